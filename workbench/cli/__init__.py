@@ -1,0 +1,1 @@
+"""Internal. The command line: the same jobs as the window, without a display."""

@@ -1,0 +1,116 @@
+"""The commands and their flags."""
+
+from __future__ import annotations
+
+import argparse
+import math
+from collections.abc import Callable
+
+from workbench import __version__
+
+COMMANDS = ("inspect", "blocks", "train", "predict")
+SEPARATORS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": r"\s+", " ": r"\s+"}
+
+
+def _at_least(kind: type, least: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= (value := kind(text)) < math.inf:
+            raise argparse.ArgumentTypeError(f"must be at least {least}, not {text}")
+        return value
+
+    return number
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.rpartition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"'{text}' needs an equals sign between its two parts")
+    return name, value
+
+
+def _add_data(parser: argparse.ArgumentParser, with_types: bool = True) -> None:
+    parser.add_argument("data", metavar="DATA", help="a CSV, TSV or .xlsx file")
+    add = parser.add_argument_group("reading (each is found from the file unless given)").add_argument
+    add("--encoding", help="such as utf-8 or cp1252")
+    add("--separator", type=lambda text: SEPARATORS.get(text, text), help="one character, or tab or space")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
+    add("--header-row", type=_at_least(int, 0), metavar="N", help="the header's line, from 1; 0 if there is none")
+    add("--missing", action="append", default=[], metavar="WORD", help="a word that means a gap; may be repeated")
+    add("--date-order", choices=("day-first", "month-first"), help="how to read 01/02/2024")
+    add("--sheet", help="the sheet of a workbook")
+    add("--keep-all-rows", action="store_true", help="keep rows that look like units, totals or notes")
+    if with_types:
+        add(
+            "--type", action="append", default=[], type=_pair, metavar="COL=TYPE", help="number, category, date or text"
+        )
+        add("--ignore", action="append", default=[], metavar="COL", help="do not use this column as an input")
+        add("--input", action="append", default=[], metavar="COL", help="use a column that would be ignored")
+
+
+def window_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="workbench", epilog=f"The commands are {', '.join(COMMANDS)}.")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a table or a project to open")
+    parser.add_argument("--version", action="version", version=f"Ensemble Workbench {__version__}")
+    return parser
+
+
+def command_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="workbench",
+        description="Design, train and inspect ensemble models. 'workbench [FILE]' opens the window on a table or project.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        added.add_argument("--json", action="store_true", help="print one JSON object")
+        return added
+
+    inspect = command("inspect", "Show how a file is understood.")
+    _add_data(inspect)
+    inspect.add_argument("--out", metavar="CLEAN.csv", help="write the table as it was understood")
+
+    command("blocks", "List the blocks, their parameters and the templates.")
+
+    train = command("train", "Train a design and report its held-out scores.")
+    _add_data(train)
+    add = train.add_argument
+    add("--target", required=True, metavar="COL", help="the column to predict")
+    add("--design", metavar="ID_OR_FILE", help="a block id, a template, auto or a JSON file (default: starter)")
+    add("--task", choices=("classification", "regression"), help="by default inferred from the target")
+    add("--positive", metavar="CLASS", help="the class that recall, precision and thresholds refer to")
+    add("--folds", type=_at_least(int, 2), default=5, metavar="K", help="folds to score on (default: 5)")
+    add("--hold-out", action="store_true", help="score on one hold-out of a fifth of the rows instead")
+    add("--group", metavar="COL", help="keep rows with the same value in one fold")
+    add("--time", metavar="COL", help="always train on earlier rows and score on later ones")
+    add("--final-test", action="store_true", help="set a fifth of the rows aside, and score the final model on them")
+    add("--sample", type=_at_least(int, 2), metavar="ROWS", help="use only this many random rows")
+    add(
+        "--seed",
+        type=_at_least(int, 0),
+        default=0,
+        metavar="N",
+        help="fixes the folds and all random draws (default: 0)",
+    )
+    add(
+        "--budget", type=_at_least(float, 1), default=30, metavar="SECONDS", help="time for --design auto (default: 30)"
+    )
+    add("--scheduler", metavar="ADDRESS", help="run the fits on this Dask scheduler")
+    add("--export", metavar="M.pkl", help="write the model as a pickle, or as .py and .npz if the name ends in .py")
+    add("--weights", metavar="W.csv", help="write each row's weight in the design's first AdaBoost")
+    add("--project", metavar="P.ewb", help="write a project that the window opens")
+    add("--report", metavar="R.html", help="write a report")
+
+    predict = command("predict", "Score a file with an export or a project.")
+    predict.add_argument("model", metavar="MODEL", help="an export (.pkl) or a project (.ewb)")
+    _add_data(predict, with_types=False)
+    predict.add_argument("--out", required=True, metavar="OUT.csv", help="a .csv, .tsv or .xlsx file")
+    predict.add_argument(
+        "--match",
+        action="append",
+        default=[],
+        type=_pair,
+        metavar="INPUT=COL",
+        help="read an input from another column",
+    )
+    return parser

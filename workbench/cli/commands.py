@@ -1,0 +1,167 @@
+"""What each command does. Heavy modules are imported where they are needed, so that `inspect` starts quickly."""
+
+from __future__ import annotations
+
+import json
+import sys
+import zipfile
+from argparse import Namespace
+from collections.abc import Iterable
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from workbench.cli import printing
+from workbench.data.reading import read_table
+from workbench.data.table import TYPES, ReadOptions, Table
+from workbench.data.writing import check_destination, write_rows
+from workbench.evaluation.fits import Cache
+from workbench.model.blocks import CATALOGUE
+from workbench.model.check import require_sound
+from workbench.model.design import Design
+from workbench.model.design_json import DEFAULT_TEMPLATE, named_design, templates
+from workbench.model.export import export_model, model_state, plain_scores, read_export
+from workbench.model.problem import Problem, Setup, pose
+from workbench.model.run import Run
+from workbench.runtime.errors import UserError
+
+
+def _say(notices: Iterable[str]) -> None:
+    for notice in notices:
+        print(f"Notice: {notice}", file=sys.stderr)
+
+
+def _print(args: Namespace, record: dict[str, Any], text: str) -> None:
+    print(json.dumps(record, indent=2, allow_nan=False) if args.json else text)
+
+
+def _read_options(args: Namespace) -> ReadOptions:
+    types = dict(getattr(args, "type", ()))
+    if wrong := [kind for kind in types.values() if kind not in TYPES]:
+        raise UserError(f"'{wrong[0]}' is not a column type. The types are {', '.join(TYPES)}.")
+    day_first = None if args.date_order is None else args.date_order == "day-first"
+    chosen = args.encoding, args.separator, args.decimal, args.header_row, day_first, args.sheet
+    return ReadOptions(*chosen, gap_words=tuple(args.missing), keep_all_rows=args.keep_all_rows, types=types)
+
+
+def _roles(args: Namespace, table: Table) -> dict[str, str]:
+    return {
+        table.column(name).name: role
+        for role, names in (("input", args.input), ("ignored", args.ignore))
+        for name in names
+    }
+
+
+def inspect(args: Namespace) -> None:
+    table = read_table(args.data, _read_options(args))
+    setup = Setup(roles=_roles(args, table))
+    if args.out:
+        write_rows(args.out, table)
+    columns = [
+        {"name": c.name, "type": c.type, "role": "input" if setup.is_input(c) else "ignored", "missing": c.missing}
+        for c in table.columns
+    ]
+    _print(
+        args, {"rows": table.rows, "columns": columns, "notices": table.notices}, printing.table_text(table, columns)
+    )
+
+
+def blocks(args: Namespace) -> None:
+    named = [{"name": name, "title": t.title, "help": t.help, "design": t.design} for name, t in templates().items()]
+    _print(
+        args,
+        {"blocks": list(map(printing.block_record, CATALOGUE.values())), "templates": named},
+        printing.catalogue_text(),
+    )
+
+
+def _check_outputs(args: Namespace, design: Design | None) -> None:
+    outputs = [path for path in (args.export, args.weights, args.project, args.report) if path]
+    for path in outputs:
+        check_destination(path, [args.data, args.design or ""])
+    if len({Path(path).resolve() for path in outputs}) < len(outputs):
+        raise UserError("Two outputs have the same file name. Give each its own.")
+    blocks = design.root.walk(active_only=True) if design and design.root else ()
+    if args.weights and not any(block.kind == "adaboost" for block in blocks):
+        raise UserError("--weights needs an AdaBoost block in the design. Add one, or use --design adaboost.")
+
+
+def _run(args: Namespace, problem: Problem, design: Design | None) -> Run:
+    from workbench.evaluation.cluster import connect
+    from workbench.model.auto_build import auto_build
+    from workbench.model.training import Training
+
+    with connect(args.scheduler) if args.scheduler else nullcontext() as executor:
+        if design is None:
+            return auto_build(problem, args.budget, Cache(), printing.Progress(), executor)
+        return Training(problem, design, Cache(), printing.Progress(), executor).run()
+
+
+def _write_outputs(args: Namespace, run: Run) -> None:
+    if args.project:
+        from workbench.model.project import Project, save_project
+
+        save_project(Project.of_run(run), args.project)
+    if args.export:
+        export_model(run, args.export)
+    if args.weights:
+        from workbench.model.weights import write_weights
+
+        history = next((run.histories[b.uid] for b in run.root.walk() if b.uid in run.histories), None)
+        if history is None:
+            raise UserError(
+                "The AdaBoost block was given rows of only one class, so it has no weights. Give it more rows."
+            )
+        write_weights(args.weights, run.problem, history)
+    if args.report:
+        from workbench.model.report import write_report
+
+        write_report(run, args.report)
+
+
+def train(args: Namespace) -> None:
+    design = None if args.design == "auto" else named_design(args.design or DEFAULT_TEMPLATE)
+    _check_outputs(args, design)
+    table = read_table(args.data, _read_options(args))
+    setup = Setup(
+        target=table.column(args.target).name,
+        task=args.task,
+        roles=_roles(args, table),
+        folds=1 if args.hold_out else args.folds,
+        group=args.group and table.column(args.group).name,
+        time=args.time and table.column(args.time).name,
+        hide_test=args.final_test,
+        seed=args.seed,
+        positive=args.positive,
+        sample_rows=args.sample,
+    )
+    problem = pose(table, setup)
+    said = [*table.notices, *problem.notices, *(f.text for f in (require_sound(design, problem) if design else ()))]
+    _say(said)
+    run = _run(args, problem, design)
+    _say(notice for notice in run.notices if notice not in said)
+    _write_outputs(args, run)
+    _print(args, printing.run_record(run), printing.run_text(run))
+
+
+def predict(args: Namespace) -> None:
+    from workbench.model.project import open_project
+    from workbench.model.scoring import score_file
+
+    check_destination(args.out, [args.data, args.model])
+    if zipfile.is_zipfile(args.model) or args.model.lower().endswith(".ewb"):
+        run = open_project(args.model).run
+        if run is None:
+            raise UserError(f"{args.model} holds no trained model. Open it, press Train and save it again.")
+        state = model_state(run)
+    else:
+        state = read_export(args.model)
+    scored = score_file(state, args.data, _read_options(args), dict(args.match))
+    scored.write(args.out, args.model)
+    _say(scored.notices)
+    record = {"rows": scored.rows, "scores": scored.scores and plain_scores(scored.scores), "notices": scored.notices}
+    _print(
+        args,
+        record,
+        f"Scored {scored.rows:,} rows into {args.out}." + printing.scores_text("Against its own target", scored.scores),
+    )

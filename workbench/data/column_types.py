@@ -1,0 +1,146 @@
+"""Deciding whether a column holds numbers, dates, categories or text, and reading it as that."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+import numpy as np
+
+from workbench.data.grid import Cells, Grid, Texts
+from workbench.data.table import Column, ReadOptions
+from workbench.runtime.answer import Array
+from workbench.runtime.cells import (
+    CURRENCY,
+    ERROR_CELLS,
+    GAP_WORDS,
+    decimal_evidence,
+    number_text,
+    read_number,
+    read_numbers,
+    text_key,
+)
+from workbench.runtime.dates import date_text, order_evidence, read_date, read_dates
+from workbench.runtime.errors import counted, listed
+
+CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its leading zero or its last digits
+PROBE = 300  # distinct cells that are tried before a whole column is
+FEW_LEVELS = 12
+
+
+class _Judge:
+    def __init__(self, name: str, cells: Texts, grid: Grid, options: ReadOptions) -> None:
+        self.name, self.cells, self.grid, self.options = name, cells, grid, options
+        self.texts, self.counts = cells.distinct, cells.counts()
+        self.keys = [text_key(text) for text in self.texts]
+        self.user_gaps = {text_key(word) for word in options.gap_words}
+        gap_words = GAP_WORDS | self.user_gaps
+        self.is_gap = np.array([key in gap_words for key in self.keys])
+        self.probe = [self.texts[at] for at in np.flatnonzero(~self.is_gap)[:PROBE]]
+
+    def note(self, text: str) -> None:
+        self.grid.notices.append(text)
+
+    def fits(self, values: Array) -> bool:
+        """Whether few enough cells are words. A scale such as 0, 1, 2, 3+ is better kept as categories."""
+        words, filled = self.counts[np.isnan(values) & ~self.is_gap].sum(), self.counts[~self.is_gap].sum()
+        return bool(words <= 0.3 * filled if words <= 3 else words <= 0.1 * filled and len(self.texts) > FEW_LEVELS)
+
+    def measures(self, kind: str, values: Array) -> Array:
+        if len(words := np.flatnonzero(np.isnan(values) & ~self.is_gap)):
+            rows = np.flatnonzero(np.isin(self.cells.codes, words)) + 1
+            self.note(
+                f"'{self.name}' holds {kind}s, but {counted(len(rows), 'cell does', 'cells do')} not "
+                f"({listed(self.texts[at] for at in words)}; row {listed(rows, quote='')}). They are taken as gaps."
+            )
+        return np.where(self.is_gap, np.nan, values)[self.cells.codes]
+
+    def as_number(self, forced: bool) -> Column | None:
+        proven, ambiguous = decimal_evidence(self.texts)
+        mark = self.options.decimal or proven or self.grid.reading.decimal
+        doubtful = bool(ambiguous) and not (proven or self.options.decimal)
+        if doubtful and "." in ambiguous and not self.grid.decimal_is_proven:
+            mark = "."
+        if not forced and np.isnan(read_numbers(self.probe, mark)).mean() > 0.75:
+            return None
+        values = read_numbers(self.texts, mark)
+        codes = any(CODE.fullmatch(text) for text in self.texts) and not (values % 1 > 0).any()
+        if not forced and (codes or not self.fits(values)):
+            return None
+        unsettled = self.grid.reading.separator == ";" and not self.grid.decimal_is_proven
+        if doubtful and ("," in ambiguous or mark == "," or unsettled):
+            value = number_text(read_number(ambiguous, mark))
+            self.note(f"In '{self.name}', {ambiguous} was read as {value}. If that is wrong, set the decimal mark.")
+        signs = {sign for text in self.probe for sign in re.findall(f"%|{CURRENCY}", text)}
+        if "%" in signs:
+            self.note(f"'{self.name}' holds percentages; 12% is read as 12.")
+        if len(signs) > 1:
+            self.note(f"'{self.name}' mixes {listed(sorted(signs))}. The signs are dropped and nothing is converted.")
+        return Column(self.name, "number", self.measures("number", values), decimal=mark)
+
+    def as_date(self, forced: bool, file_order: bool | None) -> Column | None:
+        if (
+            not forced
+            and (np.isnan(read_dates(self.probe, True)) & np.isnan(read_dates(self.probe, False))).mean() > 0.5
+        ):
+            return None
+        proven, ambiguous = order_evidence(self.texts)
+        european = "/" not in ambiguous or self.grid.reading.decimal == ","
+        day_first = next(x for x in (self.options.day_first, proven, file_order, european) if x is not None)
+        values = read_dates(self.texts, day_first)
+        if not forced and not self.fits(values):
+            return None
+        if ambiguous and proven is None and self.options.day_first is None:
+            self.note(
+                f"In '{self.name}', {ambiguous} could be day or month first. It was read "
+                f"{'day' if day_first else 'month'} first, as {date_text(read_date(ambiguous, day_first))}. "
+                "If that is wrong, set the date order."
+            )
+        return Column(self.name, "date", self.measures("date", values), day_first=day_first)
+
+    def as_words(self, kind: str | None) -> Column:
+        blank = ERROR_CELLS | self.user_gaps | {""}
+        spellings: dict[str, str] = {}
+        totals: dict[str, int] = {}
+        merged = []
+        for at in np.argsort(-self.counts, kind="stable").tolist():
+            key, text = self.keys[at], unicodedata.normalize("NFC", self.texts[at])
+            if key not in blank:
+                if spellings.setdefault(key, text) != text:
+                    merged.append(f"'{text}' as '{spellings[key]}'")
+                totals[key] = totals.get(key, 0) + int(self.counts[at])
+        order = sorted(totals, key=lambda key: (-totals[key], key))
+        position = {key: at for at, key in enumerate(order)}
+        codes = np.array([position.get(key, -1) for key in self.keys], dtype=np.int32)[self.cells.codes]
+        levels = tuple(spellings[key] for key in order)
+        prose = len(levels) > 30 and np.mean([level.count(" ") for level in levels[:PROBE]]) > 5
+        kind = kind or ("text" if prose or len(levels) > max(15, sum(totals.values()) / 2) else "category")
+        if merged and kind == "category":
+            self.note(
+                f"In '{self.name}', spellings that differ only in case or form are one category: {listed(merged, quote='')}."
+            )
+        return Column(self.name, kind, codes, levels)
+
+
+def file_date_order(grid: Grid) -> bool | None:
+    """One column's 25/03/2024 settles another's 01/02/2024."""
+    texts = [
+        text for cells in grid.columns if isinstance(cells, Texts) for text in cells.distinct[:PROBE] if len(text) < 24
+    ]
+    return order_evidence(
+        text for text in texts if not np.isnan(read_date(text, True)) or not np.isnan(read_date(text, False))
+    )[0]
+
+
+def read_column(name: str, cells: Cells, grid: Grid, options: ReadOptions, file_order: bool | None) -> Column:
+    if not isinstance(cells, Texts):
+        return Column(name, "number", cells, decimal=grid.reading.decimal)
+    judge, kind = _Judge(name, cells, grid, options), options.types.get(name)
+    found = None
+    if kind == "number" or (kind is None and judge.probe):
+        found = judge.as_number(forced=kind is not None)
+    if found is None and (kind == "date" or (kind is None and judge.probe)):
+        found = judge.as_date(kind is not None, file_order)
+    if found is None and kind is None and not any(judge.texts):
+        found = Column(name, "number", np.full(len(cells.codes), np.nan))
+    return found or judge.as_words(kind)

@@ -1,0 +1,7 @@
+"""The largest inputs that are accepted. docs/files.md states them."""
+
+FILE_BYTES = 4 * 2**30
+WORKBOOK_BYTES = 2**30  # unpacked
+SHEET_CELLS = 100_000_000
+COLUMNS = 10_000
+CLASSES = 200

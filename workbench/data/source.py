@@ -1,0 +1,137 @@
+"""From a file, workbook or paste to a stream of UTF-8 lines."""
+
+from __future__ import annotations
+
+import codecs
+import csv
+import datetime as dt
+import io
+import re
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import chardet
+from python_calamine import CalamineError, CalamineWorkbook
+
+from workbench.data import limits
+from workbench.data.table import ReadOptions
+from workbench.runtime.cells import number_text
+from workbench.runtime.errors import UserError, listed
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp949"]
+WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+BINARY_MARKS = (b"%PDF", b"\x89PNG", b"\x1f\x8b", b"PAR1", b"SQLite format", b"\xff\xd8\xff", b"GIF8")
+CONTROL_CHARACTERS = re.compile(rb"[\x00-\x08\x0e-\x19]")
+HEAD_BYTES = 65_536
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    open: Callable[[], BinaryIO]
+    size: int
+    encoding: str = "utf-8"
+    separator: str | None = None  # set where the format fixes it
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
+def from_text(name: str, text: str, **more: Any) -> Source:
+    if "\r" in text:
+        text = re.sub(r"\r+\n|\r", "\n", text)
+    data = text.lstrip("\ufeff").rstrip("\x1a\0").encode()
+    return Source(name, lambda: io.BytesIO(data), len(data), **more)
+
+
+def _not_a_table(name: str) -> UserError:
+    return UserError(f"{name} is a binary file, not a table. Save the table as CSV or .xlsx and open that.")
+
+
+def _from_text_file(path: Path, head: bytes, chosen: str | None) -> Source:
+    if head.startswith(BINARY_MARKS) or (b"\x00\x00\x00" in head and not chosen):
+        raise _not_a_table(path.name)
+    raw = path.read_bytes()
+    encoding = (
+        chosen
+        or chardet.detect(
+            raw, max_bytes=len(raw) + 1, prefer_superset=True, include_encodings=ENCODINGS, no_match_encoding="cp1252"
+        )["encoding"]
+    )
+    if encoding is None:
+        raise _not_a_table(path.name)
+    try:
+        encoding = codecs.lookup(encoding).name
+        if raw.isascii() and not encoding.startswith("utf-"):
+            encoding = "utf-8"  # so that an export reads later files with accents as they most likely are
+        if encoding == "utf-8" and not head.startswith(codecs.BOM_UTF8) and not re.search(rb"\r[^\n]", head):
+            source = Source(path.name, lambda: path.open("rb"), len(raw))  # read again from disk, to spare memory
+        else:
+            source = from_text(path.name, raw.decode(encoding), encoding=encoding)
+    except LookupError:
+        raise UserError(f"'{encoding}' is not a known encoding. Try utf-8, utf-16 or cp1252.") from None
+    except UnicodeError:
+        raise UserError(f"{path.name} is not {encoding} text. Choose another encoding.") from None
+    with source.open() as stream:
+        if len(CONTROL_CHARACTERS.findall(stream.read(HEAD_BYTES))) > len(head) // 200:
+            raise _not_a_table(path.name)
+    return source
+
+
+def _check_workbook_size(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > limits.WORKBOOK_BYTES:
+            raise UserError(f"{path.name} unpacks to more than the limit of 1 GB. Save the sheet as CSV and open that.")
+        for entry in archive.namelist():
+            with archive.open(entry) as stream:
+                corner = re.search(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"', stream.read(2048))
+            columns = sum(26**at * (letter - 64) for at, letter in enumerate(reversed(corner[1]))) if corner else 0
+            if corner and columns * int(corner[2]) > limits.SHEET_CELLS:
+                cell = (corner[1] + corner[2]).decode()
+                raise UserError(
+                    f"A sheet of {path.name} reaches to cell {cell}, past the limit of {limits.SHEET_CELLS:,} cells. "
+                    "Clear any stray cells, or save the sheet as CSV."
+                )
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return number_text(cell)
+    return cell.isoformat(sep=" ") if isinstance(cell, dt.datetime) else str(cell)
+
+
+def _from_workbook(path: Path, sheet: str | None) -> Source:
+    try:
+        if zipfile.is_zipfile(path):
+            _check_workbook_size(path)
+        with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+            sheets = tuple(book.sheet_names)
+            if sheet is not None and sheet not in sheets:
+                raise UserError(f"{path.name} has no sheet '{sheet}'. Its sheets are {listed(sheets, 20)}.")
+            sheet = sheet or next((name for name in sheets if book.get_sheet_by_name(name).height > 1), sheets[0])
+            rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+    except (CalamineError, zipfile.BadZipFile, IndexError):
+        raise UserError(
+            f"{path.name} is not a workbook that can be read: it is damaged, has a password, or is another kind of "
+            "file. Save the table as CSV or .xlsx and open that."
+        ) from None
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_cell_text(cell) for cell in row] for row in rows)
+    return from_text(path.name, text.getvalue(), separator=",", sheet=sheet, sheets=sheets)
+
+
+def from_path(path: Path, options: ReadOptions) -> Source:
+    try:
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise UserError(f"{path.name} is larger than the limit of 4 GB. Save fewer rows or columns.")
+        with path.open("rb") as stream:
+            head = stream.read(HEAD_BYTES)
+        if not head:
+            raise UserError(f"{path.name} is empty. Choose a file with a table in it.")
+        if head.startswith(WORKBOOK_MARKS):
+            return _from_workbook(path, options.sheet)
+        return _from_text_file(path, head, options.encoding)
+    except OSError as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}. Check the name and that you may open it.") from None

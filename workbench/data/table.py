@@ -1,0 +1,109 @@
+"""A table as it was understood, and the choices that led to it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from workbench.runtime.answer import Array
+from workbench.runtime.cells import name_key, number_text
+from workbench.runtime.dates import date_text
+from workbench.runtime.errors import UserError, listed
+
+TYPES = ("number", "category", "date", "text")
+SPACES = r"\s+"  # the separator that stands for any run of spaces
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's choices. None leaves a choice to the reader."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None  # counted from 1; 0 for a file without one
+    day_first: bool | None = None
+    sheet: str | None = None
+    gap_words: tuple[str, ...] = ()
+    keep_all_rows: bool = False  # even those that look like units, totals or footnotes
+    types: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file was in fact read."""
+
+    encoding: str
+    separator: str
+    decimal: str
+    skip_lines: int
+    has_header: bool
+    gap_words: tuple[str, ...] = ()
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    type: str
+    values: Array  # floats with NaN gaps (dates as days since 1970), or positions in `levels` with -1 gaps
+    levels: tuple[str, ...] = ()  # commonest first
+    decimal: str = "."
+    day_first: bool = True
+    why_ignored: str = ""  # set if the column is no input unless the user says so
+
+    @property
+    def is_coded(self) -> bool:
+        return self.type in ("category", "text")
+
+    def gaps(self) -> Array:
+        return self.values < 0 if self.is_coded else np.isnan(self.values)
+
+    @cached_property
+    def missing(self) -> int:
+        return int(self.gaps().sum())
+
+    def floats(self) -> Array:
+        return np.where(self.values < 0, np.nan, self.values) if self.is_coded else self.values
+
+    def show(self, value: float) -> str:
+        if self.is_coded:
+            return self.levels[int(value)] if value >= 0 else ""
+        return "" if np.isnan(value) else date_text(value) if self.type == "date" else number_text(value)
+
+    def text(self, row: int) -> str:
+        return self.show(self.values[row])
+
+    def texts(self, rows: Array | slice = slice(None)) -> Array:
+        distinct, at = np.unique(self.values[rows], return_inverse=True)
+        return np.array([self.show(value) for value in distinct.tolist()], dtype=object)[at]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    reading: Reading
+    options: ReadOptions = field(default_factory=ReadOptions)
+    notices: tuple[str, ...] = ()
+    path: str = ""  # empty for a sample or a paste
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, name: str) -> Column:
+        """By its name, or by the only name that differs from it just in case or spacing."""
+        if name in self.by_name:
+            return self.by_name[name]
+        alike = [column for column in self.columns if name_key(column.name) == name_key(name)]
+        if len(alike) != 1:
+            raise UserError(f"{self.name} has no column '{name}'. Its columns are {listed(self.by_name, 30)}.")
+        return alike[0]

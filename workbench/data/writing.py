@@ -1,0 +1,139 @@
+"""Writing files without risk to what is already there, and tables that spreadsheets open as they are meant."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pandas as pd
+
+from workbench.data.table import Table
+from workbench.runtime.answer import Array
+from workbench.runtime.cells import read_number
+from workbench.runtime.errors import UserError
+
+SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
+
+
+def check_destination(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
+    """Called before long work too, so that a mistyped path costs nothing."""
+    path = Path(path)
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Give a file name.")
+    if not path.resolve().parent.is_dir():
+        raise UserError(f"The folder {path.parent} does not exist. Create it or choose another.")
+    if path.exists() and any(source and Path(source).exists() and path.samefile(source) for source in inputs):
+        raise UserError(f"{path.name} is a file that is being read, and would be lost. Choose another name.")
+
+
+@contextmanager
+def atomic_write(path: str | Path, inputs: Iterable[str | Path] = ()) -> Iterator[BinaryIO]:
+    """The old file stays whole until the new one is complete on disk."""
+    check_destination(path, inputs)
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    try:
+        if Path(path).exists() and not Path(path).is_file():  # a pipe or device cannot be replaced
+            with Path(path).open("wb") as stream:
+                yield stream
+            return
+        with draft.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        raise UserError(
+            f"{target.name} could not be written: {error.strerror}. Any earlier file of that name is unchanged. "
+            "Free some space or choose another folder."
+        ) from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def _defused(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula. Signed numbers are no formulas."""
+    if text[:1] not in ("=", "+", "-", "@", "\t", "\r") or not text.strip("-+"):
+        return text
+    is_number = not (np.isnan(read_number(text, ".")) and np.isnan(read_number(text, ",")))
+    return text if is_number else f"'{text}"
+
+
+def _csv_cells(cells: Array) -> list[Any]:
+    if cells.dtype.kind == "f":
+        return ["" if value != value else repr(value) for value in cells.tolist()]
+    if cells.dtype.kind != "O":
+        return cells.tolist()
+    codes, distinct = pd.factorize(cells)
+    return np.array([*map(_defused, distinct), ""], dtype=object)[codes].tolist()
+
+
+def _write_csv(stream: BinaryIO, names: Sequence[str], columns: Sequence[Array], separator: str) -> None:
+    plain = all(map(str.isascii, names)) and all(
+        "".join(pd.unique(c)).isascii() for c in columns if c.dtype.kind == "O"
+    )
+    # Without the mark, Excel reads UTF-8 as a local code page.
+    text = io.TextIOWrapper(stream, encoding="utf-8" if plain else "utf-8-sig", newline="")
+    writer = csv.writer(text, delimiter=separator)
+    writer.writerow(map(_defused, names))
+    for start in range(0, len(columns[0]), 5_000):
+        writer.writerows(zip(*(_csv_cells(cells[start : start + 5_000]) for cells in columns), strict=True))
+    text.detach()
+
+
+def _write_workbook(stream: BinaryIO, names: Sequence[str], columns: Sequence[Array], decimal: str) -> None:
+    import xlsxwriter
+
+    if len(columns[0]) >= SHEET_ROWS or len(names) > SHEET_COLUMNS:
+        raise UserError(f"A sheet holds at most {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS:,} columns. Save as CSV.")
+    packed = io.BytesIO()
+    with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        sheet.freeze_panes(1, 0)
+        for at, name in enumerate(names):
+            sheet.write_string(0, at, name, bold)
+        for row, cells in enumerate(zip(*(column.tolist() for column in columns), strict=True), start=1):
+            for at, cell in enumerate(cells):
+                if isinstance(cell, str) and PLAIN_NUMBER.fullmatch(cell):
+                    cell = cell if np.isnan(number := read_number(cell, decimal)) else number
+                if isinstance(cell, str) and len(cell) > CELL_CHARACTERS:
+                    raise UserError(f"Row {row} of '{names[at]}' is longer than a sheet's cell can be. Save as CSV.")
+                if cell != "" and cell == cell:
+                    (sheet.write_string if isinstance(cell, str) else sheet.write_number)(row, at, cell)
+    stream.write(packed.getbuffer())
+
+
+def write_columns(
+    path: str | Path,
+    names: Sequence[str],
+    columns: Sequence[Array],
+    inputs: Iterable[str | Path] = (),
+    decimal: str = ".",
+) -> None:
+    """CSV, or a workbook if the name ends in .xlsx. `decimal` is the mark that the text cells use."""
+    with atomic_write(path, inputs) as stream:
+        if Path(path).suffix.lower() == ".xlsx":
+            _write_workbook(stream, names, columns, decimal)
+        else:
+            _write_csv(stream, names, columns, "\t" if Path(path).suffix.lower() == ".tsv" else ",")
+
+
+def write_rows(
+    path: str | Path, table: Table, rows: Array | None = None, extra: dict[str, Array] | None = None
+) -> None:
+    """The table as it was understood, after any `extra` columns."""
+    own = [column.texts(slice(None) if rows is None else rows) for column in table.columns]
+    write_columns(path, [*(extra or {}), *table.by_name], [*(extra or {}).values(), *own], [table.path])

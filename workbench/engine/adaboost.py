@@ -1,0 +1,242 @@
+"""AdaBoost: each round's learner is fitted on weights that favour the rows missed so far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from workbench.engine.base import Classifier, Model, Regressor
+from workbench.engine.calibration import with_probabilities
+from workbench.engine.curve import Curve
+from workbench.engine.history import History
+from workbench.engine.members import answer_of, as_member, fit_member, lower, reseeded, weighted_resample
+from workbench.engine.reweighting import R2_LOSSES, Verdict, judge, normalised
+from workbench.engine.sample import Sample, take
+from workbench.engine.scope import current, notify, report, rounds
+from workbench.engine.tree import DecisionTreeClassifier, DecisionTreeRegressor, shares_bins
+from workbench.engine.trees.layout import join_trees
+from workbench.engine.trees.walk import answer_lowered
+from workbench.runtime.answer import Answer, Array, Node, apply_link
+from workbench.runtime.nodes import boost_term, in_parts
+from workbench.runtime.rules import apply_rule, weighted_median
+
+RESAMPLE_TRIES = 5  # a resampled round may fail by bad luck alone
+MEDIAN_CURVE_POINTS = 40  # the weighted median cannot be updated, only recomputed
+
+
+def weak_tree(n_classes: int, **params: Any) -> Any:
+    """A stump has two leaves, so it cannot beat chance for long among many classes or on a number."""
+    if n_classes:
+        depth = 1 if n_classes <= 2 else int(np.ceil(np.log2(n_classes))) + 2
+        return DecisionTreeClassifier(max_depth=depth, **params)
+    return DecisionTreeRegressor(max_depth=10, min_samples_leaf=3, max_features=0.5, **params)
+
+
+def boosted_node(variant: str, members: Sequence[Node], alphas: Sequence[float]) -> Node:
+    """Lowered learners as one model."""
+    if variant in R2_LOSSES:
+        weights = np.maximum(alphas, 1e-12)
+        return {"kind": "vote", "rule": "median", "n_classes": 0, "weights": weights, "members": list(members)}
+    return {"kind": "boost", "algorithm": variant, "alphas": np.array(alphas), "members": list(members)}
+
+
+class BoostCurve(Curve):
+    def __init__(self, sample: Sample, total: int, variant: str) -> None:
+        super().__init__(sample, total)
+        self.variant, self.classes = variant, sample.classes
+        self.said: list[Array] = []
+        self.alphas: list[float] = []
+        self.scores: Any = 0
+
+    def add(self, learner: Any, verdict: Verdict) -> None:
+        answer = answer_of(learner, self.X, self.classes)
+        self.alphas.append(verdict.alpha)
+        number = len(self.alphas)
+        if self.classes is not None:
+            self.scores += verdict.alpha * boost_term(self.variant, answer)
+        else:
+            self.said.append(answer.values)
+            if number < 10 or number == self.total or number % max(1, self.total // MEDIAN_CURVE_POINTS) == 0:
+                said = np.array(self.said)
+                self.scores = weighted_median(said, np.broadcast_to(np.reshape(self.alphas, (-1, 1, 1)), said.shape))
+        self.show(number, self.scores, alpha=verdict.alpha, weighted_error=verdict.error)
+
+
+class AdaBoost(Model):
+    def _variant(self) -> str:
+        raise NotImplementedError
+
+    def _members(self) -> list[Any]:
+        return [] if self.estimator is None or shares_bins(self.estimator) else [self.estimator]
+
+    def _learner_fitter(self, sample: Sample) -> Callable[[Array, int], tuple[Any, Answer]]:
+        """A function from weights with mean 1 to a fitted learner and its answer on the training rows."""
+        learner, variant = self.estimator, self._variant()
+        if learner is None:
+            learner = weak_tree(sample.n_classes, categorical_features=self.categorical_features)
+        if shares_bins(learner):
+            grower = learner._grower(sample, sorted({*self._categorical(), *self._categorical(learner)}))
+
+            def grow(weights: Array, seed: int) -> tuple[Any, Answer]:
+                if self.resample:
+                    weights = np.bincount(weighted_resample(weights, seed), minlength=len(weights))
+                tree, leaf = grower.grow_and_place(weights, seed)
+                by_leaf = apply_link("probability" if sample.n_classes else "number", tree.values)
+                if variant == "discrete":  # reads only labels, so spare it rows × classes of probabilities
+                    return learner._holding(tree, sample), by_leaf._replace(labels=by_leaf.predictions.take(leaf))
+                return learner._holding(tree, sample), by_leaf.take(leaf)
+
+            return grow
+        learner = with_probabilities(learner) if variant == "real" else learner
+
+        def fit(weights: Array, seed: int) -> tuple[Any, Answer]:
+            rows = weighted_resample(weights, seed) if self.resample else None
+            weighted = replace(sample, weights=None if self.resample else weights)
+            fitted = fit_member(reseeded(learner, seed), weighted, rows, seed)
+            return fitted, answer_of(fitted, sample.X, sample.classes, self._reads())
+
+        return fit
+
+    def _reads(self) -> str:
+        return "labels" if self._variant() == "discrete" else "values"
+
+    def _begin_history(self, sample: Sample, log_weights: Array) -> History:
+        scope, n = current(), len(sample)
+        rows = np.arange(n, dtype=np.int32) if scope.rows is None else scope.rows
+        start = np.zeros(n), [log_weights.copy()], [np.zeros(n, dtype=np.uint16)]
+        history = History(self._variant(), sample.X, sample.y, sample.classes, rows, scope.features, *start)
+        report(history)
+        return history
+
+    def _fit(self, sample: Sample) -> None:
+        variant, n, seeds = self._variant(), len(sample), np.random.default_rng(self._seed())
+        fit, curve = self._learner_fitter(sample), BoostCurve(sample, self.n_estimators, variant)
+        counted = sample.full_weights > 0
+        log_weights = np.log(sample.full_weights, out=np.full(n, -np.inf), where=counted)
+        history = self._begin_history(sample, log_weights) if curve.active and current().keeps_history else None
+        self.estimators_, alphas, errors = [], [], []
+        for number in rounds(self.n_estimators):
+            weights = normalised(log_weights)
+            for _ in range(RESAMPLE_TRIES if self.resample else 1):
+                with as_member(0, watched=number == 0):
+                    learner, answer = fit(weights * n, int(seeds.integers(2**31 - 1)))
+                verdict = judge(variant, answer, sample.y, weights, sample.n_classes, self.learning_rate)
+                perfect = verdict.error < 1e-300 and not (verdict.missed & counted).any()
+                useless = not perfect and verdict.error >= verdict.chance - 1e-12
+                if not useless:
+                    break
+            if useless and number and variant != "real":
+                notify(f"Boosting stopped after round {number}: the next learner was no better than chance.")
+                break
+            if useless and not number:
+                verdict = verdict._replace(alpha=max(verdict.alpha, 0.0))
+            log_weights += verdict.alpha * verdict.penalty
+            self.estimators_.append(learner)
+            alphas.append(verdict.alpha)
+            errors.append(verdict.error)
+            if history is not None:
+                history.record(lower(learner, sample.classes), verdict, weights, log_weights)
+            if curve.active:
+                curve.add(learner, verdict)
+            if perfect:
+                notify(f"Boosting stopped at round {number + 1}: its learner got every training row right.")
+                break
+            if useless and not number:
+                notify("The first learner was no better than chance. Choose a stronger one, such as a deeper tree.")
+                break
+        self.estimator_weights_, self.estimator_errors_ = np.array(alphas), np.array(errors)
+        self._trees = self._joined() if sample.n_classes and not self._members() else None
+
+    def _joined(self) -> Node:
+        """Tree learners' votes are a sum of leaf values, which one pass can add up."""
+        trees = [
+            learner.tree_._replace(
+                values=alpha * boost_term(self._variant(), apply_link("probability", learner.tree_.values))
+            )
+            for alpha, learner in zip(self.estimator_weights_, self.estimators_, strict=True)
+        ]
+        return join_trees(trees, "softmax")
+
+    def _answer(self, X: Any) -> Answer:
+        if self._trees is not None:
+            return answer_lowered(self._trees, X)
+        variant, alphas = self._variant(), self.estimator_weights_
+
+        def ask(rows: slice) -> Answer:
+            answers = [answer_of(e, take(X, rows), self._classes, self._reads()) for e in self.estimators_]
+            if not self._n_classes:
+                return apply_rule(boosted_node(variant, [], alphas.tolist()), answers)
+            return apply_link("softmax", sum(a * boost_term(variant, x) for a, x in zip(alphas, answers, strict=True)))
+
+        return in_parts(ask, len(X), len(alphas) * max(1, self._n_classes))
+
+    def _lower(self) -> Node:
+        if self._trees is not None:
+            return self._trees
+        members = [lower(learner, self._classes) for learner in self.estimators_]
+        return boosted_node(self._variant(), members, self.estimator_weights_.tolist())
+
+    @property
+    def feature_importances_(self) -> Array:
+        none = np.zeros(self.n_features_in_)
+        shares = [getattr(learner, "feature_importances_", None) for learner in self.estimators_]
+        if all(share is None for share in shares):
+            raise AttributeError("feature_importances_ needs a weak learner that has them.")
+        total = self.estimator_weights_ @ np.array([none if share is None else share for share in shares])
+        return total / total.sum() if total.sum() > 0 else total
+
+
+class AdaBoostClassifier(AdaBoost, Classifier):
+    """Discrete (SAMME) or real (SAMME.R) AdaBoost. Probabilities are the softmax of the summed votes.
+
+    estimator: by default a stump for two classes, and a deeper tree for more.
+    resample: hand learners a weighted resample in place of weights. Those that take no weights always get one.
+    categorical_features: for a tree learner, as in DecisionTreeClassifier.
+    Stopping early raises a UserWarning that says why.
+    """
+
+    _choices: ClassVar = {"algorithm": ("discrete", "real", "SAMME", "SAMME.R")}
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 100,
+        learning_rate: float = 1.0,
+        algorithm: str = "discrete",
+        resample: bool = False,
+        class_weight: Any = None,
+        categorical_features: Any = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._store(locals())
+
+    def _variant(self) -> str:
+        return "discrete" if self.algorithm in ("discrete", "SAMME") else "real"
+
+
+class AdaBoostRegressor(AdaBoost, Regressor):
+    """AdaBoost.R2: the weighted median of its learners. `loss` is "linear", "square" or "exponential"."""
+
+    _choices: ClassVar = {"loss": tuple(R2_LOSSES)}
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 100,
+        learning_rate: float = 1.0,
+        loss: str = "linear",
+        resample: bool = False,
+        categorical_features: Any = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._store(locals())
+
+    def _variant(self) -> str:
+        return self.loss

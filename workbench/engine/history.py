@@ -1,0 +1,95 @@
+"""Every row's weight in every AdaBoost round, without storing rounds × rows numbers.
+
+One bit per row and round, the αs and a checkpoint every 50 rounds replay the discrete variant. The others replay from
+their learners. The training thread only appends, and `alphas` last, so the window may read it meanwhile.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from workbench.engine.reweighting import Verdict, normalised, penalty_of
+from workbench.engine.scope import Feature
+from workbench.runtime.answer import Array, Node
+
+CHECKPOINT = 50
+
+
+@dataclass(eq=False)
+class History:
+    variant: str
+    X: Array  # what the learners saw; shared with the training data, not a copy
+    y: Array  # positions in `classes`, or numbers
+    classes: Array | None
+    rows: Array  # each row's number in the outermost data; inside a bag a row may repeat
+    features: tuple[Feature, ...]
+    weight_sum: Array  # of the weights that the rounds were given
+    log_weights: list[Array]  # after 0, 50, 100, … rounds
+    miss_counts: list[Array]
+    missed_bits: list[Array] = field(default_factory=list)
+    learners: list[Node] = field(default_factory=list)
+    errors: list[float] = field(default_factory=list)
+    alphas: list[float] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.alphas)
+
+    def record(self, learner: Node, verdict: Verdict, given: Array, log_weights: Array) -> None:
+        self.weight_sum += given
+        self.missed_bits.append(np.packbits(verdict.missed))
+        self.learners.append(learner)
+        self.errors.append(verdict.error)
+        if len(self.errors) % CHECKPOINT == 0:
+            counts = self.miss_counts[-1].copy()
+            for index in range(len(self.errors) - CHECKPOINT, len(self.errors)):
+                counts += self.missed(index)
+            self.miss_counts.append(counts)
+            self.log_weights.append(log_weights.copy())
+        self.alphas.append(verdict.alpha)
+
+    def missed(self, index: int) -> Array:
+        """The rows that the round at `index` (from 0) got wrong; for numbers, those with more than the mean loss."""
+        return np.unpackbits(self.missed_bits[index], count=len(self.y)).view(bool)
+
+    def step(self, index: int) -> Array:
+        """What the round at `index` added to each row's log weight."""
+        if self.variant == "discrete":
+            return self.alphas[index] * self.missed(index)
+        from workbench.engine.trees.walk import answer_lowered  # numba stays out of the window's start-up
+
+        return self.alphas[index] * penalty_of(self.variant, answer_lowered(self.learners[index], self.X), self.y)
+
+    def _route(self, rounds: int) -> tuple[int, range, bool]:
+        """The nearest checkpoint, the rounds between it and `rounds`, and whether they lie ahead of it."""
+        nearest = min(round(rounds / CHECKPOINT), len(self) // CHECKPOINT)
+        start = nearest * CHECKPOINT
+        return nearest, range(min(start, rounds), max(start, rounds)), rounds >= start
+
+    def weights(self, rounds: int) -> Array:
+        """The weights after that many rounds, which the next round is given. They sum to 1."""
+        nearest, between, ahead = self._route(rounds)
+        log_weights = self.log_weights[nearest].copy()
+        for index in between:
+            (np.add if ahead else np.subtract)(log_weights, self.step(index), out=log_weights)
+        return normalised(log_weights)
+
+    def times_missed(self, rounds: int) -> Array:
+        nearest, between, ahead = self._route(rounds)
+        counts = self.miss_counts[nearest].copy()
+        for index in between:
+            (np.add if ahead else np.subtract)(counts, self.missed(index), out=counts)
+        return counts
+
+    def replay(self, rounds: int) -> Iterator[Array]:
+        """The weights after 0, 1, … `rounds` rounds."""
+        log_weights = self.log_weights[0].copy()
+        yield normalised(log_weights)
+        for index in range(rounds):
+            log_weights += self.step(index)
+            yield normalised(log_weights)
+
+    def mean_weights(self) -> Array:
+        return self.weight_sum / self.weight_sum.sum()

@@ -1,0 +1,57 @@
+"""Nearest neighbours."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from sklearn.neighbors import NearestNeighbors
+
+from workbench.engine.base import Classifier, Regressor
+from workbench.engine.learners.prepared import Prepared
+from workbench.engine.pool import spread
+from workbench.engine.sample import Sample
+from workbench.runtime.answer import Answer, Node, join_answers
+from workbench.runtime.learners import poll_neighbours, prepare
+
+TIE_SPREAD = 1e-5  # in squared distance: far above rounding, far below a real difference
+PAIRS_AT_ONCE = 50_000_000  # between looks at Stop
+
+
+class Neighbours(Prepared):
+    _takes_weights = False
+
+    def __init__(self, *, n_neighbors: int = 15, weights: str = "uniform", categorical_features: Any = None) -> None:
+        self._store(locals())
+
+    def _fit_prepared(self, sample: Sample) -> Node:
+        # Equally distant rows are common among categories, and each search would settle them its own way. An extra
+        # coordinate, 0 for every query, gives the stored rows a fixed random order of precedence.
+        precedence = np.random.default_rng(0).permutation(len(sample)) / len(sample)
+        rows = np.column_stack([sample.X, np.sqrt(TIE_SPREAD * precedence)])
+        k = min(self.n_neighbors, len(sample))
+        self.search_ = NearestNeighbors(n_neighbors=k).fit(rows)
+        polling = {
+            "k": k,
+            "targets": sample.y,
+            "n_classes": sample.n_classes,
+            "by_distance": self.weights == "distance",
+        }
+        return {"kind": "neighbours", "rows": rows, **polling}
+
+    def _answer(self, X: Any) -> Answer:
+        def ask(start: int) -> Answer:
+            queries = np.pad(prepare(self.steps_, X[start : start + step]), ((0, 0), (0, 1)))
+            distances, nearest = self.search_.kneighbors(queries)
+            return poll_neighbours(self.node_, nearest, distances)
+
+        step = max(16, PAIRS_AT_ONCE // len(self.node_["rows"]))
+        return join_answers(spread(ask, range(0, len(X), step)))
+
+
+class NeighboursClassifier(Neighbours, Classifier):
+    pass
+
+
+class NeighboursRegressor(Neighbours, Regressor):
+    pass

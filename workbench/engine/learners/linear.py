@@ -1,0 +1,36 @@
+"""Logistic and ridge regression."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression, Ridge
+
+from workbench.engine.base import Classifier, Regressor
+from workbench.engine.learners.prepared import Prepared
+from workbench.engine.sample import Sample
+from workbench.runtime.answer import Node
+
+
+def linear_node(fitted: Any, n_classes: int) -> Node:
+    weights = np.atleast_2d(fitted.coef_).T.copy()
+    link = "logistic" if n_classes else "number"
+    return {"kind": "layers", "weights": [weights], "biases": [np.atleast_1d(fitted.intercept_)], "link": link}
+
+
+class LinearClassifier(Prepared, Classifier):
+    def __init__(self, *, C: float = 1.0, class_weight: Any = None, categorical_features: Any = None) -> None:
+        self._store(locals())
+
+    def _fit_prepared(self, sample: Sample) -> Node:
+        fitted = LogisticRegression(C=self.C, max_iter=300).fit(sample.X, sample.y, sample.weights)
+        return linear_node(fitted, sample.n_classes)
+
+
+class LinearRegressor(Prepared, Regressor):
+    def __init__(self, *, alpha: float = 1.0, categorical_features: Any = None) -> None:
+        self._store(locals())
+
+    def _fit_prepared(self, sample: Sample) -> Node:
+        return linear_node(Ridge(alpha=self.alpha).fit(sample.X, sample.y, sample.weights), 0)

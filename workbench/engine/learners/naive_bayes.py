@@ -1,0 +1,27 @@
+"""Gaussian naive Bayes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from sklearn.naive_bayes import GaussianNB
+
+from workbench.engine.base import Classifier
+from workbench.engine.learners.prepared import Prepared
+from workbench.engine.sample import Sample
+from workbench.runtime.answer import Node
+
+
+class NaiveBayesClassifier(Prepared, Classifier):
+    # scikit-learn's smoothing of 1e-9 lets a category that one class never showed veto that class.
+    def __init__(
+        self, *, var_smoothing: float = 0.03, class_weight: Any = None, categorical_features: Any = None
+    ) -> None:
+        self._store(locals())
+
+    def _fit_prepared(self, sample: Sample) -> Node:
+        weights = np.maximum(sample.full_weights, 1e-12)  # a class of no weight would have no mean
+        fitted = GaussianNB(var_smoothing=self.var_smoothing).fit(sample.X, sample.y, weights)
+        spread = {"means": fitted.theta_, "variances": np.maximum(fitted.var_, 1e-9)}
+        return {"kind": "bayes", "log_priors": np.log(fitted.class_prior_), **spread}

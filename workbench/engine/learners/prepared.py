@@ -1,0 +1,70 @@
+"""Imputing, encoding and scaling, learned inside each fit so that held-out rows never inform them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from workbench.engine.base import Model
+from workbench.engine.sample import Sample
+from workbench.runtime.answer import Answer, Array, Node
+from workbench.runtime.learners import prepare
+from workbench.runtime.nodes import answer_node, in_parts
+
+MOST_LEVELS = 64  # per column; rarer categories share the all-zero code
+
+
+def learn_steps(X: Array, categorical: Sequence[int]) -> Node:
+    """The description that `runtime.learners.prepare` follows."""
+    numbers = np.setdiff1d(np.arange(X.shape[1]), categorical).astype(np.int64)
+    fill, centre, scale, marked = np.zeros(len(numbers)), np.zeros(len(numbers)), np.ones(len(numbers)), []
+    for at, column in enumerate(numbers):
+        values = X[:, column].copy()
+        gaps = np.isnan(values)
+        if gaps.any() and not gaps.all():
+            fill[at] = np.median(values[~gaps])
+            marked.append(at)
+        values[gaps] = fill[at]
+        centre[at], spread = values.mean(), values.std()
+        scale[at] = spread if spread > 1e-12 * abs(centre[at]) else 1.0
+    columns, codes = [], []
+    for column in categorical:
+        seen, counts = np.unique(np.nan_to_num(X[:, column], nan=-1), return_counts=True)
+        kept = np.sort(seen[np.argsort(-counts, kind="stable")[:MOST_LEVELS]])
+        columns += [column] * len(kept)
+        codes += kept.tolist()
+    return {
+        "numbers": numbers,
+        "fill": fill,
+        "centre": centre,
+        "scale": scale,
+        "marked": np.array(marked, dtype=np.int64),
+        "category_columns": np.array(columns, dtype=np.int64),
+        "category_codes": np.array(codes, dtype=float),
+    }
+
+
+def standardised_target(sample: Sample) -> tuple[Sample, Node]:
+    """For learners whose settings assume a target near unit size, with the node that undoes it."""
+    centre, scale = float(sample.y.mean()), float(sample.y.std()) or 1.0
+    return replace(sample, y=(sample.y - centre) / scale), {"kind": "rescaled", "centre": centre, "scale": scale}
+
+
+class Prepared(Model):
+    """A learner on dense, scaled inputs. It is lowered as it is fitted, and predicts as its export will."""
+
+    def _fit_prepared(self, sample: Sample) -> Node:
+        raise NotImplementedError
+
+    def _fit(self, sample: Sample) -> None:
+        self.steps_ = learn_steps(sample.X, self._categorical())
+        self.node_ = self._fit_prepared(replace(sample, X=prepare(self.steps_, sample.X)))
+
+    def _answer(self, X: Any) -> Answer:
+        return in_parts(lambda rows: answer_node(self._lower(), X[rows]), len(X), X.shape[1])
+
+    def _lower(self) -> Node:
+        return {"kind": "prepared", "steps": self.steps_, "member": self.node_}

@@ -1,0 +1,66 @@
+"""The rows that a block is fitted on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from workbench.runtime.answer import Answer, Array
+
+
+def take(X: Any, rows: Array | slice | None = None, columns: Array | None = None) -> Any:
+    """Index an array or a DataFrame by position."""
+    if rows is not None:
+        X = X.iloc[rows] if hasattr(X, "iloc") else X[rows]
+    if columns is not None:
+        X = X.iloc[:, columns] if hasattr(X, "iloc") else X[:, columns]
+    return X
+
+
+@dataclass(frozen=True)
+class Sample:
+    X: Any  # a float matrix, or a DataFrame on its way to members that read one
+    y: Array  # positions in `classes`, or numbers
+    classes: Array | None
+    weights: Array | None = None
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def n_classes(self) -> int:
+        return 0 if self.classes is None else len(self.classes)
+
+    @property
+    def labels(self) -> Array:
+        """Members are given the user's own labels, so that their class weights can name them."""
+        return self.y if self.classes is None else self.classes[self.y]
+
+    @property
+    def full_weights(self) -> Array:
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    def take(self, rows: Array) -> Sample:
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, X=take(self.X, rows), y=self.y[rows], weights=weights)
+
+    def targets(self) -> Array:
+        """What a perfect `Answer.values` would be."""
+        return np.eye(self.n_classes)[self.y] if self.n_classes else self.y[:, None]
+
+    def prior(self) -> Array:
+        """The best constant answer: class shares, or the mean."""
+        weights = self.full_weights
+        totals = np.bincount(self.y, weights, self.n_classes) if self.n_classes else np.array([weights @ self.y])
+        return totals / weights.sum()
+
+
+def error_of(answer: Answer, y: Array) -> float:
+    """What live curves show: the share of rows missed, or the RMSE."""
+    if not len(y):
+        return np.nan
+    if answer.labels is None:
+        return float(np.sqrt(np.mean((answer.predictions - y) ** 2)))
+    return float(np.mean(answer.labels != y))

@@ -1,0 +1,128 @@
+"""Voting: members answer independently, and a rule combines them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from workbench.engine.base import Classifier, Regressor
+from workbench.engine.combiner import HELD_OUT, TRAINING, Combiner, Evidence
+from workbench.engine.sample import Sample
+from workbench.engine.scope import notify
+from workbench.engine.vote_weights import LEARNED_WEIGHTS
+from workbench.runtime.answer import Answer, Array, Node
+from workbench.runtime.errors import UserError
+from workbench.runtime.rules import RULES, apply_rule
+
+
+def describe_vote(owner: Any, rule: str, weights: Array) -> Node:
+    """The "vote" node for an estimator with the parameters `k`, `pos_label` and `fallback`, checked."""
+    n_classes, members = owner._n_classes, len(weights)
+    if rule not in RULES or not RULES[rule].suits(n_classes):
+        fitting = [name for name, known in RULES.items() if known.suits(n_classes)]
+        raise UserError(f"The rule {rule!r} does not suit this target. Choose from {', '.join(fitting)}.")
+    vote: Node = {"kind": "vote", "rule": rule, "weights": weights, "n_classes": n_classes}
+    if RULES[rule].applies_to == "two classes":
+        classes = owner.classes_.tolist()
+        if owner.pos_label is not None and owner.pos_label not in classes:
+            raise UserError(f"pos_label is {owner.pos_label!r}, but the classes are {classes}.")
+        vote["positive"] = 1 if owner.pos_label is None else classes.index(owner.pos_label)
+        vote["k"] = members // 2 + 1 if owner.k is None else int(owner.k)
+        if rule == "k_of_n" and not 1 <= vote["k"] <= members:
+            raise UserError(f"k must be from 1 to the number of members, {members}.")
+    return {**vote, "fallback": bool(getattr(owner, "fallback", False))}
+
+
+class Voting(Combiner):
+    def _rule(self) -> str:
+        return {"hard": "majority", "soft": "soft"}.get(getattr(self, "voting", None) or "", self.rule)
+
+    def _learner(self) -> Any:
+        return LEARNED_WEIGHTS.get(self.weights) if isinstance(self.weights, str) else None
+
+    def _needs(self) -> str | None:
+        return None if self._learner() is None else TRAINING if self.weights == "training_accuracy" else HELD_OUT
+
+    def _reads(self) -> str:
+        return RULES[self._rule()].reads if self._rule() in RULES else "values"
+
+    def _given_weights(self) -> Array:
+        kept = [member != "drop" for _, member in self._named()]
+        if self.weights is None or isinstance(self.weights, str):
+            if self.weights not in (None, "equal", *LEARNED_WEIGHTS):
+                raise UserError(f"weights must be numbers, 'equal' or one of {list(LEARNED_WEIGHTS)}.")
+            return np.ones(sum(kept))
+        weights = np.array(self.weights, dtype=float)
+        if weights.shape not in ((len(kept),), (len(kept), self._n_classes or 1)):
+            raise UserError(
+                f"weights needs one entry, or one row with an entry per class, for all {len(kept)} members."
+            )
+        if not (np.isfinite(weights).all() and (weights >= 0).all() and weights[kept].any()):
+            raise UserError("Weights must not be negative, and at least one must be above zero.")
+        return weights[kept]
+
+    def _fit(self, sample: Sample) -> None:
+        describe_vote(self, self._rule(), self._given_weights())
+        if self._rule() == "score" and len({type(member) for member in self._members()}) > 1:
+            notify("Raw scores of different kinds of model are on different scales. The rule 'borda' is sounder.")
+        super()._fit(sample)
+
+    def _learn(self, evidence: Evidence | None) -> None:
+        self._vote = describe_vote(self, self._rule(), self._given_weights())
+        if evidence is not None:
+            self._vote["weights"] = self._learner()(evidence, self._vote)
+        self.weights_ = self._vote["weights"]
+
+    def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
+        return apply_rule(self._vote, answers)
+
+    def _describe(self) -> Node:
+        return self._vote
+
+
+class VotingClassifier(Voting, Classifier):
+    """Combines (name, estimator) pairs by a rule.
+
+    rule: soft, median, min, max, product, majority, unanimous, and, or, k_of_n, score or borda.
+    voting: scikit-learn's "hard" or "soft"; if given, it overrides `rule`.
+    weights: "equal", "training_accuracy", "held_out", "greedy", one number per member, or members × classes.
+    k, pos_label: for and, or and k_of_n. By default a majority, and the second class.
+    fallback: whether unanimous falls back to the majority, where it would otherwise predict None.
+    cv: the inner folds from which held_out and greedy weights are learned.
+    """
+
+    _choices: ClassVar = {"voting": (None, "hard", "soft")}
+
+    def __init__(
+        self,
+        estimators: Any,
+        *,
+        rule: str = "soft",
+        voting: str | None = None,
+        weights: Any = None,
+        k: int | None = None,
+        pos_label: Any = None,
+        fallback: bool = False,
+        cv: int = 5,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._store(locals())
+
+
+class VotingRegressor(Voting, Regressor):
+    """Combines (name, estimator) pairs by their "mean" or "median". `weights` is as in VotingClassifier."""
+
+    def __init__(
+        self,
+        estimators: Any,
+        *,
+        rule: str = "mean",
+        weights: Any = None,
+        cv: int = 5,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._store(locals())

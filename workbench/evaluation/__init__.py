@@ -1,0 +1,1 @@
+"""Internal. Splits, the plan of fits, the prediction cache, metrics and comparisons."""

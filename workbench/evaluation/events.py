@@ -1,0 +1,41 @@
+"""What a plan tells whoever watches it. Blocks are named by their id in the design."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from workbench.evaluation.dataset import Split
+
+Tell = Callable[[Any], None]
+
+
+class Planned(NamedTuple):
+    blocks: tuple[str, ...]  # one entry per fit to be made
+
+
+class Began(NamedTuple):
+    block: str
+    split: Split
+
+
+class Reported(NamedTuple):
+    block: str
+    split: Split
+    event: Any  # a Round, a History or a notice
+
+
+class Ended(NamedTuple):
+    block: str
+    split: Split
+    seconds: float
+
+
+class Tried(NamedTuple):
+    """One candidate of a search, with its score and the best reached so far."""
+
+    title: str
+    score: float
+    best: float
+    elapsed: float
+    params: dict[str, Any]

@@ -1,0 +1,152 @@
+"""One fit of one block on one split, and the cache that spares repeating it."""
+
+from __future__ import annotations
+
+import dataclasses
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from workbench.engine.history import History
+from workbench.engine.scope import Round, current, scoped
+from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
+from workbench.runtime.answer import Answer, Array, Node
+
+CACHE_BYTES = 2**30
+HELD_OUT_CURVE_ROWS = 3_000
+Path = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """What one block, at `path` within a fit, reported."""
+
+    path: tuple[int, ...]
+    rounds: Array  # a line per round: see `round_line`
+    notices: tuple[str, ...] = ()
+    history: History | None = None
+
+
+NUMBER, TOTAL, TRAINING, HELD_OUT, OUT_OF_BAG, ALPHA, WEIGHTED_ERROR, RESIDUALS = range(8)
+LINE = RESIDUALS + 5
+
+
+def round_line(event: Round) -> list[float]:
+    errors = [event.training, event.held_out, event.out_of_bag]
+    return [event.number, event.total, *errors, event.alpha, event.weighted_error, *(event.residuals or [np.nan] * 5)]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    answer: Answer | None  # on the split's answered rows
+    model: Node | None  # kept only where it may be wanted again
+    seconds: float
+    traces: tuple[Trace, ...] = ()
+    cut_short: bool = False
+
+    @property
+    def rounds(self) -> int:
+        return max((len(trace.rounds) for trace in self.traces if not trace.path), default=0)
+
+
+@dataclass
+class Recorder:
+    """Keeps what a fit reports, and passes it on."""
+
+    forward: Callable[[Path, Any], None]
+    events: dict[Path, list[Any]] = field(default_factory=dict)
+
+    def __call__(self, path: Path, event: Any) -> None:
+        self.events.setdefault(path, []).append(event)
+        self.forward(path, event)
+
+    def traces(self) -> tuple[Trace, ...]:
+        return tuple(
+            Trace(
+                path,
+                np.array([round_line(event) for event in events if isinstance(event, Round)]).reshape(-1, LINE),
+                tuple(dict.fromkeys(event for event in events if isinstance(event, str)))[:3],
+                next((event for event in reversed(events) if isinstance(event, History)), None),
+            )
+            for path, events in self.events.items()
+        )
+
+
+@contextmanager
+def fitting(data: Dataset, rows: Array, split: Split, recorder: Recorder, watched: bool) -> Iterator[None]:
+    groups, times = (None if values is None else values[rows] for values in (data.groups, data.times))
+    with scoped(
+        listener=recorder,
+        watched=watched,
+        keeps_history=split == ALL_ROWS,
+        path=(),
+        rows=rows,
+        groups=groups,
+        times=times,
+        features=data.features,
+    ):
+        yield
+
+
+def fit_once(
+    estimator: Any, data: Dataset, split: Split, keep_model: bool, watched: bool, forward: Callable[[Path, Any], None]
+) -> Fit:
+    from workbench.engine.members import answer_of, fit_member, lower  # scikit-learn stays out of start-up
+
+    started, recorder = time.perf_counter(), Recorder(forward)
+    rows, answered = data.training_rows(split), data.answered_rows(split)
+    sample = data.sample(rows)
+    shown = answered[:: 1 + len(answered) // HELD_OUT_CURVE_ROWS]
+    held_out = None if split == ALL_ROWS else (data.X[shown], data.y[shown])  # the final test set stays hidden
+    with fitting(data, rows, split, recorder, watched), scoped(held_out=held_out):
+        model = fit_member(estimator, sample)
+        cut_short = current().stop.keeping and bool(recorder.events or not watched)
+    answer = answer_of(model, data.X[answered], sample.classes) if len(answered) else None
+    node = lower(model, sample.classes) if keep_model else None
+    return Fit(answer, node, time.perf_counter() - started, recorder.traces(), cut_short)
+
+
+def arrays_in(value: Any) -> Iterator[Array]:
+    if isinstance(value, np.ndarray):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            if not isinstance(item, str | int | float):
+                yield from arrays_in(item)
+    elif dataclasses.is_dataclass(value):
+        for entry in dataclasses.fields(value):
+            yield from arrays_in(getattr(value, entry.name))
+
+
+def bytes_in(value: Any) -> int:
+    return sum({id(array): array.nbytes + 200 for array in arrays_in(value)}.values())
+
+
+class Cache:
+    """Least recently used first out, within a byte budget. Safe across threads."""
+
+    def __init__(self, budget: int = CACHE_BYTES) -> None:
+        self.budget, self.size = budget, 0
+        self._entries: OrderedDict[str, tuple[Any, int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: str) -> Any:
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def put(self, key: str, value: Any) -> None:
+        size = bytes_in(value)
+        with self._lock:
+            self.size += size - self._entries.pop(key, (None, 0))[1]
+            self._entries[key] = value, size
+            while self.size > self.budget:
+                self.size -= self._entries.popitem(last=False)[1][1]

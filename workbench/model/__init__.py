@@ -1,0 +1,1 @@
+"""Internal. The design, the block catalogue, runs, the project file and export."""

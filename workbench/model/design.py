@@ -1,0 +1,184 @@
+"""The design: an immutable tree of blocks. Every edit returns a new one."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from workbench.model.blocks import CATALOGUE
+from workbench.model.blocks.spec import BlockSpec
+
+MOST_BLOCKS, DEEPEST = 200, 8
+
+
+def _new_uid() -> str:
+    return secrets.token_hex(6)
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: str
+    params: dict[str, Any] = field(default_factory=dict)  # only those that were set
+    members: tuple[Block, ...] = ()
+    final: Block | None = None
+    name: str = ""
+    enabled: bool = True
+    weight: tuple[float, ...] = (1.0,)  # its say in a vote with manual weights: one number, or one per class
+    seed: int = 0  # stored, so that moving a block does not refit it
+    uid: str = field(default_factory=_new_uid)
+
+    @property
+    def spec(self) -> BlockSpec:
+        return CATALOGUE[self.kind]
+
+    @property
+    def children(self) -> tuple[Block, ...]:
+        return self.members if self.final is None else (*self.members, self.final)
+
+    @property
+    def active_members(self) -> list[Block]:
+        return [member for member in self.members if member.enabled]
+
+    @property
+    def active_final(self) -> Block | None:
+        return self.final if self.final and self.final.enabled else None
+
+    @property
+    def takes_many(self) -> bool:
+        return bool(self.spec.members and self.spec.members.many)
+
+    @property
+    def fits_members_apart(self) -> bool:
+        return self.takes_many and not self.params.get("specialise")
+
+    def walk(self, active_only: bool = False) -> Iterator[Block]:
+        yield self
+        for child in self.children:
+            if child.enabled or not active_only:
+                yield from child.walk(active_only)
+
+    def depth(self) -> int:
+        return 1 + max((child.depth() for child in self.children), default=0)
+
+    def settings(self, task: str) -> dict[str, Any]:
+        return self.spec.settings(self.params, task)
+
+    def title(self, task: str) -> str:
+        return self.name or self.spec.name_for(task)
+
+    def summary(self, task: str) -> str:
+        parts = []
+        for name, value in self.settings(task).items():
+            param = self.spec.param(name)
+            if param.summary and value not in (None, "equal") and value is not False:
+                shown = param.show(value)
+                parts.append(param.summary.format(shown[:1].lower() + shown[1:]))
+        return " · ".join(parts)
+
+    def with_params(self, **changes: Any) -> Block:
+        return replace(self, params=self.params | changes)
+
+    def renewed(self) -> Block:
+        """A copy that can stand beside the original."""
+        members, final = tuple(member.renewed() for member in self.members), self.final and self.final.renewed()
+        return replace(self, members=members, final=final, uid=_new_uid())
+
+
+@dataclass(frozen=True)
+class Decision:
+    """When a two-class design calls a row positive. By default its own rule decides."""
+
+    threshold: float | None = None
+    tuned: bool = False  # learn the threshold that costs least
+    false_alarm_cost: float = 1.0
+    miss_cost: float = 1.0
+
+    @property
+    def applies(self) -> bool:
+        return self.tuned or self.threshold is not None
+
+
+class Place(NamedTuple):
+    """Where a block can go. With no parent it becomes the whole design."""
+
+    parent: str | None = None
+    index: int | None = None  # None is the end
+    final: bool = False
+
+
+@dataclass(frozen=True)
+class Design:
+    root: Block | None = None
+    decision: Decision = Decision()
+    searched: bool = False  # chosen by auto-build or tuning, which makes plain cross-validation a little kind to it
+
+    def blocks(self) -> list[Block]:
+        return list(self.root.walk()) if self.root else []
+
+    def find(self, uid: str | None) -> Block | None:
+        return next((block for block in self.blocks() if block.uid == uid), None)
+
+    def parent(self, uid: str) -> Block | None:
+        return next((block for block in self.blocks() if any(child.uid == uid for child in block.children)), None)
+
+    def titles(self, task: str) -> dict[str, str]:
+        """Each block's title, numbered where two would be the same."""
+        plain = {block.uid: block.title(task) for block in self.blocks()}
+        seen: dict[str, int] = {}
+        for uid, title in plain.items():
+            seen[title] = seen.get(title, 0) + 1
+            plain[uid] = title if seen[title] == 1 else f"{title} {seen[title]}"
+        return plain
+
+    def change(self, uid: str, edit: Callable[[Block], Block | None]) -> Design:
+        """Replace a block by `edit` of it, or remove it if that is None."""
+
+        def visit(block: Block | None) -> Block | None:
+            if block is None or block.uid == uid:
+                return block and edit(block)
+            return replace(block, members=tuple(filter(None, map(visit, block.members))), final=visit(block.final))
+
+        root = visit(self.root)
+        return replace(self, root=root) if root else Design()
+
+    def remove(self, uid: str) -> Design:
+        return self.change(uid, lambda _: None)
+
+    def insert(self, block: Block, place: Place) -> Design:
+        """A slot for one block gives up the one that it held."""
+
+        def receive(parent: Block) -> Block:
+            if place.final:
+                return replace(parent, final=block)
+            if not parent.takes_many:
+                return replace(parent, members=(block,))
+            at = len(parent.members) if place.index is None else place.index
+            return replace(parent, members=(*parent.members[:at], block, *parent.members[at:]))
+
+        return Design(replace(block, enabled=True)) if place.parent is None else self.change(place.parent, receive)
+
+    def add(self, block: Block, place: Place) -> Design:
+        """Insert a new block, with a seed of its own if it has a twin."""
+        twins = [other.seed for other in self.blocks() if other.kind == block.kind and place.parent]
+        return self.insert(replace(block, seed=max(twins) + 1) if block.seed in twins else block, place)
+
+    def move(self, uid: str, place: Place) -> Design:
+        block, parent = self.find(uid), self.parent(uid)
+        assert block is not None
+        if parent and parent.uid == place.parent and place.index and block in parent.members[: place.index]:
+            place = place._replace(index=place.index - 1)
+        return self.remove(uid).insert(block, place)
+
+    def wrap(self, uid: str, wrapper: Block) -> Design:
+        def around(block: Block) -> Block:
+            return replace(wrapper, members=(replace(block, weight=(1.0,)), *wrapper.members), weight=block.weight)
+
+        return self.change(uid, around)
+
+    def place_after(self, uid: str) -> Place | None:
+        """The next position among a block's fellow members, if it can have any."""
+        parent = self.parent(uid)
+        uids = [member.uid for member in parent.members] if parent and parent.takes_many else []
+        return Place(parent.uid, uids.index(uid) + 1) if parent and uid in uids else None

@@ -1,0 +1,126 @@
+"""A finished training, and what can be said of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.history import History
+from workbench.evaluation.dataset import HIDDEN
+from workbench.evaluation.fits import Fit
+from workbench.evaluation.metrics import METRICS, Scores, score, show_score
+from workbench.evaluation.results import Difference, Result, compare, scored_rows
+from workbench.model.design import Block, Design
+from workbench.model.problem import Problem
+from workbench.runtime.answer import Answer, Array, Node
+
+
+class Line(NamedTuple):
+    """A row of the results table."""
+
+    block: Block | None  # None for the baseline
+    title: str
+    depth: int
+    result: Result
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    problem: Problem
+    design: Design
+    folds: tuple[int, ...]  # those that were scored
+    results: dict[str, Result]  # by block
+    baseline: Result
+    model: Node  # fitted on all rows
+    fold_models: tuple[Node, ...]  # as `folds`, though large models keep only the first
+    curves: dict[str, dict[str, Array]]  # by block, then by the name of the split
+    histories: dict[str, History]
+    notices: tuple[str, ...]
+    test_answer: Answer | None = None
+    fits: dict[str, Fit] = field(default_factory=dict)  # lets a reopened project recombine without refitting
+    fits_made: int = 0
+    seconds: float = 0.0
+    complete: bool = True  # False after "Stop and keep"
+
+    @property
+    def root(self) -> Block:
+        assert self.design.root is not None
+        return self.design.root
+
+    @property
+    def result(self) -> Result:
+        return self.results[self.root.uid]
+
+    @cached_property
+    def rows(self) -> Array:
+        """The dataset row of each held-out answer."""
+        return scored_rows(self.problem.data, self.folds)
+
+    @property
+    def y(self) -> Array:
+        return self.problem.data.y[self.rows]
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        return self.design.titles(self.problem.task)
+
+    @property
+    def members(self) -> list[Block]:
+        return [member for member in self.root.active_members if member.uid in self.results]
+
+    @property
+    def all_notices(self) -> list[str]:
+        return [*self.problem.table.notices, *self.problem.notices, *self.notices]
+
+    @property
+    def threshold(self) -> float | None:
+        return self.model["threshold"] if self.model["kind"] == "threshold" else None
+
+    def baseline_title(self) -> str:
+        data = self.problem.data
+        return (
+            f"answering “{self.problem.class_names[np.bincount(data.y).argmax()]}”"
+            if data.n_classes
+            else "answering the mean"
+        )
+
+    def lines(self) -> list[Line]:
+        def below(block: Block, depth: int) -> list[Line]:
+            if block.uid not in self.results:
+                return []
+            own = Line(block, self.titles[block.uid], depth, self.results[block.uid])
+            return [own, *(line for member in block.active_members for line in below(member, depth + 1))]
+
+        return [*below(self.root, 0), Line(None, f"Always {self.baseline_title()}", 0, self.baseline)]
+
+    def test_scores(self) -> Scores | None:
+        data = self.problem.data
+        return self.test_answer and score(self.test_answer, data.y[data.rows_of(HIDDEN)], self.problem.positive)
+
+    def _against(self, rival: Result, metric: str) -> tuple[Difference, int]:
+        """The difference, and whether the design is surely better (1), surely worse (-1) or neither (0)."""
+        found = compare(self.result, rival, metric, self.problem.data, self.folds, self.problem.positive)
+        sign = int(found.low > 0) - int(found.high < 0)
+        return found, sign if METRICS[metric].higher_is_better else -sign
+
+    def verdict(self, metric: str) -> str:
+        title = METRICS[metric].title
+        title = title if title[:2].isupper() or title.startswith("Brier") else title.lower()
+
+        def figures(found: Difference) -> str:
+            interval = f"95% interval {show_score(found.low, True)} to {show_score(found.high, True)}"
+            return f"{show_score(found.mean, True)} {title}, {interval if np.isfinite(found.low) else 'on too few rows to be sure'}"
+
+        found, sign = self._against(self.baseline, metric)
+        opening = {1: "Clearly ahead of", 0: "Not clearly ahead of", -1: "Behind"}[sign]
+        against_baseline = f"{opening} always {self.baseline_title()}"
+        if not self.members:
+            return f"{against_baseline}: {figures(found)}."
+        best = max(self.members, key=lambda member: self.results[member.uid].merit(metric))
+        found, sign = self._against(self.results[best.uid], metric)
+        opening = {1: "Better than", 0: "Level with", -1: "Worse than"}[sign]
+        rival = "its best member" if len(self.members) > 1 else "its member alone"
+        return f"{opening} {rival} ({self.titles[best.uid]}): {figures(found)}. {against_baseline}."

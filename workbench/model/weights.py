@@ -1,0 +1,69 @@
+"""AdaBoost's weights in terms of the user's own rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from workbench.data.writing import write_columns
+from workbench.engine.history import History
+from workbench.evaluation.dataset import ALL_ROWS
+from workbench.evaluation.suspects import Suspects, find_suspects
+from workbench.model.problem import Problem
+from workbench.runtime.answer import Array
+
+
+def per_row(history: History, values: Array, rows: int) -> Array:
+    """From the history's rows to the dataset's. Inside a bag, copies of a row add up, and rows not drawn have 0."""
+    return (
+        values
+        if len(values) == rows and (np.diff(history.rows) == 1).all()
+        else np.bincount(history.rows, values, rows)
+    )
+
+
+def misses_per_row(history: History, values: Array, rows: int) -> Array:
+    found = np.zeros(rows, dtype=values.dtype)
+    found[history.rows] = values
+    return found
+
+
+def suspects_for(problem: Problem, history: History) -> Suspects:
+    data = problem.data
+    return find_suspects(data, data.training_rows(ALL_ROWS), per_row(history, history.mean_weights(), len(data.y)))
+
+
+def write_weights(path: str | Path, problem: Problem, history: History, suspects: Suspects | None = None) -> None:
+    data, rounds = problem.data, len(history)
+    rows, suspects = data.training_rows(ALL_ROWS), suspects or suspects_for(problem, history)
+    columns = {
+        "row": problem.rows + 1,
+        "label": problem.show_targets(data.y),
+        "mean_weight": per_row(history, history.mean_weights(), len(data.y)),
+        "final_weight": per_row(history, history.weights(rounds), len(data.y)),
+        "times_missed": misses_per_row(history, history.times_missed(rounds), len(data.y)),
+        "suspicion": suspects.suspicion,
+    }
+    write_columns(path, list(columns), [values[rows] for values in columns.values()], [problem.table.path])
+
+
+def paths_of(history: History, rows: Array, total_rows: int) -> Array:
+    """Rounds + 1 × rows: the weights of some dataset rows from the start to after the last round."""
+    return np.array([per_row(history, weights, total_rows)[rows] for weights in history.replay(len(history))])
+
+
+def write_rounds(path: str | Path, problem: Problem, history: History, rows: Sequence[int] | Array) -> None:
+    """A line for every round of each chosen dataset row."""
+    chosen, total, rounds = np.asarray(rows), len(problem.data.y), len(history)
+    weights = paths_of(history, chosen, total)
+    missed = np.array([misses_per_row(history, history.missed(at), total)[chosen] for at in range(rounds)])
+    columns = {
+        "row": np.repeat(problem.rows[chosen] + 1, rounds),
+        "round": np.tile(np.arange(1, rounds + 1), len(chosen)),
+        "weight": weights[:-1].T.ravel(),
+        "missed": missed.T.ravel().astype(int),
+        "weight_after": weights[1:].T.ravel(),
+    }
+    write_columns(path, list(columns), list(columns.values()), [problem.table.path])

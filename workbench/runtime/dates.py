@@ -1,0 +1,103 @@
+"""How a typed cell becomes a date, and a date becomes inputs. A date is held as days since 1970."""
+
+from __future__ import annotations
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from .answer import Array
+
+MONTH_NAMES = "january february march april may june july august september october november december"
+MONTHS = {name[:size]: at + 1 for at, name in enumerate(MONTH_NAMES.split()) for size in (3, 4, 9)}
+WEEKDAY_PREFIX = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+CLOCK = re.compile(r"[t ,]+(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$")
+YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.년年] ?)(\d\d?)(?:[-/.월月] ?)(\d\d?)[.일日]?")
+YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/](\d\d)")
+YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
+DAY_THEN_NAME = re.compile(r"(?:(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?)?([a-z]{3,9})\.?[-/, ]*(\d{4}|\d\d)")
+NAME_THEN_DAY = re.compile(r"([a-z]{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)")
+EPOCH = dt.date(1970, 1, 1).toordinal()
+CENTURY_PIVOT = 69  # as strptime: 68 is 2068, 69 is 1969
+
+
+def _split_clock(text: str) -> tuple[str, float]:
+    text = WEEKDAY_PREFIX.sub("", " ".join(text.lower().split()))
+    clock = CLOCK.search(text)
+    if not clock:
+        return text, 0.0
+    hour, minute, second = int(clock[1]), int(clock[2]), float((clock[3] or "0").replace(",", "."))
+    if clock[4]:
+        hour = hour % 12 + (12 if clock[4] == "pm" else 0)
+    valid = hour <= 24 and minute < 60 and second < 61
+    return text[: clock.start()], (hour * 3600 + minute * 60 + second) / 86_400 if valid else np.nan
+
+
+def _year_month_day(text: str, day_first: bool) -> tuple[str, int, int] | None:
+    if match := YEAR_FIRST.fullmatch(text):
+        return match[1], int(match[2]), int(match[3])
+    if match := YEAR_LAST.fullmatch(text):
+        first, second = int(match[1]), int(match[3])
+        return (match[4], second, first) if day_first else (match[4], first, second)
+    if match := YEAR_MONTH.fullmatch(text):
+        return match[1], int(match[2]), 1
+    if match := NAME_THEN_DAY.fullmatch(text):
+        return match[3], MONTHS.get(match[1], 0), int(match[2])
+    if (match := DAY_THEN_NAME.fullmatch(text)) and (match[1] or len(match[3]) == 4):
+        return match[3], MONTHS.get(match[2], 0), int(match[1] or 1)
+    return None
+
+
+def read_date(text: str, day_first: bool) -> float:
+    """NaN where the text is no date. A time zone is dropped: the clock time stands as written."""
+    text, fraction = _split_clock(text)
+    parts = _year_month_day(text, day_first)
+    if parts is None:
+        return np.nan
+    year = int(parts[0])
+    if len(parts[0]) == 2:
+        year += 2000 if year < CENTURY_PIVOT else 1900
+    try:
+        return dt.date(year, parts[1], parts[2]).toordinal() - EPOCH + fraction
+    except ValueError:
+        return np.nan
+
+
+def read_dates(texts: Sequence[str], day_first: bool) -> Array:
+    return np.array([read_date(text, day_first) for text in texts], dtype=float)
+
+
+def order_evidence(texts: Iterable[str]) -> tuple[bool | None, str]:
+    """Whether the cells prove that the day comes first, and a cell such as 01/02/2024 that reads both ways."""
+    day_first = month_first = 0
+    ambiguous = ""
+    for text in texts:
+        match = YEAR_LAST.search(text) if not text[:4].isdigit() else None
+        if match:
+            first, second = int(match[1]), int(match[3])
+            day_first += first > 12
+            month_first += second > 12
+            if first != second and max(first, second) <= 12:
+                ambiguous = ambiguous or text
+    return day_first > month_first if day_first or month_first else None, ambiguous
+
+
+def date_part(days: Array, part: str) -> Array:
+    if part == "elapsed":
+        return days
+    seconds = np.round(np.nan_to_num(days) * 86_400).astype(np.int64)
+    months = seconds.astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
+    parts = {
+        "year": months // 12 + 1970,
+        "month": months % 12 + 1,
+        "weekday": (seconds // 86_400 + 3) % 7 + 1,  # Monday is 1
+        "hour": seconds // 3600 % 24,
+    }
+    return np.where(np.isnan(days), np.nan, parts[part])
+
+
+def date_text(days: float) -> str:
+    stamp = str(np.datetime64(round(days * 86_400), "s")).replace("T", " ")
+    return stamp.removesuffix(" 00:00:00")

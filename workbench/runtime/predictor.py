@@ -1,0 +1,107 @@
+"""The object that an export unpickles to."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .answer import ABSTAIN, Answer, Array, Node
+from .cells import name_key
+from .columns import encode_frame, read_measures
+from .errors import UserError
+from .nodes import answer_node, in_parts
+
+LOADER = "(exec(compile(source, '<Ensemble Workbench export>', 'exec'), space), space['revive'](source, packed))[1]"
+
+
+def map_leaves(state: Any, is_leaf: Callable[[Any], bool], change: Callable[[Any], Any]) -> Any:
+    if is_leaf(state):
+        return change(state)
+    if isinstance(state, dict):
+        return {key: map_leaves(value, is_leaf, change) for key, value in state.items()}
+    if isinstance(state, (list, tuple)):
+        return [map_leaves(value, is_leaf, change) for value in state]
+    return state.item() if isinstance(state, np.generic) else state
+
+
+def replace_arrays(state: Any, change: Callable[[Array], Any]) -> Any:
+    return map_leaves(state, lambda x: isinstance(x, np.ndarray), lambda x: {"$array": change(x)})
+
+
+def restore_arrays(state: Any, change: Callable[[Any], Array]) -> Any:
+    return map_leaves(state, lambda x: isinstance(x, dict) and "$array" in x, lambda x: change(x["$array"]))
+
+
+def revive(source: str, packed: Node) -> Predictor:
+    return Predictor(restore_arrays(packed, lambda x: np.frombuffer(x[2], dtype=x[0]).reshape(x[1])), source)
+
+
+class Predictor:
+    """A trained ensemble. It takes a raw DataFrame, matches columns by name and answers in your own labels."""
+
+    def __init__(self, state: Node, source: str = "") -> None:
+        self._state, self._source = state, source
+        self.metadata = state["metadata"]
+        self.feature_names_in_ = np.array([spec["name"] for spec in state["inputs"]], dtype=object)
+        classes = state["classes"]
+        self.classes_ = np.array(classes, dtype=object if isinstance(classes[0], str) else None) if classes else None
+
+    def predict(self, frame: pd.DataFrame) -> Array:
+        """One label or number per row. A row on which the ensemble abstains gets None."""
+        predictions = self._answer(frame).predictions
+        if self.classes_ is None:
+            return predictions
+        if (predictions == ABSTAIN).any():
+            return np.append(self.classes_.astype(object), np.array([None]))[predictions]
+        return self.classes_[predictions]
+
+    def predict_proba(self, frame: pd.DataFrame) -> Array:
+        """One column per entry of `classes_`."""
+        if self.classes_ is None:
+            raise UserError("This model predicts a number, so it has no probabilities. Use predict.")
+        return self._answer(frame).values
+
+    def read_csv(self, path: str | os.PathLike[str]) -> pd.DataFrame:
+        """Read a file that is laid out as the training file was."""
+        reading = self._state["reading"]
+        options = {"sep": reading["separator"], "encoding": reading["encoding"], "dtype": object, "na_filter": False}
+        header = 0 if reading["has_header"] else None
+        inputs = {name_key(spec["name"]): spec for spec in self._state["inputs"]}
+        frame = pd.read_csv(path, skiprows=reading["skip_lines"], header=header, index_col=False, **options)
+        if header is None:
+            frame.columns = [f"column_{at + 1}" for at in range(frame.shape[1])]
+        frame = frame[(frame != "").any(axis=1)].reset_index(drop=True)
+        notices: list[str] = []
+        for name in frame.columns:
+            spec = inputs.get(name_key(name))
+            if spec and spec["type"] == "number":
+                frame[name] = read_measures(spec, frame[name], reading, notices)
+        self._warn(notices)
+        return frame
+
+    def _answer(self, frame: pd.DataFrame) -> Answer:
+        if not isinstance(frame, pd.DataFrame):
+            raise UserError("Pass a pandas DataFrame, so that its columns can be matched by name.")
+        X, notices = encode_frame(frame, self._state["inputs"], self._state["reading"])
+        self._warn(notices)
+        if not len(X):
+            return answer_node(self._state["model"], np.zeros((1, X.shape[1]))).take(slice(0))
+        return in_parts(lambda rows: answer_node(self._state["model"], X[rows]), len(X), X.shape[1])
+
+    @staticmethod
+    def _warn(notices: list[str]) -> None:
+        for notice in notices:
+            warnings.warn(notice, stacklevel=4)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Source text and raw bytes load on any Python and numpy; classes, bytecode and pickled arrays do not.
+        packed = replace_arrays(self._state, lambda x: (x.dtype.str, x.shape, x.tobytes()))
+        return eval, (LOADER, {"source": self._source, "packed": packed, "space": {"__name__": "workbench_export"}})
+
+    def __repr__(self) -> str:
+        return f"<Ensemble Workbench model of {self.metadata['target']!r} on {len(self.feature_names_in_)} columns>"
