@@ -9,7 +9,7 @@ from typing import Any
 
 from workbench.data.table import Table
 from workbench.evaluation.events import Ended, Planned, Tried
-from workbench.evaluation.metrics import METRICS, Scores, show_score, shown_metrics
+from workbench.evaluation.metrics import METRICS, Scores, scores_in_words, show_score, shown_metrics
 from workbench.model.blocks import CATALOGUE
 from workbench.model.blocks.spec import NUMBERS, BlockSpec
 from workbench.model.design_json import design_record, templates
@@ -81,8 +81,7 @@ def catalogue_text() -> str:
 
 
 def scores_text(opening: str, scores: Scores | None) -> str:
-    figures = (f"{METRICS[name].title} {show_score(scores[name])}" for name in shown_metrics(scores)) if scores else ()
-    return f"\n{opening}: {', '.join(figures)}." if scores else ""
+    return f"\n{opening}: {scores_in_words(scores)}." if scores else ""
 
 
 def run_record(run: Run) -> dict[str, Any]:
@@ -108,5 +107,5 @@ def run_text(run: Run) -> str:
         ("  " * line.depth + line.title, *(show_score(line.result.scores[n]) for n in names)) for line in run.lines()
     ]
     table = _aligned([("", *(METRICS[name].title for name in names)), *rows])
-    opening = f"Predicting '{problem.setup.target}' from {len(problem.rows):,} rows; held-out scores from {problem.how_checked()}."
+    opening = f"Predicting '{problem.setup.target}' from {len(problem.rows):,} rows; held-out scores from {run.how_checked()}."
     return f"{opening}\n\n{table}\n\n{run.verdict(names[0])}" + scores_text("On the final test set", run.test_scores())

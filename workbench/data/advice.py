@@ -126,3 +126,19 @@ def note_leaks(inputs: Sequence[Column], target: str, rows: Array, y: Array, n_c
     if not n_classes and y.std() > 0 and (parts := _exact_sum(inputs, rows, y)):
         return [f"'{target}' can be worked out exactly from {listed(parts, 6)}, which gives it away. {advice}"]
     return []
+
+
+def histogram(column: Column, bars: int = 12) -> Array:
+    """Bar heights up to 1: of the commonest categories, or across the range of a sample of the values."""
+    values = column.values[:: 1 + len(column.values) // SAMPLE_ROWS]
+    if column.is_coded:
+        counts = np.bincount(values[(values >= 0) & (values < bars)])
+    else:
+        values = values[~np.isnan(values)]
+        spread = np.ptp(values) if len(values) else 0
+        counts = (
+            np.bincount(((values - values.min()) / spread * (bars - 1e-9)).astype(int))
+            if spread
+            else np.ones(len(values[:1]))
+        )
+    return counts / max(1, counts.max(initial=0))

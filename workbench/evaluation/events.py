@@ -35,6 +35,7 @@ class Tried(NamedTuple):
     """One candidate of a search, with its score and the best reached so far."""
 
     title: str
+    metric: str
     score: float
     best: float
     elapsed: float

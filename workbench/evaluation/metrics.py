@@ -59,6 +59,10 @@ def show_score(value: float, signed: bool = False) -> str:
     return f"{value:{'+' if signed else ''}z,.{digits}f}".replace("-", "−")
 
 
+def scores_in_words(scores: Scores) -> str:
+    return ", ".join(f"{METRICS[name].title} {show_score(scores[name])}" for name in shown_metrics(scores))
+
+
 def confusion(labels: Array, y: Array, n_classes: int) -> Array:
     """Actual × predicted, with one more column for abstentions."""
     cells = y * (n_classes + 1) + np.where(labels == ABSTAIN, n_classes, labels)

@@ -62,8 +62,14 @@ def failure_of(recipe: Recipe, error: Exception) -> Exception:
 
 class Plan:
     def __init__(
-        self, data: Dataset, cache: Cache, tell: Tell = lambda _: None, executor: Executor | None = None
+        self,
+        data: Dataset,
+        cache: Cache,
+        tell: Tell = lambda _: None,
+        executor: Executor | None = None,
+        known: dict[str, Fit] | None = None,
     ) -> None:
+        self.known = known or {}  # an earlier run's fits, which the cache may have dropped
         self.data, self.cache, self.tell, self.executor = data, cache, tell, executor
         self.fits: dict[str, Fit] = {}  # all that this plan uses, out of the cache's reach
         self.made = 0
@@ -76,7 +82,7 @@ class Plan:
 
     def _known(self, recipe: Recipe, split: Split, with_model: bool) -> Fit | None:
         key = self.key(recipe, split)
-        fit = self.fits.get(key) or (None if key in self._set_aside else self.cache.get(key))
+        fit = self.fits.get(key) or (None if key in self._set_aside else self.cache.get(key) or self.known.get(key))
         if fit is None or (with_model and fit.model is None):
             return None
         self.fits[key] = fit

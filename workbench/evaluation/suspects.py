@@ -18,7 +18,6 @@ from workbench.runtime.answer import Array
 
 NEIGHBOUR_ROWS = 20_000
 WEIGHT_SHARE = 0.05  # AdaBoost's own weight alone ranks worse, so it only settles close calls
-PROBABLY_WRONG = 0.85
 
 
 @dataclass(frozen=True, eq=False)

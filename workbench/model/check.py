@@ -175,6 +175,8 @@ def refusal(design: Design, block: Block, place: Place, problem: Problem | None)
     parent, task = design.find(place.parent), problem.task if problem else CLASSES
     if parent and not (parent.spec.final if place.final else parent.spec.members):
         return f"{parent.title(task)} takes no other models. Use 'Wrap in' to put it inside an ensemble."
+    if parent is None and design.find(block.uid):
+        return "Drop it inside an ensemble to move it, or press Delete to remove it."
     if parent and any(inner.uid == parent.uid for inner in block.walk()):
         return "A block cannot go inside itself."
     after = design.move(block.uid, place) if design.find(block.uid) else design.add(block, place)

@@ -77,6 +77,10 @@ class Block:
                 parts.append(param.summary.format(shown[:1].lower() + shown[1:]))
         return " · ".join(parts)
 
+    def in_words(self, task: str) -> str:
+        summary, inside = self.summary(task), ", ".join(member.in_words(task) for member in self.active_members)
+        return self.title(task) + (f" ({summary})" if summary else "") + (f" of {inside}" if inside else "")
+
     def with_params(self, **changes: Any) -> Block:
         return replace(self, params=self.params | changes)
 
@@ -101,7 +105,7 @@ class Decision:
 
 
 class Place(NamedTuple):
-    """Where a block can go. With no parent it becomes the whole design."""
+    """Where a block can go. No parent means the top of the design."""
 
     parent: str | None = None
     index: int | None = None  # None is the end
@@ -160,9 +164,16 @@ class Design:
         return Design(replace(block, enabled=True)) if place.parent is None else self.change(place.parent, receive)
 
     def add(self, block: Block, place: Place) -> Design:
-        """Insert a new block, with a seed of its own if it has a twin."""
-        twins = [other.seed for other in self.blocks() if other.kind == block.kind and place.parent]
-        return self.insert(replace(block, seed=max(twins) + 1) if block.seed in twins else block, place)
+        """Insert a new block, with a seed of its own if it has a twin. At the top, it joins what is there."""
+        twins = [other.seed for other in self.blocks() if other.kind == block.kind]
+        block = replace(block, seed=max(twins) + 1) if block.seed in twins else block
+        if place.parent is not None or self.root is None:
+            return self.insert(block, place)
+        if self.root.takes_many:
+            return self.insert(block, Place(self.root.uid))
+        if block.takes_many and not block.members:
+            return self.wrap(self.root.uid, block)
+        return replace(self, root=Block("voting", members=(self.root, block)))
 
     def move(self, uid: str, place: Place) -> Design:
         block, parent = self.find(uid), self.parent(uid)
@@ -170,6 +181,9 @@ class Design:
         if parent and parent.uid == place.parent and place.index and block in parent.members[: place.index]:
             place = place._replace(index=place.index - 1)
         return self.remove(uid).insert(block, place)
+
+    def tuned(self, uid: str, params: dict[str, Any]) -> Design:
+        return replace(self.change(uid, lambda block: block.with_params(**params)), searched=True)
 
     def wrap(self, uid: str, wrapper: Block) -> Design:
         def around(block: Block) -> Block:

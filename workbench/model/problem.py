@@ -91,13 +91,6 @@ class Problem:
         fitting = metrics_for(self.data.n_classes)
         return chosen if chosen in fitting else fitting[0]
 
-    def how_checked(self) -> str:
-        folds = len(self.data.scored_folds)
-        text = "one hold-out" if folds == 1 else f"{folds} folds"
-        if self.setup.time:
-            return f"{text} in order of '{self.setup.time}'"
-        return f"{text} that keep each '{self.setup.group}' together" if self.setup.group else text
-
 
 def class_position(class_names: list[str], label: object) -> int:
     (at,) = level_positions(class_names, [str(label)])

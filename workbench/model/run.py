@@ -18,6 +18,11 @@ from workbench.model.problem import Problem
 from workbench.runtime.answer import Answer, Array, Node
 
 
+def root_node(model: Node) -> Node:
+    """The design's outermost block, under any decision threshold."""
+    return model["members"][0] if model["kind"] == "threshold" else model
+
+
 class Line(NamedTuple):
     """A row of the results table."""
 
@@ -78,6 +83,26 @@ class Run:
     @property
     def threshold(self) -> float | None:
         return self.model["threshold"] if self.model["kind"] == "threshold" else None
+
+    @cached_property
+    def vote_weights(self) -> dict[str, float]:
+        """Each voting member's weight in the final model, as set or as learned."""
+        found: dict[str, float] = {}
+
+        def visit(block: Block, node: Node) -> None:
+            for at, member in enumerate(block.active_members if block.fits_members_apart else ()):
+                if node["kind"] == "vote":
+                    found[member.uid] = float(np.mean(node["weights"][at]))
+                visit(member, node["members"][at])
+
+        visit(self.root, root_node(self.model))
+        return found
+
+    def how_checked(self) -> str:
+        setup, text = self.problem.setup, "one hold-out" if len(self.folds) == 1 else f"{len(self.folds)} folds"
+        if setup.time:
+            return f"{text} in order of '{setup.time}'"
+        return f"{text} that keep each '{setup.group}' together" if setup.group else text
 
     def baseline_title(self) -> str:
         data = self.problem.data

@@ -10,7 +10,7 @@ from workbench.engine.pool import spread
 from workbench.engine.scope import current
 from workbench.evaluation.dataset import ALL_ROWS, Split
 from workbench.evaluation.events import Tell
-from workbench.evaluation.fits import TOTAL, Cache, bytes_in
+from workbench.evaluation.fits import TOTAL, Cache, Fit, bytes_in
 from workbench.evaluation.plan import Executor, Plan, Recipe
 from workbench.evaluation.results import Result, result_of
 from workbench.model.check import require_sound
@@ -37,11 +37,12 @@ class Training:
         cache: Cache,
         tell: Tell = lambda _: None,
         executor: Executor | None = None,
+        known: dict[str, Fit] | None = None,
     ) -> None:
         self.findings = require_sound(design, problem)
         assert design.root is not None
         self.problem, self.design, self.data = problem, design, problem.data
-        self.plan = Plan(problem.data, cache, tell, executor)
+        self.plan = Plan(problem.data, cache, tell, executor, known)
         titles = design.titles(problem.task)
         root = recipe_for(design.root, problem, titles)
         self.top = with_decision(root, design, problem)

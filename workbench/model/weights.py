@@ -14,6 +14,8 @@ from workbench.evaluation.suspects import Suspects, find_suspects
 from workbench.model.problem import Problem
 from workbench.runtime.answer import Array
 
+PROBABLY_WRONG = 0.85  # the suspicion from which a label is called wrong
+
 
 def per_row(history: History, values: Array, rows: int) -> Array:
     """From the history's rows to the dataset's. Inside a bag, copies of a row add up, and rows not drawn have 0."""

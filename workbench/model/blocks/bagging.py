@@ -29,7 +29,7 @@ BLOCKS = (
     BlockSpec(
         "bagging", "Bagging", "Bagging", "content-copy",
         "Trains copies of one model, each on a random draw of rows, and combines them. It steadies a jumpy model.",
-        "bagging:Bagging", members=Slot("model to copy", many=False, when_empty="Full decision tree"),
+        "bagging:Bagging", members=Slot("model to copy", many=False, when_empty="A full tree (default)"),
         cost=lambda p, size, members: p["n_estimators"] * (members or tree_cost({}, size, 0)),
         params=(
             Param("n_estimators", "Copies", "How many copies to train.", "int", 50, 1, 20_000, summary="{} copies"),

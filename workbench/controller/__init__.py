@@ -1,0 +1,1 @@
+"""Internal. Undo, background jobs, selection and signals: Qt, but no widgets."""

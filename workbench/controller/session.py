@@ -1,0 +1,148 @@
+"""The open document: its edits, its selection, and what follows from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from workbench.controller.jobs import Job, Jobs
+from workbench.model.blocks.spec import CLASSES
+from workbench.model.check import Finding, check
+from workbench.model.design import Block, Design
+from workbench.model.document import Document
+from workbench.model.problem import Problem, pose
+from workbench.runtime.answer import Array
+from workbench.runtime.errors import UserError
+
+UNDO_STEPS = 200
+NO_ROWS = np.empty(0, dtype=np.int64)
+
+
+class Edit(QUndoCommand):
+    """Every edit is a document before and a document after. Those of one gesture merge."""
+
+    def __init__(
+        self, show: Callable[[Document], None], text: str, before: Document, after: Document, gesture: object
+    ) -> None:
+        super().__init__(text)
+        self.show, self.before, self.after, self.gesture = show, before, after, gesture
+
+    def redo(self) -> None:
+        self.show(self.after)
+
+    def undo(self) -> None:
+        self.show(self.before)
+
+    def id(self) -> int:
+        return 1
+
+    def mergeWith(self, other: Any) -> bool:
+        if self.gesture is None or other.gesture != self.gesture:
+            return False
+        self.after = other.after
+        return True
+
+
+class Session(QObject):
+    edited = Signal()
+    posed = Signal()  # the problem, or the reason why there is none, has changed
+    block_selected = Signal()
+    rows_selected = Signal()
+    said = Signal(str)  # for the status bar
+    failed = Signal(object)  # the one channel for errors
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs, self.undo_stack = Jobs(self), QUndoStack(self)
+        self.undo_stack.setUndoLimit(UNDO_STEPS)
+        self.jobs.failed.connect(self.failed)
+        self.document = Document()
+        self.problem: Problem | None = None
+        self.obstacle = ""  # why the table and setup make no problem
+        self.findings: list[Finding] = check(self.design, None)
+        self.selected: str | None = None
+        self.rows: Array = NO_ROWS  # table rows, from 0
+        self._task = CLASSES
+
+    @property
+    def design(self) -> Design:
+        return self.document.design
+
+    @property
+    def task(self) -> str:
+        """The last one known, so that names do not flicker while a new problem is posed."""
+        return self._task
+
+    @property
+    def block(self) -> Block | None:
+        return self.design.find(self.selected)
+
+    def edit(self, text: str, document: Document, gesture: object = None) -> None:
+        if document != self.document:
+            self.undo_stack.push(Edit(self._show, text, self.document, document, gesture))
+
+    def edit_design(self, text: str, design: Design, gesture: object = None) -> None:
+        self.edit(text, replace(self.document, design=design), gesture)
+
+    def edit_block(self, text: str, uid: str, change: Callable[[Block], Block | None], gesture: object = None) -> None:
+        self.edit_design(text, self.design.change(uid, change), gesture)
+
+    def edit_setup(self, text: str, **changes: Any) -> None:
+        self.edit(text, replace(self.document, setup=replace(self.document.setup, **changes)))
+
+    def set_weight(self, uid: str, weight: float, others: dict[str, float], gesture: object = None) -> None:
+        """Moving one slider makes the vote's weights manual, starting from those that are shown (`others`)."""
+
+        def reweigh(vote: Block) -> Block:
+            shown = {} if vote.params.get("weights") == "manual" else others
+            weights = {**shown, uid: weight}
+            members = tuple(replace(m, weight=(weights[m.uid],)) if m.uid in weights else m for m in vote.members)
+            return replace(vote, members=members).with_params(weights="manual")
+
+        if parent := self.design.parent(uid):
+            self.edit_block("Change weight", parent.uid, reweigh, gesture)
+
+    def begin(self, document: Document, problem: Problem | None = None) -> None:
+        """Start afresh, with nothing to undo."""
+        self.undo_stack.clear()
+        self._show(document, problem)
+
+    def select_block(self, uid: str | None) -> None:
+        if uid != self.selected:
+            self.selected = uid
+            self.block_selected.emit()
+
+    def select_rows(self, rows: Array) -> None:
+        self.rows = np.asarray(rows, dtype=np.int64)
+        self.rows_selected.emit()
+
+    def _show(self, document: Document, problem: Problem | None = None) -> None:
+        before, self.document = self.document, document
+        table, setup = document.table, document.setup.for_training()
+        if table is not before.table:
+            self.select_rows(NO_ROWS)
+        if table is not before.table or setup != before.setup.for_training():
+            self.jobs.cancel("pose")
+            self._settle(problem, "")
+            if table is not None and problem is None:
+                self.jobs.start(Job("pose", lambda _: pose(table, setup), self._settle, failed=self._obstructed))
+        self.findings = check(self.design, self.problem)
+        if self.block is None:
+            self.select_block(self.design.root.uid if self.design.root else None)
+        self.edited.emit()
+
+    def _settle(self, problem: Problem | None, obstacle: str = "") -> None:
+        self.problem, self.obstacle = problem, obstacle
+        self._task = problem.task if problem else self._task
+        self.findings = check(self.design, problem)
+        self.posed.emit()
+
+    def _obstructed(self, error: Exception) -> None:
+        self._settle(None, str(error) or "The table could not be prepared.")
+        if not isinstance(error, UserError):
+            self.failed.emit(error)

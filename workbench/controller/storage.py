@@ -1,0 +1,139 @@
+"""Saving and opening projects, autosave, and the list of recent files."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer, Signal
+
+from workbench.controller.jobs import Job
+from workbench.controller.session import Session
+from workbench.controller.trainer import Trainer
+from workbench.model.document import Document
+from workbench.model.project import Project, open_project, save_project
+
+AUTOSAVE_MS = 30_000
+MOST_RECENT = 8
+
+
+def home() -> Path:
+    """Where settings, the log and recovery files live."""
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    folder = Path(os.environ.get("WORKBENCH_HOME") or Path(data, "ensemble-workbench"))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _lock(path: Path) -> QLockFile:
+    lock = QLockFile(f"{path}.lock")
+    lock.setStaleLockTime(0)  # stale only once its process has gone
+    return lock
+
+
+class Storage(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, trainer: Trainer) -> None:
+        super().__init__(session)
+        self.session, self.trainer = session, trainer
+        self.settings = QSettings(str(home() / "settings.ini"), QSettings.Format.IniFormat, self)
+        self.path: Path | None = None
+        self._saved = self._autosaved = self._state()
+        self._draft = home() / f"recovery-{secrets.token_hex(4)}.ewb"
+        self._draft_lock = _lock(self._draft)
+        self._draft_lock.tryLock(0)
+        self._recovered: Path | None = None
+        self.timer = QTimer(self, interval=AUTOSAVE_MS)
+        self.timer.timeout.connect(self.autosave)
+        self.timer.start()
+        session.edited.connect(self.changed)
+        trainer.recorded.connect(self.changed)
+
+    def _state(self) -> tuple[Document, list[object]]:
+        return self.session.document, [(r.name, r.when, r.design) for r in self.trainer.records]
+
+    @property
+    def unsaved(self) -> bool:
+        has_work = self.session.design.root is not None or bool(self.trainer.records) or self.path is not None
+        return has_work and self._state() != self._saved
+
+    def _project(self) -> Project:
+        return Project(self.session.document, tuple(self.trainer.records), self.trainer.run)
+
+    def recent(self) -> list[Path]:
+        listed = str(self.settings.value("recent", "")).split("\n")
+        return [Path(path) for path in listed if path]
+
+    def remember(self, path: str | Path) -> None:
+        paths = dict.fromkeys([Path(path).resolve(), *self.recent()])
+        self.settings.setValue("recent", "\n".join(map(str, list(paths)[:MOST_RECENT])))
+        self.changed.emit()
+
+    def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        project, state = self._project(), self._state()
+
+        def saved(_: None) -> None:
+            self.path, self._saved, self._autosaved = path, state, state
+            self._discard_drafts()
+            self.remember(path)
+            self.session.said.emit(f"Saved {path.name}.")
+            then()
+
+        self.session.said.emit(f"Saving {path.name}…")
+        self.session.jobs.cancel("autosave")
+        self.session.jobs.follow(Job("save", lambda _: save_project(project, path), saved))
+
+    def begin(self, project: Project, path: Path | None, saved: bool = True) -> None:
+        run = project.run
+        matching = run is not None and Document.of_run(run).for_training() == project.document.for_training()
+        self.trainer.begin(list(project.records), run)
+        self.session.begin(project.document, run.problem if run and matching else None)
+        self.path, self._saved = path, self._state() if saved else (Document(), [])
+        if saved:
+            self._discard_drafts()
+        self.changed.emit()
+
+    def open(self, path: Path, recovering: bool = False) -> None:
+        def opened(project: Project) -> None:
+            self.begin(project, None if recovering else path, saved=not recovering)
+            self._recovered = path if recovering else None
+            if not recovering:
+                self.remember(path)
+            self.session.said.emit("Recovered your unsaved work." if recovering else f"Opened {path.name}.")
+
+        self.session.said.emit(f"Opening {path.name}…")
+        self.session.jobs.start(Job("open", lambda _: open_project(path), opened))
+
+    def autosave(self) -> None:
+        project, state, draft = self._project(), self._state(), self._draft
+        if not self.unsaved or state == self._autosaved or self.session.jobs.running("autosave"):
+            return
+
+        def written(_: None) -> None:
+            self._autosaved = state
+
+        def failed(error: Exception) -> None:
+            self.session.said.emit(f"Autosave failed: {error}")
+
+        self.session.jobs.start(
+            Job("autosave", lambda _: save_project(project.lightened(), draft), written, failed=failed)
+        )
+
+    def abandoned(self) -> list[Path]:
+        """Autosaves whose window did not close properly, newest first."""
+        found = [path for path in home().glob("recovery-*.ewb") if path != self._draft and _lock(path).tryLock(0)]
+        return sorted(found, key=lambda path: -path.stat().st_mtime)
+
+    def _discard_drafts(self) -> None:
+        for path in filter(None, (self._draft, self._recovered)):
+            path.unlink(missing_ok=True)
+        self._recovered = None
+
+    def close(self) -> None:
+        self.timer.stop()
+        self._discard_drafts()
+        self._draft_lock.unlock()
+        self.settings.sync()

@@ -1,0 +1,264 @@
+"""Training, searching and recombining in the background, and the history of runs.
+
+The modules that train are imported inside the jobs, which keeps scikit-learn and numba out of start-up.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from workbench.controller.jobs import Job
+from workbench.controller.live import Live
+from workbench.controller.session import Session
+from workbench.evaluation.events import Tell, Tried
+from workbench.evaluation.fits import Cache
+from workbench.model.design import Design
+from workbench.model.document import Document, Record, within_budget
+from workbench.model.problem import Problem
+from workbench.model.run import Run
+from workbench.runtime.errors import UserError, counted
+
+TRAIN = "train"
+REDRAW_MS = 100
+
+
+def _executor(scheduler: str) -> AbstractContextManager[Any]:
+    from workbench.evaluation.cluster import connect
+
+    return connect(scheduler) if scheduler else nullcontext()
+
+
+def _assess(
+    problem: Problem, design: Design, cache: Cache, last: Run | None, recombine: bool
+) -> tuple[int, Run | None]:
+    from workbench.model.training import Training
+
+    training = Training(problem, design, cache, known=last.fits if last else None)
+    needed = training.fits_needed()
+    return needed, training.run() if recombine and not needed else None
+
+
+class Trainer(QObject):
+    ran = Signal()  # the current run, or whether it matches the document, has changed
+    progressed = Signal()
+    began = Signal()
+    ended = Signal()
+    assessed = Signal()
+    recorded = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session, self.jobs, self.cache = session, session.jobs, Cache()
+        self.scheduler = ""
+        self.run: Run | None = None
+        self.records: list[Record] = []
+        self.live: Live | None = None
+        self.failure = ""  # why the last training gave no run
+        self.fits_needed: int | None = None
+        self.trials: list[Tried] = []  # of the latest search
+        self.tuned: str | None = None  # the block that it tuned, if it was no auto-build
+        self._made = 0
+        self._waiting: Callable[[], None] | None = None
+        self._redraw = QTimer(self, interval=REDRAW_MS)
+        self._redraw.timeout.connect(self.progressed)
+        session.edited.connect(self._reassess)
+        session.posed.connect(self._posed)
+
+    @property
+    def matches(self) -> bool:
+        return self.run is not None and Document.of_run(self.run).for_training() == self.session.document.for_training()
+
+    @property
+    def stale(self) -> bool:
+        """Results that are being recombined are about to match, so they are not marked."""
+        return self.run is not None and not self.matches and self.fits_needed != 0
+
+    @property
+    def metric(self) -> str:
+        problem = self.run.problem if self.run else self.session.problem
+        return problem.leading_metric(self.session.document.setup.metric) if problem else "accuracy"
+
+    def shown_weights(self, vote_uid: str) -> dict[str, float]:
+        """What a vote's sliders show: the weights as set, or else as last learned."""
+        vote = self.session.design.find(vote_uid)
+        mode, learned = (
+            vote.params.get("weights", "equal") if vote else "equal",
+            self.run.vote_weights if self.run else {},
+        )
+        return {
+            m.uid: sum(m.weight) / len(m.weight)
+            if mode == "manual"
+            else 1.0
+            if mode == "equal"
+            else learned.get(m.uid, 1.0)
+            for m in (vote.members if vote else ())
+        }
+
+    def _ready(self, retry: Callable[[], None], needs_design: bool = True) -> Problem | None:
+        session = self.session
+        faults = [finding.text for finding in session.findings if finding.stops_training and needs_design]
+        if self.jobs.running("pose"):
+            self._waiting = retry
+        elif session.problem is None or faults:
+            reason = session.obstacle or ("Open a table first." if session.problem is None else " ".join(faults))
+            session.failed.emit(UserError(reason))
+        elif self.live is None:
+            return session.problem
+        return None
+
+    def _start(self, live: Live, work: Callable[[Tell], Any], done: Callable[[Any], None]) -> None:
+        def finished(result: Any) -> None:
+            self._end(lambda: done(result))
+
+        def failed(error: Exception) -> None:
+            self.failure = str(error) or "Training failed."
+            self._end()
+            self.session.failed.emit(error)
+
+        self.live, self.failure = live, ""
+        self.jobs.cancel("assess")
+        self.jobs.start(Job(TRAIN, work, finished, live.hear, failed))
+        self._redraw.start()
+        self.began.emit()
+
+    def _end(self, adopt: Callable[[], None] = lambda: None) -> None:
+        self._redraw.stop()
+        self.live = None
+        adopt()
+        self.ended.emit()
+        self._reassess()
+
+    def train(self) -> None:
+        if (problem := self._ready(self.train)) is None:
+            return
+        design, cache, scheduler, known = (
+            self.session.design,
+            self.cache,
+            self.scheduler,
+            self.run.fits if self.run else None,
+        )
+
+        def work(tell: Tell) -> Run:
+            from workbench.model.training import Training
+
+            with _executor(scheduler) as executor:
+                return Training(problem, design, cache, tell, executor, known).run()
+
+        self._start(Live(problem, design), work, self._trained)
+
+    def auto_build(self, budget: float) -> None:
+        if (problem := self._ready(lambda: self.auto_build(budget), needs_design=False)) is None:
+            return
+        live, cache, scheduler, metric = (
+            Live(problem, Design(), budget),
+            self.cache,
+            self.scheduler,
+            self.session.document.setup.metric,
+        )
+
+        def work(tell: Tell) -> Run:
+            from workbench.model.auto_build import auto_build
+
+            with _executor(scheduler) as executor:
+                return auto_build(problem, budget, cache, tell, executor, metric)
+
+        def built(run: Run) -> None:
+            self._trained(run)
+            self.session.edit_design("Build it for me", run.design)
+
+        self.trials, self.tuned = live.trials, None
+        self._start(live, work, built)
+
+    def tune(self, uid: str, budget: float) -> None:
+        block = self.session.design.find(uid)
+        if block is None or (problem := self._ready(lambda: self.tune(uid, budget))) is None:
+            return
+        live, cache, scheduler, metric = (
+            Live(problem, Design(), budget),
+            self.cache,
+            self.scheduler,
+            self.session.document.setup.metric,
+        )
+
+        def work(tell: Tell) -> None:
+            from workbench.model.tuning import tune
+
+            with _executor(scheduler) as executor:
+                tune(problem, block, budget, cache, tell, executor, metric)
+
+        self.trials, self.tuned = live.trials, uid
+        self._start(live, work, lambda _: self.session.said.emit(f"Tried {counted(len(live.trials), 'setting')}."))
+
+    def stop(self) -> None:
+        self._waiting = None
+        if self.live is not None:
+            self.jobs.cancel(TRAIN)
+            self._end()
+            self.session.said.emit("Stopped. Finished fits are kept for the next Train.")
+
+    def stop_and_keep(self) -> None:
+        self.jobs.keep(TRAIN)
+
+    def _trained(self, run: Run) -> None:
+        self._record(run, recombined=False)
+        self.session.said.emit(f"Trained: {counted(run.fits_made, 'fit')} in {run.seconds:.1f} s.")
+
+    def _record(self, run: Run, recombined: bool) -> None:
+        if recombined and self.records and self.records[-1].recombined:
+            self.records.pop()  # a slider's every step is not worth a line in the history
+        else:
+            self._made += 1
+        self.run, self.records = run, within_budget([*self.records, Record.of_run(run, self._made, recombined)])
+        self.ran.emit()
+        self.recorded.emit()
+
+    def rename(self, at: int, name: str) -> None:
+        self.records[at] = replace(self.records[at], name=name, recombined=False)
+        self.recorded.emit()
+
+    def restore(self, record: Record) -> None:
+        document = self.session.document
+        if record.run is not None:
+            self.run, document = record.run, Document.of_run(record.run)
+        elif document.table is not None:
+            document = Document(document.table, record.setup, record.design).with_table(document.table)
+        self.session.edit(f"Restore {record.name}", document)
+        self.ran.emit()
+
+    def begin(self, records: list[Record], run: Run | None) -> None:
+        self.stop()
+        self.records, self.run, self._made, self.trials, self.failure = records, run, len(records), [], ""
+        self.ran.emit()
+        self.recorded.emit()
+
+    def _posed(self) -> None:
+        if self._waiting and (self.session.problem or self.session.obstacle):
+            waiting, self._waiting = self._waiting, None
+            waiting()
+        self._reassess()
+
+    def _reassess(self) -> None:
+        """Count the fits that Train would cost. If there are none, the results follow the edit by themselves."""
+        session, document = self.session, self.session.document.for_training()
+        if not self.matches:
+            earlier = [r.run for r in self.records if r.run and Document.of_run(r.run).for_training() == document]
+            self.run = earlier[-1] if earlier else self.run
+        problem, design, cache, last = session.problem, session.design, self.cache, self.run
+        if problem is None or self.live or any(finding.stops_training for finding in session.findings):
+            self.jobs.cancel("assess")
+            self.fits_needed = None
+        else:
+            recombine = last is not None and not self.matches
+            self.jobs.follow(Job("assess", lambda _: _assess(problem, design, cache, last, recombine), self._assessed))
+        self.ran.emit()
+
+    def _assessed(self, found: tuple[int, Run | None]) -> None:
+        self.fits_needed, run = found
+        if run is not None and not self.matches:
+            self._record(run, recombined=True)
+        self.assessed.emit()

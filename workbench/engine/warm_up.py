@@ -1,0 +1,22 @@
+"""Compiles every kernel, so that no Train waits for the compiler. Once they are cached, this only loads them."""
+
+import numpy as np
+
+from workbench.engine.adaboost import AdaBoostClassifier
+from workbench.engine.gradient_boosting import GradientBoostingRegressor
+from workbench.engine.pool import spread
+from workbench.engine.scope import scoped
+from workbench.engine.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+
+def warm_up() -> None:
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    y = (X[:, 0] * X[:, 1] > 0).astype(int)
+    stopping = GradientBoostingRegressor(n_estimators=2, early_stopping=True)
+    models = DecisionTreeClassifier(), DecisionTreeRegressor(), AdaBoostClassifier(n_estimators=2), stopping
+    with scoped(listener=lambda *_: None, threads=1):
+        spread(lambda model: model.fit(X, y).predict(X), models)
+
+
+if __name__ == "__main__":
+    warm_up()

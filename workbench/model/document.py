@@ -1,0 +1,87 @@
+"""What the user edits, and the runs that have been made of it."""
+
+from __future__ import annotations
+
+import datetime as dt
+from dataclasses import dataclass, field, replace
+
+from workbench.data.advice import suggest_target
+from workbench.data.table import Table
+from workbench.evaluation.fits import bytes_in
+from workbench.model.design import Design
+from workbench.model.problem import Setup
+from workbench.model.run import Run
+
+MOST_RECORDS, MOST_WHOLE_RUNS, WHOLE_RUN_BYTES = 50, 8, 2**30
+
+
+@dataclass(frozen=True)
+class Document:
+    table: Table | None = None
+    setup: Setup = field(default_factory=Setup)
+    design: Design = field(default_factory=Design)
+
+    @classmethod
+    def of_run(cls, run: Run) -> Document:
+        return cls(run.problem.table, run.problem.setup, run.design)
+
+    def for_training(self) -> Document:
+        return replace(self, setup=self.setup.for_training())
+
+    def with_table(self, table: Table, roles: dict[str, str] | None = None) -> Document:
+        """The design carries over to new data. Choices about columns do where those columns still exist."""
+        old, names = self.setup, table.by_name
+        if old.target not in names:
+            return Document(table, Setup(suggest_target(table), roles=roles or {}, folds=old.folds), self.design)
+        before = self.table.column(old.target) if self.table else None
+        after = names[old.target]
+        same_kind = before is not None and before.type == after.type and set(before.levels) == set(after.levels)
+        same_rows = (
+            before is not None and before.levels == after.levels and before.values.tobytes() == after.values.tobytes()
+        )
+        setup = replace(
+            old,
+            roles={name: role for name, role in old.roles.items() if name in names} if roles is None else roles,
+            group=old.group if old.group in names else None,
+            time=old.time if old.time in names else None,
+            task=old.task if same_kind else None,
+            positive=old.positive if same_kind else None,
+            excluded=old.excluded if same_rows else (),
+            corrections=old.corrections if same_rows else (),
+        )
+        return Document(table, setup, self.design)
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """A run in the history. Old ones give up their models, but never their design and scores."""
+
+    name: str
+    when: str
+    data_name: str
+    how_checked: str
+    setup: Setup
+    design: Design
+    scores: dict[str, float]
+    run: Run | None
+    recombined: bool = False
+
+    @classmethod
+    def of_run(cls, run: Run, number: int, recombined: bool = False) -> Record:
+        problem, when = run.problem, dt.datetime.now().isoformat(sep=" ", timespec="minutes")
+        facts = when, problem.table.name, run.how_checked(), problem.setup, run.design, run.result.scores
+        return cls(f"Run {number}", *facts, run, recombined)
+
+
+def within_budget(records: list[Record]) -> list[Record]:
+    """The newest run always stays whole."""
+    kept: list[Record] = []
+    whole: list[object] = []
+    for record in reversed(records[-MOST_RECORDS:]):
+        if record.run is not None:
+            whole.append((record.run.fits, record.run.problem.data.X))
+            if kept and (len(whole) > MOST_WHOLE_RUNS or bytes_in(whole) > WHOLE_RUN_BYTES):
+                record = replace(record, run=None)
+                whole.pop()
+        kept.append(record)
+    return kept[::-1]

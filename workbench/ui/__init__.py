@@ -1,0 +1,1 @@
+"""Internal. The window. Its parts draw state and send intents to the controller."""

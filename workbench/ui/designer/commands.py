@@ -1,0 +1,120 @@
+"""The edits that gestures, menus and keys all lead to."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+
+from workbench.controller.session import Session
+from workbench.model.check import new_fault, refusal
+from workbench.model.design import Block, Design, Place
+from workbench.model.design_json import block_record, design_from_text, named_design
+from workbench.runtime.errors import UserError
+
+
+class Commands(QObject):
+    refused = Signal(str)
+    folded = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.collapsed: set[str] = set()
+
+    def _apply(self, text: str, design: Design, select: str | None = None) -> None:
+        if fault := new_fault(self.session.design, design, self.session.problem):
+            self.refused.emit(fault)
+            return
+        self.session.edit_design(text, design)
+        if select:
+            self.session.select_block(select)
+
+    def refusal(self, block: Block, place: Place) -> str:
+        return refusal(self.session.design, block, place, self.session.problem)
+
+    def put(self, block: Block, place: Place) -> None:
+        """Add a new block, or move one that is in the design."""
+        design, title = self.session.design, block.title(self.session.task)
+        if reason := self.refusal(block, place):
+            self.refused.emit(reason)
+        elif design.find(block.uid):
+            self._apply(f"Move {title}", design.move(block.uid, place), block.uid)
+        else:
+            self._apply(f"Add {title}", design.add(block, place), block.uid)
+
+    def natural_place(self) -> Place:
+        """Where a block goes when no slot was pointed at: into the selected ensemble, or beside the selected block."""
+        design, block = self.session.design, self.session.block
+        if block and block.takes_many:
+            return Place(block.uid)
+        while block and not design.place_after(block.uid):
+            block = design.parent(block.uid)
+        return (block and design.place_after(block.uid)) or Place()
+
+    def add(self, kind: str, place: Place | None = None) -> None:
+        self.put(Block(kind), place or self.natural_place())
+
+    def use_template(self, name: str) -> None:
+        self._apply("Use a template", named_design(name))
+
+    def _edit(self, text: str, change: Callable[[Block], Block | None]) -> None:
+        if block := self.session.block:
+            self.session.edit_block(f"{text} {block.title(self.session.task)}", block.uid, change)
+
+    def remove(self) -> None:
+        parent = self.session.design.parent(self.session.selected or "")
+        self._edit("Remove", lambda _: None)
+        self.session.select_block(parent.uid if parent else None)
+
+    def rename(self, name: str) -> None:
+        self._edit("Rename", lambda block: replace(block, name=name.strip()))
+
+    def switch(self) -> None:
+        if self.session.block is not self.session.design.root:
+            self._edit("Switch", lambda block: replace(block, enabled=not block.enabled))
+
+    def duplicate(self) -> None:
+        if not (block := self.session.block):
+            return
+        design, copy = self.session.design, block.renewed()
+        if place := design.place_after(block.uid):
+            self.put(copy, place)
+        else:  # a slot for one, or the top: the pair needs a vote around it
+            vote = Block("voting")
+            self._apply("Duplicate", design.wrap(block.uid, vote).add(copy, Place(vote.uid)), copy.uid)
+
+    def wrap(self, kind: str) -> None:
+        if block := self.session.block:
+            wrapper = Block(kind)
+            self._apply(f"Wrap in {wrapper.spec.name}", self.session.design.wrap(block.uid, wrapper), wrapper.uid)
+
+    def shift(self, steps: int) -> None:
+        block = self.session.block
+        if block and (after := self.session.design.place_after(block.uid)) and after.index is not None:
+            self.put(block, after._replace(index=max(0, after.index + (steps if steps > 0 else steps - 1))))
+
+    def collapse(self) -> None:
+        if (block := self.session.block) and block.spec.members:
+            self.collapsed ^= {block.uid}
+            self.folded.emit()
+
+    def copy(self) -> None:
+        if block := self.session.block:
+            QGuiApplication.clipboard().setText(json.dumps(block_record(block), indent=2, ensure_ascii=False))
+
+    def cut(self) -> None:
+        self.copy()
+        self.remove()
+
+    def paste(self, text: str) -> None:
+        try:
+            block = design_from_text(text, "The clipboard").root
+        except UserError as error:
+            self.refused.emit(str(error))
+        else:
+            assert block is not None
+            self.put(block, self.natural_place())

@@ -1,0 +1,1 @@
+"""Dialogs, and the steps of each file task that they belong to."""

@@ -1,0 +1,33 @@
+"""Asking for a file."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+DATA = "Tables (*.csv *.tsv *.txt *.data *.xlsx *.xls *.ods);;All files (*)"
+TABLES = "CSV (*.csv);;Excel workbook (*.xlsx)"
+PROJECTS = "Projects (*.ewb)"
+DESIGNS = "Designs (*.json)"
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
+
+
+def ask_open_path(parent: QWidget, title: str, kinds: str) -> Path | None:
+    dialog = QFileDialog(parent, title, filter=kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def ask_save_path(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
+    dialog = QFileDialog(parent, title, filter=kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(name).suffix)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")")))
+    dialog.selectFile(name)
+    return _chosen(dialog)

@@ -1,0 +1,197 @@
+"""Exporting the model, scoring a file and writing the report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
+
+from workbench.controller.jobs import Job
+from workbench.controller.trainer import Trainer
+from workbench.evaluation.metrics import scores_in_words, show_score
+from workbench.model.export import export_model, holds_training_rows, model_state, read_export, usage
+from workbench.model.run import Run
+from workbench.runtime.answer import Node
+from workbench.runtime.columns import MissingColumnsError
+from workbench.runtime.errors import counted
+from workbench.ui.dialogs import files
+from workbench.ui.dialogs.messages import Dialog, ask
+from workbench.ui.panels.tables import Field, FieldView
+from workbench.ui.widgets import Choice, Line, boxed, button, column, label, row, scrolling
+
+if TYPE_CHECKING:
+    from workbench.model.scoring import Scored
+
+MODELS = "Pickle (*.pkl);;Readable Python, with its .npz (*.py)"
+
+
+def _text_box(name: str, text: str, lines: int) -> QPlainTextEdit:
+    box = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
+    box.setAccessibleName(name)
+    box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 18)
+    return box
+
+
+class ExportSummary(Dialog):
+    def __init__(self, parent: QWidget, run: Run, path: Path, compared: int) -> None:
+        super().__init__(parent, "Model exported")
+        checked = f"Saved {path.name}. It was loaded in a separate Python without this program, and gave the same predictions on {compared:,} rows."
+        code = _text_box("Python that uses it", usage(path), 7)
+        code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        columns = _text_box(
+            "Expected columns", ", ".join(f"{spec['name']} ({spec['type']})" for spec in run.problem.inputs), 5
+        )
+        private = label(
+            "This file contains training rows, as nearest neighbours and support vectors need. Share it as you would the data.",
+            "warning",
+            wrap=True,
+        )
+        private.setHidden(not holds_training_rows(run.model))
+        parts = (
+            label("Use it anywhere with numpy and pandas", "heading"),
+            code,
+            label("It expects these columns, in any order", "heading"),
+            columns,
+        )
+        foot = row(
+            button("Copy the code", lambda: (code.selectAll(), code.copy())),
+            None,
+            button("Close", self.accept, "primary"),
+        )
+        self.present(column(label(checked, wrap=True), private, *parts, foot, spacing=8), 620)
+
+
+class MatchColumns(Dialog):
+    def __init__(self, parent: QWidget, error: MissingColumnsError, retry: Callable[[dict[str, str]], object]) -> None:
+        super().__init__(parent, "Match columns")
+        form, self.choices = (
+            QFormLayout(),
+            {name: Choice(f"The column for {name}", self._check, characters=20) for name in error.missing},
+        )
+        for name, choice in self.choices.items():
+            choice.offer([(None, "Choose a column…"), *((spare, spare) for spare in error.spare)])
+            form.addRow(Line(name), choice)
+        self.go = button("Score", self.accept, "primary")
+        self.accepted.connect(lambda: retry({name: choice.value for name, choice in self.choices.items()}))
+        self._check()
+        self.present(
+            column(
+                label(str(error), wrap=True),
+                (scrolling(boxed(form)), 1),
+                row(None, button("Cancel", self.reject), self.go),
+            ),
+            520,
+            300,
+        )
+
+    def _check(self, *_: object) -> None:
+        self.go.setEnabled(all(choice.value is not None for choice in self.choices.values()))
+
+
+class ScoredFile(Dialog):
+    def __init__(self, parent: QWidget, scored: Scored, save: Callable[[Path], object]) -> None:
+        super().__init__(parent, f"Predictions for {scored.path.name}")
+        self.scored, self.save, self.table = scored, save, FieldView("Predictions")
+
+        def field(at: int) -> Field:
+            cells = scored.columns[at]
+            is_number = cells.dtype == np.float64
+            return Field(
+                scored.names[at], lambda item: show_score(cells[item]) if is_number else cells[item], right=is_number
+            )
+
+        own = len(scored.names) - scored.added
+        self.table.show_items([field(at) for at in (*range(own, len(scored.names)), *range(own))], scored.rows)
+        summary = f"Scored {counted(scored.rows, 'row')}." + (
+            f" Against the file's own target: {scores_in_words(scored.scores)}." if scored.scores else ""
+        )
+        notices = _text_box(
+            "Notices",
+            "\n".join(f"• {notice}" for notice in scored.notices) or "Nothing differs from the training rows.",
+            4,
+        )
+        foot = row(None, button("Close", self.reject), go := button("Save predictions…", self._save, "primary"))
+        go.setDefault(True)
+        self.present(column(label(summary, wrap=True), (self.table, 1), notices, foot, spacing=8), 940, 560)
+
+    def _save(self) -> None:
+        if path := files.ask_save_path(self, "Save predictions", f"{self.scored.path.stem} scored.csv", files.TABLES):
+            self.save(path)
+            self.accept()
+
+
+class HandingOn(QObject):
+    def __init__(self, window: QWidget, trainer: Trainer) -> None:
+        super().__init__(window)
+        self.window, self.trainer, self.session = window, trainer, trainer.session
+
+    def _run(self) -> Run | None:
+        question = "The design or the data has changed since the last training. Use the model as it was last trained?"
+        return (
+            self.trainer.run
+            if self.trainer.matches or ask(self.window, question, ["Use it", "Cancel"]) == "Use it"
+            else None
+        )
+
+    def _write(self, path: Path, work: Callable[[], object], then: Callable[[object], object] = lambda _: None) -> None:
+        def done(result: object) -> None:
+            self.session.said.emit(f"Saved {path.name}.")
+            then(result)
+
+        self.session.said.emit(f"Writing {path.name}…")
+        self.session.jobs.start(Job(f"save {path}", lambda _: work(), done))
+
+    def export(self) -> None:
+        if (run := self._run()) and (path := files.ask_save_path(self.window, "Export the model", "model.pkl", MODELS)):
+            self._write(path, lambda: export_model(run, path), lambda rows: ExportSummary(self.window, run, path, rows))  # type: ignore[arg-type]
+
+    def report(self) -> None:
+        if (run := self._run()) and (
+            path := files.ask_save_path(self.window, "Write a report", "report.html", "Web page (*.html)")
+        ):
+            metric = self.trainer.metric
+
+            def work() -> None:
+                from workbench.model.report import write_report
+
+                write_report(run, path, metric)
+
+            self._write(path, work)
+
+    def score(self) -> None:
+        if (run := self._run()) and (path := files.ask_open_path(self.window, "Score a file", files.DATA)):
+            self.score_path(lambda: model_state(run), path, {}, Path(run.problem.table.path))
+
+    def score_with_export(self) -> None:
+        model = files.ask_open_path(self.window, "Choose an exported model", "Exports (*.pkl);;All files (*)")
+        warning = f"A pickle can run code when a program opens it. Go on only if you trust where {model.name if model else ''} came from."
+        if (
+            model
+            and ask(self.window, warning, ["Open it", "Cancel"]) == "Open it"
+            and (path := files.ask_open_path(self.window, "Score a file", files.DATA))
+        ):
+            self.score_path(lambda: read_export(model), path, {}, model)
+
+    def score_path(self, state: Callable[[], Node], path: Path, matches: dict[str, str], protected: Path) -> None:
+        def work(_: object) -> Scored:
+            from workbench.model.scoring import score_file
+
+            return score_file(state(), path, matches=matches)
+
+        def scored(result: Scored) -> None:
+            self.session.said.emit(f"Scored {path.name}.")
+            ScoredFile(self.window, result, lambda out: self._write(out, lambda: result.write(out, protected)))
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, MissingColumnsError) and error.spare:
+                MatchColumns(self.window, error, lambda more: self.score_path(state, path, matches | more, protected))
+            else:
+                self.session.failed.emit(error)
+
+        self.session.said.emit(f"Scoring {path.name}…")
+        self.session.jobs.start(Job("score", work, scored, failed=failed))

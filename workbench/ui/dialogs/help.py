@@ -1,0 +1,19 @@
+"""A one-page guide, with the help of every block, rule and metric."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from workbench.model.reference import reference_page
+from workbench.model.resources import resource
+from workbench.ui.dialogs.messages import Dialog
+from workbench.ui.widgets import button, column, row
+
+
+class Help(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Guide")
+        page = QTextBrowser(openLinks=False, tabChangesFocus=True)
+        page.setAccessibleName("Guide")
+        page.setMarkdown(resource("guide.md").read_text(encoding="utf-8") + reference_page())
+        self.present(column((page, 1), row(None, button("Close", self.accept, "primary"))), 860, 640)

@@ -1,0 +1,159 @@
+"""Getting data, projects and designs into the window, and saving them."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench.controller.jobs import Job
+from workbench.controller.storage import Storage
+from workbench.data.reading import read_table, read_text
+from workbench.data.table import ReadOptions, Table
+from workbench.model.design_json import load_design, save_design
+from workbench.model.document import Document
+from workbench.model.project import Project
+from workbench.model.samples import SAMPLES
+from workbench.runtime.errors import UserError
+from workbench.ui.dialogs import files
+from workbench.ui.dialogs.import_preview import ImportPreview, Reader, reading_job
+from workbench.ui.dialogs.messages import ask
+
+
+def _reread(table: Table) -> Reader:
+    """From its file, or for a paste, a sample or a file that has gone, from the cells that are held."""
+    if table.path and Path(table.path).exists():
+        return partial(read_table, table.path)
+
+    def from_cells(options: ReadOptions, progress: Callable[[float], None]) -> Table:
+        text = io.StringIO()
+        csv.writer(text).writerows([table.by_name, *zip(*(column.texts() for column in table.columns), strict=True)])
+        plain = ReadOptions(None, ",", ".", 1, gap_words=options.gap_words, keep_all_rows=True, types=options.types)
+        return read_text(table.name, text.getvalue(), plain, progress)
+
+    return from_cells
+
+
+class Opening(QObject):
+    progressed = Signal(float)
+
+    def __init__(self, window: QWidget, storage: Storage) -> None:
+        super().__init__(window)
+        self.window, self.storage, self.session = window, storage, storage.session
+
+    def adopt(self, table: Table, roles: dict[str, str] | None = None) -> None:
+        before = self.session.document
+        after = before.with_table(table, roles)
+        self.session.edit(f"Open {table.name}", after)
+        if table.path:
+            self.storage.remember(table.path)
+        lost = (before.setup.excluded or before.setup.corrections) and not (
+            after.setup.excluded or after.setup.corrections
+        )
+        self.session.said.emit(
+            f"Opened {table.name}."
+            + " Its rows differ, so your row edits were dropped; Undo brings them back." * bool(lost)
+        )
+
+    def open_data(self) -> None:
+        if path := files.ask_open_path(self.window, "Open data", files.DATA):
+            self.open_path(path)
+
+    def open_path(self, path: Path, preview: bool = True) -> None:
+        if path.suffix.lower() == ".ewb":
+            self.after_saving(lambda: self.storage.open(path))
+        elif path.suffix.lower() == ".json":
+            self.session.jobs.start(
+                Job("design", lambda _: load_design(path), partial(self.session.edit_design, f"Load {path.name}"))
+            )
+        elif preview:
+            ImportPreview(self.window, self.session, path.name, partial(read_table, path), self.adopt)
+        else:
+            self._read(path, ReadOptions())
+
+    def _read(self, path: Path, options: ReadOptions) -> None:
+        self.session.said.emit(f"Reading {path.name}…")
+        self.session.jobs.start(reading_job(partial(read_table, path), options, self.adopt, event=self.progressed.emit))
+
+    def paste(self, text: str) -> None:
+        if "\n" not in text.strip():
+            self.session.failed.emit(
+                UserError("The clipboard holds no table. Copy some rows from a spreadsheet, with their header.")
+            )
+        else:
+            ImportPreview(
+                self.window, self.session, "the pasted table", partial(read_text, "Pasted table", text), self.adopt
+            )
+
+    def import_options(self) -> None:
+        if table := self.session.document.table:
+            ImportPreview(self.window, self.session, table.name, _reread(table), self.adopt, table)
+
+    def reload(self) -> None:
+        if (table := self.session.document.table) and table.path:
+            self._read(Path(table.path), table.options)
+
+    def open_sample(self, name: str) -> None:
+        def opened(document: Document) -> None:
+            self.session.edit(f"Open {SAMPLES[name].title}", document)
+            self.session.said.emit(SAMPLES[name].idea)
+
+        self.session.jobs.start(Job("load", lambda _: SAMPLES[name].document(), opened))
+
+    def open_project(self) -> None:
+        if path := files.ask_open_path(self.window, "Open a project", files.PROJECTS):
+            self.after_saving(lambda: self.storage.open(path))
+
+    def new_project(self) -> None:
+        self.after_saving(lambda: self.storage.begin(Project(Document()), None))
+
+    def save(self, then: Callable[[], object] = lambda: None, ask_name: bool = False) -> None:
+        table, path = self.session.document.table, self.storage.path
+        if path is None or ask_name:
+            name = f"{Path(table.name).stem if table else 'project'}.ewb"
+            path = files.ask_save_path(self.window, "Save the project", str(path or name), files.PROJECTS)
+        if path:
+            self.storage.save(path, then)
+
+    def after_saving(self, then: Callable[[], object]) -> None:
+        answer = (
+            ask(self.window, "Save your work as a project first?", ["Save", "Don't save", "Cancel"])
+            if self.storage.unsaved
+            else ""
+        )
+        if answer == "Save":
+            self.save(then)
+        elif answer != "Cancel":
+            then()
+
+    def load_design(self) -> None:
+        if path := files.ask_open_path(self.window, "Load a design", files.DESIGNS):
+            self.open_path(path)
+
+    def save_design(self) -> None:
+        design = self.session.design
+        if path := files.ask_save_path(self.window, "Save the design", "design.json", files.DESIGNS):
+            self.session.jobs.follow(
+                Job(
+                    "design",
+                    lambda _: save_design(design, path),
+                    lambda _: self.session.said.emit(f"Saved {path.name}."),
+                )
+            )
+
+    def offer_recovery(self) -> None:
+        for path in self.storage.abandoned()[:1]:
+            answer = ask(
+                self.window,
+                "Ensemble Workbench did not close properly. Recover the work that was open?",
+                ["Recover", "Discard", "Later"],
+            )
+            if answer == "Recover":
+                self.storage.open(path, recovering=True)
+            elif answer == "Discard":
+                path.unlink(missing_ok=True)

@@ -1,0 +1,78 @@
+"""The Data panel: the columns, the rows, and what is worth knowing about them."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
+
+from workbench.controller.trainer import Trainer
+from workbench.model.problem import Problem
+from workbench.runtime.errors import counted
+from workbench.ui import theme
+from workbench.ui.panels.columns import column_fields
+from workbench.ui.panels.panel import Panel
+from workbench.ui.panels.tables import Field, FieldView, RowsView, cell_fields
+from workbench.ui.widgets import Line, button, row, section
+
+
+def balance(problem: Problem) -> str:
+    y = problem.data.y
+    if not problem.data.n_classes:
+        return f"{problem.setup.target}: {y.min():,.6g} to {y.max():,.6g}, mean {y.mean():,.6g}"
+    counts = np.bincount(y)
+    shares = (f"{problem.class_names[at]} {counts[at] / len(y):.1%}" for at in np.argsort(-counts, kind="stable")[:30])
+    return f"{problem.setup.target}: {' · '.join(shares)}"
+
+
+class DataPanel(Panel):
+    options_wanted = Signal()
+
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__(trainer)
+        session = self.session
+        self.columns, self.rows = FieldView("Columns", stretch=1), RowsView("Rows", self)
+        self.balance, self.notices = Line("", "muted"), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.notices.setAccessibleName("Notices")
+        self.notices.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
+        self.only_selected = QCheckBox("Only selected")
+        options = button(
+            "Import options…", self.options_wanted.emit, "link", "Change a column's type, or how the file is read"
+        )
+        left = section("Columns", (self.columns, 1), self.balance, beside=[options])
+        right = section("Rows", (self.rows, 1), self.notices, beside=[self.only_selected])
+        self.fill(
+            row((left, 2), (right, 3), spacing=12),
+            session.edited,
+            session.posed,
+            session.rows_selected,
+            self.only_selected.toggled,
+        )
+
+    def _set_role(self, name: str, role: str) -> None:
+        self.session.edit_setup("Change a column's role", roles=self.session.document.setup.roles | {name: role})
+
+    def draw(self) -> str | None:
+        session, table, setup = self.session, self.session.document.table, self.session.document.setup
+        if table is None:
+            return "Open a table to see its columns and rows here."
+        if self.changed("columns", table, setup, session.problem):
+            self.columns.show_items(column_fields(table, setup, self._set_role), len(table.columns))
+            self.balance.setText(balance(session.problem) if session.problem else "")
+            notices = [*reversed(session.problem.notices if session.problem else ()), *table.notices]
+            self.notices.setPlainText("\n".join(f"• {notice}" for notice in notices))
+            self.notices.setVisible(bool(notices))
+        self.only_selected.setText(f"Only the {counted(len(session.rows), 'selected row')}")
+        self.only_selected.setVisible(len(session.rows) > 0)
+        kept = np.sort(session.rows) if self.only_selected.isChecked() and len(session.rows) else None
+        if self.changed("rows", table, setup.excluded, setup.corrections, kept is None or kept.tobytes()):
+            rows, target = np.arange(table.rows), table.column(setup.target)
+            edits = {at: f"now {target.show(value)}" for at, value in setup.corrections} | dict.fromkeys(
+                setup.excluded, "excluded"
+            )
+            fields = [Field("Row", lambda at: f"{at + 1:,}", lambda: rows, True, lambda _: theme.colours.muted)]
+            fields += [
+                Field("Changed", lambda at: edits.get(at, ""), lambda: np.isin(rows, list(edits)), width=90)
+            ] * bool(edits)
+            self.rows.show_rows([*fields, *cell_fields(table)], rows, kept)
+        return None

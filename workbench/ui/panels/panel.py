@@ -1,0 +1,78 @@
+"""What all panels share: drawing only while visible, computing in the background, and saying what to do when empty."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, SignalInstance
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QStackedWidget
+
+from workbench.controller.jobs import Job
+from workbench.controller.trainer import Trainer
+from workbench.ui.widgets import boxed, label
+
+
+class Panel(QStackedWidget):
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__()
+        self.trainer, self.session = trainer, trainer.session
+        self.message = label("", "muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.setMargin(30)
+        self.addWidget(self.message)
+        self._dirty = True
+        self._soon = QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self.refresh)
+        self._seen: dict[str, object] = {}
+
+    def fill(self, layout: QLayout, *signals: SignalInstance) -> None:
+        layout.setContentsMargins(10, 6, 10, 8)
+        self.addWidget(boxed(layout))
+        for signal in signals:
+            signal.connect(self.invalidate)
+
+    def draw(self) -> str | None:
+        """Show the current state, or return what to say instead."""
+        raise NotImplementedError
+
+    def untrained(self, what: str) -> str:
+        if self.trainer.live:
+            return f"When training ends, this shows {what}."
+        return self.trainer.failure or f"Press Train to see {what}."
+
+    def invalidate(self, *_: object) -> None:
+        self._dirty = True
+        if self.isVisible():
+            self._soon.start()
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        if self._dirty:
+            self._soon.start()
+
+    def refresh(self) -> None:
+        self._dirty = False
+        message = self.draw()
+        self.message.setText(message or "")
+        self.setCurrentIndex(0 if message else 1)
+
+    def changed(self, name: str, *state: object) -> bool:
+        """Whether `state` differs from when this was last asked."""
+        before, self._seen[name] = self._seen.get(name), state
+        return before != state
+
+    def compute(self, name: str, work: Callable[[], Any], done: Callable[[Any], object], patient: bool = False) -> None:
+        """With `patient`, a running job of this name finishes first instead of being cancelled."""
+        job = Job(f"{type(self).__name__}.{name}", lambda _: work(), done)
+        (self.session.jobs.follow if patient else self.session.jobs.start)(job)
+
+    def forget(self, *names: str) -> None:
+        for name in names:
+            self.session.jobs.cancel(f"{type(self).__name__}.{name}")
+            self._seen.pop(name, None)
+
+    def retire(self) -> None:
+        self._soon.stop()
+        self.session.jobs.cancel_all(f"{type(self).__name__}.")
+        self.deleteLater()

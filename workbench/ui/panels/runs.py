@@ -1,0 +1,82 @@
+"""The Runs panel: earlier trainings, to compare, name and restore."""
+
+from __future__ import annotations
+
+from workbench.controller.trainer import Trainer
+from workbench.evaluation.metrics import METRICS, show_score, shown_metrics
+from workbench.model.blocks.spec import CLASSES, NUMBERS
+from workbench.model.document import Record
+from workbench.ui import theme
+from workbench.ui.panels.panel import Panel
+from workbench.ui.panels.tables import Field, FieldView
+from workbench.ui.widgets import Line, button, column, row
+
+MOST_METRICS = 4
+
+
+def _design_in_words(record: Record) -> str:
+    task, root, decision = NUMBERS if "r2" in record.scores else CLASSES, record.design.root, record.design.decision
+    threshold = (
+        ", learned threshold" if decision.tuned else f", threshold {decision.threshold:g}" if decision.applies else ""
+    )
+    return root.in_words(task) + threshold if root else ""
+
+
+class RunsPanel(Panel):
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__(trainer)
+        self.table = FieldView("Runs", stretch=1)
+        self.restore = button("Restore", self._restore, hint="Bring back this run's design, settings and results")
+        self.rename = button("Rename", lambda: self.table.edit(self.table.currentIndex().siblingAtColumn(0)))
+        hint = Line("Compare only runs with the same target and the same folds. The one on show is blue.", "muted")
+        self.fill(
+            column((self.table, 1), row(self.restore, self.rename, (hint, 1))),
+            trainer.recorded,
+            trainer.ran,
+            self.table.picked,
+        )
+
+    def _restore(self) -> None:
+        if self.table.current is not None:
+            self.trainer.restore(self.trainer.records[::-1][self.table.current])
+
+    def draw(self) -> str | None:
+        trainer, records = self.trainer, self.trainer.records[::-1]
+        if not records:
+            return "Each training is listed here, to compare, name and restore."
+
+        def colour(at: int) -> str | None:
+            return theme.colours.accent if trainer.run and records[at].run is trainer.run else None
+
+        def score_field(name: str) -> Field:
+            return Field(
+                METRICS[name].title,
+                lambda at: show_score(records[at].scores.get(name, float("nan"))),
+                right=True,
+                hint=METRICS[name].help,
+            )
+
+        names = dict.fromkeys(
+            [trainer.metric, *(name for record in records for name in shown_metrics(record.scores)[: MOST_METRICS - 1])]
+        )
+        fields = [
+            Field(
+                "Name",
+                lambda at: records[at].name,
+                colour=colour,
+                edit=lambda at, name: trainer.rename(len(records) - 1 - at, name),
+            ),
+            Field("Design", lambda at: _design_in_words(records[at]), colour=colour),
+            *map(score_field, list(names)[:MOST_METRICS]),
+            Field("Target", lambda at: records[at].setup.target),
+            Field("Checked by", lambda at: records[at].how_checked),
+            Field(
+                "When",
+                lambda at: records[at].when[5:],
+                hint="Older runs keep their design and scores, but need training again",
+            ),
+        ]
+        self.table.show_items(fields, len(records))
+        for control in (self.restore, self.rename):
+            control.setEnabled(self.table.current is not None)
+        return None

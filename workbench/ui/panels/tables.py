@@ -1,0 +1,275 @@
+"""Tables that draw only the cells in view, so that a million rows cost no more than ten."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
+
+from workbench.data.table import Column, Table
+from workbench.runtime.answer import Array
+from workbench.ui import theme
+from workbench.ui.panels.panel import Panel
+from workbench.ui.widgets import tip
+
+Role = Qt.ItemDataRole
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+ROW_HEIGHT = 24
+MEASURED_COLUMNS, MEASURED_ROWS, WIDEST = 60, 20, 260
+
+
+class Field(NamedTuple):
+    """One column of a table. Its functions take an item's number."""
+
+    title: str
+    text: Callable[[int], str]
+    key: Callable[[], Array] | None = None  # what it sorts by
+    right: bool = False
+    colour: Callable[[int], str | None] | None = None
+    fill: Callable[[int], QColor | None] | None = None
+    bars: Callable[[int], Any] | None = None  # a share, or a histogram
+    edit: Callable[[int, Any], object] | None = None
+    checked: Callable[[int], bool] | None = None
+    width: int = 0
+    hint: str = ""
+
+
+def text_fields(titles: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1) -> list[Field]:
+    """For a small table of ready texts, whose first `left` columns are words."""
+    return [Field(title, lambda item, at=at: rows[item][at], right=at >= left) for at, title in enumerate(titles)]  # type: ignore[misc]
+
+
+def cell_fields(table: Table, rows: Array | None = None, without: str = "") -> list[Field]:
+    """The table's own columns. `rows` gives each item's table row."""
+
+    def field(column: Column) -> Field:
+        def key() -> Array:
+            values = column.values if rows is None else column.values[rows]
+            return np.append(np.argsort(np.argsort(column.levels)), -1)[values] if column.is_coded else values
+
+        return Field(
+            column.name, lambda item: column.text(item if rows is None else rows[item]), key, column.type == "number"
+        )
+
+    return [field(column) for column in table.columns if column.name != without]
+
+
+class FieldModel(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.fields: Sequence[Field] = ()
+        self.order: Array = np.arange(0)
+        self.marked: Array | None = None
+
+    def rowCount(self, _parent: Any = None) -> int:
+        return len(self.order)
+
+    def columnCount(self, _parent: Any = None) -> int:
+        return len(self.fields)
+
+    def headerData(self, at: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical or at >= len(self.fields):
+            return None
+        field = self.fields[at]
+        if role == Role.TextAlignmentRole:
+            return RIGHT if field.right else Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        return (
+            field.title
+            if role == Role.DisplayRole
+            else tip(field.hint or field.title)
+            if role == Role.ToolTipRole
+            else None
+        )
+
+    def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
+        if role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole, Role.CheckStateRole):
+            return None
+        field, item = self.fields[index.column()], int(self.order[index.row()])
+        if role == Role.CheckStateRole:
+            return field.checked and (Qt.CheckState.Checked if field.checked(item) else Qt.CheckState.Unchecked)
+        return tip(field.text(item)[:1000]) if role == Role.ToolTipRole else field.text(item)
+
+    def flags(self, index: Any) -> Qt.ItemFlag:
+        field, usual = self.fields[index.column()], Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return (
+            usual
+            if not field.edit
+            else usual | (Qt.ItemFlag.ItemIsUserCheckable if field.checked else Qt.ItemFlag.ItemIsEditable)
+        )
+
+    def setData(self, index: Any, value: Any, _role: int = Role.EditRole) -> bool:
+        field, item = self.fields[index.column()], int(self.order[index.row()])
+        if field.edit:
+            field.edit(item, not field.checked(item) if field.checked else value)
+        return True
+
+
+class FieldPainter(QStyledItemDelegate):
+    """Asks a field once per cell. Qt's own painter would call into Python for seven roles."""
+
+    def paint(self, painter: QPainter, option: Any, index: Any) -> None:
+        view: Any = self.parent()
+        model: FieldModel = view.items
+        field, item, colours = model.fields[index.column()], int(model.order[index.row()]), theme.colours
+        if field.checked:
+            super().paint(painter, option, index)
+            return
+        rect, chosen = (
+            option.rect,
+            view.selectionModel().isSelected(index) if model.marked is None else model.marked[item],
+        )
+        if fill := (field.fill and field.fill(item)) or (QColor(colours.tint) if chosen else None):
+            painter.fillRect(rect, fill)
+        if view.hasFocus() and index == view.currentIndex():
+            painter.fillRect(rect.left(), rect.bottom() - 1, rect.width(), 2, QColor(colours.accent))
+        if field.bars and (bars := field.bars(item)) is not None:
+            self._bars(painter, QRectF(rect).adjusted(6, 4, -6, -4), bars)
+        painter.setPen(QColor((field.colour and field.colour(item)) or colours.text))
+        text = option.fontMetrics.elidedText(
+            field.text(item)[:200].replace("\n", " "), Qt.TextElideMode.ElideRight, rect.width() - 10
+        )
+        painter.drawText(rect.adjusted(6, 0, -6, 0), RIGHT if field.right else Qt.AlignmentFlag.AlignVCenter, text)
+
+    def _bars(self, painter: QPainter, area: QRectF, bars: Any) -> None:
+        if np.ndim(bars) == 0:
+            length = max(1.0, (area.width() - 44) * min(1.0, bars))
+            painter.fillRect(
+                QRectF(area.left(), area.top() + 3, length, area.height() - 6), QColor(theme.GROUP_COLOURS["Boosting"])
+            )
+            return
+        width = area.width() / max(len(bars), 6)
+        for at, share in enumerate(bars):
+            height = max(1.0, share * area.height()) if share else 0
+            painter.fillRect(
+                QRectF(area.left() + at * width, area.bottom() - height, width - 1, height),
+                theme.faded(theme.colours.accent, 0.7),
+            )
+
+
+class FieldView(QTableView):
+    picked = Signal()  # the user changed the selection
+
+    def __init__(self, name: str, stretch: int | None = None) -> None:
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.items, self.stretch = FieldModel(self), stretch
+        self.setModel(self.items)
+        self.setItemDelegate(FieldPainter(self))
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setMinimumSectionSize(10)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(20)
+        self.selectionModel().selectionChanged.connect(self.picked)
+
+    @property
+    def current(self) -> int | None:
+        at = self.currentIndex().row()
+        return int(self.items.order[at]) if 0 <= at < len(self.items.order) else None
+
+    def show_items(self, fields: Sequence[Field], order: Array | int) -> None:
+        model, order = self.items, np.arange(order) if isinstance(order, int) else order
+        same_columns = [field.title for field in fields] == [field.title for field in model.fields]
+        if same_columns and len(order) == len(model.order):  # keeps the scroll position and the cursor
+            model.fields, model.order = fields, order
+            self.viewport().update()
+        else:
+            model.beginResetModel()
+            model.fields, model.order = fields, order
+            model.endResetModel()
+        if not same_columns or self.stretch is not None:
+            self._measure()
+
+    def _measure(self) -> None:
+        fields, width_of = self.items.fields, self.fontMetrics().horizontalAdvance
+        items = self.items.order[:: 1 + len(self.items.order) // MEASURED_ROWS].tolist()
+        widths = [
+            field.width
+            or min(
+                WIDEST,
+                int(max([width_of(field.title) * 1.15 + 6, *(width_of(field.text(i)[:80]) for i in items)])) + 14,
+            )
+            for field in fields[:MEASURED_COLUMNS]
+        ]
+        if self.stretch is not None and widths:
+            spare = self.viewport().width() - sum(widths)
+            widths[self.stretch] = max(min(110, widths[self.stretch]), widths[self.stretch] + spare)
+        for at, width in enumerate(widths):
+            self.setColumnWidth(at, width)
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        if self.stretch is not None:
+            self._measure()
+
+
+class RowsView(FieldView):
+    """Rows of the data: sortable, and tied to the selection that all panels share."""
+
+    def __init__(self, name: str, panel: Panel, sort_by: int | None = None) -> None:
+        super().__init__(name)
+        self.panel, self.session, self.sort = panel, panel.session, (sort_by, True)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.horizontalHeader().setSortIndicatorShown(True)
+        self.horizontalHeader().setSortIndicator(-1 if sort_by is None else sort_by, Qt.SortOrder.DescendingOrder)
+        self.horizontalHeader().sectionClicked.connect(self._sort_by)
+        self.rows: Array = np.arange(0)
+        self._wanted: tuple[Sequence[Field], Array, Array | None] | None = None
+        self._picking = False
+        self.picked.connect(self._share)
+        self.session.rows_selected.connect(self._follow)
+
+    def show_rows(self, fields: Sequence[Field], rows: Array, kept: Array | None = None) -> None:
+        """`rows` is each item's table row, and `kept` the items to list."""
+        self._wanted, (at, descending) = (fields, rows, kept), self.sort
+        key = fields[at].key if at is not None and at < len(fields) else None
+
+        def ordered() -> Array:
+            items = np.arange(len(rows)) if kept is None else kept
+            values = None if key is None else key()[items].astype(float)
+            return items if values is None else items[np.argsort(-values if descending else values)]
+
+        def show(order: Array) -> None:
+            moved, self.rows = rows is not self.rows, rows
+            if moved:
+                self._mark()
+            self.show_items(fields, order)
+
+        self.panel.compute("order", ordered, show, patient=True)
+
+    def _sort_by(self, at: int) -> None:
+        self.sort = at, not self.sort[1] if at == self.sort[0] else True
+        self.horizontalHeader().setSortIndicator(
+            at, Qt.SortOrder.DescendingOrder if self.sort[1] else Qt.SortOrder.AscendingOrder
+        )
+        if self._wanted:
+            self.show_rows(*self._wanted)
+
+    def _mark(self) -> None:
+        self.items.marked = np.isin(self.rows, self.session.rows, kind="table")
+        self.viewport().update()
+
+    def _share(self) -> None:
+        ranges = self.selectionModel().selection()
+        spans = [self.items.order[ranges.at(at).top() : ranges.at(at).bottom() + 1] for at in range(ranges.count())]
+        if not self._picking:
+            self._picking = True
+            self.session.select_rows(self.rows[np.concatenate(spans)] if spans else np.arange(0))
+            self._picking = False
+
+    def _follow(self) -> None:
+        self._mark()
+        if not self._picking and self.items.marked is not None:
+            self._picking = True
+            self.clearSelection()
+            self._picking = False
+            if len(found := np.flatnonzero(self.items.marked[self.items.order])):
+                self.verticalScrollBar().setValue(int(found[0]) - 2)

@@ -1,0 +1,92 @@
+"""The row of tabs. A panel is built when first shown, which keeps pyqtgraph and the engine out of start-up."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QTabWidget
+
+from workbench.controller.trainer import Trainer
+from workbench.ui.panels.panel import Panel
+from workbench.ui.widgets import boxed, column, label
+
+TITLES = {
+    "data": "Data",
+    "results": "Results",
+    "training": "Training",
+    "weights": "Sample weights",
+    "combine": "Combine",
+    "errors": "Errors",
+    "explain": "Explain",
+    "search": "Search",
+    "runs": "Runs",
+}
+NEED_ENGINE = ("weights", "combine", "explain")
+
+
+class Tabs(QTabWidget):
+    import_options_wanted = Signal()
+
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__()
+        self.trainer, self.panels = trainer, dict[str, Panel]()
+        self.setAccessibleName("Panels")
+        self.tabBar().setDrawBase(False)
+        for title in TITLES.values():
+            self.addTab(boxed(column()), title)
+        self.stale = label("Results are out of date  ", "warning")
+        self.setCornerWidget(self.stale)
+        self._brought_forward = False
+        self.currentChanged.connect(self._opened)
+        trainer.began.connect(self._began)
+        trainer.ended.connect(self._ended)
+        for signal in (trainer.ran, trainer.assessed):
+            signal.connect(self._mark)
+        self._mark()
+        self._opened()
+
+    @property
+    def current(self) -> str:
+        return list(TITLES)[self.currentIndex()]
+
+    def show_panel(self, name: str) -> Any:
+        self.setCurrentIndex(list(TITLES).index(name))
+        return self.panels.get(name)
+
+    def _opened(self) -> None:
+        name, self._brought_forward = self.current, False
+        if name in self.panels:
+            return
+        if name in NEED_ENGINE and self.trainer.jobs.running("import"):  # importing here too would wait on that thread
+            QTimer.singleShot(50, self, self._opened)
+            return
+        panel = self.panels[name] = getattr(import_module(f"{__package__}.{name}"), f"{name.title()}Panel")(
+            self.trainer
+        )
+        self.currentWidget().layout().addWidget(panel)  # type: ignore[union-attr]
+        if name == "data":
+            panel.options_wanted.connect(self.import_options_wanted)
+
+    def rebuild(self) -> None:
+        """Plots take their colours when they are made."""
+        for panel in self.panels.values():
+            panel.hide()
+            panel.retire()
+        self.panels.clear()
+        self._opened()
+
+    def _mark(self) -> None:
+        self.stale.setVisible(self.trainer.stale)
+
+    def _began(self) -> None:
+        if self.trainer.live and self.trainer.live.budget:
+            self.show_panel("search")
+        elif self.current in ("data", "results", "search"):
+            self.show_panel("training")
+            self._brought_forward = True
+
+    def _ended(self) -> None:
+        if self._brought_forward and self.trainer.run:
+            self.show_panel("results")

@@ -1,0 +1,200 @@
+"""The table of heaviest rows in the weights panel, and the row edits that start from it."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QInputDialog, QMenu
+
+from workbench.engine.history import History
+from workbench.evaluation.suspects import Suspects
+from workbench.model.problem import Problem
+from workbench.model.weight_views import Frame
+from workbench.model.weights import PROBABLY_WRONG, suspects_for, write_rounds, write_weights
+from workbench.runtime.answer import Array
+from workbench.runtime.errors import counted
+from workbench.ui import theme
+from workbench.ui.dialogs.files import TABLES, ask_save_path
+from workbench.ui.panels.panel import Panel
+from workbench.ui.panels.tables import Field, RowsView, cell_fields
+from workbench.ui.widgets import Choice, button, menu_text, row, section
+
+FILTERS = {"all": "All rows", "wrong": "Probably wrong", "missed": "Missed this round", "selected": "Selected"}
+HARD_WEIGHT = 2.0
+WEIGHT_COLUMN = 2
+
+
+class WeightsTable:
+    def __init__(self, panel: Panel) -> None:
+        self.panel, self.session = panel, panel.session
+        self.view, self.filter = (
+            RowsView("Heaviest rows", panel, WEIGHT_COLUMN),
+            Choice("Rows to show", panel.invalidate, "quiet", 13),
+        )
+        self.exclude = button(
+            "Exclude", self._exclude, hint="Leave the selected rows out of training. The file is not touched."
+        )
+        self.relabel = button(
+            "Correct ▾", lambda: None, hint="Give the selected rows another label. The file is not touched."
+        )
+        self.restore = button("", self._restore, "link", "Take back every exclusion and correction")
+        self.export = button("Export rows ▾", lambda: None)
+        self.labels, exports = QMenu(self.relabel), QMenu(self.export)
+        self.labels.aboutToShow.connect(self._offer_labels)
+        self.relabel.setMenu(self.labels)
+        exports.addAction("Every row's weight and suspicion…", self._export_summary)
+        self.export_rounds = exports.addAction("Every round of the selected rows…", self._export_rounds)
+        self.export.setMenu(exports)
+        self.widget = section(
+            "Heaviest rows", (self.view, 1), row(self.exclude, self.relabel, None, self.restore), beside=[self.filter]
+        )
+        self.source: tuple[Problem, History] | None = None
+        self.suspects: Suspects | None = None
+        self.chosen: Array = np.arange(0)
+
+    def follow(self, problem: Problem, history: History, chosen: Array, finished: bool) -> None:
+        self.source, self.chosen, setup = (problem, history), chosen, self.session.document.setup
+        if self.panel.changed("suspects", history, finished):
+            self.suspects = None
+            self.session.jobs.cancel("WeightsPanel.suspects")
+            if finished:
+                self.panel.compute("suspects", lambda: suspects_for(problem, history), self._suspected)
+        self.filter.offer(
+            [*FILTERS.items(), *((at, f"Labelled {name}") for at, name in enumerate(problem.class_names))]
+        )
+        editable = (
+            len(chosen) > 0 and problem.table is self.session.document.table and problem.setup.target == setup.target
+        )
+        self.exclude.setEnabled(editable)
+        self.relabel.setEnabled(editable)
+        self.export.setEnabled(finished)
+        self.export_rounds.setEnabled(len(chosen) > 0)
+        self.restore.setText(f"Restore {counted(len({*setup.excluded, *dict(setup.corrections)}), 'row')}")
+        self.restore.setVisible(bool(setup.excluded or setup.corrections))
+
+    def _suspected(self, suspects: Suspects) -> None:
+        self.suspects = suspects
+        self.panel.invalidate()
+
+    def show(self, problem: Problem, frame: Frame) -> None:
+        rows, y, suspects, setup = problem.rows, problem.data.y, self.suspects, self.session.document.setup
+        suspicion, heaviest = suspects.suspicion if suspects else np.zeros(len(rows)), frame.weight.max()
+        edits = {
+            at: f"now {problem.target.show(value)}"
+            for at, value in setup.corrections
+            if problem.setup.target == setup.target
+        }
+        edits |= dict.fromkeys(setup.excluded, "excluded")
+
+        def judgement(at: int) -> str:
+            if rows[at] in edits or not suspects:
+                return edits.get(rows[at], "…")
+            if suspicion[at] >= PROBABLY_WRONG:
+                likelier = suspects.likelier[at]
+                return (
+                    f"likely {problem.class_names[likelier]}" if problem.data.n_classes else f"likely {likelier:,.4g}"
+                )
+            return "hard case" if frame.weight[at] >= HARD_WEIGHT else ""
+
+        def colour(at: int) -> str:
+            return (
+                theme.colours.error
+                if suspicion[at] >= PROBABLY_WRONG and rows[at] not in edits
+                else theme.colours.muted
+            )
+
+        fields = [
+            Field("Row", lambda at: f"{rows[at] + 1:,}", lambda: rows, True),
+            Field(problem.setup.target, lambda at: problem.show_targets(y[at : at + 1])[0], lambda: y),
+            Field(
+                "Weight",
+                lambda at: f"{frame.weight[at]:.{1 if frame.weight[at] >= 1 else 2}f}×",
+                lambda: frame.weight,
+                True,
+                bars=lambda at: frame.weight[at] / heaviest,
+                width=96,
+                hint="As a multiple of an even share",
+            ),
+            Field(
+                "Missed",
+                lambda at: f"{frame.times_missed[at]} / {frame.rounds}",
+                lambda: frame.times_missed,
+                True,
+                width=74,
+            ),
+            Field(
+                "Label",
+                judgement,
+                lambda: suspicion,
+                colour=colour,
+                width=100,
+                hint="Red where models that never saw the row are sure of another label. Click to rank by suspicion.",
+            ),
+            *cell_fields(problem.table, rows, without=problem.setup.target),
+        ]
+        wanted = self.filter.value
+        kept = {"all": None, "selected": self.chosen}.get(wanted)
+        if wanted not in ("all", "selected"):
+            kept = np.flatnonzero(
+                suspicion >= PROBABLY_WRONG
+                if wanted == "wrong"
+                else frame.missed
+                if wanted == "missed"
+                else y == wanted
+            )
+        self.view.show_rows(fields, rows, kept)
+
+    def _exclude(self) -> None:
+        if self.source:
+            rows = {*self.session.document.setup.excluded, *self.source[0].rows[self.chosen].tolist()}
+            self.session.edit_setup(f"Exclude {counted(len(self.chosen), 'row')}", excluded=tuple(sorted(rows)))
+
+    def _restore(self) -> None:
+        self.session.edit_setup("Restore rows", excluded=(), corrections=())
+
+    def _offer_labels(self) -> None:
+        self.labels.clear()
+        if self.source:
+            problem = self.source[0]
+            likelier = self.labels.addAction(
+                "To the likelier value", lambda: self.suspects and self.correct(self.suspects.likelier[self.chosen])
+            )
+            likelier.setEnabled(self.suspects is not None)
+            for at, name in enumerate(problem.class_names):
+                self.labels.addAction(f"To {menu_text(name)}", partial(self.correct, np.full(len(self.chosen), at)))
+            if not problem.data.n_classes:
+                self.labels.addAction("To a number…", self._ask_number)
+
+    def _ask_number(self) -> None:
+        now = self.source[0].data.y[self.chosen[0]] if self.source else 0
+        value, accepted = QInputDialog.getDouble(self.widget, "Correct", "The right value", now, -1e300, 1e300, 4)
+        if accepted:
+            self.correct(np.full(len(self.chosen), value))
+
+    def correct(self, y: Array) -> None:
+        if self.source:
+            problem = self.source[0]
+            values = problem.class_values[y] if problem.data.n_classes else y
+            changed = dict(self.session.document.setup.corrections) | dict(
+                zip(problem.rows[self.chosen].tolist(), values.tolist(), strict=True)
+            )
+            self.session.edit_setup(f"Correct {counted(len(y), 'label')}", corrections=tuple(sorted(changed.items())))
+
+    def _saved(self, path: Path) -> None:
+        self.session.said.emit(f"Saved {path.name}.")
+
+    def _export_summary(self) -> None:
+        source, suspects = self.source, self.suspects
+        if source and (path := ask_save_path(self.widget, "Export weights", "weights.csv", TABLES)):
+            self.panel.compute(
+                "export", lambda: write_weights(path, *source, suspects), lambda _: self._saved(path), patient=True
+            )
+
+    def _export_rounds(self) -> None:
+        source, chosen = self.source, self.chosen
+        if source and (path := ask_save_path(self.widget, "Export rounds", "rounds.csv", TABLES)):
+            self.panel.compute(
+                "export", lambda: write_rounds(path, *source, chosen), lambda _: self._saved(path), patient=True
+            )

@@ -1,0 +1,52 @@
+"""The line at the foot of the window."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from workbench.controller.trainer import Trainer
+from workbench.ui.dialogs.import_preview import LOAD
+from workbench.ui.widgets import Line, label
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.trainer, self.jobs = trainer, trainer.jobs
+        self.text, self.state, self.bar = (
+            Line("", "muted"),
+            label("", "muted"),
+            QProgressBar(maximum=1000, textVisible=False),
+        )
+        self.bar.setFixedWidth(180)
+        self.bar.setAccessibleName("Progress")
+        self.setContentsMargins(8, 0, 8, 0)
+        self.addWidget(self.text, 1)
+        self.addPermanentWidget(self.state)
+        self.addPermanentWidget(self.bar)
+        trainer.session.said.connect(self.text.setText)
+        trainer.session.failed.connect(self.text.clear)
+        trainer.began.connect(self.text.clear)
+        for signal in (trainer.progressed, trainer.ran, trainer.assessed, self.jobs.changed):
+            signal.connect(self.refresh)
+        self.refresh()
+
+    def show_progress(self, share: float) -> None:
+        self.bar.setValue(int(1000 * share))
+
+    def refresh(self) -> None:
+        live = self.trainer.live
+        state = (
+            ""
+            if self.trainer.run is None
+            else "Results are out of date"
+            if self.trainer.stale
+            else "Results match the design"
+        )
+        if live:
+            state = live.status()
+            self.show_progress(live.overall())
+        if self.jobs.running("compile") and (live or not state):
+            state = "Preparing the engine. The first time, this takes about a minute."
+        self.state.setText(state)
+        self.bar.setVisible(bool(live) or self.jobs.running(LOAD))
