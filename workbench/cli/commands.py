@@ -93,7 +93,7 @@ def _run(args: Namespace, problem: Problem, design: Design | None) -> Run:
 
     with connect(args.scheduler) if args.scheduler else nullcontext() as executor:
         if design is None:
-            return auto_build(problem, args.budget, Cache(), printing.Progress(), executor)
+            return auto_build(problem, args.budget, Cache(), printing.Progress(), executor, started=args.started)
         return Training(problem, design, Cache(), printing.Progress(), executor).run()
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 import warnings
 from collections.abc import Sequence
 
@@ -39,6 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             return open_window(file)
         parsed = command_parser().parse_args(arguments)
+        parsed.started = time.monotonic()
         from workbench.cli import commands
 
         getattr(commands, parsed.command)(parsed)

@@ -55,8 +55,8 @@ class Training:
             *((recipe, self.data.outer(f)) for f in folds for recipe in (self.top, *compared)),
         ]
 
-    def fits_needed(self) -> int:
-        return len(self.plan.missing(self._wanted(self.data.scored_folds, self.alone)))
+    def fits_needed(self, folds: Sequence[int] = ()) -> int:
+        return len(self.plan.missing(self._wanted(folds or self.data.scored_folds, self.alone)))
 
     def result(self, recipe: Recipe, folds: Sequence[int]) -> Result:
         plan, splits = self.plan, [self.data.outer(fold) for fold in folds]
@@ -121,8 +121,8 @@ class Training:
                         )
         return curves, histories
 
-    def run(self) -> Run:
-        started, plan, folds = time.perf_counter(), self.plan, self.data.scored_folds
+    def run(self, folds: Sequence[int] = ()) -> Run:
+        started, plan, folds = time.perf_counter(), self.plan, folds or self.data.scored_folds
         plan.run(self._wanted(folds, self.alone))
         made, complete = plan.made, not current().stop.keeping
         notices = [finding.text for finding in self.findings] + [SEARCHED] * self.design.searched

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPushButton, QToolBar
 
@@ -56,6 +57,7 @@ class Toolbar(QToolBar):
             f"{action.toolTip()} ({action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)})",
         )
         made.setAccessibleName(action.toolTip())
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the focus where the user was working
         made.setEnabled(action.isEnabled())
         action.enabledChanged.connect(made.setEnabled)
         return made

@@ -28,7 +28,7 @@ def _is_layers(value: Any) -> bool:
 
 # fmt: off
 FIT_STRENGTH = Param("C", "Fit strength (C)", "Smaller values keep the model simpler; larger ones follow the rows more closely.",
-                     "float", 1.0, 0.00001, 100_000, search=(0.01, 100), summary="C {}")
+                     "float", 1.0, 0.00001, 100_000, search=(0.01, 100), summary="fit strength {}")
 LAYERS = {(32,): "32", (100,): "100", (64, 32): "64, then 32", (128, 128): "128, then 128", (256, 128, 64): "256, 128, 64"}
 
 BLOCKS = (

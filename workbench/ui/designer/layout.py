@@ -140,7 +140,7 @@ class _Arranger:
                 left = rect.right() + GAP
             top, used = top + height + spare_height + GAP, max(used, left)
         rest = QRectF(used, body.top(), body.right() - used, body.height())
-        self.layout.sockets.append(Socket(Place(block.uid), rest, block, "", "Drop a model here"))
+        self.layout.sockets.append(Socket(Place(block.uid), rest, block, "", "Drop a model"))
 
     def place(self, block: Block, parent: Block | None, rect: QRectF) -> None:
         footer, slider = self.extras(block, parent)

@@ -48,7 +48,7 @@ class ResultsPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
         edit = self.session.edit_setup
-        self.metric = Choice("Leading metric", lambda name: edit("Change the metric", metric=name))
+        self.leading = Choice("Leading metric", lambda name: edit("Change the metric", metric=name))
         self.positive = Choice(
             "Positive class", lambda name: edit("Change the positive class", positive=name), characters=10
         )
@@ -63,7 +63,7 @@ class ResultsPanel(Panel):
         self.notices.setAccessibleName("Notices")
         self.notices.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
         head = row(
-            label("Judge by", "muted"), self.metric, self.positive_label, self.positive, (self.method, 1), self.reveal
+            label("Judge by", "muted"), self.leading, self.positive_label, self.positive, (self.method, 1), self.reveal
         )
         self.fill(column(head, (self.table, 1), self.help, self.notices), trainer.ran, trainer.began)
 
@@ -76,7 +76,7 @@ class ResultsPanel(Panel):
         if run is None:
             return self.untrained("held-out scores for the ensemble, each member and a baseline")
         problem = run.problem
-        self.metric.offer(((name, METRICS[name].title) for name in metrics_for(problem.data.n_classes)), metric)
+        self.leading.offer(((name, METRICS[name].title) for name in metrics_for(problem.data.n_classes)), metric)
         self.positive.offer(
             ((name, name) for name in problem.class_names), *problem.class_names[problem.positive :][:1]
         )

@@ -103,7 +103,7 @@ class TrainingPanel(Panel):
                     rounds,
                     mean,
                     colour,
-                    f"{name}, with the folds' range" if column == fits.HELD_OUT and len(folds) > 1 else name,
+                    f"{name}, range of folds" if column == fits.HELD_OUT and len(folds) > 1 else name,
                 )
 
     def _draw_detail(self, lines: Array | None, has_classes: bool) -> None:
