@@ -113,7 +113,9 @@ def test_a_workbook_with_a_choice_of_sheets(tmp_path):
 
 def test_gaps_in_a_number_column_are_words_in_a_text_column():
     words = ["?", "n/a", "", " ", "#DIV/0!", "NA", "None"]
-    table = read_text("t", "n,word\n" + "".join(f"{word},{word or 'x'}\n" for word in words) + "1,a\n2,a\n3,a\n" * 4)
+    table = read_text(
+        "t", "n,word\n" + "".join(f"{word},{word.strip() or 'x'}\n" for word in words) + "1,a\n2,a\n3,a\n" * 4
+    )
     assert (table.columns[0].type, table.columns[0].missing) == ("number", 7)
     assert {"NA", "None", "?"} <= set(table.columns[1].levels)
 

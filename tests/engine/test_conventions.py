@@ -20,8 +20,8 @@ FAMILIES = "Voting MixtureOfExperts Stacking Bagging RandomForest ExtraTrees Ada
 EXCUSED = {
     "Bagging": "bags draw rows, so a repeated row is drawn differently from a weighted one",
     "RandomForest": "bags draw rows, so a repeated row is drawn differently from a weighted one",
-    "Stacking": "inner folds deal a row's repeats to different folds",
-    "MixtureOfExperts": "inner folds deal a row's repeats to different folds",
+    "MixtureOfExperts": "the gate scales its inputs, and its L2, by rows and not by weight",
+    "Stacking": "the final model scales its inputs by rows and not by weight",
     "GradientBoosting": "rows of no weight still shape the bins",
     "AdaBoostRegressor": "the default tree counts rows per leaf, and the worst error includes rows of no weight",
 }

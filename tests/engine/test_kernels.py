@@ -45,11 +45,11 @@ def test_bins_agree_with_raw_thresholds():
     X = np.column_stack([draws.lognormal(size=60_000), draws.integers(0, 9, 60_000), np.full(60_000, np.nan)])
     X[-1, 1], X[::7, 0] = 4.5, np.nan  # one rare value, which a sample is likely to miss
     bins = bin_columns(X)
-    assert bins.count.tolist() == [255, 10, 0]
+    assert bins.sizes.tolist() == [255, 10, 0]
     assert np.array_equal(bins.by_row.T, bins.by_column)
     for column in range(2):
-        edges = (bins.high[column, : bins.count[column] - 1] + bins.low[column, 1 : bins.count[column]]) / 2
-        expected = np.where(np.isnan(X[:, column]), bins.count[column], np.searchsorted(edges, X[:, column]))
+        edges = (bins.high[column, : bins.sizes[column] - 1] + bins.low[column, 1 : bins.sizes[column]]) / 2
+        expected = np.where(np.isnan(X[:, column]), bins.sizes[column], np.searchsorted(edges, X[:, column]))
         assert np.array_equal(bins.by_column[column], expected)
 
 

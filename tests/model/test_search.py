@@ -57,7 +57,10 @@ def test_one_rows_account_is_its_held_out_answer_and_follows_edits():
     account = account_for(run, int(run.rows[7]), {})
     assert account.answer.values[0] == pytest.approx(run.result.answer.values[7])
     assert account.borda.mean(axis=0) == pytest.approx(account.answer.scores[0])
-    assert [account_for(run, 0, {"a": text, "b": "0"}).answer.labels[0] for text in ("-3", "3,5")] == [0, 3]
+    assert [
+        account_for(run, 0, {"a": text, "b": "2", "colour": colour}).answer.labels[0]
+        for text, colour in (("-3", "blue"), ("3,5", "RED"))
+    ] == [0, 3]
 
 
 def test_each_sample_shows_its_idea():

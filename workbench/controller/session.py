@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from workbench.controller.jobs import Job, Jobs
+from workbench.data.table import Table
 from workbench.model.blocks.spec import CLASSES
 from workbench.model.check import Finding, check
 from workbench.model.design import Block, Design
@@ -116,6 +117,10 @@ class Session(QObject):
         if uid != self.selected:
             self.selected = uid
             self.block_selected.emit()
+
+    def rows_in(self, table: Table) -> Array:
+        """The selection, which means nothing in the table of an older run."""
+        return self.rows if table is self.document.table else NO_ROWS
 
     def select_rows(self, rows: Array) -> None:
         self.rows = np.asarray(rows, dtype=np.int64)

@@ -88,7 +88,7 @@ class _Watched(io.RawIOBase):
         if b"\0" in chunk:
             raise UserError("The file has binary data among its text. Save the table as CSV again and open that.")
         data = np.frombuffer(self.tail + chunk, dtype=np.uint8)
-        self.separators += np.count_nonzero(data[len(self.tail) :] == self.starts[0])
+        self.separators += int(np.count_nonzero(data[len(self.tail) :] == self.starts[0]))
         if not self.has_leading_zero:
             opens = np.logical_or.reduce([data[:-2] == start for start in self.starts])
             self.has_leading_zero = bool((opens & (data[1:-1] == ord("0")) & (data[2:] - ord("0") < 10)).any())
@@ -143,7 +143,7 @@ class _Parser:
 
     def widths(self) -> tuple[Array, Array]:
         """For each row that is not empty, its number of cells, and the position after its last filled one."""
-        found = []
+        found: list[tuple[int, int]] = []
         for record in records(self.source, self.separator, self.layout.body[0].offset):
             if len(found) % 2_000 == 0:
                 self.progress(record.offset / self.source.size)

@@ -131,7 +131,8 @@ def _is_header_of_numbers(row: Record, rows: Sequence[Record]) -> bool:
     cells = [row.cells[i] for i in at]
     if not _is_series(cells) or len(cells) < (2 if all(len(cell) == 4 for cell in cells) else 3):
         return False
-    alike = sum(_is_series([other.cell(i) for i in at]) for other in rows if other is not row)
+    others = [[other.cell(i) for i in at] for other in rows if other is not row]
+    alike = sum(_is_series(other) and len(other[0]) == len(cells[0]) for other in others)
     return alike <= len(rows) // 20 and (len(cells) > 3 or len(cells[0]) == 4 or cells[0] == "0")
 
 
@@ -168,7 +169,7 @@ def _guess_header(head: list[Record], notices: list[str]) -> tuple[Record | None
 
 def find_layout(source: Source, separator: str, header_row: int | None, expected: Sequence[str] = ()) -> Layout:
     """`expected` names, when a file is scored, settle which line is the header."""
-    head, notices = _head(source, separator), []
+    head, notices = _head(source, separator), list[str]()
     if not head:
         raise UserError(f"{source.name} is empty. Choose a file with a table in it.")
     keys = set(map(name_key, expected))

@@ -47,7 +47,7 @@ def _adds_up(grid: Grid, row: int, numeric: list[int]) -> bool:
     for at in [at for at in numeric if cell_text(grid.columns[at], row)][:5]:
         *above, own = np.nan_to_num(_numbers(grid.columns[at], grid.reading.decimal, slice(row + 1)))
         sums.append(np.count_nonzero(above) > 2 and np.isclose(own, np.sum(above), rtol=1e-3) and own != 0)
-    return 2 * sum(sums) > len(sums)
+    return bool(2 * sum(sums) > len(sums))
 
 
 def leave_out_odd_rows(grid: Grid) -> None:

@@ -11,7 +11,7 @@ from workbench.data.column_types import file_date_order, read_column
 from workbench.data.grid import Grid, Progress, read_grid
 from workbench.data.odd_rows import leave_out_odd_rows
 from workbench.data.source import Source, from_path, from_text
-from workbench.data.table import ReadOptions, Table
+from workbench.data.table import Column, ReadOptions, Table
 from workbench.runtime.errors import UserError, listed
 
 
@@ -34,7 +34,7 @@ def _table(source: Source, options: ReadOptions, progress: Progress) -> Table:
         raise UserError(
             f"{source.name} has no column {listed(sorted(unknown))}. Its columns are {listed(grid.names, 30)}."
         )
-    columns, order = [], file_date_order(grid)
+    columns, order = list[Column](), file_date_order(grid)
     for name, cells in zip(grid.names, grid.columns, strict=True):
         progress(0.8 + 0.2 * len(columns) / len(grid.names))
         columns.append(read_column(name, cells, grid, options, order))

@@ -111,13 +111,18 @@ class Bagging(Model):
         scope, rows, seed = current(), len(sample), self._seed()
         drawn = count_of("max_samples", self.max_samples, rows, np.inf if self.bootstrap else rows)
         total = min(self.n_estimators, scope.round_limit or self.n_estimators)
-        fit, curve = self._bag_fitter(sample), BagCurve(sample, total, RULES[self._rule()].reads)
+        # Drawing heavy rows more often matters even to a full tree, which a weight hardly moves.
+        chances = sample.weights / sample.weights.sum() if self.bootstrap and sample.weights is not None else None
+        fit, curve = (
+            self._bag_fitter(sample if chances is None else replace(sample, weights=None)),
+            BagCurve(sample, total, RULES[self._rule()].reads),
+        )
 
         def fill_bag(number: int) -> Bag | None:
             if number and scope.stop.keeping:
                 return None
-            draws = np.random.default_rng([seed, number])
-            counts = np.bincount(draws.choice(rows, drawn, replace=self.bootstrap), minlength=rows)
+            row_draws, draws = (np.random.default_rng([seed, number, purpose]) for purpose in range(2))
+            counts = np.bincount(row_draws.choice(rows, drawn, replace=self.bootstrap, p=chances), minlength=rows)
             with as_member(0, watched=number == 0):
                 bag = Bag(*fit(counts, draws), np.packbits(counts == 0))
             curve.add(number, bag, counts)

@@ -26,7 +26,7 @@ RANGES: dict[str, tuple[type, float, float]] = {
     "max_leaf_nodes": (Integral, 2, np.inf),
     "n_iter_no_change": (Integral, 1, np.inf),
     "max_iter": (Integral, 1, np.inf),
-    "cv": (Integral, 2, np.inf),
+    "min_weight_fraction_leaf": (Real, 0, 0.5),
     "learning_rate": (Real, 1e-12, np.inf),
     "l2_regularization": (Real, 0, np.inf),
     "subsample": (Real, 1e-12, 1),
@@ -53,7 +53,9 @@ class Model(BaseEstimator):
 
     def _store(self, arguments: dict[str, Any]) -> None:
         """A constructor's whole job: keep each argument under its own name."""
-        vars(self).update((name, value) for name, value in arguments.items() if name != "self")
+        for name, value in arguments.items():
+            if name != "self":
+                setattr(self, name, value)
 
     def _fit(self, sample: Sample) -> None:
         raise NotImplementedError
@@ -156,8 +158,11 @@ class Model(BaseEstimator):
                 by_class = np.array([class_weight.get(label, 1.0) for label in self.classes_.tolist()], dtype=float)
             else:
                 by_class = compute_class_weight(class_weight, classes=self.classes_, y=y, sample_weight=weights)
-            weights = np.nan_to_num(by_class, posinf=0)[codes] * (1 if weights is None else weights)
+            weights = self._weigh_classes(np.nan_to_num(by_class, posinf=0), codes, weights)
         return Sample(X, codes.astype(np.int32), self.classes_, weights)
+
+    def _weigh_classes(self, by_class: Array, y: Array, weights: Array | None) -> Array | None:
+        return by_class[y] * (1 if weights is None else weights)
 
     @property
     def _classes(self) -> Array | None:

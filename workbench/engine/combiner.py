@@ -9,15 +9,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import is_classifier
+from sklearn.model_selection import check_cv
 from sklearn.utils import Bunch
 
 from workbench.engine.base import Model
 from workbench.engine.calibration import with_probabilities
-from workbench.engine.members import answer_of, as_member, fit_member, held_out_answers, lower, on_rows, reseeded
+from workbench.engine.folds import inner_folds
+from workbench.engine.members import answer_of, as_member, fit_member, lower, on_rows, out_of_fold, reseeded
 from workbench.engine.pool import spread
 from workbench.engine.sample import Sample
-from workbench.runtime.answer import Answer, Node
+from workbench.runtime.answer import Answer, Array, Node
 
 HELD_OUT, TRAINING = "held_out", "training"
 
@@ -31,6 +34,8 @@ class Evidence:
 
 
 class Combiner(Model):
+    estimators: Any
+
     def _needs(self) -> str | None:
         """The evidence that it learns from: HELD_OUT answers, TRAINING answers, or none."""
         return HELD_OUT
@@ -71,6 +76,13 @@ class Combiner(Model):
             members = [reseeded(member, self._seed(), only_unset=True) for member in members]
         return [with_probabilities(member) for member in members] if self._reads() == "values" else members
 
+    def _folds(self, sample: Sample) -> list[tuple[Array, Array]]:
+        """`cv` is a number of folds, or anything else that scikit-learn takes for one."""
+        if isinstance(self.cv, int | np.integer) and self.cv >= 2:
+            return inner_folds(sample, int(self.cv), self._seed())
+        pairs = check_cv(self.cv, sample.y, classifier=is_classifier(self)).split(sample.X, sample.y)
+        return [(np.sort(train), np.sort(test)) for train, test in pairs]
+
     def _fit_members(self, jobs: Sequence[tuple[Any, Sample]]) -> None:
         def fit(at: int) -> Any:
             with as_member(at, watched=True):
@@ -84,7 +96,7 @@ class Combiner(Model):
         members = self._checked_members()
         self._fit_members([(member, sample) for member in members])
         if self._needs() == HELD_OUT:
-            rows, answers = held_out_answers(members, sample, self.cv, self._seed(), self._reads())
+            rows, answers = out_of_fold([(member, sample) for member in members], self._folds(sample), self._reads())
             with on_rows(rows, len(sample)):
                 self._learn(Evidence(sample.take(rows), answers))
         else:

@@ -35,7 +35,7 @@ def _said(answers: Sequence[Answer], sample: Sample) -> Array:
 def _fit_gate(Z: Array, said: Array, sample: Sample, alpha: float) -> tuple[Array, float]:
     """Minimise the mixture's log loss or squared error, plus L2. Returns weights (bias last) and the mean loss."""
     weights, experts = sample.full_weights / sample.full_weights.mean(), said.shape[1]
-    variance = max(float((weights @ said**2).min()) / len(Z), 1e-6 * float(sample.y.var()), 1e-300)
+    least = 1e-8 * float(sample.y.var()) + 1e-300
     stop = current().stop
 
     def mixed(theta: Array) -> tuple[Array, Array]:
@@ -46,7 +46,11 @@ def _fit_gate(Z: Array, said: Array, sample: Sample, alpha: float) -> tuple[Arra
         stop.check()
         theta = flat.reshape(-1, experts)
         shares, mix = mixed(theta)
-        value, slope = (-np.log(mix), -1 / mix) if sample.n_classes else (mix**2 / (2 * variance), mix / variance)
+        if sample.n_classes:
+            value, slope = -np.log(mix), -1 / mix
+        else:  # the normal likelihood at its best variance, so that L2 means the same whatever the target's units
+            variance = weights @ mix**2 / len(mix) + least
+            value, slope = np.full(len(mix), np.log(variance / (1e8 * least)) / 2), mix / variance
         by_logit = (weights * slope)[:, None] * shares * (said - mix[:, None])
         gradient = np.vstack([Z.T @ by_logit + alpha * theta[:-1], by_logit.sum(axis=0)])
         return weights @ value + alpha * (theta[:-1] ** 2).sum() / 2, gradient.ravel()
@@ -80,7 +84,7 @@ class MixtureOfExperts(Combiner):
         specialise: bool = False,
         alpha: float = 1.0,
         max_iter: int = 10,
-        cv: int = 5,
+        cv: Any = 5,
         categorical_features: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,

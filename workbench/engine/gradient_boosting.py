@@ -44,10 +44,7 @@ class GradientBoosting(Model):
 
     def _leaf_values(self, tree: Tree, grower: NewtonGrower, loss: SquaredError, sample: Sample, raw: Array) -> None:
         if not loss.has_newton_step:
-            leaf, residuals, weights = grower.leaves(), sample.y - raw, sample.full_weights
-            order = np.argsort(leaf.astype(np.uint16), kind="stable")
-            for at, rows in enumerate(np.split(order, np.bincount(leaf).cumsum()[:-1])):
-                tree.values[at] = loss.leaf_value(residuals[rows], weights[rows]) if weights[rows].any() else 0
+            tree.values[:, 0] = loss.leaf_values(sample.y - raw, sample.full_weights, grower.leaves())
         elif sample.n_classes:
             np.clip(tree.values, -LARGEST_STEP, LARGEST_STEP, out=tree.values)
         np.multiply(tree.values, self.learning_rate, out=tree.values)
@@ -57,7 +54,7 @@ class GradientBoosting(Model):
         loss = loss_for(self.loss, sample.n_classes, getattr(self, "alpha", 0.9))
         grower = NewtonGrower(sample.X, self._settings(*sample.X.shape), self._categorical())
         self._start, self._link, seed, stop = loss.start(sample), loss.link, self._seed(), current().stop
-        followed = [X for X in (check and check.X, curve and curve.X) if X is not None]
+        followed = [part.X for part in (check, curve) if part is not None]
         raw, *scores = (np.repeat(self._start[:, None], len(X), axis=1) for X in (sample.X, *followed))
         grown: list[list[Tree]] = []
         best, lowest = 0, np.inf
@@ -72,7 +69,7 @@ class GradientBoosting(Model):
                 self._leaf_values(tree, grower, loss, sample, raw[k])
                 grower.add_to(raw[k], tree)
                 for X, score in zip(followed, scores, strict=True):
-                    score[k] += tree.values[leaves(tree, X), 0]
+                    score[k] += tree.values[:, 0].take(leaves(tree, X))
                 grown[-1].append(tree)
             if curve is not None:
                 _show(curve, number + 1, apply_link(loss.link, scores[-1].T))

@@ -10,10 +10,20 @@ from workbench.runtime.answer import Array, softmax
 LEAST_HESSIAN = 1e-12
 
 
-def weighted_quantile(values: Array, weights: Array, share: float) -> float:
+def weighted_quantile(values: Array, weights: Array | None, share: float) -> float:
+    if weights is None:
+        at = max(0, int(np.ceil(share * len(values))) - 1)
+        return float(np.partition(values, at)[at])
+    return float(leaf_quantiles(values, weights, np.zeros(len(values), dtype=np.uint16), share)[0])
+
+
+def leaf_quantiles(values: Array, weights: Array, leaf: Array, share: float) -> Array:
     order = np.argsort(values)
-    running = weights[order].cumsum()
-    return float(values[order[np.searchsorted(running, share * running[-1] * (1 - 1e-12))]])
+    order = order[np.argsort(leaf[order].astype(np.uint16), kind="stable")]
+    running, ends = np.append(0, weights[order].cumsum()), np.bincount(leaf).cumsum()
+    starts = np.append(0, ends[:-1])
+    wanted = running[starts] + share * (running[ends] - running[starts]) * (1 - 1e-9)
+    return values[order[np.clip(np.searchsorted(running, wanted) - 1, starts, ends - 1)]]
 
 
 class SquaredError:
@@ -30,8 +40,8 @@ class SquaredError:
     def losses(self, raw: Array, y: Array) -> Array:
         return (raw[0] - y) ** 2
 
-    def leaf_value(self, residuals: Array, weights: Array) -> float:
-        """The best step for one leaf, for a loss without useful curvature."""
+    def leaf_values(self, residuals: Array, weights: Array, leaf: Array) -> Array:
+        """The best step for each leaf, for a loss without useful curvature."""
         raise NotImplementedError
 
 
@@ -39,7 +49,7 @@ class AbsoluteError(SquaredError):
     has_newton_step = False
 
     def start(self, sample: Sample) -> Array:
-        return np.array([weighted_quantile(sample.y, sample.full_weights, 0.5)])
+        return np.array([weighted_quantile(sample.y, sample.weights, 0.5)])
 
     def derivatives(self, raw: Array, sample: Sample) -> tuple[Array, Array]:
         return np.sign(raw - sample.y), np.ones(raw.shape)
@@ -47,8 +57,8 @@ class AbsoluteError(SquaredError):
     def losses(self, raw: Array, y: Array) -> Array:
         return np.abs(raw[0] - y)
 
-    def leaf_value(self, residuals: Array, weights: Array) -> float:
-        return weighted_quantile(residuals, weights, 0.5)
+    def leaf_values(self, residuals: Array, weights: Array, leaf: Array) -> Array:
+        return leaf_quantiles(residuals, weights, leaf, 0.5)
 
 
 class Huber(AbsoluteError):
@@ -61,12 +71,13 @@ class Huber(AbsoluteError):
         self.alpha, self.bend = alpha, np.inf
 
     def derivatives(self, raw: Array, sample: Sample) -> tuple[Array, Array]:
-        self.bend = weighted_quantile(np.abs(raw[0] - sample.y), sample.full_weights, self.alpha)
+        self.bend = weighted_quantile(np.abs(raw[0] - sample.y), sample.weights, self.alpha)
         return np.clip(raw - sample.y, -self.bend, self.bend), np.ones(raw.shape)
 
-    def leaf_value(self, residuals: Array, weights: Array) -> float:
-        median = weighted_quantile(residuals, weights, 0.5)
-        return median + float(np.average(np.clip(residuals - median, -self.bend, self.bend), weights=weights))
+    def leaf_values(self, residuals: Array, weights: Array, leaf: Array) -> Array:
+        medians = leaf_quantiles(residuals, weights, leaf, 0.5)
+        pull = np.bincount(leaf, weights * np.clip(residuals - medians[leaf], -self.bend, self.bend))
+        return medians + pull / np.maximum(np.bincount(leaf, weights), 1e-300)
 
 
 class BinaryLogLoss(SquaredError):

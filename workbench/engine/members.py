@@ -13,7 +13,6 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from workbench.engine.base import Model
-from workbench.engine.folds import inner_folds
 from workbench.engine.pool import spread
 from workbench.engine.sample import Sample, take
 from workbench.engine.scope import current, scoped
@@ -167,9 +166,3 @@ def out_of_fold(
     return rows[order], [
         join_answers(answers[at : at + len(folds)]).take(order) for at in range(0, len(answers), len(folds))
     ]
-
-
-def held_out_answers(
-    estimators: Sequence[Any], sample: Sample, folds: int, seed: int, reads: str = "values"
-) -> tuple[Array, list[Answer]]:
-    return out_of_fold([(estimator, sample) for estimator in estimators], inner_folds(sample, folds, seed), reads)

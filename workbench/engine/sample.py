@@ -21,7 +21,7 @@ def take(X: Any, rows: Array | slice | None = None, columns: Array | None = None
 
 @dataclass(frozen=True)
 class Sample:
-    X: Any  # a float matrix, or a DataFrame on its way to members that read one
+    X: Any  # a float matrix, or a DataFrame on its way to members that read one; None where nothing reads it
     y: Array  # positions in `classes`, or numbers
     classes: Array | None
     weights: Array | None = None
@@ -44,7 +44,7 @@ class Sample:
 
     def take(self, rows: Array) -> Sample:
         weights = None if self.weights is None else self.weights[rows]
-        return replace(self, X=take(self.X, rows), y=self.y[rows], weights=weights)
+        return replace(self, X=None if self.X is None else take(self.X, rows), y=self.y[rows], weights=weights)
 
     def targets(self) -> Array:
         """What a perfect `Answer.values` would be."""

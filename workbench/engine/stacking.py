@@ -22,7 +22,7 @@ class Stacking(Combiner):
         estimators: Any,
         final_estimator: Any = None,
         *,
-        cv: int = 5,
+        cv: Any = 5,
         passthrough: bool = False,
         random_state: Any = None,
         n_jobs: int | None = None,

@@ -28,6 +28,7 @@ class DecisionTree(Model):
             count_of("min_samples_leaf", self.min_samples_leaf, rows, np.inf),
             count_of("max_features", self.max_features, columns),
             self.splitter == "random",
+            float(self.min_weight_fraction_leaf),
         )
 
     def _grower(self, sample: Sample, categorical: list[int]) -> CartGrower:
@@ -77,6 +78,7 @@ class DecisionTreeClassifier(DecisionTree, Classifier):
         max_depth: int | None = None,
         min_samples_split: float = 2,
         min_samples_leaf: float = 1,
+        min_weight_fraction_leaf: float = 0.0,
         max_features: float | str | None = None,
         class_weight: Any = None,
         categorical_features: Any = None,
@@ -99,6 +101,7 @@ class DecisionTreeRegressor(DecisionTree, Regressor):
         max_depth: int | None = None,
         min_samples_split: float = 2,
         min_samples_leaf: float = 1,
+        min_weight_fraction_leaf: float = 0.0,
         max_features: float | str | None = None,
         categorical_features: Any = None,
         random_state: Any = None,

@@ -37,7 +37,7 @@ def describe_vote(owner: Any, rule: str, weights: Array) -> Node:
 
 class Voting(Combiner):
     def _rule(self) -> str:
-        return {"hard": "majority", "soft": "soft"}.get(getattr(self, "voting", None) or "", self.rule)
+        return {"hard": "majority", "soft": "soft"}.get(str(getattr(self, "voting", None))) or self.rule
 
     def _learner(self) -> Any:
         return LEARNED_WEIGHTS.get(self.weights) if isinstance(self.weights, str) else None
@@ -105,7 +105,7 @@ class VotingClassifier(Voting, Classifier):
         k: int | None = None,
         pos_label: Any = None,
         fallback: bool = False,
-        cv: int = 5,
+        cv: Any = 5,
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -121,7 +121,7 @@ class VotingRegressor(Voting, Regressor):
         *,
         rule: str = "mean",
         weights: Any = None,
-        cv: int = 5,
+        cv: Any = 5,
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from workbench.engine.folds import divide
 from workbench.engine.forest import ExtraTreesClassifier, ExtraTreesRegressor
 from workbench.engine.learners.knn import NeighboursClassifier
 from workbench.engine.learners.linear import LinearClassifier, LinearRegressor
-from workbench.engine.members import held_out_answers
-from workbench.engine.sample import Sample
-from workbench.engine.scope import scoped
+from workbench.engine.members import out_of_fold
 from workbench.engine.vote_weights import greedy_mean
 from workbench.evaluation.dataset import Dataset
 from workbench.runtime.answer import Array
@@ -27,8 +27,12 @@ class Suspects:
 
 
 def _committee(data: Dataset, rows: int) -> list[object]:
-    shared = {"categorical_features": data.categorical}
-    forest = {"n_estimators": 100 if rows < 100_000 else 20, "min_samples_leaf": 1 + rows // 2_000, "random_state": 0}
+    shared: dict[str, Any] = {"categorical_features": data.categorical}
+    forest: dict[str, Any] = {
+        "n_estimators": 100 if rows < 100_000 else 20,
+        "min_samples_leaf": 1 + rows // 2_000,
+        "random_state": 0,
+    }
     if not data.n_classes:
         return [ExtraTreesRegressor(**forest, **shared), LinearRegressor(**shared)]
     judges: list[object] = [ExtraTreesClassifier(**forest, **shared), LinearClassifier(C=0.3, **shared)]
@@ -38,9 +42,11 @@ def _committee(data: Dataset, rows: int) -> list[object]:
 def find_suspects(data: Dataset, rows: Array, mean_weight: Array) -> Suspects:
     """A row is suspect when models that never saw it are sure of another label, and AdaBoost struggled with it."""
     suspicion, likelier = np.zeros(len(data.y)), data.y.copy()
-    sample: Sample = data.sample(rows)
-    with scoped(groups=None, times=None, rows=None):
-        _, answers = held_out_answers(_committee(data, len(rows)), sample, 10 if len(rows) < 5_000 else 3, data.seed)
+    sample = data.sample(rows)
+    folds = divide(
+        sample.y if data.n_classes else np.zeros(len(rows)), None, None, 10 if len(rows) < 5_000 else 3, data.seed
+    )
+    _, answers = out_of_fold([(judge, sample) for judge in _committee(data, len(rows))], folds)
     trust = (greedy_mean(answers, sample) + 1 / len(answers)) / 2
     said = np.einsum("m,mnk->nk", trust, np.array([answer.values for answer in answers]))
     if data.n_classes:

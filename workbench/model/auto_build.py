@@ -24,7 +24,7 @@ from workbench.model.training import SEARCHED, Training
 from workbench.runtime.answer import Answer, Array, apply_link
 from workbench.runtime.errors import UserError
 
-MOST_MEMBERS, MOST_TRIALS, MOST_SKIPS = 6, 60, 25
+MOST_MEMBERS, MOST_TRIALS, MOST_SKIPS = 6, 40, 25
 FINAL_FIT = 1.45  # a fit on all rows against one on a fold, with a margin
 
 
@@ -68,7 +68,10 @@ class _Builder:
         if self.trials and expected * (3 if block.kind == "svm" else 1) > room:
             return None
         try:
-            trial = search.attempt(replace(block, seed=len(self.trials)), room if self.trials else None)
+            trial = search.attempt(
+                replace(block, seed=len(self.trials)),
+                min(room, 3 * expected + search.budget / 8) if self.trials else None,
+            )
         except UserError:
             if not self.trials:
                 raise
@@ -83,10 +86,16 @@ class _Builder:
             self.tell(Tried(block.in_words(task), self.metric, *scores, search.elapsed, block.params))
         return trial
 
+    def best_depth(self) -> int:
+        boosted = [trial for trial in self.trials if trial.block.kind == "gradient_boosting"]
+        best = max(boosted, key=lambda trial: trial.result.merit(self.metric), default=None)
+        return best.block.params.get("max_depth", portfolio.PILOT_DEPTH) if best else portfolio.PILOT_DEPTH
+
     def design(self) -> Design:
         order = [at for at in np.argsort(-self.weights, kind="stable") if self.weights[at]]
         members = tuple(
-            replace(self.trials[at].block, weight=(round(self.weights[at] / self.weights.max(), 3),)) for at in order
+            replace(self.trials[at].block, weight=(round(float(self.weights[at] / self.weights.max()), 3),))
+            for at in order
         )
         return Design(
             Block("voting", {"weights": "manual"}, members) if len(members) > 1 else members[0], searched=True
@@ -98,10 +107,10 @@ def _rounds_kept(trial: Trial | None) -> float:
     return float(np.mean([len(model["roots"]) / len(model["base"]) for model in models])) if models else 100.0
 
 
-def _affordable(block: Block, search: Search, seconds: float) -> Block:
+def _affordable(block: Block, search: Search, seconds: float, fewest: int) -> Block:
     """Fewer, larger steps where the full number would not fit."""
     share, rounds = seconds / search.seconds_for(block), block.params.get("n_estimators", 0)
-    if share >= 1 or not rounds or share * rounds < 20:
+    if share >= 1 or not rounds or share * rounds < fewest:
         return block
     faster = (
         {"learning_rate": round(min(0.3, block.params["learning_rate"] / share), 3)}
@@ -139,13 +148,11 @@ def auto_build(
         search.folds = search.folds[-1:]
     for block in portfolio.openers():
         builder.consider(block)
-    rounds, skips = _rounds_kept(builder.consider(_affordable(portfolio.pilot(), search, search.left / 2))), 0
-    for block in portfolio.candidates(problem.task, search.size, rounds, problem.setup.seed):
-        skips = (
-            0
-            if builder.consider(_affordable(block, search, max(search.left - builder.reserve(), 0) / 2))
-            else skips + 1
-        )
+    rounds, skips = _rounds_kept(builder.consider(_affordable(portfolio.pilot(), search, search.left / 2, 10))), 0
+    for block in portfolio.candidates(problem.task, search.size, rounds, problem.setup.seed, builder.best_depth):
+        fewest = 20 if len(builder.trials) < 5 else 200  # once there is a good model, a stunted one only adds noise
+        tried = builder.consider(_affordable(block, search, (search.left - builder.reserve()) * 0.6, fewest))
+        skips = 0 if tried else skips + 1
         if skips >= MOST_SKIPS or len(builder.trials) >= MOST_TRIALS or search.left <= 0:
             break
     finishing = Stop()  # "Stop and keep" ends the search, not the final fit

@@ -22,7 +22,7 @@ NOT_FINITE = {"nan": np.nan, "inf": np.inf, "-inf": -np.inf}
 
 
 @cache
-def _fields(kind: type) -> dict[str, Any]:
+def _fields(kind: Any) -> dict[str, Any]:
     return get_type_hints(kind)
 
 
@@ -66,7 +66,7 @@ class Writer:
         return {"$array": [dtype, start, list(array.shape)]}
 
     def _object(self, value: Any) -> dict[str, int]:
-        self.objects.append({name: self.write(getattr(value, name)) for name in _fields(type(value))})
+        self.objects.append({name: self.write(getattr(value, name)) for name in _fields(value.__class__)})
         return {"$object": len(self.objects) - 1}
 
 

@@ -108,7 +108,7 @@ class Place(NamedTuple):
     """Where a block can go. No parent means the top of the design."""
 
     parent: str | None = None
-    index: int | None = None  # None is the end
+    position: int | None = None  # None is the end
     final: bool = False
 
 
@@ -158,7 +158,7 @@ class Design:
                 return replace(parent, final=block)
             if not parent.takes_many:
                 return replace(parent, members=(block,))
-            at = len(parent.members) if place.index is None else place.index
+            at = len(parent.members) if place.position is None else place.position
             return replace(parent, members=(*parent.members[:at], block, *parent.members[at:]))
 
         return Design(replace(block, enabled=True)) if place.parent is None else self.change(place.parent, receive)
@@ -178,8 +178,8 @@ class Design:
     def move(self, uid: str, place: Place) -> Design:
         block, parent = self.find(uid), self.parent(uid)
         assert block is not None
-        if parent and parent.uid == place.parent and place.index and block in parent.members[: place.index]:
-            place = place._replace(index=place.index - 1)
+        if parent and parent.uid == place.parent and place.position and block in parent.members[: place.position]:
+            place = place._replace(position=place.position - 1)
         return self.remove(uid).insert(block, place)
 
     def tuned(self, uid: str, params: dict[str, Any]) -> Design:

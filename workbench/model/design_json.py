@@ -61,7 +61,7 @@ def _block(record: Any, depth: int) -> Block:
         raise UserError(f"'{spec.id}' takes {most}. To combine models, put them in a voting block.")
     if record.get("final") is not None and not spec.final:
         raise UserError(f"'{spec.id}' has no final model. Only stacking does.")
-    given, members = dict(given), []
+    given, members = dict(given), list[Block]()
     for entry in listed:
         member = _block(entry, depth + 1)
         twins = sum(other.params == member.params and other.kind == member.kind for other in members)

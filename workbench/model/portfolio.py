@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -35,30 +36,32 @@ def _boost(pilot_rounds: float, depth: int, most: int, **params: Any) -> Block:
     return Block("gradient_boosting", fixed | params)
 
 
-def candidates(task: str, size: Size, pilot_rounds: float, seed: int) -> Iterator[Block]:
-    """Without end: after a fixed list come random draws."""
+def candidates(task: str, size: Size, pilot_rounds: float, seed: int, best_depth: Callable[[], int]) -> Iterator[Block]:
+    """Without end: after a fixed list come random draws, near the depth that has boosted best so far."""
     smooth = pilot_rounds < 80  # little boosting helped, so the target is noisy and leaves should be large
-    leaf = 1 if not smooth else max(2, min(20, size.rows // 300))
-    trees = {"n_estimators": 300 if size.rows < SMALL else 150 if size.rows < 10_000 else 60, "min_samples_leaf": leaf}
-    most = 400 if size.classes <= 2 else 150
-    yield _boost(pilot_rounds, 4 if smooth else 8, most, max_features=0.33)
+    leaf = max(2, min(20, size.rows // 300)) if smooth else 1
+    trees = {"n_estimators": 200 if size.rows < SMALL else 120 if size.rows < 10_000 else 60, "min_samples_leaf": leaf}
+    boost = partial(_boost, pilot_rounds, most=150 if size.classes > 2 else 400 if size.rows < 10_000 else 600)
+    yield boost(4 if smooth else 9, max_features=0.5, **({} if smooth else {"max_leaf_nodes": 60}))
+    yield boost(3 if smooth else 4, splitter="random", max_features=0.33, min_samples_leaf=3)
     yield Block("extra_trees", trees | {"max_features": 0.5 if task != CLASSES or smooth else "sqrt"})
-    yield _boost(pilot_rounds, 3 if smooth else 5, most, max_features=0.25, subsample=0.6, min_samples_leaf=5)
     yield Block("linear", {"C": 0.05} if task == CLASSES else {"alpha": 100.0})
-    if size.rows <= KERNEL_ROWS:
-        yield Block("svm", {"C": 1.0 if smooth else 4.0})
-    yield _boost(pilot_rounds, 6 if smooth else 10, most, splitter="random", max_features=0.5)
+    if task != CLASSES:
+        yield boost(5 if smooth else 9, loss="huber", max_features=0.5)
+    yield boost(3 if smooth else 5, max_features=0.25, subsample=0.6, min_samples_leaf=5)
     yield Block("knn", {"n_neighbors": 40 if smooth else 8, "weights": "distance"})
     yield Block("random_forest", trees)
-    yield _boost(pilot_rounds, 2 if smooth else 4, most, splitter="random", max_features=0.33, min_samples_leaf=3)
-    yield Block("neural_net", {"hidden_layer_sizes": (64, 32), "alpha": 0.3 if smooth else 0.01, "max_iter": 100})
+    yield boost(6 if smooth else 10, splitter="random", max_features=0.75)
+    if size.rows <= KERNEL_ROWS:
+        yield Block("svm", {"C": 1.0 if smooth else 4.0})
+        yield Block("neural_net", {"hidden_layer_sizes": (64, 32), "alpha": 0.3 if smooth else 0.01, "max_iter": 100})
     draws = np.random.default_rng(seed)
     while True:
         params = {
             "max_features": float(draws.choice([0.1, 0.25, 0.33, 0.5, 0.75])),
             "subsample": float(draws.choice([0.5, 0.7, 0.9])),
-            "min_samples_leaf": int(draws.choice([2, 5, 10, 30])),
+            "min_samples_leaf": int(draws.choice([2, 5, 10, 20])),
             "l2_regularization": float(draws.choice([0.3, 3, 20])),
             "splitter": str(draws.choice(["best", "random"])),
         }
-        yield _boost(pilot_rounds * draws.uniform(0.7, 2), int(draws.integers(2, 6 if smooth else 11)), most, **params)
+        yield boost(int(np.clip(best_depth() + draws.integers(-2, 3), 2, 12)), **params)

@@ -128,8 +128,9 @@ def _describe_input(column: Column, rows: Array) -> tuple[Node, list[tuple[Featu
 
 def _usable_rows(table: Table, setup: Setup, values: Array, notices: list[str]) -> Array:
     usable = np.ones(table.rows, dtype=bool)
-    for name, gaps in ((setup.target, np.isnan(values)), (setup.time, setup.time and table.column(setup.time).gaps())):
-        if name and len(blank := np.flatnonzero(gaps) + 1):
+    needed = {setup.target: np.isnan(values)} | ({setup.time: table.column(setup.time).gaps()} if setup.time else {})
+    for name, gaps in needed.items():
+        if len(blank := np.flatnonzero(gaps) + 1):
             subject = counted(len(blank), "row has", "rows have")
             notices.append(
                 f"{subject} a blank '{name}' (row {listed(blank, quote='')}): left out of training, but scorable."
@@ -205,7 +206,7 @@ def _folds(table: Table, setup: Setup, rows: Array, strata: Array, notices: list
 
 
 def pose(table: Table, setup: Setup) -> Problem:
-    target, notices = table.column(setup.target), []
+    target, notices = table.column(setup.target), list[str]()
     task = setup.task or infer_task(target)
     if target.type == "date" or (task == NUMBERS and target.is_coded):
         what = "dates" if target.type == "date" else f"words such as {listed(target.levels[:2])}"

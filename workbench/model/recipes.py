@@ -79,7 +79,7 @@ def with_decision(recipe: Recipe, design: Design, problem: Problem) -> Recipe:
     decision = design.decision
     if not decision.applies or problem.data.n_classes != 2:
         return recipe
-    settings = {
+    settings: dict[str, Any] = {
         "positive": problem.positive,
         "threshold": None if decision.tuned else decision.threshold,
         "false_alarm_cost": decision.false_alarm_cost,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
 
 from workbench.controller.session import Session
 from workbench.model.blocks.spec import Param
@@ -24,6 +24,7 @@ from workbench.ui.widgets import (
     replace_content,
     row,
     scrolling,
+    tick_box,
     tip,
 )
 
@@ -117,9 +118,8 @@ class Inspector(QFrame):
             self.updaters.append(lambda block: box.show_value(value_in(block)))
             return box
         if param.kind == "bool":
-            check = QCheckBox()
+            check = tick_box("", clicked=change)
             check.setAccessibleName(param.title)
-            check.clicked.connect(change)
             self.updaters.append(lambda block: check.setChecked(value_in(block)))
             return check
         choice = Choice(param.title, change, characters=6)
@@ -151,9 +151,8 @@ class Inspector(QFrame):
             )
 
         if classes:
-            check = self.editors["by_class"] = QCheckBox("A weight for each class", checked=by_class)
-            check.clicked.connect(reshape)
-            form.addRow(check)
+            self.editors["by_class"] = tick_box("A weight for each class", by_class, reshape)
+            form.addRow(self.editors["by_class"])
         for position, member in enumerate(vote.members):
             title = member.title(self.session.task)
             if by_class:

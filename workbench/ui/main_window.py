@@ -30,7 +30,8 @@ from workbench.ui.widgets import boxed, column
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.session = Session(self)
         self.trainer = Trainer(self.session)
         self.storage = Storage(self.session, self.trainer)

@@ -142,13 +142,16 @@ class Menus(QObject):
             add(name + " tab", title, partial(window.tabs.show_panel, name), f"Ctrl+{number}")
         menu.addSeparator()
         add("focus_design", "Go to the &design", view.setFocus, "Ctrl+G")
-        add(
-            "find", "&Search the models", lambda: (window.dock.show(), window.block_palette.search.setFocus()), Key.Find
-        )
+        add("find", "&Search the models", self._search, Key.Find)
         add("zoom_in", "Zoom &in", partial(view.zoom_by, 1.2), Key.ZoomIn)
         add("zoom_out", "Zoom &out", partial(view.zoom_by, 1 / 1.2), Key.ZoomOut)
         add("zoom_fit", "Zoom to &fit", view.zoom_to_fit, "Ctrl+0")
         menu.addAction(window.dock.toggleViewAction())
+
+    def _search(self) -> None:
+        self.window.dock.show()
+        self.window.block_palette.search.setFocus()
+        self.window.block_palette.search.selectAll()
 
     def refresh(self) -> None:
         session, stack, table, busy = (

@@ -31,7 +31,10 @@ class Palette(QFrame):
         self.session = session
         self.search = QLineEdit(placeholderText="Search…", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the models")
-        self.list = BlockList(dragEnabled=True, mouseTracking=True, iconSize=QSize(19, 19))
+        self.list = BlockList()
+        self.list.setDragEnabled(True)
+        self.list.setMouseTracking(True)
+        self.list.setIconSize(QSize(19, 19))
         self.list.setAccessibleName("Models. Drag one into the design, or press Enter")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.help = label("Drag a model into the design, or double-click it.", "help", wrap=True)

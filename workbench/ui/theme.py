@@ -47,6 +47,10 @@ def series_colour(at: int) -> QColor:
     return QColor(SERIES[at % len(SERIES)]).lighter((100, 145, 62, 120)[at // len(SERIES) % 4])
 
 
+def rgb(colour: str) -> list[int]:
+    return list(bytes.fromhex(colour[1:]))
+
+
 def faded(colour: str | QColor, alpha: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(alpha)

@@ -18,7 +18,7 @@ class Welcome(QFrame):
     def __init__(self, opening: Opening) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.opening, self.samples, grid = opening, dict[str, QPushButton](), QGridLayout(spacing=10)
+        self.opening, self.samples, grid = opening, dict[str, QPushButton](), QGridLayout()
         for at, (name, sample) in enumerate(SAMPLES.items()):
             tile = self.samples[name] = button("", partial(opening.open_sample, name), "tile")
             tile.setAccessibleName(f"Sample: {sample.title}. {sample.idea}")
@@ -27,7 +27,7 @@ class Welcome(QFrame):
                     label(sample.title, "heading"), label(sample.idea, "muted", wrap=True), None, margin=12, spacing=4
                 )
             )
-            tile.setStyleSheet("#tile { min-height: 84px; }")
+            tile.setStyleSheet("#tile { min-height: 66px; }")
             grid.addWidget(tile, at // 2, at % 2)
         self.recent_title = label("Recent", "heading")
         self.recent = [button("", partial(self._open_recent, at), "link") for at in range(RECENT_SHOWN)]
@@ -63,4 +63,4 @@ class Welcome(QFrame):
         self.recent_title.setVisible(bool(self.paths))
         for at, link in enumerate(self.recent):
             link.setVisible(at < len(self.paths))
-            link.setText(menu_text(self.paths[at].name) if at < len(self.paths) else "")
+            link.setText(menu_text(self.paths[at].name) if at < len(self.paths) else "Recent file")

@@ -11,12 +11,14 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -73,8 +75,33 @@ def button(text: str, pressed: Callable[[], object], style: str = "", hint: str 
     return made
 
 
+def tick_box(
+    text: str, ticked: bool = False, clicked: Callable[[bool], object] = lambda _: None, hint: str = ""
+) -> QCheckBox:
+    made = QCheckBox(text)
+    made.setChecked(ticked)
+    made.setToolTip(tip(hint))
+    made.clicked.connect(lambda: clicked(made.isChecked()))
+    return made
+
+
+class Notices(QPlainTextEdit):
+    """A few lines of text that scroll, and can be copied."""
+
+    def __init__(self, lines: int, text: str = "", name: str = "Notices") -> None:
+        super().__init__(text, readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 14)
+
+    def show_all(self, notices: Iterable[str], otherwise: str = "") -> None:
+        text = "\n".join(f"• {notice}" for notice in notices) or otherwise
+        self.setPlainText(text)
+        self.setHidden(not text)
+
+
 def slider(name: str, highest: int, moved: Callable[[int], object]) -> QSlider:
-    made = QSlider(Qt.Orientation.Horizontal, maximum=highest)
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setMaximum(highest)
     made.setAccessibleName(name)
     made.valueChanged.connect(moved)
     return made
@@ -137,7 +164,8 @@ class NumberBox(QDoubleSpinBox):
     def __init__(
         self, name: str, low: float, high: float, changed: Callable[[Any], object], whole: bool = False, none: str = ""
     ) -> None:
-        super().__init__(decimals=0 if whole else 12, keyboardTracking=False)
+        super().__init__(decimals=0 if whole else 12)
+        self.setKeyboardTracking(False)
         self.low, self.whole, self.none = low, whole, none
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -217,7 +245,8 @@ def section(title: str | QWidget, *parts: Part, beside: Iterable[QWidget] = ()) 
 
 
 def scrolling(content: QWidget | None = None) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.viewport().setObjectName("plain")
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     if content is not None:

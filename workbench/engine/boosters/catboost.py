@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -48,7 +47,7 @@ class CatBoost(Library):
             np.reshape(tree["leaf_values"], (-1, outputs)) * scale,
             self.steps_["numbers"],
         )
-        questions = []
+        questions: list[tuple[int, float, list[int] | None]] = []
         for split in splits:
             at = split["float_feature_index"] - len(numbers)
             if at < 0:
@@ -88,9 +87,7 @@ class CatBoost(Library):
         params |= {"loss_function": objective, "eval_metric": metric, "thread_count": threads, "use_best_model": False}
         self.booster_ = catboost.CatBoost(params | {"allow_writing_files": False, "logging_level": "Silent"})
         evals = [(self._data(X), y) for X, y in watched] or None
-        self.booster_.fit(
-            data, sample.y, sample_weight=sample.weights, eval_set=evals, callbacks=[Callback()], log_cout=sys.stderr
-        )
+        self.booster_.fit(data, sample.y, sample_weight=sample.weights, eval_set=evals, callbacks=[Callback()])
         with tempfile.TemporaryDirectory() as folder:
             self.booster_.save_model(str(path := Path(folder, "model.json")), format="json")
             model = json.loads(path.read_bytes())

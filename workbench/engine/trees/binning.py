@@ -18,7 +18,7 @@ QUANTILE_ROWS = 50_000
 class Bins(NamedTuple):
     by_column: Array  # uint8, columns × rows
     by_row: Array  # the same, rows × columns
-    count: Array  # bins per column; a gap is in bin `count`
+    sizes: Array  # bins per column; a gap is in the bin after them
     is_category: Array
     low: Array  # columns × 256: no value in a bin is below this
     high: Array  # nor above this; halfway from one bin's high to another's low is a raw threshold

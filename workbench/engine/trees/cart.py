@@ -31,6 +31,7 @@ class Limits(NamedTuple):
     min_leaf: int
     max_columns: int
     random_cuts: bool
+    min_weight: float  # of a leaf
 
 
 class Scratch(NamedTuple):
@@ -78,7 +79,7 @@ def _scan(work: Scratch, n: int, width: int, limits: Limits, only: int) -> tuple
         weight += total[k]
     best, where, best_left = NO_SPLIT, -1, 0.0
     rows = on_left = sum_left = 0.0
-    least, most, tiny = float(limits.min_leaf), total[width] - limits.min_leaf, weight * 1e-14
+    least, most, tiny = float(limits.min_leaf), total[width] - limits.min_leaf, max(weight * 1e-14, limits.min_weight)
     if width == 2 and limits.criterion != ENTROPY:  # two-class Gini is twice the squared error of an indicator
         both = 0.0 if numbers else 1.0
         for at in range(n - 1):
@@ -192,8 +193,8 @@ def _try_categories(work: Scratch, n: int, width: int, limits: Limits, gap: int)
 @inner
 def _try_column(work: Scratch, n: int, width: int, limits: Limits, bins: Bins, column: int) -> bool:
     if bins.is_category[column]:
-        return _try_categories(work, n, width, limits, bins.count[column])
-    return _try_numbers(work, n, width, limits, bins.count[column], bins.low[column], bins.high[column])
+        return _try_categories(work, n, width, limits, bins.sizes[column])
+    return _try_numbers(work, n, width, limits, bins.sizes[column], bins.low[column], bins.high[column])
 
 
 @inner
@@ -242,7 +243,7 @@ def _search(work: Scratch, bins: Bins, columns: Array, node: tuple, width: int, 
         pick = at + int(_uniform(work.random) * (len(columns) - at))
         columns[at], columns[pick] = columns[pick], columns[at]
         column = columns[at]
-        n = _fill(work, bins.by_column[column], rows, slots, w, wy, width, bins.count[column])
+        n = _fill(work, bins.by_column[column], rows, slots, w, wy, width, bins.sizes[column])
         if n > 1:
             tried += 1
             if _try_column(work, n, width, limits, bins, column):
@@ -303,7 +304,7 @@ def _partition(rows: Array, spare: Array, codes: Array, side: Array) -> int:
         lefts, rights = lefts + np.uint64(1) - right, rights + right
     for i in range(np.int64(rights)):
         rows[lefts + np.uint64(i)] = spare[i]
-    return np.int64(lefts)
+    return int(np.int64(lefts))
 
 
 @inner
@@ -340,11 +341,11 @@ def grow(
     column, threshold = np.empty(most, np.int32), np.empty(most)
     children, flags = np.empty((most + 1, 2), np.int32), np.empty(most, np.uint8)
     masks = np.zeros((most if bins.is_category.any() else 0, MASK_BYTES), np.uint8)
-    values, gains = np.empty((n_classes + most + 1, max(n_classes, 1))), np.zeros(len(bins.count))
+    values, gains = np.empty((n_classes + most + 1, max(n_classes, 1))), np.zeros(len(bins.sizes))
     values[:n_classes] = np.eye(max(n_classes, 1))[:n_classes]  # all pure leaves share these rows
     work, columns, slot_of = (
         _scratch(max(n_classes, 2), seed),
-        np.arange(len(bins.count)),
+        np.arange(len(bins.sizes)),
         np.zeros(n_classes, np.uint32),
     )
     spare, slots = np.empty(count, np.uint32), np.empty(count, np.uint32)
@@ -373,7 +374,7 @@ def grow(
         column[n_splits], threshold[n_splits], flags[n_splits] = best, work.best[1], work.best[2]
         gains[best] += work.best[0]
         if bins.is_category[best]:
-            _pack_mask(work, bins.count[best], masks[n_masks])
+            _pack_mask(work, bins.sizes[best], masks[n_masks])
             threshold[n_splits] = n_masks
             n_masks += 1
         middle = start + _partition(rows, spare, bins.by_column[best], work.side)
@@ -420,7 +421,7 @@ def cut_stump(bins: Bins, histograms: Array, limits: Limits, seed: int) -> tuple
     work.best[0] = NO_SPLIT
     for column in range(len(histograms)):
         work.total[:] = 0.0
-        for code in range(bins.count[column] + 1):
+        for code in range(bins.sizes[column] + 1):
             cell, occupied = code * (width + 1), False
             for k in range(width):
                 work.histogram[cell + k] = histograms[column, k, code]
@@ -428,11 +429,11 @@ def cut_stump(bins: Bins, histograms: Array, limits: Limits, seed: int) -> tuple
                 occupied |= histograms[column, k, code] > 0
             work.histogram[cell + width] = occupied
             work.total[width] += occupied
-        n = _list_occupied(work, width, bins.count[column])
+        n = _list_occupied(work, width, bins.sizes[column])
         if n > 1 and _try_column(work, n, width, limits, bins, column):
             best = column
     mask = np.zeros((1 if best >= 0 and bins.is_category[best] else 0, MASK_BYTES), np.uint8)
     if len(mask):
-        _pack_mask(work, bins.count[best], mask[0])
+        _pack_mask(work, bins.sizes[best], mask[0])
         work.best[1] = 0
     return best, work.side, mask, work.best

@@ -20,6 +20,8 @@ NO_LEAVES = np.empty(0, dtype=np.int32)
 
 
 class CartGrower:
+    """In `limits`, min_weight is a share of all weight."""
+
     def __init__(self, sample: Sample, limits: cart.Limits, categorical: Sequence[int]) -> None:
         self.X, self.limits, self.n_classes = sample.X, limits, sample.n_classes
         self.y = as_kernel_input(sample.y, np.int32 if self.n_classes else np.float64)
@@ -28,7 +30,10 @@ class CartGrower:
 
     def grow(self, weights: Array, seed: int, leaf: Array = NO_LEAVES) -> Tree:
         weights = as_kernel_input(weights)
-        tree = Tree(*cart.grow(self.bins, self.y, weights, self.n_classes, self.limits, seed, leaf, self.stop.flag))
+        limits = self.limits._replace(
+            min_weight=self.limits.min_weight and self.limits.min_weight * weights.sum() * (1 - 1e-12)
+        )
+        tree = Tree(*cart.grow(self.bins, self.y, weights, self.n_classes, limits, seed, leaf, self.stop.flag))
         self.stop.check()
         return tree
 
@@ -38,7 +43,12 @@ class CartGrower:
             tree = self.grow(weights, seed)
             return tree, leaves(tree, self.X)
         limits = self.limits
-        plain = limits.min_leaf == 1 and limits.min_split == 2 and limits.max_columns == len(self.bins.count)
+        plain = (
+            limits.min_leaf == 1
+            and not limits.min_weight
+            and limits.min_split == 2
+            and limits.max_columns == len(self.bins.sizes)
+        )
         if limits.max_depth == 1 and self.n_classes > 1 and plain and (stump := self._stump(weights, seed)):
             return stump
         leaf = np.empty(len(weights), dtype=np.int32)

@@ -254,7 +254,7 @@ def _search_numbers(
 def _search(work: Workspace, bins: Bins, settings: Settings, team: tuple, node: int, l2: float, seed: int) -> None:
     """The best split of `node` among this thread's columns."""
     rank, size = team
-    width, bits, drawn = len(bins.count), settings.count_bits, work.columns[rank]
+    width, bits, drawn = len(bins.sizes), settings.count_bits, work.columns[rank]
     work.gains[rank, node] = 0.0
     if work.nodes[node, SUM_H] & ((1 << bits) - 1) < 2 * settings.min_leaf:
         return
@@ -336,7 +336,7 @@ def _choose_wave(work: Workspace, bins: Bins, settings: Settings, size: int) -> 
         if found[FLAGS] < BY_CATEGORY:
             for code in range(256):
                 side[code] = code > found[CUT]
-            side[bins.count[found[FOUND_COLUMN]]] = found[FLAGS] & GAP_RIGHT
+            side[bins.sizes[found[FOUND_COLUMN]]] = found[FLAGS] & GAP_RIGHT
     work.counts[N_NODES], work.counts[N_WAVE] = count + 2 * n, n
 
 
@@ -441,7 +441,7 @@ def harvest(work: Workspace, bins: Bins, settings: Settings) -> tuple:
     column, threshold = np.empty(count // 2, np.int32), np.empty(count // 2)
     children, flags = np.empty((count // 2, 2), np.int32), np.empty(count // 2, np.uint8)
     masks, values = np.zeros((count // 2, MASK_BYTES), np.uint8), np.empty((count // 2 + 1, 1))
-    gains, place = np.zeros(len(bins.count)), np.empty(count, np.int32)
+    gains, place = np.zeros(len(bins.sizes)), np.empty(count, np.int32)
     n_splits = n_values = n_masks = 0
     for node in range(count):
         if nodes[node, CHILD]:
@@ -454,7 +454,7 @@ def harvest(work: Workspace, bins: Bins, settings: Settings) -> tuple:
         if not nodes[node, CHILD]:
             continue
         at, c, finder = place[node], nodes[node, COLUMN], nodes[node, FINDER]
-        cut, gap = work.found[finder, node, CUT], bins.count[c]
+        cut, gap = work.found[finder, node, CUT], bins.sizes[c]
         column[at], flags[at] = c, work.found[finder, node, FLAGS]
         children[at, 0], children[at, 1] = place[nodes[node, CHILD]], place[nodes[node, CHILD] + 1]
         gains[c] += work.gains[finder, node] * unit_g / unit_h * unit_g
@@ -478,7 +478,7 @@ def add_leaf_values(raw: Array, leaf: Array, by_node: Array) -> None:
 
 def workspace(bins: Bins, settings: Settings, team: int) -> Workspace:
     rows, width = bins.by_row.shape
-    offsets = np.append(0, np.cumsum(bins.count + 1))
+    offsets = np.append(0, np.cumsum(bins.sizes + 1))
     nodes, wave = 2 * settings.max_leaves, 1 if settings.best_first else min(MAX_WAVE, settings.max_leaves)
     return Workspace(
         offsets=offsets,

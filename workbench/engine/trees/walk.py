@@ -41,7 +41,7 @@ def _follow_rows(X: Array, splits: tuple, root: int, at: Array, active: Array) -
             child = children[split, np.uint8(right)]
             at[row], active[kept] = child, row
             kept += np.uint64(child >= 0)
-        count = np.int64(kept)
+        count = int(np.int64(kept))
 
 
 @inner

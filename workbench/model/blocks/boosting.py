@@ -66,7 +66,7 @@ BLOCKS = (
             replace(shared.MIN_LEAF, default=None, none="Automatic", advanced=True),
             Param("l2_regularization", "L2 penalty", "Shrinks the answers of leaves that hold few rows.",
                   "float", 1.0, 0, 10_000, search=(0.1, 30), advanced=True),
-            replace(SUBSAMPLE, default=0.8), replace(shared.COLUMNS_PER_SPLIT, default=0.33, advanced=True),
+            replace(SUBSAMPLE, default=0.8), replace(shared.COLUMNS_PER_SPLIT, default=0.5, advanced=True),
             Param("splitter", "Thresholds", "Random thresholds give a smoother model that needs more rounds.", "choice",
                   "best", choices={"best": "Best", "random": "Random"}, search=("best", "random"), advanced=True),
             Param("validation_fraction", "Share held out", "The share of training rows that early stopping watches.",

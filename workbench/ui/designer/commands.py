@@ -94,8 +94,8 @@ class Commands(QObject):
 
     def shift(self, steps: int) -> None:
         block = self.session.block
-        if block and (after := self.session.design.place_after(block.uid)) and after.index is not None:
-            self.put(block, after._replace(index=max(0, after.index + (steps if steps > 0 else steps - 1))))
+        if block and (after := self.session.design.place_after(block.uid)) and after.position is not None:
+            self.put(block, after._replace(position=max(0, after.position + (steps if steps > 0 else steps - 1))))
 
     def collapse(self) -> None:
         if (block := self.session.block) and block.spec.members:

@@ -127,12 +127,14 @@ class Designer(QFrame):
         picker = Palette(self.session)
         picker.setParent(self, Qt.WindowType.Popup)
         picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        picker.chosen.connect(lambda kind: (picker.close(), self.commands.add(kind, place), self.view.setFocus()))
+        picker.chosen.connect(picker.close)
+        picker.chosen.connect(lambda kind: self.commands.add(kind, place))
+        self.view.setFocus()
         picker.list.itemClicked.connect(picker.list.itemDoubleClicked)
         picker.list.setDragEnabled(False)
         picker.help.setText("Type to search, then press Enter.")
         picker.search.setText(typed)
-        picker.setGeometry(*self.view.mapToGlobal(QPoint(self.view.width() // 2 - 125, 10)).toTuple(), 250, 440)  # type: ignore[misc]
+        picker.setGeometry(*self.view.mapToGlobal(QPoint(self.view.width() // 2 - 125, 10)).toTuple(), 250, 440)
         picker.show()
         picker.search.setFocus()
 

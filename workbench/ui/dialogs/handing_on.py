@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from workbench.controller.jobs import Job
 from workbench.controller.trainer import Trainer
@@ -22,7 +22,7 @@ from workbench.runtime.errors import counted
 from workbench.ui.dialogs import files
 from workbench.ui.dialogs.messages import Dialog, ask
 from workbench.ui.panels.tables import Field, FieldView
-from workbench.ui.widgets import Choice, Line, boxed, button, column, label, row, scrolling
+from workbench.ui.widgets import Choice, Line, Notices, boxed, button, column, label, row, scrolling
 
 if TYPE_CHECKING:
     from workbench.model.scoring import Scored
@@ -30,21 +30,14 @@ if TYPE_CHECKING:
 MODELS = "Pickle (*.pkl);;Readable Python, with its .npz (*.py)"
 
 
-def _text_box(name: str, text: str, lines: int) -> QPlainTextEdit:
-    box = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
-    box.setAccessibleName(name)
-    box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 18)
-    return box
-
-
 class ExportSummary(Dialog):
     def __init__(self, parent: QWidget, run: Run, path: Path, compared: int) -> None:
         super().__init__(parent, "Model exported")
         checked = f"Saved {path.name}. It was loaded in a separate Python without this program, and gave the same predictions on {compared:,} rows."
-        code = _text_box("Python that uses it", usage(path), 7)
+        code = Notices(7, usage(path), "Python that uses it")
         code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        columns = _text_box(
-            "Expected columns", ", ".join(f"{spec['name']} ({spec['type']})" for spec in run.problem.inputs), 5
+        columns = Notices(
+            5, ", ".join(f"{spec['name']} ({spec['type']})" for spec in run.problem.inputs), "Expected columns"
         )
         private = label(
             "This file contains training rows, as nearest neighbours and support vectors need. Share it as you would the data.",
@@ -59,7 +52,7 @@ class ExportSummary(Dialog):
             columns,
         )
         foot = row(
-            button("Copy the code", lambda: (code.selectAll(), code.copy())),
+            button("Copy the code", lambda: QGuiApplication.clipboard().setText(usage(path))),
             None,
             button("Close", self.accept, "primary"),
         )
@@ -110,11 +103,8 @@ class ScoredFile(Dialog):
         summary = f"Scored {counted(scored.rows, 'row')}." + (
             f" Against the file's own target: {scores_in_words(scored.scores)}." if scored.scores else ""
         )
-        notices = _text_box(
-            "Notices",
-            "\n".join(f"• {notice}" for notice in scored.notices) or "Nothing differs from the training rows.",
-            4,
-        )
+        notices = Notices(4)
+        notices.show_all(scored.notices, "Nothing differs from the training rows.")
         foot = row(None, button("Close", self.reject), go := button("Save predictions…", self._save, "primary"))
         go.setDefault(True)
         self.present(column(label(summary, wrap=True), (self.table, 1), notices, foot, spacing=8), 940, 560)

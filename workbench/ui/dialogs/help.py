@@ -13,7 +13,8 @@ from workbench.ui.widgets import button, column, row
 class Help(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Guide")
-        page = QTextBrowser(openLinks=False, tabChangesFocus=True)
+        page = QTextBrowser(openLinks=False)
+        page.setTabChangesFocus(True)
         page.setAccessibleName("Guide")
         page.setMarkdown(resource("guide.md").read_text(encoding="utf-8") + reference_page())
         self.present(column((page, 1), row(None, button("Close", self.accept, "primary"))), 860, 640)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QProgressBar, QWidget
 
 from workbench.controller.jobs import Job
 from workbench.controller.session import Session
@@ -18,7 +18,7 @@ from workbench.runtime.errors import UserError, counted
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.panels.columns import column_fields
 from workbench.ui.panels.tables import FieldView, cell_fields
-from workbench.ui.widgets import Choice, Line, NumberBox, button, column, label, row, section
+from workbench.ui.widgets import Choice, Line, Notices, NumberBox, button, column, label, row, section, tick_box
 
 Reader = Callable[[ReadOptions, Callable[[float], None]], Table]
 ENCODINGS = (
@@ -67,7 +67,8 @@ class ImportPreview(Dialog):
         earlier: Table | None = None,
     ) -> None:
         super().__init__(parent, f"Open {name}")
-        self.session, self.reader, self.table = session, reader, None
+        self.session, self.reader = session, reader
+        self.table: Table | None = None
         self.options = earlier.options if earlier else ReadOptions()
         self.roles = dict(session.document.setup.roles) if earlier else {}
         self.choices = {
@@ -96,26 +97,24 @@ class ImportPreview(Dialog):
         self.gaps.editingFinished.connect(
             lambda: self._change(gap_words=tuple(filter(None, map(str.strip, self.gaps.text().split(",")))))
         )
-        self.keep = QCheckBox(
+        self.keep = tick_box(
             "Keep all rows",
-            checked=self.options.keep_all_rows,
-            toolTip="Even those that look like units, totals or notes",
+            self.options.keep_all_rows,
+            lambda on: self._change(keep_all_rows=on),
+            "Even those that look like units, totals or notes",
         )
-        self.keep.clicked.connect(lambda on: self._change(keep_all_rows=on))
         self.columns, self.rows = FieldView("Columns", stretch=1), FieldView("First rows")
         self.type = Choice("Type of the selected column", self._retype)
         self.columns.picked.connect(self._show_type)
         self.notices, self.status, self.bar = (
-            QPlainTextEdit(readOnly=True, tabChangesFocus=True),
+            Notices(5),
             Line(),
             QProgressBar(textVisible=False),
         )
-        self.notices.setAccessibleName("Notices")
-        self.notices.setFixedHeight(84)
         self.use = button("Use this table", self.accept, "primary")
         self.accepted.connect(lambda: self.table and accept(self.table, self.roles))
         self.finished.connect(lambda: session.jobs.cancel(LOAD))
-        self.captions, grid = {}, QGridLayout(verticalSpacing=2)
+        self.captions, grid = {}, QGridLayout()
         for at, control in enumerate([*self.choices.values(), self.header, self.gaps]):
             self.captions[control] = label(control.accessibleName(), "muted")
             grid.addWidget(self.captions[control], 0, at)
@@ -229,8 +228,6 @@ class ImportPreview(Dialog):
         self.rows.show_items(cell_fields(table) if table else [], min(table.rows, PREVIEW_ROWS) if table else 0)
         if table:
             self.status.setText(f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}")
-            self.notices.setPlainText(
-                "\n".join(f"• {notice}" for notice in table.notices) or "Nothing in this file needed a guess."
-            )
+            self.notices.show_all(table.notices, "Nothing in this file needed a guess.")
         self._show_options()
         self._show_type()

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from workbench.controller.session import Session
 from workbench.model.problem import MOST_FOLDS
 from workbench.ui.dialogs.messages import Dialog
-from workbench.ui.widgets import Choice, NumberBox, button, column, label, row
+from workbench.ui.widgets import Choice, NumberBox, button, column, label, row, tick_box
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 DEFAULT_BUDGET = 30
@@ -64,7 +64,7 @@ class CheckBy(Dialog):
         self.folds.show_value(setup.folds)
         self.seed.show_value(setup.seed)
         self.hide_test, self.help = (
-            QCheckBox("Set a fifth of the rows aside as a final test", checked=setup.hide_test),
+            tick_box("Set a fifth of the rows aside as a final test", setup.hide_test),
             label("", "muted", wrap=True),
         )
         self.go = button("Use this", self.accept, "primary")

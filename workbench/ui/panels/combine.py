@@ -139,9 +139,9 @@ class CombinePanel(Panel):
                     title,
                     int(100 * HEAVIEST),
                     partial(self._set_weight, vote.uid, uid),
-                    lambda v, uid=uid: self.trainer.shown_weights(v.uid)[uid],
+                    partial(self._weight_of, uid),
                     100,
-                )  # type: ignore[misc]
+                )
             grid.setRowStretch(grid.rowCount(), 1)
             grid.setColumnStretch(1, 1)
             replace_content(self.sliders_area, boxed(grid))
@@ -170,6 +170,9 @@ class CombinePanel(Panel):
             figure.setText(f"{value_of(vote):.{2 * (steps > 1)}f}")
 
         self.updaters.append(update)
+
+    def _weight_of(self, uid: str, vote: Block) -> float:
+        return self.trainer.shown_weights(vote.uid)[uid]
 
     def _set_k(self, vote: str, k: int) -> None:
         self.session.edit_block("Change K", vote, lambda block: block.with_params(k=k), (vote, "k"))

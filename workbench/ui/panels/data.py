@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox
 
 from workbench.controller.trainer import Trainer
 from workbench.model.problem import Problem
@@ -13,7 +13,7 @@ from workbench.ui import theme
 from workbench.ui.panels.columns import column_fields
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.tables import Field, FieldView, RowsView, cell_fields
-from workbench.ui.widgets import Line, button, row, section
+from workbench.ui.widgets import Line, Notices, button, row, section
 
 
 def balance(problem: Problem) -> str:
@@ -32,9 +32,7 @@ class DataPanel(Panel):
         super().__init__(trainer)
         session = self.session
         self.columns, self.rows = FieldView("Columns", stretch=1), RowsView("Rows", self)
-        self.balance, self.notices = Line("", "muted"), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.notices.setAccessibleName("Notices")
-        self.notices.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
+        self.balance, self.notices = Line("", "muted"), Notices(4)
         self.only_selected = QCheckBox("Only selected")
         options = button(
             "Import options…", self.options_wanted.emit, "link", "Change a column's type, or how the file is read"
@@ -60,8 +58,7 @@ class DataPanel(Panel):
             self.columns.show_items(column_fields(table, setup, self._set_role), len(table.columns))
             self.balance.setText(balance(session.problem) if session.problem else "")
             notices = [*reversed(session.problem.notices if session.problem else ()), *table.notices]
-            self.notices.setPlainText("\n".join(f"• {notice}" for notice in notices))
-            self.notices.setVisible(bool(notices))
+            self.notices.show_all(notices)
         self.only_selected.setText(f"Only the {counted(len(session.rows), 'selected row')}")
         self.only_selected.setVisible(len(session.rows) > 0)
         kept = np.sort(session.rows) if self.only_selected.isChecked() and len(session.rows) else None

@@ -80,7 +80,7 @@ class ExplainPanel(Panel):
             self.compute("importance", lambda: importances(run, metric), partial(self._show_importances, metric))
         if self.changed("dependence", run, name := self.column.value):
             self.compute("dependence", lambda: partial_dependence(run, name), partial(self._show_dependence, run, name))
-        selected = self.session.rows if problem.table is self.session.document.table else []
+        selected = self.session.rows_in(problem.table)
         at = int(selected[0]) if len(selected) else int(problem.rows[0])
         if self.changed("row", problem.table, at):
             self.edits = {}

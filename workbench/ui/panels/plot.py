@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,9 @@ class Plot(pg.PlotWidget):
         self.setAntialiasing(True)
         self.setMinimumSize(120, 110)
         self.plotItem.hideButtons()
+        self.plotItem.ctrlMenu.setParent(
+            self, Qt.WindowType.Popup
+        )  # pyqtgraph leaves it ownerless, to outlive the plot
         self.box.setBorder(pg.mkPen(colours.border))
         self.box.setMouseEnabled(False, False)
         for ruler in rulers.values():
@@ -198,7 +202,7 @@ class Plot(pg.PlotWidget):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for kind in ("png", "svg", "csv"):
-            menu.addAction(f"Save as {kind.upper()}…", lambda kind=kind: self._ask_to_save(kind))
+            menu.addAction(f"Save as {kind.upper()}…", partial(self._ask_to_save, kind))
         menu.addAction("Reset the zoom", self.reset_zoom)
         menu.popup(event.globalPos())
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QPlainTextEdit
-
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.metrics import METRICS, metrics_for, show_score, shown_metrics
 from workbench.model.run import Run
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.tables import Field, FieldView
-from workbench.ui.widgets import Choice, Line, button, column, label, row
+from workbench.ui.widgets import Choice, Line, Notices, button, column, label, row
 
 
 def score_fields(run: Run, leading: str, with_test: bool) -> tuple[list[Field], int]:
@@ -59,9 +57,7 @@ class ResultsPanel(Panel):
         )
         self.reveal = button("Show the final test", self._reveal, hint="Look once, when you have finished choosing")
         self.revealed: Run | None = None
-        self.table, self.notices = FieldView("Scores", stretch=0), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.notices.setAccessibleName("Notices")
-        self.notices.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
+        self.table, self.notices = FieldView("Scores", stretch=0), Notices(3)
         head = row(
             label("Judge by", "muted"), self.leading, self.positive_label, self.positive, (self.method, 1), self.reveal
         )
@@ -89,6 +85,5 @@ class ResultsPanel(Panel):
         self.reveal.setVisible(run.test_answer is not None and self.revealed is not run)
         self.table.show_items(*score_fields(run, metric, self.revealed is run))
         notices = [*problem.notices, *run.notices]
-        self.notices.setPlainText("\n".join(f"• {notice}" for notice in notices))
-        self.notices.setVisible(bool(notices))
+        self.notices.show_all(notices)
         return None

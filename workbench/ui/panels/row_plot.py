@@ -79,9 +79,7 @@ class Cloud:
                 DENSITY_CELLS, DENSITY_CELLS, -1
             )
             total = mass.sum(axis=2, keepdims=True)
-            mixed = (
-                mass @ np.array([QColor(colour).getRgb()[:3] for colour in self.colours]) / np.maximum(total, 1e-300)
-            )  # type: ignore[index]
+            mixed = mass @ np.array([theme.rgb(colour) for colour in self.colours]) / np.maximum(total, 1e-300)
             picture = np.concatenate(
                 [mixed, (total > 0) * (70 + 185 * np.log1p(total) / np.log1p(total.max()))], axis=2
             ).astype(np.uint8)
@@ -122,7 +120,8 @@ class Dots(pg.GraphicsObject):
 
     def __init__(self, cloud: Cloud) -> None:
         super().__init__()
-        self.cloud, self.look, self.ringed = cloud, None, np.arange(0)
+        self.cloud, self.ringed = cloud, np.arange(0)
+        self.look: Look | None = None
 
     def boundingRect(self) -> QRectF:
         left, bottom, width, height = self.cloud.bounds
@@ -135,7 +134,7 @@ class Dots(pg.GraphicsObject):
         painter.resetTransform()
         crowded = len(look.shown) > SMOOTH_ROWS
 
-        def pixels(items: Array) -> tuple[Array, Array]:
+        def pixels(items: Array) -> tuple[Any, Any]:
             return cloud.across.values[items] * place.m11() + place.dx(), cloud.up.values[
                 items
             ] * place.m22() + place.dy()

@@ -154,7 +154,8 @@ class FieldView(QTableView):
     picked = Signal()  # the user changed the selection
 
     def __init__(self, name: str, stretch: int | None = None) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.items, self.stretch = FieldModel(self), stretch
         self.setModel(self.items)
         self.setItemDelegate(FieldPainter(self))

@@ -96,7 +96,7 @@ class WeightsPanel(Panel):
                 at_end = True
             if at_end and not self.slider.isSliderDown() and not self.player.isActive():
                 self.slider.setValue(len(history))
-        selected = self.session.rows if problem.table is self.session.document.table else []
+        selected = self.session.rows_in(problem.table)
         chosen = np.flatnonzero(np.isin(problem.rows, selected, kind="table")) if len(selected) else np.arange(0)
         self.map.follow(problem, history)
         self.by_round.follow(problem, history, chosen)

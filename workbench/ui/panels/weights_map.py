@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from workbench.engine.history import History
@@ -82,9 +81,7 @@ class WeightsMap:
             if regions is not None and shading and frame.rounds:
                 said = regions.at(frame.rounds, shading == "ensemble")
                 groups = said if problem.data.n_classes else np.searchsorted(target_edges(problem), said)
-                colours = np.array(
-                    [[*QColor(colour).getRgb()[:3], REGION_ALPHA] for colour in cloud.colours], dtype=np.uint8
-                )  # type: ignore[index]
+                colours = np.array([[*theme.rgb(colour), REGION_ALPHA] for colour in cloud.colours], dtype=np.uint8)
                 shaded = colours[groups], QRectF(*regions.low, *(regions.high - regions.low))
             return Drawing(cloud, cloud.look(frame.weight, frame.missed), shaded)
 

@@ -158,14 +158,16 @@ class WeightsTable:
         self.labels.clear()
         if self.source:
             problem = self.source[0]
-            likelier = self.labels.addAction(
-                "To the likelier value", lambda: self.suspects and self.correct(self.suspects.likelier[self.chosen])
-            )
+            likelier = self.labels.addAction("To the likelier value", self._correct_to_likelier)
             likelier.setEnabled(self.suspects is not None)
             for at, name in enumerate(problem.class_names):
                 self.labels.addAction(f"To {menu_text(name)}", partial(self.correct, np.full(len(self.chosen), at)))
             if not problem.data.n_classes:
                 self.labels.addAction("To a number…", self._ask_number)
+
+    def _correct_to_likelier(self) -> None:
+        if self.suspects:
+            self.correct(self.suspects.likelier[self.chosen])
 
     def _ask_number(self) -> None:
         now = self.source[0].data.y[self.chosen[0]] if self.source else 0

@@ -1,0 +1,96 @@
+"""Build the stand-alone app into dist/, for the system that this runs on: python3 packaging/build_app.py"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from importlib import metadata
+from pathlib import Path
+
+import launch
+
+NAME, BUILD, DIST = "ensemble-workbench", launch.ROOT / "build", launch.ROOT / "dist"
+# Optional packages that the environment may hold and that the libraries would otherwise pull in.
+LEFT_OUT = """catboost lightgbm xgboost distributed dask matplotlib plotly PIL pytest hypothesis mypy IPython tkinter setuptools
+jinja2 pygments rich yaml fsspec tornado PySide6.QtQml PySide6.QtQuick PySide6.QtNetwork PySide6.QtSql PySide6.QtDesigner
+pyqtgraph.examples pyqtgraph.opengl"""
+UNUSED_FILES = re.compile(
+    r"Qt6(Quick|Qml|Pdf|Virtual|EglFS)|[/\\](translations|egldeviceintegrations|tls|networkinformation)$|qgtk3|qeglfs|qvnc"
+)
+
+
+def draw_icon(path: Path) -> None:
+    from PySide6.QtGui import QGuiApplication, QIcon
+
+    _app = QGuiApplication(["icon", "-platform", "offscreen"])
+    QIcon(str(launch.ROOT / "resources" / "icon.svg")).pixmap(512).save(str(path))
+
+
+def third_party_notices() -> str:
+    """The licences of Python, and of every package that ours needs directly or not."""
+    from packaging.requirements import Requirement
+
+    found, waiting = dict[str, metadata.Distribution](), [NAME]
+    while waiting:
+        package = metadata.distribution(waiting.pop())
+        if found.setdefault(package.name, package) is package:
+            needs = map(Requirement, package.requires or ())
+            waiting += [need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
+    parts = [(launch.ROOT / "packaging" / "notices.txt").read_text(encoding="utf-8")]
+    for name in sorted(found.keys() - {NAME}, key=str.lower):
+        package = found[name]
+        texts = [
+            file.locate().read_text(encoding="utf-8", errors="replace")
+            for file in package.files or ()
+            if re.search("LICEN[CS]E|COPYING|NOTICE", file.name)
+        ]  # type: ignore[attr-defined]
+        terms = package.metadata.get("License-Expression") or package.metadata.get("License") or ""
+        parts.append("\n\n".join([f"{'=' * 100}\n{name} {package.version}", terms, *texts]))
+    return "\n\n".join(parts)
+
+
+def build() -> None:
+    import PyInstaller.__main__
+
+    BUILD.mkdir(exist_ok=True)
+    draw_icon(icon := BUILD / "icon.png")
+    flags = [
+        f"--name={NAME}",
+        f"--icon={icon}",
+        f"--distpath={DIST}",
+        f"--workpath={BUILD}",
+        f"--specpath={BUILD}",
+        "--noconfirm",
+    ]
+    flags += [
+        f"--paths={launch.ROOT}",
+        f"--additional-hooks-dir={launch.ROOT / 'packaging' / 'hooks'}",
+        "--windowed",
+        "--log-level=WARN",
+    ]
+    flags += [
+        f"--add-data={launch.ROOT / 'resources'}{os.pathsep}workbench/resources",
+        *(f"--exclude-module={name}" for name in LEFT_OUT.split()),
+    ]
+    PyInstaller.__main__.run([str(launch.ROOT / "packaging" / "app.py"), *flags])
+    folder = DIST / NAME
+    for path in [path for path in folder.rglob("*") if UNUSED_FILES.search(str(path))]:
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink(missing_ok=True)
+    for place in (folder, *DIST.glob("*.app/Contents/Resources")):
+        (place / "THIRD-PARTY-NOTICES.txt").write_text(third_party_notices(), encoding="utf-8")
+    if sys.platform == "linux":
+        shutil.copy(icon, folder / f"{NAME}.png")
+        shutil.copy(launch.ROOT / "packaging" / f"{NAME}.desktop", folder)
+    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+    print(f"Built {folder} ({size / 1e6:.0f} MB).")
+
+
+if __name__ == "__main__":
+    if Path(sys.prefix) == launch.ENVIRONMENT and "--prepared" in sys.argv:
+        build()
+    else:
+        if sys.platform == "linux":
+            launch.install_system_packages(testing=False)
+        launch.prepare({"app"})
+        sys.exit(subprocess.call([launch.PYTHON, __file__, "--prepared"]))
