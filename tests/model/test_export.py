@@ -122,7 +122,7 @@ def bare_python(folder, python, *packages):
     subprocess.run([*uv, "venv", "--python", python, folder], check=True)
     if subprocess.run([*uv, "pip", "install", "--python", folder, "--only-binary", ":all:", *packages]).returncode:
         pytest.skip("numpy and pandas could not be downloaded for a bare Python")
-    return next(folder.glob("*/python*"))
+    return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 LOAD_ALL = """

@@ -60,8 +60,8 @@ def send_drop(widget, mime, point, finish=True):
     """Offscreen, Qt never completes a real drag, so its events are sent."""
     rest = Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     events = [
-        QDragEnterEvent(point, *rest),
-        QDragMoveEvent(point, *rest),
+        QDragEnterEvent(QPointF(point), *rest),
+        QDragMoveEvent(QPointF(point), *rest),
         *[QDropEvent(QPointF(point), *rest)] * finish,
     ]
     for event in events:

@@ -30,7 +30,7 @@ class Edit(QUndoCommand):
     def __init__(
         self, show: Callable[[Document], None], text: str, before: Document, after: Document, gesture: object
     ) -> None:
-        super().__init__(text)
+        super().__init__(text.replace("&", "&&"))  # it is shown in a menu
         self.show, self.before, self.after, self.gesture = show, before, after, gesture
 
     def redo(self) -> None:

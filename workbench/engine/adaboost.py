@@ -56,7 +56,7 @@ class BoostCurve(Curve):
         self.alphas.append(verdict.alpha)
         number = len(self.alphas)
         if self.classes is not None:
-            self.scores = self.scores + verdict.alpha * boost_term(self.variant, answer)
+            self.scores += verdict.alpha * boost_term(self.variant, answer)
         else:
             self.said.append(answer.values)
             if number < 10 or number == self.total or number % max(1, self.total // MEDIAN_CURVE_POINTS) == 0:
@@ -100,14 +100,6 @@ class AdaBoost(Model):
 
         return fit
 
-    def _weigh_classes(self, by_class: Array, y: Array, weights: Array | None) -> Array | None:
-        """Boosting would even out starting weights within a round or two, so they shift the log odds instead."""
-        self._shift = np.log(np.maximum(by_class, 1e-300))
-        return weights
-
-    def _start(self) -> Array:
-        return np.zeros(self._n_classes) if self.class_weight is None else self._shift - self._shift.mean()
-
     def _reads(self) -> str:
         return "labels" if self._variant() == "discrete" else "values"
 
@@ -122,7 +114,6 @@ class AdaBoost(Model):
     def _fit(self, sample: Sample) -> None:
         variant, n, seeds = self._variant(), len(sample), np.random.default_rng(self._seed())
         fit, curve = self._learner_fitter(sample), BoostCurve(sample, self.n_estimators, variant)
-        curve.scores = self._start() if sample.n_classes else 0
         counted = sample.full_weights > 0
         log_weights = np.log(sample.full_weights, out=np.full(n, -np.inf), where=counted)
         history = self._begin_history(sample, log_weights) if curve.active and current().keeps_history else None
@@ -167,7 +158,7 @@ class AdaBoost(Model):
             )
             for alpha, learner in zip(self.estimator_weights_, self.estimators_, strict=True)
         ]
-        return join_trees(trees, "softmax", self._start())
+        return join_trees(trees, "softmax")
 
     def _answer(self, X: Any) -> Answer:
         if self._trees is not None:
@@ -178,9 +169,7 @@ class AdaBoost(Model):
             answers = [answer_of(e, take(X, rows), self._classes, self._reads()) for e in self.estimators_]
             if not self._n_classes:
                 return apply_rule(boosted_node(variant, [], alphas.tolist()), answers)
-            return apply_link(
-                "softmax", self._start() + np.tensordot(alphas, [boost_term(variant, each) for each in answers], 1)
-            )
+            return apply_link("softmax", np.tensordot(alphas, [boost_term(variant, each) for each in answers], 1))
 
         return in_parts(ask, len(X), len(alphas) * max(1, self._n_classes))
 
@@ -188,8 +177,7 @@ class AdaBoost(Model):
         if self._trees is not None:
             return self._trees
         members = [lower(learner, self._classes) for learner in self.estimators_]
-        node = boosted_node(self._variant(), members, self.estimator_weights_.tolist())
-        return node | {"base": self._start()} if self._n_classes else node
+        return boosted_node(self._variant(), members, self.estimator_weights_.tolist())
 
     @property
     def feature_importances_(self) -> Array:
@@ -206,8 +194,8 @@ class AdaBoostClassifier(AdaBoost, Classifier):
 
     estimator: by default a stump for two classes, and a deeper tree for more.
     resample: hand learners a weighted resample in place of weights. Those that take no weights always get one.
-    class_weight: shifts each class's log odds by the logarithm of its weight.
     categorical_features: for a tree learner, as in DecisionTreeClassifier.
+    As in scikit-learn, classes are weighted through `sample_weight`, which sets the starting weights.
     Stopping early raises a UserWarning that says why.
     """
 
@@ -221,7 +209,6 @@ class AdaBoostClassifier(AdaBoost, Classifier):
         learning_rate: float = 1.0,
         algorithm: str = "discrete",
         resample: bool = False,
-        class_weight: Any = None,
         categorical_features: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -253,3 +240,25 @@ class AdaBoostRegressor(AdaBoost, Regressor):
 
     def _variant(self) -> str:
         return self.loss
+
+
+class BalancedAdaBoostClassifier(AdaBoostClassifier):
+    """The palette's block. Its class weights set only the starting weights, which a long run of deep trees outgrows,
+    so the public estimator does not promise them."""
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 100,
+        learning_rate: float = 1.0,
+        algorithm: str = "discrete",
+        resample: bool = False,
+        class_weight: Any = None,
+        categorical_features: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self._store(locals())
+
+
+BalancedAdaBoostRegressor = AdaBoostRegressor

@@ -158,11 +158,8 @@ class Model(BaseEstimator):
                 by_class = np.array([class_weight.get(label, 1.0) for label in self.classes_.tolist()], dtype=float)
             else:
                 by_class = compute_class_weight(class_weight, classes=self.classes_, y=y, sample_weight=weights)
-            weights = self._weigh_classes(np.nan_to_num(by_class, posinf=0), codes, weights)
+            weights = np.nan_to_num(by_class, posinf=0)[codes] * (1 if weights is None else weights)
         return Sample(X, codes.astype(np.int32), self.classes_, weights)
-
-    def _weigh_classes(self, by_class: Array, y: Array, weights: Array | None) -> Array | None:
-        return by_class[y] * (1 if weights is None else weights)
 
     @property
     def _classes(self) -> Array | None:

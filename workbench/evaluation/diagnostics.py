@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.runtime.answer import ABSTAIN, Answer, Array
+from workbench.runtime.answer import Answer, Array
 
 CURVE_POINTS = 400
 CALIBRATION_BINS = 10
@@ -51,11 +51,10 @@ def disagreement(answers: Sequence[Answer]) -> Array:
     return np.abs(said - said.mean(axis=0)).sum(axis=2).mean(axis=0) / (1 if answers[0].labels is None else 2)
 
 
-def dissent(member: Answer, ensemble: Answer) -> float:
-    """The share of rows on which a member differs from the ensemble, or for numbers their mean distance."""
-    if member.labels is None:
-        return float(np.abs(member.predictions - ensemble.predictions).mean())
-    return float(np.mean((member.labels != ensemble.labels) & (ensemble.labels != ABSTAIN)))
+def dissent(member: Answer, others: Sequence[Answer]) -> float:
+    """The mean share of rows on which a member differs from another, or for numbers their mean distance."""
+    gaps = [np.abs(member.predictions - other.predictions) for other in others]
+    return float(np.mean([gap.mean() if member.labels is None else (gap > 0).mean() for gap in gaps] or [0]))
 
 
 def coverage_curve(answers: Sequence[Answer], y: Array) -> tuple[Array, Array, Array]:

@@ -103,6 +103,9 @@ class Decision:
     def applies(self) -> bool:
         return self.tuned or self.threshold is not None
 
+    def in_words(self) -> str:
+        return "learned threshold" if self.tuned else f"threshold {self.threshold:g}" if self.applies else ""
+
 
 class Place(NamedTuple):
     """Where a block can go. No parent means the top of the design."""

@@ -53,7 +53,9 @@ def worth_of_members(run: Run, cache: Cache) -> list[MemberWorth]:
     return [
         MemberWorth(
             member,
-            dissent(run.results[member.uid].answer, run.result.answer),
+            dissent(
+                run.results[member.uid].answer, [run.results[m.uid].answer for m in run.members if m is not member]
+            ),
             _cached_result(run, run.design.remove(member.uid), cache) if run.root.fits_members_apart else None,
         )
         for member in run.members

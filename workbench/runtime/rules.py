@@ -147,7 +147,7 @@ class Rule(NamedTuple):
 
 # fmt: off
 RULES = {
-    "soft": Rule("Average of probabilities", "Averages the members' probabilities; the largest wins.",
+    "soft": Rule("Average probability", "Averages the members' probabilities; the largest wins.",
                  "classes", "values", True, _mean),
     "mean": Rule("Mean", "Averages the members' numbers.", "numbers", "values", True, _mean),
     "median": Rule("Median", "Takes the middle answer, so one wild member cannot move it.",
@@ -156,7 +156,7 @@ RULES = {
                      "classes", "labels", True, _majority),
     "borda": Rule("Borda count", "Each member gives a class one point for every class it ranks lower.",
                   "classes", "scores", True, _borda),
-    "score": Rule("Average of raw scores", "Averages raw decision scores. Sound only within one kind of model.",
+    "score": Rule("Average raw score", "Averages raw decision scores. Sound only within one kind of model.",
                   "classes", "scores", True, _score),
     "product": Rule("Product", "Multiplies the probabilities, so any member can veto a class.",
                     "classes", "values", True, _product),

@@ -82,10 +82,10 @@ class Menus(QObject):
 
     def _edit(self, menu: QMenu) -> None:
         stack, add = self.session.undo_stack, partial(self._add, menu)
-        add("undo", "&Undo", stack.undo, Key.Undo)
-        add("redo", "&Redo", stack.redo)
-        self.actions["redo"].setShortcuts(Key.Redo)
-        stack.indexChanged.connect(self.refresh)
+        self.actions |= {"undo": stack.createUndoAction(self, "&Undo"), "redo": stack.createRedoAction(self, "&Redo")}
+        for name, keys in (("undo", Key.Undo), ("redo", Key.Redo)):
+            self.actions[name].setShortcuts(keys)
+            menu.addAction(self.actions[name])
         menu.addSeparator()
         add("paste", "&Paste a block or a table", self._paste, Key.Paste)
         add(
@@ -154,9 +154,8 @@ class Menus(QObject):
         self.window.block_palette.search.selectAll()
 
     def refresh(self) -> None:
-        session, stack, table, busy = (
+        session, table, busy = (
             self.session,
-            self.session.undo_stack,
             self.session.document.table,
             bool(self.trainer.live),
         )
@@ -168,11 +167,7 @@ class Menus(QObject):
             ("keep",): busy,
             ("score", "export", "report"): self.trainer.run is not None,
             ("save_design",): session.design.root is not None,
-            ("undo",): stack.canUndo(),
-            ("redo",): stack.canRedo(),
         }
         for names, wanted in enabled.items():
             for name in names:
                 self.actions[name].setEnabled(wanted)
-        self.actions["undo"].setText(f"&Undo {menu_text(stack.undoText())}")
-        self.actions["redo"].setText(f"&Redo {menu_text(stack.redoText())}")

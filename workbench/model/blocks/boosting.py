@@ -31,7 +31,7 @@ BLOCKS = (
     BlockSpec(
         "adaboost", "AdaBoost", "Boosting", "weight",
         "Trains small models in turn, each paying more attention to the rows the last one missed.",
-        "adaboost:AdaBoost", members=Slot("weak learner", many=False, when_empty="A small tree (default)"),
+        "adaboost:BalancedAdaBoost", members=Slot("weak learner", many=False, when_empty="A small tree (default)"),
         cost=lambda p, size, members: p["n_estimators"] * (members or size.rows * size.columns * (1e-9 if size.classes == 2 else 1e-8)),
         has_scores=True,
         params=(

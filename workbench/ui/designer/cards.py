@@ -116,6 +116,8 @@ class Cards(QGraphicsItem):
             head.adjust(0, 0, -22, 0)
         standing, colour, share = self._standing(block)
         summary = block.summary(self.session.task)
+        if card.parent is None and self.session.design.decision.applies:
+            summary = f"{summary} · {self.session.design.decision.in_words()}".strip(" ·")
         if block.members and not card.open:
             summary = f"{len(block.members)} inside · {summary}".strip(" ·")
         if block.takes_many and card.open:

@@ -15,6 +15,7 @@ from workbench.model.blocks import CATALOGUE
 from workbench.model.check import COSTLY, TRIAL_ROWS
 from workbench.model.design import Place
 from workbench.model.design_json import templates
+from workbench.model.samples import SAMPLES
 from workbench.runtime.errors import counted
 from workbench.ui import theme
 from workbench.ui.designer.commands import Commands
@@ -190,7 +191,12 @@ class Designer(QFrame):
             if not trainer.stale:
                 return self.sentence, ""
             return "The results below are out of date: the design or the data has changed. Press Train.", "warning"
-        if session.document.table is None:
+        table = session.document.table
+        if ideas := [
+            sample.idea for sample in SAMPLES.values() if table and not table.path and sample.title == table.name
+        ]:
+            return ideas[0], ""
+        if table is None:
             return "Open a table or a sample, then design an ensemble for it.", ""
         return (
             "Press Train to score this design on held-out rows."

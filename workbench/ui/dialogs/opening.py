@@ -122,7 +122,7 @@ class Opening(QObject):
 
     def after_saving(self, then: Callable[[], object]) -> None:
         answer = (
-            ask(self.window, "Save your work as a project first?", ["Save", "Don't save", "Cancel"])
+            ask(self.window, "Save your work as a project first?", ["Save", "&Don't save", "Cancel"])
             if self.storage.unsaved
             else ""
         )

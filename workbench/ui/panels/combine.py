@@ -38,7 +38,7 @@ class CombinePanel(Panel):
         self.updaters: list[Callable[[Block], None]] = []
         self.rules_box = section("Rules: click one to use it", (self.rules, 1))
         self.members_box = section("Members", (self.members, 1), (self.sliders_area, 1))
-        layout = row((self.rules_box, 11), (self.members_box, 10), (self.decision.widget, 11), spacing=12)
+        layout = row((self.rules_box, 12), (self.members_box, 10), (self.decision.widget, 11), spacing=12)
         self.fill(layout, trainer.ran, trainer.began)
 
     def _adopt(self) -> None:
@@ -79,12 +79,12 @@ class CombinePanel(Panel):
         self.rule_names = rules = list(results)
         used = run.root.settings(run.problem.task).get("rule")
         names = list(dict.fromkeys([metric, *metrics_for(run.problem.data.n_classes)]))[:3]
-        names += ["coverage"] * any(result.scores.get("coverage", 1) < 1 for result in results.values())
-        cells = [
-            [RULES[rule].title + " ✓" * (rule == used), *(show_score(results[rule].scores[n]) for n in names)]
-            for rule in rules
-        ]
-        fields = text_fields(["Rule", *(METRICS[name].title for name in names)], cells)
+        coverage = {rule: result.scores.get("coverage", 1) for rule, result in results.items()}
+        notes = {rule: f", on {share:.0%}" * (share < 1) + " ✓" * (rule == used) for rule, share in coverage.items()}
+        cells = [[RULES[r].title + notes[r], *(show_score(results[r].scores[n]) for n in names)] for r in rules]
+        fields = text_fields(
+            ["Rule", *(METRICS[name].title.replace("Balanced accuracy", "Balanced") for name in names)], cells
+        )
         tinted = [
             f._replace(fill=lambda at: theme.faded(theme.colours.tint, 1) if rules[at] == used else None)
             for f in fields
@@ -105,7 +105,7 @@ class CombinePanel(Panel):
                 "Disagrees",
                 differs,
                 right=True,
-                hint="How often, or by how much, it differs from the ensemble's answer",
+                hint="How often, or by how much, it differs from another member",
             ),
             Field(
                 "If dropped", without, right=True, hint=f"How the ensemble's {METRICS[metric].title} changes without it"

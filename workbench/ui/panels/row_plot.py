@@ -86,7 +86,9 @@ class Cloud:
             shown = shown[:0] if weight is None else np.argpartition(-weight, HEAVIEST_ROWS)[:HEAVIEST_ROWS]
         usual = 6.0 if len(self.rows) < 1_000 else 4.0 if len(self.rows) < SMOOTH_ROWS else 2.5
         sizes = (
-            np.clip(usual * np.sqrt(1 if weight is None else weight[shown]) * np.ones(len(shown)), 2, 26)
+            np.clip(
+                usual * np.sqrt(1 if weight is None else weight[shown]) * np.ones(len(shown)), min(usual, 3.6) - 0.1, 26
+            )
             .round()
             .astype(int)
         )
@@ -154,7 +156,7 @@ class Dots(pg.GraphicsObject):
 
         for size, group, items in look.batches:
             dots(items, size, theme.faded(cloud.colours[group], 0.7))
-        dots(look.marked, 1 if crowded else 2.5, QColor(theme.colours.text))
+        dots(look.marked, 1 if crowded else 2, QColor(theme.colours.text))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(self.ringed) < 500)
         painter.setPen(QPen(QColor(theme.colours.text), 1.5 if len(self.ringed) < 20 else 1))
         radius = 11 if len(self.ringed) < 20 else 4

@@ -16,10 +16,7 @@ MOST_METRICS = 4
 
 def _design_in_words(record: Record) -> str:
     task, root, decision = NUMBERS if "r2" in record.scores else CLASSES, record.design.root, record.design.decision
-    threshold = (
-        ", learned threshold" if decision.tuned else f", threshold {decision.threshold:g}" if decision.applies else ""
-    )
-    return root.in_words(task) + threshold if root else ""
+    return ", ".join(filter(None, [root and root.in_words(task), decision.in_words()]))
 
 
 class RunsPanel(Panel):

@@ -64,6 +64,7 @@ class FieldModel(QAbstractTableModel):
         self.fields: Sequence[Field] = ()
         self.order: Array = np.arange(0)
         self.marked: Array | None = None
+        self.sorted_by: tuple[int | None, bool] = None, True
 
     def rowCount(self, _parent: Any = None) -> int:
         return len(self.order)
@@ -75,6 +76,8 @@ class FieldModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical or at >= len(self.fields):
             return None
         field = self.fields[at]
+        if role == Role.DisplayRole and at == self.sorted_by[0]:
+            return f"{field.title} {'▾' if self.sorted_by[1] else '▴'}"
         if role == Role.TextAlignmentRole:
             return RIGHT if field.right else Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         return (
@@ -196,13 +199,21 @@ class FieldView(QTableView):
             field.width
             or min(
                 WIDEST,
-                int(max([width_of(field.title) * 1.15 + 6, *(width_of(field.text(i)[:80]) for i in items)])) + 14,
+                int(
+                    max(
+                        [
+                            width_of(field.title) * 1.15 + 4 + 8 * (field.key is not None),
+                            *(width_of(field.text(i)[:80]) for i in items),
+                        ]
+                    )
+                )
+                + 14,
             )
             for field in fields[:MEASURED_COLUMNS]
         ]
         if self.stretch is not None and widths:
             spare = self.viewport().width() - sum(widths)
-            widths[self.stretch] = max(min(110, widths[self.stretch]), widths[self.stretch] + spare)
+            widths[self.stretch] = max(min(140, widths[self.stretch]), widths[self.stretch] + spare)
         for at, width in enumerate(widths):
             self.setColumnWidth(at, width)
 
@@ -219,8 +230,7 @@ class RowsView(FieldView):
         super().__init__(name)
         self.panel, self.session, self.sort = panel, panel.session, (sort_by, True)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.horizontalHeader().setSortIndicatorShown(True)
-        self.horizontalHeader().setSortIndicator(-1 if sort_by is None else sort_by, Qt.SortOrder.DescendingOrder)
+        self.items.sorted_by = self.sort
         self.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.rows: Array = np.arange(0)
         self._wanted: tuple[Sequence[Field], Array, Array | None] | None = None
@@ -248,9 +258,8 @@ class RowsView(FieldView):
 
     def _sort_by(self, at: int) -> None:
         self.sort = at, not self.sort[1] if at == self.sort[0] else True
-        self.horizontalHeader().setSortIndicator(
-            at, Qt.SortOrder.DescendingOrder if self.sort[1] else Qt.SortOrder.AscendingOrder
-        )
+        self.items.sorted_by = self.sort
+        self.horizontalHeader().viewport().update()
         if self._wanted:
             self.show_rows(*self._wanted)
 

@@ -35,7 +35,7 @@ def _log(weights: Array) -> Array:
 class WeightsByRound:
     def __init__(self, panel: Panel, go_to: Callable[[int], object]) -> None:
         self.panel, self.go_to, self.plot = panel, go_to, Plot("Weight by round", panel)
-        self.view, self.caption = Choice("What to plot by round", lambda _: self._draw(), "heading"), Line("", "muted")
+        self.view, self.caption = Choice("What to plot by round", self._view_chosen, "heading"), Line("", "muted")
         self.widget = section(self.view, (self.plot, 1), self.caption)
         self.plot.clicked = self._clicked
         self.shown: tuple[Problem, Outline] | None = None
@@ -69,9 +69,15 @@ class WeightsByRound:
 
     def show_round(self, rounds: int, effective_rows: float) -> None:
         self.rounds = rounds
-        self.caption.setText(f"The weight is as spread as {effective_rows:,.0f} equal rows")
+        self.caption.setText(
+            "Bands: 50% and 90% of rows. " * (self.view.value == "bands") + f"Effective rows: {effective_rows:,.0f}"
+        )
         if self.cursor is not None:
             self.cursor.setValue(rounds)
+
+    def _view_chosen(self, _view: str) -> None:
+        self._draw()
+        self.panel.invalidate()
 
     def _clicked(self, x: float, y: float) -> None:
         self.go_to(round(x))
@@ -85,6 +91,8 @@ class WeightsByRound:
             view, "Effective rows"
         )
         plot.begin("Round", up, legend_low=True, styles=("plain", "log" if view == "bands" else "plain"))
+        if view == "bands":
+            plot.legend.anchor((0, 1), (0, 1), (2, -2))  # the bands are still narrow there
         self.cursor = None
         if self.shown is None:
             return
@@ -94,7 +102,7 @@ class WeightsByRound:
             lowest, low, middle, high, highest = _log(outline.bands).T
             plot.band(rounds, lowest, highest, blue, "90% of rows")
             plot.band(rounds, low, high, blue, "half of the rows")
-            plot.line(rounds, middle, blue, "median, 50%, 90%")
+            plot.line(rounds, middle, blue)
             for at, (row, path) in enumerate(self.paths):
                 plot.line(np.arange(len(path)), _log(path), theme.SERIES[(5, 2, 3, 7)[at]], f"row {row + 1:,}")
         elif view == "heat":
