@@ -12,9 +12,9 @@ import launch
 
 NAME, BUILD, DIST = "ensemble-workbench", launch.ROOT / "build", launch.ROOT / "dist"
 # Optional packages that the environment may hold and that the libraries would otherwise pull in.
-LEFT_OUT = """catboost lightgbm xgboost distributed dask matplotlib plotly PIL pytest hypothesis mypy IPython tkinter setuptools
-jinja2 pygments rich yaml fsspec tornado PySide6.QtQml PySide6.QtQuick PySide6.QtNetwork PySide6.QtSql PySide6.QtDesigner
-pyqtgraph.examples pyqtgraph.opengl"""
+LEFT_OUT = """catboost lightgbm xgboost distributed dask matplotlib plotly PIL pytest hypothesis mypy IPython
+tkinter setuptools jinja2 pygments rich yaml fsspec tornado PySide6.QtQml PySide6.QtQuick PySide6.QtNetwork
+PySide6.QtSql PySide6.QtDesigner pyqtgraph.examples pyqtgraph.opengl"""
 UNUSED_FILES = re.compile(
     r"Qt6(Quick|Qml|Pdf|Virtual|EglFS)|[/\\](translations|egldeviceintegrations|tls|networkinformation)$|qgtk3|qeglfs|qvnc"
 )
@@ -41,11 +41,11 @@ def third_party_notices() -> str:
     for name in sorted(found.keys() - {NAME}, key=str.lower):
         package = found[name]
         texts = [
-            file.locate().read_text(encoding="utf-8", errors="replace")
+            Path(str(file.locate())).read_text(encoding="utf-8", errors="replace")
             for file in package.files or ()
             if re.search("LICEN[CS]E|COPYING|NOTICE", file.name)
-        ]  # type: ignore[attr-defined]
-        terms = package.metadata.get("License-Expression") or package.metadata.get("License") or ""
+        ]
+        terms = "\n".join(package.metadata.get_all("License-Expression") or package.metadata.get_all("License") or [])
         parts.append("\n\n".join([f"{'=' * 100}\n{name} {package.version}", terms, *texts]))
     return "\n\n".join(parts)
 

@@ -63,7 +63,8 @@ def install_system_packages(testing: bool) -> None:
         run(*apt, "update")
     if not may or run(*apt, "install", "-y", *missing):
         sys.exit(
-            f"Some system packages are missing. Run this, then try again:\n  sudo apt-get install -y {' '.join(missing)}"
+            "Some system packages are missing. Run this, then try again:\n  sudo apt-get install -y "
+            f"{' '.join(missing)}"
         )
 
 

@@ -28,7 +28,7 @@ def test_the_reference_page_is_current():
 
 def test_links_lead_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
+        for target in re.findall(r"\]\(([^)#:\"]+)[)#]", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
 
 
@@ -55,7 +55,7 @@ def test_a_learner_and_a_rule_can_be_added_as_described(tmp_path):
         sys.executable,
         "-m",
         "workbench",
-        *"train data.csv --target y --design design.json --export m.pkl --json".split(),
+        *["train", "data.csv", "--target", "y", "--design", "design.json", "--export", "m.pkl", "--json"],
     ]
     found = json.loads(subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE, check=True).stdout)
     assert found["members"][0]["name"] == "Lasso" and found["scores"]["r2"] > 0.6

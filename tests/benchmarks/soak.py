@@ -88,7 +88,10 @@ def run():
         gc.collect()
         legs.append(psutil.Process().memory_info().rss / 1e6)
         print(
-            f"After {STEPS * len(legs)} steps: {legs[-1]:.0f} MB, {len(QApplication.allWidgets())} widgets, {threading.active_count()} threads",
+            (
+                f"After {STEPS * len(legs)} steps: {legs[-1]:.0f} MB, {len(QApplication.allWidgets())} widgets, "
+                f"{threading.active_count()} threads"
+            ),
             flush=True,
         )
     assert window.session.jobs.shut_down(10)

@@ -41,13 +41,14 @@ def test_blocks(record):
     ids = "voting experts stacking bagging random_forest extra_trees adaboost gradient_boosting tree linear knn"
     assert {each["id"] for each in record("blocks")["blocks"]} == {
         *ids.split(),
-        *"naive_bayes svm neural_net xgboost lightgbm catboost".split(),
+        *["naive_bayes", "svm", "neural_net", "xgboost", "lightgbm", "catboost"],
     }
 
 
 def test_train_then_predict_from_the_export_and_the_project(record):
     found = record(
-        "train data.csv --target y --design vote.json --folds 3 --ignore day --export m.pkl --project p.ewb --weights w.csv --report r.html"
+        "train data.csv --target y --design vote.json --folds 3 --ignore day --export m.pkl --project p.ewb "
+        "--weights w.csv --report r.html"
     )
     assert (found["task"], found["rows"]) == ("classification", 120)
     assert (

@@ -69,7 +69,8 @@ VARIANTS = {
     "named months": text_of(changed(2, lambda cell: f"{dt.date.fromisoformat(cell):%b %d, %Y}")),
     "case and form": CLEAN.replace("Zürich", "ZÜRICH", 1).replace("Málaga", unicodedata.normalize("NFD", "Málaga"), 1),
     "totals and a note": CLEAN + "Total,11176.5,,\n\nSource: our own books\n",
-    "units": CLEAN.replace("code\n", "code\n,EUR,,-\n").replace(",EUR,,-", ",EUR,,digits"),
+    "units": CLEAN.replace("code\n", "code\n,[EUR],[date],\n"),
+    "one unit": CLEAN.replace("code\n", "code\n,$,,\n"),
     "repeated header": CLEAN.replace("\nNA", "\ntown,price,sold,code\nNA", 1),
 }
 
@@ -136,6 +137,10 @@ def test_gaps_in_a_number_column_are_words_in_a_text_column():
         ("a,n\nx,1\ny,2\nx,4\nTotal,7\n", "Row 4 ('Total', '7') holds totals", ["x", "1"]),
         ("a,n\nx,1\ny,2\nx,4\n,7\n", "Row 4 ('7') holds totals", ["x", "1"]),
         ("h,w\ncm,kg\n170,60\n180,85\n165,50\n", "Row 1 ('cm', 'kg') gives units", ["170", "60"]),
+        ('a,n\nx,"1,250"\ny,"4,500"\nz,"2,50"\n', "'n', 1,250 was read as 1.25", ["x", "1.25"]),
+        ("a,n\n" + "".join(f"x,1.{250 + i}\n" for i in range(40)) + 'z,"2,5"\n', "('2,5'; row 41)", ["x", "1.25"]),
+        ("born,n\n3/25/55,1\n4/2/62,3\n", "3/25/55 is 2055-03-25", ["2055-03-25", "1"]),
+        (",0,1\n0,1.5,2.5\n1,0.5,3.5\n", "Line 1 is taken as the header", ["0", "1.5", "2.5"]),
         ("p,q\n12%,1\n7.5%,3\n", "12% is read as 12", ["12", "1"]),
     ],
 )
@@ -143,6 +148,26 @@ def test_what_is_ambiguous_gets_a_notice(text, notice, first_row):
     table = read_text("t", text)
     assert notice in " ".join(table.notices)
     assert [column.text(0) for column in table.columns] == first_row
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "first_row"),
+    [
+        ("town,a,b\nRome,unknown,unknown\nOslo,1,2\nBern,3,1\nGraz,2,2\nNew York,,\n", 5, ["Rome", "", ""]),
+        ("n,grade\n1,good\n2,poor\n3,good\n4,average\n", 4, ["1", "good"]),
+        ("price\n1,5\n2,25\n", 2, ["1.5"]),
+        ('picks,n\n"1,2",1.250\n"2,3",2.375\n', 2, ["1.2", "1.25"]),
+    ],
+)
+def test_ordinary_rows_are_not_mistaken(text, rows, first_row):
+    table = read_text("t", text)
+    assert (table.rows, [column.text(0) for column in table.columns]) == (rows, first_row)
+
+
+def test_a_guessed_code_page_shows_a_word_to_judge_it_by(tmp_path):
+    content = ("item,price\n" + "tea,£18.22\nmilk,£3.10\n" * 20).encode("cp1252")
+    assert "The encoding was taken to be" in read(tmp_path, content).notices[0]
+    assert read(tmp_path, content, encoding="cp1252").columns[1].values[0] == 18.22
 
 
 def test_options_override_every_guess():
@@ -169,6 +194,15 @@ def test_a_surprise_far_down_a_column_is_not_lost(late, kind, last):
     assert (table.columns[0].type, table.columns[0].text(5000)) == (kind, last)
 
 
+@pytest.mark.parametrize("odd", ['"two\nlines, and\nmore",1,2', "x,1,2,3", "x,007,2", "x,1"])
+def test_a_large_file_read_in_pieces_equals_one_read_whole(odd, monkeypatch):
+    text = "a,b,c\n" + "".join(f"k{i % 3},{i % 11},{i / 4}\n" for i in range(1200)) + f"{odd}\nk1,4,5\n" * 40
+    whole = read_text("t", text)
+    monkeypatch.setattr("workbench.data.parsing.PIECE_BYTES", 150)
+    in_pieces = read_text("t", text)
+    assert (contents(in_pieces), in_pieces.notices) == (contents(whole), whole.notices) and whole.rows == 1280
+
+
 def test_ids_constants_and_free_text_are_ignored():
     rows = [[i + 1, f"K-{i * 7}", 5, f"note number {i} about this row", i * 37 % 11, "ab"[i % 2]] for i in range(40)]
     table = read_text("t", text_of([["n", "key", "same", "note", "x", "y"], *rows]))
@@ -183,11 +217,12 @@ def test_ids_constants_and_free_text_are_ignored():
         (b"a,b\n", "no rows"),
         (np.random.default_rng(0).bytes(50_000), "binary"),
         (b"%PDF-1.4 a,b\n1,2\n", "binary"),
+        (b"a,b\n1,x\0y\n2,z\n", "binary"),
         (b"PK\x03\x04 broken", "not a workbook"),
         (b'a,b\n1,2\n3,"open\n4,5\n', "never closed"),
         ((",".join(f"c{i}" for i in range(10_001)) + "\n" + "1," * 10_000 + "1\n").encode(), "10,000"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_cannot_be_read_names_its_cause(content, cause, tmp_path):
     with pytest.raises(UserError, match=cause):

@@ -16,6 +16,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.making import LINEAR, TREE, VOTE, block, mixed_frame, problem_of, train
+from workbench.data.reading import read_table
 from workbench.engine.members import answer_of, fit_member, lower
 from workbench.engine.scope import scoped
 from workbench.engine.trees.walk import answer_lowered
@@ -24,6 +25,7 @@ from workbench.model import export
 from workbench.model.blocks import CATALOGUE
 from workbench.model.check import check
 from workbench.model.design_json import design_from_record
+from workbench.model.problem import Setup, pose
 from workbench.model.recipes import estimator_for
 from workbench.model.training import Training
 from workbench.runtime.errors import UserError
@@ -172,6 +174,26 @@ def test_the_export_answers_in_the_users_own_labels(labels):
     assert (model.predict(frame.iloc[:, ::-1].rename(columns=str.upper)) == frame.y).mean() > 0.8
     assert model.predict(frame[:0]).shape == (0,) and model.feature_names_in_.tolist() == ["a", "b", "colour", "day"]
     assert {"design", "scores", "versions"} <= set(model.metadata)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: '"A title\nof two lines"\n\n' + text,
+        lambda text: "".join(f"r{at}," * bool(at) + line for at, line in enumerate(text.splitlines(True))),
+        lambda text: text.replace(",red,", ', "red, dark",'),
+        lambda text: text.replace(",", ";").replace(".", ","),
+        lambda text: text.partition("\n")[2],
+    ],
+)
+def test_read_csv_rereads_the_training_file(change, tmp_path):
+    (path := tmp_path / "t.csv").write_text(change(mixed_frame(60).to_csv(index=False, lineterminator="\n")))
+    table = read_table(path)
+    run = Training(pose(table, Setup(table.columns[-1].name, folds=1)), design_from_record(LINEAR), Cache()).run()
+    model = pickle.loads(export.pickle_bytes(run))
+    assert model.predict_proba(model.read_csv(path)) == pytest.approx(
+        answer_lowered(run.model, run.problem.data.X).values
+    )
 
 
 def test_a_gap_that_could_be_two_words_warns():

@@ -35,6 +35,11 @@ def test_one_row_is_read_by_what_training_learned(state, tmp_path):
     assert scored(state, FRAME[:1], tmp_path, sep=";", decimal=",").columns[-1] == pytest.approx(whole[:1])
 
 
+def test_spreadsheet_serial_numbers_are_dates_in_a_date_column(state, tmp_path):
+    serials = FRAME.assign(day=(FRAME.day.astype("datetime64[s]") - np.datetime64("1899-12-30")).dt.days)
+    assert np.array_equal(scored(state, serials, tmp_path).columns[-1], scored(state, FRAME, tmp_path).columns[-1])
+
+
 def test_a_missing_input_is_named_and_can_be_matched(state, tmp_path):
     renamed = FRAME.rename(columns={"colour": "colour_name"})
     with pytest.raises(MissingColumnsError, match=r"'colour' is missing from new\.csv\. It has 'colour_name'"):

@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -6,11 +7,13 @@ from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
-from tests.making import FOREST, VOTE, mixed_frame
+from tests.making import FOREST, VOTE, mixed_frame, table_of
 from tests.ui.driving import cells, design, panel, send_drop, settle, train
 from tests.ui.test_panels import choose
 from workbench.controller.jobs import Job
 from workbench.engine.learners.linear import LinearClassifier
+from workbench.model.document import Document
+from workbench.model.project import Project
 from workbench.ui.dialogs.handing_on import ExportSummary, MatchColumns, ScoredFile
 from workbench.ui.dialogs.help import Help
 from workbench.ui.dialogs.import_preview import ImportPreview
@@ -153,6 +156,22 @@ def test_closing_saves_and_the_project_reopens_the_same_without_its_csv(window, 
         and again.trainer.fits_needed == 0
         and not again.storage.unsaved
     )
+
+
+def test_a_slow_save_does_not_lend_its_path_to_the_next_project(window, tmp_path):
+    design(window, VOTE)
+    window.storage.save(tmp_path / "first.ewb")
+    window.storage.begin(Project(Document()), None)
+    settle(window)
+    assert window.storage.path is None and (tmp_path / "first.ewb").exists()
+
+
+def test_an_old_runs_row_edits_are_not_applied_to_other_rows(window):
+    window.session.edit_setup("Exclude", excluded=(1, 2))
+    train(window, FOREST)
+    window.opening.adopt(table_of(mixed_frame(seed=1)))
+    window.trainer.restore(replace(window.trainer.records[0], run=None))
+    assert window.session.document.setup.excluded == ()
 
 
 def test_work_is_recovered_after_a_crash(window, make_window, answers):

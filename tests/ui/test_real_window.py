@@ -27,10 +27,12 @@ def tell(window):
     def spot(widget, point):
         return widget.mapToGlobal(point).toTuple()
     blocks, view, run = window.block_palette.list, window.designer.view, window.trainer.run
-    spots = {item.text(): spot(blocks.viewport(), blocks.visualItemRect(item).center()) for item in map(blocks.item, range(blocks.count()))}
+    items = map(blocks.item, range(blocks.count()))
+    spots = {item.text(): spot(blocks.viewport(), blocks.visualItemRect(item).center()) for item in items}
     spots |= {name: spot(button, button.rect().center()) for name, button in window.toolbar.buttons.items()}
     open_slots = [socket.rect.center() for socket in view.cards.layout.sockets if not socket.caption]
-    spots["slot"] = spot(view.viewport(), view.mapFromScene(open_slots[0]) if open_slots else view.viewport().rect().center())
+    middle = view.mapFromScene(open_slots[0]) if open_slots else view.viewport().rect().center()
+    spots["slot"] = spot(view.viewport(), middle)
     state = {
         "spots": spots,
         "ready": window.session.problem is not None and not window.session.jobs.running("import"),

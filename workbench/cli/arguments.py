@@ -57,7 +57,9 @@ def window_parser() -> argparse.ArgumentParser:
 def command_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="workbench",
-        description="Design, train and inspect ensemble models. 'workbench [FILE]' opens the window on a table or project.",
+        description=(
+            "Design, train and inspect ensemble models. 'workbench [FILE]' opens the window on a table or project."
+        ),
     )
     commands = parser.add_subparsers(dest="command", required=True)
 

@@ -107,5 +107,8 @@ def run_text(run: Run) -> str:
         ("  " * line.depth + line.title, *(show_score(line.result.scores[n]) for n in names)) for line in run.lines()
     ]
     table = _aligned([("", *(METRICS[name].title for name in names)), *rows])
-    opening = f"Predicting '{problem.setup.target}' from {len(problem.rows):,} rows; held-out scores from {run.how_checked()}."
+    opening = (
+        f"Predicting '{problem.setup.target}' from {len(problem.rows):,} rows; held-out scores from "
+        f"{run.how_checked()}."
+    )
     return f"{opening}\n\n{table}\n\n{run.verdict(names[0])}" + scores_text("On the final test set", run.test_scores())

@@ -41,6 +41,7 @@ class Storage(QObject):
         self.session, self.trainer = session, trainer
         self.settings = QSettings(str(home() / "settings.ini"), QSettings.Format.IniFormat, self)
         self.path: Path | None = None
+        self._opened = 0
         self._saved = self._autosaved = self._state()
         self._draft = home() / f"recovery-{secrets.token_hex(4)}.ewb"
         self._draft_lock = _lock(self._draft)
@@ -73,11 +74,12 @@ class Storage(QObject):
         self.changed.emit()
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        project, state = self._project(), self._state()
+        project, state, opened = self._project(), self._state(), self._opened
 
         def saved(_: None) -> None:
-            self.path, self._saved, self._autosaved = path, state, state
-            self._discard_drafts()
+            if opened == self._opened:  # else another project has taken its place meanwhile
+                self.path, self._saved, self._autosaved = path, state, state
+                self._discard_drafts()
             self.remember(path)
             self.session.said.emit(f"Saved {path.name}.")
             then()
@@ -87,7 +89,8 @@ class Storage(QObject):
         self.session.jobs.follow(Job("save", lambda _: save_project(project, path), saved))
 
     def begin(self, project: Project, path: Path | None, saved: bool = True) -> None:
-        run = project.run
+        run, self._opened = project.run, self._opened + 1
+        self.session.jobs.cancel("autosave")
         matching = run is not None and Document.of_run(run).for_training() == project.document.for_training()
         self.trainer.begin(list(project.records), run)
         self.session.begin(project.document, run.problem if run and matching else None)

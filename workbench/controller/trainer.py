@@ -226,7 +226,9 @@ class Trainer(QObject):
         if record.run is not None:
             self.run, document = record.run, Document.of_run(record.run)
         elif document.table is not None:
-            document = Document(document.table, record.setup, record.design).with_table(document.table)
+            same_rows = record.rows_digest == document.table.digest(record.setup.target)
+            setup = record.setup if same_rows else replace(record.setup, excluded=(), corrections=(), positive=None)
+            document = Document(document.table, setup, record.design).with_table(document.table)
         self.session.edit(f"Restore {record.name}", document)
         self.ran.emit()
 

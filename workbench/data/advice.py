@@ -55,19 +55,23 @@ def with_roles(columns: Sequence[Column], notices: list[str]) -> tuple[Column, .
     for column, reason in zip(columns, reasons, strict=True):
         if not reason and len(column.levels) > RARE_CODE + 1:
             notices.append(
-                f"'{column.name}' has {len(column.levels):,} categories; all but the {RARE_CODE} commonest count as one."
+                f"'{column.name}' has {len(column.levels):,} categories; all but the {RARE_CODE} "
+                "commonest count as one."
             )
     return tuple(replace(column, why_ignored=why) for column, why in zip(columns, reasons, strict=True))
 
 
 def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
     used = [column for column in columns if not column.why_ignored]
-    if not used or any(len(pd.unique(column.values)) == len(column.values) for column in used[:2]):
+    if not used:
         return
-    digest = np.zeros(len(used[0].values), dtype=np.uint64)
-    for column in used:
-        digest = digest * np.uint64(0x100000001B3) ^ pd.util.hash_array(column.values, categorize=False)
-    if len(repeats := np.flatnonzero(pd.Series(digest).duplicated().to_numpy()) + 1):
+    rows, digest = np.arange(len(used[0].values)), np.zeros(len(used[0].values), dtype=np.uint64)
+    for at, column in enumerate(used):
+        digest = digest * np.uint64(0x100000001B3) ^ pd.util.hash_array(column.values[rows], categorize=False)
+        if at in (1, 7):  # most rows soon prove to be alone of their kind
+            alike = pd.Series(digest).duplicated(keep=False).to_numpy()
+            rows, digest = rows[alike], digest[alike]
+    if len(repeats := rows[pd.Series(digest).duplicated().to_numpy()] + 1):
         notices.append(
             f"{counted(len(repeats), 'row repeats', 'rows repeat')} an earlier one (row {listed(repeats, quote='')}). "
             "They are kept; if they are copies rather than chance, scores will look better than they are."
@@ -135,10 +139,9 @@ def histogram(column: Column, bars: int = 12) -> Array:
         counts = np.bincount(values[(values >= 0) & (values < bars)])
     else:
         values = values[~np.isnan(values)]
-        spread = np.ptp(values) if len(values) else 0
         counts = (
-            np.bincount(((values - values.min()) / spread * (bars - 1e-9)).astype(int))
-            if spread
-            else np.ones(len(values[:1]))
+            np.bincount(((values - values.min()) / (np.ptp(values) or 1) * (bars - 1e-9)).astype(int))
+            if len(values)
+            else np.zeros(0, int)
         )
     return counts / max(1, counts.max(initial=0))

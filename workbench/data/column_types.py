@@ -7,7 +7,8 @@ import unicodedata
 
 import numpy as np
 
-from workbench.data.grid import Cells, Grid, Texts
+from workbench.data.grid import Grid
+from workbench.data.parsing import Cells, Texts
 from workbench.data.table import Column, ReadOptions
 from workbench.runtime.answer import Array
 from workbench.runtime.cells import (
@@ -58,8 +59,8 @@ class _Judge:
     def as_number(self, forced: bool) -> Column | None:
         proven, ambiguous = decimal_evidence(self.texts)
         mark = self.options.decimal or proven or self.grid.reading.decimal
-        doubtful = bool(ambiguous) and not (proven or self.options.decimal)
-        if doubtful and "." in ambiguous and not self.grid.decimal_is_proven:
+        doubtful = bool(ambiguous) and not self.options.decimal and proven != self.grid.reading.decimal
+        if doubtful and "." in ambiguous and not proven and not self.grid.decimal_is_proven:
             mark = "."
         if not forced and np.isnan(read_numbers(self.probe, mark)).mean() > 0.75:
             return None
@@ -96,6 +97,11 @@ class _Judge:
                 f"{'day' if day_first else 'month'} first, as {date_text(read_date(ambiguous, day_first))}. "
                 "If that is wrong, set the date order."
             )
+        if short := next((text for text in self.probe if not re.search(r"\d{4}", text)), ""):
+            read = date_text(read_date(short, day_first)) if np.isfinite(read_date(short, day_first)) else "a gap"
+            self.note(
+                f"'{self.name}' has two-digit years, taken as the last part and within 1969 to 2068: {short} is {read}."
+            )
         return Column(self.name, "date", self.measures("date", values), day_first=day_first)
 
     def as_words(self, kind: str | None) -> Column:
@@ -117,7 +123,8 @@ class _Judge:
         kind = kind or ("text" if prose or len(levels) > max(15, sum(totals.values()) / 2) else "category")
         if merged and kind == "category":
             self.note(
-                f"In '{self.name}', spellings that differ only in case or form are one category: {listed(merged, quote='')}."
+                f"In '{self.name}', spellings that differ only in case or form are one category: "
+                f"{listed(merged, quote='')}."
             )
         return Column(self.name, kind, codes, levels)
 

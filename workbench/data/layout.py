@@ -56,6 +56,8 @@ def find_separator(source: Source) -> str:
         return declared[1]
     lines = text.splitlines()[: -1 if len(text) > HEAD_BYTES // 2 and "\n" in text else None][:200]
     dialect = clevercsv.Sniffer().sniff("\n".join(line for line in lines if line.strip()), delimiters=list(",;\t|"))
+    if len(lines) > 1 and "," not in lines[0] and all(re.fullmatch(r"-?[\d.]+(,\d+)?|", line) for line in lines[1:]):
+        return ";"  # one column, perhaps with decimal commas
     if dialect is not None and dialect.delimiter:
         return dialect.delimiter
     words = [line.split() for line in lines[len(lines) // 2 :] if line.strip()]
@@ -155,11 +157,13 @@ def _guess_header(head: list[Record], notices: list[str]) -> tuple[Record | None
         return head[best], best + 1
     at = wide[0]
     row, below = head[at], head[at + 1 :]
-    if _is_header_of_numbers(row, typical):
+    if _is_header_of_numbers(row, typical) or row.cells == ["", *map(str, range(len(row.cells) - 1))]:
         notices.append(f"Line {row.line + 1} is taken as the header, although it has numbers as names.")
         return row, at + 1
     repeats = sum(any(other.cell(i) == cell for other in below) for i, cell in enumerate(row.cells) if cell)
     if not any(_kind(row.cell(i)) == kind for i, kind in measures.items()) and 2 * repeats < row.filled:
+        if measures and not _names_measures(row, measures):
+            notices.append(f"Line {row.line + 1} is taken as the header. If it is data, set the header row to 0.")
         return row, at + 1
     while at and len(head[at - 1].cells) == width and head[at - 1].filled > 1:
         at -= 1  # data rows with many gaps, not titles
@@ -176,6 +180,8 @@ def find_layout(source: Source, separator: str, header_row: int | None, expected
     matches = [len(keys.intersection(map(name_key, row.cells))) for row in head[: HEADER_WITHIN if keys else 0]]
     if header_row is None and 2 * max(matches, default=0) > len(keys):
         header_row = head[int(np.argmax(matches))].line + 1
+    if header_row is None and expected and all(re.fullmatch(r"column_\d+", name) for name in expected):
+        header_row = 0  # as in training
     if header_row is None:
         header, first = _guess_header(head, notices)
     elif header_row == 0:

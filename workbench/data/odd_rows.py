@@ -6,13 +6,15 @@ import re
 
 import numpy as np
 
-from workbench.data.grid import Cells, Grid, Texts, cell_text
+from workbench.data.grid import Grid, cell_text
+from workbench.data.parsing import Cells, Texts
 from workbench.runtime.answer import Array
 from workbench.runtime.cells import GAP_WORDS, read_numbers, text_key
 from workbench.runtime.errors import listed
 
-TOTAL = re.compile(
-    r"(?:(?:grand|sub|overall) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|average|итого|всего|합계|총계):?"
+TOTAL = re.compile(r"(?:(?:grand|sub|overall) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего|합계|총계):?")
+NOTE = re.compile(
+    r"^[*#©(]|^(?i:source|note|generated|exported|printed|page|end of)\b|:|(?:\S+ ){3}|^\d+ (?:rows|records)"
 )
 LAST_ROWS = 8
 SAMPLE_ROWS = 200
@@ -50,6 +52,18 @@ def _adds_up(grid: Grid, row: int, numeric: list[int]) -> bool:
     return bool(2 * sum(sums) > len(sums))
 
 
+def _gives_units(grid: Grid, numeric: list[int]) -> bool:
+    """No numbers, a short word over some number column, and nothing that the rows below also hold."""
+    first = [cell_text(cells, 0) for cells in grid.columns]
+    words = [at for at, text in enumerate(first) if text_key(text) not in GAP_WORDS]
+    units, others = [at for at in words if at in numeric], [at for at in words if at not in numeric]
+    if not units or any(re.search(r"^\W*\d", first[at]) for at in units):
+        return False
+    recurs = any(isinstance(cells := grid.columns[at], Texts) and cells.counts()[cells.codes[0]] > 1 for at in words)
+    bracketed = all(first[at][0] in "([" for at in units)
+    return not recurs and (bracketed or not others or len({first[at] for at in units}) > 1)
+
+
 def leave_out_odd_rows(grid: Grid) -> None:
     decimal, rows = grid.reading.decimal, grid.rows
     if rows < 4:
@@ -59,13 +73,7 @@ def leave_out_odd_rows(grid: Grid) -> None:
         at for at, cells in enumerate(grid.columns) if np.isfinite(_numbers(cells, decimal, sample)).mean() > 0.5
     ]
     odd: dict[int, str] = {}
-    first = [cell_text(grid.columns[at], 0) for at in numeric]
-    units = [text for text in first if text_key(text) not in GAP_WORDS and not re.search(r"^\W*\d", text)]
-    if (
-        grid.reading.has_header
-        and len(units) >= min(2, len(numeric) or 2)
-        and not np.isfinite(read_numbers(first, decimal)).any()
-    ):
+    if grid.reading.has_header and _gives_units(grid, numeric):
         odd[0] = "gives units, not data"
     lead = grid.columns[0]
     if isinstance(lead, Texts) and grid.names[0] in lead.distinct:
@@ -74,7 +82,9 @@ def leave_out_odd_rows(grid: Grid) -> None:
                 odd[row] = "repeats the header"
     for row in range(rows - 1, max(2, rows - 1 - LAST_ROWS), -1):
         texts = [cell_text(cells, row) for cells in grid.columns]
-        is_prose = not np.isfinite(read_numbers(texts[:1], decimal)[0]) and (" " in texts[0] or 0 in numeric)
+        is_prose = not np.isfinite(read_numbers(texts[:1], decimal)[0]) and (
+            bool(NOTE.search(texts[0])) or 0 in numeric
+        )
         if _is_total(grid, row, texts, numeric):
             odd[row] = "holds totals"
         elif texts[0] and not any(texts[1:]) and len(texts) > 1 and is_prose:

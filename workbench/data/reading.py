@@ -8,8 +8,9 @@ from pathlib import Path
 
 from workbench.data.advice import note_duplicates, with_roles
 from workbench.data.column_types import file_date_order, read_column
-from workbench.data.grid import Grid, Progress, read_grid
+from workbench.data.grid import Grid, read_grid
 from workbench.data.odd_rows import leave_out_odd_rows
+from workbench.data.parsing import Progress
 from workbench.data.source import Source, from_path, from_text
 from workbench.data.table import Column, ReadOptions, Table
 from workbench.runtime.errors import UserError, listed

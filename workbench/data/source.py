@@ -37,17 +37,32 @@ class Source:
     separator: str | None = None  # set where the format fixes it
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    doubt: str = ""  # a notice about the encoding
 
 
 def from_text(name: str, text: str, **more: Any) -> Source:
     if "\r" in text:
         text = re.sub(r"\r+\n|\r", "\n", text)
+    if "\0" in text.rstrip("\0"):  # pandas would end a cell there
+        raise UserError(
+            f"{name} has binary data (a zero byte) among its text. Remove it, or save the table as CSV again."
+        )
     data = text.lstrip("\ufeff").rstrip("\x1a\0").encode()
     return Source(name, lambda: io.BytesIO(data), len(data), **more)
 
 
 def _not_a_table(name: str) -> UserError:
     return UserError(f"{name} is a binary file, not a table. Save the table as CSV or .xlsx and open that.")
+
+
+def _doubt(text: str, encoding: str) -> str:
+    """A code page leaves no mark in a file, so the user is shown a word that tells whether the guess was right."""
+    word = None if encoding.startswith("utf-") else re.search(r"[!#-+\--:<-~]{0,20}[^\x00-\x7f][^\s,;\"]{0,20}", text)
+    return (
+        f"The encoding was taken to be {encoding}, giving '{word[0]}'. If that looks wrong, choose another."
+        if word
+        else ""
+    )
 
 
 def _from_text_file(path: Path, head: bytes, chosen: str | None) -> Source:
@@ -66,10 +81,16 @@ def _from_text_file(path: Path, head: bytes, chosen: str | None) -> Source:
         encoding = codecs.lookup(encoding).name
         if raw.isascii() and not encoding.startswith("utf-"):
             encoding = "utf-8"  # so that an export reads later files with accents as they most likely are
-        if encoding == "utf-8" and not head.startswith(codecs.BOM_UTF8) and not re.search(rb"\r[^\n]", head):
+        if (
+            encoding == "utf-8"
+            and b"\0" not in raw
+            and not head.startswith(codecs.BOM_UTF8)
+            and not re.search(rb"\r[^\n]", head)
+        ):
             source = Source(path.name, lambda: path.open("rb"), len(raw))  # read again from disk, to spare memory
         else:
-            source = from_text(path.name, raw.decode(encoding), encoding=encoding)
+            text = raw.decode(encoding)
+            source = from_text(path.name, text, encoding=encoding, doubt="" if chosen else _doubt(text, encoding))
     except LookupError:
         raise UserError(f"'{encoding}' is not a known encoding. Try utf-8, utf-16 or cp1252.") from None
     except UnicodeError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -43,6 +44,8 @@ class Reading:
     gap_words: tuple[str, ...] = ()
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    has_row_names: bool = False  # the header is one name short
+    surplus_cells: bool = False  # rows end in a separator that the header lacks
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +61,10 @@ class Column:
     @property
     def is_coded(self) -> bool:
         return self.type in ("category", "text")
+
+    @cached_property
+    def digest(self) -> str:
+        return f"{zlib.crc32(np.ascontiguousarray(self.values).data, zlib.crc32(repr(self.levels).encode())):08x}"
 
     def gaps(self) -> Array:
         return self.values < 0 if self.is_coded else np.isnan(self.values)
@@ -98,6 +105,10 @@ class Table:
     @cached_property
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+    def digest(self, name: str) -> str:
+        """Equal where a column holds the same values in the same rows."""
+        return self.by_name[name].digest if name in self.by_name else ""
 
     def column(self, name: str) -> Column:
         """By its name, or by the only name that differs from it just in case or spacing."""

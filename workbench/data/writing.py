@@ -22,17 +22,20 @@ from workbench.runtime.cells import read_number
 from workbench.runtime.errors import UserError
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+LONGEST_NAME = 255
 PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
 
 
 def check_destination(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
     """Called before long work too, so that a mistyped path costs nothing."""
     path = Path(path)
-    if path.is_dir():
+    if len(os.fsencode(path.name)) > LONGEST_NAME:
+        raise UserError(f"The file name '{path.name[:30]}…' is too long. Choose a shorter one.")
+    if os.path.isdir(path):
         raise UserError(f"{path} is a folder. Give a file name.")
-    if not path.resolve().parent.is_dir():
+    if not os.path.isdir(os.path.dirname(os.path.realpath(path))):
         raise UserError(f"The folder {path.parent} does not exist. Create it or choose another.")
-    if path.exists() and any(source and Path(source).exists() and path.samefile(source) for source in inputs):
+    if os.path.exists(path) and any(os.path.exists(source) and path.samefile(source) for source in inputs):
         raise UserError(f"{path.name} is a file that is being read, and would be lost. Choose another name.")
 
 
@@ -41,7 +44,7 @@ def atomic_write(path: str | Path, inputs: Iterable[str | Path] = ()) -> Iterato
     """The old file stays whole until the new one is complete on disk."""
     check_destination(path, inputs)
     target = Path(path).resolve()
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
     try:
         if Path(path).exists() and not Path(path).is_file():  # a pipe or device cannot be replaced
             with Path(path).open("wb") as stream:
@@ -60,7 +63,7 @@ def atomic_write(path: str | Path, inputs: Iterable[str | Path] = ()) -> Iterato
             "Free some space or choose another folder."
         ) from None
     finally:
-        if draft.exists():
+        if os.path.exists(draft):
             draft.unlink()
 
 

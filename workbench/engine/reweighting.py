@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,11 @@ from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes import boost_term
 
 LEAST_ERROR = 1e-12  # keeps α finite after a perfect round, or once a large rate has starved the missed rows
-R2_LOSSES = {"linear": lambda x: x, "square": np.square, "exponential": lambda x: 1 - np.exp(-x)}
+R2_LOSSES: dict[str, Callable[[Array], Array]] = {
+    "linear": lambda x: x,
+    "square": np.square,
+    "exponential": lambda x: 1 - np.exp(-x),
+}
 
 
 class Verdict(NamedTuple):

@@ -107,7 +107,8 @@ def connect(address: str) -> Iterator[Executor]:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TimeoutError):
         raise UserError(
-            f"No Dask scheduler answers at {address}. Check the address (such as tcp://127.0.0.1:8786), or train without it."
+            f"No Dask scheduler answers at {address}. Check the address (such as tcp://127.0.0.1:8786), "
+            "or train without it."
         ) from None
     with client:
         yield _Cluster(client, address)

@@ -9,6 +9,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,10 @@ class Fit:
     seconds: float
     traces: tuple[Trace, ...] = ()
     cut_short: bool = False
+
+    @cached_property
+    def nbytes(self) -> int:
+        return bytes_in(self)
 
     @property
     def rounds(self) -> int:
@@ -144,7 +149,7 @@ class Cache:
             return self._entries[key][0]
 
     def put(self, key: str, value: Any) -> None:
-        size = bytes_in(value)
+        size = value.nbytes if isinstance(value, Fit) else bytes_in(value)
         with self._lock:
             self.size += size - self._entries.pop(key, (None, 0))[1]
             self._entries[key] = value, size

@@ -20,16 +20,19 @@ class Metric(NamedTuple):
 
 # fmt: off
 METRICS = {
-    "auc": Metric("AUC", "The chance that a positive row is ranked above a negative one. 0.5 is guessing, 1 is perfect."),
+    "auc": Metric("AUC", "The chance that a positive row is ranked above a negative one. 0.5 is guessing, "
+        "1 is perfect."),
     "accuracy": Metric("Accuracy", "The share of answered rows that got the right label."),
     "balanced_accuracy": Metric("Balanced accuracy", "Accuracy with every class counting equally, however rare it is."),
     "recall": Metric("Recall", "Of the rows that really are positive, the share that was caught."),
     "precision": Metric("Precision", "Of the rows that were called positive, the share that really is."),
     "f1": Metric("F1", "Recall and precision in one number. With many classes, the mean over classes."),
-    "log_loss": Metric("Log loss", "How surprised the model is by the truth. Lower is better; confident mistakes cost most.", False),
+    "log_loss": Metric("Log loss", "How surprised the model is by the truth. "
+        "Lower is better; confident mistakes cost most.", False),
     "brier": Metric("Brier score", "The mean squared error of the probabilities. Lower is better.", False),
     "coverage": Metric("Coverage", "The share of rows that got an answer at all."),
-    "r2": Metric("R²", "The share of the target's variation that is explained. 0 is as good as its mean, 1 is perfect."),
+    "r2": Metric("R²", "The share of the target's variation that is explained. 0 is as good as its mean, "
+        "1 is perfect."),
     "rmse": Metric("RMSE", "The typical error in the target's own units, with large errors counting more.", False),
     "mae": Metric("MAE", "The average error in the target's own units.", False),
 }

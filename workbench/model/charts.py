@@ -20,7 +20,10 @@ def _figure(title: str, body: str, height: float, keys: str = "") -> str:
 
 
 def _text(x: float, y: float, text: str, anchor: str = "middle", more: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{more}>{escape(text if len(text) < 27 else text[:25] + "…")}</text>'
+    return (
+        f'<text x="{x:.1f}" y="{y:.1f}" '
+        f'text-anchor="{anchor}"{more}>{escape(text if len(text) < 27 else text[:25] + "…")}</text>'
+    )
 
 
 def _ticks(low: float, high: float) -> Array:
@@ -36,7 +39,7 @@ def _number(value: float) -> str:
 def plot(title: str, across: str, up: str, series: Sequence[tuple[str, Array, Array]], dots: bool = False) -> str:
     ranges = []
     for axis in (1, 2):
-        values = np.concatenate([each[axis] for each in series])  # type: ignore[arg-type]
+        values = np.concatenate([each[axis] for each in series])
         margin = np.ptp(values) * 0.03 or 0.5
         ranges.append((values.min() - margin, values.max() + margin))
 

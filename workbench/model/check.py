@@ -42,7 +42,10 @@ def _check_rule(block: Block, settings: dict[str, Any], problem: Problem | None)
         has = f"{problem.data.n_classes} classes" if problem.data.n_classes else "numbers"
         yield (
             ERROR,
-            f"has the rule '{rule.title}', which is for {rule.applies_to}, but the target has {has}. Choose another rule.",
+            (
+                f"has the rule '{rule.title}', which is for {rule.applies_to}, but the target has {has}. "
+                "Choose another rule."
+            ),
         )
     voters = settings.get("n_estimators", len(members))
     if voters and (settings.get("k") or 0) > voters:
@@ -52,12 +55,18 @@ def _check_rule(block: Block, settings: dict[str, Any], problem: Problem | None)
     ):
         yield (
             WARNING,
-            "averages raw scores, which is sound only among models of one kind that have them. Use the Borda count (borda).",
+            (
+                "averages raw scores, which is sound only among models of one kind that have them. "
+                "Use the Borda count (borda)."
+            ),
         )
     if settings.get("weights") == "training_accuracy":
         yield (
             WARNING,
-            "is weighted by training accuracy, which rewards the member that overfits most. Held-out weights are sounder.",
+            (
+                "is weighted by training accuracy, which rewards the member that overfits most. "
+                "Held-out weights are sounder."
+            ),
         )
     if settings.get("weights") == "manual" and members:
         if not any(any(member.weight) for member in members):
@@ -84,7 +93,10 @@ def _check_block(block: Block, task: str, problem: Problem | None) -> Iterator[t
     if any(_may_abstain(member, task) for member in needs_answers):
         yield (
             ERROR,
-            "needs an answer for every row, but a unanimous vote may give none. Let that vote fall back to the majority.",
+            (
+                "needs an answer for every row, but a unanimous vote may give none. "
+                "Let that vote fall back to the majority."
+            ),
         )
     if block.kind == "adaboost" and members and members[0].kind == "tree":
         tree = members[0].settings(task)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
@@ -186,7 +187,7 @@ def named_design(name: str) -> Design:
         return design_from_record({"block": name})
     if name in templates():
         return design_from_record(templates()[name].design)
-    if Path(name).exists():
+    if os.path.exists(name):
         return load_design(name)
     raise UserError(
         f"'{name}' is no block, template or file. The blocks are {', '.join(CATALOGUE)}; "

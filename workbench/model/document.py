@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 
 from workbench.data.advice import suggest_target
 from workbench.data.table import Table
-from workbench.evaluation.fits import bytes_in
 from workbench.model.design import Design
 from workbench.model.problem import Setup
 from workbench.model.run import Run
@@ -36,9 +35,7 @@ class Document:
         before = self.table.column(old.target) if self.table else None
         after = names[old.target]
         same_kind = before is not None and before.type == after.type and set(before.levels) == set(after.levels)
-        same_rows = (
-            before is not None and before.levels == after.levels and before.values.tobytes() == after.values.tobytes()
-        )
+        same_rows = self.table is not None and self.table.digest(old.target) == table.digest(old.target)
         setup = replace(
             old,
             roles={name: role for name, role in old.roles.items() if name in names} if roles is None else roles,
@@ -58,7 +55,7 @@ class Record:
 
     name: str
     when: str
-    data_name: str
+    rows_digest: str  # tells whether its row edits fit a table
     how_checked: str
     setup: Setup
     design: Design
@@ -69,19 +66,26 @@ class Record:
     @classmethod
     def of_run(cls, run: Run, number: int, recombined: bool = False) -> Record:
         problem, when = run.problem, dt.datetime.now().isoformat(sep=" ", timespec="minutes")
-        facts = when, problem.table.name, run.how_checked(), problem.setup, run.design, run.result.scores
+        facts = (
+            when,
+            problem.table.digest(problem.setup.target),
+            run.how_checked(),
+            problem.setup,
+            run.design,
+            run.result.scores,
+        )
         return cls(f"Run {number}", *facts, run, recombined)
 
 
 def within_budget(records: list[Record]) -> list[Record]:
     """The newest run always stays whole."""
     kept: list[Record] = []
-    whole: list[object] = []
+    sizes: dict[int, int] = {}  # runs share most of their fits
     for record in reversed(records[-MOST_RECORDS:]):
         if record.run is not None:
-            whole.append((record.run.fits, record.run.problem.data.X))
-            if kept and (len(whole) > MOST_WHOLE_RUNS or bytes_in(whole) > WHOLE_RUN_BYTES):
+            X = record.run.problem.data.X
+            sizes |= {id(X): X.nbytes} | {id(fit): fit.nbytes for fit in record.run.fits.values()}
+            if kept and (len(kept) >= MOST_WHOLE_RUNS or sum(sizes.values()) > WHOLE_RUN_BYTES):
                 record = replace(record, run=None)
-                whole.pop()
         kept.append(record)
     return kept[::-1]

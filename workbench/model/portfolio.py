@@ -57,7 +57,7 @@ def candidates(task: str, size: Size, pilot_rounds: float, seed: int, best_depth
         yield Block("neural_net", {"hidden_layer_sizes": (64, 32), "alpha": 0.3 if smooth else 0.01, "max_iter": 100})
     draws = np.random.default_rng(seed)
     while True:
-        params = {
+        params: dict[str, Any] = {
             "max_features": float(draws.choice([0.1, 0.25, 0.33, 0.5, 0.75])),
             "subsample": float(draws.choice([0.5, 0.7, 0.9])),
             "min_samples_leaf": int(draws.choice([2, 5, 10, 20])),

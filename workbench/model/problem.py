@@ -164,7 +164,8 @@ def _classes(target: Column, values: Array, setup: Setup, notices: list[str]) ->
     if len(rare := np.flatnonzero(counts < max(setup.folds, 5) + 1)) and counts.max() > 2 * counts.min():
         sizes = listed((f"'{names[at]}' ({counted(counts[at], 'row')})" for at in rare), 5, quote="")
         notices.append(
-            f"Rare {'class' if len(rare) == 1 else 'classes'}: {sizes}. With so few rows it can hardly be learned or scored."
+            f"Rare {'class' if len(rare) == 1 else 'classes'}: {sizes}. "
+            "With so few rows it can hardly be learned or scored."
         )
     usual = [at for at, name in enumerate(names) if text_key(name) in POSITIVE_WORDS]
     positive = usual[-1] if usual else len(names) - 1 - int(counts[::-1].argmin())
@@ -226,7 +227,8 @@ def pose(table: Table, setup: Setup) -> Problem:
     )
     if setup.task is None and not target.is_coded and len(class_values) > 2:
         notices.append(
-            f"'{target.name}' has {len(class_values)} whole values, taken as classes. If they are amounts, predict a number."
+            f"'{target.name}' has {len(class_values)} whole values, taken as classes. If they are amounts, "
+            "predict a number."
         )
     columns = [column for column in table.columns if setup.is_input(column)]
     if not columns:

@@ -71,6 +71,7 @@ def save_project(project: Project, path: str | Path) -> None:
                     for start in range(0, len(flat), CHUNK):
                         current().stop.check()
                         entry.write(flat[start : start + CHUNK].data)
+        current().stop.check()
 
 
 def _read(archive: zipfile.ZipFile, name: str) -> Project:

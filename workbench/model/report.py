@@ -58,7 +58,10 @@ def _scores(run: Run, metric: str) -> str:
     meanings = "".join(f"<li><b>{METRICS[name].title}.</b> {escape(METRICS[name].help)}</li>" for name in names)
     test = run.test_scores()
     final = f"<p>On the final test set: {escape(scores_in_words(test))}.</p>" if test else ""
-    return f"{_table(['Model', *(METRICS[name].title for name in names)], rows)}{final}<details><summary>What these mean</summary><ul>{meanings}</ul></details>"
+    return (
+        f"{_table(['Model', *(METRICS[name].title for name in names)], rows)}{final}<details><summary>What these "
+        f"mean</summary><ul>{meanings}</ul></details>"
+    )
 
 
 def _in_practice(run: Run) -> str:
@@ -69,7 +72,10 @@ def _in_practice(run: Run) -> str:
         return f"On rows it had not seen, {scores['accuracy']:.0%} of its answers were right."
     name = problem.class_names[problem.positive]
     threshold = "" if run.threshold is None else f" It says so from a probability of {run.threshold:.2f}."
-    return f"On rows it had not seen, it caught {scores['recall']:.0%} of “{name}”, and was right {scores['precision']:.0%} of the times it said “{name}”.{threshold}"
+    return (
+        f"On rows it had not seen, it caught {scores['recall']:.0%} of “{name}”, "
+        f"and was right {scores['precision']:.0%} of the times it said “{name}”.{threshold}"
+    )
 
 
 def _plots(run: Run) -> str:
@@ -124,7 +130,8 @@ def _heaviest(run: Run, leading: Sequence[str]) -> str:
             for at, label in zip(top, problem.show_targets(problem.data.y[top]), strict=True)
         ]
         parts.append(
-            f"<h2>The rows that {escape(run.titles[uid])} found hardest</h2><p>They are unusual cases or wrong labels, and worth a look.</p>"
+            f"<h2>The rows that {escape(run.titles[uid])} found hardest</h2><p>They are unusual cases or "
+            "wrong labels, and worth a look.</p>"
         )
         parts.append(_table(["Row", problem.setup.target, "Mean weight", "Rounds missed", *leading], rows))
     return "".join(parts)
@@ -137,12 +144,15 @@ def repeat_command(problem: Problem) -> str:
     # fmt: off
     pairs: list[tuple[str, object]] = [
         ("target", setup.target), ("design", "design.json"), ("task", problem.task), ("seed", setup.seed),
-        ("hold-out", True) if setup.folds == 1 else ("folds", setup.folds), ("group", setup.group), ("time", setup.time),
+        ("hold-out", True) if setup.folds == 1 else ("folds", setup.folds), ("group", setup.group), ("time",
+        setup.time),
         ("final-test", setup.hide_test or None), ("sample", setup.sample_rows), ("positive", setup.positive),
         *(("input" if role == "input" else "ignore", name) for name, role in setup.roles.items()),
-        ("encoding", options.encoding), ("separator", separator), ("decimal", options.decimal), ("sheet", options.sheet),
+        ("encoding", options.encoding), ("separator", separator), ("decimal", options.decimal), ("sheet",
+        options.sheet),
         ("header-row", options.header_row), ("date-order", order), ("keep-all-rows", options.keep_all_rows or None),
-        *(("missing", word) for word in options.gap_words), *(("type", f"{name}={kind}") for name, kind in options.types.items()),
+        *(("missing", word) for word in options.gap_words), *(("type", f"{name}={kind}") for name,
+        kind in options.types.items()),
     ]
     # fmt: on
     flags = [
@@ -164,7 +174,10 @@ def report_html(run: Run, metric: str | None = None) -> str:
         "verdict": run.verdict(metric),
         "practice": _in_practice(run),
         "method": f"Every score is from rows that the model had not seen: {run.how_checked()}.",
-        "data": f"{counted(len(problem.rows), 'row')} of {problem.table.name} were used, with {counted(len(problem.inputs), 'input')}: "
+        "data": (
+            f"{counted(len(problem.rows), 'row')} of {problem.table.name} were used, "
+            f"with {counted(len(problem.inputs), 'input')}: "
+        )
         + ", ".join(spec["name"] for spec in problem.inputs)
         + ".",
         "command": repeat_command(problem),

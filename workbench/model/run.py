@@ -137,7 +137,10 @@ class Run:
 
         def figures(found: Difference) -> str:
             interval = f"95% interval {show_score(found.low, True)} to {show_score(found.high, True)}"
-            return f"{show_score(found.mean, True)} {title}, {interval if np.isfinite(found.low) else 'on too few rows to be sure'}"
+            return (
+                f"{show_score(found.mean, True)} {title}, "
+                f"{interval if np.isfinite(found.low) else 'on too few rows to be sure'}"
+            )
 
         found, sign = self._against(self.baseline, metric)
         opening = {1: "Clearly ahead of", 0: "Not clearly ahead of", -1: "Behind"}[sign]

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from workbench.data.grid import Grid, Progress, Texts
+from workbench.data.grid import Grid
+from workbench.data.parsing import Progress, Texts
 from workbench.data.reading import read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.data.writing import write_columns

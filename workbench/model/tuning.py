@@ -58,7 +58,8 @@ def tune(
                 tell(Tried(("As it is: " if len(seen) == 1 else "") + words, metric, *scores, search.elapsed, values))
         if best is None and not search.stop.keeping:
             raise UserError(
-                f"{block.title(problem.task)} takes longer than {budget:g} seconds to score once. Allow more time in Preferences."
+                f"{block.title(problem.task)} takes longer than {budget:g} seconds to score once. "
+                "Allow more time in Preferences."
             )
         if best is None or search.left <= 0:
             return

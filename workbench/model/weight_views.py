@@ -1,4 +1,4 @@
-"""What the weights panel draws: one round in full, and all rounds in outline. Weights are multiples of an even share."""
+"""What the weights panel draws: one round in full, and all in outline. Weights are multiples of an even share."""
 
 from __future__ import annotations
 

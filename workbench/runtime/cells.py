@@ -50,7 +50,7 @@ def number_text(value: float) -> str:
 def _undress(text: str) -> tuple[str, str, str] | None:
     """(sign, digits with their marks, exponent), without currency, percent or accounting brackets."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").replace("’", "'")
+        text = re.sub(r"\s", " ", text).replace("−", "-").replace("–", "-").replace("’", "'")
     match = DRESSED_NUMBER.fullmatch(text.strip())
     if not match:
         return None
@@ -76,22 +76,26 @@ def read_numbers(texts: Sequence[str], decimal: str) -> Array:
     if decimal == ",":  # a point can only group thousands here, which the slow reader checks
         cells = pd.Series(["" if "." in text else text.replace(",", ".") for text in texts], dtype=object)
     values = np.array(pd.to_numeric(cells, errors="coerce"), dtype=float)
-    for at in np.flatnonzero(~np.isfinite(values)):
+    for at in np.flatnonzero(~np.isfinite(values)).tolist():
         values[at] = read_number(texts[at], decimal)
     return values
 
 
 def decimal_evidence(texts: Iterable[str]) -> tuple[str, str]:
-    """The decimal mark that the cells prove, or "", and a cell such as 1,234 that reads both ways, or ""."""
-    proof, ambiguous = {".": 0, ",": 0}, ""
+    """The decimal mark that the cells prove, and if most marked cells read both ways, one of those, such as 1,234.
+
+    Either may be "". A stray cell among many proves nothing: it would rescale all the others by a thousand.
+    """
+    proof, ambiguous = {".": 0, ",": 0}, []
     for text in texts:
         parts = _undress(text) if "." in text or "," in text else None
         if parts and ("." in parts[1] or "," in parts[1]):
             fitting = [mark for mark, pattern in GROUPED.items() if pattern.fullmatch(parts[1])]
             if len(fitting) == 2:
-                ambiguous = ambiguous or text
+                ambiguous.append(text)
             elif fitting:
                 proof[fitting[0]] += 1
                 if proof[fitting[0]] == 2_000:
                     break
-    return max(proof, key=proof.__getitem__) if any(proof.values()) else "", ambiguous
+    mark = max(proof, key=proof.__getitem__)
+    return mark if 20 * proof[mark] > len(ambiguous) else "", ambiguous[0] if len(ambiguous) > proof[mark] else ""

@@ -20,6 +20,7 @@ from .cells import ERROR_CELLS, GAP_WORDS, decimal_evidence, name_key, number_te
 from .dates import date_part, date_text, order_evidence, read_dates
 from .errors import UserError, counted, listed
 
+SPREADSHEET_EPOCH = 25_569  # the serial number of 1 January 1970
 RARE_CODE = 254  # a tree tells 255 categories apart, so the rarest share the last code
 # fmt: off
 PANDAS_GAP_WORDS = frozenset({
@@ -77,7 +78,7 @@ def _distinct_texts(cells: pd.Series) -> tuple[Array, list[str]]:
 
 def _decimal_mark(spec: Node, texts: Sequence[str], notices: list[str]) -> str:
     proven, ambiguous = decimal_evidence(texts)
-    if proven or not ambiguous:
+    if not ambiguous or proven == spec["decimal"]:
         return proven or spec["decimal"]
 
     def misfit(mark: str) -> tuple[int, bool]:
@@ -97,12 +98,18 @@ def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], noti
     gap_words = frozenset(map(text_key, reading["gap_words"]))
     if not is_date and pd.api.types.is_numeric_dtype(cells):
         values = cells.to_numpy(dtype=float, na_value=np.nan)
+        if spec["decimal"] == "," and (values < spec["low"]).any() and (values * 1000 <= spec["high"]).all():
+            notices.append(f"'{name}' seems to have lost its thousands: 1.200 meant 1200 in training. Use read_csv.")
         marked = [read_number(word, ".") for word in gap_words]
         return np.where(np.isfinite(values) & ~np.isin(values, marked), values, np.nan)
     codes, texts = _distinct_texts(cells)
     if is_date:
         orders = reading.get("chosen_day_first"), order_evidence(texts)[0], spec["day_first"]
         values = read_dates(texts, next(order for order in orders if order is not None))
+        serials = read_numbers(texts, ".") if np.isnan(values).any() else values
+        if (numbered := np.isnan(values) & (serials > 10_000) & (serials < 80_000)).any():
+            values[numbered] = serials[numbered] - SPREADSHEET_EPOCH
+            notices.append(f"In '{name}', numbers such as {texts[numbered.argmax()]} were read as spreadsheet dates.")
         if orders[:2] == (None, None) and (ambiguous := order_evidence(texts)[1]):
             notices.append(f"In '{name}', {ambiguous} was read {'day' if spec['day_first'] else 'month'} first.")
     else:
@@ -142,7 +149,8 @@ def level_positions(levels: Sequence[str], texts: Sequence[str]) -> list[int]:
 
 def _lost_word(spec: Node, notices: list[str]) -> int:
     """The level that a pandas gap must have been, or -1 for a true gap."""
-    options = [(n, at) for at, (word, n) in enumerate(zip(spec["levels"], spec["counts"])) if word in PANDAS_GAP_WORDS]
+    lost = set(map(text_key, PANDAS_GAP_WORDS))  # a level stands for all its spellings
+    options = [(n, at) for at, (word, n) in enumerate(zip(spec["levels"], spec["counts"])) if text_key(word) in lost]
     options += [(spec["blanks"], -1)] if spec["blanks"] else []
     if len(options) > 1:
         words = ["a blank" if at < 0 else f"'{spec['levels'][at]}'" for _, at in sorted(options, reverse=True)]
@@ -157,6 +165,12 @@ def read_categories(spec: Node, cells: pd.Series, gap_words: frozenset[str], not
     """Category codes, and which rows hold a category that training never saw."""
     codes, texts = _distinct_texts(cells)
     positions = level_positions(spec["levels"], texts)
+    if pd.api.types.is_numeric_dtype(cells):
+        numbers = read_numbers(spec["levels"], ".")
+        if len(np.unique(numbers[numbers == numbers])) < (numbers == numbers).sum():
+            notices.append(
+                f"'{spec['name']}' has codes that are equal as numbers, so they were mixed up. Use read_csv."
+            )
     blank = ERROR_CELLS | gap_words | {""}
     new = [at for at, position in enumerate(positions) if position < 0 and text_key(texts[at]) not in blank]
     unseen = np.isin(codes, new)
@@ -181,6 +195,8 @@ def encode_frame(
     gap_words = frozenset(text_key(word) for word in reading["gap_words"])
     X = np.empty((len(frame), sum(map(input_width, inputs))))
     notices: list[str] = []
+    if reading.get("surplus_cells") and frame.iloc[:, -1].isna().all():
+        notices.append("pandas shifts the columns of a file whose rows end in a separator. Use read_csv.")
     at = 0
     for spec, position in zip(inputs, positions):
         cells = frame.iloc[:, position]
@@ -193,7 +209,8 @@ def encode_frame(
             _note_range(spec, values, notices)
         if len(gaps) and not had_gaps:
             notices.append(
-                f"'{spec['name']}' had no gaps in training but has {len(gaps):,} here (row {listed(gaps + 1, quote='')})"
+                f"'{spec['name']}' had no gaps in training but has {len(gaps):,} here (row "
+                f"{listed(gaps + 1, quote='')})"
                 ". Trees send a gap the way most training rows went; other models use a typical value."
             )
         for part in spec.get("parts", ["elapsed"]):

@@ -98,7 +98,7 @@ def answer_node(node: Node, X: Array, summer: TreeSummer = sum_trees) -> Answer:
         return in_parts(lambda rows: apply_rule(node, [ask(m, X[rows]) for m in node["members"]]), len(X), cells)
     if kind == "boost":
         terms = (alpha * boost_term(node["algorithm"], ask(m)) for alpha, m in zip(node["alphas"], node["members"]))
-        return apply_link("softmax", sum(terms))
+        return apply_link("softmax", sum(terms, np.zeros(1)))
     if kind == "stack":
         return ask(node["final"], stack_inputs([ask(m) for m in node["members"]], X if node["passthrough"] else None))
     if kind == "experts":

@@ -72,7 +72,13 @@ class Predictor:
         options = {"sep": reading["separator"], "encoding": reading["encoding"], "dtype": object, "na_filter": False}
         header = 0 if reading["has_header"] else None
         inputs = {name_key(spec["name"]): spec for spec in self._state["inputs"]}
-        frame = pd.read_csv(path, skiprows=reading["skip_lines"], header=header, index_col=False, **options)
+        with open(path, encoding=options.pop("encoding")) as file:
+            for _ in range(reading["skip_lines"]):  # pandas would count records, not lines
+                file.readline()
+            index = None if reading["has_row_names"] else False
+            frame = pd.read_csv(file, header=header, index_col=index, skipinitialspace=True, **options)
+        if reading["has_row_names"]:
+            frame = frame.rename_axis("column_1").reset_index()
         if header is None:
             frame.columns = [f"column_{at + 1}" for at in range(frame.shape[1])]
         frame = frame[(frame != "").any(axis=1)].reset_index(drop=True)

@@ -20,7 +20,7 @@ class Ballot:
         self.has_classes = answers[0].labels is not None
         self.labels = np.array([answer.predictions for answer in answers])
         weights = np.asarray(vote["weights"], dtype=float).reshape(members, -1)
-        self.voting = np.broadcast_to(weights.any(axis=1)[:, None], (members, rows))
+        self.voting = np.broadcast_to(weights.any(axis=1, keepdims=True), (members, rows))
         if present is not None:
             self.voting = self.voting & present
         if self.has_classes:

@@ -92,5 +92,5 @@ def open_window(file: str | None) -> int:
     code = QApplication.exec()
     window.session.jobs.shut_down(EXIT_SECONDS)
     logging.shutdown()
-    # Everything is saved. A foreign fit or the compiler may still be running, and Python's own exit would crash under it.
+    # All is saved. A foreign fit or the compiler may still be running, and Python's own exit could crash under it.
     os._exit(code)

@@ -1,1 +1,4 @@
-"""Internal. The tree kernels, one module per stage. Kernels that call each other share a file, or the cache goes stale."""
+"""Internal. The tree kernels, one module per stage.
+
+Kernels that call each other share a file, or numba's cache goes stale.
+"""

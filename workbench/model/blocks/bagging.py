@@ -9,9 +9,11 @@ from workbench.model.blocks.spec import BlockSpec, Param, Slot
 # fmt: off
 TREES = Param("n_estimators", "Trees", "More trees never hurt the score, but past a few hundred they only cost time.",
               "int", 200, 1, 20_000, summary="{} trees")
-BOOTSTRAP = Param("bootstrap", "Rows may repeat", "Draws rows with replacement, which leaves about a third out of each bag.",
+BOOTSTRAP = Param("bootstrap", "Rows may repeat", "Draws rows with replacement, "
+    "which leaves about a third out of each bag.",
                   "bool", True, advanced=True)
-ROWS_PER_BAG = Param("max_samples", "Rows per bag", "How many rows each copy draws.", "choice", 1.0, choices=shared.SHARES,
+ROWS_PER_BAG = Param("max_samples", "Rows per bag", "How many rows each copy draws.", "choice", 1.0,
+    choices=shared.SHARES,
                      also=lambda value: value is None or shared.is_share_or_count(value), search=(0.25, 0.5, 0.75, 1.0))
 OUT_OF_BAG = Param("oob_score", "Out-of-bag score", "Also scores each row by the copies that did not draw it.",
                    "bool", False, advanced=True)
@@ -38,7 +40,8 @@ BLOCKS = (
                   "choice", 1.0, choices=shared.SHARES, also=shared.is_share_or_count, search=(0.25, 0.5, 0.75, 1.0)),
             *(replace(param, refit=True) for param in shared.RULE_PARAMS),
             shared.CLASS_WEIGHT, BOOTSTRAP,
-            Param("bootstrap_features", "Columns may repeat", "Draws columns with replacement.", "bool", False, advanced=True),
+            Param("bootstrap_features", "Columns may repeat", "Draws columns with replacement.", "bool", False,
+                advanced=True),
             replace(OUT_OF_BAG, default=True),
         ),
     ),

@@ -8,6 +8,10 @@ from workbench.model.blocks import shared_params as shared
 from workbench.model.blocks.spec import CLASSES, NUMBERS, BlockSpec, Param, Size, Slot
 
 
+def _adaboost_cost(p: Mapping[str, Any], size: Size, members: float) -> float:
+    return p["n_estimators"] * (members or size.rows * size.columns * (2e-9 if size.classes == 2 else 2e-8))
+
+
 def _boosting_cost(p: Mapping[str, Any], size: Size, _members: float) -> float:
     trees = p["n_estimators"] * (size.classes if size.classes > 2 else 1)
     return trees * (2e-4 + size.columns * (3e-5 + 5e-10 * size.rows * min(p["max_depth"] or 10, 12)))
@@ -32,12 +36,13 @@ BLOCKS = (
         "adaboost", "AdaBoost", "Boosting", "weight",
         "Trains small models in turn, each paying more attention to the rows the last one missed.",
         "adaboost:BalancedAdaBoost", members=Slot("weak learner", many=False, when_empty="A small tree (default)"),
-        cost=lambda p, size, members: p["n_estimators"] * (members or size.rows * size.columns * (1e-9 if size.classes == 2 else 1e-8)),
+        cost=_adaboost_cost,
         has_scores=True,
         params=(
             shared.ROUNDS, replace(shared.LEARNING_RATE, default=1.0, search=(0.05, 1.5)),
             Param("algorithm", "Variant", "Discrete learners vote with a label. Real ones vote with their confidence, "
-                  "and often need fewer rounds.", "choice", "discrete", choices={"discrete": "Discrete", "real": "Real"},
+                  "and often need fewer rounds.", "choice", "discrete", choices={"discrete": "Discrete",
+                  "real": "Real"},
                   tasks=(CLASSES,), search=("discrete", "real")),
             Param("loss", "Loss", "How a row's weight grows with the size of its error.", "choice", "linear",
                   choices={"linear": "Linear", "square": "Square", "exponential": "Exponential"}, tasks=(NUMBERS,),
@@ -79,11 +84,13 @@ BLOCKS = (
     ),
     _library("XGBoost", "xgboost", "The XGBoost library's gradient boosting. Its export needs only numpy and pandas.",
              shared.ROUNDS, shared.LEARNING_RATE, replace(DEPTH, none=""), SUBSAMPLE),
-    _library("LightGBM", "lightgbm", "The LightGBM library's gradient boosting. Its export needs only numpy and pandas.",
+    _library("LightGBM", "lightgbm", "The LightGBM library's gradient boosting. "
+        "Its export needs only numpy and pandas.",
              shared.ROUNDS, shared.LEARNING_RATE,
              Param("max_leaf_nodes", "Leaves", "The most leaves a tree may have.", "int", 31, 2, 4096, search=(4, 128)),
              replace(DEPTH, default=None, search=()), replace(shared.MIN_LEAF, default=20), SUBSAMPLE),
-    _library("CatBoost", "catboost", "The CatBoost library's gradient boosting. Its export needs only numpy and pandas.",
+    _library("CatBoost", "catboost", "The CatBoost library's gradient boosting. "
+        "Its export needs only numpy and pandas.",
              replace(shared.ROUNDS, default=500), replace(shared.LEARNING_RATE, default=0.06, high=1),
              replace(DEPTH, none="", high=12, search=(3, 8))),
 )

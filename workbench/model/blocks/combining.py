@@ -42,7 +42,8 @@ BLOCKS = (
     BlockSpec(
         "stacking", "Stacking", "Combine", "layers-triple-outline",
         "A final model learns how to combine the members, from answers that they gave on rows they had not seen.",
-        "stacking:Stacking", members=MEMBERS, final=Slot("final model", many=False, when_empty="Linear model (default)"),
+        "stacking:Stacking", members=MEMBERS, final=Slot("final model", many=False,
+        when_empty="Linear model (default)"),
         params=(
             Param("passthrough", "Final sees inputs", "Gives the final model the original columns as well as the "
                   "members' answers.", "bool", False, refit=False, search=(False, True), summary="with inputs"),

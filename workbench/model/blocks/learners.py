@@ -27,9 +27,11 @@ def _is_layers(value: Any) -> bool:
 
 
 # fmt: off
-FIT_STRENGTH = Param("C", "Fit strength (C)", "Smaller values keep the model simpler; larger ones follow the rows more closely.",
+FIT_STRENGTH = Param("C", "Fit strength (C)", "Smaller values keep the model simpler; larger ones follow the rows "
+    "more closely.",
                      "float", 1.0, 0.00001, 100_000, search=(0.01, 100), summary="fit strength {}")
-LAYERS = {(32,): "32", (100,): "100", (64, 32): "64, then 32", (128, 128): "128, then 128", (256, 128, 64): "256, 128, 64"}
+LAYERS = {(32,): "32", (100,): "100", (64, 32): "64, then 32", (128, 128): "128, then 128", (256, 128,
+    64): "256, 128, 64"}
 
 BLOCKS = (
     BlockSpec(
@@ -75,13 +77,15 @@ BLOCKS = (
     ),
     BlockSpec(
         "svm", "Support vectors", "Learners", "vector-curve",
-        "Finds the widest margin between the rows. The curved kind is slow past 20,000 rows, and its export contains rows.",
+        "Finds the widest margin between the rows. The curved kind is slow past 20,000 rows, "
+            "and its export contains rows.",
         "learners.svm:SupportVector", cost=_svm_cost, has_scores=True,
         params=(
             Param("kernel", "Border", "Straight, or free to curve around the rows.", "choice", "rbf",
                   choices={"rbf": "Curved (RBF)", "linear": "Straight"}, summary="{}"),
             FIT_STRENGTH,
-            Param("gamma", "Curviness (gamma)", "Larger values let each row influence only its close neighbours.", "float",
+            Param("gamma", "Curviness (gamma)", "Larger values let each row influence only its close neighbours.",
+                "float",
                   None, 0.000001, 1000, none="Automatic", when=("kernel", ("rbf",)), search=(0.001, 1)),
             shared.CLASS_WEIGHT,
         ),
@@ -94,8 +98,10 @@ BLOCKS = (
         params=(
             Param("hidden_layer_sizes", "Layers", "How many units each hidden layer has.", "choice", (100,),
                   choices=LAYERS, also=_is_layers, search=tuple(LAYERS), summary="units {}"),
-            Param("alpha", "Penalty", "Larger values keep the network simpler.", "float", 0.001, 0, 100, search=(0.0001, 3)),
-            Param("max_iter", "Passes", "The most passes over the rows. It stops sooner when held-out rows no longer improve.",
+            Param("alpha", "Penalty", "Larger values keep the network simpler.", "float", 0.001, 0, 100,
+                search=(0.0001, 3)),
+            Param("max_iter", "Passes", "The most passes over the rows. It stops sooner when held-out rows no longer "
+                "improve.",
                   "int", 200, 1, 10_000),
             Param("learning_rate_init", "Learning rate", "How far each step moves.", "float", 0.003, 0.00001, 1,
                   search=(0.0005, 0.02), advanced=True),

@@ -42,7 +42,8 @@ MIN_SPLIT = Param(
     "int", 2, 2, 100_000, advanced=True,
 )
 COLUMNS_PER_SPLIT = Param(
-    "max_features", "Columns per split", "How many columns each split may choose from. Fewer make the trees differ more.",
+    "max_features", "Columns per split", "How many columns each split may choose from. "
+        "Fewer make the trees differ more.",
     "choice", 1.0, choices={"sqrt": "Square root", "log2": "Logarithm", **SHARES},
     also=lambda value: value is None or is_share_or_count(value), search=(0.1, 0.25, 0.33, 0.5, 0.75, 1.0),
 )
@@ -51,7 +52,8 @@ ROUNDS = Param(
     "stops falling.", "int", 100, 1, 20_000, search=(30, 1000), summary="{} rounds",
 )
 LEARNING_RATE = Param(
-    "learning_rate", "Learning rate", "How far each round moves. A smaller rate needs more rounds and often ends better.",
+    "learning_rate", "Learning rate", "How far each round moves. A smaller rate needs more rounds and often ends "
+        "better.",
     "float", 0.1, 0.0001, 100, search=(0.01, 0.3), summary="rate {}",
 )
 RULE_PARAMS = (

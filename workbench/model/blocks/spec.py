@@ -130,7 +130,10 @@ class BlockSpec:
 
     @property
     def how_to_get(self) -> str:
-        return f'{self.name} is not installed. Run "python3 packaging/launch.py --with boosters", or "pip install {self.needs}".'
+        return (
+            f'{self.name} is not installed. Run "python3 packaging/launch.py --with boosters", '
+            f'or "pip install {self.needs}".'
+        )
 
     def name_for(self, task: str) -> str:
         return self.name_for_numbers or self.name if task == NUMBERS else self.name

@@ -33,14 +33,20 @@ MODELS = "Pickle (*.pkl);;Readable Python, with its .npz (*.py)"
 class ExportSummary(Dialog):
     def __init__(self, parent: QWidget, run: Run, path: Path, compared: int) -> None:
         super().__init__(parent, "Model exported")
-        checked = f"Saved {path.name}. It was loaded in a separate Python without this program, and gave the same predictions on {compared:,} rows."
+        checked = (
+            f"Saved {path.name}. It was loaded in a separate Python without this program, "
+            f"and gave the same predictions on {compared:,} rows."
+        )
         code = Notices(7, usage(path), "Python that uses it")
         code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         columns = Notices(
             5, ", ".join(f"{spec['name']} ({spec['type']})" for spec in run.problem.inputs), "Expected columns"
         )
         private = label(
-            "This file contains training rows, as nearest neighbours and support vectors need. Share it as you would the data.",
+            (
+                "This file contains training rows, as nearest neighbours and support vectors need. "
+                "Share it as you would the data."
+            ),
             "warning",
             wrap=True,
         )
@@ -159,7 +165,10 @@ class HandingOn(QObject):
 
     def score_with_export(self) -> None:
         model = files.ask_open_path(self.window, "Choose an exported model", "Exports (*.pkl);;All files (*)")
-        warning = f"A pickle can run code when a program opens it. Go on only if you trust where {model.name if model else ''} came from."
+        warning = (
+            "A pickle can run code when a program opens it. Go on only if you trust where "
+            f"{model.name if model else ''} came from."
+        )
         if (
             model
             and ask(self.window, warning, ["Open it", "Cancel"]) == "Open it"

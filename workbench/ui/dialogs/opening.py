@@ -140,7 +140,7 @@ class Opening(QObject):
         if path := files.ask_save_path(self.window, "Save the design", "design.json", files.DESIGNS):
             self.session.jobs.follow(
                 Job(
-                    "design",
+                    "save design",
                     lambda _: save_design(design, path),
                     lambda _: self.session.said.emit(f"Saved {path.name}."),
                 )

@@ -61,7 +61,10 @@ class CombinePanel(Panel):
             return (
                 None
                 if has_view
-                else "Put two or more models in a Voting, Stacking or Mixture of experts block to compare ways of combining them."
+                else (
+                    "Put two or more models in a Voting, Stacking or Mixture of experts block to compare ways of "
+                    "combining them."
+                )
             )
         self._show_sliders(self.session.design.root)
         if self.changed("tables", run, metric):

@@ -147,7 +147,8 @@ class Dots(pg.GraphicsObject):
             if rough:  # a square of single pixels, which Qt draws without building a path
                 painter.setPen(QPen(colour, 0))
                 x, y = pixels(items)
-                steps = np.arange(round(size)) - size / 2
+                density = painter.device().devicePixelRatioF()
+                steps = np.arange(round(size * density)) / density - size / 2
                 across, up = np.meshgrid(steps, steps)
                 painter.drawPointsNp((x[:, None] + across.ravel()).ravel(), (y[:, None] + up.ravel()).ravel())
             elif len(items):

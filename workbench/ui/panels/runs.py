@@ -16,7 +16,7 @@ MOST_METRICS = 4
 
 def _design_in_words(record: Record) -> str:
     task, root, decision = NUMBERS if "r2" in record.scores else CLASSES, record.design.root, record.design.decision
-    return ", ".join(filter(None, [root and root.in_words(task), decision.in_words()]))
+    return ", ".join(filter(None, [root.in_words(task) if root else "", decision.in_words()]))
 
 
 class RunsPanel(Panel):

@@ -83,7 +83,10 @@ class WeightsPanel(Panel):
             self.forget("frame", "outline", "paths", "suspects")
             if any(block.kind == "adaboost" for block in self.session.design.blocks()):
                 return self.untrained("the weight that AdaBoost gives each row, round by round")
-            return "Add AdaBoost to the design and press Train to see which rows it weighs most, and which labels look wrong."
+            return (
+                "Add AdaBoost to the design and press Train to see which rows it weighs most, "
+                "and which labels look wrong."
+            )
         titles = source.design.titles(source.problem.task)
         self.block.offer((uid, title) for uid, title in titles.items() if uid in histories)
         self.block.setVisible(len(histories) > 1)
