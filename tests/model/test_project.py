@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from workbench.engine.trees.walk import answer_lowered
 from workbench.evaluation.fits import Cache
 from workbench.model import project as project_file
 from workbench.model.design_json import design_record, load_design
+from workbench.model.document import Record
 from workbench.model.export import model_state, read_export
 from workbench.model.project import Project, open_project, save_project
 from workbench.model.recombination import results_by_rule
@@ -49,6 +51,13 @@ def test_a_project_reopens_whole_and_recombines_without_a_fit(saved):
         r: x.scores for r, x in results_by_rule(run, Cache()).items()
     }
     assert len(results_by_rule(again, Cache())) == 12
+
+
+def test_tables_of_earlier_runs_are_not_handed_on(saved, tmp_path):
+    private = Record.of_run(train(mixed_frame(40).assign(secret="hush"), LINEAR), 1)
+    save_project(replace(Project.of_run(saved[0]), records=(private,)), tmp_path / "p.ewb")
+    assert b"hush" not in zipfile.ZipFile(tmp_path / "p.ewb").read("contents.json")
+    assert open_project(tmp_path / "p.ewb").records[0].scores == private.scores
 
 
 def test_the_version_1_fixtures_open_whole():

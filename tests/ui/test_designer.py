@@ -96,6 +96,13 @@ def test_wrap_rename_and_collapse(window):
     assert window.session.design.root.members[0].name == "<b>mine</b>"
 
 
+def test_an_ensemble_changes_kind_and_keeps_its_members(window):
+    design(window, VOTE)
+    members = window.session.design.root.members
+    window.designer.change_to.actions()[1].trigger()
+    assert (window.session.design.root.kind, window.session.design.root.members) == ("experts", members)
+
+
 def test_the_inspector_edits_and_results_go_out_of_date_until_undone(window, qtbot):
     run = train(window, ADABOOST)
     box = window.inspector.editors["learning_rate"]

@@ -73,8 +73,8 @@ def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
             rows, digest = rows[alike], digest[alike]
     if len(repeats := rows[pd.Series(digest).duplicated().to_numpy()] + 1):
         notices.append(
-            f"{counted(len(repeats), 'row repeats', 'rows repeat')} an earlier one (row {listed(repeats, quote='')}). "
-            "They are kept; if they are copies rather than chance, scores will look better than they are."
+            f"In the columns that are used, {counted(len(repeats), 'row repeats', 'rows repeat')} an earlier one (row "
+            f"{listed(repeats, quote='')}). They are kept; if they are copies, scores will look better than they are."
         )
 
 

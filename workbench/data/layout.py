@@ -20,7 +20,7 @@ from workbench.runtime.cells import GAP_WORDS, name_key, read_number, text_key
 from workbench.runtime.dates import read_date
 from workbench.runtime.errors import UserError, counted, listed
 
-HEAD_ROWS, HEAD_CELLS = 1_000, 60_000
+HEAD_ROWS, HEAD_CELLS = 1_000, 10_000
 HEADER_WITHIN = 100
 csv.field_size_limit(2**30)
 

@@ -65,15 +65,23 @@ def _doubt(text: str, encoding: str) -> str:
     )
 
 
+def _telling_bytes(path: Path) -> bytes:
+    """The file without its stretches of plain ASCII, which say nothing of its encoding but take as long to judge."""
+    with path.open("rb") as stream:
+        head = stream.read(HEAD_BYTES) + stream.readline()
+        if b"\0" in head:  # UTF-16 cannot be cut at a line end's first byte
+            return head + stream.read()
+        stretches = iter(lambda: stream.read(HEAD_BYTES) + stream.readline(), b"")
+        return b"".join([head, *(stretch for stretch in stretches if not stretch.isascii() or b"\0" in stretch)])
+
+
 def _from_text_file(path: Path, head: bytes, chosen: str | None) -> Source:
     if head.startswith(BINARY_MARKS) or (b"\x00\x00\x00" in head and not chosen):
         raise _not_a_table(path.name)
-    raw = path.read_bytes()
+    raw = _telling_bytes(path)
     encoding = (
         chosen
-        or chardet.detect(
-            raw, max_bytes=len(raw) + 1, prefer_superset=True, include_encodings=ENCODINGS, no_match_encoding="cp1252"
-        )["encoding"]
+        or chardet.detect(raw, max_bytes=len(raw) + 1, prefer_superset=True, include_encodings=ENCODINGS)["encoding"]
     )
     if encoding is None:
         raise _not_a_table(path.name)
@@ -81,15 +89,11 @@ def _from_text_file(path: Path, head: bytes, chosen: str | None) -> Source:
         encoding = codecs.lookup(encoding).name
         if raw.isascii() and not encoding.startswith("utf-"):
             encoding = "utf-8"  # so that an export reads later files with accents as they most likely are
-        if (
-            encoding == "utf-8"
-            and b"\0" not in raw
-            and not head.startswith(codecs.BOM_UTF8)
-            and not re.search(rb"\r[^\n]", head)
-        ):
-            source = Source(path.name, lambda: path.open("rb"), len(raw))  # read again from disk, to spare memory
+        as_it_is = not (b"\0" in raw or head.startswith(codecs.BOM_UTF8) or re.search(rb"\r[^\n]", head))
+        if encoding == "utf-8" and as_it_is:
+            source = Source(path.name, lambda: path.open("rb"), path.stat().st_size)
         else:
-            text = raw.decode(encoding)
+            text = path.read_bytes().decode(encoding)
             source = from_text(path.name, text, encoding=encoding, doubt="" if chosen else _doubt(text, encoding))
     except LookupError:
         raise UserError(f"'{encoding}' is not a known encoding. Try utf-8, utf-16 or cp1252.") from None

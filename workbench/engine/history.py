@@ -13,7 +13,9 @@ import numpy as np
 
 from workbench.engine.reweighting import Verdict, normalised, penalty_of
 from workbench.engine.scope import Feature
-from workbench.runtime.answer import Array, Node
+from workbench.engine.trees.layout import is_one_tree, join_trees, tree_of
+from workbench.runtime.answer import Answer, Array, Node
+from workbench.runtime.nodes import boost_term
 
 CHECKPOINT = 50
 
@@ -54,13 +56,29 @@ class History:
         """The rows that the round at `index` (from 0) got wrong; for numbers, those with more than the mean loss."""
         return np.unpackbits(self.missed_bits[index], count=len(self.y)).view(bool)
 
+    def _ask(self, node: Node) -> Answer:
+        from workbench.engine.trees.walk import answer_lowered  # numba stays out of the window's start-up
+
+        return answer_lowered(node, self.X)
+
     def step(self, index: int) -> Array:
         """What the round at `index` added to each row's log weight."""
         if self.variant == "discrete":
             return self.alphas[index] * self.missed(index)
-        from workbench.engine.trees.walk import answer_lowered  # numba stays out of the window's start-up
+        return self.alphas[index] * penalty_of(self.variant, self._ask(self.learners[index]), self.y)
 
-        return self.alphas[index] * penalty_of(self.variant, answer_lowered(self.learners[index], self.X), self.y)
+    def _steps(self, indices: range) -> Iterator[Array]:
+        """Arrays that add up to those rounds' steps. Real AdaBoost's trees take one pass over the rows for them all."""
+        learners = [self.learners[index] for index in indices]
+        if self.variant != "real" or not learners or not all(map(is_one_tree, learners)):
+            yield from map(self.step, indices)
+            return
+        terms = (
+            self.alphas[i] * boost_term("real", Answer(node["values"]))
+            for i, node in zip(indices, learners, strict=True)
+        )
+        trees = join_trees([tree_of(node, values) for node, values in zip(learners, terms, strict=True)], "number")
+        yield -self._ask(trees).values[np.arange(len(self.y)), self.y]
 
     def _route(self, rounds: int) -> tuple[int, range, bool]:
         """The nearest checkpoint, the rounds between it and `rounds`, and whether they lie ahead of it."""
@@ -72,8 +90,8 @@ class History:
         """The weights after that many rounds, which the next round is given. They sum to 1."""
         nearest, between, ahead = self._route(rounds)
         log_weights = self.log_weights[nearest].copy()
-        for index in between:
-            (np.add if ahead else np.subtract)(log_weights, self.step(index), out=log_weights)
+        for step in self._steps(between):
+            (np.add if ahead else np.subtract)(log_weights, step, out=log_weights)
         return normalised(log_weights)
 
     def times_missed(self, rounds: int) -> Array:

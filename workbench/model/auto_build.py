@@ -122,11 +122,8 @@ def _affordable(block: Block, search: Search, seconds: float, fewest: int) -> Bl
 
 def _notices(search: Search, trials: Sequence[Trial]) -> list[str]:
     notices = [
-        (
-            f"Auto-build tried {len(trials)} models. The ensemble's score allows for that choice: each part "
-            "of the held-out "
-            "rows is scored with members and weights chosen without it. The members' own scores do not."
-        )
+        f"Auto-build tried {len(trials)} models. The ensemble's score allows for that choice: each part of the "
+        "held-out rows is scored with members and weights chosen without it. The members' own scores do not."
     ]
     if len(search.folds) < len(search.problem.data.scored_folds):
         notices.append(

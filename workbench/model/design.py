@@ -84,6 +84,10 @@ class Block:
     def with_params(self, **changes: Any) -> Block:
         return replace(self, params=self.params | changes)
 
+    def changed_to(self, kind: str) -> Block:
+        """The same members, combined another way."""
+        return self if kind == self.kind else replace(self, kind=kind, params={}, final=None)
+
     def renewed(self) -> Block:
         """A copy that can stand beside the original."""
         members, final = tuple(member.renewed() for member in self.members), self.final and self.final.renewed()

@@ -80,6 +80,8 @@ def partial_dependence(run: Run, name: str) -> Dependence:
     if spec["type"] == "category":
         labels = spec["levels"][: min(DEPENDENCE_POINTS, RARE_CODE)]
         values = np.arange(float(len(labels)))
+    elif 0 < len(distinct := np.unique(column)) <= 2 * DEPENDENCE_POINTS:
+        values = distinct
     else:
         values = np.unique(
             np.quantile(column if len(column) else [0], np.linspace(0.02, 0.98, DEPENDENCE_POINTS), method="nearest")

@@ -60,6 +60,7 @@ class Problem:
     positive: int
     inputs: tuple[Node, ...]  # as runtime/columns.py describes them
     notices: tuple[str, ...]
+    leak: str = ""  # the notice, if an input gives the target away
 
     @property
     def task(self) -> str:
@@ -240,7 +241,15 @@ def pose(table: Table, setup: Setup) -> Problem:
         X[start : start + 4_096] = np.array([vector[start : start + 4_096] for vector in vectors]).T
     folds = _folds(table, setup, rows, y if len(class_values) else np.zeros(len(y)), notices)
     data = Dataset(X, y, len(class_values), features, seed=setup.seed, **folds)
-    notices += note_leaks(columns, target.name, rows, y, data.n_classes)
+    leaks = note_leaks(columns, target.name, rows, y, data.n_classes)
     return Problem(
-        table, setup, data, rows, class_values, positive, tuple(spec for spec, _ in described), tuple(notices)
+        table,
+        setup,
+        data,
+        rows,
+        class_values,
+        positive,
+        tuple(spec for spec, _ in described),
+        (*notices, *leaks),
+        "".join(leaks),
     )

@@ -49,6 +49,12 @@ class Project:
 
 def save_project(project: Project, path: str | Path) -> None:
     writer, table = Writer(), project.document.table
+    # Whoever is handed the project should not also get every table that was open before it.
+    own = [
+        r if r.run is project.run or not r.run or r.run.problem.table is table else replace(r, run=None)
+        for r in project.records
+    ]
+    project = replace(project, records=tuple(own))
     contents = {"project": writer.write(project), "objects": writer.objects}
     with (
         atomic_write(path, [table.path if table else ""]) as stream,

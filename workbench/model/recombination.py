@@ -27,11 +27,10 @@ def as_vote(design: Design, rule: str) -> Design:
     """The same members under a voting rule."""
     root = design.root
     assert root is not None
-    vote = root if root.kind == "voting" else replace(root, kind="voting", params={}, final=None, name="")
     decision = (
         design.decision if RULES[rule].reads != "labels" else replace(design.decision, threshold=None, tuned=False)
     )
-    return replace(design, root=vote.with_params(rule=rule), decision=decision)
+    return replace(design, root=root.changed_to("voting").with_params(rule=rule), decision=decision)
 
 
 def _cached_result(run: Run, design: Design, cache: Cache) -> Result | None:

@@ -55,13 +55,20 @@ def telling_columns(data: Dataset) -> tuple[int, int]:
     step = 1 + len(data.y) // 2_000
     X, y = data.X[::step, :200], data.y[::step]
     targets = np.eye(data.n_classes)[y] if data.n_classes else y[:, None]
-    strength = {}
-    for column, values in enumerate(X.T):
-        if data.features[column].levels is None and len(np.unique(values)) > FEW_VALUES:
-            ranks = values.argsort().argsort() / len(values) - 0.5
-            strength[column] = float(np.abs(ranks @ (targets - targets.mean(axis=0))).sum())
-    best = sorted(strength, key=strength.__getitem__, reverse=True)
-    return (best[0], best[1]) if len(best) > 1 else (PROJECTION, PROJECTION)
+    ranks = {
+        column: values.argsort().argsort() / len(values) - 0.5
+        for column, values in enumerate(X.T)
+        if data.features[column].levels is None and len(np.unique(values)) > FEW_VALUES / 2
+    }
+    if len(ranks) < 2:
+        return PROJECTION, PROJECTION
+    strength = {column: float(np.abs(each @ (targets - targets.mean(axis=0))).sum()) for column, each in ranks.items()}
+    first = max(strength, key=strength.__getitem__)
+    # Two columns that say the same would draw a line, not a map.
+    novelty = {
+        column: 1 - (12 * np.mean(each * ranks[first])) ** 2 for column, each in ranks.items() if column != first
+    }
+    return first, max(novelty, key=lambda column: strength[column] * novelty[column])
 
 
 def inside(loop: Array, x: Array, y: Array) -> Array:

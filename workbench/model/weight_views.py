@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.engine.history import History
 from workbench.engine.scope import Feature, current
+from workbench.engine.trees.layout import is_one_tree
 from workbench.engine.trees.walk import answer_lowered
 from workbench.model.problem import Problem
 from workbench.model.weights import misses_per_row, per_row
@@ -51,7 +52,7 @@ def _condition(trees: Node, feature: Feature) -> str:
 
 def learner_in_words(problem: Problem, history: History, index: int) -> str:
     node = history.learners[index]
-    if node["kind"] != "trees" or len(node["roots"]) > 1 or not history.features:
+    if not is_one_tree(node) or not history.features:
         return "A fitted weak learner"
 
     def says(leaf: int) -> str:
@@ -63,7 +64,8 @@ def learner_in_words(problem: Problem, history: History, index: int) -> str:
     condition = _condition(node, history.features[node["column"][0]])
     if len(node["column"]) > 1:
         return f"A tree of {len(node['column']):,} questions, first whether {condition}"
-    return f"{condition} → {says(node['children'][0, 0])}, else {says(node['children'][0, 1])}"
+    left, right = map(says, node["children"][0])
+    return f"{condition} → {left}, else {right}" if left != right else f"{left}, whether or not {condition}"
 
 
 def frame_at(problem: Problem, history: History, rounds: int) -> Frame:

@@ -147,7 +147,7 @@ class Rule(NamedTuple):
 
 # fmt: off
 RULES = {
-    "soft": Rule("Average probability", "Averages the members' probabilities; the largest wins.",
+    "soft": Rule("Soft (probabilities)", "Averages the members' probabilities; the largest wins.",
                  "classes", "values", True, _mean),
     "mean": Rule("Mean", "Averages the members' numbers.", "numbers", "values", True, _mean),
     "median": Rule("Median", "Takes the middle answer, so one wild member cannot move it.",

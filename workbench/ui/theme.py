@@ -21,7 +21,7 @@ class Colours:
     border: str = "#d8dde5"
     text: str = "#1b2230"
     muted: str = "#5f6b7f"
-    faint: str = "#a2aab8"
+    faint: str = "#929bab"
     accent: str = "#2563eb"
     on_accent: str = "#ffffff"
     tint: str = "#e9f0fe"
@@ -32,7 +32,7 @@ class Colours:
 
 
 # fmt: off
-DARK = Colours("#14171d", "#1e222b", "#373e4c", "#e6e9ef", "#9ba5b7", "#626b7c", "#6b9bff", "#0d1526", "#26324d",
+DARK = Colours("#14171d", "#1e222b", "#373e4c", "#e6e9ef", "#9ba5b7", "#7a8498", "#6b9bff", "#0d1526", "#26324d",
                "#f0b859", "#40351c", "#ff8a80", "#472525")
 # fmt: on
 GROUP_COLOURS = {"Combine": "#8250ee", "Bagging": "#0d9488", "Boosting": "#d96c06", "Learners": "#5b6b82"}

@@ -83,7 +83,7 @@ class Toolbar(QToolBar):
         classes = f"{problem.data.n_classes} classes" if problem and problem.data.n_classes else "classes"
         self.task.offer([(CLASSES, classes), (NUMBERS, "a number")], setup.task or self.session.task)
         own = (
-            f"by {setup.group or setup.time}"
+            f"{'groups' if setup.group else 'time'}: {setup.group or setup.time}"
             if setup.group or setup.time
             else ""
             if setup.folds in QUICK_CHECKS

@@ -48,6 +48,20 @@ def join_trees(
     }
 
 
+def is_one_tree(node: Node) -> bool:
+    """Whether the node's leaf values are its whole answer."""
+    return (
+        node["kind"] == "trees"
+        and len(node["roots"]) == 1
+        and node["link"] in ("probability", "number")
+        and not node["base"].any()
+    )
+
+
+def tree_of(node: Node, values: Array) -> Tree:
+    return Tree(node["column"], node["threshold"], node["children"], node["flags"], node["masks"], values, np.zeros(0))
+
+
 def importances(trees: Sequence[Tree], weights: Array | None = None) -> Array:
     """Each column's share of the gain, averaged over trees."""
     gains = np.array([tree.gains for tree in trees])

@@ -92,6 +92,10 @@ class Commands(QObject):
             wrapper = Block(kind)
             self._apply(f"Wrap in {wrapper.spec.name}", self.session.design.wrap(block.uid, wrapper), wrapper.uid)
 
+    def change_to(self, kind: str) -> None:
+        if (block := self.session.block) and block.takes_many:
+            self._apply("Change the ensemble", self.session.design.change(block.uid, lambda b: b.changed_to(kind)))
+
     def shift(self, steps: int) -> None:
         block = self.session.block
         if block and (after := self.session.design.place_after(block.uid)) and after.position is not None:

@@ -109,6 +109,10 @@ class Designer(QFrame):
         for spec in CATALOGUE.values():
             if spec.members:
                 wrap.addAction(theme.block_icon(spec), menu_text(spec.name), partial(commands.wrap, spec.id))
+        self.change_to = menu.addMenu("C&hange to")
+        for spec in CATALOGUE.values():
+            if spec.members and spec.members.many:
+                self.change_to.addAction(theme.block_icon(spec), spec.name, partial(commands.change_to, spec.id))
         self.fold = add("Collapse or e&xpand", commands.collapse, "Ctrl+Return")
         self.on_block += [wrap.menuAction(), add("Tune this &block", self._tune, "Ctrl+U", local=False)]
         self.block_menu = menu
@@ -181,12 +185,15 @@ class Designer(QFrame):
                 else "Training. You can go on editing meanwhile.",
                 "",
             )
+        leak = session.problem.leak if session.problem else ""
         if trainer.matches:
-            return self.sentence or "Comparing…", ""
+            return f"{self.sentence or 'Comparing…'} {leak}".strip(), "warning" if leak else ""
         if trainer.failure:
             return trainer.failure, "error"
         if gravest and session.design.root:
             return gravest[0].text, "error" if gravest[0].stops_training else "warning"
+        if leak:
+            return leak, "warning"
         if trainer.run:
             if not trainer.stale:
                 return self.sentence, ""
@@ -222,5 +229,6 @@ class Designer(QFrame):
             action.setEnabled(block is not None)
         for action in self.on_member:
             action.setEnabled(block is not None and block is not session.design.root)
+        self.change_to.menuAction().setEnabled(bool(block and block.takes_many))
         for action in (self.fold, self.into_slot):
             action.setEnabled(bool(block and block.spec.members))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtWidgets import QGridLayout, QSlider
 
 from workbench.controller.trainer import Trainer
@@ -15,7 +16,6 @@ from workbench.model.design import Block
 from workbench.model.recombination import MemberWorth, as_vote, results_by_rule, worth_of_members
 from workbench.model.run import Run
 from workbench.runtime.rules import RULES
-from workbench.ui import theme
 from workbench.ui.designer.cards import HEAVIEST
 from workbench.ui.panels.combine_decision import DecisionView
 from workbench.ui.panels.panel import Panel
@@ -43,7 +43,7 @@ class CombinePanel(Panel):
 
     def _adopt(self) -> None:
         root = self.session.design.root
-        if self.rules.current is not None and root and root.takes_many:
+        if self.rules.current is not None and self.rule_names[self.rules.current] and root and root.takes_many:
             rule = self.rule_names[self.rules.current]
             self.session.edit_design(f"Use the rule {RULES[rule].title}", as_vote(self.session.design, rule))
 
@@ -79,20 +79,19 @@ class CombinePanel(Panel):
         return None
 
     def _show_rules(self, run: Run, metric: str, results: dict[str, Result]) -> None:
+        used = run.root.settings(run.problem.task).get("rule", "")
+        results = results if used else {"": run.result} | results  # a stack or mixture, beside the plain rules
         self.rule_names = rules = list(results)
-        used = run.root.settings(run.problem.task).get("rule")
         names = list(dict.fromkeys([metric, *metrics_for(run.problem.data.n_classes)]))[:3]
-        coverage = {rule: result.scores.get("coverage", 1) for rule, result in results.items()}
-        notes = {rule: f", on {share:.0%}" * (share < 1) + " ✓" * (rule == used) for rule, share in coverage.items()}
-        cells = [[RULES[r].title + notes[r], *(show_score(results[r].scores[n]) for n in names)] for r in rules]
-        fields = text_fields(
-            ["Rule", *(METRICS[name].title.replace("Balanced accuracy", "Balanced") for name in names)], cells
-        )
-        tinted = [
-            f._replace(fill=lambda at: theme.faded(theme.colours.tint, 1) if rules[at] == used else None)
-            for f in fields
-        ]
-        self.rules.show_items(tinted, len(rules))
+
+        def title(rule: str) -> str:
+            share = results[rule].scores.get("coverage", 1)
+            return (RULES[rule].title if rule else run.root.spec.name) + f", on {share:.0%}" * (share < 1)
+
+        cells = [[title(rule), *(show_score(results[rule].scores[name]) for name in names)] for rule in rules]
+        titles = [METRICS[name].title.removesuffix(" accuracy") for name in names]
+        self.rules.items.marked = np.array(rules) == used
+        self.rules.show_items(text_fields(["Rule", *titles], cells), len(rules))
 
     def _show_members(self, run: Run, metric: str, worths: list[MemberWorth]) -> None:
         def differs(at: int) -> str:
@@ -111,7 +110,10 @@ class CombinePanel(Panel):
                 hint="How often, or by how much, it differs from another member",
             ),
             Field(
-                "If dropped", without, right=True, hint=f"How the ensemble's {METRICS[metric].title} changes without it"
+                f"{METRICS[metric].title.removesuffix(' accuracy')} if dropped",
+                without,
+                right=True,
+                hint=f"How the ensemble's {METRICS[metric].title} changes without it",
             ),
         ]
         self.members.show_items(fields, len(worths))

@@ -21,7 +21,9 @@ def balance(problem: Problem) -> str:
     if not problem.data.n_classes:
         return f"{problem.setup.target}: {y.min():,.6g} to {y.max():,.6g}, mean {y.mean():,.6g}"
     counts = np.bincount(y)
-    shares = (f"{problem.class_names[at]} {counts[at] / len(y):.1%}" for at in np.argsort(-counts, kind="stable")[:30])
+    shares = (
+        f"“{problem.class_names[at]}” {counts[at] / len(y):.1%}" for at in np.argsort(-counts, kind="stable")[:30]
+    )
     return f"{problem.setup.target}: {' · '.join(shares)}"
 
 

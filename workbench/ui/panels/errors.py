@@ -23,12 +23,12 @@ from workbench.ui.panels.tables import Field, FieldView, RowsView, cell_fields
 from workbench.ui.widgets import Choice, Line, button, row, section
 
 CURVES = {
-    "roc": ("ROC curve", "Share of negatives called positive", "Share of positives caught"),
+    "roc": ("ROC curve", "False alarm rate", "Share caught"),
     "precision": ("Precision and recall", "Recall", "Precision"),
     "calibration": ("Calibration", "Predicted probability", "Share that was positive"),
 }
 FILTERS = {"all": "All rows", "wrong": "Mistakes", "selected": "Selected"}
-RANK_COLUMN = 3
+RANK_COLUMN, FEW_CLASSES = 3, 8
 
 
 def _curves(run: Run, kind: str, positive: int) -> list[tuple[str, Array, Array]]:
@@ -80,16 +80,17 @@ class ErrorsPanel(Panel):
         self.listed: tuple[Run, str, Array] | None = None
         first = section(self.first_title, (self.matrix, 1), (self.scatter, 1))
         third = section("Held-out rows", (self.rows, 1), beside=[self.filter, button("Export…", self._export, "link")])
-        layout = row(
+        self.columns = row(
             (first, 9), (section(self.kind, (self.curve, 1), beside=[self.label]), 10), (third, 12), spacing=12
         )
-        self.fill(layout, trainer.ran, trainer.began, self.session.rows_selected)
+        self.fill(self.columns, trainer.ran, trainer.began, self.session.rows_selected)
 
     def draw(self) -> str | None:
         run = self.trainer.run
         if run is None:
             return self.untrained("which rows the ensemble gets wrong, and where its members disagree")
         problem, has_classes = run.problem, bool(run.problem.data.n_classes)
+        self.columns.setStretch(0, 9 if problem.data.n_classes <= FEW_CLASSES else 20)
         self.matrix.setVisible(has_classes)
         self.scatter.setVisible(not has_classes)
         self.label.setVisible(problem.data.n_classes > 2)
@@ -123,12 +124,13 @@ class ErrorsPanel(Panel):
     def _show_matrix(self, run: Run) -> None:
         names = run.problem.class_names
         counts = confusion(run.result.answer.predictions, run.y, len(names))
+        narrow = self.fontMetrics().horizontalAdvance(f"{counts.max():,}") + 14
         totals = np.maximum(counts.sum(axis=1), 1)
 
         def field(called: int, title: str) -> Field:
             def fill(actual: int) -> QColor:
                 return theme.faded(
-                    theme.SERIES[0 if actual == called else 5], 0.55 * (counts[actual, called] / totals[actual]) ** 0.6
+                    theme.SERIES[0 if actual == called else 5], 0.55 * (counts[actual, called] / totals[actual]) ** 0.4
                 )
 
             def text(actual: int) -> str:
@@ -136,7 +138,12 @@ class ErrorsPanel(Panel):
                 return f"{count:,} ({count / totals[actual]:.0%})" if len(names) == 2 else f"{count:,}" if count else ""
 
             return Field(
-                title, text, right=True, fill=fill, hint=f"Predicted {title}. Click a cell to select its rows."
+                title,
+                text,
+                right=True,
+                fill=fill,
+                width=0 if len(names) <= FEW_CLASSES else narrow,
+                hint=f"Predicted {title}. Click a cell to select its rows.",
             )
 
         self.matrix.verticalHeader().setDefaultSectionSize(max(20, min(56, 200 // len(names))))
@@ -189,6 +196,8 @@ class ErrorsPanel(Panel):
             says("Predicted", said),
         ]
         fields.append(Field(rank_title, lambda at: show_score(rank[at]), lambda: rank, True))
+        if not problem.data.n_classes and rank_title != "Error":
+            fields.append(Field("Error", lambda at: show_score(abs(said[at] - y[at])), lambda: abs(said - y), True))
         if problem.data.n_classes == 2:
             chance = answer.values[:, problem.positive]
             fields.append(

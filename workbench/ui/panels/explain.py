@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtWidgets import QAbstractItemView, QSizePolicy
 
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.metrics import METRICS, show_score
@@ -16,7 +16,7 @@ from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.plot import Plot
 from workbench.ui.panels.tables import Field, FieldView, text_fields
-from workbench.ui.widgets import Choice, Line, NumberBox, button, column, label, row, section
+from workbench.ui.widgets import Choice, Line, NumberBox, boxed, button, column, label, row, section
 
 SHOWN_COLUMNS, BORDA_CLASSES = 12, 6
 
@@ -29,7 +29,8 @@ class ExplainPanel(Panel):
         self.number = NumberBox(
             "Row to explain", 1, 1, lambda row: self.session.select_rows(np.array([row - 1])), whole=True
         )
-        self.number.setMinimumWidth(90)
+        self.number.setFixedWidth(96)
+        self.number.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.cells, self.votes = (
             FieldView("The row's cells. Edit one to ask what if", 0),
             FieldView("Members' answers", 0),
@@ -37,16 +38,13 @@ class ExplainPanel(Panel):
         self.cells.setEditTriggers(
             QAbstractItemView.EditTrigger.AllEditTriggers ^ QAbstractItemView.EditTrigger.CurrentChanged
         )
-        self.words, self.undo = Line("", "muted"), button("Reset cells", self._reset, "link")
+        self.words, self.undo = label("", "muted", wrap=True), button("Reset cells", self._reset, "link")
         self.edits: dict[str, str] = {}
         self.ranked: list[str] = []
         self.importance.clicked = self._pick_column
-        one_row = section(
-            "One row: edit a cell to ask “what if”",
-            (column((self.cells, 1), (self.votes, 1)), 1),
-            self.words,
-            beside=[self.undo, label("Row ", "muted"), self.number],
-        )
+        picker = row(label("Row", "muted"), self.number, (Line("Edit a cell to ask “what if”", "muted"), 1), self.undo)
+        one_row = boxed(column(picker, (self.cells, 1), (self.votes, 1), self.words, spacing=4))
+        one_row.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         layout = row(
             (section(self.importance_title, (self.importance, 1)), 9),
             (section("Effect of", (self.dependence, 1), beside=[self.column]), 8),
@@ -75,6 +73,10 @@ class ExplainPanel(Panel):
         problem, names = run.problem, [spec["name"] for spec in run.problem.inputs]
         names = [name for name in self.ranked if name in names] if set(self.ranked) == set(names) else names
         self.column.offer((name, name) for name in names)
+        if self.changed("problem", problem):  # the last problem's pictures must not stand in meanwhile
+            self.importance.begin("", "")
+            self.dependence.begin("", "")
+            self.votes.show_items([], 0)
         if self.changed("importance", run, metric):
             self.importance_title.setText("Important columns: measuring…")
             self.compute("importance", lambda: importances(run, metric), partial(self._show_importances, metric))

@@ -77,7 +77,7 @@ class ResultsPanel(Panel):
             ((name, name) for name in problem.class_names), *problem.class_names[problem.positive :][:1]
         )
         for widget in (self.positive, self.positive_label):
-            widget.setVisible(problem.data.n_classes == 2)
+            widget.setVisible(problem.data.n_classes > 0)
         self.method.setText(
             f"Held-out scores from {run.how_checked()}. The best in each column is blue; ± is the spread over folds."
         )

@@ -19,7 +19,7 @@ from workbench.ui.widgets import tip
 Role = Qt.ItemDataRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 ROW_HEIGHT = 24
-MEASURED_COLUMNS, MEASURED_ROWS, WIDEST = 60, 20, 260
+MEASURED_COLUMNS, MEASURED_ROWS, WIDEST = 60, 30, 260
 
 
 class Field(NamedTuple):
@@ -189,6 +189,9 @@ class FieldView(QTableView):
             model.beginResetModel()
             model.fields, model.order = fields, order
             model.endResetModel()
+        if not same_columns:
+            self.verticalScrollBar().setValue(0)
+            self.horizontalScrollBar().setValue(0)
         if not same_columns or self.stretch is not None:
             self._measure()
 
@@ -209,7 +212,8 @@ class FieldView(QTableView):
                 )
                 + 14,
             )
-            for field in fields[:MEASURED_COLUMNS]
+            for at, field in enumerate(fields)
+            if at < MEASURED_COLUMNS or field.width
         ]
         if self.stretch is not None and widths:
             spare = self.viewport().width() - sum(widths)

@@ -40,6 +40,8 @@ class Tabs(QTabWidget):
         self.setCornerWidget(self.stale)
         self._brought_forward = False
         self.currentChanged.connect(self._opened)
+        self._table = trainer.session.document.table
+        trainer.session.edited.connect(self._edited)
         trainer.began.connect(self._began)
         trainer.ended.connect(self._ended)
         for signal in (trainer.ran, trainer.assessed):
@@ -79,6 +81,11 @@ class Tabs(QTabWidget):
 
     def _mark(self) -> None:
         self.stale.setVisible(self.trainer.stale)
+
+    def _edited(self) -> None:
+        before, self._table = self._table, self.trainer.session.document.table
+        if self._table is not before and not self.trainer.matches:  # new data, whose notices should be seen
+            self.show_panel("data")
 
     def _began(self) -> None:
         if self.trainer.live and self.trainer.live.budget:

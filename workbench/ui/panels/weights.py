@@ -15,9 +15,13 @@ from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.weights_by_round import WeightsByRound
 from workbench.ui.panels.weights_map import Drawing, WeightsMap
 from workbench.ui.panels.weights_table import WeightsTable
-from workbench.ui.widgets import Choice, Line, button, column, label, row, slider
+from workbench.ui.widgets import Choice, Line, button, column, label, row, slider, tip
 
 PLAY_SECONDS, FASTEST_MS, SLOWEST_MS = 15, 33, 400
+WORDS_HINT = (
+    "Error is the share of the weight that this round's learner missed. The lower it is, the more say (α) the learner "
+    "gets in the final vote, and the more weight its missed rows gain."
+)
 HINT = "Click a row, or draw a loop around several, to follow their weights."
 
 
@@ -118,6 +122,7 @@ class WeightsPanel(Panel):
         def show(made: tuple[Frame, Drawing | None, str]) -> None:
             self.frame, drawing, arithmetic = made
             self.words.setText(self.frame.words)
+            self.words.setToolTip(tip(f"{self.frame.words}\n\n{WORDS_HINT}"))
             self.arithmetic.setText(arithmetic)
             self.map.show(drawing)
             self.by_round.show_round(rounds, self.frame.effective_rows)

@@ -22,6 +22,10 @@ from workbench.ui.panels.tables import Field, RowsView, cell_fields
 from workbench.ui.widgets import Choice, button, menu_text, row, section
 
 FILTERS = {"all": "All rows", "wrong": "Probably wrong", "missed": "Missed this round", "selected": "Selected"}
+LABEL_HINT = (
+    "Red where models that never saw the row are sure of another label. It may be wrong, or a real surprise: "
+    "check before you correct it. Click to rank by suspicion."
+)
 HARD_WEIGHT = 2.0
 WEIGHT_COLUMN = 2
 
@@ -88,13 +92,17 @@ class WeightsTable:
         }
         edits |= dict.fromkeys(setup.excluded, "excluded")
 
+        inputs = {spec["name"] for spec in problem.inputs}
+
         def judgement(at: int) -> str:
             if rows[at] in edits or not suspects:
                 return edits.get(rows[at], "…")
             if suspicion[at] >= PROBABLY_WRONG:
                 likelier = suspects.likelier[at]
                 return (
-                    f"likely {problem.class_names[likelier]}" if problem.data.n_classes else f"likely {likelier:,.4g}"
+                    f"{problem.class_names[likelier]} is likelier"
+                    if problem.data.n_classes
+                    else f"{likelier:,.4g} is likelier"
                 )
             return "hard case" if frame.weight[at] >= HARD_WEIGHT else ""
 
@@ -129,10 +137,10 @@ class WeightsTable:
                 judgement,
                 lambda: suspicion,
                 colour=colour,
-                width=100,
-                hint="Red where models that never saw the row are sure of another label. Click to rank by suspicion.",
+                width=112,
+                hint=LABEL_HINT,
             ),
-            *cell_fields(problem.table, rows, without=problem.setup.target),
+            *sorted(cell_fields(problem.table, rows, problem.setup.target), key=lambda f: f.title not in inputs),
         ]
         wanted = self.filter.value
         kept = {"all": None, "selected": self.chosen}.get(wanted)
