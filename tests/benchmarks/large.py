@@ -47,10 +47,11 @@ def _measured(imports, work):
 
 def reading():
     path = str(csv_of(1_000_000))
-    theirs = min(_measured("import pandas", f"pandas.read_csv({path!r}).memory_usage().sum()") for _ in range(3))
-    ours = min(
-        _measured("from workbench.data.reading import read_table", f"read_table({path!r}).rows") for _ in range(3)
+    readers = (
+        ("import pandas", f"pandas.read_csv({path!r}).memory_usage().sum()"),
+        ("from workbench.data.reading import read_table", f"read_table({path!r}).rows"),
     )
+    theirs, ours = np.median([[_measured(*reader) for reader in readers] for _ in range(7)], axis=0)
     rows = [
         [name, s, f"{s / theirs[0]:.2f}×", added, f"{added / theirs[3]:.2f}×"]
         for name, (s, _, added, _) in (("pandas", theirs), ("Ours", ours))

@@ -15,7 +15,7 @@ from workbench.engine.scope import Cancelled, Stop, scoped
 from workbench.evaluation.events import Tell
 
 THREAD_NAME = "workbench-job"
-POLL_MS = 8  # only while something runs; short, because scrubbing waits on it
+POLL_MS = 4  # only while something runs; short, because scrubbing waits on it
 EVENT, DONE, FAILED, CANCELLED = range(4)
 Handler = Callable[[Any], object]
 

@@ -69,7 +69,8 @@ def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
     for at, column in enumerate(used):
         digest = digest * np.uint64(0x100000001B3) ^ pd.util.hash_array(column.values[rows], categorize=False)
         if at in (1, 7):  # most rows soon prove to be alone of their kind
-            alike = pd.Series(digest).duplicated(keep=False).to_numpy()
+            ranked = np.sort(digest)
+            alike = pd.Series(digest).isin(ranked[1:][ranked[1:] == ranked[:-1]]).to_numpy()
             rows, digest = rows[alike], digest[alike]
     if len(repeats := rows[pd.Series(digest).duplicated().to_numpy()] + 1):
         notices.append(

@@ -24,7 +24,11 @@ from workbench.runtime.answer import Array
 Progress = Callable[[float], None]  # may raise, to cancel
 PLAIN_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "?", "#N/A", "null", "NULL"]
 PIECE_BYTES = 2**22
+BLOCK_BYTES = 2**18
 MOST_THREADS = 8
+# Once glibc has freed a block this large, it keeps smaller ones for reuse (see M_MMAP_THRESHOLD in mallopt(3)).
+# Otherwise each piece's buffers are paged in anew, which takes a quarter of the time.
+KEPT_BYTES = 30 * 2**20
 
 
 class Texts(NamedTuple):
@@ -43,28 +47,44 @@ class Piece(NamedTuple):
     is_even: bool  # whether every row had all of its separators
 
 
-def _has_leading_zero(data: bytes, separator: str) -> bool:
+def _blocks(data: bytes, overlap: int = 0) -> list[Array]:
+    """Small enough for what is worked out from each to stay in the processor's cache."""
     codes = np.frombuffer(data, dtype=np.uint8)
-    before = codes[:-2]
-    return bool(
-        (
-            ((before <= ord('"')) | (before == ord(separator)))
-            & (codes[1:-1] == ord("0"))
-            & (codes[2:] - ord("0") < 10)
-        ).any()
-    )
+    return [codes[start : start + BLOCK_BYTES + overlap] for start in range(0, len(data), BLOCK_BYTES)]
 
 
-def _joined(parts: list[Cells]) -> Cells:
-    texts = [part for part in parts if isinstance(part, Texts)]
-    if not texts:
-        return np.concatenate([part for part in parts if isinstance(part, np.ndarray)])
-    known: dict[str, int] = {}
-    codes = [
-        np.array([known.setdefault(text, len(known)) for text in part.distinct], dtype=np.int32)[part.codes]
-        for part in texts
-    ]
-    return Texts(np.concatenate(codes), list(known))
+def _has_leading_zero(data: bytes, separator: str) -> bool:
+    for codes in _blocks(data, overlap=2):
+        opens_cell = (codes[:-2] <= ord('"')) | (codes[:-2] == ord(separator))
+        if (opens_cell & (codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10)).any():
+            return True
+    return False
+
+
+class _Gathered:
+    """One column, taking in each piece as it arrives so that the pieces' memory is used again."""
+
+    def __init__(self, is_plain: bool) -> None:
+        self.values, self.rows = np.empty(0, dtype=float if is_plain else np.int32), 0
+        self.known: dict[str, int] = {}
+        self.is_plain, self.is_spoilt = is_plain, False
+
+    def add(self, part: Cells | None, pieces_left: int) -> None:
+        self.is_spoilt |= part is None
+        if part is None or self.is_spoilt:
+            return
+        if isinstance(part, Texts):
+            places = [self.known.setdefault(text, len(self.known)) for text in part.distinct]
+            part = np.array(places, dtype=np.int32)[part.codes]
+        start, self.rows = self.rows, self.rows + len(part)
+        if self.rows > len(self.values):
+            larger = np.empty(self.rows + int(1.05 * pieces_left * len(part)), dtype=self.values.dtype)
+            larger[:start], self.values = self.values[:start], larger
+        self.values[start : self.rows] = part
+
+    def cells(self) -> Cells:
+        self.values.resize(self.rows, refcheck=False)
+        return self.values if self.is_plain else Texts(self.values, list(self.known))
 
 
 @dataclass
@@ -76,10 +96,11 @@ class Parser:
     progress: Progress
 
     def _piece(self, span: tuple[int, int], width: int, plain: Collection[int], only: list[int] | None) -> Piece:
+        # A first row of full width, or pandas would take a long row's extra cells for an index.
+        data = (self.separator.join("0" * width) + "\n").encode()
         with self.source.open() as stream:
             stream.seek(span[0])
-            # A first row of full width, or pandas would take a long row's extra cells for an index.
-            data = (self.separator.join("0" * width) + "\n").encode() + stream.read(span[1] - span[0])
+            data += stream.read(span[1] - span[0])
         frame = pd.read_csv(
             io.BytesIO(data),
             sep=self.separator,
@@ -87,12 +108,12 @@ class Parser:
             header=None,
             usecols=only,
             low_memory=False,
-            skipinitialspace=True,
+            skipinitialspace=b" " in data,  # which costs pandas its fastest path
             keep_default_na=False,
             na_values=dict.fromkeys(plain, PLAIN_GAPS),
             dtype=dict.fromkeys(set(range(width)).difference(plain), object),
         )
-        separators = np.count_nonzero(np.frombuffer(data, dtype=np.uint8) == ord(self.separator))
+        separators = sum(np.count_nonzero(codes == ord(self.separator)) for codes in _blocks(data))
         columns: dict[int, Cells | None] = {}
         zeros = None
         for at, series in frame.items():
@@ -112,34 +133,39 @@ class Parser:
                 columns[at] = None
         return Piece(columns, bool(separators == len(frame) * (width - 1)))
 
-    def _pieces(self, width: int, plain: Collection[int], only: list[int] | None = None) -> list[Piece]:
+    def _spans(self) -> list[tuple[int, int]]:
         cuts = [self.start]
         with self.source.open() as stream:
             while cuts[-1] < self.source.size:
                 cuts.append(min(stream.seek(cuts[-1] + PIECE_BYTES) + len(stream.readline()), self.source.size))
-        threads, pieces = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)), []
+        return list(pairwise(cuts))
+
+    def _gather(
+        self, spans: list[tuple[int, int]], width: int, plain: Collection[int], only: list[int] | None = None
+    ) -> tuple[dict[int, _Gathered], bool]:
+        columns, is_even = {at: _Gathered(at in plain) for at in only or range(width)}, True
+        threads = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1))
         try:
-            for piece in threads.map(lambda span: self._piece(span, width, plain, only), pairwise(cuts)):
-                pieces.append(piece)
-                self.progress(len(pieces) / (len(cuts) - 1))
+            for done, piece in enumerate(threads.map(lambda span: self._piece(span, width, plain, only), spans), 1):
+                is_even &= piece.is_even
+                for at, column in columns.items():
+                    column.add(piece.columns[at], len(spans) - done)
+                self.progress(done / len(spans))
         except pd.errors.ParserError as error:
-            if "EOF inside string" not in str(error) or len(cuts) == 2:
+            if "EOF inside string" not in str(error) or len(spans) == 1:
                 raise
-            return [self._piece((self.start, self.source.size), width, plain, only)]  # a cut fell inside quotes
+            return self._gather([(self.start, self.source.size)], width, plain, only)  # a cut fell inside quotes
         finally:
             threads.shutdown(cancel_futures=True)
-        return pieces
+        return columns, is_even
 
     def columns(self, width: int, plain: Collection[int]) -> tuple[list[Cells], bool]:
         """The columns, and whether every row is known to have had all of its separators."""
-        pieces = self._pieces(width, plain)
-        if again := [at for at in plain if any(piece.columns[at] is None for piece in pieces)]:
-            for piece, as_text in zip(pieces, self._pieces(width, (), again), strict=True):
-                piece.columns.update(as_text.columns)
-        columns = [
-            _joined([part for piece in pieces if (part := piece.columns.pop(at)) is not None]) for at in range(width)
-        ]
-        return columns, all(piece.is_even for piece in pieces)
+        np.empty(KEPT_BYTES, dtype=np.uint8)
+        columns, is_even = self._gather(self._spans(), width, plain)
+        if again := [at for at, column in columns.items() if column.is_spoilt]:
+            columns |= self._gather(self._spans(), width, (), again)[0]
+        return [column.cells() for column in columns.values()], is_even
 
     def widths(self) -> tuple[Array, Array]:
         """For each row that is not empty, its number of cells, and the position after its last filled one."""

@@ -67,6 +67,22 @@ class Line(QLabel):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
 
 
+class Readout(Line):
+    """A Line that changes many times a second. A label's new text would lay out and repaint its whole tab."""
+
+    def __init__(self, text: str = "", style: str = "") -> None:
+        super().__init__(text, style)
+        QLabel.setText(self, " ")
+
+    def setText(self, text: str) -> None:
+        self.setAccessibleName(text)
+        self.setToolTip(tip(text))
+        self.update()
+
+    def text(self) -> str:
+        return self.accessibleName()
+
+
 def button(text: str, pressed: Callable[[], object], style: str = "", hint: str = "") -> QPushButton:
     made = QPushButton(text, autoDefault=False)
     made.setObjectName(style)

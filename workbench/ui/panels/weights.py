@@ -15,7 +15,7 @@ from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.weights_by_round import WeightsByRound
 from workbench.ui.panels.weights_map import Drawing, WeightsMap
 from workbench.ui.panels.weights_table import WeightsTable
-from workbench.ui.widgets import Choice, Line, button, column, label, row, slider, tip
+from workbench.ui.widgets import Choice, Readout, button, column, row, slider, tip
 
 PLAY_SECONDS, FASTEST_MS, SLOWEST_MS = 15, 33, 400
 WORDS_HINT = (
@@ -31,9 +31,9 @@ class WeightsPanel(Panel):
         self.block = Choice("AdaBoost block", self.invalidate, characters=10)
         self.play = button("", self.toggle_play, hint="Play or pause the rounds")
         self.play.setAccessibleName("Play or pause")
-        self.round, self.slider = label("", "heading"), slider("Round", 0, self.invalidate)
+        self.round, self.slider = Readout("", "heading"), slider("Round", 0, self.invalidate)
         self.round.setMinimumWidth(self.fontMetrics().horizontalAdvance("Round 000 of 000") + 20)
-        self.words, self.arithmetic = Line("", "muted"), Line(HINT, "muted")
+        self.words, self.arithmetic = Readout("", "muted"), Readout(HINT, "muted")
         self.map, self.by_round, self.table = (
             WeightsMap(self),
             WeightsByRound(self, self.slider.setValue),

@@ -17,7 +17,7 @@ from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.plot import Plot
-from workbench.ui.widgets import Choice, Line, section
+from workbench.ui.widgets import Choice, Readout, section
 
 VIEWS = {
     "bands": "Weight by round",
@@ -35,7 +35,7 @@ def _log(weights: Array) -> Array:
 class WeightsByRound:
     def __init__(self, panel: Panel, go_to: Callable[[int], object]) -> None:
         self.panel, self.go_to, self.plot = panel, go_to, Plot("Weight by round", panel)
-        self.view, self.caption = Choice("What to plot by round", self._view_chosen, "heading"), Line("", "muted")
+        self.view, self.caption = Choice("What to plot by round", self._view_chosen, "heading"), Readout("", "muted")
         self.widget = section(self.view, (self.plot, 1), self.caption)
         self.plot.clicked = self._clicked
         self.shown: tuple[Problem, Outline] | None = None
