@@ -110,7 +110,7 @@ class Parser:
             low_memory=False,
             skipinitialspace=b" " in data,  # which costs pandas its fastest path
             keep_default_na=False,
-            na_values=dict.fromkeys(plain, PLAIN_GAPS),
+            na_values=PLAIN_GAPS if len(plain) == width else dict.fromkeys(plain, PLAIN_GAPS),
             dtype=dict.fromkeys(set(range(width)).difference(plain), object),
         )
         separators = sum(np.count_nonzero(codes == ord(self.separator)) for codes in _blocks(data))
