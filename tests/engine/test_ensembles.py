@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from sklearn import ensemble
@@ -207,3 +210,15 @@ def test_nested_work_cannot_deadlock_and_failures_surface():
 def test_breimans_published_errors(name):
     for ours, published in zip(errors_on(public_file(name)), BREIMAN[name], strict=True):
         assert published is None or abs(ours - published) <= 3
+
+
+def test_finished_work_lets_go_of_its_rows_without_a_garbage_collection():
+    rows = np.zeros(3)
+    watcher = weakref.ref(rows)
+    gc.disable()
+    try:
+        assert spread(rows.item, range(3)) == [0, 0, 0]
+        del rows
+        assert watcher() is None
+    finally:
+        gc.enable()

@@ -82,7 +82,8 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result
     helpers: list[threading.Lock] = []
     stop, most = current().stop, threads() - 1
 
-    def drain(recruit: bool) -> None:
+    # `drain` must not name itself: that cycle would hold each fit's rows until the next garbage collection.
+    def drain(helper_work: Callable[..., None] | None = None) -> None:
         while not failures:
             try:
                 at, item = waiting.pop()
@@ -90,14 +91,14 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result
                 return
             try:
                 stop.check()
-                if recruit:
+                if helper_work:
                     wanted = min(len(waiting), most - sum(helper.locked() for helper in helpers))
-                    helpers.extend(_pool.start(drain, False) for _ in range(_pool.claim(wanted)))
+                    helpers.extend(_pool.start(helper_work) for _ in range(_pool.claim(wanted)))
                 results[at] = work(item)
             except BaseException as failure:
                 failures.append(failure)
 
-    drain(True)
+    drain(drain)
     if helpers:
         _pool.release(1)  # while this thread waits, its core can serve the helpers' own nested work
         try:

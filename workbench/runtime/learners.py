@@ -13,12 +13,15 @@ SCALED_LIMIT = 1e6  # keeps squares and exponentials finite, however wild an inp
 
 def prepare(steps: Node, X: Array) -> Array:
     """Fill gaps, mark where they were, scale numbers and give each kept category a column of its own."""
-    numbers = X[:, steps["numbers"]]
-    gaps = np.isnan(numbers)
-    scaled = (np.where(gaps, steps["fill"], numbers) - steps["centre"]) / steps["scale"]
+    scaled = X.take(steps["numbers"], axis=1).astype(float, copy=False)  # changed in place, since it may be large
+    gaps = np.isnan(scaled)
+    np.copyto(scaled, steps["fill"], where=gaps)
+    scaled -= steps["centre"]
+    scaled /= steps["scale"]
+    np.clip(scaled, -SCALED_LIMIT, SCALED_LIMIT, out=scaled)
     codes = np.nan_to_num(X[:, steps["category_columns"]], nan=-1)
-    parts = [np.clip(scaled, -SCALED_LIMIT, SCALED_LIMIT), gaps[:, steps["marked"]], codes == steps["category_codes"]]
-    return np.hstack(parts)
+    marks = np.hstack([gaps[:, steps["marked"]], codes == steps["category_codes"]])
+    return np.hstack([scaled, marks]) if marks.shape[1] else scaled
 
 
 def answer_layers(node: Node, Z: Array) -> Answer:
