@@ -121,6 +121,19 @@ def test_weights_and_curves_fill_live_and_stop_and_keep_keeps_them(window):
     assert not window.trainer.run.complete and 0 < weights.slider.maximum() < 20_000
 
 
+def test_stopping_a_training_brings_back_the_earlier_suspects_without_judging_again(window):
+    train(window, block("adaboost", n_estimators=5))
+    weights = panel(window, "weights")
+    suspects = weights.table.suspects
+    design(window, block("adaboost", n_estimators=20_000))
+    window.trainer.train()
+    window.tabs.show_panel("weights")
+    wait_until(lambda: weights.table.suspects is None)
+    window.trainer.stop()
+    settle(window)
+    assert suspects is not None and weights.table.suspects is suspects
+
+
 def test_adopting_a_rule_and_moving_the_threshold(window):
     train(window, VOTE)
     combine = panel(window, "combine")

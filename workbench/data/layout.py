@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-import clevercsv
 import numpy as np
 
 from workbench.data import limits
@@ -50,6 +49,8 @@ class Layout:
 
 
 def find_separator(source: Source) -> str:
+    import clevercsv  # slow to import, so it stays out of the window's start-up
+
     with source.open() as stream:
         text = stream.read(HEAD_BYTES).decode(errors="ignore")
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\r?\n', text, re.IGNORECASE):

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from workbench.engine.reweighting import Verdict, normalised, penalty_of
-from workbench.engine.scope import Feature
+from workbench.engine.scope import Feature, current
 from workbench.engine.trees.layout import is_one_tree, join_trees, tree_of
 from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.nodes import boost_term
@@ -106,6 +106,7 @@ class History:
         log_weights = self.log_weights[0].copy()
         yield normalised(log_weights)
         for index in range(rounds):
+            current().stop.check()
             log_weights += self.step(index)
             yield normalised(log_weights)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.engine.history import History
-from workbench.engine.scope import Feature, current
+from workbench.engine.scope import Feature
 from workbench.engine.trees.layout import is_one_tree
 from workbench.engine.trees.walk import answer_lowered
 from workbench.model.problem import Problem
@@ -106,14 +106,13 @@ class Outline:
 
 
 def outline_of(problem: Problem, history: History) -> Outline:
-    n, rounds, stop = len(history.y), len(history), current().stop
+    n, rounds = len(history.y), len(history)
     ranked = np.argsort(history.weight_sum)
     heat = ranked[np.unique(np.linspace(0, n - 1, HEAT_ROWS).astype(int))]
     banded = np.sort(ranked[:: 1 + n // BAND_ROWS])
     at = (np.array(BANDS) * (len(banded) - 1)).round().astype(int)
     lines = []
     for weights in history.replay(rounds):
-        stop.check()
         shares = np.zeros(problem.data.n_classes)
         if history.classes is not None:
             shares[history.classes] = np.bincount(history.y, weights, len(history.classes))

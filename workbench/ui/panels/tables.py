@@ -18,6 +18,7 @@ from workbench.ui.widgets import tip
 
 Role = Qt.ItemDataRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 ROW_HEIGHT = 24
 MEASURED_COLUMNS, MEASURED_ROWS, WIDEST = 60, 30, 260
 
@@ -97,12 +98,10 @@ class FieldModel(QAbstractTableModel):
         return tip(field.text(item)[:1000]) if role == Role.ToolTipRole else field.text(item)
 
     def flags(self, index: Any) -> Qt.ItemFlag:
-        field, usual = self.fields[index.column()], Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return (
-            usual
-            if not field.edit
-            else usual | (Qt.ItemFlag.ItemIsUserCheckable if field.checked else Qt.ItemFlag.ItemIsEditable)
-        )
+        field = self.fields[index.column()]
+        if not field.edit:
+            return SELECTABLE
+        return SELECTABLE | (Qt.ItemFlag.ItemIsUserCheckable if field.checked else Qt.ItemFlag.ItemIsEditable)
 
     def setData(self, index: Any, value: Any, _role: int = Role.EditRole) -> bool:
         field, item = self.fields[index.column()], int(self.order[index.row()])

@@ -45,13 +45,15 @@ class WeightsPanel(Panel):
         self._show_playing()
         head = row(self.block, self.play, self.round, (self.slider, 2), (self.words, 5), self.table.export)
         body = row((self.map.widget, 10), (self.by_round.widget, 8), (self.table.widget, 11), spacing=12)
-        self.fill(
-            column(head, (body, 1), self.arithmetic, spacing=3),
-            trainer.ran,
-            trainer.progressed,
-            self.session.rows_selected,
-        )
+        self.fill(column(head, (body, 1), self.arithmetic, spacing=3), trainer.ran, self.session.rows_selected)
+        trainer.progressed.connect(self._follow_training)
         self.session.block_selected.connect(self._follow_designer)
+
+    def _follow_training(self) -> None:
+        """Redrawing a million rows takes cores from the training, so do it only for new rounds."""
+        live = self.trainer.live
+        if live and self.changed("progress", live.started, sum(map(len, live.histories.values()))):
+            self.invalidate()
 
     def _follow_designer(self) -> None:
         self.block.offer(self.block.options, self.session.selected)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtWidgets import QInputDialog, QMenu
@@ -56,15 +57,18 @@ class WeightsTable:
         )
         self.source: tuple[Problem, History] | None = None
         self.suspects: Suspects | None = None
+        self.judged: WeakKeyDictionary[History, Suspects] = WeakKeyDictionary()  # judging again can take a minute
         self.chosen: Array = np.arange(0)
 
     def follow(self, problem: Problem, history: History, chosen: Array, finished: bool) -> None:
         self.source, self.chosen, setup = (problem, history), chosen, self.session.document.setup
         if self.panel.changed("suspects", history, finished):
-            self.suspects = None
+            self.suspects = self.judged.get(history)
             self.session.jobs.cancel("WeightsPanel.suspects")
-            if finished:
-                self.panel.compute("suspects", lambda: suspects_for(problem, history), self._suspected)
+            if finished and self.suspects is None:
+                self.panel.compute(
+                    "suspects", lambda: suspects_for(problem, history), partial(self._suspected, history)
+                )
         self.filter.offer(
             [*FILTERS.items(), *((at, f"Labelled {name}") for at, name in enumerate(problem.class_names))]
         )
@@ -78,8 +82,8 @@ class WeightsTable:
         self.restore.setText(f"Restore {counted(len({*setup.excluded, *dict(setup.corrections)}), 'row')}")
         self.restore.setVisible(bool(setup.excluded or setup.corrections))
 
-    def _suspected(self, suspects: Suspects) -> None:
-        self.suspects = suspects
+    def _suspected(self, history: History, suspects: Suspects) -> None:
+        self.suspects = self.judged[history] = suspects
         self.panel.invalidate()
 
     def show(self, problem: Problem, frame: Frame) -> None:
