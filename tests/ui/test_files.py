@@ -125,7 +125,11 @@ def test_export_report_and_scoring_with_a_renamed_column(window, answers, tmp_pa
     choose(window, matching.choices["a"], "alpha")
     matching.go.click()
     settle(window)
-    window.findChild(ScoredFile)._save()
+    scored = window.findChild(ScoredFile)
+    scored.table.horizontalHeader().sectionClicked.emit(2)
+    chances = [float(line[2]) for line in cells(scored.table)]
+    assert chances == sorted(chances, reverse=True) and chances[0] > chances[-1]
+    scored._save()
     settle(window)
     model = pickle.loads((tmp_path / "m.pkl").read_bytes())
     assert pd.read_csv(tmp_path / "out.csv").probability_yes.to_numpy() == pytest.approx(

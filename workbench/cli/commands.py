@@ -16,6 +16,7 @@ from workbench.data.reading import read_table
 from workbench.data.table import TYPES, ReadOptions, Table
 from workbench.data.writing import check_destination, write_rows
 from workbench.evaluation.fits import Cache
+from workbench.evaluation.metrics import SEEN_ROWS
 from workbench.model.blocks import CATALOGUE
 from workbench.model.check import require_sound
 from workbench.model.design import Design
@@ -160,8 +161,5 @@ def predict(args: Namespace) -> None:
     scored.write(args.out, args.model)
     _say(scored.notices)
     record = {"rows": scored.rows, "scores": scored.scores and plain_scores(scored.scores), "notices": scored.notices}
-    _print(
-        args,
-        record,
-        f"Scored {scored.rows:,} rows into {args.out}." + printing.scores_text("Against its own target", scored.scores),
-    )
+    scores = printing.scores_text("Against its own target", scored.scores)
+    _print(args, record, f"Scored {scored.rows:,} rows into {args.out}." + (scores and f"{scores}\n{SEEN_ROWS}"))

@@ -10,6 +10,7 @@ from workbench.runtime.answer import ABSTAIN, Answer, Array
 
 Scores = dict[str, float]
 LEAST_PROBABILITY = 1e-15
+SEEN_ROWS = "If the model was trained on these rows, that flatters it."
 
 
 class Metric(NamedTuple):

@@ -111,7 +111,9 @@ def _how_combined(node: Node, model: Node) -> str:
         "experts": "The gate gave each expert its weight for this row.",
     }
     words = RULES[node["rule"]].help if node["kind"] == "vote" else how.get(node["kind"], "")
-    return f"{words} The threshold is {model['threshold']:.2f}." if model["kind"] == "threshold" else words
+    if model["kind"] == "threshold":
+        return f"{words} The last word goes to the threshold of {model['threshold']:.2f}."
+    return words
 
 
 def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:

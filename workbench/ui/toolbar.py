@@ -24,7 +24,7 @@ class Toolbar(QToolBar):
         self.session = session = trainer.session
         self.name, self.facts = Line("", "heading"), Line("", "muted")
         self.name.setMaximumWidth(190)
-        self.target = Choice("The column to predict", self._retarget, characters=13)
+        self.target = Choice("The column to predict", self._retarget, characters=15)
         self.task = Choice(
             "Whether the target is a class or an amount",
             lambda task: session.edit_setup("Change the task", task=task),

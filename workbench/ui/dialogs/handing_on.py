@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from workbench.controller.jobs import Job
 from workbench.controller.trainer import Trainer
-from workbench.evaluation.metrics import scores_in_words, show_score
+from workbench.evaluation.metrics import SEEN_ROWS, scores_in_words, show_score
 from workbench.model.export import export_model, holds_training_rows, model_state, read_export, usage
 from workbench.model.run import Run
 from workbench.runtime.answer import Node
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from workbench.model.scoring import Scored
 
 MODELS = "Pickle (*.pkl);;Readable Python, with its .npz (*.py)"
+SORT_HINT = "Click to sort. The saved file keeps the rows in their own order."
 
 
 class ExportSummary(Dialog):
@@ -100,20 +101,31 @@ class ScoredFile(Dialog):
         def field(at: int) -> Field:
             cells = scored.columns[at]
             is_number = cells.dtype == np.float64
-            return Field(
-                scored.names[at], lambda item: show_score(cells[item]) if is_number else cells[item], right=is_number
-            )
+            if is_number:
+                return Field(
+                    scored.names[at], lambda item: show_score(cells[item]), lambda: cells, True, hint=SORT_HINT
+                )
+            return Field(scored.names[at], lambda item: cells[item])
 
         own = len(scored.names) - scored.added
         self.table.show_items([field(at) for at in (*range(own, len(scored.names)), *range(own))], scored.rows)
+        self.table.horizontalHeader().sectionClicked.connect(self.sort_by)
         summary = f"Scored {counted(scored.rows, 'row')}." + (
-            f" Against the file's own target: {scores_in_words(scored.scores)}." if scored.scores else ""
+            f" Against the file's own target: {scores_in_words(scored.scores)}. {SEEN_ROWS}" if scored.scores else ""
         )
         notices = Notices(4)
         notices.show_all(scored.notices, "Nothing differs from the training rows.")
         foot = row(None, button("Close", self.reject), go := button("Save predictions…", self._save, "primary"))
         go.setDefault(True)
         self.present(column(label(summary, wrap=True), (self.table, 1), notices, foot, spacing=8), 940, 560)
+
+    def sort_by(self, at: int) -> None:
+        model = self.table.items
+        if key := model.fields[at].key:
+            descending = model.sorted_by != (at, True)
+            model.sorted_by = at, descending
+            self.table.show_items(model.fields, np.argsort(-key() if descending else key()))
+            self.table.horizontalHeader().viewport().update()
 
     def _save(self) -> None:
         if path := files.ask_save_path(self, "Save predictions", f"{self.scored.path.stem} scored.csv", files.TABLES):

@@ -78,5 +78,5 @@ class Dialog(QDialog):
     def present(self, layout: QLayout, width: int, height: int = 0) -> None:
         layout.setContentsMargins(14, 12, 14, 12)
         self.setLayout(layout)
-        self.resize(width, height)
+        self.resize(width, max(height, layout.totalHeightForWidth(width)))  # wrapped labels need their lines
         self.open()

@@ -19,6 +19,7 @@ from workbench.ui.panels.tables import Field, FieldView, text_fields
 from workbench.ui.widgets import Choice, Line, NumberBox, boxed, button, column, label, row, section
 
 SHOWN_COLUMNS, BORDA_CLASSES = 12, 6
+OFFERED_LEVELS = 200
 
 
 class ExplainPanel(Panel):
@@ -94,6 +95,7 @@ class ExplainPanel(Panel):
             lambda i: edits.get(names[i], problem.table.column(names[i]).text(at)),
             colour=lambda i: theme.colours.accent if names[i] in edits else None,
             edit=lambda i, text: self._edit(names[i], text),
+            options=lambda i: run.problem.table.column(names[i]).levels[:OFFERED_LEVELS],
             width=170,
         )
         self.cells.show_items([Field("Column", names.__getitem__), value], len(names))

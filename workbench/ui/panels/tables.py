@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
 from workbench.data.table import Column, Table
 from workbench.runtime.answer import Array
@@ -20,6 +20,7 @@ Role = Qt.ItemDataRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 ROW_HEIGHT = 24
+REPAINT_MS = 100  # text that changes faster cannot be read, and painting it would slow the plots beside it
 MEASURED_COLUMNS, MEASURED_ROWS, WIDEST = 60, 30, 260
 
 
@@ -34,6 +35,7 @@ class Field(NamedTuple):
     fill: Callable[[int], QColor | None] | None = None
     bars: Callable[[int], Any] | None = None  # a share, or a histogram
     edit: Callable[[int, Any], object] | None = None
+    options: Callable[[int], Sequence[str]] | None = None  # offered while editing
     checked: Callable[[int], bool] | None = None
     width: int = 0
     hint: str = ""
@@ -136,6 +138,21 @@ class FieldPainter(QStyledItemDelegate):
         )
         painter.drawText(rect.adjusted(6, 0, -6, 0), RIGHT if field.right else Qt.AlignmentFlag.AlignVCenter, text)
 
+    def createEditor(self, parent: QWidget, option: Any, index: Any) -> QWidget:
+        model: FieldModel = index.model()
+        field, item = model.fields[index.column()], int(model.order[index.row()])
+        if not (options := field.options and field.options(item)):
+            return super().createEditor(parent, option, index)
+        editor = QComboBox(parent, editable=True)
+        editor.addItems(options)
+        editor.activated.connect(self._commit)
+        return editor
+
+    def _commit(self) -> None:
+        editor: Any = self.sender()
+        self.commitData.emit(editor)
+        self.closeEditor.emit(editor)
+
     def _bars(self, painter: QPainter, area: QRectF, bars: Any) -> None:
         if np.ndim(bars) == 0:
             length = max(1.0, (area.width() - 44) * min(1.0, bars))
@@ -183,7 +200,7 @@ class FieldView(QTableView):
         same_columns = [field.title for field in fields] == [field.title for field in model.fields]
         if same_columns and len(order) == len(model.order):  # keeps the scroll position and the cursor
             model.fields, model.order = fields, order
-            self.viewport().update()
+            self._repaint()
         else:
             model.beginResetModel()
             model.fields, model.order = fields, order
@@ -193,6 +210,9 @@ class FieldView(QTableView):
             self.horizontalScrollBar().setValue(0)
         if not same_columns or self.stretch is not None:
             self._measure()
+
+    def _repaint(self) -> None:
+        self.viewport().update()
 
     def _measure(self) -> None:
         fields, width_of = self.items.fields, self.fontMetrics().horizontalAdvance
@@ -216,6 +236,8 @@ class FieldView(QTableView):
         ]
         if self.stretch is not None and widths:
             spare = self.viewport().width() - sum(widths)
+            if (shared := (spare - WIDEST) // len(widths)) > 0:  # figures stay near the names that they belong to
+                widths, spare = [width + shared for width in widths], spare - shared * len(widths)
             widths[self.stretch] = max(min(140, widths[self.stretch]), widths[self.stretch] + spare)
         for at, width in enumerate(widths):
             self.setColumnWidth(at, width)
@@ -238,6 +260,8 @@ class RowsView(FieldView):
         self.rows: Array = np.arange(0)
         self._wanted: tuple[Sequence[Field], Array, Array | None] | None = None
         self._picking = False
+        self._repainting = QTimer(self, singleShot=True, interval=REPAINT_MS)
+        self._repainting.timeout.connect(self.viewport().update)
         self.picked.connect(self._share)
         self.session.rows_selected.connect(self._follow)
 
@@ -258,6 +282,10 @@ class RowsView(FieldView):
             self.show_items(fields, order)
 
         self.panel.compute("order", ordered, show, patient=True)
+
+    def _repaint(self) -> None:
+        if not self._repainting.isActive():
+            self._repainting.start()
 
     def _sort_by(self, at: int) -> None:
         self.sort = at, not self.sort[1] if at == self.sort[0] else True
