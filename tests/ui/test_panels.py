@@ -181,6 +181,24 @@ def test_what_if_changes_the_answer(window):
     assert said == ["no", "yes"]
 
 
+def test_what_if_offers_a_columns_categories(window):
+    train(window, VOTE)
+    explain = panel(window, "explain")
+    at, column = next(
+        (at, column)
+        for at, (name, _) in enumerate(cells(explain.cells))
+        if (column := window.trainer.run.problem.table.column(name)).levels
+    )
+    other = next(level for level in column.levels if level != cells(explain.cells)[at][1])
+    explain.cells.edit(explain.cells.items.index(at, 1))
+    editor = explain.cells.findChild(QComboBox)
+    assert [editor.itemText(i) for i in range(editor.count())] == list(column.levels)
+    editor.setCurrentText(other)
+    editor.activated.emit(editor.findText(other))
+    settle(window)
+    assert cells(explain.cells)[at][1] == other
+
+
 def test_runs_are_named_and_restored(window):
     first, _ = train(window, LINEAR), train(window, FOREST)
     runs = panel(window, "runs")

@@ -59,6 +59,7 @@ class Plot(pg.PlotWidget):
         self.setAntialiasing(True)
         self.setMinimumSize(120, 110)
         self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(1, 7, 1, 1)  # a tick at the very top needs room for half its label
         self.plotItem.ctrlMenu.setParent(
             self, Qt.WindowType.Popup
         )  # pyqtgraph leaves it ownerless, to outlive the plot
