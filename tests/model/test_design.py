@@ -132,6 +132,13 @@ def test_an_input_that_gives_the_target_away_is_named():
     assert not any("away" in notice for notice in problem_of(frame).notices)
 
 
+def test_a_row_that_outweighs_all_others_is_named():
+    frame = mixed_frame(classes=0)
+    assert not any("hinge" in notice for notice in problem_of(frame).notices)
+    frame.loc[[2, 6], "y"] = [float("nan"), 99999.0]
+    assert "Row 7 alone makes 100% of the variation in 'y', with 99999." in " ".join(problem_of(frame).notices)
+
+
 @pytest.mark.parametrize(
     ("setup", "cause"),
     [

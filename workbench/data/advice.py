@@ -133,6 +133,17 @@ def note_leaks(inputs: Sequence[Column], target: str, rows: Array, y: Array, n_c
     return []
 
 
+def note_dominant_row(target: Column, rows: Array, y: Array) -> list[str]:
+    squares = (y - y.mean()) ** 2
+    at = int(squares.argmax())
+    if len(y) < 30 or squares[at] <= squares.sum() / 2:  # in a handful of rows, one often stands out by chance
+        return []
+    return [
+        f"Row {rows[at] + 1:,} alone makes {squares[at] / squares.sum():.0%} of the variation in '{target.name}', with "
+        f"{target.show(y[at])}. Scores will hinge on it; check that it is not a total or a typing slip."
+    ]
+
+
 def histogram(column: Column, bars: int = 12) -> Array:
     """Bar heights up to 1: of the commonest categories, or across the range of a sample of the values."""
     values = column.values[:: 1 + len(column.values) // SAMPLE_ROWS]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from workbench.data import limits
-from workbench.data.advice import infer_task, note_leaks
+from workbench.data.advice import infer_task, note_dominant_row, note_leaks
 from workbench.data.table import Column, Table
 from workbench.engine.scope import Feature
 from workbench.evaluation.dataset import HIDDEN, Dataset, assign_folds
@@ -231,6 +231,8 @@ def pose(table: Table, setup: Setup) -> Problem:
             f"'{target.name}' has {len(class_values)} whole values, taken as classes. If they are amounts, "
             "predict a number."
         )
+    if task == NUMBERS:
+        notices += note_dominant_row(target, rows, y)
     columns = [column for column in table.columns if setup.is_input(column)]
     if not columns:
         raise UserError(f"No column is left to predict '{target.name}' from. Make at least one an input.")

@@ -16,13 +16,21 @@ QUICK_CHECKS = {5: "5 folds", 10: "10 folds", 1: "One hold-out"}
 OTHER_CHECKS = {"group": "By group…", "time": "In time order…", "more": "Final test and more…"}
 
 
+class Facts(Line):
+    """Drops whole facts from its end, since half a word tells nothing."""
+
+    def shortened(self) -> str:
+        shown = super().shortened()
+        return shown if shown == self.text() else shown.rsplit(" · ", 1)[0]
+
+
 class Toolbar(QToolBar):
     def __init__(self, trainer: Trainer, actions: dict[str, QAction]) -> None:
         super().__init__("Toolbar", movable=False)
         self.setObjectName("toolbar")
         self.toggleViewAction().setVisible(False)
         self.session = session = trainer.session
-        self.name, self.facts = Line("", "heading"), Line("", "muted")
+        self.name, self.facts = Line("", "heading"), Facts("", "muted")
         self.name.setMaximumWidth(190)
         self.target = Choice("The column to predict", self._retarget, characters=15)
         self.task = Choice(
