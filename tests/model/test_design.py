@@ -136,7 +136,7 @@ def test_a_row_that_outweighs_all_others_is_named():
     frame = mixed_frame(classes=0)
     assert not any("hinge" in notice for notice in problem_of(frame).notices)
     frame.loc[[2, 6], "y"] = [float("nan"), 99999.0]
-    assert "Row 7 alone makes 100% of the variation in 'y', with 99999." in " ".join(problem_of(frame).notices)
+    assert "Row 7 alone makes 99% of the variation in 'y', with 99999." in " ".join(problem_of(frame).notices)
 
 
 @pytest.mark.parametrize(
