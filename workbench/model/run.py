@@ -149,6 +149,6 @@ class Run:
             return f"{against_baseline}: {figures(found)}."
         best = max(self.members, key=lambda member: self.results[member.uid].merit(metric))
         found, sign = self._against(self.results[best.uid], metric)
-        opening = {1: "Better than", 0: "Level with", -1: "Worse than"}[sign]
+        opening = {1: "Better than", 0: "Not clearly different from", -1: "Worse than"}[sign]
         rival = "its best member" if len(self.members) > 1 else "its member alone"
         return f"{opening} {rival} ({self.titles[best.uid]}): {figures(found)}. {against_baseline}."

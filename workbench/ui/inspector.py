@@ -59,11 +59,12 @@ class Inspector(QFrame):
 
     def refresh(self) -> None:
         session, block = self.session, self.session.block
-        self.title.setText(block.title(session.task) if block else "Settings")
+        titles = session.design.titles(session.task)
+        self.title.setText(titles[block.uid] if block else "Settings")
         self.reset.setEnabled(bool(block and block.params))
         classes = session.problem.class_names if session.problem else []
         weights = (
-            [(m.uid, m.name, len(m.weight)) for m in block.members]
+            [(m.uid, titles[m.uid], len(m.weight)) for m in block.members]
             if block and block.params.get("weights") == "manual"
             else None
         )
@@ -153,8 +154,9 @@ class Inspector(QFrame):
         if classes:
             self.editors["by_class"] = tick_box("A weight for each class", by_class, reshape)
             form.addRow(self.editors["by_class"])
+        titles = self.session.design.titles(self.session.task)
         for position, member in enumerate(vote.members):
-            title = member.title(self.session.task)
+            title = titles[member.uid]
             if by_class:
                 form.addRow(Line(title, "heading"))
             for at, name in enumerate(classes[: len(member.weight)] if by_class else [title]):
