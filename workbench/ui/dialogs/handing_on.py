@@ -100,8 +100,7 @@ class ScoredFile(Dialog):
 
         def field(at: int) -> Field:
             cells = scored.columns[at]
-            is_number = cells.dtype == np.float64
-            if is_number:
+            if cells.dtype == np.float64:
                 return Field(
                     scored.names[at], lambda item: show_score(cells[item]), lambda: cells, True, hint=SORT_HINT
                 )
@@ -109,7 +108,7 @@ class ScoredFile(Dialog):
 
         own = len(scored.names) - scored.added
         self.table.show_items([field(at) for at in (*range(own, len(scored.names)), *range(own))], scored.rows)
-        self.table.horizontalHeader().sectionClicked.connect(self.sort_by)
+        self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
         summary = f"Scored {counted(scored.rows, 'row')}." + (
             f" Against the file's own target: {scores_in_words(scored.scores)}. {SEEN_ROWS}" if scored.scores else ""
         )
@@ -119,13 +118,11 @@ class ScoredFile(Dialog):
         go.setDefault(True)
         self.present(column(label(summary, wrap=True), (self.table, 1), notices, foot, spacing=8), 940, 560)
 
-    def sort_by(self, at: int) -> None:
-        model = self.table.items
-        if key := model.fields[at].key:
-            descending = model.sorted_by != (at, True)
-            model.sorted_by = at, descending
-            self.table.show_items(model.fields, np.argsort(-key() if descending else key()))
-            self.table.horizontalHeader().viewport().update()
+    def _sort_by(self, at: int) -> None:
+        fields = self.table.items.fields
+        if key := fields[at].key:
+            descending = self.table.toggle_sort(at)
+            self.table.show_items(fields, np.argsort(-key() if descending else key()))
 
     def _save(self) -> None:
         if path := files.ask_save_path(self, "Save predictions", f"{self.scored.path.stem} scored.csv", files.TABLES):

@@ -95,7 +95,7 @@ class ExplainPanel(Panel):
             lambda i: edits.get(names[i], problem.table.column(names[i]).text(at)),
             colour=lambda i: theme.colours.accent if names[i] in edits else None,
             edit=lambda i, text: self._edit(names[i], text),
-            options=lambda i: run.problem.table.column(names[i]).levels[:OFFERED_LEVELS],
+            options=lambda i: problem.table.column(names[i]).levels[:OFFERED_LEVELS],
             width=170,
         )
         self.cells.show_items([Field("Column", names.__getitem__), value], len(names))

@@ -211,6 +211,13 @@ class FieldView(QTableView):
         if not same_columns or self.stretch is not None:
             self._measure()
 
+    def toggle_sort(self, at: int) -> bool:
+        """Mark a column as the sorted one, largest first unless it already was. True if descending."""
+        descending = self.items.sorted_by != (at, True)
+        self.items.sorted_by = at, descending
+        self.horizontalHeader().viewport().update()
+        return descending
+
     def _repaint(self) -> None:
         self.viewport().update()
 
@@ -253,9 +260,9 @@ class RowsView(FieldView):
 
     def __init__(self, name: str, panel: Panel, sort_by: int | None = None) -> None:
         super().__init__(name)
-        self.panel, self.session, self.sort = panel, panel.session, (sort_by, True)
+        self.panel, self.session = panel, panel.session
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.items.sorted_by = self.sort
+        self.items.sorted_by = sort_by, True
         self.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.rows: Array = np.arange(0)
         self._wanted: tuple[Sequence[Field], Array, Array | None] | None = None
@@ -267,7 +274,7 @@ class RowsView(FieldView):
 
     def show_rows(self, fields: Sequence[Field], rows: Array, kept: Array | None = None) -> None:
         """`rows` is each item's table row, and `kept` the items to list."""
-        self._wanted, (at, descending) = (fields, rows, kept), self.sort
+        self._wanted, (at, descending) = (fields, rows, kept), self.items.sorted_by
         key = fields[at].key if at is not None and at < len(fields) else None
 
         def ordered() -> Array:
@@ -288,9 +295,7 @@ class RowsView(FieldView):
             self._repainting.start()
 
     def _sort_by(self, at: int) -> None:
-        self.sort = at, not self.sort[1] if at == self.sort[0] else True
-        self.items.sorted_by = self.sort
-        self.horizontalHeader().viewport().update()
+        self.toggle_sort(at)
         if self._wanted:
             self.show_rows(*self._wanted)
 
