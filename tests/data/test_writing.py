@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
 
-from workbench.data.writing import atomic_write, write_columns
+from workbench.data.safe_writing import atomic_write
+from workbench.data.writing import write_columns
 from workbench.runtime.errors import UserError
 
 CELLS = np.array(["=1+1", "@cmd", "-3.5", "+A1", "007", "é"], dtype=object)

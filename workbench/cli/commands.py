@@ -13,8 +13,9 @@ from typing import Any
 
 from workbench.cli import printing
 from workbench.data.reading import read_table
+from workbench.data.safe_writing import check_destination
 from workbench.data.table import TYPES, ReadOptions, Table
-from workbench.data.writing import check_destination, write_rows
+from workbench.data.writing import write_rows
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.metrics import SEEN_ROWS
 from workbench.model.blocks import CATALOGUE

@@ -1,70 +1,25 @@
-"""Writing files without risk to what is already there, and tables that spreadsheets open as they are meant."""
+"""Writing tables that spreadsheets open as they are meant."""
 
 from __future__ import annotations
 
 import csv
 import io
-import os
 import re
-import secrets
-import shutil
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
 
+from workbench.data.safe_writing import atomic_write
 from workbench.data.table import Table
 from workbench.runtime.answer import Array
 from workbench.runtime.cells import read_number
 from workbench.runtime.errors import UserError
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
-LONGEST_NAME = 255
 PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
-
-
-def check_destination(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
-    """Called before long work too, so that a mistyped path costs nothing."""
-    path = Path(path)
-    if len(os.fsencode(path.name)) > LONGEST_NAME:
-        raise UserError(f"The file name '{path.name[:30]}…' is too long. Choose a shorter one.")
-    if os.path.isdir(path):
-        raise UserError(f"{path} is a folder. Give a file name.")
-    if not os.path.isdir(os.path.dirname(os.path.realpath(path))):
-        raise UserError(f"The folder {path.parent} does not exist. Create it or choose another.")
-    if os.path.exists(path) and any(os.path.exists(source) and path.samefile(source) for source in inputs):
-        raise UserError(f"{path.name} is a file that is being read, and would be lost. Choose another name.")
-
-
-@contextmanager
-def atomic_write(path: str | Path, inputs: Iterable[str | Path] = ()) -> Iterator[BinaryIO]:
-    """The old file stays whole until the new one is complete on disk."""
-    check_destination(path, inputs)
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
-    try:
-        if Path(path).exists() and not Path(path).is_file():  # a pipe or device cannot be replaced
-            with Path(path).open("wb") as stream:
-                yield stream
-            return
-        with draft.open("xb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        os.replace(draft, target)
-    except OSError as error:
-        raise UserError(
-            f"{target.name} could not be written: {error.strerror}. Any earlier file of that name is unchanged. "
-            "Free some space or choose another folder."
-        ) from None
-    finally:
-        if os.path.exists(draft):
-            draft.unlink()
 
 
 def _defused(text: str) -> str:

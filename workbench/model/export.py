@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from workbench import __version__, runtime
-from workbench.data.writing import atomic_write
+from workbench.data.safe_writing import atomic_write
 from workbench.model.design_json import design_record
 from workbench.model.run import Run
 from workbench.model.soundness import check_model, nodes_in
