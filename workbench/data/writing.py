@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -14,6 +15,7 @@ import pandas as pd
 
 from workbench.data.safe_writing import atomic_write
 from workbench.data.table import Table
+from workbench.data.write_errors import temporary_folder_error
 from workbench.runtime.answer import Array
 from workbench.runtime.cells import read_number
 from workbench.runtime.errors import UserError
@@ -52,26 +54,40 @@ def _write_csv(stream: BinaryIO, names: Sequence[str], columns: Sequence[Array],
     text.detach()
 
 
-def _write_workbook(stream: BinaryIO, names: Sequence[str], columns: Sequence[Array], decimal: str) -> None:
+def _fill_sheet(book: Any, names: Sequence[str], columns: Sequence[Array], decimal: str) -> None:
+    sheet = book.add_worksheet()
+    sheet.freeze_panes(1, 0)
+    bold = book.add_format({"bold": True})
+    for at, name in enumerate(names):
+        sheet.write_string(0, at, name, bold)
+    for row, cells in enumerate(zip(*(column.tolist() for column in columns), strict=True), start=1):
+        for at, cell in enumerate(cells):
+            if isinstance(cell, str) and PLAIN_NUMBER.fullmatch(cell):
+                cell = cell if np.isnan(number := read_number(cell, decimal)) else number
+            if isinstance(cell, str) and len(cell) > CELL_CHARACTERS:
+                raise UserError(f"Row {row} of '{names[at]}' is longer than a sheet's cell can be. Save as CSV.")
+            if cell != "" and cell == cell:
+                (sheet.write_string if isinstance(cell, str) else sheet.write_number)(row, at, cell)
+
+
+def _workbook_bytes(path: Path, names: Sequence[str], columns: Sequence[Array], decimal: str) -> bytes:
     import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError
 
     if len(columns[0]) >= SHEET_ROWS or len(names) > SHEET_COLUMNS:
         raise UserError(f"A sheet holds at most {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS:,} columns. Save as CSV.")
     packed = io.BytesIO()
-    with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        for at, name in enumerate(names):
-            sheet.write_string(0, at, name, bold)
-        for row, cells in enumerate(zip(*(column.tolist() for column in columns), strict=True), start=1):
-            for at, cell in enumerate(cells):
-                if isinstance(cell, str) and PLAIN_NUMBER.fullmatch(cell):
-                    cell = cell if np.isnan(number := read_number(cell, decimal)) else number
-                if isinstance(cell, str) and len(cell) > CELL_CHARACTERS:
-                    raise UserError(f"Row {row} of '{names[at]}' is longer than a sheet's cell can be. Save as CSV.")
-                if cell != "" and cell == cell:
-                    (sheet.write_string if isinstance(cell, str) else sheet.write_number)(row, at, cell)
-    stream.write(packed.getbuffer())
+    try:
+        # XlsxWriter leaves its temporary files behind when it fails.
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            options = {"constant_memory": True, "tmpdir": folder}
+            with xlsxwriter.Workbook(packed, options) as book:
+                _fill_sheet(book, names, columns, decimal)
+    except FileCreateError as error:
+        raise temporary_folder_error(path, error.args[0]) from None
+    except OSError as error:
+        raise temporary_folder_error(path, error) from None
+    return packed.getvalue()
 
 
 def write_columns(
@@ -84,7 +100,7 @@ def write_columns(
     """CSV, or a workbook if the name ends in .xlsx. `decimal` is the mark that the text cells use."""
     with atomic_write(path, inputs) as stream:
         if Path(path).suffix.lower() == ".xlsx":
-            _write_workbook(stream, names, columns, decimal)
+            stream.write(_workbook_bytes(Path(path), names, columns, decimal))
         else:
             _write_csv(stream, names, columns, "\t" if Path(path).suffix.lower() == ".tsv" else ",")
 
