@@ -7,6 +7,9 @@ import io
 import json
 import pickle
 import platform
+import zipfile
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict
 from functools import cache
 from importlib import resources
@@ -17,7 +20,7 @@ import numpy as np
 import pandas as pd
 
 from workbench import __version__, runtime
-from workbench.data.safe_writing import atomic_write
+from workbench.data.safe_writing import atomic_write, check_destination
 from workbench.model.design_json import design_record
 from workbench.model.run import Run
 from workbench.model.soundness import check_model, nodes_in
@@ -105,22 +108,55 @@ def module_bytes(run: Run) -> tuple[bytes, bytes]:
     return (opening + runtime_source() + MODULE_ENDING).encode(), packed.getvalue()
 
 
+def export_paths(path: str | Path) -> list[Path]:
+    """The named file, and for a .py the .npz beside it."""
+    path = Path(path)
+    return [path, path.with_suffix(".npz")] if path.suffix.lower() == ".py" else [path]
+
+
 def export_files(run: Run, path: Path) -> dict[Path, bytes]:
-    if path.suffix.lower() != ".py":
-        return {path: pickle_bytes(run)}
-    source, arrays = module_bytes(run)
-    return {path.with_suffix(".npz"): arrays, path: source}
+    paths = export_paths(path)
+    contents = [pickle_bytes(run)] if len(paths) == 1 else module_bytes(run)
+    return dict(zip(paths, contents, strict=True))
+
+
+def _holds_other_data(path: Path) -> bool:
+    """Whether it is an archive, such as a project or a user's arrays, that no export wrote."""
+    if not path.is_file():
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "model.npy" not in archive.namelist()
+    except (OSError, zipfile.BadZipFile):  # a damaged export is there to be replaced
+        return False
+
+
+def check_export_destination(path: str | Path, inputs: Sequence[str | Path]) -> None:
+    named, *beside = export_paths(path)
+    check_destination(named, inputs)
+    for arrays in beside:
+        check_destination(arrays, inputs)
+        if _holds_other_data(arrays):  # the user did not name it, and was not asked about it
+            raise UserError(
+                f"{named.name} keeps its arrays in {arrays.name}, which holds other data "
+                "that would be lost. Choose another name."
+            )
 
 
 def export_model(run: Run, path: str | Path) -> int:
     """Write the export once another process has shown that it predicts as the run does. Returns the rows compared."""
     from workbench.model.verification import verify
 
+    inputs = [run.problem.table.path]
+    check_export_destination(path, inputs)
     files = export_files(run, Path(path))
     compared = verify(run, files)
-    for name, content in files.items():
-        with atomic_write(name, [run.problem.table.path]) as stream:
+    # Both files of a pair are complete before either is renamed. The .py is renamed first.
+    with ExitStack() as drafts:
+        for name, content in reversed(files.items()):
+            stream = drafts.enter_context(atomic_write(name, inputs))
             stream.write(content)
+            stream.flush()
     return compared
 
 

@@ -6,10 +6,12 @@ import json
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
+from workbench.data.write_errors import temporary_folder_error
 from workbench.engine.trees.walk import answer_lowered
 from workbench.model.resources import resource
 from workbench.model.run import Run
@@ -17,6 +19,23 @@ from workbench.runtime.errors import UserError
 
 ROWS = 500
 FROZEN_FLAG = "--check-export"  # the stand-alone app has no python to call, so it calls itself
+
+
+def _score_elsewhere(files: dict[Path, bytes], cells: bytes) -> subprocess.CompletedProcess[bytes]:
+    named = next(iter(files))
+    suffixes = [".pkl"] if len(files) == 1 else [".py", ".npz"]
+    script = ["-P", str(resource("check_export.py"))]
+    if getattr(sys, "frozen", False):
+        script = [FROZEN_FLAG]
+    with ExitStack() as cleanup:
+        try:
+            folder = cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+            for suffix, content in zip(suffixes, files.values(), strict=True):
+                Path(folder, f"model{suffix}").write_bytes(content)
+        except OSError as error:
+            raise temporary_folder_error(named, error) from None
+        command = [sys.executable, *script, str(Path(folder, f"model{suffixes[0]}"))]
+        return subprocess.run(command, input=cells, capture_output=True, cwd=folder, check=False)
 
 
 def verify(run: Run, files: dict[Path, bytes]) -> int:
@@ -27,19 +46,7 @@ def verify(run: Run, files: dict[Path, bytes]) -> int:
         c.name: (c.values[problem.rows[chosen]] if c.type == "number" else c.texts(problem.rows[chosen])).tolist()
         for c in columns
     }
-    with tempfile.TemporaryDirectory() as folder:
-        for path, content in files.items():
-            (
-                model := Path(folder, "model" + {".py": ".py", ".npz": ".npz"}.get(path.suffix.lower(), ".pkl"))
-            ).write_bytes(content)
-        script = [FROZEN_FLAG] if getattr(sys, "frozen", False) else ["-P", str(resource("check_export.py"))]
-        done = subprocess.run(
-            [sys.executable, *script, str(model)],
-            input=json.dumps(cells).encode(),
-            capture_output=True,
-            cwd=folder,
-            check=False,
-        )
+    done = _score_elsewhere(files, json.dumps(cells).encode())
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise UserError(f"The export did not load in a separate Python ({reason}), so nothing was written.")
