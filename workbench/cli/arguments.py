@@ -5,11 +5,19 @@ from __future__ import annotations
 import argparse
 import math
 from collections.abc import Callable
+from typing import NoReturn
 
 from workbench import __version__
+from workbench.cli.console import print_result
 
 COMMANDS = ("inspect", "blocks", "train", "predict")
 SEPARATORS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": r"\s+", " ": r"\s+"}
+
+
+class _Parser(argparse.ArgumentParser):
+    def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
+        print_result("", end="")  # argparse does not notice that its help could not be written
+        super().exit(status, message)
 
 
 def _at_least(kind: type, least: float) -> Callable[[str], float]:
@@ -48,14 +56,14 @@ def _add_data(parser: argparse.ArgumentParser, with_types: bool = True) -> None:
 
 
 def window_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="workbench", epilog=f"The commands are {', '.join(COMMANDS)}.")
+    parser = _Parser(prog="workbench", epilog=f"The commands are {', '.join(COMMANDS)}.")
     parser.add_argument("file", nargs="?", metavar="FILE", help="a table or a project to open")
     parser.add_argument("--version", action="version", version=f"Ensemble Workbench {__version__}")
     return parser
 
 
 def command_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="workbench",
         description=(
             "Design, train and inspect ensemble models. 'workbench [FILE]' opens the window on a table or project."

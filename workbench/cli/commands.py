@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import json
-import sys
 import zipfile
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
 from workbench.cli import printing
+from workbench.cli.console import print_message, print_result
+from workbench.cli.outputs import check_outputs, write_outputs
 from workbench.data.reading import read_table
 from workbench.data.safe_writing import check_destination
 from workbench.data.table import TYPES, ReadOptions, Table
@@ -22,7 +22,7 @@ from workbench.model.blocks import CATALOGUE
 from workbench.model.check import require_sound
 from workbench.model.design import Design
 from workbench.model.design_json import DEFAULT_TEMPLATE, named_design, templates
-from workbench.model.export import export_model, model_state, plain_scores, read_export
+from workbench.model.export import model_state, plain_scores, read_export
 from workbench.model.problem import Problem, Setup, pose
 from workbench.model.run import Run
 from workbench.runtime.errors import UserError
@@ -30,11 +30,11 @@ from workbench.runtime.errors import UserError
 
 def _say(notices: Iterable[str]) -> None:
     for notice in notices:
-        print(f"Notice: {notice}", file=sys.stderr)
+        print_message(f"Notice: {notice}")
 
 
 def _print(args: Namespace, record: dict[str, Any], text: str) -> None:
-    print(json.dumps(record, indent=2, allow_nan=False) if args.json else text)
+    print_result(json.dumps(record, indent=2, allow_nan=False) if args.json else text)
 
 
 def _read_options(args: Namespace) -> ReadOptions:
@@ -55,6 +55,8 @@ def _roles(args: Namespace, table: Table) -> dict[str, str]:
 
 
 def inspect(args: Namespace) -> None:
+    if args.out:
+        check_destination(args.out, [args.data])
     table = read_table(args.data, _read_options(args))
     setup = Setup(roles=_roles(args, table))
     if args.out:
@@ -77,17 +79,6 @@ def blocks(args: Namespace) -> None:
     )
 
 
-def _check_outputs(args: Namespace, design: Design | None) -> None:
-    outputs = [path for path in (args.export, args.weights, args.project, args.report) if path]
-    for path in outputs:
-        check_destination(path, [args.data, args.design or ""])
-    if len({Path(path).resolve() for path in outputs}) < len(outputs):
-        raise UserError("Two outputs have the same file name. Give each its own.")
-    blocks = design.root.walk(active_only=True) if design and design.root else ()
-    if args.weights and not any(block.kind == "adaboost" for block in blocks):
-        raise UserError("--weights needs an AdaBoost block in the design. Add one, or use --design adaboost.")
-
-
 def _run(args: Namespace, problem: Problem, design: Design | None) -> Run:
     from workbench.evaluation.cluster import connect
     from workbench.model.auto_build import auto_build
@@ -99,31 +90,9 @@ def _run(args: Namespace, problem: Problem, design: Design | None) -> Run:
         return Training(problem, design, Cache(), printing.Progress(), executor).run()
 
 
-def _write_outputs(args: Namespace, run: Run) -> None:
-    if args.project:
-        from workbench.model.project import Project, save_project
-
-        save_project(Project.of_run(run), args.project)
-    if args.export:
-        export_model(run, args.export)
-    if args.weights:
-        from workbench.model.weights import write_weights
-
-        history = next((run.histories[b.uid] for b in run.root.walk() if b.uid in run.histories), None)
-        if history is None:
-            raise UserError(
-                "The AdaBoost block was given rows of only one class, so it has no weights. Give it more rows."
-            )
-        write_weights(args.weights, run.problem, history)
-    if args.report:
-        from workbench.model.report import write_report
-
-        write_report(run, args.report)
-
-
 def train(args: Namespace) -> None:
     design = None if args.design == "auto" else named_design(args.design or DEFAULT_TEMPLATE)
-    _check_outputs(args, design)
+    check_outputs(args, design)
     table = read_table(args.data, _read_options(args))
     setup = Setup(
         target=table.column(args.target).name,
@@ -142,8 +111,13 @@ def train(args: Namespace) -> None:
     _say(said)
     run = _run(args, problem, design)
     _say(notice for notice in run.notices if notice not in said)
-    _write_outputs(args, run)
-    _print(args, printing.run_record(run), printing.run_text(run))
+    failures = write_outputs(args, run)
+    try:
+        _print(args, printing.run_record(run), printing.run_text(run))
+    except UserError as error:
+        failures.append(str(error))
+    if failures:
+        raise UserError("\n".join(failures))
 
 
 def predict(args: Namespace) -> None:
@@ -152,7 +126,9 @@ def predict(args: Namespace) -> None:
 
     check_destination(args.out, [args.data, args.model])
     if zipfile.is_zipfile(args.model) or args.model.lower().endswith(".ewb"):
-        run = open_project(args.model).run
+        project = open_project(args.model)
+        check_destination(args.out, project.data_paths())
+        run = project.run
         if run is None:
             raise UserError(f"{args.model} holds no trained model. Open it, press Train and save it again.")
         state = model_state(run)

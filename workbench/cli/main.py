@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Sequence
 
 from workbench.cli.arguments import COMMANDS, command_parser, window_parser
+from workbench.cli.console import print_message
 from workbench.runtime.errors import UserError
 
 
@@ -44,16 +45,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         from workbench.cli import commands
 
         getattr(commands, parsed.command)(parsed)
-        sys.stdout.flush()
     except UserError as error:
-        print(error, file=sys.stderr)
+        print_message(str(error))
         return 2
     except MemoryError:
-        print("There is not enough memory for this. Use fewer rows or columns, or a smaller design.", file=sys.stderr)
+        print_message("There is not enough memory. Use fewer rows or columns, or a smaller design.")
         return 2
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
-        print("Stopped.", file=sys.stderr, flush=True)
+        print_message("Stopped.")
         os._exit(130)  # a foreign fit on another thread cannot be interrupted
     return 0

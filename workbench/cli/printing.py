@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 import time
 from collections.abc import Sequence
 from typing import Any
 
+from workbench.cli.console import print_message
 from workbench.data.table import Table
 from workbench.evaluation.events import Ended, Planned, Tried
 from workbench.evaluation.metrics import METRICS, Scores, scores_in_words, show_score, shown_metrics
@@ -25,14 +25,15 @@ class Progress:
 
     def __call__(self, event: Any) -> None:
         if isinstance(event, Tried):
-            print(f"Tried {event.title}: {show_score(event.score)}; together {show_score(event.best)}", file=sys.stderr)
+            scores = f"{show_score(event.score)}; together {show_score(event.best)}"
+            print_message(f"Tried {event.title}: {scores}")
         elif isinstance(event, Planned):
             self.total += len(event.blocks)
         elif isinstance(event, Ended):
             self.done += 1
             if self.done == self.total or time.monotonic() - self.last > SECONDS_BETWEEN_LINES:
                 self.last = time.monotonic()
-                print(f"Fitted {self.done} of {self.total}", file=sys.stderr)
+                print_message(f"Fitted {self.done} of {self.total}")
 
 
 def _aligned(rows: Sequence[Sequence[object]]) -> str:

@@ -41,6 +41,12 @@ class Project:
     def of_run(cls, run: Run) -> Project:
         return cls(Document.of_run(run), (Record.of_run(run, 1),), run)
 
+    def data_paths(self) -> list[str]:
+        """The files that its tables were read from, which no output may replace."""
+        runs = [self.run, *(record.run for record in self.records)]
+        tables = [self.document.table, *(run.problem.table for run in runs if run)]
+        return [table.path for table in tables if table and table.path]
+
     def lightened(self) -> Project:
         """For autosave: models that would take long to write are left out, since they can be trained again."""
         run = self.run if self.run and bytes_in(self.run.fits) < AUTOSAVE_BYTES else None
@@ -57,7 +63,7 @@ def save_project(project: Project, path: str | Path) -> None:
     project = replace(project, records=tuple(own))
     contents = {"project": writer.write(project), "objects": writer.objects}
     with (
-        atomic_write(path, [table.path if table else ""]) as stream,
+        atomic_write(path, project.data_paths()) as stream,
         zipfile.ZipFile(stream, "w", compresslevel=1) as archive,
     ):
         archive.compression = zipfile.ZIP_DEFLATED

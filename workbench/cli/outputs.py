@@ -1,0 +1,85 @@
+"""The files that `train` writes: checked before the fits, and each written even if one fails."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Callable
+from itertools import combinations
+from pathlib import Path
+
+from workbench.data.safe_writing import check_destination, is_same_destination
+from workbench.model.design import Design
+from workbench.model.export import check_export_destination, export_model, export_paths
+from workbench.model.run import Run
+from workbench.runtime.errors import UserError
+
+
+def _write_project(run: Run, path: str) -> None:
+    from workbench.model.project import Project, save_project
+
+    save_project(Project.of_run(run), path)
+
+
+def _write_weights(run: Run, path: str) -> None:
+    from workbench.model.weights import write_weights
+
+    boosted = [block.uid for block in run.root.walk() if block.uid in run.histories]
+    if not boosted:
+        raise UserError(
+            "The AdaBoost block was given rows of only one class, so it has no weights. "
+            "Give it more rows, or leave out --weights."
+        )
+    write_weights(path, run.problem, run.histories[boosted[0]])
+
+
+def _write_report(run: Run, path: str) -> None:
+    from workbench.model.report import write_report
+
+    write_report(run, path)
+
+
+# By flag. The project comes first, since all the others can be made from it.
+WRITERS: dict[str, Callable[[Run, str], object]] = {
+    "project": _write_project,
+    "export": export_model,
+    "weights": _write_weights,
+    "report": _write_report,
+}
+
+
+def _requested(args: Namespace) -> dict[str, str]:
+    return {flag: getattr(args, flag) for flag in WRITERS if getattr(args, flag)}
+
+
+def check_outputs(args: Namespace, design: Design | None) -> None:
+    inputs = [args.data, args.design or ""]
+    files: list[tuple[str, Path]] = []
+    for flag, name in _requested(args).items():
+        if flag == "export":
+            check_export_destination(name, inputs)
+            files += [(flag, path) for path in export_paths(name)]
+        else:
+            check_destination(name, inputs)
+            files.append((flag, Path(name)))
+    for (flag, path), (other_flag, other_path) in combinations(files, 2):
+        if is_same_destination(path, other_path):
+            raise UserError(
+                f"--{flag} and --{other_flag} would both write {other_path.name}, "
+                "and one would be lost. Give each its own file name."
+            )
+    blocks = design.root.walk(active_only=True) if design and design.root else ()
+    if args.weights and not any(block.kind == "adaboost" for block in blocks):
+        raise UserError("--weights needs an AdaBoost block in the design. Add one, or use --design adaboost.")
+
+
+def write_outputs(args: Namespace, run: Run) -> list[str]:
+    """Returns a message for each output that failed."""
+    failures = []
+    for flag, name in _requested(args).items():
+        try:
+            WRITERS[flag](run, name)
+        except UserError as error:
+            failures.append(str(error))
+        except MemoryError:
+            failures.append(f"There was not enough memory to write {name}. Use a smaller design.")
+    return failures
