@@ -4,4 +4,16 @@ Exports carry these modules joined into one text, so they run on Python 3.9, imp
 `from .module import name`, and never repeat a top-level name.
 """
 
-MODULES = ("errors", "answer", "rules", "trees", "learners", "nodes", "cells", "dates", "columns", "predictor")
+MODULES = (
+    "errors",
+    "answer",
+    "rules",
+    "trees",
+    "learners",
+    "nodes",
+    "cells",
+    "dates",
+    "columns",
+    "csv_files",
+    "predictor",
+)

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from .answer import ABSTAIN, Answer, Array, Node
-from .cells import name_key
-from .columns import encode_frame, read_measures
+from .columns import encode_frame
+from .csv_files import read_like_training
 from .errors import UserError
 from .nodes import answer_node, in_parts
 
@@ -68,25 +68,7 @@ class Predictor:
 
     def read_csv(self, path: str | os.PathLike[str]) -> pd.DataFrame:
         """Read a file that is laid out as the training file was."""
-        reading = self._state["reading"]
-        options = {"sep": reading["separator"], "encoding": reading["encoding"], "dtype": object, "na_filter": False}
-        header = 0 if reading["has_header"] else None
-        inputs = {name_key(spec["name"]): spec for spec in self._state["inputs"]}
-        with open(path, encoding=options.pop("encoding")) as file:
-            for _ in range(reading["skip_lines"]):  # pandas would count records, not lines
-                file.readline()
-            index = None if reading["has_row_names"] else False
-            frame = pd.read_csv(file, header=header, index_col=index, skipinitialspace=True, **options)
-        if reading["has_row_names"]:
-            frame = frame.rename_axis("column_1").reset_index()
-        if header is None:
-            frame.columns = [f"column_{at + 1}" for at in range(frame.shape[1])]
-        frame = frame[(frame != "").any(axis=1)].reset_index(drop=True)
-        notices: list[str] = []
-        for name in frame.columns:
-            spec = inputs.get(name_key(name))
-            if spec and spec["type"] == "number":
-                frame[name] = read_measures(spec, frame[name], reading, notices)
+        frame, notices = read_like_training(path, self._state["inputs"], self._state["reading"])
         self._warn(notices)
         return frame
 
