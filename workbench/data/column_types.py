@@ -22,11 +22,19 @@ from workbench.runtime.cells import (
     text_key,
 )
 from workbench.runtime.dates import date_text, order_evidence, read_date, read_dates
+from workbench.runtime.durations import (
+    HOURS_MINUTES,
+    likely_clock,
+    read_duration,
+    read_durations,
+    with_durations,
+)
 from workbench.runtime.errors import counted, listed
 
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its leading zero or its last digits
 PROBE = 300  # distinct cells that are tried before a whole column is
 FEW_LEVELS = 12
+FEW_TIMES = 10  # so few, each repeated, name shifts or slots
 
 
 class _Judge:
@@ -55,6 +63,32 @@ class _Judge:
                 f"({listed(self.texts[at] for at in words)}; row {listed(rows, quote='')}). They are taken as gaps."
             )
         return np.where(self.is_gap, np.nan, values)[self.cells.codes]
+
+    def as_hours(self, forced: bool) -> Column | None:
+        """Times of day and durations. Plain numbers among them are hours already."""
+        is_time = np.isfinite(read_durations(self.probe, HOURS_MINUTES))
+        if is_time.sum() <= 0.1 * len(self.probe):
+            return None
+        filled = self.counts[~self.is_gap].sum()
+        if not forced and len(self.probe) <= min(FEW_TIMES, filled / 2):
+            return None
+        mark = self.options.decimal or decimal_evidence(self.texts)[0] or self.grid.reading.decimal
+        clock = likely_clock(self.texts)
+        numbers = read_numbers(self.texts, mark)
+        values = with_durations(numbers, self.texts, clock)
+        if not forced and not self.fits(values):
+            return None
+        times = [self.probe[at] for at in np.flatnonzero(is_time)]
+        example = min(times, key=lambda text: text.count(":") != 1)
+        notice = (
+            f"'{self.name}' holds times or durations, which are read as hours: "
+            f"{example} is {read_duration(example, clock):.4g}."
+        )
+        if len(plain := np.flatnonzero(np.isfinite(numbers))):
+            examples = listed(self.texts[at] for at in plain)
+            notice += f" Its plain numbers ({examples}) are taken as hours too."
+        self.note(notice)
+        return Column(self.name, "number", self.measures("time", values), decimal=mark, clock=clock)
 
     def as_number(self, forced: bool) -> Column | None:
         proven, ambiguous = decimal_evidence(self.texts)
@@ -145,7 +179,8 @@ def read_column(name: str, cells: Cells, grid: Grid, options: ReadOptions, file_
     judge, kind = _Judge(name, cells, grid, options), options.types.get(name)
     found = None
     if kind == "number" or (kind is None and judge.probe):
-        found = judge.as_number(forced=kind is not None)
+        forced = kind is not None
+        found = judge.as_hours(forced) or judge.as_number(forced)
     if found is None and (kind == "date" or (kind is None and judge.probe)):
         found = judge.as_date(kind is not None, file_order)
     if found is None and kind is None and not any(judge.texts):

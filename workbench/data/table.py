@@ -57,6 +57,7 @@ class Column:
     decimal: str = "."
     day_first: bool = True
     why_ignored: str = ""  # set if the column is no input unless the user says so
+    clock: str = ""  # set if the numbers are hours, read from times: see runtime/durations.py
 
     @property
     def is_coded(self) -> bool:

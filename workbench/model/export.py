@@ -64,6 +64,7 @@ def model_state(run: Run) -> Node:
     """All that scoring needs, in the product or outside it."""
     problem = run.problem
     reading = asdict(problem.table.reading)
+    reading["target_clock"] = problem.target.clock
     return {
         "model": run.model,
         "inputs": list(problem.inputs),

@@ -119,6 +119,8 @@ def _describe_input(column: Column, rows: Array) -> tuple[Node, list[tuple[Featu
     gaps = np.isnan(values)
     low, high = (0.0, 0.0) if gaps.all() else (float(np.nanmin(values)), float(np.nanmax(values)))
     spec = {"name": name, "type": column.type, "low": low, "high": high, "had_gaps": bool(gaps.any())}
+    if column.clock:
+        spec["clock"] = column.clock
     if column.type == "number":
         return spec | {"decimal": column.decimal}, [(Feature(name), values)]
     parts = {part: date_part(values, part) for part in ("year", "month", "weekday", "hour")}

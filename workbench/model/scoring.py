@@ -19,6 +19,7 @@ from workbench.evaluation.metrics import Scores, score
 from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
 from workbench.runtime.cells import decimal_evidence, read_numbers
 from workbench.runtime.columns import encode_frame, find_column, level_positions
+from workbench.runtime.durations import read_durations
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.nodes import in_parts
 
@@ -52,6 +53,8 @@ def _against_target(state: Node, grid: Grid, answer: Answer, source: str) -> Sco
             grid.notices.append(f"The scores leave out rows whose target the model has never seen ({listed(unknown)}).")
     else:
         y = read_numbers(cells.distinct, decimal_evidence(cells.distinct)[0] or grid.reading.decimal)[cells.codes]
+        if clock := state["reading"].get("target_clock"):
+            y = np.where(np.isnan(y), read_durations(cells.distinct, clock)[cells.codes], y)
         known = ~np.isnan(y)
     return score(answer.take(known), y[known], state["positive"]) if known.any() else None
 

@@ -13,6 +13,7 @@ MODULES = (
     "nodes",
     "cells",
     "dates",
+    "durations",
     "columns",
     "csv_files",
     "predictor",

@@ -1,7 +1,7 @@
 """From a raw frame to the matrix a model was trained on.
 
 Each input is described by what was learned about its training column: `name`, `type`, and
-  number: `low`, `high`, `decimal`, `had_gaps`
+  number: `low`, `high`, `decimal`, `had_gaps`, and `clock` if it held times
   date: `low`, `high`, `day_first`, `parts`, `had_gaps`
   category: `levels` and their `counts`, commonest first, and `blanks`
 """
@@ -18,6 +18,7 @@ import pandas as pd
 from .answer import Array, Node
 from .cells import ERROR_CELLS, GAP_WORDS, decimal_evidence, name_key, number_text, read_number, read_numbers, text_key
 from .dates import date_part, date_text, order_evidence, read_dates
+from .durations import read_duration, with_durations
 from .errors import UserError, counted, listed
 
 SPREADSHEET_EPOCH = 25_569  # the serial number of 1 January 1970
@@ -114,6 +115,7 @@ def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], noti
             notices.append(f"In '{name}', {ambiguous} was read {'day' if spec['day_first'] else 'month'} first.")
     else:
         values = read_numbers(texts, reading.get("chosen_decimal") or _decimal_mark(spec, texts, notices))
+        values = with_durations(values, texts, spec.get("clock", ""))
     if gap_words:
         values[[text_key(text) in gap_words for text in texts]] = np.nan
     words = [at for at in np.flatnonzero(np.isnan(values)) if text_key(texts[at]) not in GAP_WORDS | gap_words]
@@ -135,15 +137,28 @@ def _note_range(spec: Node, values: Array, notices: list[str]) -> None:
         )
 
 
+def _meaning(text: str, decimal: str) -> tuple[str, float] | None:
+    """What stays of a category when a spreadsheet or pandas writes it in its own way."""
+    if not np.isnan(number := read_number(text, decimal)):
+        return "number", number
+    if not np.isnan(hours := read_duration(text)):
+        return "hours", hours
+    return None
+
+
 def level_positions(levels: Sequence[str], texts: Sequence[str]) -> list[int]:
-    """Where each text is among `levels`, or -1. Spreadsheets and pandas turn 007 into 7, so numbers match too."""
+    """Where each text is among `levels`, or -1. 7 matches 007, and 8:00 matches 08:00:00."""
     by_key = {text_key(level): at for at, level in enumerate(levels)}
     positions = [by_key.get(text_key(text), -1) for text in texts]
-    if -1 in positions:
-        by_number = {read_number(level, "."): at for at, level in reversed(list(enumerate(levels)))}
-        for at, text in enumerate(texts):
-            if positions[at] < 0 and (number := read_numbers([text], decimal_evidence([text])[0] or ".")[0]) == number:
-                positions[at] = by_number.get(number, -1)
+    if -1 not in positions:
+        return positions
+    by_meaning: dict[tuple[str, float] | None, int] = {}
+    for at, level in enumerate(levels):
+        if meaning := _meaning(level, "."):
+            by_meaning.setdefault(meaning, at)
+    for at, text in enumerate(texts):
+        if positions[at] < 0:
+            positions[at] = by_meaning.get(_meaning(text, decimal_evidence([text])[0] or "."), -1)
     return positions
 
 
