@@ -1,4 +1,4 @@
-"""The real window on a virtual screen: start-up, event-loop gaps, Stop, scrubbing and sliders."""
+"""The real window on a virtual screen: start-up, event-loop gaps, Stop, scrubbing, sliders and tables."""
 
 import subprocess
 import sys
@@ -17,6 +17,7 @@ window = app.start()
 QTimer.singleShot(0, lambda: (window.repaint(), os._exit(0)))
 app.QApplication.exec()
 """
+TABLE_ROWS = 300_000
 
 
 def in_real_window(*arguments):
@@ -31,6 +32,7 @@ def window():
 
     print(f"Start to first frame: {min(in_real_window('-c', FIRST_FRAME) for _ in range(4)):.2f} s\n", flush=True)
     in_real_window("-m", __name__, *(str(csv_of(rows)) for rows in (1_000_000, 100_000, 10_000)))
+    in_real_window("-m", __name__, "tables")
 
 
 def measure(million, hundred_thousand, ten_thousand):
@@ -132,5 +134,97 @@ def measure(million, hundred_thousand, ten_thousand):
     window.session.jobs.shut_down(5)
 
 
+def longest_stall(window, gesture):
+    """In ms: by the clock, and in the GUI thread's own CPU time, which a busy machine changes less."""
+    import numpy as np
+    from PySide6.QtCore import Qt, QTimer
+
+    from tests.ui.driving import settle
+
+    ticks = []
+
+    def tick():
+        ticks.append((time.perf_counter(), time.thread_time()))
+
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer, timeout=tick)
+    timer.start()
+    tick()
+    gesture()
+    settle(window)
+    tick()
+    timer.stop()
+    clock, cpu = 1000 * np.diff(ticks, axis=0).max(axis=0)
+    return f"{clock:.0f} ({cpu:.0f})"
+
+
+def table_stalls(window, view):
+    from PySide6.QtCore import QPoint, Qt
+    from PySide6.QtTest import QTest
+
+    from tests.ui.driving import settle
+
+    left = Qt.MouseButton.LeftButton
+    plain = Qt.KeyboardModifier.NoModifier
+    shift = Qt.KeyboardModifier.ShiftModifier
+    control = Qt.KeyboardModifier.ControlModifier
+    header = view.horizontalHeader()
+
+    def click_first_row():
+        view.scrollToTop()
+        QTest.mouseClick(view.viewport(), left, plain, QPoint(10, 10))
+        settle(window)
+
+    def select_to_the_end():
+        QTest.keyClick(view, Qt.Key.Key_End, shift)
+        QTest.keyClick(view, Qt.Key.Key_End, shift | control)
+
+    def shift_click_last_row():
+        view.scrollToBottom()
+        QTest.mouseClick(view.viewport(), left, shift, QPoint(10, view.rowViewportPosition(TABLE_ROWS - 1) + 5))
+
+    def click_header():
+        QTest.mouseClick(header.viewport(), left, plain, QPoint(header.sectionViewportPosition(2) + 15, 8))
+
+    stalls = []
+    for gesture in (select_to_the_end, shift_click_last_row, lambda: QTest.keyClick(view, Qt.Key.Key_A, control)):
+        click_first_row()
+        stalls.append(longest_stall(window, gesture))
+    view.horizontalScrollBar().setValue(0)
+    return [*stalls, longest_stall(window, view.window().repaint), longest_stall(window, click_header)]
+
+
+def measure_tables():
+    from tests.benchmarks.tables import print_table
+    from tests.making import block, mixed_frame
+    from tests.ui.driving import panel, settle, train
+    from workbench.model.export import model_state
+    from workbench.ui import app
+    from workbench.ui.dialogs.handing_on import ScoredFile
+
+    window = app.start()
+    time.sleep(0.1)
+    settle(window)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "rows.csv")
+        mixed_frame(TABLE_ROWS).to_csv(path, index=False)
+        window.opening.open_path(path, preview=False)
+        settle(window)
+        run = train(window, block("adaboost", n_estimators=3))
+        rows = [
+            ["Data", *table_stalls(window, panel(window, "data").rows)],
+            ["Errors", *table_stalls(window, panel(window, "errors").rows)],
+            ["Sample weights", *table_stalls(window, panel(window, "weights").table.view)],
+        ]
+        window.handing_on.score_path(lambda: model_state(run), path, {}, path)
+        settle(window)
+        rows.append(["Scored file", *table_stalls(window, window.findChild(ScoredFile).table)])
+    print(f"Longest stall at {TABLE_ROWS:,} rows in ms, and in brackets in the GUI thread's CPU time\n")
+    print_table(["Table", "Shift+End, Ctrl+Shift+End", "Shift-click", "Ctrl+A", "Repaint", "Header click"], rows)
+    window.session.jobs.shut_down(5)
+
+
 if __name__ == "__main__":
-    measure(*sys.argv[1:])
+    if sys.argv[1:] == ["tables"]:
+        measure_tables()
+    else:
+        measure(*sys.argv[1:])

@@ -38,6 +38,10 @@ def _serve(kind: str, work: Callable[[Tell], Any], stop: Stop, outbox: deque[tup
         outbox.append((kind, stop, CANCELLED, None))
     except Exception as error:
         outbox.append((kind, stop, FAILED, error))
+    except BaseException as fatal:  # such as a panic in a Rust library
+        failure = RuntimeError(f"{type(fatal).__name__}: {fatal}")
+        failure.__cause__ = fatal
+        outbox.append((kind, stop, FAILED, failure))
 
 
 class Jobs(QObject):
