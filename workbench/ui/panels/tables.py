@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
@@ -187,6 +187,8 @@ class FieldView(QTableView):
         self.verticalHeader().setMinimumSectionSize(10)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         self.horizontalHeader().setHighlightSections(False)
+        # A header that shares the selection asks every row, at each repaint, whether a column is selected.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.items, self))
         self.horizontalHeader().setMinimumSectionSize(20)
         self.selectionModel().selectionChanged.connect(self.picked)
 
@@ -289,6 +291,10 @@ class RowsView(FieldView):
             self.show_items(fields, order)
 
         self.panel.compute("order", ordered, show, patient=True)
+
+    def selectionChanged(self, _selected: QItemSelection, _deselected: QItemSelection) -> None:
+        """Qt's own lists every selected cell whenever an accessibility client is listening."""
+        self.viewport().update()
 
     def _repaint(self) -> None:
         if not self._repainting.isActive():
