@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from workbench.controller.jobs import Job, Jobs
+from workbench.controller.outputs import Outputs
 from workbench.data.table import Table
 from workbench.model.blocks.spec import CLASSES
 from workbench.model.check import Finding, check
@@ -62,6 +63,7 @@ class Session(QObject):
         self.jobs, self.undo_stack = Jobs(self), QUndoStack(self)
         self.undo_stack.setUndoLimit(UNDO_STEPS)
         self.jobs.failed.connect(self.failed)
+        self.outputs = Outputs(self.jobs, self.said.emit)
         self.document = Document()
         self.problem: Problem | None = None
         self.obstacle = ""  # why the table and setup make no problem

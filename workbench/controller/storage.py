@@ -12,6 +12,7 @@ from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer
 from workbench.controller.jobs import Job
 from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer
+from workbench.data.safe_writing import check_destination
 from workbench.model.document import Document
 from workbench.model.project import Project, open_project, save_project
 
@@ -52,6 +53,7 @@ class Storage(QObject):
         self.timer.start()
         session.edited.connect(self.changed)
         trainer.recorded.connect(self.changed)
+        session.outputs.protect(lambda: [self.path])
 
     def _state(self) -> tuple[Document, list[object]]:
         return self.session.document, [(r.name, r.when, r.design) for r in self.trainer.records]
@@ -75,6 +77,11 @@ class Storage(QObject):
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         project, state, opened = self._project(), self._state(), self._opened
+        protected = [other for other in self.session.outputs.protected() if other != self.path]
+
+        def write(_tell: object) -> None:
+            check_destination(path, protected)
+            save_project(project, path)
 
         def saved(_: None) -> None:
             if opened == self._opened:  # else another project has taken its place meanwhile
@@ -86,7 +93,7 @@ class Storage(QObject):
 
         self.session.said.emit(f"Saving {path.name}…")
         self.session.jobs.cancel("autosave")
-        self.session.jobs.follow(Job("save", lambda _: save_project(project, path), saved))
+        self.session.jobs.follow(Job("save", write, saved))
 
     def begin(self, project: Project, path: Path | None, saved: bool = True) -> None:
         run, self._opened = project.run, self._opened + 1

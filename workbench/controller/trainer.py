@@ -68,6 +68,13 @@ class Trainer(QObject):
         self._redraw.timeout.connect(self.progressed)
         session.edited.connect(self._reassess)
         session.posed.connect(self._posed)
+        session.outputs.protect(self.table_files)
+
+    def table_files(self) -> list[str]:
+        """Of the open table, and of every table that a run was trained on."""
+        runs = [self.run, self.live, *(record.run for record in self.records)]
+        tables = [self.session.document.table, *(run.problem.table for run in runs if run)]
+        return [table.path for table in tables if table and table.path]
 
     @property
     def matches(self) -> bool:

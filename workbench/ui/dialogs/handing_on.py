@@ -134,6 +134,12 @@ class HandingOn(QObject):
     def __init__(self, window: QWidget, trainer: Trainer) -> None:
         super().__init__(window)
         self.window, self.trainer, self.session = window, trainer, trainer.session
+        self._scoring: tuple[Path, ...] = ()  # the latest file to be scored, and its model's source
+        self.session.outputs.protect(self._files_being_scored)
+
+    def _files_being_scored(self) -> tuple[Path, ...]:
+        on_show = any(dialog.isVisible() for dialog in self.window.findChildren(ScoredFile))
+        return self._scoring if on_show or self.session.jobs.running("score") else ()
 
     def _run(self) -> Run | None:
         question = "The design or the data has changed since the last training. Use the model as it was last trained?"
@@ -143,17 +149,15 @@ class HandingOn(QObject):
             else None
         )
 
-    def _write(self, path: Path, work: Callable[[], object], then: Callable[[object], object] = lambda _: None) -> None:
-        def done(result: object) -> None:
-            self.session.said.emit(f"Saved {path.name}.")
-            then(result)
-
-        self.session.said.emit(f"Writing {path.name}…")
-        self.session.jobs.start(Job(f"save {path}", lambda _: work(), done))
-
     def export(self) -> None:
-        if (run := self._run()) and (path := files.ask_save_path(self.window, "Export the model", "model.pkl", MODELS)):
-            self._write(path, lambda: export_model(run, path), lambda rows: ExportSummary(self.window, run, path, rows))  # type: ignore[arg-type]
+        run = self._run()
+        if run and (path := files.ask_save_path(self.window, "Export the model", "model.pkl", MODELS)):
+            self.session.outputs.write(
+                path,
+                lambda: export_model(run, path),
+                beside=[path.with_suffix(".npz")] if path.suffix.lower() == ".py" else [],
+                done=lambda rows: ExportSummary(self.window, run, path, rows),
+            )
 
     def report(self) -> None:
         if (run := self._run()) and (
@@ -166,7 +170,7 @@ class HandingOn(QObject):
 
                 write_report(run, path, metric)
 
-            self._write(path, work)
+            self.session.outputs.write(path, work)
 
     def score(self) -> None:
         if (run := self._run()) and (path := files.ask_open_path(self.window, "Score a file", files.DATA)):
@@ -193,7 +197,9 @@ class HandingOn(QObject):
 
         def scored(result: Scored) -> None:
             self.session.said.emit(f"Scored {path.name}.")
-            ScoredFile(self.window, result, lambda out: self._write(out, lambda: result.write(out, protected)))
+            ScoredFile(
+                self.window, result, lambda out: self.session.outputs.write(out, lambda: result.write(out, protected))
+            )
 
         def failed(error: Exception) -> None:
             if isinstance(error, MissingColumnsError) and error.spare:
@@ -201,5 +207,6 @@ class HandingOn(QObject):
             else:
                 self.session.failed.emit(error)
 
+        self._scoring = (path, protected)
         self.session.said.emit(f"Scoring {path.name}…")
         self.session.jobs.start(Job("score", work, scored, failed=failed))

@@ -138,13 +138,7 @@ class Opening(QObject):
     def save_design(self) -> None:
         design = self.session.design
         if path := files.ask_save_path(self.window, "Save the design", "design.json", files.DESIGNS):
-            self.session.jobs.follow(
-                Job(
-                    "save design",
-                    lambda _: save_design(design, path),
-                    lambda _: self.session.said.emit(f"Saved {path.name}."),
-                )
-            )
+            self.session.outputs.write(path, lambda: save_design(design, path))
 
     def offer_recovery(self) -> None:
         for path in self.storage.abandoned()[:1]:

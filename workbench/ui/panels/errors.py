@@ -236,4 +236,4 @@ class ErrorsPanel(Panel):
             }
             write_rows(path, problem.table, rows, extra)
 
-        self.compute("export", write, lambda _: self.session.said.emit(f"Saved {path.name}."), patient=True)
+        self.session.outputs.write(path, write)

@@ -236,21 +236,19 @@ class Plot(pg.PlotWidget):
         return bytes(buffer.data().data())
 
     def save(self, path: Path) -> None:
-        series, titles, table = self.all_series(), self.titles, self.panel.session.document.table
-        picture, inputs = (
-            None if path.suffix == ".csv" else self._picture(path.suffix == ".svg"),
-            [table.path if table else ""],
-        )
+        series = self.all_series()
+        titles = self.titles
+        picture = None if path.suffix == ".csv" else self._picture(path.suffix == ".svg")
         logs = [self.rulers[side].style_of_numbers == "log" for side in ("bottom", "left")]
 
         def write() -> None:
             if picture is not None:
-                with atomic_write(path, inputs) as stream:
+                with atomic_write(path) as stream:
                     stream.write(picture)
                 return
             names = np.array([name for name, x, _ in series for _ in range(len(x))], dtype=object)
             values = [np.concatenate([[], *(each[at] for each in series)]) for at in (1, 2)]
             values = [10**axis if log else axis for axis, log in zip(values, logs, strict=True)]
-            write_columns(path, ["series", titles[0] or "x", titles[1] or "y"], [names, *values], inputs)
+            write_columns(path, ["series", titles[0] or "x", titles[1] or "y"], [names, *values])
 
-        self.panel.compute(f"save {path}", write, lambda _: self.panel.session.said.emit(f"Saved {path.name}."))
+        self.panel.session.outputs.write(path, write)

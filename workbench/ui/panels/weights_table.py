@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -196,19 +195,12 @@ class WeightsTable:
             )
             self.session.edit_setup(f"Correct {counted(len(y), 'label')}", corrections=tuple(sorted(changed.items())))
 
-    def _saved(self, path: Path) -> None:
-        self.session.said.emit(f"Saved {path.name}.")
-
     def _export_summary(self) -> None:
         source, suspects = self.source, self.suspects
         if source and (path := ask_save_path(self.widget, "Export weights", "weights.csv", TABLES)):
-            self.panel.compute(
-                "export", lambda: write_weights(path, *source, suspects), lambda _: self._saved(path), patient=True
-            )
+            self.session.outputs.write(path, lambda: write_weights(path, *source, suspects))
 
     def _export_rounds(self) -> None:
         source, chosen = self.source, self.chosen
         if source and (path := ask_save_path(self.widget, "Export rounds", "rounds.csv", TABLES)):
-            self.panel.compute(
-                "export", lambda: write_rounds(path, *source, chosen), lambda _: self._saved(path), patient=True
-            )
+            self.session.outputs.write(path, lambda: write_rounds(path, *source, chosen))

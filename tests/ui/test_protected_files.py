@@ -1,0 +1,59 @@
+"""Whatever a file dialog confirmed, no output replaces a file that the work rests on."""
+
+from tests.making import ADABOOST, mixed_frame
+from tests.ui.driving import panel, settle, train
+from tests.ui.test_files import act, dismiss
+from workbench.ui.dialogs.handing_on import ExportSummary, ScoredFile
+
+
+def assert_refused(window, answers, write, path):
+    before = path.read_bytes()
+    answers.append(path)
+    write()
+    settle(window)
+    assert path.name in dismiss(window)
+    assert path.read_bytes() == before
+
+
+def test_no_output_replaces_the_project_or_its_table(window, answers, tmp_path):
+    train(window, ADABOOST)
+    answers.append(tmp_path / "p.ewb")
+    act(window, "save")
+    window.session.select_rows([3])
+    errors = panel(window, "errors")
+    weights = panel(window, "weights")
+    writers = [
+        *(window.menus.actions[name].trigger for name in ("export", "report", "save_design")),
+        errors._export,
+        lambda: errors.curve._ask_to_save("csv"),
+        weights.table._export_summary,
+        weights.table._export_rounds,
+    ]
+    for write in writers:
+        for name in ("p.ewb", "data.csv"):
+            assert_refused(window, answers, write, tmp_path / name)
+    assert_refused(window, answers, window.menus.actions["save_as"].trigger, tmp_path / "data.csv")
+
+
+def test_the_arrays_of_a_python_export_do_not_replace_the_project(window, answers, tmp_path):
+    train(window, ADABOOST)
+    answers += [tmp_path / "q.npz", tmp_path / "q.py"]
+    act(window, "save")
+    before = (tmp_path / "q.npz").read_bytes()
+    act(window, "export")
+    assert "q.npz" in dismiss(window)
+    assert (tmp_path / "q.npz").read_bytes() == before
+
+
+def test_predictions_replace_neither_their_file_nor_their_model(window, answers, tmp_path):
+    train(window, ADABOOST)
+    mixed_frame(seed=1).to_csv(tmp_path / "new.csv", index=False)
+    answers += [tmp_path / "p.ewb", tmp_path / "m.pkl", tmp_path / "m.pkl", "Open it", tmp_path / "new.csv"]
+    act(window, "save")
+    act(window, "export")
+    window.findChild(ExportSummary).accept()
+    for name in ("new.csv", "m.pkl", "p.ewb", "data.csv"):
+        if not window.findChild(ScoredFile):
+            answers[:] = [tmp_path / "m.pkl", "Open it", tmp_path / "new.csv"]
+            act(window, "score_export")
+        assert_refused(window, answers, window.findChild(ScoredFile)._save, tmp_path / name)

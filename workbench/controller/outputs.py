@@ -1,0 +1,51 @@
+"""Writing the files that the user asks for, without replacing one that the work rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from workbench.controller.jobs import Handler, Job, Jobs
+from workbench.data.safe_writing import check_destination
+
+Files = Callable[[], Iterable[str | Path | None]]
+
+
+class Outputs:
+    def __init__(self, jobs: Jobs, say: Callable[[str], object]) -> None:
+        self._jobs = jobs
+        self._say = say
+        self._sources: list[Files] = []
+
+    def protect(self, files: Files) -> None:
+        """`files` is asked before each write."""
+        self._sources.append(files)
+
+    def protected(self) -> list[Path]:
+        return [Path(path) for files in self._sources for path in files() if path]
+
+    def write(
+        self,
+        path: Path,
+        work: Callable[[], Any],
+        *,
+        beside: Iterable[Path] = (),
+        done: Handler | None = None,
+        failed: Handler | None = None,
+    ) -> None:
+        """`work` writes `path`, and any files `beside` it, in the background."""
+        protected = self.protected()
+
+        def checked_work(_tell: object) -> Any:
+            for destination in (path, *beside):
+                check_destination(destination, protected)
+            return work()
+
+        def written(result: Any) -> None:
+            self._say(f"Saved {path.name}.")
+            if done:
+                done(result)
+
+        self._say(f"Writing {path.name}…")
+        self._jobs.follow(Job(f"save {path}", checked_work, written, failed=failed))
