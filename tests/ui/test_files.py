@@ -127,13 +127,14 @@ def test_export_report_and_scoring_with_a_renamed_column(window, answers, tmp_pa
     settle(window)
     scored = window.findChild(ScoredFile)
     scored.table.horizontalHeader().sectionClicked.emit(2)
+    settle(window)
     chances = [float(line[2]) for line in cells(scored.table)]
     assert chances == sorted(chances, reverse=True) and chances[0] > chances[-1]
     scored._save()
     settle(window)
     model = pickle.loads((tmp_path / "m.pkl").read_bytes())
     assert pd.read_csv(tmp_path / "out.csv").probability_yes.to_numpy() == pytest.approx(
-        model.predict_proba(pd.read_csv(tmp_path / "data.csv"))[:, 1]
+        sorted(model.predict_proba(pd.read_csv(tmp_path / "data.csv"))[:, 1], reverse=True)
     )
     assert "Predicting y" in (tmp_path / "r.html").read_text(encoding="utf-8")
 

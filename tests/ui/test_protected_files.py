@@ -52,8 +52,13 @@ def test_predictions_replace_neither_their_file_nor_their_model(window, answers,
     act(window, "save")
     act(window, "export")
     window.findChild(ExportSummary).accept()
+    act(window, "score_export")
+    scored = window.findChild(ScoredFile)
     for name in ("new.csv", "m.pkl", "p.ewb", "data.csv"):
-        if not window.findChild(ScoredFile):
-            answers[:] = [tmp_path / "m.pkl", "Open it", tmp_path / "new.csv"]
-            act(window, "score_export")
-        assert_refused(window, answers, window.findChild(ScoredFile)._save, tmp_path / name)
+        assert_refused(window, answers, scored.save.click, tmp_path / name)
+        assert scored.isVisible()  # so that another name can be tried
+    answers.append(tmp_path / "out.csv")
+    scored.save.click()
+    settle(window)
+    assert len((tmp_path / "out.csv").read_text().splitlines()) == 201
+    assert window.findChild(ScoredFile) is None

@@ -1,7 +1,12 @@
 """Selecting and sorting in the tables of rows."""
 
-from tests.making import mixed_frame
-from tests.ui.driving import panel, settle
+import pandas as pd
+import pytest
+
+from tests.making import LINEAR, mixed_frame
+from tests.ui.driving import cells, panel, settle, train
+from tests.ui.test_files import act
+from workbench.ui.dialogs.handing_on import ScoredFile
 from workbench.ui.panels.tables import FieldModel
 
 
@@ -20,3 +25,43 @@ def test_selecting_all_rows_asks_only_about_the_cells_in_view(open_frame, monkey
     window.grab()
     assert len(window.session.rows) == 3_000
     assert 0 < len(asked) < 100
+
+
+def sort_by(window, view, title):
+    view.horizontalHeader().sectionClicked.emit([field.title for field in view.items.fields].index(title))
+    settle(window)
+
+
+def test_ties_keep_the_order_of_their_rows(window):
+    rows = panel(window, "data").rows
+    colours = mixed_frame().colour.str.lower()
+    for ascending in (False, True):
+        sort_by(window, rows, "colour")
+        known = colours[~window.session.document.table.column("colour").gaps()]
+        expected = known.sort_values(ascending=ascending, kind="stable").index.tolist()
+        assert rows.items.order[: len(known)].tolist() == expected
+
+
+def test_a_sort_stays_with_its_column_when_another_appears(window):
+    rows = panel(window, "data").rows
+    sort_by(window, rows, "a")
+    order = rows.items.order.tolist()
+    window.session.edit_setup("Exclude", excluded=(4,))
+    settle(window)
+    assert rows.items.order.tolist() == order
+
+
+@pytest.mark.parametrize("title", ["a", "day", "prediction"])
+def test_a_scored_file_is_saved_in_the_order_shown(window, answers, tmp_path, title):
+    train(window, LINEAR)
+    mixed_frame(seed=1).rename_axis("id").to_csv(tmp_path / "new.csv")
+    answers += [tmp_path / "new.csv", tmp_path / "out.csv"]
+    act(window, "score")
+    scored = window.findChild(ScoredFile)
+    sort_by(window, scored.table, title)
+    shown = [int(line[3]) for line in cells(scored.table)]
+    scored.save.click()
+    settle(window)
+    saved = pd.read_csv(tmp_path / "out.csv")
+    assert saved.id[:50].tolist() == shown
+    assert saved.id.tolist() == saved.sort_values([title, "id"], ascending=[False, True]).id.tolist()

@@ -38,8 +38,9 @@ class Scored:
     def rows(self) -> int:
         return len(self.columns[0])
 
-    def write(self, path: str | Path, *other_inputs: str | Path) -> None:
-        write_columns(path, self.names, self.columns, [self.path, *other_inputs], self.decimal)
+    def write(self, path: str | Path, *other_inputs: str | Path, order: Array | None = None) -> None:
+        columns = self.columns if order is None else [cells[order] for cells in self.columns]
+        write_columns(path, self.names, columns, [self.path, *other_inputs], self.decimal)
 
 
 def _against_target(state: Node, grid: Grid, answer: Answer, source: str) -> Scores | None:

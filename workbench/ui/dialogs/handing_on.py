@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,13 +11,16 @@ import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QFormLayout, QWidget
+from shiboken6 import isValid
 
 from workbench.controller.jobs import Job
+from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.metrics import SEEN_ROWS, scores_in_words, show_score
 from workbench.model.export import export_model, holds_training_rows, model_state, read_export, usage
+from workbench.model.row_order import sorted_positions, typed_cell_keys
 from workbench.model.run import Run
-from workbench.runtime.answer import Node
+from workbench.runtime.answer import Array, Node
 from workbench.runtime.columns import MissingColumnsError
 from workbench.runtime.errors import counted
 from workbench.ui.dialogs import files
@@ -27,8 +31,10 @@ from workbench.ui.widgets import Choice, Line, Notices, boxed, button, column, l
 if TYPE_CHECKING:
     from workbench.model.scoring import Scored
 
+SORT = "sort the scored file"
 MODELS = "Pickle (*.pkl);;Readable Python, with its .npz (*.py)"
-SORT_HINT = "Click to sort. The saved file keeps the rows in their own order."
+SORTING = "Sorting…"
+SORT_HINT = "Click a heading to sort. The rows are saved in the order shown."
 
 
 class ExportSummary(Dialog):
@@ -94,17 +100,23 @@ class MatchColumns(Dialog):
 
 
 class ScoredFile(Dialog):
-    def __init__(self, parent: QWidget, scored: Scored, save: Callable[[Path], object]) -> None:
+    def __init__(self, parent: QWidget, scored: Scored, session: Session) -> None:
         super().__init__(parent, f"Predictions for {scored.path.name}")
-        self.scored, self.save, self.table = scored, save, FieldView("Predictions")
+        self.scored = scored
+        self.session = session
+        self.table = FieldView("Predictions")
+        self.state = Line(SORT_HINT, "muted")
+        self.save = button("Save predictions…", self._save, "primary")
+        self.save.setDefault(True)
+        self.finished.connect(lambda: session.jobs.cancel(SORT))
 
         def field(at: int) -> Field:
             cells = scored.columns[at]
+            name = scored.names[at]
             if cells.dtype == np.float64:
-                return Field(
-                    scored.names[at], lambda item: show_score(cells[item]), lambda: cells, True, hint=SORT_HINT
-                )
-            return Field(scored.names[at], lambda item: cells[item])
+                return Field(name, lambda item: show_score(cells[item]), key=lambda: cells, right=True)
+            keys = cache(lambda: typed_cell_keys(cells, scored.decimal))
+            return Field(name, lambda item: cells[item], key=keys)
 
         own = len(scored.names) - scored.added
         self.table.show_items([field(at) for at in (*range(own, len(scored.names)), *range(own))], scored.rows)
@@ -114,19 +126,47 @@ class ScoredFile(Dialog):
         )
         notices = Notices(4)
         notices.show_all(scored.notices, "Nothing differs from the training rows.")
-        foot = row(None, button("Close", self.reject), go := button("Save predictions…", self._save, "primary"))
-        go.setDefault(True)
+        foot = row((self.state, 1), button("Close", self.reject), self.save)
         self.present(column(label(summary, wrap=True), (self.table, 1), notices, foot, spacing=8), 940, 560)
+
+    def _show_busy(self, doing: str) -> None:
+        """Saving waits for a sort, so that the file is in the order shown."""
+        self.state.setText(doing or SORT_HINT)
+        self.save.setEnabled(not doing)
+        self.table.horizontalHeader().setSectionsClickable(doing in ("", SORTING))
+
+    def _failed(self, error: Exception) -> None:
+        if isValid(self):  # it may have been closed meanwhile
+            self._show_busy("")
+        self.session.failed.emit(error)
 
     def _sort_by(self, at: int) -> None:
         fields = self.table.items.fields
-        if key := fields[at].key:
-            descending = self.table.toggle_sort(at)
-            self.table.show_items(fields, np.argsort(-key() if descending else key()))
+        key = fields[at].key
+        assert key is not None
+        descending = self.table.toggle_sort(at)
+
+        def work(_tell: object) -> Array:
+            return sorted_positions(key(), descending=descending)
+
+        def show(order: Array) -> None:
+            self.table.show_items(fields, order)
+            self._show_busy("")
+
+        self._show_busy(SORTING)
+        self.session.jobs.start(Job(SORT, work, show, failed=self._failed))
 
     def _save(self) -> None:
-        if path := files.ask_save_path(self, "Save predictions", f"{self.scored.path.stem} scored.csv", files.TABLES):
-            self.save(path)
+        name = f"{self.scored.path.stem} scored.csv"
+        path = files.ask_save_path(self, "Save predictions", name, files.TABLES)
+        if path is None:
+            return
+        write = partial(self.scored.write, path, order=self.table.items.order)
+        self._show_busy(f"Writing {path.name}…")
+        self.session.outputs.write(path, write, done=self._saved, failed=self._failed)
+
+    def _saved(self, _result: None) -> None:
+        if isValid(self):
             self.accept()
 
 
@@ -197,9 +237,7 @@ class HandingOn(QObject):
 
         def scored(result: Scored) -> None:
             self.session.said.emit(f"Scored {path.name}.")
-            ScoredFile(
-                self.window, result, lambda out: self.session.outputs.write(out, lambda: result.write(out, protected))
-            )
+            ScoredFile(self.window, result, self.session)
 
         def failed(error: Exception) -> None:
             if isinstance(error, MissingColumnsError) and error.spare:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
 from workbench.data.table import Column, Table
+from workbench.model.row_order import alphabetical_ranks, sorted_positions
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
@@ -52,7 +53,9 @@ def cell_fields(table: Table, rows: Array | None = None, without: str = "") -> l
     def field(column: Column) -> Field:
         def key() -> Array:
             values = column.values if rows is None else column.values[rows]
-            return np.append(np.argsort(np.argsort(column.levels)), -1)[values] if column.is_coded else values
+            if not column.is_coded:
+                return values
+            return np.append(alphabetical_ranks(column.levels), np.nan)[values]
 
         return Field(
             column.name, lambda item: column.text(item if rows is None else rows[item]), key, column.type == "number"
@@ -264,7 +267,8 @@ class RowsView(FieldView):
         super().__init__(name)
         self.panel, self.session = panel, panel.session
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.items.sorted_by = sort_by, True
+        self.default_sort = sort_by, True
+        self.items.sorted_by = self.default_sort
         self.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.rows: Array = np.arange(0)
         self._wanted: tuple[Sequence[Field], Array, Array | None] | None = None
@@ -276,13 +280,16 @@ class RowsView(FieldView):
 
     def show_rows(self, fields: Sequence[Field], rows: Array, kept: Array | None = None) -> None:
         """`rows` is each item's table row, and `kept` the items to list."""
-        self._wanted, (at, descending) = (fields, rows, kept), self.items.sorted_by
+        self._follow_sorted_column(fields)
+        self._wanted = fields, rows, kept
+        at, descending = self.items.sorted_by
         key = fields[at].key if at is not None and at < len(fields) else None
 
         def ordered() -> Array:
             items = np.arange(len(rows)) if kept is None else kept
-            values = None if key is None else key()[items].astype(float)
-            return items if values is None else items[np.argsort(-values if descending else values)]
+            if key is None:
+                return items
+            return items[sorted_positions(key()[items], descending=descending)]
 
         def show(order: Array) -> None:
             moved, self.rows = rows is not self.rows, rows
@@ -291,6 +298,20 @@ class RowsView(FieldView):
             self.show_items(fields, order)
 
         self.panel.compute("order", ordered, show, patient=True)
+
+    def _follow_sorted_column(self, fields: Sequence[Field]) -> None:
+        """Columns come and go, and the sort belongs to a column, not to its position."""
+        at, descending = self.items.sorted_by
+        if at is None or self._wanted is None:
+            return
+        before = [field.title for field in self._wanted[0]]
+        titles = [field.title for field in fields]
+        if titles == before:
+            return
+        if at < len(before) and before[at] in titles:
+            self.items.sorted_by = titles.index(before[at]), descending
+        else:
+            self.items.sorted_by = self.default_sort
 
     def selectionChanged(self, _selected: QItemSelection, _deselected: QItemSelection) -> None:
         """Qt's own lists every selected cell whenever an accessibility client is listening."""
