@@ -26,7 +26,8 @@ from workbench.model.run import Run
 from workbench.model.soundness import check_model, nodes_in
 from workbench.runtime.answer import Array, Node
 from workbench.runtime.errors import UserError
-from workbench.runtime.predictor import Predictor, replace_arrays, revive
+from workbench.runtime.packing import replace_arrays
+from workbench.runtime.predictor import Predictor, revive
 
 FORMAT = 1
 MODULE_ENDING = '''

@@ -16,5 +16,6 @@ MODULES = (
     "durations",
     "columns",
     "csv_files",
+    "packing",
     "predictor",
 )

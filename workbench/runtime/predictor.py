@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,26 +14,9 @@ from .columns import encode_frame
 from .csv_files import read_like_training
 from .errors import UserError
 from .nodes import answer_node, in_parts
+from .packing import replace_arrays, restore_arrays
 
 LOADER = "(exec(compile(source, '<Ensemble Workbench export>', 'exec'), space), space['revive'](source, packed))[1]"
-
-
-def map_leaves(state: Any, is_leaf: Callable[[Any], bool], change: Callable[[Any], Any]) -> Any:
-    if is_leaf(state):
-        return change(state)
-    if isinstance(state, dict):
-        return {key: map_leaves(value, is_leaf, change) for key, value in state.items()}
-    if isinstance(state, (list, tuple)):
-        return [map_leaves(value, is_leaf, change) for value in state]
-    return state.item() if isinstance(state, np.generic) else state
-
-
-def replace_arrays(state: Any, change: Callable[[Array], Any]) -> Any:
-    return map_leaves(state, lambda x: isinstance(x, np.ndarray), lambda x: {"$array": change(x)})
-
-
-def restore_arrays(state: Any, change: Callable[[Any], Array]) -> Any:
-    return map_leaves(state, lambda x: isinstance(x, dict) and "$array" in x, lambda x: change(x["$array"]))
 
 
 def revive(source: str, packed: Node) -> Predictor:
