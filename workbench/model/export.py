@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import ast
 import io
-import json
 import pickle
 import platform
-import zipfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
@@ -22,27 +20,21 @@ import pandas as pd
 from workbench import __version__, runtime
 from workbench.data.safe_writing import atomic_write, check_destination
 from workbench.model.design_json import design_record
+from workbench.model.export_module import holds_other_data, module_files
 from workbench.model.run import Run
 from workbench.model.soundness import check_model, nodes_in
 from workbench.runtime.answer import Array, Node
 from workbench.runtime.errors import UserError
-from workbench.runtime.packing import replace_arrays
-from workbench.runtime.predictor import Predictor, revive
+from workbench.runtime.packing import checksum_of, restore_arrays, unpack_state
+from workbench.runtime.predictor import Predictor
 
-FORMAT = 1
-MODULE_ENDING = '''
-
-def load(path=None):
-    """The model, from the .npz file beside this one."""
-    with np.load(path or os.path.splitext(__file__)[0] + ".npz", allow_pickle=False) as stored:
-        return Predictor(restore_arrays(json.loads(stored["model"].tobytes()), stored.__getitem__))
-'''
+FORMAT = 2
 
 
 @cache
 def runtime_source() -> str:
     """The runtime's modules as one, without their imports of each other."""
-    parts = ["from __future__ import annotations\n\nimport json\n"]
+    parts = ["from __future__ import annotations\n"]
     for name in runtime.MODULES:
         text = resources.files(runtime).joinpath(f"{name}.py").read_text(encoding="utf-8")
         internal = [
@@ -95,21 +87,6 @@ def pickle_bytes(run: Run) -> bytes:
     return pickle.dumps(Predictor(model_state(run), runtime_source()), protocol=4)
 
 
-def module_bytes(run: Run) -> tuple[bytes, bytes]:
-    """A readable .py and its .npz, for places that forbid pickles."""
-    arrays: dict[str, Any] = {}
-
-    def store(array: Array) -> str:
-        arrays[name := f"a{len(arrays)}"] = array
-        return name
-
-    description = json.dumps(replace_arrays(model_state(run), store)).encode()
-    packed = io.BytesIO()
-    np.savez_compressed(packed, model=np.frombuffer(description, dtype=np.uint8), **arrays)
-    opening = '"""A model exported by Ensemble Workbench. Call load(), then predict(frame) on what it returns."""\n\n'
-    return (opening + runtime_source() + MODULE_ENDING).encode(), packed.getvalue()
-
-
 def export_paths(path: str | Path) -> list[Path]:
     """The named file, and for a .py the .npz beside it."""
     path = Path(path)
@@ -118,19 +95,10 @@ def export_paths(path: str | Path) -> list[Path]:
 
 def export_files(run: Run, path: Path) -> dict[Path, bytes]:
     paths = export_paths(path)
-    contents = [pickle_bytes(run)] if len(paths) == 1 else module_bytes(run)
+    if len(paths) == 1:
+        return {path: pickle_bytes(run)}
+    contents = module_files(model_state(run), runtime_source())
     return dict(zip(paths, contents, strict=True))
-
-
-def _holds_other_data(path: Path) -> bool:
-    """Whether it is an archive, such as a project or a user's arrays, that no export wrote."""
-    if not path.is_file():
-        return False
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return "model.npy" not in archive.namelist()
-    except (OSError, zipfile.BadZipFile):  # a damaged export is there to be replaced
-        return False
 
 
 def check_export_destination(path: str | Path, inputs: Sequence[str | Path]) -> None:
@@ -138,7 +106,7 @@ def check_export_destination(path: str | Path, inputs: Sequence[str | Path]) -> 
     check_destination(named, inputs)
     for arrays in beside:
         check_destination(arrays, inputs)
-        if _holds_other_data(arrays):  # the user did not name it, and was not asked about it
+        if holds_other_data(arrays):  # the user did not name it, and was not asked about it
             raise UserError(
                 f"{named.name} keeps its arrays in {arrays.name}, which holds other data "
                 "that would be lost. Choose another name."
@@ -153,7 +121,8 @@ def export_model(run: Run, path: str | Path) -> int:
     check_export_destination(path, inputs)
     files = export_files(run, Path(path))
     compared = verify(run, files)
-    # Both files of a pair are complete before either is renamed. The .py is renamed first.
+    # Both files of a pair are complete before either is renamed. The .py goes first,
+    # because it refuses any .npz but its own.
     with ExitStack() as drafts:
         for name, content in reversed(files.items()):
             stream = drafts.enter_context(atomic_write(name, inputs))
@@ -171,22 +140,43 @@ def usage(path: str | Path) -> str:
     return f"{loading}\nrows = model.read_csv('new.csv')  # or any pandas DataFrame\nprint(model.predict(rows))"
 
 
-class _StateReader(pickle.Unpickler):
-    """Takes the model out of an export without running the source that it carries."""
+class _PlainReader(pickle.Unpickler):
+    """Reads plain containers, and runs nothing."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) != ("builtins", "eval"):
-            raise pickle.UnpicklingError(name)
-        return lambda _loader, space: revive("", space["packed"])
+        raise pickle.UnpicklingError(name)
+
+
+class _ContentsReader(_PlainReader):
+    """Gives what an export would hand to its loader, without running that."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("builtins", "eval"):
+            return lambda _loader, contents: contents
+        return super().find_class(module, name)
+
+
+def _format_1_array(entry: list[Any]) -> Array:
+    dtype, shape, data = entry
+    return np.frombuffer(data, dtype=dtype).reshape(shape)
+
+
+def _stored_state(contents: dict[str, Any], name: str) -> Node:
+    version = contents["packed"]["metadata"]["format"]
+    if version > FORMAT:
+        raise UserError(f"{name} was exported by a newer Ensemble Workbench. Update this one.")
+    if version == 1:
+        return restore_arrays(contents["packed"], _format_1_array)
+    if checksum_of(contents["parts"]) != contents["checksum"]:
+        raise UserError(f"{name} is damaged: its checksum is wrong. Copy or export it again.")
+    return unpack_state(contents["parts"], lambda data: _PlainReader(io.BytesIO(data)).load())
 
 
 def read_export(path: str | Path) -> Node:
     path = Path(path)
     try:
         with path.open("rb") as stream:
-            state = _StateReader(stream).load()._state
-        if state["metadata"]["format"] > FORMAT:
-            raise UserError(f"{path.name} was exported by a newer Ensemble Workbench. Update this one to use it.")
+            state = _stored_state(_ContentsReader(stream).load(), path.name)
         check_model(state["model"], sum(len(spec.get("parts", "1")) for spec in state["inputs"]), len(state["classes"]))
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}. Check the name.") from None

@@ -14,13 +14,7 @@ from .columns import encode_frame
 from .csv_files import read_like_training
 from .errors import UserError
 from .nodes import answer_node, in_parts
-from .packing import replace_arrays, restore_arrays
-
-LOADER = "(exec(compile(source, '<Ensemble Workbench export>', 'exec'), space), space['revive'](source, packed))[1]"
-
-
-def revive(source: str, packed: Node) -> Predictor:
-    return Predictor(restore_arrays(packed, lambda x: np.frombuffer(x[2], dtype=x[0]).reshape(x[1])), source)
+from .packing import LOADER, pack_export
 
 
 class Predictor:
@@ -69,9 +63,7 @@ class Predictor:
             warnings.warn(notice, stacklevel=4)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Source text and raw bytes load on any Python and numpy; classes, bytecode and pickled arrays do not.
-        packed = replace_arrays(self._state, lambda x: (x.dtype.str, x.shape, x.tobytes()))
-        return eval, (LOADER, {"source": self._source, "packed": packed, "space": {"__name__": "workbench_export"}})
+        return eval, (LOADER, pack_export(self._state, self._source))
 
     def __repr__(self) -> str:
         return f"<Ensemble Workbench model of {self.metadata['target']!r} on {len(self.feature_names_in_)} columns>"
