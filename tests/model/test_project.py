@@ -124,7 +124,8 @@ from workbench.model.project import open_project, save_project
 project, path, draws = open_project(sys.argv[1]), sys.argv[2], random.Random(0)
 started = time.perf_counter()
 save_project(project, path)
-seconds, interrupted = time.perf_counter() - started, 0
+seconds = time.perf_counter() - started
+seen = set()
 for _ in range(100):
     child = os.fork()
     while not child:
@@ -133,7 +134,8 @@ for _ in range(100):
     os.kill(child, signal.SIGKILL)
     os.waitpid(child, 0)
     assert open_project(path).run.result.scores == project.run.result.scores
-print(len(os.listdir(os.path.dirname(path))) - 1)
+    seen.update(os.listdir(os.path.dirname(path)))
+print(len(seen) - 1)
 """
 
 
