@@ -12,6 +12,7 @@ MODULES = (
     "learners",
     "nodes",
     "cells",
+    "months",
     "dates",
     "durations",
     "columns",

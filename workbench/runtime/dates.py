@@ -9,22 +9,26 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from .answer import Array
+from .months import MONTHS, WEEKDAY_NAMES, without_accents
 
-MONTH_NAMES = "january february march april may june july august september october november december"
-MONTHS = {name[:size]: at + 1 for at, name in enumerate(MONTH_NAMES.split()) for size in (3, 4, 9)}
-WEEKDAY_PREFIX = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+WEEKDAY_PREFIX = re.compile(rf"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|{WEEKDAY_NAMES})\.?,? ")
 CLOCK = re.compile(r"[t ,]+(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$")
 YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.년年] ?)(\d\d?)(?:[-/.월月] ?)(\d\d?)[.일日]?")
 YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/](\d\d)")
 YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
-DAY_THEN_NAME = re.compile(r"(?:(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?)?([a-z]{3,9})\.?[-/, ]*(\d{4}|\d\d)")
-NAME_THEN_DAY = re.compile(r"([a-z]{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)")
+MONTH_NAME = r"([^\W\d_]{3,12})\.?"
+DAY_THEN_NAME = re.compile(
+    r"(?:(\d\d?)(?:st|nd|rd|th|er|\.)?(?: de |[-/ ])?)?"
+    + MONTH_NAME
+    + r"(?: del? |[-/, ]*)(\d{4}|\d\d)(?: ?[r\u0433]\.?)?"  # Polish and Russian add "year"
+)
+NAME_THEN_DAY = re.compile(MONTH_NAME + r"[-/ ](\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)")
 EPOCH = dt.date(1970, 1, 1).toordinal()
 CENTURY_PIVOT = 69  # as strptime: 68 is 2068, 69 is 1969
 
 
 def _split_clock(text: str) -> tuple[str, float]:
-    text = WEEKDAY_PREFIX.sub("", " ".join(text.lower().split()))
+    text = WEEKDAY_PREFIX.sub("", " ".join(without_accents(text).lower().split()))
     clock = CLOCK.search(text)
     if not clock:
         return text, 0.0
