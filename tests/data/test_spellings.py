@@ -49,3 +49,47 @@ def test_months_in_other_languages(text, date):
 
 def test_a_start_that_two_months_share_is_no_month():
     assert np.isnan(read_date("5 jui 2024", day_first=True))
+
+
+DAYS = [dt.date(2023, 1, 1) + dt.timedelta(17 * step) for step in range(40)]
+FIRSTS = [dt.date(year, month, 1) for year in (2023, 2024) for month in range(1, 13)]
+
+
+def spelt(dates, form):
+    return [date.strftime(form) for date in dates]
+
+
+def test_one_odd_date_does_not_turn_the_others_in_scoring():
+    days, notices = encoded(spelt(DAYS, "%d/%m/%Y"), [*spelt(FIRSTS, "%d/%m/%Y"), "01/13/2024"])
+    assert list(map(date_text, days[:-1])) == spelt(FIRSTS, "%Y-%m-%d")
+    assert np.isnan(days[-1])
+    assert "01/13/2024" in notices
+
+
+def test_a_file_in_the_other_order_is_followed_with_a_notice():
+    days, notices = encoded(spelt(DAYS, "%d/%m/%Y"), spelt(DAYS, "%m/%d/%Y"))
+    assert list(map(date_text, days)) == spelt(DAYS, "%Y-%m-%d")
+    assert "month first" in notices
+
+
+@pytest.mark.parametrize(
+    ("form", "odd"),
+    [("%d/%m/%Y", "01/13/2024"), ("%m/%d/%Y", "13/01/2024"), ("%d.%m.%Y", "01.13.2024")],
+)
+def test_one_odd_date_does_not_turn_the_others_in_training(form, odd):
+    table = table_with(d=[*spelt(FIRSTS, form), odd])
+    assert table.columns[0].texts().tolist() == [*spelt(FIRSTS, "%Y-%m-%d"), ""]
+    assert odd in " ".join(table.notices)
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y"])
+def test_the_thirteenth_day_in_a_row_is_not_odd(form):
+    dates = [dt.date(2024, 3, day) for day in range(1, 14)]
+    texts = table_with(d=spelt(dates, form)).columns[0].texts()
+    assert texts.tolist() == spelt(dates, "%Y-%m-%d")
+
+
+def test_one_odd_date_does_not_turn_another_column():
+    cells = spelt(FIRSTS, "%d.%m.%Y")
+    table = table_with(a=cells, b=[*cells[1:], "01.13.2024"])
+    assert table.columns[0].texts().tolist() == spelt(FIRSTS, "%Y-%m-%d")

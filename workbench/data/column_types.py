@@ -7,6 +7,7 @@ import unicodedata
 
 import numpy as np
 
+from workbench.data.date_order import likely_day_first, shared_order
 from workbench.data.grid import Grid
 from workbench.data.parsing import Cells, Texts
 from workbench.data.table import Column, ReadOptions
@@ -21,7 +22,7 @@ from workbench.runtime.cells import (
     read_numbers,
     text_key,
 )
-from workbench.runtime.dates import date_text, order_evidence, read_date, read_dates
+from workbench.runtime.dates import date_text, order_evidence, order_text, read_date, read_dates
 from workbench.runtime.durations import (
     HOURS_MINUTES,
     likely_clock,
@@ -113,26 +114,34 @@ class _Judge:
             self.note(f"'{self.name}' mixes {listed(sorted(signs))}. The signs are dropped and nothing is converted.")
         return Column(self.name, "number", self.measures("number", values), decimal=mark)
 
+    @staticmethod
+    def shown_date(text: str, day_first: bool) -> str:
+        days = read_date(text, day_first)
+        return "a gap" if np.isnan(days) else date_text(days)
+
     def as_date(self, forced: bool, file_order: bool | None) -> Column | None:
         if (
             not forced
             and (np.isnan(read_dates(self.probe, True)) & np.isnan(read_dates(self.probe, False))).mean() > 0.5
         ):
             return None
-        proven, ambiguous = order_evidence(self.texts)
-        european = "/" not in ambiguous or self.grid.reading.decimal == ","
-        day_first = next(x for x in (self.options.day_first, proven, file_order, european) if x is not None)
+        evidence = order_evidence(self.texts)
+        day_first = self.options.day_first
+        if day_first is None:
+            day_first = likely_day_first(evidence, file_order, self.grid.reading.decimal)
         values = read_dates(self.texts, day_first)
         if not forced and not self.fits(values):
             return None
-        if ambiguous and proven is None and self.options.day_first is None:
+        if evidence.ambiguous and not evidence.is_firm and self.options.day_first is None:
+            example = evidence.ambiguous[0]
+            reason = f", to agree with {evidence.witness}" if evidence.day_first == day_first else ""
             self.note(
-                f"In '{self.name}', {ambiguous} could be day or month first. It was read "
-                f"{'day' if day_first else 'month'} first, as {date_text(read_date(ambiguous, day_first))}. "
+                f"In '{self.name}', {example} could be day or month first. It was read "
+                f"{order_text(day_first)}, as {self.shown_date(example, day_first)}{reason}. "
                 "If that is wrong, set the date order."
             )
         if short := next((text for text in self.probe if not re.search(r"\d{4}", text)), ""):
-            read = date_text(read_date(short, day_first)) if np.isfinite(read_date(short, day_first)) else "a gap"
+            read = self.shown_date(short, day_first)
             self.note(
                 f"'{self.name}' has two-digit years, taken as the last part and within 1969 to 2068: {short} is {read}."
             )
@@ -164,13 +173,8 @@ class _Judge:
 
 
 def file_date_order(grid: Grid) -> bool | None:
-    """One column's 25/03/2024 settles another's 01/02/2024."""
-    texts = [
-        text for cells in grid.columns if isinstance(cells, Texts) for text in cells.distinct[:PROBE] if len(text) < 24
-    ]
-    return order_evidence(
-        text for text in texts if not np.isnan(read_date(text, True)) or not np.isnan(read_date(text, False))
-    )[0]
+    texts = [cells.distinct[:PROBE] for cells in grid.columns if isinstance(cells, Texts)]
+    return shared_order(texts)
 
 
 def read_column(name: str, cells: Cells, grid: Grid, options: ReadOptions, file_order: bool | None) -> Column:

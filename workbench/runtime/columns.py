@@ -17,7 +17,7 @@ import pandas as pd
 
 from .answer import Array, Node
 from .cells import ERROR_CELLS, GAP_WORDS, decimal_evidence, name_key, number_text, read_number, read_numbers, text_key
-from .dates import date_part, date_text, order_evidence, read_dates
+from .dates import date_part, date_text, order_evidence, order_text, read_dates
 from .durations import read_duration, with_durations
 from .errors import UserError, counted, listed
 
@@ -93,6 +93,23 @@ def _decimal_mark(spec: Node, texts: Sequence[str], notices: list[str]) -> str:
     return mark
 
 
+def _date_order(
+    spec: Node, texts: Sequence[str], reading: Mapping[str, Any], notices: list[str]
+) -> bool:
+    """As in training, unless the user or a good many cells say otherwise."""
+    if reading.get("chosen_day_first") is not None:
+        return reading["chosen_day_first"]
+    evidence = order_evidence(texts)
+    day_first = spec["day_first"] if evidence.proven is None else evidence.proven
+    if evidence.ambiguous:
+        said = f"In '{spec['name']}', {evidence.ambiguous[0]} was read {order_text(day_first)}"
+        if day_first != spec["day_first"]:
+            notices.append(f"{said}, unlike in training, because of dates like {evidence.witness}.")
+        elif evidence.day_first != day_first:
+            notices.append(f"{said}, as in training.")
+    return day_first
+
+
 def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], notices: list[str]) -> Array:
     """A number or date column as floats."""
     name, is_date = spec["name"], spec["type"] == "date"
@@ -105,14 +122,11 @@ def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], noti
         return np.where(np.isfinite(values) & ~np.isin(values, marked), values, np.nan)
     codes, texts = _distinct_texts(cells)
     if is_date:
-        orders = reading.get("chosen_day_first"), order_evidence(texts)[0], spec["day_first"]
-        values = read_dates(texts, next(order for order in orders if order is not None))
+        values = read_dates(texts, _date_order(spec, texts, reading, notices))
         serials = read_numbers(texts, ".") if np.isnan(values).any() else values
         if (numbered := np.isnan(values) & (serials > 10_000) & (serials < 80_000)).any():
             values[numbered] = serials[numbered] - SPREADSHEET_EPOCH
             notices.append(f"In '{name}', numbers such as {texts[numbered.argmax()]} were read as spreadsheet dates.")
-        if orders[:2] == (None, None) and (ambiguous := order_evidence(texts)[1]):
-            notices.append(f"In '{name}', {ambiguous} was read {'day' if spec['day_first'] else 'month'} first.")
     else:
         values = read_numbers(texts, reading.get("chosen_decimal") or _decimal_mark(spec, texts, notices))
         values = with_durations(values, texts, spec.get("clock", ""))

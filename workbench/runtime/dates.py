@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -73,19 +74,53 @@ def read_dates(texts: Sequence[str], day_first: bool) -> Array:
     return np.array([read_date(text, day_first) for text in texts], dtype=float)
 
 
-def order_evidence(texts: Iterable[str]) -> tuple[bool | None, str]:
-    """Whether the cells prove that the day comes first, and a cell such as 01/02/2024 that reads both ways."""
-    day_first = month_first = 0
-    ambiguous = ""
+class OrderEvidence(NamedTuple):
+    """What the cells of a column say about whether the day comes first."""
+
+    day_first: bool | None  # as most of the cells that read only one way have it
+    is_firm: bool  # whether those are too many to be slips
+    witness: str  # one of them
+    ambiguous: list[str]  # the cells, such as 01/02/2024, that read both ways
+
+    @property
+    def proven(self) -> bool | None:
+        return self.day_first if self.is_firm else None
+
+
+def order_evidence(texts: Iterable[str]) -> OrderEvidence:
+    # Each date counts once, at however many times of day it appears.
+    day_first: dict[str, str] = {}
+    month_first: dict[str, str] = {}
+    ambiguous: dict[str, str] = {}
     for text in texts:
         match = YEAR_LAST.search(text) if not text[:4].isdigit() else None
-        if match:
-            first, second = int(match[1]), int(match[3])
-            day_first += first > 12
-            month_first += second > 12
-            if first != second and max(first, second) <= 12:
-                ambiguous = ambiguous or text
-    return day_first > month_first if day_first or month_first else None, ambiguous
+        if not match:
+            continue
+        first = int(match[1])
+        second = int(match[3])
+        if second <= 12 < first <= 31:
+            day_first.setdefault(match[0], text)
+        elif first <= 12 < second <= 31:
+            month_first.setdefault(match[0], text)
+        elif first != second and max(first, second) <= 12:
+            ambiguous.setdefault(match[0], text)
+    both_ways = list(ambiguous.values())
+    lead = len(day_first) - len(month_first)
+    if not lead:
+        return OrderEvidence(day_first=None, is_firm=False, witness="", ambiguous=both_ways)
+    witnesses = day_first if lead > 0 else month_first
+    # Of real dates, three in five have a day above 12.
+    is_firm = not both_ways or (len(witnesses) > 1 and 10 * len(witnesses) > len(both_ways))
+    return OrderEvidence(
+        day_first=lead > 0,
+        is_firm=is_firm,
+        witness=next(iter(witnesses.values())),
+        ambiguous=both_ways,
+    )
+
+
+def order_text(day_first: bool) -> str:
+    return "day first" if day_first else "month first"
 
 
 def date_part(days: Array, part: str) -> Array:

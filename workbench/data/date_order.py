@@ -1,0 +1,52 @@
+"""Whether the day or the month comes first in a column of dates such as 01/02/2024."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from workbench.runtime.dates import OrderEvidence, order_evidence, read_date, read_dates
+
+FEWEST_FOR_SPACING = 6
+
+
+def _is_date(text: str) -> bool:
+    return not (np.isnan(read_date(text, True)) and np.isnan(read_date(text, False)))
+
+
+def shared_order(columns: Iterable[Sequence[str]]) -> bool | None:
+    """The order that the columns prove, if they agree. One column's settles another's."""
+    proven = set()
+    for texts in columns:
+        order = order_evidence(text for text in texts if len(text) < 24 and _is_date(text)).proven
+        if order is not None:
+            proven.add(order)
+    return proven.pop() if len(proven) == 1 else None
+
+
+def _widest_pause(texts: Sequence[str], day_first: bool) -> float:
+    """The longest stretch without a date, as a share of the time that the dates cover."""
+    days = read_dates(texts, day_first)
+    days = np.unique(days[~np.isnan(days)])
+    if len(days) < FEWEST_FOR_SPACING:
+        return 1.0
+    return float(np.diff(days).max() / np.ptp(days))
+
+
+def likely_day_first(evidence: OrderEvidence, file_order: bool | None, decimal: str) -> bool:
+    for order in (evidence.proven, file_order):
+        if order is not None:
+            return order
+    example = evidence.ambiguous[0] if evidence.ambiguous else ""
+    if evidence.day_first is None:
+        return "/" not in example or decimal == ","
+    # Only a cell or so speaks, and it may be a slip.
+    if "." in example.partition(" ")[0]:
+        return True  # nobody writes the month first with dots
+    # Read the wrong way, the firsts of the months bunch in January.
+    followed = _widest_pause(evidence.ambiguous, evidence.day_first)
+    overruled = _widest_pause(evidence.ambiguous, not evidence.day_first)
+    if 3 * overruled < followed:
+        return not evidence.day_first
+    return evidence.day_first
