@@ -93,3 +93,16 @@ def test_one_odd_date_does_not_turn_another_column():
     cells = spelt(FIRSTS, "%d.%m.%Y")
     table = table_with(a=cells, b=[*cells[1:], "01.13.2024"])
     assert table.columns[0].texts().tolist() == spelt(FIRSTS, "%Y-%m-%d")
+
+
+@pytest.mark.parametrize("typed", [2, 20, 38])
+def test_serial_numbers_among_dates_are_dates(typed):
+    serials = [str((date - dt.date(1899, 12, 30)).days) for date in DAYS]
+    table = table_with(d=[*serials[typed:], *spelt(DAYS[:typed], "%Y-%m-%d")])
+    assert sorted(table.columns[0].texts()) == spelt(DAYS, "%Y-%m-%d")
+    assert "spreadsheet" in table.notices[0]
+
+
+def test_a_stray_date_does_not_turn_amounts_into_dates():
+    column = table_with(pay=[*range(20_000, 70_000, 1_250), "2024-03-05"]).columns[0]
+    assert (column.type, column.missing) == ("number", 1)

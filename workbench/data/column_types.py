@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from workbench.runtime.cells import (
     read_numbers,
     text_key,
 )
-from workbench.runtime.dates import date_text, order_evidence, order_text, read_date, read_dates
+from workbench.runtime.dates import date_text, order_evidence, order_text, read_date, read_dates, read_serials
 from workbench.runtime.durations import (
     HOURS_MINUTES,
     likely_clock,
@@ -33,9 +34,15 @@ from workbench.runtime.durations import (
 from workbench.runtime.errors import counted, listed
 
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its leading zero or its last digits
+SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
+NEAR_DAYS = 5 * 365
 PROBE = 300  # distinct cells that are tried before a whole column is
 FEW_LEVELS = 12
 FEW_TIMES = 10  # so few, each repeated, name shifts or slots
+
+
+def _dates_either_way(texts: list[str]) -> Array:
+    return np.fmin(read_dates(texts, True), read_dates(texts, False))
 
 
 class _Judge:
@@ -64,6 +71,21 @@ class _Judge:
                 f"({listed(self.texts[at] for at in words)}; row {listed(rows, quote='')}). They are taken as gaps."
             )
         return np.where(self.is_gap, np.nan, values)[self.cells.codes]
+
+    @cached_property
+    def has_serials(self) -> bool:
+        """Whether typed dates stand among numbers that are a spreadsheet's dates of those years."""
+        if not any(SERIAL.fullmatch(text) for text in self.probe):
+            return False
+        serials = read_serials(self.texts)
+        others = np.flatnonzero(np.isnan(serials) & ~self.is_gap)[:PROBE]
+        dates = _dates_either_way([self.texts[at] for at in others])
+        dates = dates[~np.isnan(dates)]
+        serials = serials[~np.isnan(serials)]
+        if not len(serials) or len(dates) <= len(others) / 2:
+            return False
+        near = (serials > dates.min() - NEAR_DAYS) & (serials < dates.max() + NEAR_DAYS)
+        return bool(near.mean() >= 0.9)
 
     def as_hours(self, forced: bool) -> Column | None:
         """Times of day and durations. Plain numbers among them are hours already."""
@@ -103,6 +125,8 @@ class _Judge:
         codes = any(CODE.fullmatch(text) for text in self.texts) and not (values % 1 > 0).any()
         if not forced and (codes or not self.fits(values)):
             return None
+        if not forced and np.isnan(values[~self.is_gap]).any() and self.has_serials:
+            return None
         unsettled = self.grid.reading.separator == ";" and not self.grid.decimal_is_proven
         if doubtful and ("," in ambiguous or mark == "," or unsettled):
             value = number_text(read_number(ambiguous, mark))
@@ -120,18 +144,23 @@ class _Judge:
         return "a gap" if np.isnan(days) else date_text(days)
 
     def as_date(self, forced: bool, file_order: bool | None) -> Column | None:
-        if (
-            not forced
-            and (np.isnan(read_dates(self.probe, True)) & np.isnan(read_dates(self.probe, False))).mean() > 0.5
-        ):
+        numbered = forced or self.has_serials
+        if not numbered and np.isnan(_dates_either_way(self.probe)).mean() > 0.5:
             return None
         evidence = order_evidence(self.texts)
         day_first = self.options.day_first
         if day_first is None:
             day_first = likely_day_first(evidence, file_order, self.grid.reading.decimal)
         values = read_dates(self.texts, day_first)
+        serials = read_serials(self.texts) if numbered else np.full(len(values), np.nan)
+        values = np.where(np.isnan(values), serials, values)
         if not forced and not self.fits(values):
             return None
+        if len(found := np.flatnonzero(~np.isnan(serials))):
+            self.note(
+                f"In '{self.name}', numbers were read as spreadsheet dates: "
+                f"{self.texts[found[0]]} is {date_text(serials[found[0]])}."
+            )
         if evidence.ambiguous and not evidence.is_firm and self.options.day_first is None:
             example = evidence.ambiguous[0]
             reason = f", to agree with {evidence.witness}" if evidence.day_first == day_first else ""

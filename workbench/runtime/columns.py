@@ -17,11 +17,10 @@ import pandas as pd
 
 from .answer import Array, Node
 from .cells import ERROR_CELLS, GAP_WORDS, decimal_evidence, name_key, number_text, read_number, read_numbers, text_key
-from .dates import date_part, date_text, order_evidence, order_text, read_dates
+from .dates import date_part, date_text, order_evidence, order_text, read_dates, read_serials
 from .durations import read_duration, with_durations
 from .errors import UserError, counted, listed
 
-SPREADSHEET_EPOCH = 25_569  # the serial number of 1 January 1970
 RARE_CODE = 254  # a tree tells 255 categories apart, so the rarest share the last code
 # fmt: off
 PANDAS_GAP_WORDS = frozenset({
@@ -123,9 +122,9 @@ def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], noti
     codes, texts = _distinct_texts(cells)
     if is_date:
         values = read_dates(texts, _date_order(spec, texts, reading, notices))
-        serials = read_numbers(texts, ".") if np.isnan(values).any() else values
-        if (numbered := np.isnan(values) & (serials > 10_000) & (serials < 80_000)).any():
-            values[numbered] = serials[numbered] - SPREADSHEET_EPOCH
+        serials = read_serials(texts) if np.isnan(values).any() else values
+        if (numbered := np.isnan(values) & ~np.isnan(serials)).any():
+            values[numbered] = serials[numbered]
             notices.append(f"In '{name}', numbers such as {texts[numbered.argmax()]} were read as spreadsheet dates.")
     else:
         values = read_numbers(texts, reading.get("chosen_decimal") or _decimal_mark(spec, texts, notices))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .answer import Array
+from .cells import read_numbers
 from .months import MONTHS, WEEKDAY_NAMES, without_accents
 
 WEEKDAY_PREFIX = re.compile(rf"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|{WEEKDAY_NAMES})\.?,? ")
@@ -25,6 +26,7 @@ DAY_THEN_NAME = re.compile(
 )
 NAME_THEN_DAY = re.compile(MONTH_NAME + r"[-/ ](\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)")
 EPOCH = dt.date(1970, 1, 1).toordinal()
+SPREADSHEET_EPOCH = 25_569  # the serial number of 1 January 1970
 CENTURY_PIVOT = 69  # as strptime: 68 is 2068, 69 is 1969
 
 
@@ -72,6 +74,14 @@ def read_date(text: str, day_first: bool) -> float:
 
 def read_dates(texts: Sequence[str], day_first: bool) -> Array:
     return np.array([read_date(text, day_first) for text in texts], dtype=float)
+
+
+def read_serials(texts: Sequence[str]) -> Array:
+    """The dates from 1927 to 2119 that a spreadsheet shows as numbers, such as 45044; else NaN."""
+    numbers = read_numbers(texts, ".")
+    if any("," in text for text in texts):
+        numbers = np.where(np.isnan(numbers), read_numbers(texts, ","), numbers)
+    return np.where((numbers > 10_000) & (numbers < 80_000), numbers - SPREADSHEET_EPOCH, np.nan)
 
 
 class OrderEvidence(NamedTuple):
