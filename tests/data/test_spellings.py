@@ -106,3 +106,9 @@ def test_serial_numbers_among_dates_are_dates(typed):
 def test_a_stray_date_does_not_turn_amounts_into_dates():
     column = table_with(pay=[*range(20_000, 70_000, 1_250), "2024-03-05"]).columns[0]
     assert (column.type, column.missing) == ("number", 1)
+
+
+def test_an_apostrophe_that_guards_a_sign_is_dropped():
+    column = table_with(balance=["'-788.90", "12.5", "'+3", "'-1,200.5"]).columns[0]
+    assert column.values.tolist() == [-788.9, 12.5, 3, -1200.5]
+    assert level_positions(["plain", "-ve"], ["'-ve", "'plain"]) == [1, -1]

@@ -47,11 +47,16 @@ def number_text(value: float) -> str:
     return str(int(value)) if abs(value) < 1e16 and value == int(value) else repr(float(value))
 
 
+def unguarded(text: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running '-5 or '=A as a formula."""
+    return text[1:] if text.startswith(("'-", "'+", "'=", "'@")) else text
+
+
 def _undress(text: str) -> tuple[str, str, str] | None:
     """(sign, digits with their marks, exponent), without currency, percent or accounting brackets."""
     if not text.isascii():
         text = re.sub(r"\s", " ", text).replace("−", "-").replace("–", "-").replace("’", "'")
-    match = DRESSED_NUMBER.fullmatch(text.strip())
+    match = DRESSED_NUMBER.fullmatch(unguarded(text.strip()))
     if not match:
         return None
     bracket, sign, inner, digits, exponent, closing = match.groups()

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from .answer import Array, Node
-from .cells import ERROR_CELLS, GAP_WORDS, decimal_evidence, name_key, number_text, read_number, read_numbers, text_key
+from .cells import ERROR_CELLS, GAP_WORDS, decimal_evidence, name_key, number_text, read_number, read_numbers, text_key, unguarded
 from .dates import date_part, date_text, order_evidence, order_text, read_dates, read_serials
 from .durations import read_duration, with_durations
 from .errors import UserError, counted, listed
@@ -170,6 +170,8 @@ def level_positions(levels: Sequence[str], texts: Sequence[str]) -> list[int]:
         if meaning := _meaning(level, "."):
             by_meaning.setdefault(meaning, at)
     for at, text in enumerate(texts):
+        if positions[at] < 0:
+            positions[at] = by_key.get(text_key(unguarded(text)), -1)
         if positions[at] < 0:
             positions[at] = by_meaning.get(_meaning(text, decimal_evidence([text])[0] or "."), -1)
     return positions
