@@ -112,3 +112,38 @@ def test_an_apostrophe_that_guards_a_sign_is_dropped():
     column = table_with(balance=["'-788.90", "12.5", "'+3", "'-1,200.5"]).columns[0]
     assert column.values.tolist() == [-788.9, 12.5, 3, -1200.5]
     assert level_positions(["plain", "-ve"], ["'-ve", "'plain"]) == [1, -1]
+
+
+FLAGS = [("0", "1"), ("FALSE", "TRUE"), ("0.0", "1.0"), ("FALSCH", "WAHR")]
+
+
+def flag_frame(words):
+    cells = [words[at % 3 == 0] for at in range(30)]
+    return pd.DataFrame({"member": cells, "y": cells})
+
+
+@pytest.mark.parametrize("trained", FLAGS[:2])
+def test_flags_give_the_same_answers_on_every_route(trained, tmp_path):
+    run = train(flag_frame(trained), TREE, folds=2)
+    model = pickle.loads(pickle_bytes(run))
+    expected = model.predict_proba(flag_frame(trained))[:, 1]
+    assert expected.round().tolist() == [1, 0, 0] * 10
+    for words in FLAGS:
+        flag_frame(words).to_csv(path := tmp_path / "new.csv", index=False)
+        scored = score_file(model_state(run), path)
+        assert scored.columns[-1] == pytest.approx(expected)
+        assert (scored.scores["accuracy"], scored.notices) == (1, [])
+        assert model.predict_proba(model.read_csv(path))[:, 1] == pytest.approx(expected)
+        assert model.predict_proba(pd.read_csv(path))[:, 1] == pytest.approx(expected)
+
+
+def test_flags_of_both_kinds_in_one_column_are_one():
+    assert table_with(x=["1", "TRUE", "0", "false"]).columns[0].values.tolist() == [1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("cells", [["TRUE"], [True]])
+def test_true_is_no_amount(cells):
+    values, notices = encoded([0, 1, 2, 3] * 3, cells)
+    assert np.isnan(values[0])
+    assert "true" in notices.lower()
+    assert level_positions(["0", "1", "2"], ["TRUE"]) == [-1]

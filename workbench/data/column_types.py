@@ -22,6 +22,7 @@ from workbench.runtime.cells import (
     read_number,
     read_numbers,
     text_key,
+    with_flags,
 )
 from workbench.runtime.dates import date_text, order_evidence, order_text, read_date, read_dates, read_serials
 from workbench.runtime.durations import (
@@ -86,6 +87,20 @@ class _Judge:
             return False
         near = (serials > dates.min() - NEAR_DAYS) & (serials < dates.max() + NEAR_DAYS)
         return bool(near.mean() >= 0.9)
+
+    def as_flags(self, forced: bool) -> Column | None:
+        """TRUE and FALSE among 1 and 0. On their own they are categories, which keep their names."""
+        if len(self.probe) > FEW_LEVELS:
+            return None
+        numbers = read_numbers(self.texts, self.grid.reading.decimal)
+        values = with_flags(numbers, self.texts)
+        is_word = np.isnan(numbers) & ~np.isnan(values)
+        if not is_word.any() or not np.isin(values[~self.is_gap], (0, 1)).all():
+            return None
+        if not forced and np.isnan(numbers).all():
+            return None
+        self.note(f"In '{self.name}', TRUE is read as 1 and FALSE as 0.")
+        return Column(self.name, "number", self.measures("number", values))
 
     def as_hours(self, forced: bool) -> Column | None:
         """Times of day and durations. Plain numbers among them are hours already."""
@@ -213,7 +228,7 @@ def read_column(name: str, cells: Cells, grid: Grid, options: ReadOptions, file_
     found = None
     if kind == "number" or (kind is None and judge.probe):
         forced = kind is not None
-        found = judge.as_hours(forced) or judge.as_number(forced)
+        found = judge.as_flags(forced) or judge.as_hours(forced) or judge.as_number(forced)
     if found is None and (kind == "date" or (kind is None and judge.probe)):
         found = judge.as_date(kind is not None, file_order)
     if found is None and kind is None and not any(judge.texts):

@@ -21,6 +21,12 @@ GAP_WORDS = ERROR_CELLS | {
     "", "?", "na", "n/a", "n.a.", "nan", "nat", "null", "none", "<na>", "missing", "-", "--", "–", "—", ".", "..",
     "...", "\\n",
 }
+# As spreadsheets in several languages write them.
+FLAG_WORDS = {
+    "true": 1.0, "wahr": 1.0, "vrai": 1.0, "verdadero": 1.0, "verdadeiro": 1.0, "vero": 1.0,
+    "waar": 1.0, "истина": 1.0,
+    "false": 0.0, "falsch": 0.0, "faux": 0.0, "falso": 0.0, "onwaar": 0.0, "ложь": 0.0,
+}
 # fmt: on
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₽₹₺₪¢]|USD|EUR|GBP|CHF|JPY|KRW|RUB|CAD|AUD|INR|CNY|zł|kr\.?|руб\.?|원)"
 DRESSED_NUMBER = re.compile(
@@ -83,6 +89,14 @@ def read_numbers(texts: Sequence[str], decimal: str) -> Array:
     values = np.array(pd.to_numeric(cells, errors="coerce"), dtype=float)
     for at in np.flatnonzero(~np.isfinite(values)).tolist():
         values[at] = read_number(texts[at], decimal)
+    return values
+
+
+def with_flags(numbers: Array, texts: Sequence[str]) -> Array:
+    """`numbers`, with 1 and 0 for the texts that are TRUE and FALSE."""
+    values = numbers.copy()
+    for at in np.flatnonzero(np.isnan(numbers)).tolist():
+        values[at] = FLAG_WORDS.get(text_key(texts[at]), np.nan)
     return values
 
 

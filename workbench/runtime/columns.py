@@ -16,7 +16,19 @@ import numpy as np
 import pandas as pd
 
 from .answer import Array, Node
-from .cells import ERROR_CELLS, GAP_WORDS, decimal_evidence, name_key, number_text, read_number, read_numbers, text_key, unguarded
+from .cells import (
+    ERROR_CELLS,
+    FLAG_WORDS,
+    GAP_WORDS,
+    decimal_evidence,
+    name_key,
+    number_text,
+    read_number,
+    read_numbers,
+    text_key,
+    unguarded,
+    with_flags,
+)
 from .dates import date_part, date_text, order_evidence, order_text, read_dates, read_serials
 from .durations import read_duration, with_durations
 from .errors import UserError, counted, listed
@@ -113,7 +125,9 @@ def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], noti
     """A number or date column as floats."""
     name, is_date = spec["name"], spec["type"] == "date"
     gap_words = frozenset(map(text_key, reading["gap_words"]))
-    if not is_date and pd.api.types.is_numeric_dtype(cells):
+    takes_flags = not is_date and {spec["low"], spec["high"]} <= {0, 1}
+    is_misplaced_flag = pd.api.types.is_bool_dtype(cells) and not takes_flags
+    if not is_date and pd.api.types.is_numeric_dtype(cells) and not is_misplaced_flag:
         values = cells.to_numpy(dtype=float, na_value=np.nan)
         if spec["decimal"] == "," and (values < spec["low"]).any() and (values * 1000 <= spec["high"]).all():
             notices.append(f"'{name}' seems to have lost its thousands: 1.200 meant 1200 in training. Use read_csv.")
@@ -129,6 +143,8 @@ def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], noti
     else:
         values = read_numbers(texts, reading.get("chosen_decimal") or _decimal_mark(spec, texts, notices))
         values = with_durations(values, texts, spec.get("clock", ""))
+        if takes_flags:
+            values = with_flags(values, texts)
     if gap_words:
         values[[text_key(text) in gap_words for text in texts]] = np.nan
     words = [at for at in np.flatnonzero(np.isnan(values)) if text_key(texts[at]) not in GAP_WORDS | gap_words]
@@ -156,11 +172,13 @@ def _meaning(text: str, decimal: str) -> tuple[str, float] | None:
         return "number", number
     if not np.isnan(hours := read_duration(text)):
         return "hours", hours
+    if (key := text_key(text)) in FLAG_WORDS:
+        return "flag", FLAG_WORDS[key]
     return None
 
 
 def level_positions(levels: Sequence[str], texts: Sequence[str]) -> list[int]:
-    """Where each text is among `levels`, or -1. 7 matches 007, and 8:00 matches 08:00:00."""
+    """Where each text is among `levels`, or -1. 7 matches 007, 8:00 08:00:00, and TRUE 1."""
     by_key = {text_key(level): at for at, level in enumerate(levels)}
     positions = [by_key.get(text_key(text), -1) for text in texts]
     if -1 not in positions:
@@ -169,6 +187,12 @@ def level_positions(levels: Sequence[str], texts: Sequence[str]) -> list[int]:
     for at, level in enumerate(levels):
         if meaning := _meaning(level, "."):
             by_meaning.setdefault(meaning, at)
+    # TRUE is 1, but not on a scale such as 0, 1, 2.
+    meanings = [meaning for meaning in by_meaning if meaning]
+    if all(kind != "hours" and value in (0, 1) for kind, value in meanings):
+        for kind, value in meanings:
+            by_meaning.setdefault(("flag", value), by_meaning[kind, value])
+            by_meaning.setdefault(("number", value), by_meaning[kind, value])
     for at, text in enumerate(texts):
         if positions[at] < 0:
             positions[at] = by_key.get(text_key(unguarded(text)), -1)
