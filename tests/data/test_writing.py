@@ -17,10 +17,10 @@ def test_formulas_stay_text_in_csv(tmp_path):
     assert path.read_bytes().decode("utf-8").split() == ["\ufeff'=name", "'=1+1", "'@cmd", "-3.5", "'+A1", "007", "é"]
 
 
-def test_a_workbook_has_numbers_as_numbers_and_text_as_text(tmp_path):
+def test_formulas_stay_text_in_a_workbook(tmp_path):
     write_columns(path := tmp_path / "out.xlsx", ["=name"], [CELLS])
     cells = [row[0] for row in CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()]
-    assert cells == ["=name", "=1+1", "@cmd", -3.5, "+A1", "007", "é"]
+    assert cells == ["=name", "=1+1", "@cmd", "-3.5", "+A1", "007", "é"]
 
 
 def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import csv
 import io
-import re
+import math
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.safe_writing import atomic_write
+from workbench.data.sheet_cells import sheet_cells
 from workbench.data.table import Table
 from workbench.data.write_errors import temporary_folder_error
 from workbench.runtime.answer import Array
@@ -21,7 +22,6 @@ from workbench.runtime.cells import read_number
 from workbench.runtime.errors import UserError
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
-PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
 
 
 def _defused(text: str) -> str:
@@ -54,23 +54,25 @@ def _write_csv(stream: BinaryIO, names: Sequence[str], columns: Sequence[Array],
     text.detach()
 
 
-def _fill_sheet(book: Any, names: Sequence[str], columns: Sequence[Array], decimal: str) -> None:
+def _fill_sheet(book: Any, names: Sequence[str], columns: Sequence[Array]) -> None:
     sheet = book.add_worksheet()
     sheet.freeze_panes(1, 0)
     bold = book.add_format({"bold": True})
     for at, name in enumerate(names):
         sheet.write_string(0, at, name, bold)
-    for row, cells in enumerate(zip(*(column.tolist() for column in columns), strict=True), start=1):
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    for row, cells in enumerate(rows, start=1):
         for at, cell in enumerate(cells):
-            if isinstance(cell, str) and PLAIN_NUMBER.fullmatch(cell):
-                cell = cell if np.isnan(number := read_number(cell, decimal)) else number
-            if isinstance(cell, str) and len(cell) > CELL_CHARACTERS:
-                raise UserError(f"Row {row} of '{names[at]}' is longer than a sheet's cell can be. Save as CSV.")
-            if cell != "" and cell == cell:
-                (sheet.write_string if isinstance(cell, str) else sheet.write_number)(row, at, cell)
+            if not isinstance(cell, str):
+                if not math.isnan(cell):
+                    sheet.write_number(row, at, cell)
+            elif len(cell) > CELL_CHARACTERS:
+                raise UserError(f"Row {row} of '{names[at]}' is too long for a cell. Save as CSV.")
+            elif cell:
+                sheet.write_string(row, at, cell)
 
 
-def _workbook_bytes(path: Path, names: Sequence[str], columns: Sequence[Array], decimal: str) -> bytes:
+def _workbook_bytes(path: Path, names: Sequence[str], columns: Sequence[Array]) -> bytes:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
@@ -80,9 +82,9 @@ def _workbook_bytes(path: Path, names: Sequence[str], columns: Sequence[Array], 
     try:
         # XlsxWriter leaves its temporary files behind when it fails.
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            options = {"constant_memory": True, "tmpdir": folder}
+            options = {"constant_memory": True, "nan_inf_to_errors": True, "tmpdir": folder}
             with xlsxwriter.Workbook(packed, options) as book:
-                _fill_sheet(book, names, columns, decimal)
+                _fill_sheet(book, names, columns)
     except FileCreateError as error:
         raise temporary_folder_error(path, error.args[0]) from None
     except OSError as error:
@@ -96,11 +98,21 @@ def write_columns(
     columns: Sequence[Array],
     inputs: Iterable[str | Path] = (),
     decimal: str = ".",
+    *,
+    categories: Collection[str] = (),
 ) -> None:
-    """CSV, or a workbook if the name ends in .xlsx. `decimal` is the mark that the text cells use."""
+    """CSV, or a workbook if the name ends in .xlsx.
+
+    `decimal` is the mark that the text cells use. `categories` names the columns that are known
+    to hold labels, in which 1.10 is not 1.1.
+    """
     with atomic_write(path, inputs) as stream:
         if Path(path).suffix.lower() == ".xlsx":
-            stream.write(_workbook_bytes(Path(path), names, columns, decimal))
+            typed = [
+                sheet_cells(cells, decimal=decimal, is_category=name in categories)
+                for name, cells in zip(names, columns, strict=True)
+            ]
+            stream.write(_workbook_bytes(Path(path), names, typed))
         else:
             _write_csv(stream, names, columns, "\t" if Path(path).suffix.lower() == ".tsv" else ",")
 
@@ -110,4 +122,7 @@ def write_rows(
 ) -> None:
     """The table as it was understood, after any `extra` columns."""
     own = [column.texts(slice(None) if rows is None else rows) for column in table.columns]
-    write_columns(path, [*(extra or {}), *table.by_name], [*(extra or {}).values(), *own], [table.path])
+    names = [*(extra or {}), *table.by_name]
+    columns = [*(extra or {}).values(), *own]
+    categories = {column.name for column in table.columns if column.is_coded}
+    write_columns(path, names, columns, [table.path], categories=categories)

@@ -17,7 +17,7 @@ from workbench.data.writing import write_columns
 from workbench.engine.trees.walk import answer_lowered
 from workbench.evaluation.metrics import Scores, score
 from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
-from workbench.runtime.cells import decimal_evidence, read_numbers
+from workbench.runtime.cells import decimal_evidence, name_key, read_numbers
 from workbench.runtime.columns import encode_frame, find_column, level_positions
 from workbench.runtime.durations import read_durations
 from workbench.runtime.errors import UserError, counted, listed
@@ -33,6 +33,7 @@ class Scored:
     decimal: str
     scores: Scores | None  # if the file has the target
     notices: list[str]
+    categories: frozenset[str] = frozenset()  # the columns that the model knows as labels
 
     @property
     def rows(self) -> int:
@@ -40,7 +41,8 @@ class Scored:
 
     def write(self, path: str | Path, *other_inputs: str | Path, order: Array | None = None) -> None:
         columns = self.columns if order is None else [cells[order] for cells in self.columns]
-        write_columns(path, self.names, columns, [self.path, *other_inputs], self.decimal)
+        inputs = [self.path, *other_inputs]
+        write_columns(path, self.names, columns, inputs, self.decimal, categories=self.categories)
 
 
 def _against_target(state: Node, grid: Grid, answer: Answer, source: str) -> Scores | None:
@@ -68,6 +70,14 @@ def _added_columns(state: Node, answer: Answer, notices: list[str]) -> dict[str,
     names = state["class_names"]
     probabilities = {f"probability_{name}": answer.values[:, at] for at, name in enumerate(names)}
     return {"prediction": np.array([*names, ""], dtype=object)[answer.labels], **probabilities}
+
+
+def _categories(state: Node, names: list[str], matches: Mapping[str, str]) -> frozenset[str]:
+    labels = [spec["name"] for spec in state["inputs"] if spec["type"] in ("category", "text")]
+    if state["classes"]:
+        labels += [state["metadata"]["target"], "prediction"]
+    keys = {name_key(matches.get(name, name)) for name in labels}
+    return frozenset(name for name in names if name_key(name) in keys)
 
 
 def score_file(
@@ -101,5 +111,12 @@ def score_file(
         if names[at] != name:
             grid.notices.append(f"The file already had a column '{name}'; it is kept as '{names[at]}'.")
     return Scored(
-        path, [*names, *added], [*own, *added.values()], len(added), grid.reading.decimal, scores, grid.notices
+        path,
+        [*names, *added],
+        [*own, *added.values()],
+        len(added),
+        grid.reading.decimal,
+        scores,
+        grid.notices,
+        categories=_categories(state, [*names, *added], matches),
     )
