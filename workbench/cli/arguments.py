@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import math
+import reprlib
+import sys
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -22,8 +24,16 @@ class _Parser(argparse.ArgumentParser):
 
 def _at_least(kind: type, least: float) -> Callable[[str], float]:
     def number(text: str) -> float:
-        if not least <= (value := kind(text)) < math.inf:
-            raise argparse.ArgumentTypeError(f"must be at least {least}, not {text}")
+        shown = reprlib.repr(text)
+        try:
+            value = kind(text)
+        except ValueError:
+            wanted = "a whole number" if kind is int else "a number"
+            if text.isdigit():
+                wanted += f" of at most {sys.get_int_max_str_digits():,} digits"
+            raise argparse.ArgumentTypeError(f"must be {wanted}, not {shown}") from None
+        if not least <= value < math.inf:
+            raise argparse.ArgumentTypeError(f"must be at least {least} and finite, not {shown}")
         return value
 
     return number

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import asdict, replace
+import reprlib
+import sys
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +23,23 @@ DEFAULT_TEMPLATE = "starter"
 LARGEST_FILE = 2**20
 
 
+@dataclass(frozen=True)
+class _OverlongNumber:
+    """Stands in for an integer that Python will not convert, so that its setting can refuse it."""
+
+    digits: int
+
+    def __repr__(self) -> str:
+        return f"one of {self.digits:,} digits"
+
+
+def _whole_number(text: str) -> int | _OverlongNumber:
+    try:
+        return int(text)
+    except ValueError:
+        return _OverlongNumber(len(text))
+
+
 def _with_weights(members: list[Block], weights: list[Any]) -> list[Block]:
     rows = [row if isinstance(row, list) else [row] for row in weights]
     if len(rows) != len(members) or not all(row and all(is_number(w) and w >= 0 for w in row) for row in rows):
@@ -28,6 +47,15 @@ def _with_weights(members: list[Block], weights: list[Any]) -> list[Block]:
             f"'weights' needs a number of 0 or more, or a list of them, for each of the {len(members)} members."
         )
     return [replace(member, weight=tuple(map(float, row))) for member, row in zip(members, rows, strict=True)]
+
+
+def _seed(value: Any) -> int:
+    if type(value) is not int or value < 0:
+        raise UserError(
+            "'random_state' must be a whole number of 0 or more, "
+            f"of at most {sys.get_int_max_str_digits():,} digits, not {reprlib.repr(value)}."
+        )
+    return value
 
 
 def _block(record: Any, depth: int) -> Block:
@@ -67,12 +95,14 @@ def _block(record: Any, depth: int) -> Block:
         member = _block(entry, depth + 1)
         twins = sum(other.params == member.params and other.kind == member.kind for other in members)
         members.append(member if "random_state" in entry.get("params", {}) else replace(member, seed=twins))
-    seed = given.pop("random_state", 0) or 0
-    if type(seed) is not int or seed < 0:
-        raise UserError(f"'random_state' must be a whole number of 0 or more, not {seed!r}.")
-    if spec.id == "voting" and isinstance(given.get("weights"), list):
-        members, given["weights"] = _with_weights(members, given["weights"]), "manual"
-    params = {key: spec.param(key).accept(value) for key, value in given.items()}
+    try:
+        seed = _seed(given.pop("random_state", 0) or 0)
+        if spec.id == "voting" and isinstance(given.get("weights"), list):
+            members = _with_weights(members, given["weights"])
+            given["weights"] = "manual"
+        params = {key: spec.param(key).accept(value) for key, value in given.items()}
+    except UserError as error:
+        raise UserError(f"{name or spec.name}: {error}") from None
     final = None if record.get("final") is None else _block(record["final"], depth + 1)
     return Block(spec.id, params, tuple(members), final, name, enabled, seed=seed)
 
@@ -138,8 +168,10 @@ def design_record(design: Design) -> dict[str, Any]:
 
 
 def design_from_text(text: str | bytes, source: str) -> Design:
+    if len(text) > LARGEST_FILE:
+        raise UserError(f"{source} holds more than the limit of 1 MB, so it is not a design.")
     try:
-        return design_from_record(json.loads(text))
+        return design_from_record(json.loads(text, parse_int=_whole_number))
     except json.JSONDecodeError as error:
         raise UserError(
             f"{source} is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}."

@@ -13,7 +13,7 @@ BOOTSTRAP = Param("bootstrap", "Rows may repeat", "Draws rows with replacement, 
     "which leaves about a third out of each bag.",
                   "bool", True, advanced=True)
 ROWS_PER_BAG = Param("max_samples", "Rows per bag", "How many rows each copy draws.", "choice", 1.0,
-    choices=shared.SHARES,
+                     choices=shared.SHARES, also_text=shared.SHARE_OR_COUNT,
                      also=lambda value: value is None or shared.is_share_or_count(value), search=(0.25, 0.5, 0.75, 1.0))
 OUT_OF_BAG = Param("oob_score", "Out-of-bag score", "Also scores each row by the copies that did not draw it.",
                    "bool", False, advanced=True)
@@ -37,7 +37,8 @@ BLOCKS = (
             Param("n_estimators", "Copies", "How many copies to train.", "int", 50, 1, 20_000, summary="{} copies"),
             ROWS_PER_BAG,
             Param("max_features", "Columns per bag", "How many columns each copy sees (the random subspace method).",
-                  "choice", 1.0, choices=shared.SHARES, also=shared.is_share_or_count, search=(0.25, 0.5, 0.75, 1.0)),
+                  "choice", 1.0, choices=shared.SHARES, also=shared.is_share_or_count,
+                  also_text=shared.SHARE_OR_COUNT, search=(0.25, 0.5, 0.75, 1.0)),
             *(replace(param, refit=True) for param in shared.RULE_PARAMS),
             shared.CLASS_WEIGHT, BOOTSTRAP,
             Param("bootstrap_features", "Columns may repeat", "Draws columns with replacement.", "bool", False,

@@ -8,11 +8,15 @@ from workbench.model.blocks.spec import CLASSES, Param, is_number
 from workbench.runtime.rules import RULES
 
 SHARES = {share: f"{share:.0%}" for share in (0.1, 0.25, 0.33, 0.5, 0.75, 1.0)}
+LARGEST_COUNT = 10**8
+SHARE_OR_COUNT = f"any share up to 1, or a whole count up to {LARGEST_COUNT:,}"
 TWO_CLASS_RULES = tuple(name for name, rule in RULES.items() if rule.applies_to == "two classes")
 
 
 def is_share_or_count(value: Any) -> bool:
-    return is_number(value) and (0 < value <= 1 or (isinstance(value, int) and 1 <= value <= 10**8))
+    if not is_number(value):
+        return False
+    return 0 < value <= (LARGEST_COUNT if isinstance(value, int) else 1)
 
 
 def _is_class_weights(value: Any) -> bool:
@@ -23,7 +27,7 @@ def _is_class_weights(value: Any) -> bool:
 CLASS_WEIGHT = Param(
     "class_weight", "Balance classes", "Makes a rare class count as much as a common one. It catches more of the "
     "rare class, at the price of more false alarms.", "choice", None, choices={None: "Off", "balanced": "On"},
-    also=_is_class_weights, tasks=(CLASSES,),
+    also=_is_class_weights, also_text="a finite weight above 0 for each class", tasks=(CLASSES,),
 )
 CRITERION = Param(
     "criterion", "Split by", "How a split's purity is measured. The two seldom differ much.", "choice", "gini",
@@ -46,6 +50,7 @@ COLUMNS_PER_SPLIT = Param(
         "Fewer make the trees differ more.",
     "choice", 1.0, choices={"sqrt": "Square root", "log2": "Logarithm", **SHARES},
     also=lambda value: value is None or is_share_or_count(value), search=(0.1, 0.25, 0.33, 0.5, 0.75, 1.0),
+    also_text=SHARE_OR_COUNT,
 )
 ROUNDS = Param(
     "n_estimators", "Rounds", "How many small models to train in turn. More fit closer, until the held-out error "

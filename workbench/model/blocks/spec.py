@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -47,6 +48,7 @@ class Param:
     advanced: bool = False
     refit: bool = True  # False if a change only recombines cached predictions
     summary: str = ""  # how a card shows it, with {} for the value
+    also_text: str = ""  # what `also` accepts, for the message that refuses a value
 
     def default_for(self, task: str) -> Any:
         return self.for_numbers if task == NUMBERS and self.for_numbers is not SAME else self.default
@@ -73,7 +75,8 @@ class Param:
             return str(value)
         elif (self.kind == "bool" and isinstance(value, bool)) or self._is_choice(value):
             return value
-        raise UserError(f"'{self.name}' must be {self.allowed()}, not {value!r}.")
+        allowed = f"{self.allowed()}, or {self.also_text}" if self.also_text else self.allowed()
+        raise UserError(f"'{self.name}' must be {allowed}, not {reprlib.repr(value)}.")
 
     def _is_choice(self, value: Any) -> bool:
         listed = any(value == choice and type(value) is type(choice) for choice in self.choices)
