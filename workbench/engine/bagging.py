@@ -13,6 +13,7 @@ from sklearn.metrics import r2_score
 from workbench.engine.base import Classifier, Model, Regressor, count_of
 from workbench.engine.calibration import with_probabilities
 from workbench.engine.curve import Curve
+from workbench.engine.limits import MOST_COPIES, most_rows_per_bag
 from workbench.engine.members import answer_of, as_member, fit_member, lower, on_columns, reseeded
 from workbench.engine.pool import spread
 from workbench.engine.sample import Sample, take
@@ -22,6 +23,7 @@ from workbench.engine.trees.layout import importances, join_trees
 from workbench.engine.trees.walk import answer_lowered
 from workbench.engine.voting import describe_vote
 from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
+from workbench.runtime.errors import UserError
 from workbench.runtime.nodes import in_parts
 from workbench.runtime.rules import RULES, apply_rule
 
@@ -106,10 +108,23 @@ class Bagging(Model):
 
         return fit
 
+    def _rows_per_bag(self, rows: int) -> int:
+        drawn = count_of("max_samples", self.max_samples, rows, np.inf if self.bootstrap else rows)
+        # Looser than a design's check, which counts the whole table where this may see one fold.
+        most = most_rows_per_bag(10 * rows, self.n_estimators)
+        if drawn > most:
+            raise UserError(
+                f"max_samples may be at most {most:,} for {self.n_estimators:,} bags "
+                f"of {rows:,} rows. Give a smaller count, or a share such as 1.0."
+            )
+        return drawn
+
     def _fit(self, sample: Sample) -> None:
+        if self.n_estimators > MOST_COPIES:
+            raise ValueError(f"n_estimators may be at most {MOST_COPIES:,}.")
         describe_vote(self, self._rule(), np.ones(self.n_estimators))
         scope, rows, seed = current(), len(sample), self._seed()
-        drawn = count_of("max_samples", self.max_samples, rows, np.inf if self.bootstrap else rows)
+        drawn = self._rows_per_bag(rows)
         total = min(self.n_estimators, scope.round_limit or self.n_estimators)
         # Drawing heavy rows more often matters even to a full tree, which a weight hardly moves.
         chances = sample.weights / sample.weights.sum() if self.bootstrap and sample.weights is not None else None

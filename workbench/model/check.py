@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from workbench.engine.limits import MOST_COPIES, most_rows_per_bag
 from workbench.model.blocks.spec import CLASSES, Size
 from workbench.model.design import DEEPEST, MOST_BLOCKS, Block, Design, Place
 from workbench.model.problem import Problem, class_position
@@ -14,6 +15,7 @@ from workbench.runtime.rules import RULES
 
 ERROR, UNFINISHED, WARNING, COSTLY = "error", "unfinished", "warning", "costly"
 LONG_SECONDS = 1_800
+WIDEST_CLASS_WEIGHT = 1e6
 TRIAL_ROWS = 20_000
 
 
@@ -77,6 +79,38 @@ def _check_rule(block: Block, settings: dict[str, Any], problem: Problem | None)
         yield WARNING, f"has weights, but under '{rule.title}' they only decide who takes part."
 
 
+def _drawn_rows(settings: dict[str, Any]) -> int:
+    """The rows of a bag, where they are a count that may exceed the table's; else 0."""
+    drawn = settings.get("max_samples")
+    return drawn if isinstance(drawn, int) and settings["bootstrap"] else 0
+
+
+def _copies(block: Block, task: str) -> int:
+    """How many models bags within bags come to. Rounds do not count, as boosting may stop early."""
+    settings = block.settings(task)
+    inner = [*block.active_members, *filter(None, [block.active_final])]
+    each = max((_copies(member, task) for member in inner), default=1)
+    return each * settings["n_estimators"] if "bootstrap" in settings else each
+
+
+def _check_sizes(block: Block, task: str, problem: Problem | None) -> Iterator[tuple[str, str]]:
+    settings = block.settings(task)
+    if problem and (drawn := _drawn_rows(settings)):
+        rows = len(problem.rows)
+        most = most_rows_per_bag(rows, settings["n_estimators"])
+        if drawn > most:
+            fault = f"draws {drawn:,} rows per bag from {rows:,}, past the limit of {most:,}."
+            yield ERROR, f"{fault} Lower 'Rows per bag' (max_samples)."
+    if "bootstrap" in settings and (copies := _copies(block, task)) > MOST_COPIES:
+        fault = f"would train {copies:,} models, past the limit of {MOST_COPIES:,}."
+        yield ERROR, f"{fault} Use fewer copies (n_estimators), in it or in its member."
+    if isinstance(settings.get("class_weight"), dict):
+        weights = settings["class_weight"].values()
+        if not all(1 / WIDEST_CLASS_WEIGHT <= weight <= WIDEST_CLASS_WEIGHT for weight in weights):
+            doubt = "has a class weight so far from 1 that some classes may not count at all."
+            yield WARNING, f"{doubt} Keep weights within a factor of {WIDEST_CLASS_WEIGHT:,.0f}."
+
+
 def _check_block(block: Block, task: str, problem: Problem | None) -> Iterator[tuple[str, str]]:
     spec, settings, members = block.spec, block.settings(task), block.active_members
     if task not in spec.tasks:
@@ -87,6 +121,7 @@ def _check_block(block: Block, task: str, problem: Problem | None) -> Iterator[t
             if members
             else (UNFINISHED, "has no members. Drop models into it.")
         )
+    yield from _check_sizes(block, task, problem)
     if "rule" in settings:
         yield from _check_rule(block, settings, problem)
     needs_answers = members if block.kind == "adaboost" else [block.active_final] if block.active_final else []
