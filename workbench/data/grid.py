@@ -130,10 +130,10 @@ def read_grid(
         cause = f"a quotation mark near row {row[1]} is never closed" if row else "its lines are broken"
         raise UserError(f"{source.name} cannot be read: {cause}. Mend that, or save it again as CSV.") from None
     grid.reading = replace(grid.reading, separator=chosen, sheet=source.sheet, sheets=source.sheets)
+    grid.reading = replace(grid.reading, as_shown=not options.as_stored)
     if source.doubt:
         grid.notices.insert(0, source.doubt)
-    if len(source.sheets) > 1 and options.sheet is None:
-        grid.notices.insert(0, f"The workbook has {len(source.sheets)} sheets; '{source.sheet}' was read.")
+    grid.notices[:0] = source.notices
     return grid
 
 

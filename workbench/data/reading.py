@@ -21,7 +21,10 @@ def _quiet(_share: float) -> None:
 
 
 def _grid(source: Source, options: ReadOptions, progress: Progress, expected: Sequence[str] | None = None) -> Grid:
-    grid = read_grid(source, options, progress, verbatim=expected is not None, expected=expected or ())
+    def advance(share: float) -> None:
+        progress(source.share_done + (1 - source.share_done) * share)
+
+    grid = read_grid(source, options, advance, verbatim=expected is not None, expected=expected or ())
     if not grid.columns or not grid.rows:
         raise UserError(f"{source.name} has no values. Choose a file with a table in it.")
     if not options.keep_all_rows:
@@ -46,7 +49,8 @@ def _table(source: Source, options: ReadOptions, progress: Progress) -> Table:
 
 def read_table(path: str | Path, options: ReadOptions | None = None, progress: Progress = _quiet) -> Table:
     options = options or ReadOptions()
-    return replace(_table(from_path(Path(path), options), options, progress), path=str(Path(path).resolve()))
+    source = from_path(Path(path), options, lambda share: progress(0.8 * share))
+    return replace(_table(source, options, progress), path=str(Path(path).resolve()))
 
 
 def read_text(name: str, text: str, options: ReadOptions | None = None, progress: Progress = _quiet) -> Table:
@@ -56,4 +60,4 @@ def read_text(name: str, text: str, options: ReadOptions | None = None, progress
 
 def read_verbatim(path: str | Path, options: ReadOptions, expected: Sequence[str], progress: Progress = _quiet) -> Grid:
     """A file to be scored: its cells as typed, so that the model's own rules read them and the output repeats them."""
-    return _grid(from_path(Path(path), options), options, progress, expected)
+    return _grid(from_path(Path(path), options, progress, expected), options, progress, expected)

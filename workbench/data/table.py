@@ -30,6 +30,7 @@ class ReadOptions:
     gap_words: tuple[str, ...] = ()
     keep_all_rows: bool = False  # even those that look like units, totals or footnotes
     types: dict[str, str] = field(default_factory=dict)
+    as_stored: bool = False  # a workbook without its percent and code formats or merged cells
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Reading:
     sheets: tuple[str, ...] = ()
     has_row_names: bool = False  # the header is one name short
     surplus_cells: bool = False  # rows end in a separator that the header lacks
+    as_shown: bool = False  # False where a workbook's 28% would have been 0.28, as in older projects
 
 
 @dataclass(frozen=True, eq=False)
