@@ -11,6 +11,7 @@ from workbench.data.column_types import file_date_order, read_column
 from workbench.data.grid import Grid, read_grid
 from workbench.data.odd_rows import leave_out_odd_rows
 from workbench.data.parsing import Progress
+from workbench.data.percents import mark_percents
 from workbench.data.source import Source, from_path, from_text
 from workbench.data.table import Column, ReadOptions, Table
 from workbench.runtime.errors import UserError, listed
@@ -41,7 +42,8 @@ def _table(source: Source, options: ReadOptions, progress: Progress) -> Table:
     columns, order = list[Column](), file_date_order(grid)
     for name, cells in zip(grid.names, grid.columns, strict=True):
         progress(0.8 + 0.2 * len(columns) / len(grid.names))
-        columns.append(read_column(name, cells, grid, options, order))
+        column = read_column(name, cells, grid, options, order)
+        columns.append(mark_percents(column, cells, grid.notices))
     judged = with_roles(columns, grid.notices)
     note_duplicates(judged, grid.notices)
     return Table(source.name, judged, grid.reading, options, tuple(grid.notices))

@@ -60,6 +60,7 @@ class Column:
     day_first: bool = True
     why_ignored: str = ""  # set if the column is no input unless the user says so
     clock: str = ""  # set if the numbers are hours, read from times: see runtime/durations.py
+    percent_signs: str = ""  # "all" or "some", if the numbers were written as percentages
 
     @property
     def is_coded(self) -> bool:

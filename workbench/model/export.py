@@ -58,6 +58,7 @@ def model_state(run: Run) -> Node:
     problem = run.problem
     reading = asdict(problem.table.reading)
     reading["target_clock"] = problem.target.clock
+    reading["target_is_percent"] = bool(problem.target.percent_signs)
     return {
         "model": run.model,
         "inputs": list(problem.inputs),

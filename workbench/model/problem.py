@@ -19,6 +19,7 @@ from workbench.runtime.cells import number_text, text_key
 from workbench.runtime.columns import RARE_CODE, level_positions
 from workbench.runtime.dates import date_part
 from workbench.runtime.errors import UserError, counted, listed
+from workbench.runtime.percents import describe_percents
 
 MOST_FOLDS = 50
 POSITIVE_WORDS = ("yes", "y", "true", "1", "positive")
@@ -119,6 +120,8 @@ def _describe_input(column: Column, rows: Array) -> tuple[Node, list[tuple[Featu
     gaps = np.isnan(values)
     low, high = (0.0, 0.0) if gaps.all() else (float(np.nanmin(values)), float(np.nanmax(values)))
     spec = {"name": name, "type": column.type, "low": low, "high": high, "had_gaps": bool(gaps.any())}
+    if column.percent_signs:
+        spec["percent"] = describe_percents(values, all_signed=column.percent_signs == "all")
     if column.clock:
         spec["clock"] = column.clock
     if column.type == "number":

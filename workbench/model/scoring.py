@@ -22,6 +22,9 @@ from workbench.runtime.columns import encode_frame, find_column, level_positions
 from workbench.runtime.durations import read_durations
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.nodes import in_parts
+from workbench.runtime.percents import percent_signs, shift_point
+
+SCALES_APART = 10  # halfway, by ratio, between a fraction and its percentage
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,29 @@ class Scored:
         write_columns(path, self.names, columns, inputs, self.decimal, categories=self.categories)
 
 
+def _on_predicted_scale(state: Node, y: Array, cells: Texts, predictions: Array, notices: list[str]) -> Array:
+    """A target of percentages as 28 or as 0.28. No range is stored for it, but the predictions show its size."""
+    if np.isnan(y).all():
+        return y
+    name = state["metadata"]["target"]
+    signed = percent_signs(cells.distinct)[cells.codes]
+    size = np.nanmean(np.abs(y))
+    predicted_size = np.abs(predictions).mean()
+    if state["reading"].get("target_is_percent"):
+        if signed.any() or not 0 < SCALES_APART * size < predicted_size:
+            return y
+        notices.append(f"'{name}' seems to hold fractions here, so for the scores 0.28 was read as 28%.")
+        return shift_point(y, 2)
+    if not signed.any() or size <= SCALES_APART * predicted_size:
+        return y
+    notices.append(f"The model predicts '{name}' as a fraction, so for the scores 28% was read as 0.28.")
+    return np.where(signed, shift_point(y, -2), y)
+
+
+def _row_texts(grid: Grid) -> list[Array]:
+    return [np.array(cells.distinct, dtype=object)[cells.codes] for cells in grid.columns if isinstance(cells, Texts)]
+
+
 def _against_target(state: Node, grid: Grid, answer: Answer, source: str) -> Scores | None:
     at = find_column(state["metadata"]["target"], grid.names, source)
     if at is None or not isinstance(cells := grid.columns[at], Texts):
@@ -58,12 +84,15 @@ def _against_target(state: Node, grid: Grid, answer: Answer, source: str) -> Sco
         y = read_numbers(cells.distinct, decimal_evidence(cells.distinct)[0] or grid.reading.decimal)[cells.codes]
         if clock := state["reading"].get("target_clock"):
             y = np.where(np.isnan(y), read_durations(cells.distinct, clock)[cells.codes], y)
+        y = _on_predicted_scale(state, y, cells, answer.predictions, grid.notices)
         known = ~np.isnan(y)
     return score(answer.take(known), y[known], state["positive"]) if known.any() else None
 
 
 def _added_columns(state: Node, answer: Answer, notices: list[str]) -> dict[str, Array]:
     if answer.labels is None:
+        if state["reading"].get("target_is_percent"):
+            notices.append("The predictions are percentages: 28 means 28%.")
         return {"prediction": answer.predictions}
     if silent := int((answer.labels == ABSTAIN).sum()):
         notices.append(f"The members disagreed on {counted(silent, 'row')}, whose prediction is empty.")
@@ -92,11 +121,12 @@ def score_file(
     grid = read_verbatim(path, options, [matches.get(spec["name"], spec["name"]) for spec in state["inputs"]], progress)
     if absent := [name for name in matches.values() if name not in grid.names]:
         raise UserError(f"{path.name} has no column {listed(absent)}. Its columns are {listed(grid.names, 30)}.")
-    own = [np.array(cells.distinct, dtype=object)[cells.codes] for cells in grid.columns if isinstance(cells, Texts)]
+    own = _row_texts(grid)
     frame = pd.DataFrame(dict(zip(grid.names, own, strict=True)), dtype=object, copy=False)
     frame = frame.assign(**{wanted: frame[present] for wanted, present in matches.items()})
     reading = {
         "gap_words": [*state["reading"]["gap_words"], *options.gap_words],
+        "as_shown": state["reading"].get("as_shown", False),
         "chosen_decimal": options.decimal,
         "chosen_day_first": options.day_first,
     }

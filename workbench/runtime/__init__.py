@@ -15,6 +15,7 @@ MODULES = (
     "months",
     "dates",
     "durations",
+    "percents",
     "columns",
     "csv_files",
     "packing",

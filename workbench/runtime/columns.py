@@ -1,7 +1,7 @@
 """From a raw frame to the matrix a model was trained on.
 
 Each input is described by what was learned about its training column: `name`, `type`, and
-  number: `low`, `high`, `decimal`, `had_gaps`, and `clock` if it held times
+  number: `low`, `high`, `decimal`, `had_gaps`, `clock` if it held times, and `percent` if percentages
   date: `low`, `high`, `day_first`, `parts`, `had_gaps`
   category: `levels` and their `counts`, commonest first, and `blanks`
 """
@@ -32,6 +32,7 @@ from .cells import (
 from .dates import date_part, date_text, order_evidence, order_text, read_dates, read_serials
 from .durations import read_duration, with_durations
 from .errors import UserError, counted, listed
+from .percents import SCALED_MARK, on_training_scale
 
 RARE_CODE = 254  # a tree tells 255 categories apart, so the rarest share the last code
 # fmt: off
@@ -132,7 +133,8 @@ def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], noti
         if spec["decimal"] == "," and (values < spec["low"]).any() and (values * 1000 <= spec["high"]).all():
             notices.append(f"'{name}' seems to have lost its thousands: 1.200 meant 1200 in training. Use read_csv.")
         marked = [read_number(word, ".") for word in gap_words]
-        return np.where(np.isfinite(values) & ~np.isin(values, marked), values, np.nan)
+        values = np.where(np.isfinite(values) & ~np.isin(values, marked), values, np.nan)
+        return values if cells.attrs.get(SCALED_MARK) else on_training_scale(spec, values, None, reading, notices)
     codes, texts = _distinct_texts(cells)
     if is_date:
         values = read_dates(texts, _date_order(spec, texts, reading, notices))
@@ -147,6 +149,8 @@ def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], noti
             values = with_flags(values, texts)
     if gap_words:
         values[[text_key(text) in gap_words for text in texts]] = np.nan
+    if not is_date:
+        values = on_training_scale(spec, values, texts, reading, notices)
     words = [at for at in np.flatnonzero(np.isnan(values)) if text_key(texts[at]) not in GAP_WORDS | gap_words]
     if words:
         count, examples = int(np.isin(codes, words).sum()), listed(texts[at] for at in words)

@@ -10,6 +10,7 @@ import pandas as pd
 from .answer import Node
 from .cells import name_key
 from .columns import read_measures
+from .percents import SCALED_MARK
 
 
 def read_like_training(
@@ -34,4 +35,6 @@ def read_like_training(
         spec = inputs.get(name_key(name))
         if spec and spec["type"] == "number":
             frame[name] = read_measures(spec, frame[name], reading, notices)
+    if any("percent" in spec for spec in specs):
+        frame.attrs[SCALED_MARK] = True
     return frame, notices

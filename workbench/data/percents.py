@@ -1,0 +1,28 @@
+"""Telling which number columns hold percentages, so that a model can keep their scale."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.data.parsing import Cells, Texts
+from workbench.data.table import Column
+from workbench.runtime.errors import counted, listed
+from workbench.runtime.percents import percent_signs
+
+
+def mark_percents(column: Column, cells: Cells, notices: list[str]) -> Column:
+    if column.type != "number" or not isinstance(cells, Texts):
+        return column
+    signed = percent_signs(cells.distinct)[cells.codes]
+    if not signed.any():
+        return column
+    bare = np.flatnonzero(~signed & ~column.gaps() & (column.values != 0))
+    if not len(bare):
+        return replace(column, percent_signs="all")
+    notices.append(
+        f"Among the percentages of '{column.name}', {counted(len(bare), 'number has', 'numbers have')} no % sign "
+        f"(row {listed(bare + 1, quote='')}). {column.text(bare[0])} counts as {column.text(bare[0])}%."
+    )
+    return replace(column, percent_signs="some")
