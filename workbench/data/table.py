@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -109,6 +109,12 @@ class Table:
     @cached_property
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+    def options_for_reload(self) -> ReadOptions:
+        """A workbook that was read as stored is read so again, or its scale would change under a project."""
+        if self.reading.sheet is None or self.reading.as_shown:
+            return self.options
+        return replace(self.options, sheet=self.reading.sheet, as_stored=True)
 
     def digest(self, name: str) -> str:
         """Equal where a column holds the same values in the same rows."""

@@ -16,6 +16,7 @@ from workbench.data.table import ReadOptions
 from workbench.data.writing import write_columns
 from workbench.engine.trees.walk import answer_lowered
 from workbench.evaluation.metrics import Scores, score
+from workbench.model.stored_cells import cells_as_learned
 from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
 from workbench.runtime.cells import decimal_evidence, name_key, read_numbers
 from workbench.runtime.columns import encode_frame, find_column, level_positions
@@ -119,10 +120,12 @@ def score_file(
     """`matches` says which of the file's columns stands for an input that it has under another name."""
     path, options, matches = Path(path), options or ReadOptions(), matches or {}
     grid = read_verbatim(path, options, [matches.get(spec["name"], spec["name"]) for spec in state["inputs"]], progress)
+    grid, as_learned = cells_as_learned(state, grid, path, options, matches, progress)
     if absent := [name for name in matches.values() if name not in grid.names]:
         raise UserError(f"{path.name} has no column {listed(absent)}. Its columns are {listed(grid.names, 30)}.")
     own = _row_texts(grid)
-    frame = pd.DataFrame(dict(zip(grid.names, own, strict=True)), dtype=object, copy=False)
+    inputs = own if as_learned is grid else _row_texts(as_learned)
+    frame = pd.DataFrame(dict(zip(grid.names, inputs, strict=True)), dtype=object, copy=False)
     frame = frame.assign(**{wanted: frame[present] for wanted, present in matches.items()})
     reading = {
         "gap_words": [*state["reading"]["gap_words"], *options.gap_words],
@@ -133,7 +136,8 @@ def score_file(
     X, notices = encode_frame(frame, state["inputs"], reading, path.name)
     grid.notices += notices
     answer = in_parts(lambda rows: answer_lowered(state["model"], X[rows]), len(X), X.shape[1])
-    scores, added = _against_target(state, grid, answer, path.name), _added_columns(state, answer, grid.notices)
+    scores = _against_target(state, as_learned, answer, path.name)
+    added = _added_columns(state, answer, grid.notices)
     names = list(grid.names)
     for at, name in enumerate(names):
         while names[at] in added or names.count(names[at]) > 1:

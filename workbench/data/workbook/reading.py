@@ -26,6 +26,10 @@ from workbench.data.workbook.xlsx import XlsxBook
 from workbench.runtime.errors import UserError, counted, listed
 
 DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ParseError, LookupError, ValueError, OverflowError)
+AS_STORED = (
+    "The workbook is read as it was when this project or model was made, without number formats or merged cells: "
+    "a cell that shows 28% is 0.28. Open it as new data to have it read as shown."
+)
 NO_FORMATS = (
     "This kind of workbook is read without its number formats: a cell that shows 28% is 0.28, a code loses its "
     "leading zeros, and a merged cell may leave gaps. If it has any, save it as an Excel workbook (.xlsx)."
@@ -103,7 +107,9 @@ def _read(name: str, book: Book, options: ReadOptions, expected: Sequence[str], 
     notices = []
     if options.sheet is None and len(book.names) > 1:
         notices.append(choice_notice(book, chosen))
-    if not book.has_formats:
+    if options.as_stored:
+        notices.append(AS_STORED)
+    elif not book.has_formats:
         notices.append(NO_FORMATS)
     notices += _gap_notices(sheet)
     if not options.keep_all_rows:

@@ -69,7 +69,7 @@ class ImportPreview(Dialog):
         super().__init__(parent, f"Open {name}")
         self.session, self.reader = session, reader
         self.table: Table | None = None
-        self.options = earlier.options if earlier else ReadOptions()
+        self.options = earlier.options_for_reload() if earlier else ReadOptions()
         self.roles = dict(session.document.setup.roles) if earlier else {}
         self.choices = {
             name: Choice(title, lambda value, name=name: self._change(**{name: value}), characters=12)  # type: ignore[misc]

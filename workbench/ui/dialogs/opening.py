@@ -96,7 +96,7 @@ class Opening(QObject):
 
     def reload(self) -> None:
         if (table := self.session.document.table) and table.path:
-            self._read(Path(table.path), table.options)
+            self._read(Path(table.path), table.options_for_reload())
 
     def open_sample(self, name: str) -> None:
         def opened(document: Document) -> None:
