@@ -47,7 +47,7 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def _add_data(parser: argparse.ArgumentParser, with_types: bool = True) -> None:
-    parser.add_argument("data", metavar="DATA", help="a CSV, TSV or .xlsx file")
+    parser.add_argument("data", metavar="DATA", help="a CSV or TSV file or a workbook, or a .gz or .zip of one")
     add = parser.add_argument_group("reading (each is found from the file unless given)").add_argument
     add("--encoding", help="such as utf-8 or cp1252")
     add("--separator", type=lambda text: SEPARATORS.get(text, text), help="one character, or tab or space")

@@ -1,4 +1,4 @@
-"""From a file, workbook or paste to a stream of UTF-8 lines."""
+"""From a file, workbook, archive or paste to a stream of UTF-8 lines."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 import chardet
 
 from workbench.data import limits
+from workbench.data.archives import is_archive, unpack
 from workbench.data.table import ReadOptions
 from workbench.runtime.errors import UserError
 
@@ -22,6 +23,7 @@ BINARY_MARKS = (b"%PDF", b"\x89PNG", b"\x1f\x8b", b"PAR1", b"SQLite format", b"\
 CONTROL_CHARACTERS = re.compile(rb"[\x00-\x08\x0e-\x19]")
 HEAD_BYTES = 65_536
 WORKBOOK_SHARE = 0.85  # of the time that reading takes, spent before the cells are text
+UNPACKING_SHARE = 0.3
 
 Progress = Callable[[float], None]  # may raise, to cancel
 
@@ -122,6 +124,11 @@ def _from_workbook(file: Source, options: ReadOptions, expected: Sequence[str], 
     )
 
 
+def _from_archive(path: Path, head: bytes, progress: Progress) -> Source:
+    data = unpack(path, head, lambda share: progress(UNPACKING_SHARE * share))
+    return Source(path.name, lambda: io.BytesIO(data), len(data), share_done=UNPACKING_SHARE)
+
+
 def _head(file: Source) -> bytes:
     with file.open() as stream:
         return stream.read(HEAD_BYTES)
@@ -136,6 +143,9 @@ def from_path(
         if file.size > limits.FILE_BYTES:
             raise UserError(f"{path.name} is larger than the limit of 4 GB. Save fewer rows or columns.")
         head = _head(file)
+        if is_archive(path, head):
+            file = _from_archive(path, head, progress)
+            head = _head(file)
         if not head:
             raise UserError(f"{path.name} is empty. Choose a file with a table in it.")
         if head.startswith(WORKBOOK_MARKS):

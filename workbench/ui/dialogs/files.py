@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-DATA = "Tables (*.csv *.tsv *.txt *.data *.xlsx *.xls *.ods);;All files (*)"
+DATA = "Tables (*.csv *.tsv *.txt *.data *.xlsx *.xlsm *.xlsb *.xls *.ods *.gz *.zip);;All files (*)"
 TABLES = "CSV (*.csv);;Excel workbook (*.xlsx)"
 PROJECTS = "Projects (*.ewb)"
 DESIGNS = "Designs (*.json)"
