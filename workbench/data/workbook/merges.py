@@ -47,7 +47,8 @@ class _Merged:
         """Whether this row names groups of columns, and the next one the columns in them."""
         groups = self.groups_in(row)
         below = self.rows.get(row + 1, {})
-        if not any(all(column in below for column in self.columns_of(group)) for group in groups):
+        named = set(below).union(*map(self.columns_of, self.starting_in[row + 1]))
+        if not any(named.issuperset(self.columns_of(group)) for group in groups):
             return False
         if any(merge.bottom > row for merge in self.starting_in[row]):
             return True

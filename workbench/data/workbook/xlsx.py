@@ -7,7 +7,6 @@ gives no merged ranges and is several times slower.
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser, fromstring
@@ -56,16 +55,13 @@ class XlsxBook:
 
     def __init__(self, stream: BinaryIO, as_stored: bool) -> None:
         reader = ExcelReader(stream, read_only=True, keep_links=False)
-        with warnings.catch_warnings(action="ignore"):  # about features that it would not save
-            reader.read_manifest()
-            reader.read_workbook()
-            found = list(reader.parser.find_sheets())
-        if not found:
-            raise ValueError("openpyxl finds no sheet, as in a Strict Open XML workbook")
-        self.names = [sheet.name for sheet, _ in found]
-        self.hidden = {sheet.name for sheet, _ in found if sheet.state != "visible"}
+        reader.read_manifest()
+        reader.read_workbook()
+        sheets = reader.parser.sheets
+        self.names = [sheet.name for sheet in sheets]
+        self.hidden = {sheet.name for sheet in sheets if sheet.state != "visible"}
         self._archive = reader.archive
-        self._parts = {sheet.name: link.target for sheet, link in found}
+        self._parts = {sheet.name: reader.parser.rels[sheet.id].target for sheet in sheets}
         self._strings_part = reader.package.find(SHARED_STRINGS)
         self._strings: list[str] | None = None
         self._writers: dict[str | None, Writer] = {
