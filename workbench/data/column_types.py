@@ -10,7 +10,6 @@ import numpy as np
 
 from workbench.data.date_order import likely_day_first, shared_order
 from workbench.data.grid import Grid
-from workbench.data.parsing import Cells, Texts
 from workbench.data.table import Column, ReadOptions
 from workbench.runtime.answer import Array
 from workbench.runtime.cells import (
@@ -33,6 +32,7 @@ from workbench.runtime.durations import (
     with_durations,
 )
 from workbench.runtime.errors import counted, listed
+from workbench.runtime.raw_table import Cells, Texts
 
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its leading zero or its last digits
 SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")

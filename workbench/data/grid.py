@@ -1,4 +1,4 @@
-"""The cells of a file, column by column, before their types are judged."""
+"""From a source to its raw table, with how it was read."""
 
 from __future__ import annotations
 
@@ -12,32 +12,22 @@ import pandas as pd
 
 from workbench.data import limits
 from workbench.data.layout import Layout, find_layout, find_separator
-from workbench.data.parsing import PLAIN_GAPS, Cells, Parser, Progress, Texts
+from workbench.data.parsing import PLAIN_GAPS, Parser, Progress
 from workbench.data.source import Source, from_text
 from workbench.data.table import SPACES, Reading, ReadOptions
 from workbench.runtime.answer import Array
-from workbench.runtime.cells import decimal_evidence, number_text
+from workbench.runtime.cells import decimal_evidence
 from workbench.runtime.errors import UserError, counted, listed
-
-
-def cell_text(cells: Cells, row: int) -> str:
-    if isinstance(cells, Texts):
-        return cells.distinct[cells.codes[row]]
-    return "" if np.isnan(cells[row]) else number_text(cells[row])
+from workbench.runtime.raw_table import Cells, RawTable, Texts
 
 
 @dataclass
-class Grid:
+class Grid(RawTable):
     names: list[str]
     columns: list[Cells]
     reading: Reading
     decimal_is_proven: bool
     notices: list[str]
-
-    @property
-    def rows(self) -> int:
-        first = self.columns[0]
-        return len(first.codes if isinstance(first, Texts) else first)
 
     def keep(self, rows: Array) -> None:
         for at, cells in enumerate(self.columns):

@@ -20,6 +20,7 @@ import pandas as pd
 from workbench.data.layout import records
 from workbench.data.source import Source
 from workbench.runtime.answer import Array
+from workbench.runtime.raw_table import Cells, Texts
 
 Progress = Callable[[float], None]  # may raise, to cancel
 PLAIN_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "?", "#N/A", "null", "NULL"]
@@ -29,17 +30,6 @@ MOST_THREADS = 8
 # Once glibc has freed a block this large, it keeps smaller ones for reuse (see M_MMAP_THRESHOLD in mallopt(3)).
 # Otherwise each piece's buffers are paged in anew, which takes a quarter of the time.
 KEPT_BYTES = 30 * 2**20
-
-
-class Texts(NamedTuple):
-    codes: Array
-    distinct: list[str]
-
-    def counts(self) -> Array:
-        return np.bincount(self.codes, minlength=len(self.distinct))
-
-
-Cells = Texts | Array
 
 
 class Piece(NamedTuple):

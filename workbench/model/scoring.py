@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.grid import Grid
-from workbench.data.parsing import Progress, Texts
+from workbench.data.parsing import Progress
 from workbench.data.reading import read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.data.writing import write_columns
@@ -24,6 +24,7 @@ from workbench.runtime.durations import read_durations
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.nodes import in_parts
 from workbench.runtime.percents import percent_signs, shift_point
+from workbench.runtime.raw_table import Texts
 
 SCALES_APART = 10  # halfway, by ratio, between a fraction and its percentage
 

@@ -17,6 +17,8 @@ MODULES = (
     "durations",
     "percents",
     "columns",
+    "raw_table",
+    "odd_rows",
     "csv_files",
     "packing",
     "predictor",

@@ -1,0 +1,40 @@
+"""The cells of a file, column by column, before their types are judged."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Union
+
+import numpy as np
+
+from .answer import Array
+from .cells import number_text
+
+
+class Texts(NamedTuple):
+    codes: Array
+    distinct: list[str]
+
+    def counts(self) -> Array:
+        return np.bincount(self.codes, minlength=len(self.distinct))
+
+
+Cells = Union[Texts, Array]  # a column of plain numbers may be parsed already
+
+
+def cell_text(cells: Cells, row: int) -> str:
+    if isinstance(cells, Texts):
+        return cells.distinct[cells.codes[row]]
+    return "" if np.isnan(cells[row]) else number_text(cells[row])
+
+
+class RawTable:
+    """No dataclass, since those look for their module, and an export has none."""
+
+    def __init__(self, names: list[str], columns: list[Cells]) -> None:
+        self.names = names
+        self.columns = columns
+
+    @property
+    def rows(self) -> int:
+        first = self.columns[0]
+        return len(first.codes if isinstance(first, Texts) else first)
