@@ -57,6 +57,7 @@ def model_state(run: Run) -> Node:
     """All that scoring needs, in the product or outside it."""
     problem = run.problem
     reading = asdict(problem.table.reading)
+    reading["keep_all_rows"] = problem.table.options.keep_all_rows
     reading["target_clock"] = problem.target.clock
     reading["target_is_percent"] = bool(problem.target.percent_signs)
     return {

@@ -2,39 +2,86 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from .answer import Node
 from .cells import name_key
 from .columns import read_measures
+from .errors import UserError
+from .odd_rows import find_odd_rows, odd_row_notices
 from .percents import SCALED_MARK
+from .raw_table import Cells, RawTable, Texts
+
+
+def _text_frame(text: str, name: str, reading: Node) -> pd.DataFrame:
+    # Titles become empty lines, so that pandas' messages count lines as the file does.
+    *titles, body = text.split("\n", reading["skip_lines"])
+    try:
+        frame = pd.read_csv(
+            io.BytesIO(("\n" * len(titles) + body).encode()),
+            sep=reading["separator"],
+            header=0 if reading["has_header"] else None,
+            index_col=None if reading["has_row_names"] else False,
+            skipinitialspace=True,
+            dtype=object,
+            na_filter=False,
+        )
+    except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
+        raise UserError(
+            f"{name} is not laid out as the training file was ({str(error).strip()}). "
+            "Mend it, or read it with pandas."
+        ) from None
+    if reading["has_row_names"]:
+        frame = frame.rename_axis("column_1").reset_index()
+    if not reading["has_header"]:
+        frame.columns = [f"column_{at + 1}" for at in range(frame.shape[1])]
+    return frame
+
+
+def _raw_table(frame: pd.DataFrame) -> RawTable:
+    names = []
+    columns: list[Cells] = []
+    for at, (label, cells) in enumerate(frame.items()):
+        codes, distinct = pd.factorize(cells.to_numpy(dtype=object, na_value=""))
+        merged, texts = pd.factorize(np.array([str(cell).strip() for cell in distinct], object))
+        is_unnamed = label == f"Unnamed: {at}"
+        if is_unnamed and not any(texts):
+            continue
+        names.append(f"column_{at + 1}" if is_unnamed else " ".join(label.split()))
+        columns.append(Texts(merged[codes], list(texts)))
+    return RawTable(names, columns)
+
+
+def _data_rows(frame: pd.DataFrame, reading: Node, notices: list[str]) -> pd.DataFrame:
+    """Without the rows that training would have left out."""
+    frame = frame[(frame != "").any(axis=1)].reset_index(drop=True)
+    if reading.get("keep_all_rows") or frame.empty:
+        return frame
+    table = _raw_table(frame)
+    odd = find_odd_rows(table, decimal=reading["decimal"], has_header=reading["has_header"])
+    notices += odd_row_notices(table, odd, way_out="pandas.read_csv keeps it.")
+    return frame.drop(index=list(odd)).reset_index(drop=True)
 
 
 def read_like_training(
     path: str | os.PathLike[str], specs: Sequence[Node], reading: Node
 ) -> tuple[pd.DataFrame, list[str]]:
     """The rows of a file that is laid out as the training file was, and notices about them."""
-    options = {"sep": reading["separator"], "encoding": reading["encoding"], "dtype": object, "na_filter": False}
-    header = 0 if reading["has_header"] else None
-    inputs = {name_key(spec["name"]): spec for spec in specs}
-    with open(path, encoding=options.pop("encoding")) as file:
-        for _ in range(reading["skip_lines"]):  # pandas would count records, not lines
-            file.readline()
-        index = None if reading["has_row_names"] else False
-        frame = pd.read_csv(file, header=header, index_col=index, skipinitialspace=True, **options)
-    if reading["has_row_names"]:
-        frame = frame.rename_axis("column_1").reset_index()
-    if header is None:
-        frame.columns = [f"column_{at + 1}" for at in range(frame.shape[1])]
-    frame = frame[(frame != "").any(axis=1)].reset_index(drop=True)
+    name = os.path.basename(path)
     notices: list[str] = []
-    for name in frame.columns:
-        spec = inputs.get(name_key(name))
+    with open(path, encoding=reading["encoding"]) as file:
+        text = file.read()
+    frame = _data_rows(_text_frame(text, name, reading), reading, notices)
+    inputs = {name_key(spec["name"]): spec for spec in specs}
+    for label in frame.columns:
+        spec = inputs.get(name_key(label))
         if spec and spec["type"] == "number":
-            frame[name] = read_measures(spec, frame[name], reading, notices)
+            frame[label] = read_measures(spec, frame[label], reading, notices)
     if any("percent" in spec for spec in specs):
         frame.attrs[SCALED_MARK] = True
     return frame, notices

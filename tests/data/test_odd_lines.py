@@ -1,0 +1,53 @@
+"""Lines that are not plain rows, read alike by training, scoring and an export."""
+
+import pickle
+
+import pytest
+
+from tests.making import TREE
+from workbench.data.reading import read_table, read_text
+from workbench.data.table import ReadOptions
+from workbench.evaluation.fits import Cache
+from workbench.model.design_json import design_from_record
+from workbench.model.export import model_state, pickle_bytes
+from workbench.model.problem import Setup, pose
+from workbench.model.scoring import score_file
+from workbench.model.training import Training
+from workbench.runtime.errors import UserError
+
+HEADER = "size,part,mass,y"
+PARTS = ["pipe", "hose", "valve"]
+ROWS = [f"{at * 7 % 23},{PARTS[at % 3]},{at % 11}.5,{'yes' if at % 3 else 'no'}" for at in range(40)]
+
+
+def text_of(*lines):
+    return "\n".join(lines) + "\n"
+
+
+def every_route(text, folder, **options):
+    """The table of a file, once scoring and an export have read the same rows from it."""
+    path = folder / "t.csv"
+    path.write_text(text, encoding="utf-8")
+    table = read_table(path, ReadOptions(**options))
+    run = Training(pose(table, Setup("y", folds=2)), design_from_record(TREE), Cache()).run()
+    model = pickle.loads(pickle_bytes(run))
+    frame = model.read_csv(path)
+    scored = score_file(model_state(run), path, ReadOptions(**options))
+    parts = table.column("part").texts().tolist()
+    assert frame["part"].tolist() == scored.columns[1].tolist() == parts
+    assert model.predict_proba(frame)[:, -1] == pytest.approx(scored.columns[-1])
+    return table
+
+
+ODD_ROWS = text_of(HEADER, "mm,,kg,", *ROWS[:9], HEADER, *ROWS[9:], "Total,,213,", "Source: us")
+
+
+def test_units_headers_totals_and_notes_are_left_out(tmp_path):
+    with pytest.warns(UserWarning, match="left out") as warned:
+        assert every_route(ODD_ROWS, tmp_path).rows == 40
+    assert len(warned) == 4
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_they_stay_if_training_kept_all_rows(tmp_path):
+    assert every_route(ODD_ROWS, tmp_path, keep_all_rows=True).rows == 44
