@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 from tests.making import TREE
+from workbench.data.advice import suggest_target
 from workbench.data.reading import read_table, read_text
 from workbench.data.table import ReadOptions
 from workbench.evaluation.fits import Cache
@@ -51,3 +52,30 @@ def test_units_headers_totals_and_notes_are_left_out(tmp_path):
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_they_stay_if_training_kept_all_rows(tmp_path):
     assert every_route(ODD_ROWS, tmp_path, keep_all_rows=True).rows == 44
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "declared",
+    [
+        "continuous,discrete,continuous,discrete\n,,,class",
+        "c,d,c,d\n,,,",
+        "c,pipe hose valve,c,no yes\nunit=mm,,,c",
+    ],
+)
+def test_oranges_header_rows_are_no_data(declared, tmp_path):
+    table = every_route(text_of(HEADER, declared, *ROWS), tmp_path)
+    assert table.rows == 40
+    assert [column.type for column in table.columns] == ["number", "category"] * 2
+    assert set(table.column("y").levels) == {"yes", "no"}
+
+
+def test_oranges_types_and_roles_are_followed():
+    table = read_text("t", text_of(HEADER, "d,d,c,d", ",class,meta,", *ROWS))
+    assert table.column("size").type == "category"
+    assert suggest_target(table) == "part"
+    assert [column.name for column in table.columns if column.why_ignored] == ["mass"]
+
+
+def test_letters_that_are_data_stay():
+    assert read_text("t", text_of("one,two", "c,d", "m,c", "a,d", "c,b", "a,b")).rows == 5

@@ -44,8 +44,19 @@ def _why_ignored(column: Column) -> str:
     return "an id" if named and len(pd.unique(values)) >= 0.98 * rows else ""
 
 
+def with_declared_roles(columns: Sequence[Column], roles: Sequence[str]) -> list[Column]:
+    return [
+        replace(
+            column,
+            why_ignored="set aside by the file's header" if role == "ignored" else "",
+            is_declared_target=role == "target",
+        )
+        for column, role in zip(columns, roles, strict=True)
+    ]
+
+
 def with_roles(columns: Sequence[Column], notices: list[str]) -> tuple[Column, ...]:
-    reasons = [_why_ignored(column) for column in columns]
+    reasons = [column.why_ignored or _why_ignored(column) for column in columns]
     if sum(not reason for reason in reasons) < 2:  # then a counting column must be what the table is about
         reasons = ["" if reason == "a row number" else reason for reason in reasons]
     for reason in dict.fromkeys(filter(None, reasons)):
@@ -82,7 +93,8 @@ def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
 def suggest_target(table: Table) -> str:
     usable = [column for column in table.columns if not column.why_ignored and column.type != "date"]
     named = [column for column in usable if TARGET_NAME.fullmatch(column.name.casefold())]
-    return (named or usable or table.columns)[-1].name
+    declared = [column for column in usable if column.is_declared_target]
+    return (declared or named or usable or table.columns)[-1].name
 
 
 def infer_task(column: Column) -> str:

@@ -225,6 +225,9 @@ def read_column(name: str, cells: Cells, grid: Grid, options: ReadOptions, file_
     if not isinstance(cells, Texts):
         return Column(name, "number", cells, decimal=grid.reading.decimal)
     judge, kind = _Judge(name, cells, grid, options), options.types.get(name)
+    if kind is None and grid.declared:
+        declared = grid.declared.types[grid.names.index(name)]
+        kind = declared if declared in ("category", "text") else None
     found = None
     if kind == "number" or (kind is None and judge.probe):
         forced = kind is not None

@@ -18,6 +18,7 @@ from workbench.data.table import SPACES, Reading, ReadOptions
 from workbench.runtime.answer import Array
 from workbench.runtime.cells import decimal_evidence
 from workbench.runtime.errors import UserError, counted, listed
+from workbench.runtime.orange import Declared
 from workbench.runtime.raw_table import Cells, RawTable, Texts
 
 
@@ -28,6 +29,7 @@ class Grid(RawTable):
     reading: Reading
     decimal_is_proven: bool
     notices: list[str]
+    declared: Declared | None = None  # what the file itself says of its columns
 
     def keep(self, rows: Array) -> None:
         for at, cells in enumerate(self.columns):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.data.advice import note_duplicates, with_roles
+from workbench.data.advice import note_duplicates, with_declared_roles, with_roles
 from workbench.data.column_types import file_date_order, read_column
 from workbench.data.grid import Grid, read_grid
 from workbench.data.odd_rows import leave_out_odd_rows
@@ -44,6 +44,8 @@ def _table(source: Source, options: ReadOptions, progress: Progress) -> Table:
         progress(0.8 + 0.2 * len(columns) / len(grid.names))
         column = read_column(name, cells, grid, options, order)
         columns.append(mark_percents(column, cells, grid.notices))
+    if grid.declared:
+        columns = with_declared_roles(columns, grid.declared.roles)
     judged = with_roles(columns, grid.notices)
     note_duplicates(judged, grid.notices)
     return Table(source.name, judged, grid.reading, options, tuple(grid.notices))

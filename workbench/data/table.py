@@ -59,6 +59,7 @@ class Column:
     decimal: str = "."
     day_first: bool = True
     why_ignored: str = ""  # set if the column is no input unless the user says so
+    is_declared_target: bool = False  # by the file itself
     clock: str = ""  # set if the numbers are hours, read from times: see runtime/durations.py
     percent_signs: str = ""  # "all" or "some", if the numbers were written as percentages
 

@@ -18,6 +18,7 @@ MODULES = (
     "percents",
     "columns",
     "raw_table",
+    "orange",
     "odd_rows",
     "csv_files",
     "packing",

@@ -9,6 +9,7 @@ import numpy as np
 from .answer import Array
 from .cells import GAP_WORDS, read_numbers, text_key
 from .errors import listed
+from .orange import orange_header
 from .raw_table import Cells, RawTable, Texts, cell_text
 
 TOTAL = re.compile(r"(?:(?:grand|sub|overall) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего|합계|총계):?")
@@ -91,7 +92,9 @@ def find_odd_rows(table: RawTable, decimal: str, has_header: bool) -> dict[int, 
         if np.isfinite(_numbers_in(cells, decimal, sample)).mean() > 0.5
     ]
     odd: dict[int, str] = {}
-    if has_header and _gives_units(table, numeric):
+    if has_header and (declared := orange_header(table)):
+        odd = dict.fromkeys(range(declared.rows), "is part of Orange's header")
+    elif has_header and _gives_units(table, numeric):
         odd[0] = "gives units, not data"
     for row in _repeated_headers(table):
         odd[row] = "repeats the header"
