@@ -14,6 +14,7 @@ from workbench.model.export import model_state, pickle_bytes
 from workbench.model.problem import Setup, pose
 from workbench.model.scoring import score_file
 from workbench.model.training import Training
+from workbench.runtime.columns import level_positions
 from workbench.runtime.errors import UserError
 
 HEADER = "size,part,mass,y"
@@ -79,3 +80,48 @@ def test_oranges_types_and_roles_are_followed():
 
 def test_letters_that_are_data_stay():
     assert read_text("t", text_of("one,two", "c,d", "m,c", "a,d", "c,b", "a,b")).rows == 5
+
+
+def with_parts(parts):
+    """The rows, with other text typed for the part in some of them."""
+    rows = [row.split(",") for row in ROWS]
+    for at, part in parts.items():
+        rows[at][1] = part
+    return text_of(HEADER, *map(",".join, rows))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ([r'"pipe 12\", steel"', r'"hose 3\""'], ['pipe 12", steel', 'hose 3"']),
+        ([r'"the \"big\" one"', '"plain"'], ['the "big" one', "plain"]),
+        ([r'"C:\parts\"', r'"D:\"'], ["C:\\parts\\", "D:\\"]),
+        ([r'"{""a"": ""\""""}"', "x"], [r'{"a": "\""}', "x"]),
+        (['"big pipe', 'hose 12"'], ['"big pipe', 'hose 12"']),
+        (['"big pipe', '"hose, red"'], ['"big pipe', "hose, red"]),
+        (['pipe 3"', 'hose 12"'], ['pipe 3"', 'hose 12"']),
+        (['"a, b, c\nd, e"', '"one\n\n""two"""'], ["a, b, c\nd, e", 'one\n\n"two"']),
+    ],
+)
+@pytest.mark.parametrize("second", [4, 30])
+def test_quotes_lose_no_row(typed, meant, second, tmp_path):
+    table = every_route(with_parts({3: typed[0], second: typed[1]}), tmp_path)
+    assert (table.rows, len(table.columns)) == (40, 4)
+    assert [table.column("part").text(row) for row in (3, second)] == meant
+
+
+def test_a_stray_quote_is_named_by_its_line():
+    assert "line 5" in read_text("t", with_parts({3: '"big', 30: '12"'})).notices[0]
+    with pytest.raises(UserError, match=r"line 5 .* 36 more lines"):
+        read_text("t", with_parts({3: '"big'}))
+
+
+def test_a_last_cell_of_two_lines_is_not_two_rows():
+    rows = [f"{at},fine" for at in range(9)]
+    table = read_text("t", text_of("n,note", *rows, '9,"Dear all\nyes, we can"', "10,fine"))
+    assert table.column("note").text(9) == "Dear all\nyes, we can"
+
+
+def test_a_category_that_was_learned_garbled_is_still_known():
+    assert level_positions(["x", r'the \big\" one"'], ['the "big" one']) == [1]

@@ -12,6 +12,7 @@ import pandas as pd
 
 from workbench.data import limits
 from workbench.data.layout import Layout, find_layout, find_separator
+from workbench.data.mending import with_standard_quotes
 from workbench.data.parsing import PLAIN_GAPS, Parser, Progress
 from workbench.data.source import Source, from_text
 from workbench.data.table import SPACES, Reading, ReadOptions
@@ -113,7 +114,9 @@ def read_grid(
     if len(separator.encode()) != 1 or separator in '"\r\n':
         raise UserError(f"The separator must be one plain character, such as , ; | or a tab, not {separator!r}.")
     try:
+        source, mends = with_standard_quotes(source, separator)
         layout = find_layout(source, separator, options.header_row, expected)
+        layout.notices.extend(mends)
         grid = _parse(source, layout, separator, options, progress, verbatim)
     except UnicodeDecodeError:
         raise UserError(f"{source.name} is not {source.encoding} text. Choose another encoding.") from None
@@ -165,10 +168,15 @@ def _parse(
     if not even or any(not is_blank(cells).all() for cells in columns[max(expected, usual) :] if header):
         _note_ragged(*parser.widths(), max(expected, usual), notices)
     for at, cells in enumerate(columns):
-        for text in cells.distinct if isinstance(cells, Texts) else ():
+        if not isinstance(cells, Texts):
+            continue
+        for text in cells.distinct:
             if "\n" in text and text.count(separator) >= max(1, width - 1):
+                lines = text.count("\n") + 1
+                row = int(np.argmax(cells.codes == cells.distinct.index(text))) + 1
                 notices.append(
-                    f"A cell of column {at + 1} ({listed([text])}) seems to hold whole rows. Check its quotes."
+                    f"A cell of row {row:,}, column {at + 1} ({listed([text])}) has {lines:,} "
+                    "lines, and seems to hold whole rows. Check its quotes."
                 )
                 break
     first_line, named = (layout.header or layout.body[0]).line, len(layout.header.cells) if layout.header else width

@@ -20,6 +20,7 @@ MODULES = (
     "raw_table",
     "orange",
     "odd_rows",
+    "quotes",
     "csv_files",
     "packing",
     "predictor",

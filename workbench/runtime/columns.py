@@ -187,6 +187,11 @@ def level_positions(levels: Sequence[str], texts: Sequence[str]) -> list[int]:
     positions = [by_key.get(text_key(text), -1) for text in texts]
     if -1 not in positions:
         return positions
+    for at, level in enumerate(levels):
+        if "\\" in level and level.endswith('"'):
+            # Stored models may have learned a cell with backslashed quotes as pandas garbles it.
+            restored = level[:-1].replace("\\", '\\"', 1).replace('\\"', '"')
+            by_key.setdefault(text_key(restored), at)
     by_meaning: dict[tuple[str, float] | None, int] = {}
     for at, level in enumerate(levels):
         if meaning := _meaning(level, "."):

@@ -15,6 +15,7 @@ from .columns import read_measures
 from .errors import UserError
 from .odd_rows import find_odd_rows, odd_row_notices
 from .percents import SCALED_MARK
+from .quotes import has_doubtful_quotes, mend_quotes
 from .raw_table import Cells, RawTable, Texts
 
 
@@ -76,6 +77,8 @@ def read_like_training(
     notices: list[str] = []
     with open(path, encoding=reading["encoding"]) as file:
         text = file.read()
+    if len(reading["separator"]) == 1 and has_doubtful_quotes(text.encode()):
+        text, notices = mend_quotes(text, reading["separator"], name)
     frame = _data_rows(_text_frame(text, name, reading), reading, notices)
     inputs = {name_key(spec["name"]): spec for spec in specs}
     for label in frame.columns:
