@@ -125,3 +125,40 @@ def test_a_last_cell_of_two_lines_is_not_two_rows():
 
 def test_a_category_that_was_learned_garbled_is_still_known():
     assert level_positions(["x", r'the \big\" one"'], ['the "big" one']) == [1]
+
+
+MANY = [str(at * 7 % 1000) for at in range(3_000)]
+
+
+@pytest.mark.parametrize("at", [0, 20, 3_000, 4_000])
+def test_a_row_of_thousands_of_cells_adds_one_column_and_is_named(at):
+    rows = ROWS * 100
+    rows.insert(at, ",".join(MANY))
+    table = read_text("t", text_of(HEADER, *rows))
+    assert (table.rows, len(table.columns)) == (4_001, 5)
+    assert table.columns[4].text(at) == ",".join(MANY[4:])
+    assert f"line {at + 2:,} has 3,000" in table.notices[0]
+
+
+@pytest.mark.parametrize("at", [0, 1, 3_000])
+def test_thousands_of_trailing_separators_change_nothing(at):
+    lines = [HEADER, *ROWS * 100]
+    lines[at] += "," * 3_000
+    table = read_text("t", text_of(*lines))
+    assert (table.rows, list(table.by_name)) == (4_000, HEADER.split(","))
+
+
+def test_a_header_far_longer_than_its_rows_is_refused():
+    with pytest.raises(UserError, match=r"Line 1 .* 3,000 cells"):
+        read_text("t", text_of(",".join(f"name{at}" for at in range(3_000)), *ROWS * 100))
+
+
+@pytest.mark.parametrize("at", [0, 20, 40])
+@pytest.mark.parametrize("letter", "x1t")
+def test_a_very_long_line_is_named_and_spoils_no_other(at, letter):
+    rows = [row.replace(",", ";") for row in ROWS]
+    rows.insert(at, letter * 70_000)
+    table = read_text("t", text_of(HEADER.replace(",", ";"), *rows))
+    assert list(table.by_name) == HEADER.split(",")
+    assert table.rows - table.column("mass").missing == 40
+    assert f"line {at + 2} " in " ".join(table.notices)

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from workbench.data import limits
-from workbench.data.layout import Layout, find_layout, find_separator
-from workbench.data.mending import with_standard_quotes
-from workbench.data.parsing import PLAIN_GAPS, Parser, Progress
+from workbench.data.layout import Layout, find_layout, find_separator, is_far_longer
+from workbench.data.mending import usual_width, with_long_rows_folded, with_standard_quotes, with_usable_header
+from workbench.data.parsing import PLAIN_GAPS, Parser, Progress, Widths
 from workbench.data.source import Source, from_text
 from workbench.data.table import SPACES, Reading, ReadOptions
 from workbench.runtime.answer import Array
@@ -61,28 +61,35 @@ def _plain_columns(layout: Layout, width: int, decimal: str, separator: str) -> 
     return found
 
 
-def _note_ragged(counts: Array, extents: Array, expected: int, notices: list[str]) -> None:
-    if len(short := np.flatnonzero(counts < expected) + 1):
-        notices.append(
-            f"{counted(len(short), 'row has', 'rows have')} fewer than {expected} cells (row "
-            f"{listed(short, quote='')}); "
-            "the last columns are taken as gaps there."
+def _note_ragged(widths: Widths, first_line: int, expected: int, notices: list[str]) -> None:
+    def described(rows: Array, comparison: str) -> str:
+        subject = counted(len(rows), "row has", "rows have")
+        line = first_line + widths.lines[rows[0]] + 1
+        return (
+            f"{subject} {comparison} than {expected} cells (row {listed(rows + 1, quote='')}), "
+            f"{'on' if len(rows) == 1 else 'starting on'} line {line:,} of the file."
         )
-    if len(long := np.flatnonzero(extents > expected) + 1):
+
+    if len(short := np.flatnonzero(widths.counts < expected)):
+        notices.append(f"{described(short, 'fewer')} The last columns are taken as gaps there.")
+    if len(long := np.flatnonzero(widths.extents > expected)):
         notices.append(
-            f"{counted(len(long), 'row has', 'rows have')} more than {expected} cells (row {listed(long, quote='')}). "
-            "The extra cells are kept in an added column. A separator inside a value may have shifted the others."
+            f"{described(long, 'more')} The extra cells are kept in an added column. "
+            "A separator inside a value may have shifted the others."
         )
 
 
 def _names(header: Sequence[str], width: int, notices: list[str]) -> list[str]:
     names: dict[str, None] = {}
+    last_copy: dict[str, int] = {}
+    taken = set(header)
     for at in range(width):
         name = wanted = (" ".join(header[at].split()) if at < len(header) else "") or f"column_{at + 1}"
-        copies = 0
-        while name in names or (copies and name in header):
+        copies = last_copy.get(wanted, 0)
+        while name in names or (copies and name in taken):
             copies += 1
             name = f"{wanted}.{copies}"
+        last_copy[wanted] = copies
         if copies:
             notices.append(f"The name '{wanted}' is repeated; column {at + 1} is called '{name}'.")
         names[name] = None
@@ -117,6 +124,7 @@ def read_grid(
         source, mends = with_standard_quotes(source, separator)
         layout = find_layout(source, separator, options.header_row, expected)
         layout.notices.extend(mends)
+        layout = with_usable_header(source, layout)
         grid = _parse(source, layout, separator, options, progress, verbatim)
     except UnicodeDecodeError:
         raise UserError(f"{source.name} is not {source.encoding} text. Choose another encoding.") from None
@@ -135,6 +143,8 @@ def read_grid(
 def _parse(
     source: Source, layout: Layout, separator: str, options: ReadOptions, progress: Progress, verbatim: bool
 ) -> Grid:
+    if is_far_longer(max(len(row.cells) for row in layout.body), usual_width(layout)):
+        source, layout = with_long_rows_folded(source, layout, separator)
     notices, header = layout.notices, list(layout.header.cells) if layout.header else []
     proven = options.decimal or decimal_evidence(cell for row in layout.body[:200] for cell in row.cells)[0]
     if proven == separator and not options.decimal:  # quoted cells such as "1,2" say nothing about other columns
@@ -159,14 +169,17 @@ def _parse(
     except pd.errors.ParserError as error:
         if "Expected" not in str(error):
             raise
-        width = int(parser.widths()[0].max())
+        width = parser.widest()
+        if is_far_longer(width, usual_width(layout)):
+            parser.source, layout = with_long_rows_folded(source, layout, separator)
+            width = max(len(header), parser.widest())
         if width > limits.COLUMNS:
             raise UserError(f"A row of {source.name} has {width:,} cells; the limit is {limits.COLUMNS:,}.") from None
         columns, even = parser.columns(width, plain)
     expected = max((at + 1 for at, name in enumerate(header) if name), default=0)
     usual = int(np.median([row.extent for row in layout.body]))
     if not even or any(not is_blank(cells).all() for cells in columns[max(expected, usual) :] if header):
-        _note_ragged(*parser.widths(), max(expected, usual), notices)
+        _note_ragged(parser.widths(), layout.body[0].line, max(expected, usual), notices)
     for at, cells in enumerate(columns):
         if not isinstance(cells, Texts):
             continue

@@ -7,7 +7,7 @@ import re
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,8 @@ from workbench.runtime.errors import UserError, counted, listed
 
 HEAD_ROWS, HEAD_CELLS = 1_000, 10_000
 HEADER_WITHIN = 100
+SNIFFED_LINES = 200
+LONG_RUN = re.compile(r'([^,;\t|"]{80})[^,;\t|"]+')
 csv.field_size_limit(2**30)
 
 
@@ -48,15 +50,38 @@ class Layout:
     notices: list[str]
 
 
+def is_far_longer(cells: int, usual: int) -> bool:
+    """Whether a row has so many cells that giving each a column would swamp the table."""
+    return cells > 2 * usual + 30
+
+
+def _first_lines(source: Source) -> list[str]:
+    """A sample to find the separator in, without the lines that are far longer than the rest."""
+    lines: list[str] = []
+    with source.open() as stream:
+        for line in islice(stream, SNIFFED_LINES):
+            lines.append(line[:HEAD_BYTES].decode(errors="ignore").rstrip("\r\n"))
+            if stream.tell() > HEAD_BYTES and len(lines) > 20:
+                break
+    usual = statistics.median_low([len(line) for line in lines if line] or [0])
+    kept: list[str] = []
+    room = HEAD_BYTES
+    for line in lines:
+        if len(line) <= max(1_000, 50 * usual) and (len(line) <= room or not kept):
+            kept.append(line)
+            room -= len(line)
+    return kept
+
+
 def find_separator(source: Source) -> str:
     import clevercsv  # slow to import, so it stays out of the window's start-up
 
-    with source.open() as stream:
-        text = stream.read(HEAD_BYTES).decode(errors="ignore")
-    if declared := re.match(r'"?sep=(.)"?[,;\t]*\r?\n', text, re.IGNORECASE):
+    lines = _first_lines(source)
+    if lines and (declared := re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0], re.IGNORECASE)):
         return declared[1]
-    lines = text.splitlines()[: -1 if len(text) > HEAD_BYTES // 2 and "\n" in text else None][:200]
-    dialect = clevercsv.Sniffer().sniff("\n".join(line for line in lines if line.strip()), delimiters=list(",;\t|"))
+    # The time that clevercsv takes grows with the square of a cell's length.
+    sample = "\n".join(LONG_RUN.sub(r"\1", line) for line in lines if line.strip())
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(",;\t|"))
     if len(lines) > 1 and "," not in lines[0] and all(re.fullmatch(r"-?[\d.]+(,\d+)?|", line) for line in lines[1:]):
         return ";"  # one column, perhaps with decimal commas
     if dialect is not None and dialect.delimiter:
@@ -83,7 +108,8 @@ def _head(source: Source, separator: str) -> list[Record]:
     for record in records(source, separator):
         if len(record.cells) > limits.COLUMNS and record.extent > limits.COLUMNS:
             raise UserError(
-                f"{source.name} has {record.extent:,} columns; the limit is {limits.COLUMNS:,}. Save fewer."
+                f"Line {record.line + 1:,} of {source.name} has {record.extent:,} columns; the "
+                f"limit is {limits.COLUMNS:,}. Mend that line, or save fewer columns."
             )
         if record.filled and not (record.line == 0 and record.cells[0].lower().startswith("sep=")):
             head.append(record)
@@ -121,7 +147,7 @@ def _names_measures(row: Record, measures: dict[int, str]) -> bool:
 
 def _is_series(cells: Sequence[str]) -> bool:
     """Years in order, or evenly spaced whole numbers, as headers of numbers are."""
-    if not all(cell.isascii() and cell.isdigit() for cell in cells):
+    if not all(cell.isascii() and cell.isdigit() and len(cell) < 20 for cell in cells):
         return False
     numbers = [int(cell) for cell in cells]
     steps = {second - first for first, second in pairwise(numbers)}
@@ -147,6 +173,9 @@ def _guess_header(head: list[Record], notices: list[str]) -> tuple[Record | None
     measures = _measure_columns(typical, width)
     wide = [at for at, row in enumerate(head[:HEADER_WITHIN]) if 2 * row.filled > used and row.extent >= used - 1]
     wide = [at for at in wide if not head[at].cells[0].startswith("# ") or len(head[at].cells) == width] or [0]
+    ordinary = [at for at in wide if not is_far_longer(head[at].extent, width)]
+    if ordinary and ordinary[0] != wide[0] and _names_measures(head[ordinary[0]], measures):
+        wide = ordinary
     # Details above a narrow table can be as wide as it is, but an empty line then sets them apart.
     for at in wide[1:8]:
         if head[at].line > head[at - 1].line + 1 and at != wide[0] + 1 and _names_measures(head[at], measures):

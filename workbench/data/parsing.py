@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.data.layout import records
+from workbench.data.layout import Record, records
 from workbench.data.source import Source
 from workbench.runtime.answer import Array
 from workbench.runtime.raw_table import Cells, Texts
@@ -30,6 +30,14 @@ MOST_THREADS = 8
 # Once glibc has freed a block this large, it keeps smaller ones for reuse (see M_MMAP_THRESHOLD in mallopt(3)).
 # Otherwise each piece's buffers are paged in anew, which takes a quarter of the time.
 KEPT_BYTES = 30 * 2**20
+
+
+class Widths(NamedTuple):
+    """Of each row that is not empty."""
+
+    counts: Array  # its number of cells
+    extents: Array  # the position after its last filled one
+    lines: Array  # counted from the first data row
 
 
 class Piece(NamedTuple):
@@ -157,13 +165,19 @@ class Parser:
             columns |= self._gather(self._spans(), width, (), again)[0]
         return [column.cells() for column in columns.values()], is_even
 
-    def widths(self) -> tuple[Array, Array]:
-        """For each row that is not empty, its number of cells, and the position after its last filled one."""
-        found: list[tuple[int, int]] = []
-        for record in records(self.source, self.separator, self.start):
-            if len(found) % 2_000 == 0:
+    def _records(self) -> Iterator[Record]:
+        for at, record in enumerate(records(self.source, self.separator, self.start)):
+            if at % 2_000 == 0:
                 self.progress(record.offset / self.source.size)
+            yield record
+
+    def widest(self) -> int:
+        return max(len(record.cells) for record in self._records())
+
+    def widths(self) -> Widths:
+        found = []
+        for record in self._records():
             if any(record.cells):
-                found.append((len(record.cells), len(record.cells) if record.cells[-1] else record.extent))
-        counts, extents = np.array(found).T
-        return counts, extents
+                extent = len(record.cells) if record.cells[-1] else record.extent
+                found.append((len(record.cells), extent, record.line))
+        return Widths(*np.array(found).T)

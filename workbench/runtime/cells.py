@@ -28,6 +28,7 @@ FLAG_WORDS = {
     "false": 0.0, "falsch": 0.0, "faux": 0.0, "falso": 0.0, "onwaar": 0.0, "ложь": 0.0,
 }
 # fmt: on
+LONGEST_NUMBER = 400  # characters; patterns would take long over more
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₽₹₺₪¢]|USD|EUR|GBP|CHF|JPY|KRW|RUB|CAD|AUD|INR|CNY|zł|kr\.?|руб\.?|원)"
 DRESSED_NUMBER = re.compile(
     rf"(\()?([-+])? ?(?:{CURRENCY} ?)?([-+(])?([\d.,][\d.,' ]*?)([eE][-+]?\d+)? ?(?:%|{CURRENCY})? ?([-)])?", re.ASCII
@@ -60,6 +61,8 @@ def unguarded(text: str) -> str:
 
 def _undress(text: str) -> tuple[str, str, str] | None:
     """(sign, digits with their marks, exponent), without currency, percent or accounting brackets."""
+    if len(text) > LONGEST_NUMBER:
+        return None
     if not text.isascii():
         text = re.sub(r"\s", " ", text).replace("−", "-").replace("–", "-").replace("’", "'")
     match = DRESSED_NUMBER.fullmatch(unguarded(text.strip()))

@@ -27,6 +27,7 @@ DAY_THEN_NAME = re.compile(
 NAME_THEN_DAY = re.compile(MONTH_NAME + r"[-/ ](\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)")
 EPOCH = dt.date(1970, 1, 1).toordinal()
 SPREADSHEET_EPOCH = 25_569  # the serial number of 1 January 1970
+LONGEST_DATE = 100  # characters; patterns would take long over more
 CENTURY_PIVOT = 69  # as strptime: 68 is 2068, 69 is 1969
 
 
@@ -59,6 +60,8 @@ def _year_month_day(text: str, day_first: bool) -> tuple[str, int, int] | None:
 
 def read_date(text: str, day_first: bool) -> float:
     """NaN where the text is no date. A time zone is dropped: the clock time stands as written."""
+    if len(text) > LONGEST_DATE:
+        return np.nan
     text, fraction = _split_clock(text)
     parts = _year_month_day(text, day_first)
     if parts is None:

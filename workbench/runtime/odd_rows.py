@@ -77,7 +77,7 @@ def _is_note(texts: list[str], numeric: list[int], decimal: str) -> bool:
         return False
     if np.isfinite(read_numbers(texts[:1], decimal)[0]):
         return False
-    return 0 in numeric or bool(NOTE.search(texts[0]))
+    return 0 in numeric or bool(NOTE.search(texts[0][:500]))
 
 
 def find_odd_rows(table: RawTable, decimal: str, has_header: bool) -> dict[int, str]:
