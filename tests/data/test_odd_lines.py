@@ -26,12 +26,16 @@ def text_of(*lines):
     return "\n".join(lines) + "\n"
 
 
+def trained(table):
+    return Training(pose(table, Setup("y", folds=2)), design_from_record(TREE), Cache()).run()
+
+
 def every_route(text, folder, **options):
     """The table of a file, once scoring and an export have read the same rows from it."""
     path = folder / "t.csv"
     path.write_text(text, encoding="utf-8")
     table = read_table(path, ReadOptions(**options))
-    run = Training(pose(table, Setup("y", folds=2)), design_from_record(TREE), Cache()).run()
+    run = trained(table)
     model = pickle.loads(pickle_bytes(run))
     frame = model.read_csv(path)
     scored = score_file(model_state(run), path, ReadOptions(**options))
@@ -146,6 +150,21 @@ def test_thousands_of_trailing_separators_change_nothing(at):
     lines[at] += "," * 3_000
     table = read_text("t", text_of(*lines))
     assert (table.rows, list(table.by_name)) == (4_000, HEADER.split(","))
+
+
+def test_a_first_row_of_thousands_of_words_is_not_the_header():
+    words = ",".join(f"word{at}" for at in range(3_000))
+    assert list(read_text("t", text_of(HEADER, words, *ROWS)).by_name)[:4] == HEADER.split(",")
+
+
+@pytest.mark.parametrize("at", [0, 1, 30])
+def test_an_export_names_a_line_of_thousands_of_cells(at, tmp_path):
+    lines = [HEADER, *ROWS]
+    model = pickle.loads(pickle_bytes(trained(read_text("t", text_of(*lines)))))
+    lines.insert(at, ",".join(MANY))
+    (path := tmp_path / "new.csv").write_text(text_of(*lines))
+    with pytest.raises(ValueError, match=rf"[Ll]ine {at + 1}\b"):
+        model.read_csv(path)
 
 
 def test_a_header_far_longer_than_its_rows_is_refused():

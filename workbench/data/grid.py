@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data import limits
-from workbench.data.layout import Layout, find_layout, find_separator, is_far_longer
+from workbench.data.layout import Layout, find_layout, find_separator
 from workbench.data.mending import usual_width, with_long_rows_folded, with_standard_quotes, with_usable_header
 from workbench.data.parsing import PLAIN_GAPS, Parser, Progress, Widths
 from workbench.data.source import Source, from_text
@@ -20,7 +20,7 @@ from workbench.runtime.answer import Array
 from workbench.runtime.cells import decimal_evidence
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.orange import Declared
-from workbench.runtime.raw_table import Cells, RawTable, Texts
+from workbench.runtime.raw_table import Cells, RawTable, Texts, is_far_longer
 
 
 @dataclass

@@ -18,6 +18,7 @@ from workbench.data.table import SPACES
 from workbench.runtime.cells import GAP_WORDS, name_key, read_number, text_key
 from workbench.runtime.dates import read_date
 from workbench.runtime.errors import UserError, counted, listed
+from workbench.runtime.raw_table import is_far_longer
 
 HEAD_ROWS, HEAD_CELLS = 1_000, 10_000
 HEADER_WITHIN = 100
@@ -50,17 +51,12 @@ class Layout:
     notices: list[str]
 
 
-def is_far_longer(cells: int, usual: int) -> bool:
-    """Whether a row has so many cells that giving each a column would swamp the table."""
-    return cells > 2 * usual + 30
-
-
 def _first_lines(source: Source) -> list[str]:
     """A sample to find the separator in, without the lines that are far longer than the rest."""
     lines: list[str] = []
     with source.open() as stream:
-        for line in islice(stream, SNIFFED_LINES):
-            lines.append(line[:HEAD_BYTES].decode(errors="ignore").rstrip("\r\n"))
+        for raw in islice(stream, SNIFFED_LINES):
+            lines.append(raw[:HEAD_BYTES].decode(errors="ignore").rstrip("\r\n"))
             if stream.tell() > HEAD_BYTES and len(lines) > 20:
                 break
     usual = statistics.median_low([len(line) for line in lines if line] or [0])
@@ -174,7 +170,7 @@ def _guess_header(head: list[Record], notices: list[str]) -> tuple[Record | None
     wide = [at for at, row in enumerate(head[:HEADER_WITHIN]) if 2 * row.filled > used and row.extent >= used - 1]
     wide = [at for at in wide if not head[at].cells[0].startswith("# ") or len(head[at].cells) == width] or [0]
     ordinary = [at for at in wide if not is_far_longer(head[at].extent, width)]
-    if ordinary and ordinary[0] != wide[0] and _names_measures(head[ordinary[0]], measures):
+    if ordinary and ordinary != wide and _names_measures(head[ordinary[0]], measures):
         wide = ordinary
     # Details above a narrow table can be as wide as it is, but an empty line then sets them apart.
     for at in wide[1:8]:

@@ -8,10 +8,11 @@ import statistics
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from workbench.data.layout import Layout, Record, is_far_longer, records
+from workbench.data.layout import Layout, Record, records
 from workbench.data.source import Source
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.quotes import has_doubtful_quotes, mend_quotes
+from workbench.runtime.raw_table import is_far_longer
 
 STRETCH_BYTES = 2**18
 MOST_PADDING = 2_000_000  # cells

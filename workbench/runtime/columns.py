@@ -106,7 +106,10 @@ def _decimal_mark(spec: Node, texts: Sequence[str], notices: list[str]) -> str:
 
 
 def _date_order(
-    spec: Node, texts: Sequence[str], reading: Mapping[str, Any], notices: list[str]
+    spec: Node,
+    texts: Sequence[str],
+    reading: Mapping[str, Any],
+    notices: list[str],
 ) -> bool:
     """As in training, unless the user or a good many cells say otherwise."""
     if reading.get("chosen_day_first") is not None:

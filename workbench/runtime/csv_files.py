@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,12 +17,30 @@ from .errors import UserError
 from .odd_rows import find_odd_rows, odd_row_notices
 from .percents import SCALED_MARK
 from .quotes import has_doubtful_quotes, mend_quotes
-from .raw_table import Cells, RawTable, Texts
+from .raw_table import Cells, RawTable, Texts, is_far_longer
+
+QUOTED_CELL = re.compile(r'"[^"]*"')
+
+
+def _check_first_lines(body: str, name: str, reading: Node) -> None:
+    """pandas refuses a long row further down, but pads every row to one of the first two."""
+    lines = [(at, line) for at, line in enumerate(body.split("\n", 20)[:20]) if line.strip()]
+    widths = [QUOTED_CELL.sub("", line).count(reading["separator"]) + 1 for _, line in lines]
+    if len(lines) < 10 or any(line.count('"') % 2 for _, line in lines):
+        return
+    usual = int(np.median(widths))
+    for (at, _), width in zip(lines[:2], widths):
+        if is_far_longer(width, usual):
+            raise UserError(
+                f"Line {reading['skip_lines'] + at + 1:,} of {name} has {width:,} cells, but the "
+                f"rows under it have {usual:,}. Mend that line."
+            )
 
 
 def _text_frame(text: str, name: str, reading: Node) -> pd.DataFrame:
     # Titles become empty lines, so that pandas' messages count lines as the file does.
     *titles, body = text.split("\n", reading["skip_lines"])
+    _check_first_lines(body, name, reading)
     try:
         frame = pd.read_csv(
             io.BytesIO(("\n" * len(titles) + body).encode()),
@@ -35,7 +54,7 @@ def _text_frame(text: str, name: str, reading: Node) -> pd.DataFrame:
     except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
         raise UserError(
             f"{name} is not laid out as the training file was ({str(error).strip()}). "
-            "Mend it, or read it with pandas."
+            "Mend that line, or read the file with pandas."
         ) from None
     if reading["has_row_names"]:
         frame = frame.rename_axis("column_1").reset_index()

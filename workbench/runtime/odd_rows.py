@@ -86,11 +86,8 @@ def find_odd_rows(table: RawTable, decimal: str, has_header: bool) -> dict[int, 
     if rows < 4:
         return {}
     sample = slice(1, min(SAMPLE_ROWS, rows - 1))
-    numeric = [
-        at
-        for at, cells in enumerate(table.columns)
-        if np.isfinite(_numbers_in(cells, decimal, sample)).mean() > 0.5
-    ]
+    shares = [np.isfinite(_numbers_in(cells, decimal, sample)).mean() for cells in table.columns]
+    numeric = [at for at, share in enumerate(shares) if share > 0.5]
     odd: dict[int, str] = {}
     if has_header and (declared := orange_header(table)):
         odd = dict.fromkeys(range(declared.rows), "is part of Orange's header")

@@ -62,9 +62,8 @@ def orange_header(table: RawTable) -> Declared | None:
     below = range(2, min(table.rows, 50))
     recurs = any(cell_text(table.columns[at], row) in ORANGE_TYPES for at in named for row in below)
     is_spelt_out = bool({"continuous", "discrete"}.intersection(first))
-    over_numbers = any(
-        first[at] == "c" and re.match(r"-?\.?\d", cell_text(table.columns[at], 2)) for at in named
-    )
+    under_c = [cell_text(table.columns[at], 2) for at in named if first[at] == "c"]
+    over_numbers = any(re.match(r"-?\.?\d", cell) for cell in under_c)
     has_class = roles is not None and "class" in second
     if not has_class and (recurs or not (is_spelt_out or over_numbers)):
         return None

@@ -27,6 +27,11 @@ def cell_text(cells: Cells, row: int) -> str:
     return "" if np.isnan(cells[row]) else number_text(cells[row])
 
 
+def is_far_longer(cells: int, usual: int) -> bool:
+    """Whether a row has so many cells that giving each a column would swamp the table."""
+    return cells > 2 * usual + 30
+
+
 class RawTable:
     """No dataclass, since those look for their module, and an export has none."""
 
