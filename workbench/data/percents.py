@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.data.parsing import Cells, Texts
 from workbench.data.table import Column
 from workbench.runtime.errors import counted, listed
 from workbench.runtime.percents import percent_signs
+from workbench.runtime.raw_table import Cells, Texts
 
 
 def mark_percents(column: Column, cells: Cells, notices: list[str]) -> Column:

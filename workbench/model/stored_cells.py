@@ -15,12 +15,13 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.grid import Grid
-from workbench.data.parsing import Progress, Texts
+from workbench.data.parsing import Progress
 from workbench.data.reading import read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.runtime.answer import Array, Node
 from workbench.runtime.columns import find_column, level_positions, read_measures
 from workbench.runtime.percents import fractions_notice, learned_fractions, percent_signs
+from workbench.runtime.raw_table import Texts
 
 
 def _values(spec: Node, cells: Texts) -> Array:
