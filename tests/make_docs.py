@@ -6,6 +6,8 @@ from pathlib import Path
 from tests.benchmarks.window import in_real_window
 from tests.ui.driving import drop, panel, settle, train
 from workbench.model.design import Place
+from workbench.model.document import Document
+from workbench.model.project import Project
 from workbench.model.reference import reference_page
 from workbench.ui import app
 
@@ -29,6 +31,7 @@ def take_pictures():
     picture("results")
     panel(window, "combine").decision.slider.setValue(25)
     picture("combine")
+    window.storage.begin(Project(Document()), None)  # or the sample would ask about unsaved work
     window.opening.open_sample("moons")
     settle(window)
     train(window)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from tests.benchmarks.window import in_real_window
 from tests.ui.driving import drop, settle, wait_until
 from workbench.engine.pool import CORES, THREAD_NAME
+from workbench.model.samples import SAMPLES
 from workbench.runtime.errors import UserError
 from workbench.ui import app
 from workbench.ui.panels.tabs import TITLES
@@ -53,7 +54,7 @@ def _step(window, draws):
         drop(window, draws.choice(KINDS), draws.choice(sockets or [None])) if len(blocks) < 6 else commands.remove()
 
     def sample():
-        window.opening.open_sample(draws.choice(["moons", "rents", "valley"]))
+        session.edit("Open", SAMPLES[draws.choice(["moons", "rents", "valley"])].document())
 
     def look():
         window.tabs.show_panel(draws.choice(list(TITLES)))

@@ -80,9 +80,10 @@ def test_failures_are_explained_and_lose_nothing(window, tmp_path, monkeypatch):
     run = train(window, FOREST)
     (tmp_path / "empty.csv").touch()
     for name, cause in (("empty.csv", "is empty"), ("absent.ewb", "cannot be read")):
-        window.storage.open(tmp_path / name) if name.endswith("ewb") else window.opening.open_path(
-            tmp_path / name, preview=False
-        )
+        if name.endswith("ewb"):
+            window.storage.open(tmp_path / name, window.opening.after_saving)
+        else:
+            window.opening.open_path(tmp_path / name, preview=False)
         settle(window)
         assert cause in dismiss(window)
     monkeypatch.setattr(LinearClassifier, "_fit_prepared", lambda *_: 1 / 0)

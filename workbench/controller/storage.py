@@ -18,6 +18,8 @@ from workbench.model.project import Project, open_project, save_project
 
 AUTOSAVE_MS = 30_000
 MOST_RECENT = 8
+JOBS_OF_A_PROJECT = ("autosave", "open", "load", "design")  # their results must not reach the next one
+Confirm = Callable[[Callable[[], object]], object]  # asks about unsaved work, then goes on or not
 
 
 def home() -> Path:
@@ -41,7 +43,7 @@ class Storage(QObject):
         super().__init__(session)
         self.session, self.trainer = session, trainer
         self.settings = QSettings(str(home() / "settings.ini"), QSettings.Format.IniFormat, self)
-        self.path: Path | None = None
+        self.file: Path | None = None  # that was last opened or saved
         self._opened = 0
         self._saved = self._autosaved = self._state()
         self._draft = home() / f"recovery-{secrets.token_hex(4)}.ewb"
@@ -53,15 +55,33 @@ class Storage(QObject):
         self.timer.start()
         session.edited.connect(self.changed)
         trainer.recorded.connect(self.changed)
-        session.outputs.protect(lambda: [self.path])
+        session.outputs.protect(lambda: [self.file])
 
     def _state(self) -> tuple[Document, list[object]]:
         return self.session.document, [(r.name, r.when, r.design) for r in self.trainer.records]
 
     @property
+    def path(self) -> Path | None:
+        """Where Save writes without asking. With another table open, the work is another project."""
+        saved_document, _ = self._saved
+        return self.file if self.session.document.continues(saved_document) else None
+
+    @property
     def unsaved(self) -> bool:
-        has_work = self.session.design.root is not None or bool(self.trainer.records) or self.path is not None
+        has_work = self.session.document.holds_work or bool(self.trainer.records) or self.file is not None
         return has_work and self._state() != self._saved
+
+    def guarded(self, replace_work: Callable[[Project], object], confirm: Confirm) -> Callable[[Project], None]:
+        """For a project that is still loading: edits that are made meanwhile are asked about too."""
+        state = self._state()
+
+        def arrived(project: Project) -> None:
+            if self._state() == state:
+                replace_work(project)
+            else:
+                confirm(lambda: replace_work(project))
+
+        return arrived
 
     def _project(self) -> Project:
         return Project(self.session.document, tuple(self.trainer.records), self.trainer.run)
@@ -77,7 +97,7 @@ class Storage(QObject):
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         project, state, opened = self._project(), self._state(), self._opened
-        protected = [other for other in self.session.outputs.protected() if other != self.path]
+        protected = [other for other in self.session.outputs.protected() if other != self.file]
 
         def write(_tell: object) -> None:
             check_destination(path, protected)
@@ -85,7 +105,8 @@ class Storage(QObject):
 
         def saved(_: None) -> None:
             if opened == self._opened:  # else another project has taken its place meanwhile
-                self.path, self._saved, self._autosaved = path, state, state
+                self.file = path
+                self._saved = self._autosaved = state
                 self._discard_drafts()
             self.remember(path)
             self.session.said.emit(f"Saved {path.name}.")
@@ -97,16 +118,18 @@ class Storage(QObject):
 
     def begin(self, project: Project, path: Path | None, saved: bool = True) -> None:
         run, self._opened = project.run, self._opened + 1
-        self.session.jobs.cancel("autosave")
+        for kind in JOBS_OF_A_PROJECT:
+            self.session.jobs.cancel(kind)
         matching = run is not None and Document.of_run(run).for_training() == project.document.for_training()
         self.trainer.begin(list(project.records), run)
         self.session.begin(project.document, run.problem if run and matching else None)
-        self.path, self._saved = path, self._state() if saved else (Document(), [])
+        self.file = path
+        self._saved = self._state() if saved else (Document(), [])
         if saved:
             self._discard_drafts()
         self.changed.emit()
 
-    def open(self, path: Path, recovering: bool = False) -> None:
+    def open(self, path: Path, confirm: Confirm, recovering: bool = False) -> None:
         def opened(project: Project) -> None:
             self.begin(project, None if recovering else path, saved=not recovering)
             self._recovered = path if recovering else None
@@ -115,7 +138,7 @@ class Storage(QObject):
             self.session.said.emit("Recovered your unsaved work." if recovering else f"Opened {path.name}.")
 
         self.session.said.emit(f"Opening {path.name}…")
-        self.session.jobs.start(Job("open", lambda _: open_project(path), opened))
+        self.session.jobs.start(Job("open", lambda _: open_project(path), self.guarded(opened, confirm)))
 
     def autosave(self) -> None:
         project, state, draft = self._project(), self._state(), self._draft

@@ -6,7 +6,7 @@ import datetime as dt
 from dataclasses import dataclass, field, replace
 
 from workbench.data.advice import suggest_target
-from workbench.data.table import Table
+from workbench.data.table import ReadOptions, Table
 from workbench.model.design import Design
 from workbench.model.problem import Setup
 from workbench.model.run import Run
@@ -26,6 +26,23 @@ class Document:
 
     def for_training(self) -> Document:
         return replace(self, setup=self.setup.for_training())
+
+    @property
+    def holds_work(self) -> bool:
+        """More than opening the table again would give."""
+        has_import_choices = self.table is not None and self.table.options != ReadOptions()
+        return self.design.root is not None or bool(self.setup.roles) or has_import_choices
+
+    def continues(self, earlier: Document) -> bool:
+        """Whether it is about the same table as `earlier`, if perhaps read again."""
+        before = earlier.table
+        table = self.table
+        if before is None or table is before:
+            return True
+        if table is None or not table.path:
+            return False
+        same_source = table.path == before.path and table.reading.sheet == before.reading.sheet
+        return same_source and earlier.setup.target in table.by_name
 
     def with_table(self, table: Table, roles: dict[str, str] | None = None) -> Document:
         """The design carries over to new data. Choices about columns do where those columns still exist."""

@@ -55,10 +55,12 @@ class Opening(QObject):
         lost = (before.setup.excluded or before.setup.corrections) and not (
             after.setup.excluded or after.setup.corrections
         )
-        self.session.said.emit(
-            f"Opened {table.name}."
-            + " Its rows differ, so your row edits were dropped; Undo brings them back." * bool(lost)
-        )
+        sentences = [f"Opened {table.name}."]
+        if lost:
+            sentences.append("Its rows differ, so your row edits were dropped; Undo brings them back.")
+        if self.storage.file and not self.storage.path:
+            sentences.append(f"{self.storage.file.name} stays as it was saved; Save will ask for a new name.")
+        self.session.said.emit(" ".join(sentences))
 
     def open_data(self) -> None:
         if path := files.ask_open_path(self.window, "Open data", files.DATA):
@@ -66,7 +68,7 @@ class Opening(QObject):
 
     def open_path(self, path: Path, preview: bool = True) -> None:
         if path.suffix.lower() == ".ewb":
-            self.after_saving(lambda: self.storage.open(path))
+            self.after_saving(lambda: self.storage.open(path, self.after_saving))
         elif path.suffix.lower() == ".json":
             self.session.jobs.start(
                 Job("design", lambda _: load_design(path), partial(self.session.edit_design, f"Load {path.name}"))
@@ -99,15 +101,21 @@ class Opening(QObject):
             self._read(Path(table.path), table.options_for_reload())
 
     def open_sample(self, name: str) -> None:
-        def opened(document: Document) -> None:
-            self.session.edit(f"Open {SAMPLES[name].title}", document)
-            self.session.said.emit(SAMPLES[name].idea)
+        sample = SAMPLES[name]
 
-        self.session.jobs.start(Job("load", lambda _: SAMPLES[name].document(), opened))
+        def begin(project: Project) -> None:
+            self.storage.begin(project, None)
+            self.session.said.emit(sample.idea)
+
+        def load() -> None:
+            arrived = self.storage.guarded(begin, self.after_saving)
+            self.session.jobs.start(Job("load", lambda _: Project(sample.document()), arrived))
+
+        self.after_saving(load)
 
     def open_project(self) -> None:
         if path := files.ask_open_path(self.window, "Open a project", files.PROJECTS):
-            self.after_saving(lambda: self.storage.open(path))
+            self.after_saving(lambda: self.storage.open(path, self.after_saving))
 
     def new_project(self) -> None:
         self.after_saving(lambda: self.storage.begin(Project(Document()), None))
@@ -121,13 +129,14 @@ class Opening(QObject):
             self.storage.save(path, then)
 
     def after_saving(self, then: Callable[[], object]) -> None:
-        answer = (
-            ask(self.window, "Save your work as a project first?", ["Save", "&Don't save", "Cancel"])
-            if self.storage.unsaved
-            else ""
-        )
+        if not self.storage.unsaved:
+            then()
+            return
+        path = self.storage.path
+        question = f"Save your changes to {path.name} first?" if path else "Save your work as a project first?"
+        answer = ask(self.window, question, ["Save", "&Don't save", "Cancel"])
         if answer == "Save":
-            self.save(then)
+            self.save(lambda: self.after_saving(then))  # there may be new edits by the time it is written
         elif answer != "Cancel":
             then()
 
@@ -148,6 +157,6 @@ class Opening(QObject):
                 ["Recover", "Discard", "Later"],
             )
             if answer == "Recover":
-                self.storage.open(path, recovering=True)
+                self.after_saving(partial(self.storage.open, path, self.after_saving, recovering=True))
             elif answer == "Discard":
                 path.unlink(missing_ok=True)
