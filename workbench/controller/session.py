@@ -70,6 +70,7 @@ class Session(QObject):
         self.findings: list[Finding] = check(self.design, None)
         self.selected: str | None = None
         self.rows: Array = NO_ROWS  # table rows, from 0
+        self._selected_in: Table | None = None
         self._task = CLASSES
 
     @property
@@ -120,12 +121,14 @@ class Session(QObject):
             self.selected = uid
             self.block_selected.emit()
 
-    def rows_in(self, table: Table) -> Array:
-        """The selection, which means nothing in the table of an older run."""
-        return self.rows if table is self.document.table else NO_ROWS
+    def rows_in(self, table: Table | None) -> Array:
+        """The selection, which means nothing in another table than the one it was made in."""
+        return self.rows if table is self._selected_in else NO_ROWS
 
-    def select_rows(self, rows: Array) -> None:
+    def select_rows(self, rows: Array, table: Table | None = None) -> None:
+        """Of the open table, unless an older run's is given. The row that matters most comes first."""
         self.rows = np.asarray(rows, dtype=np.int64)
+        self._selected_in = table or self.document.table
         self.rows_selected.emit()
 
     def _show(self, document: Document, problem: Problem | None = None) -> None:

@@ -49,6 +49,9 @@ class DataPanel(Panel):
             self.only_selected.toggled,
         )
 
+    def source(self) -> None:
+        return None
+
     def _set_role(self, name: str, role: str) -> None:
         self.session.edit_setup("Change a column's role", roles=self.session.document.setup.roles | {name: role})
 
@@ -61,9 +64,10 @@ class DataPanel(Panel):
             self.balance.setText(balance(session.problem) if session.problem else "")
             notices = [*reversed(session.problem.notices if session.problem else ()), *table.notices]
             self.notices.show_all(notices)
-        self.only_selected.setText(f"Only the {counted(len(session.rows), 'selected row')}")
-        self.only_selected.setVisible(len(session.rows) > 0)
-        kept = np.sort(session.rows) if self.only_selected.isChecked() and len(session.rows) else None
+        selected = self.selected_rows()
+        self.only_selected.setText(f"Only the {counted(len(selected), 'selected row')}")
+        self.only_selected.setVisible(len(selected) > 0)
+        kept = np.sort(selected) if self.only_selected.isChecked() and len(selected) else None
         if self.changed("rows", table, setup.excluded, setup.corrections, kept is None or kept.tobytes()):
             rows, target = np.arange(table.rows), table.column(setup.target)
             edits = {at: f"now {target.show(value)}" for at, value in setup.corrections} | dict.fromkeys(

@@ -111,7 +111,10 @@ class ErrorsPanel(Panel):
         if has_classes and self.changed("curve", run, kind := self.kind.value, positive := self.label.value):
             self.compute("curve", lambda: _curves(run, kind, positive), partial(self._show_curves, kind))
         if self.listed and self.changed(
-            "rows", id(self.listed), self.filter.value, self.filter.value == "selected" and self.session.rows.tobytes()
+            "rows",
+            id(self.listed),
+            self.filter.value,
+            self.filter.value == "selected" and self.selected_rows().tobytes(),
         ):
             self._show_rows(*self.listed)
         return None
@@ -158,7 +161,7 @@ class ErrorsPanel(Panel):
             called = ABSTAIN if index.column() > run.problem.data.n_classes else index.column() - 1
             chosen = (run.y == index.row()) & ((run.result.answer.predictions == called) | (index.column() == 0))
             self.filter.offer(self.filter.options, "selected")
-            self.session.select_rows(run.problem.rows[run.rows[chosen]])
+            self.select_rows(run.problem.rows[run.rows[chosen]])
 
     def _show_curves(self, kind: str, curves: list[tuple[str, Array, Array]]) -> None:
         self.curve.begin(*CURVES[kind][1:], legend_low=kind != "precision")
@@ -209,7 +212,9 @@ class ErrorsPanel(Panel):
                 )
             )
         fields += [says(run.titles[member.uid], run.results[member.uid].answer.predictions) for member in run.members]
-        kept = {"wrong": said != y, "selected": np.isin(rows, self.session.rows, kind="table")}.get(self.filter.value)
+        kept = {"wrong": said != y, "selected": np.isin(rows, self.selected_rows(), kind="table")}.get(
+            self.filter.value
+        )
         self.rows.show_rows(
             [*fields, *cell_fields(problem.table, rows, problem.setup.target)],
             rows,

@@ -27,9 +27,7 @@ class ExplainPanel(Panel):
         super().__init__(trainer)
         self.importance, self.dependence = Plot("Important columns", self), Plot("Effect of a column", self)
         self.importance_title, self.column = Line("", "heading"), Choice("Column", self.invalidate, "quiet", 12)
-        self.number = NumberBox(
-            "Row to explain", 1, 1, lambda row: self.session.select_rows(np.array([row - 1])), whole=True
-        )
+        self.number = NumberBox("Row to explain", 1, 1, lambda row: self.select_rows(np.array([row - 1])), whole=True)
         self.number.setFixedWidth(96)
         self.number.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.cells, self.votes = (

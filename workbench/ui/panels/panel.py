@@ -11,6 +11,9 @@ from PySide6.QtWidgets import QLayout, QStackedWidget
 
 from workbench.controller.jobs import Job
 from workbench.controller.trainer import Trainer
+from workbench.data.table import Table
+from workbench.model.problem import Problem
+from workbench.runtime.answer import Array
 from workbench.ui.widgets import boxed, label
 
 
@@ -36,6 +39,20 @@ class Panel(QStackedWidget):
     def draw(self) -> str | None:
         """Show the current state, or return what to say instead."""
         raise NotImplementedError
+
+    def source(self) -> Problem | None:
+        """The problem whose results are on show, if any are."""
+        return self.trainer.run.problem if self.trainer.run else None
+
+    def _table(self) -> Table | None:
+        source = self.source()
+        return source.table if source else self.session.document.table
+
+    def selected_rows(self) -> Array:
+        return self.session.rows_in(self._table())
+
+    def select_rows(self, rows: Array) -> None:
+        self.session.select_rows(rows, self._table())
 
     def untrained(self, what: str) -> str:
         if self.trainer.live:

@@ -212,7 +212,7 @@ class RowPlot(Plot):
 
     def _ring(self) -> None:
         if self.dots:
-            ringed = np.flatnonzero(np.isin(self.dots.cloud.rows, self.session.rows, kind="table"))
+            ringed = np.flatnonzero(np.isin(self.dots.cloud.rows, self.panel.selected_rows(), kind="table"))
             self.dots.ringed = ringed[:: 1 + len(ringed) // RINGED_ROWS]
             self.dots.update()
 
@@ -262,8 +262,8 @@ class RowPlot(Plot):
             self.panel.compute(
                 "lasso",
                 lambda: cloud.rows[inside(loop, cloud.across.values, cloud.up.values)],
-                self.session.select_rows,
+                self.panel.select_rows,
             )
         else:
             item = self._item_at(*self.at(event.position().toPoint()))
-            self.session.select_rows(cloud.rows[[] if item is None else [item]])
+            self.panel.select_rows(cloud.rows[[] if item is None else [item]])

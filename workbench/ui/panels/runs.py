@@ -33,6 +33,9 @@ class RunsPanel(Panel):
             self.table.picked,
         )
 
+    def source(self) -> None:
+        return None
+
     def _restore(self) -> None:
         if self.table.current is not None:
             self.trainer.restore(self.trainer.records[::-1][self.table.current])

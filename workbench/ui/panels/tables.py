@@ -327,7 +327,7 @@ class RowsView(FieldView):
             self.show_rows(*self._wanted)
 
     def _mark(self) -> None:
-        self.items.marked = np.isin(self.rows, self.session.rows, kind="table")
+        self.items.marked = np.isin(self.rows, self.panel.selected_rows(), kind="table")
         self.viewport().update()
 
     def _share(self) -> None:
@@ -335,7 +335,7 @@ class RowsView(FieldView):
         spans = [self.items.order[ranges.at(at).top() : ranges.at(at).bottom() + 1] for at in range(ranges.count())]
         if not self._picking:
             self._picking = True
-            self.session.select_rows(self.rows[np.concatenate(spans)] if spans else np.arange(0))
+            self.panel.select_rows(self.rows[np.concatenate(spans)] if spans else np.arange(0))
             self._picking = False
 
     def _follow(self) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from workbench.controller.trainer import Trainer
 from workbench.evaluation import fits
 from workbench.evaluation.diagnostics import error_band
+from workbench.model.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
@@ -46,6 +47,10 @@ class TrainingPanel(Panel):
         if self.session.selected in self.uids:
             self.chosen = self.session.selected or ""
             self.invalidate()
+
+    def source(self) -> Problem | None:
+        live = self.trainer.live
+        return live.problem if live and not live.budget else super().source()
 
     def draw(self) -> str | None:
         live, run = self.trainer.live if self.trainer.live and not self.trainer.live.budget else None, self.trainer.run

@@ -6,9 +6,11 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QHideEvent
 
+from workbench.controller.live import Live
 from workbench.controller.trainer import Trainer
 from workbench.engine.history import History
 from workbench.model.problem import Problem
+from workbench.model.run import Run
 from workbench.model.weight_views import Frame, frame_at, update_in_words
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
@@ -81,9 +83,17 @@ class WeightsPanel(Panel):
         self.player.stop()
         self._show_playing()
 
+    def _training(self) -> Live | Run | None:
+        live = self.trainer.live
+        return live if live and any(live.histories.values()) else self.trainer.run
+
+    def source(self) -> Problem | None:
+        training = self._training()
+        return training.problem if training else None
+
     def draw(self) -> str | None:
-        live, run = self.trainer.live, self.trainer.run
-        source = live if live and any(live.histories.values()) else run
+        run = self.trainer.run
+        source = self._training()
         histories = {uid: history for uid, history in source.histories.items() if len(history)} if source else {}
         if source is None or not histories:
             self.forget("frame", "outline", "paths", "suspects")

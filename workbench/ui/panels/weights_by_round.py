@@ -83,7 +83,7 @@ class WeightsByRound:
         self.go_to(round(x))
         if self.view.value == "heat" and self.shown and 0 <= y < 100:
             problem, outline = self.shown
-            self.panel.session.select_rows(problem.rows[outline.heat_rows[[int(y / 100 * len(outline.heat_rows))]]])
+            self.panel.select_rows(problem.rows[outline.heat_rows[[int(y / 100 * len(outline.heat_rows))]]])
 
     def _draw(self) -> None:
         plot, view = self.plot, self.view.value
