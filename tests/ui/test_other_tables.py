@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.making import ADABOOST, mixed_frame
-from tests.ui.driving import panel, settle, train
+from tests.making import VOTE, mixed_frame
+from tests.ui.driving import cells, panel, settle, train
 
 
 def open_other(window, folder):
@@ -14,9 +14,31 @@ def open_other(window, folder):
 
 @pytest.fixture
 def moved_on(window, tmp_path):
-    train(window, ADABOOST)
+    train(window, VOTE)
     open_other(window, tmp_path)
     return window
+
+
+def test_whatever_shows_another_tables_run_names_that_table(moved_on):
+    window = moved_on
+    names = ("results", "training", "weights", "combine", "errors", "explain")
+
+    def labels():
+        card, _, _ = window.designer.view.cards._standing(window.session.design.root)
+        banners = []
+        for name in names:
+            origin = panel(window, name).origin
+            banners.append(origin.text() if origin.isVisible() else "")
+        return [card, window.designer.verdict.text(), window.status.state.text(), *banners]
+
+    assert all("data.csv" in text for text in labels())
+    assert not panel(window, "data").origin.isVisible()
+    train(window)
+    assert not any(".csv" in text for text in labels())
+    assert [line[-4] for line in cells(panel(window, "runs").table)] == ["other.csv", "data.csv"]
+    window.toolbar._retarget("colour")
+    settle(window)
+    assert all("“y” in other.csv" in text for text in labels())
 
 
 def test_a_selection_stays_in_the_table_where_it_was_made(moved_on):

@@ -61,6 +61,7 @@ class Trainer(QObject):
         self.failure = ""  # why the last training gave no run
         self.fits_needed: int | None = None
         self.trials: list[Tried] = []  # of the latest search
+        self.searched: Problem | None = None
         self.tuned: str | None = None  # the block that it tuned, if it was no auto-build
         self._made = 0
         self._waiting: Callable[[], None] | None = None
@@ -84,6 +85,11 @@ class Trainer(QObject):
     def stale(self) -> bool:
         """Results that are being recombined are about to match, so they are not marked."""
         return self.run is not None and not self.matches and self.fits_needed != 0
+
+    @property
+    def foreign_source(self) -> str:
+        """What the run on show is of, if that is another table or target than the open one."""
+        return self.session.document.foreign_source(self.run.problem if self.run else None)
 
     @property
     def metric(self) -> str:
@@ -179,6 +185,7 @@ class Trainer(QObject):
             self.session.edit_design("Build it for me", run.design)
 
         self.trials, self.tuned = live.trials, None
+        self.searched = problem
         self._start(live, work, built)
 
     def tune(self, uid: str, budget: float) -> None:
@@ -199,6 +206,7 @@ class Trainer(QObject):
                 tune(problem, block, budget, cache, tell, executor, metric)
 
         self.trials, self.tuned = live.trials, uid
+        self.searched = problem
         self._start(live, work, lambda _: self.session.said.emit(f"Tried {counted(len(live.trials), 'setting')}."))
 
     def stop(self) -> None:
@@ -213,7 +221,8 @@ class Trainer(QObject):
 
     def _trained(self, run: Run) -> None:
         self._record(run, recombined=False)
-        self.session.said.emit(f"Trained: {counted(run.fits_made, 'fit')} in {run.seconds:.1f} s.")
+        trained = f"Trained on {self.foreign_source}" if self.foreign_source else "Trained"
+        self.session.said.emit(f"{trained}: {counted(run.fits_made, 'fit')} in {run.seconds:.1f} s.")
 
     def _record(self, run: Run, recombined: bool) -> None:
         if recombined and self.records and self.records[-1].recombined:
@@ -242,6 +251,7 @@ class Trainer(QObject):
     def begin(self, records: list[Record], run: Run | None) -> None:
         self.stop()
         self.records, self.run, self._made, self.trials, self.failure = records, run, len(records), [], ""
+        self.searched = None
         self.ran.emit()
         self.recorded.emit()
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from workbench.data.advice import suggest_target
 from workbench.data.table import ReadOptions, Table
 from workbench.model.design import Design
-from workbench.model.problem import Setup
+from workbench.model.problem import Problem, Setup
 from workbench.model.run import Run
 
 MOST_RECORDS, MOST_WHOLE_RUNS, WHOLE_RUN_BYTES = 50, 8, 2**30
@@ -43,6 +43,21 @@ class Document:
             return False
         same_source = table.path == before.path and table.reading.sheet == before.reading.sheet
         return same_source and earlier.setup.target in table.by_name
+
+    def foreign_source(self, problem: Problem | None) -> str:
+        """Names a problem's table, and its target, where that is not what is open. Else empty."""
+        if problem is None:
+            return ""
+        table = problem.table
+        name = table.name
+        if self.table is not None and table is not self.table and name == self.table.name:
+            if table.path and self.table.path and table.path != self.table.path:
+                name = table.path
+            else:
+                name = f"the earlier {name}"
+        if problem.setup.target != self.setup.target:
+            return f"“{problem.setup.target}” in {name}"
+        return "" if table is self.table else name
 
     def with_table(self, table: Table, roles: dict[str, str] | None = None) -> Document:
         """The design carries over to new data. Choices about columns do where those columns still exist."""
@@ -79,6 +94,7 @@ class Record:
     scores: dict[str, float]
     run: Run | None
     recombined: bool = False
+    table_name: str = ""
 
     @classmethod
     def of_run(cls, run: Run, number: int, recombined: bool = False) -> Record:
@@ -91,7 +107,7 @@ class Record:
             run.design,
             run.result.scores,
         )
-        return cls(f"Run {number}", *facts, run, recombined)
+        return cls(f"Run {number}", *facts, run, recombined, table_name=problem.table.name)
 
 
 def within_budget(records: list[Record]) -> list[Record]:

@@ -34,17 +34,19 @@ class StatusBar(QStatusBar):
     def show_progress(self, share: float) -> None:
         self.bar.setValue(int(1000 * share))
 
+    def _run_in_words(self) -> str:
+        if self.trainer.run is None:
+            return ""
+        if self.trainer.foreign_source:
+            return f"Results are of {self.trainer.foreign_source}"
+        return "Results are out of date" if self.trainer.stale else "Results match the design"
+
     def refresh(self) -> None:
         live = self.trainer.live
-        state = (
-            ""
-            if self.trainer.run is None
-            else "Results are out of date"
-            if self.trainer.stale
-            else "Results match the design"
-        )
+        state = self._run_in_words()
         if live:
-            state = live.status()
+            foreign = self.trainer.session.document.foreign_source(live.problem)
+            state = f"{live.status()} · {foreign}" if foreign else live.status()
             self.show_progress(live.overall())
         if self.jobs.running("compile") and (live or not state):
             state = "Preparing the engine. The first time, this takes about a minute."

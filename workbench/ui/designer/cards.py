@@ -91,6 +91,8 @@ class Cards(QGraphicsItem):
         if result is None:
             return "", colours.muted, None
         text = f"{METRICS[trainer.metric].title} {show_score(result.scores[trainer.metric])}"
+        if trainer.foreign_source:
+            return f"{trainer.foreign_source}: {text}", colours.faint, None
         if trainer.stale:
             return f"was {text}", colours.faint, None
         spread = show_score(result.spread(trainer.metric))

@@ -15,6 +15,7 @@ from workbench.model.blocks import CATALOGUE
 from workbench.model.check import COSTLY, TRIAL_ROWS
 from workbench.model.design import Place
 from workbench.model.design_json import templates
+from workbench.model.problem import Problem
 from workbench.model.samples import SAMPLES
 from workbench.runtime.errors import counted
 from workbench.ui import theme
@@ -38,6 +39,7 @@ class Designer(QFrame):
         self.verdict, self.cost = label("", "verdict", wrap=True), Line("", "muted")
         self.sample = button("", self._toggle_sample)
         self.refusal, self.sentence = "", ""
+        self._judged: Problem | None = None
         self._forget_refusal = QTimer(self, singleShot=True, interval=REFUSAL_MS)
         self._forget_refusal.timeout.connect(lambda: self._refuse(""))
         self.template_menu = QMenu("&Templates", self, toolTipsVisible=True)
@@ -170,6 +172,9 @@ class Designer(QFrame):
             self.refresh()
 
         if run is not None and self.trainer.matches:
+            if run.problem is not self._judged:  # else the last sentence stands, so that a slider does not flicker
+                self.sentence = ""
+                self._judged = run.problem
             self.session.jobs.start(Job("verdict", lambda _: run.verdict(metric), judged))
         self.refresh()
 
@@ -194,6 +199,8 @@ class Designer(QFrame):
             return gravest[0].text, "error" if gravest[0].stops_training else "warning"
         if leak:
             return leak, "warning"
+        if trainer.foreign_source:
+            return f"The scores on show are of {trainer.foreign_source}. Press Train for new ones.", "warning"
         if trainer.run:
             if not trainer.stale:
                 return self.sentence, ""

@@ -183,6 +183,8 @@ class HandingOn(QObject):
 
     def _run(self) -> Run | None:
         question = "The design or the data has changed since the last training. Use the model as it was last trained?"
+        if self.trainer.foreign_source:
+            question = f"The model was trained on {self.trainer.foreign_source}, not on what is open. Use it?"
         return (
             self.trainer.run
             if self.trainer.matches or ask(self.window, question, ["Use it", "Cancel"]) == "Use it"

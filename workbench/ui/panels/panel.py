@@ -14,7 +14,7 @@ from workbench.controller.trainer import Trainer
 from workbench.data.table import Table
 from workbench.model.problem import Problem
 from workbench.runtime.answer import Array
-from workbench.ui.widgets import boxed, label
+from workbench.ui.widgets import boxed, column, label
 
 
 class Panel(QStackedWidget):
@@ -25,6 +25,8 @@ class Panel(QStackedWidget):
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(30)
         self.addWidget(self.message)
+        self.origin = label("", "verdict", wrap=True)
+        self.origin.setProperty("tone", "warning")
         self._dirty = True
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.refresh)
@@ -32,7 +34,8 @@ class Panel(QStackedWidget):
 
     def fill(self, layout: QLayout, *signals: SignalInstance) -> None:
         layout.setContentsMargins(10, 6, 10, 8)
-        self.addWidget(boxed(layout))
+        self.addWidget(boxed(column(self.origin, (layout, 1), spacing=0)))
+        self.origin.hide()
         for signal in signals:
             signal.connect(self.invalidate)
 
@@ -71,6 +74,9 @@ class Panel(QStackedWidget):
     def refresh(self) -> None:
         self._dirty = False
         message = self.draw()
+        foreign = self.session.document.foreign_source(self.source())
+        self.origin.setText(f"These results are of {foreign}, not of what is chosen above.")
+        self.origin.setVisible(bool(foreign))
         self.message.setText(message or "")
         self.setCurrentIndex(0 if message else 1)
 

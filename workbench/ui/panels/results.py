@@ -78,6 +78,7 @@ class ResultsPanel(Panel):
         )
         for widget in (self.positive, self.positive_label):
             widget.setVisible(problem.data.n_classes > 0)
+        self.positive.setEnabled(not self.trainer.foreign_source)  # the open target may lack these classes
         self.method.setText(
             f"Held-out scores from {run.how_checked()}. The best in each column is blue; ± is the spread over folds."
         )

@@ -19,13 +19,17 @@ def _design_in_words(record: Record) -> str:
     return ", ".join(filter(None, [root.in_words(task) if root else "", decision.in_words()]))
 
 
+def _table_name(record: Record) -> str:
+    return record.run.problem.table.name if record.run else record.table_name
+
+
 class RunsPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
         self.table = FieldView("Runs", stretch=1)
         self.restore = button("Restore", self._restore, hint="Bring back this run's design, settings and results")
         self.rename = button("Rename", lambda: self.table.edit(self.table.currentIndex().siblingAtColumn(0)))
-        hint = Line("Compare only runs with the same target and the same folds. The one on show is blue.", "muted")
+        hint = Line("Compare only runs with the same table, target and folds. The one on show is blue.", "muted")
         self.fill(
             column((self.table, 1), row(self.restore, self.rename, (hint, 1))),
             trainer.recorded,
@@ -68,6 +72,7 @@ class RunsPanel(Panel):
             ),
             Field("Design", lambda at: _design_in_words(records[at]), colour=colour),
             *map(score_field, list(names)[:MOST_METRICS]),
+            Field("Table", lambda at: _table_name(records[at])),
             Field("Target", lambda at: records[at].setup.target),
             Field("Checked by", lambda at: records[at].how_checked),
             Field(

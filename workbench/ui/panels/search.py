@@ -8,6 +8,7 @@ from workbench.controller.trainer import Trainer
 from workbench.evaluation.events import Tried
 from workbench.evaluation.metrics import METRICS, show_score
 from workbench.model.design import Block
+from workbench.model.problem import Problem
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.plot import Plot
@@ -31,6 +32,9 @@ class SearchPanel(Panel):
             trainer.ran,
             trainer.began,
         )
+
+    def source(self) -> Problem | None:
+        return self.trainer.searched
 
     def _ranked(self) -> list[Tried]:
         trials = self.trainer.trials

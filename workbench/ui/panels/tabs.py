@@ -80,7 +80,7 @@ class Tabs(QTabWidget):
         self._opened()
 
     def _mark(self) -> None:
-        self.stale.setVisible(self.trainer.stale)
+        self.stale.setVisible(self.trainer.stale and not self.trainer.foreign_source)  # panels name that
 
     def _edited(self) -> None:
         before, self._table = self._table, self.trainer.session.document.table

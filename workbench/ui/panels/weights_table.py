@@ -88,12 +88,10 @@ class WeightsTable:
     def show(self, problem: Problem, frame: Frame) -> None:
         rows, y, suspects, setup = problem.rows, problem.data.y, self.suspects, self.session.document.setup
         suspicion, heaviest = suspects.suspicion if suspects else np.zeros(len(rows)), frame.weight.max()
-        edits = {
-            at: f"now {problem.target.show(value)}"
-            for at, value in setup.corrections
-            if problem.setup.target == setup.target
-        }
-        edits |= dict.fromkeys(setup.excluded, "excluded")
+        edits: dict[int, str] = {}
+        if not self.session.document.foreign_source(problem):
+            edits = {at: f"now {problem.target.show(value)}" for at, value in setup.corrections}
+            edits |= dict.fromkeys(setup.excluded, "excluded")
 
         inputs = {spec["name"] for spec in problem.inputs}
 
