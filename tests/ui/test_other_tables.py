@@ -2,8 +2,10 @@
 
 import pytest
 
-from tests.making import VOTE, mixed_frame
+from tests.making import ADABOOST, VOTE, mixed_frame
 from tests.ui.driving import cells, panel, settle, train
+from tests.ui.test_panels import choose
+from tests.ui.test_row_tables import sort_by
 
 
 def open_other(window, folder):
@@ -39,6 +41,31 @@ def test_whatever_shows_another_tables_run_names_that_table(moved_on):
     window.toolbar._retarget("colour")
     settle(window)
     assert all("“y” in other.csv" in text for text in labels())
+
+
+def test_a_new_table_starts_with_default_sorts_filters_and_cells(window, tmp_path):
+    def views():
+        errors = panel(window, "errors")
+        weights = panel(window, "weights").table
+        sorts = [view.items.sorted_by for view in (panel(window, "data").rows, errors.rows, weights.view)]
+        return sorts, errors.filter.value, weights.filter.value, panel(window, "explain").edits
+
+    def change_the_views_of_the_run():
+        sort_by(window, panel(window, "errors").rows, "a")
+        choose(window, panel(window, "errors").filter, "wrong")
+        sort_by(window, panel(window, "weights").table.view, "a")
+        choose(window, panel(window, "weights").table.filter, "missed")
+        panel(window, "explain")._edit("a", "3")
+
+    train(window, ADABOOST)
+    defaults = views()
+    sort_by(window, panel(window, "data").rows, "a")
+    change_the_views_of_the_run()
+    open_other(window, tmp_path)
+    assert views() == defaults
+    change_the_views_of_the_run()
+    train(window)
+    assert views() == defaults
 
 
 def test_a_selection_stays_in_the_table_where_it_was_made(moved_on):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QTabWidget
 
 from workbench.controller.trainer import Trainer
+from workbench.data.table import Table
 from workbench.ui.panels.panel import Panel
 from workbench.ui.widgets import boxed, column, label
 
@@ -42,6 +44,8 @@ class Tabs(QTabWidget):
         self.currentChanged.connect(self._opened)
         self._table = trainer.session.document.table
         trainer.session.edited.connect(self._edited)
+        self._run_subject: tuple[Table, str] | None = None
+        trainer.ran.connect(self._follow_run)
         trainer.began.connect(self._began)
         trainer.ended.connect(self._ended)
         for signal in (trainer.ran, trainer.assessed):
@@ -58,11 +62,15 @@ class Tabs(QTabWidget):
         return self.panels.get(name)
 
     def _opened(self) -> None:
-        name, self._brought_forward = self.current, False
+        self._brought_forward = False
+        self._build_current()
+
+    def _build_current(self) -> None:
+        name = self.current
         if name in self.panels:
             return
         if name in NEED_ENGINE and self.trainer.jobs.running("import"):  # importing here too would wait on that thread
-            QTimer.singleShot(50, self, self._opened)
+            QTimer.singleShot(50, self, self._build_current)
             return
         panel = self.panels[name] = getattr(import_module(f"{__package__}.{name}"), f"{name.title()}Panel")(
             self.trainer
@@ -73,19 +81,35 @@ class Tabs(QTabWidget):
 
     def rebuild(self) -> None:
         """Plots take their colours when they are made."""
-        for panel in self.panels.values():
-            panel.hide()
-            panel.retire()
-        self.panels.clear()
-        self._opened()
+        self._retire(TITLES)
+        self._build_current()
+
+    def _retire(self, names: Iterable[str]) -> None:
+        """A panel that is built again has its default sort and filters, and no what-if edits."""
+        for name in names:
+            if panel := self.panels.pop(name, None):
+                panel.hide()
+                panel.retire()
+
+    def _follow_run(self) -> None:
+        run = self.trainer.run
+        before = self._run_subject
+        self._run_subject = (run.problem.table, run.problem.setup.target) if run else None
+        if before is not None and before != self._run_subject:
+            self._retire(TITLES.keys() - {"data", "runs"})
+            self._build_current()
 
     def _mark(self) -> None:
         self.stale.setVisible(self.trainer.stale and not self.trainer.foreign_source)  # panels name that
 
     def _edited(self) -> None:
         before, self._table = self._table, self.trainer.session.document.table
-        if self._table is not before and not self.trainer.matches:  # new data, whose notices should be seen
+        if self._table is before:
+            return
+        self._retire(TITLES.keys() - {"runs"})
+        if not self.trainer.matches:  # new data, whose notices should be seen
             self.show_panel("data")
+        self._build_current()
 
     def _began(self) -> None:
         if self.trainer.live and self.trainer.live.budget:
