@@ -171,11 +171,15 @@ class Designer(QFrame):
             self.sentence = sentence
             self.refresh()
 
+        def failed(error: Exception) -> None:
+            judged("The scores could not be compared.")
+            self.session.failed.emit(error)
+
         if run is not None and self.trainer.matches:
             if run.problem is not self._judged:  # else the last sentence stands, so that a slider does not flicker
                 self.sentence = ""
                 self._judged = run.problem
-            self.session.jobs.start(Job("verdict", lambda _: run.verdict(metric), judged))
+            self.session.jobs.start(Job("verdict", lambda _: run.verdict(metric), judged, failed=failed))
         self.refresh()
 
     def _standing(self) -> tuple[str, str]:

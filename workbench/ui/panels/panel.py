@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, SignalInstance
+from PySide6.QtCore import Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedWidget
 
@@ -13,18 +14,26 @@ from workbench.controller.jobs import Job
 from workbench.controller.trainer import Trainer
 from workbench.data.table import Table
 from workbench.model.problem import Problem
+from workbench.model.run import Run
 from workbench.runtime.answer import Array
-from workbench.ui.widgets import boxed, column, label
+from workbench.runtime.errors import UserError
+from workbench.ui.widgets import boxed, button, column, label, row
 
 
 class Panel(QStackedWidget):
+    restart_wanted = Signal()
+
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()
         self.trainer, self.session = trainer, trainer.session
         self.message = label("", "muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(30)
-        self.addWidget(self.message)
+        self.retry = button("Try again", self.restart_wanted.emit)
+        self.retry.hide()
+        self.addWidget(boxed(column(None, self.message, row(None, self.retry, None), None)))
+        self.failure: Exception | None = None
+        self._failed_run: Run | None = None
         self.origin = label("", "verdict", wrap=True)
         self.origin.setProperty("tone", "warning")
         self._dirty = True
@@ -73,12 +82,33 @@ class Panel(QStackedWidget):
 
     def refresh(self) -> None:
         self._dirty = False
-        message = self.draw()
+        if self.failure is not None:
+            if self.trainer.run is not self._failed_run:
+                self.restart_wanted.emit()
+            return
+        try:
+            message = self.draw()
+        except Exception as error:
+            self._fail(self.trainer.run, error)
+            return
         foreign = self.session.document.foreign_source(self.source())
         self.origin.setText(f"These results are of {foreign}, not of what is chosen above.")
         self.origin.setVisible(bool(foreign))
         self.message.setText(message or "")
         self.setCurrentIndex(0 if message else 1)
+
+    def _fail(self, run: Run | None, error: Exception) -> None:
+        """What is drawn may be stale or half made, so none of it stays on show."""
+        if self.failure is not None:
+            return
+        self.failure = error
+        self._failed_run = run
+        self.message.setText(f"This panel could not be worked out. {str(error) or type(error).__name__}")
+        self.retry.show()
+        self.setCurrentIndex(0)
+        self.invalidate()  # there may be a newer run already
+        if not isinstance(error, UserError):
+            self.session.failed.emit(error)
 
     def changed(self, name: str, *state: object) -> bool:
         """Whether `state` differs from when this was last asked."""
@@ -87,7 +117,15 @@ class Panel(QStackedWidget):
 
     def compute(self, name: str, work: Callable[[], Any], done: Callable[[Any], object], patient: bool = False) -> None:
         """With `patient`, a running job of this name finishes first instead of being cancelled."""
-        job = Job(f"{type(self).__name__}.{name}", lambda _: work(), done)
+        failed = partial(self._fail, self.trainer.run)
+
+        def show(result: Any) -> None:
+            try:
+                done(result)
+            except Exception as error:
+                failed(error)
+
+        job = Job(f"{type(self).__name__}.{name}", lambda _: work(), show, failed=failed)
         (self.session.jobs.follow if patient else self.session.jobs.start)(job)
 
     def forget(self, *names: str) -> None:

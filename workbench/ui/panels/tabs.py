@@ -76,12 +76,17 @@ class Tabs(QTabWidget):
             self.trainer
         )
         self.currentWidget().layout().addWidget(panel)  # type: ignore[union-attr]
+        panel.restart_wanted.connect(self._restart_current)
         if name == "data":
             panel.options_wanted.connect(self.import_options_wanted)
 
     def rebuild(self) -> None:
         """Plots take their colours when they are made."""
         self._retire(TITLES)
+        self._build_current()
+
+    def _restart_current(self) -> None:
+        self._retire([self.current])
         self._build_current()
 
     def _retire(self, names: Iterable[str]) -> None:
