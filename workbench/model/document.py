@@ -9,6 +9,7 @@ from workbench.data.advice import suggest_target
 from workbench.data.table import ReadOptions, Table
 from workbench.model.design import Design
 from workbench.model.problem import Problem, Setup
+from workbench.model.row_edits import RowEdits
 from workbench.model.run import Run
 
 MOST_RECORDS, MOST_WHOLE_RUNS, WHOLE_RUN_BYTES = 50, 8, 2**30
@@ -58,6 +59,10 @@ class Document:
         if problem.setup.target != self.setup.target:
             return f"“{problem.setup.target}” in {name}"
         return "" if table is self.table else name
+
+    def row_edits(self, problem: Problem) -> RowEdits:
+        """The latest that apply to a problem's rows, even if it was trained before they were made."""
+        return RowEdits(problem.table, problem.setup if self.foreign_source(problem) else self.setup)
 
     def with_table(self, table: Table, roles: dict[str, str] | None = None) -> Document:
         """The design carries over to new data. Choices about columns do where those columns still exist."""

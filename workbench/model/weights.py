@@ -12,6 +12,7 @@ from workbench.engine.history import History
 from workbench.evaluation.dataset import ALL_ROWS
 from workbench.evaluation.suspects import Suspects, find_suspects
 from workbench.model.problem import Problem
+from workbench.model.row_edits import RowEdits
 from workbench.runtime.answer import Array
 
 PROBABLY_WRONG = 0.85  # the suspicion from which a label is called wrong
@@ -37,7 +38,14 @@ def suspects_for(problem: Problem, history: History) -> Suspects:
     return find_suspects(data, data.training_rows(ALL_ROWS), per_row(history, history.mean_weights(), len(data.y)))
 
 
-def write_weights(path: str | Path, problem: Problem, history: History, suspects: Suspects | None = None) -> None:
+def write_weights(
+    path: str | Path,
+    problem: Problem,
+    history: History,
+    suspects: Suspects | None = None,
+    edits: RowEdits | None = None,
+) -> None:
+    """`edits` may be later than the training."""
     data, rounds = problem.data, len(history)
     rows, suspects = data.training_rows(ALL_ROWS), suspects or suspects_for(problem, history)
     columns = {
@@ -48,6 +56,9 @@ def write_weights(path: str | Path, problem: Problem, history: History, suspects
         "times_missed": misses_per_row(history, history.times_missed(rounds), len(data.y)),
         "suspicion": suspects.suspicion,
     }
+    if edits:
+        columns["label"] = edits.corrected_table().column(problem.setup.target).texts(problem.rows)
+        columns["changed"] = edits.notes(problem.rows)
     write_columns(path, list(columns), [values[rows] for values in columns.values()], [problem.table.path])
 
 

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QCheckBox
 
 from workbench.controller.trainer import Trainer
 from workbench.model.problem import Problem
+from workbench.model.row_edits import RowEdits
 from workbench.runtime.errors import counted
 from workbench.ui import theme
 from workbench.ui.panels.columns import column_fields
 from workbench.ui.panels.panel import Panel
-from workbench.ui.panels.tables import Field, FieldView, RowsView, cell_fields
+from workbench.ui.panels.tables import Field, FieldView, RowsView, cell_fields, edit_fields
 from workbench.ui.widgets import Line, Notices, button, row, section
 
 
@@ -69,13 +70,9 @@ class DataPanel(Panel):
         self.only_selected.setVisible(len(selected) > 0)
         kept = np.sort(selected) if self.only_selected.isChecked() and len(selected) else None
         if self.changed("rows", table, setup.excluded, setup.corrections, kept is None or kept.tobytes()):
-            rows, target = np.arange(table.rows), table.column(setup.target)
-            edits = {at: f"now {target.show(value)}" for at, value in setup.corrections} | dict.fromkeys(
-                setup.excluded, "excluded"
-            )
-            fields = [Field("Row", lambda at: f"{at + 1:,}", lambda: rows, True, lambda _: theme.colours.muted)]
-            fields += [
-                Field("Changed", lambda at: edits.get(at, ""), lambda: np.isin(rows, list(edits)), width=90)
-            ] * bool(edits)
-            self.rows.show_rows([*fields, *cell_fields(table)], rows, kept)
+            rows = np.arange(table.rows)
+            edits = RowEdits(table, setup)
+            number = Field("Row", lambda at: f"{at + 1:,}", lambda: rows, True, lambda _: theme.colours.muted)
+            fields = [number, *edit_fields(edits, rows), *cell_fields(edits.corrected_table())]
+            self.rows.show_rows(fields, rows, kept)
         return None

@@ -19,7 +19,7 @@ from workbench.ui import theme
 from workbench.ui.dialogs.files import TABLES, ask_save_path
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.row_plot import Cloud, Look, RowPlot
-from workbench.ui.panels.tables import Field, FieldView, RowsView, cell_fields
+from workbench.ui.panels.tables import Field, FieldView, RowsView, cell_fields, edit_fields
 from workbench.ui.widgets import Choice, Line, button, row, section
 
 CURVES = {
@@ -110,12 +110,9 @@ class ErrorsPanel(Panel):
                 self.compute("curve", lambda: _scatters(run), self._show_scatters)
         if has_classes and self.changed("curve", run, kind := self.kind.value, positive := self.label.value):
             self.compute("curve", lambda: _curves(run, kind, positive), partial(self._show_curves, kind))
-        if self.listed and self.changed(
-            "rows",
-            id(self.listed),
-            self.filter.value,
-            self.filter.value == "selected" and self.selected_rows().tobytes(),
-        ):
+        selection = self.selected_rows().tobytes() if self.filter.value == "selected" else None
+        setup = self.session.document.setup
+        if self.listed and self.changed("rows", id(self.listed), self.filter.value, selection, setup):
             self._show_rows(*self.listed)
         return None
 
@@ -199,6 +196,7 @@ class ErrorsPanel(Panel):
             says("Predicted", said),
         ]
         fields.append(Field(rank_title, lambda at: show_score(rank[at]), lambda: rank, True))
+        fields += edit_fields(self.session.document.row_edits(problem), rows)
         if not problem.data.n_classes and rank_title != "Error":
             fields.append(Field("Error", lambda at: show_score(abs(said[at] - y[at])), lambda: abs(said - y), True))
         if problem.data.n_classes == 2:
@@ -225,6 +223,7 @@ class ErrorsPanel(Panel):
         if not self.listed or not (path := ask_save_path(self, "Export these rows", "held-out rows.csv", TABLES)):
             return
         (run, title, rank), order = self.listed, self.rows.items.order
+        edits = self.session.document.row_edits(run.problem)
 
         def write() -> None:
             problem, answer = run.problem, run.result.answer.take(order)
@@ -239,6 +238,8 @@ class ErrorsPanel(Panel):
                 run.titles[m.uid]: problem.show_targets(run.results[m.uid].answer.predictions[order])
                 for m in run.members
             }
-            write_rows(path, problem.table, rows, extra)
+            if edits:
+                extra["changed"] = edits.notes(rows)
+            write_rows(path, edits.corrected_table(), rows, extra)
 
         self.session.outputs.write(path, write)

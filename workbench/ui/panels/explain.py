@@ -97,7 +97,7 @@ class ExplainPanel(Panel):
             width=170,
         )
         self.cells.show_items([Field("Column", names.__getitem__), value], len(names))
-        if self.changed("account", run, at, edits):
+        if self.changed("account", run, at, edits, self.session.document.setup):
             self.compute("account", lambda: account_for(run, at, edits), partial(self._show_account, run, at))
         return None
 
@@ -163,4 +163,8 @@ class ExplainPanel(Panel):
             text_fields(titles, [[("    " if i else "") + cells[0], *cells[1:]] for i, cells in enumerate(rows)]),
             len(rows),
         )
-        self.words.setText(f"Actual: {problem.target.text(at) or 'blank'}. {account.words}")
+        row_edits = self.session.document.row_edits(problem)
+        actual = row_edits.label(at) or "blank"
+        if note := row_edits.note(at):
+            actual += f" (changed by you: {note})"
+        self.words.setText(f"Actual: {actual}. {account.words}")

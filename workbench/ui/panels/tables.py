@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
 from workbench.data.table import Column, Table
+from workbench.model.row_edits import RowEdits
 from workbench.model.row_order import alphabetical_ranks, sorted_positions
 from workbench.runtime.answer import Array
 from workbench.ui import theme
@@ -62,6 +63,13 @@ def cell_fields(table: Table, rows: Array | None = None, without: str = "") -> l
         )
 
     return [field(column) for column in table.columns if column.name != without]
+
+
+def edit_fields(edits: RowEdits, rows: Array) -> list[Field]:
+    """A column that marks corrected and excluded rows, if there are any."""
+    if not edits:
+        return []
+    return [Field("Changed", lambda item: edits.note(rows[item]), key=lambda: edits.touched(rows), width=110)]
 
 
 class FieldModel(QAbstractTableModel):

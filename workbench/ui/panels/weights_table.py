@@ -86,18 +86,16 @@ class WeightsTable:
         self.panel.invalidate()
 
     def show(self, problem: Problem, frame: Frame) -> None:
-        rows, y, suspects, setup = problem.rows, problem.data.y, self.suspects, self.session.document.setup
+        rows, y, suspects = problem.rows, problem.data.y, self.suspects
         suspicion, heaviest = suspects.suspicion if suspects else np.zeros(len(rows)), frame.weight.max()
-        edits: dict[int, str] = {}
-        if not self.session.document.foreign_source(problem):
-            edits = {at: f"now {problem.target.show(value)}" for at, value in setup.corrections}
-            edits |= dict.fromkeys(setup.excluded, "excluded")
-
+        edits = self.session.document.row_edits(problem)
         inputs = {spec["name"] for spec in problem.inputs}
 
         def judgement(at: int) -> str:
-            if rows[at] in edits or not suspects:
-                return edits.get(rows[at], "…")
+            if note := edits.note(rows[at]):
+                return note
+            if not suspects:
+                return "…"
             if suspicion[at] >= PROBABLY_WRONG:
                 likelier = suspects.likelier[at]
                 return (
@@ -110,7 +108,7 @@ class WeightsTable:
         def colour(at: int) -> str:
             return (
                 theme.colours.error
-                if suspicion[at] >= PROBABLY_WRONG and rows[at] not in edits
+                if suspicion[at] >= PROBABLY_WRONG and not edits.note(rows[at])
                 else theme.colours.muted
             )
 
@@ -196,7 +194,8 @@ class WeightsTable:
     def _export_summary(self) -> None:
         source, suspects = self.source, self.suspects
         if source and (path := ask_save_path(self.widget, "Export weights", "weights.csv", TABLES)):
-            self.session.outputs.write(path, lambda: write_weights(path, *source, suspects))
+            edits = self.session.document.row_edits(source[0])
+            self.session.outputs.write(path, lambda: write_weights(path, *source, suspects, edits))
 
     def _export_rounds(self) -> None:
         source, chosen = self.source, self.chosen
