@@ -38,6 +38,12 @@ def suspects_for(problem: Problem, history: History) -> Suspects:
     return find_suspects(data, data.training_rows(ALL_ROWS), per_row(history, history.mean_weights(), len(data.y)))
 
 
+def probably_wrong(problem: Problem, suspects: Suspects, rows: Array) -> Array:
+    """Those of some dataset rows that are suspect, and have another value that is likelier."""
+    is_suspect = suspects.suspicion[rows] >= PROBABLY_WRONG
+    return rows[is_suspect & (suspects.likelier[rows] != problem.data.y[rows])]
+
+
 def write_weights(
     path: str | Path,
     problem: Problem,

@@ -12,7 +12,7 @@ from workbench.engine.history import History
 from workbench.evaluation.suspects import Suspects
 from workbench.model.problem import Problem
 from workbench.model.weight_views import Frame
-from workbench.model.weights import PROBABLY_WRONG, suspects_for, write_rounds, write_weights
+from workbench.model.weights import PROBABLY_WRONG, probably_wrong, suspects_for, write_rounds, write_weights
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import counted
 from workbench.ui import theme
@@ -165,31 +165,53 @@ class WeightsTable:
         self.labels.clear()
         if self.source:
             problem = self.source[0]
-            likelier = self.labels.addAction("To the likelier value", self._correct_to_likelier)
-            likelier.setEnabled(self.suspects is not None)
+            count = len(self._chosen_suspects())
+            title = f"To the likelier value ({count:,} of {len(self.chosen):,} probably wrong)"
+            self.labels.addAction(title, self._correct_to_likelier).setEnabled(count > 0)
             for at, name in enumerate(problem.class_names):
-                self.labels.addAction(f"To {menu_text(name)}", partial(self.correct, np.full(len(self.chosen), at)))
+                self.labels.addAction(f"To {menu_text(name)}", partial(self._correct_chosen, at))
             if not problem.data.n_classes:
                 self.labels.addAction("To a number…", self._ask_number)
 
+    def _chosen_suspects(self) -> Array:
+        """A row that the user has already ruled on is not suspect."""
+        if self.source is None or self.suspects is None:
+            return self.chosen[:0]
+        problem = self.source[0]
+        wrong = probably_wrong(problem, self.suspects, self.chosen)
+        return wrong[~self.session.document.row_edits(problem).touched(problem.rows[wrong])]
+
     def _correct_to_likelier(self) -> None:
         if self.suspects:
-            self.correct(self.suspects.likelier[self.chosen])
+            rows = self._chosen_suspects()
+            self._correct(rows, self.suspects.likelier[rows])
+
+    def _correct_chosen(self, y: float) -> None:
+        self._correct(self.chosen, np.full(len(self.chosen), y))
 
     def _ask_number(self) -> None:
         now = self.source[0].data.y[self.chosen[0]] if self.source else 0
         value, accepted = QInputDialog.getDouble(self.widget, "Correct", "The right value", now, -1e300, 1e300, 4)
         if accepted:
-            self.correct(np.full(len(self.chosen), value))
+            self._correct_chosen(value)
 
-    def correct(self, y: Array) -> None:
-        if self.source:
-            problem = self.source[0]
-            values = problem.class_values[y] if problem.data.n_classes else y
-            changed = dict(self.session.document.setup.corrections) | dict(
-                zip(problem.rows[self.chosen].tolist(), values.tolist(), strict=True)
-            )
-            self.session.edit_setup(f"Correct {counted(len(y), 'label')}", corrections=tuple(sorted(changed.items())))
+    def _correct(self, rows: Array, y: Array) -> None:
+        """`rows` are dataset rows, and `y` their new class positions or numbers."""
+        if self.source is None:
+            return
+        problem = self.source[0]
+        values = problem.class_values[y] if problem.data.n_classes else y
+        corrections = dict(self.session.document.setup.corrections)
+        in_file = problem.target.values
+        count = 0
+        for at, value in zip(problem.rows[rows].tolist(), values.tolist(), strict=True):
+            before = corrections.pop(at, in_file[at])
+            if value != before:
+                count += 1
+            if value != in_file[at]:
+                corrections[at] = value
+        self.session.edit_setup(f"Correct {counted(count, 'label')}", corrections=tuple(sorted(corrections.items())))
+        self.session.said.emit(f"Corrected {count:,} of the {counted(len(self.chosen), 'selected row')}.")
 
     def _export_summary(self) -> None:
         source, suspects = self.source, self.suspects
