@@ -68,6 +68,13 @@ def write_weights(
     write_columns(path, list(columns), [values[rows] for values in columns.values()], [problem.table.path])
 
 
+def heaviest_first(history: History, rows: Array, rounds: int, total_rows: int) -> Array:
+    """Some dataset rows by their weight after a round, and by their mean weight where that ties."""
+    weights = per_row(history, history.weights(rounds), total_rows)[rows]
+    means = per_row(history, history.mean_weights(), total_rows)[rows]
+    return rows[np.lexsort((-means, -weights))]
+
+
 def paths_of(history: History, rows: Array, total_rows: int) -> Array:
     """Rounds + 1 × rows: the weights of some dataset rows from the start to after the last round."""
     return np.array([per_row(history, weights, total_rows)[rows] for weights in history.replay(len(history))])

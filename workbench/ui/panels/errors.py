@@ -13,6 +13,7 @@ from workbench.data.writing import write_rows
 from workbench.evaluation.diagnostics import calibration, disagreement, sweep
 from workbench.evaluation.metrics import confusion, show_score
 from workbench.model.row_map import Axis
+from workbench.model.row_order import sorted_positions
 from workbench.model.run import Run
 from workbench.runtime.answer import ABSTAIN, Array
 from workbench.ui import theme
@@ -158,7 +159,10 @@ class ErrorsPanel(Panel):
             called = ABSTAIN if index.column() > run.problem.data.n_classes else index.column() - 1
             chosen = (run.y == index.row()) & ((run.result.answer.predictions == called) | (index.column() == 0))
             self.filter.offer(self.filter.options, "selected")
-            self.select_rows(run.problem.rows[run.rows[chosen]])
+            items = np.flatnonzero(chosen)
+            chance_of_actual = run.result.answer.values[items, index.row()]
+            worst_first = items[sorted_positions(chance_of_actual, descending=False)]
+            self.select_rows(run.problem.rows[run.rows[worst_first]])
 
     def _show_curves(self, kind: str, curves: list[tuple[str, Array, Array]]) -> None:
         self.curve.begin(*CURVES[kind][1:], legend_low=kind != "precision")
@@ -170,8 +174,10 @@ class ErrorsPanel(Panel):
             )
 
     def _show_scatters(self, scatters: list[tuple[Cloud, Look]]) -> None:
+        residuals = scatters[1][0].up.values
         for plot, (cloud, look), slope in zip((self.scatter, self.curve), scatters, (1, 0), strict=True):
             plot.show_cloud(cloud, look)
+            plot.priority = np.abs(residuals)
             ends = cloud.bounds[0] + np.array([0, cloud.bounds[2]])
             plot.line(ends, ends * slope, theme.colours.text, dashed=True)
 

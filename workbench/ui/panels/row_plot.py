@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QWheelEvent
 
 from workbench.model.problem import Problem
 from workbench.model.row_map import Axis, inside
+from workbench.model.row_order import sorted_positions
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
@@ -170,12 +171,14 @@ class RowPlot(Plot):
         super().__init__(name, panel)
         self.session = panel.session
         self.dots: Dots | None = None
+        self.priority: Array | None = None  # of each dot, where they have no weights
         self._lasso: list[tuple[float, float]] = []
         self.session.rows_selected.connect(self._ring)
 
     def begin(self, *args: Any, **kwargs: Any) -> None:
         super().begin(*args, **kwargs)
         self.dots, self.describe = None, self._nearest_value
+        self.priority = None
 
     def show_cloud(self, cloud: Cloud, look: Look | None = None) -> None:
         axes = cloud.across, cloud.up
@@ -252,6 +255,20 @@ class RowPlot(Plot):
             self._lasso.append(self.at(event.position().toPoint()))
             self.trail.setData(*np.array(self._lasso + self._lasso[:1]).T)
 
+    def _select_inside(self, loop: Array, dots: Dots) -> None:
+        """The heaviest come first, since a panel with room for one row takes the first."""
+        cloud = dots.cloud
+        weight = dots.look.weight if dots.look else None
+        priority = self.priority if weight is None else weight
+
+        def caught() -> Array:
+            items = np.arange(len(cloud.rows))[inside(loop, cloud.across.values, cloud.up.values)]
+            if priority is not None:
+                items = items[sorted_positions(priority[items], descending=True)]
+            return cloud.rows[items]
+
+        self.panel.compute("lasso", caught, self.panel.select_rows)
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not self.dots or event.button() != Qt.MouseButton.LeftButton:
             super().mouseReleaseEvent(event)
@@ -259,11 +276,7 @@ class RowPlot(Plot):
         loop, cloud, self._lasso = np.array(self._lasso), self.dots.cloud, []
         self.trail.setData([], [])
         if len(loop) > 3:
-            self.panel.compute(
-                "lasso",
-                lambda: cloud.rows[inside(loop, cloud.across.values, cloud.up.values)],
-                self.panel.select_rows,
-            )
+            self._select_inside(loop, self.dots)
         else:
             item = self._item_at(*self.at(event.position().toPoint()))
             self.panel.select_rows(cloud.rows[[] if item is None else [item]])

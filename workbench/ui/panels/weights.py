@@ -7,11 +7,14 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QHideEvent
 
 from workbench.controller.live import Live
+from workbench.controller.session import NO_ROWS
 from workbench.controller.trainer import Trainer
 from workbench.engine.history import History
 from workbench.model.problem import Problem
 from workbench.model.run import Run
 from workbench.model.weight_views import Frame, frame_at, update_in_words
+from workbench.model.weights import heaviest_first
+from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.weights_by_round import WeightsByRound
@@ -42,6 +45,8 @@ class WeightsPanel(Panel):
             WeightsTable(self),
         )
         self.frame: Frame | None = None
+        self.chosen: Array = NO_ROWS  # the selected dataset rows
+        self.followed: Array = NO_ROWS  # the same, heaviest first, once they are ranked
         self.player = QTimer(self)
         self.player.timeout.connect(self._step)
         self._show_playing()
@@ -115,14 +120,30 @@ class WeightsPanel(Panel):
                 at_end = True
             if at_end and not self.slider.isSliderDown() and not self.player.isActive():
                 self.slider.setValue(len(history))
-        selected = self.session.rows_in(problem.table)
-        chosen = np.flatnonzero(np.isin(problem.rows, selected, kind="table")) if len(selected) else np.arange(0)
+        selected = self.selected_rows()
+        if self.changed("chosen", history, selected.tobytes()):
+            self._choose(problem, history, selected)
         self.map.follow(problem, history)
-        self.by_round.follow(problem, history, chosen)
-        self.table.follow(problem, history, chosen, finished=source is run)
+        self.by_round.follow(problem, history, self.followed)
+        self.table.follow(problem, history, self.chosen, self.followed, finished=source is run)
         self.round.setText(f"Round {self.slider.value()} of {len(history)}")
-        self._request_frame(problem, history, self.slider.value(), chosen)
+        self._request_frame(problem, history, self.slider.value(), self.followed)
         return None
+
+    def _choose(self, problem: Problem, history: History, selected: Array) -> None:
+        """They are ranked once, at the round on show, so that scrubbing follows the same rows."""
+        rounds = self.slider.value()
+        rows = np.flatnonzero(np.isin(problem.rows, selected, kind="table"))
+        self.chosen = rows
+        self.followed = rows if len(rows) == 1 else NO_ROWS
+        self.forget("ranking")
+
+        def ranked(heaviest: Array) -> None:
+            self.followed = heaviest
+            self.invalidate()
+
+        if len(rows) > 1:
+            self.compute("ranking", lambda: heaviest_first(history, rows, rounds, len(problem.rows)), ranked)
 
     def _request_frame(self, problem: Problem, history: History, rounds: int, chosen: np.ndarray) -> None:
         prepare = self.map.painter(problem)

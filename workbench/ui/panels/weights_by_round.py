@@ -44,7 +44,7 @@ class WeightsByRound:
         self.rounds = 0
 
     def follow(self, problem: Problem, history: History, rows: Array) -> None:
-        """`rows` are the selected dataset rows."""
+        """`rows` are the selected dataset rows, heaviest first."""
         panel, rows = self.panel, rows[:FOLLOWED_ROWS]
         self.view.offer(item for item in VIEWS.items() if item[0] != "classes" or problem.data.n_classes)
         if panel.changed("source", history):

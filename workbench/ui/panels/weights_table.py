@@ -58,8 +58,10 @@ class WeightsTable:
         self.suspects: Suspects | None = None
         self.judged: WeakKeyDictionary[History, Suspects] = WeakKeyDictionary()  # judging again can take a minute
         self.chosen: Array = np.arange(0)
+        self.ranked: Array = np.arange(0)  # the same rows, heaviest first
 
-    def follow(self, problem: Problem, history: History, chosen: Array, finished: bool) -> None:
+    def follow(self, problem: Problem, history: History, chosen: Array, ranked: Array, finished: bool) -> None:
+        self.ranked = ranked
         self.source, self.chosen, setup = (problem, history), chosen, self.session.document.setup
         if self.panel.changed("suspects", history, finished):
             self.suspects = self.judged.get(history)
@@ -190,7 +192,7 @@ class WeightsTable:
         self._correct(self.chosen, np.full(len(self.chosen), y))
 
     def _ask_number(self) -> None:
-        now = self.source[0].data.y[self.chosen[0]] if self.source else 0
+        now = self.source[0].data.y[self.ranked[0]] if self.source and len(self.ranked) else 0
         value, accepted = QInputDialog.getDouble(self.widget, "Correct", "The right value", now, -1e300, 1e300, 4)
         if accepted:
             self._correct_chosen(value)
