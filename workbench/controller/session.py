@@ -105,8 +105,7 @@ class Session(QObject):
         def reweigh(vote: Block) -> Block:
             shown = {} if vote.params.get("weights") == "manual" else others
             weights = {**shown, uid: weight}
-            members = tuple(replace(m, weight=(weights[m.uid],)) if m.uid in weights else m for m in vote.members)
-            return replace(vote, members=members).with_params(weights="manual")
+            return vote.with_weights({member: (value,) for member, value in weights.items()})
 
         if parent := self.design.parent(uid):
             self.edit_block("Change weight", parent.uid, reweigh, gesture)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from workbench.model.blocks import CATALOGUE
+from workbench.model.blocks.combining import SEARCHED_WEIGHTS
 from workbench.model.blocks.spec import BlockSpec
 
 MOST_BLOCKS, DEEPEST = 200, 8
@@ -28,6 +29,8 @@ class Block:
     weight: tuple[float, ...] = (1.0,)  # its say in a vote with manual weights: one number, or one per class
     seed: int = 0  # stored, so that moving a block does not refit it
     uid: str = field(default_factory=_new_uid)
+    # Whether a search chose a vote's manual weights. None where nothing says so, as in design JSON.
+    weights_searched: bool | None = field(default=None, compare=False)
 
     @property
     def spec(self) -> BlockSpec:
@@ -68,12 +71,22 @@ class Block:
     def title(self, task: str) -> str:
         return self.name or self.spec.name_for(task)
 
+    def show_setting(self, name: str, value: Any) -> str:
+        if name == "weights" and value == "manual" and self.weights_searched:
+            return SEARCHED_WEIGHTS
+        return self.spec.param(name).show(value)
+
+    def with_weights(self, weights: Mapping[str, tuple[float, ...]]) -> Block:
+        """The user's own, by member."""
+        members = tuple(replace(member, weight=weights.get(member.uid, member.weight)) for member in self.members)
+        return replace(self, members=members, weights_searched=False).with_params(weights="manual")
+
     def summary(self, task: str) -> str:
         parts = []
         for name, value in self.settings(task).items():
             param = self.spec.param(name)
             if param.summary and value not in (None, "equal") and value is not False:
-                shown = param.show(value)
+                shown = self.show_setting(name, value)
                 parts.append(param.summary.format(shown[:1].lower() + shown[1:]))
         return " · ".join(parts)
 
@@ -119,11 +132,26 @@ class Place(NamedTuple):
     final: bool = False
 
 
+def _weighted_as_auto_build_does(vote: Block) -> bool:
+    """One weight a member, falling from exactly 1."""
+    weights = [member.weight for member in vote.members]
+    if vote.params.get("weights") != "manual" or any(len(weight) > 1 for weight in weights):
+        return False
+    return weights[:1] == [(1.0,)] and weights == sorted(weights, reverse=True)
+
+
 @dataclass(frozen=True)
 class Design:
     root: Block | None = None
     decision: Decision = Decision()
     searched: bool = False  # chosen by auto-build or tuning, which makes plain cross-validation a little kind to it
+
+    def __post_init__(self) -> None:
+        # Settled once, when a vote first stands at the top, so that later tuning cannot claim its weights.
+        root = self.root
+        if root is not None and root.kind == "voting" and root.weights_searched is None:
+            searched = self.searched and _weighted_as_auto_build_does(root)
+            object.__setattr__(self, "root", replace(root, weights_searched=searched))
 
     def blocks(self) -> list[Block]:
         return list(self.root.walk()) if self.root else []

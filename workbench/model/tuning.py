@@ -53,7 +53,10 @@ def tune(
             seen.add(repr(values))
             if trial := search.attempt(candidate, search.left):
                 best = trial if best is None or trial.result.merit(metric) > best.result.merit(metric) else best
-                words = ", ".join(f"{param.title.lower()} {param.show(values[param.name]).lower()}" for param in params)
+                words = ", ".join(
+                    f"{param.title.lower()} {block.show_setting(param.name, values[param.name]).lower()}"
+                    for param in params
+                )
                 scores = trial.result.scores[metric], best.result.scores[metric]
                 tell(Tried(("As it is: " if len(seen) == 1 else "") + words, metric, *scores, search.elapsed, values))
         if best is None and not search.stop.keeping:

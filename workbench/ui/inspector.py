@@ -133,7 +133,7 @@ class Inspector(QFrame):
             values = (
                 offered if any(value == each and type(value) is type(each) for each in offered) else [*offered, value]
             )
-            choice.offer(((each, param.show(each)) for each in values), value)
+            choice.offer(((each, block.show_setting(param.name, each)) for each in values), value)
 
         self.updaters.append(update)
         return choice
@@ -160,16 +160,16 @@ class Inspector(QFrame):
             if by_class:
                 form.addRow(Line(title, "heading"))
             for at, name in enumerate(classes[: len(member.weight)] if by_class else [title]):
-                form.addRow(Line(name), self._weight_box(member.uid, position, at, f"Weight of {title}, {name}"))
+                form.addRow(Line(name), self._weight_box(vote.uid, position, at, f"Weight of {title}, {name}"))
 
     def _weight_box(self, uid: str, position: int, at: int, name: str) -> NumberBox:
         def change(value: float) -> None:
-            self.session.edit_block(
-                "Change weight",
-                uid,
-                lambda m: replace(m, weight=(*m.weight[:at], value, *m.weight[at + 1 :])),
-                (uid, at),
-            )
+            def reweigh(vote: Block) -> Block:
+                member = vote.members[position]
+                weight = (*member.weight[:at], value, *member.weight[at + 1 :])
+                return vote.with_weights({member.uid: weight})
+
+            self.session.edit_block("Change weight", uid, reweigh, (uid, position, at))
 
         box = NumberBox(name, 0, 1_000_000, change)
         self.updaters.append(lambda vote: box.show_value(vote.members[position].weight[at]))

@@ -11,6 +11,7 @@ WEIGHTS = {
     "greedy": "Greedy selection",
     "training_accuracy": "By training accuracy",
 }
+SEARCHED_WEIGHTS = "Chosen by the search"  # how "manual" reads until the user moves one
 
 # fmt: off
 BLOCKS = (

@@ -31,6 +31,7 @@ from workbench.ui.designer.layout import Card, arrange
 from workbench.ui.widgets import tip
 
 MARGIN = 6
+KNOB_REACH = 7
 SMALLEST_READABLE, SMALLEST, LARGEST = 0.7, 0.15, 2.0
 
 
@@ -116,6 +117,12 @@ class DesignView(QGraphicsView):
         shown = self.trainer.shown_weights(card.parent.uid) if card.parent else {}
         self.session.set_weight(card.block.uid, round(share * HEAVIEST, 2), shown, gesture)
 
+    def _on_knob(self, card: Card, point: QPointF) -> bool:
+        shown = self.trainer.shown_weights(card.parent.uid) if card.parent else {}
+        share = min(1, shown.get(card.block.uid, 1.0) / HEAVIEST)
+        knob = track(card).left() + track(card).width() * share
+        return abs(point.x() - knob) <= KNOB_REACH
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point, layout = self._point(event), self.cards.layout
         if not (card := layout.card_at(point)):
@@ -125,10 +132,11 @@ class DesignView(QGraphicsView):
         if (
             event.button() == Qt.MouseButton.LeftButton
             and card.slider
-            and track(card).adjusted(-7, 0, 7, 0).contains(point)
+            and track(card).adjusted(-KNOB_REACH, 0, KNOB_REACH, 0).contains(point)
         ):
             self._sliding = card, object()
-            self._slide(point)
+            if not self._on_knob(card, point):  # taking hold of a weight does not yet move it
+                self._slide(point)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._sliding:

@@ -90,7 +90,7 @@ class SearchPanel(Panel):
             known = [at for at, value in enumerate(values) if value]
             self.plot.points(np.log10([values[at] for at in known]), scores[known], theme.SERIES[0])
         else:
-            shown = [param.show(value) for value in values]
+            shown = [block.show_setting(name, value) for value in values]
             kinds = sorted(set(shown), key=lambda text: (len(text), text))
             self.plot.begin(param.title, title)
             self.plot.points(np.array([kinds.index(text) for text in shown]), scores, theme.SERIES[0])
