@@ -47,8 +47,7 @@ def _amounts(texts: list[str], decimal: str) -> Array:
     numbers = np.concatenate([np.empty(0), *parts])
     if np.isfinite(numbers).any():
         return numbers
-    day_first, _ = order_evidence(texts)
-    return read_dates(texts, day_first is not False)
+    return read_dates(texts, order_evidence(texts).day_first is not False)
 
 
 def typed_cell_keys(cells: Array, decimal: str) -> Array:
