@@ -17,7 +17,7 @@ from workbench.controller.jobs import Job
 from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.metrics import SEEN_ROWS, scores_in_words, show_score
-from workbench.model.export import export_model, holds_training_rows, model_state, read_export, usage
+from workbench.model.export import export_model, export_paths, holds_training_rows, model_state, read_export, usage
 from workbench.model.row_order import sorted_positions, typed_cell_keys
 from workbench.model.run import Run
 from workbench.runtime.answer import Array, Node
@@ -197,7 +197,7 @@ class HandingOn(QObject):
             self.session.outputs.write(
                 path,
                 lambda: export_model(run, path),
-                beside=[path.with_suffix(".npz")] if path.suffix.lower() == ".py" else [],
+                beside=export_paths(path)[1:],
                 done=lambda rows: ExportSummary(self.window, run, path, rows),
             )
 
