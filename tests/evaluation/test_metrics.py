@@ -68,3 +68,17 @@ def test_verdicts(folds):
     assert spoiled.verdict("rmse").startswith("Worse than its best member (Ridge regression): +")
     assert "Clearly ahead of always answering the mean" in spoiled.verdict("rmse")
     assert train(coin_flips(), LINEAR, folds=folds).verdict("auc").startswith("Not clearly ahead")
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_a_row_without_an_answer_was_not_caught(classes):
+    draws = np.random.default_rng(0)
+    y = draws.integers(0, classes, 300)
+    labels = draws.integers(-1, classes, 300)
+    scores = score(Answer(np.full((300, classes), 1 / classes), labels), y, 1)
+    recalls = metrics.recall_score(y, labels, labels=range(classes), average=None)
+    f1s = metrics.f1_score(y, labels, labels=range(classes), average=None)
+    assert scores["balanced_accuracy"] == pytest.approx(recalls.mean())
+    assert scores["f1"] == pytest.approx(f1s[1] if classes == 2 else f1s.mean())
+    if classes == 2:
+        assert scores["recall"] == pytest.approx(np.mean(labels[y == 1] == 1))

@@ -95,14 +95,18 @@ def score(answer: Answer, y: Array, positive: int) -> Scores:
     if answer.labels is None:
         return _number_scores(answer.predictions, y)
     values, n_classes = answer.values, answer.values.shape[1]
-    counts = confusion(answer.labels, y, n_classes)[:, :-1]
-    hits, actual, called = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
-    recall, f1, answered = _share(hits, actual), _share(2 * hits, actual + called), int(counts.sum())
+    counts = confusion(answer.labels, y, n_classes)
+    hits = counts.diagonal()
+    actual = counts.sum(axis=1)  # with the rows that got no answer: those were not caught
+    called = counts[:, :-1].sum(axis=0)
+    answered = int(called.sum())
+    recall = _share(hits, actual)
+    f1 = _share(2 * hits, actual + called)
     truth = values[np.arange(len(y)), y]
     brier = float((np.einsum("nk,nk->", values, values) - 2 * truth.sum()) / len(y) + 1)
     scores = {
         "accuracy": float(hits.sum() / answered) if answered else np.nan,
-        "balanced_accuracy": float(recall[actual > 0].mean()) if answered else np.nan,
+        "balanced_accuracy": float(recall[actual > 0].mean()),
         "log_loss": float(-np.log(np.maximum(truth, LEAST_PROBABILITY)).mean()),
         "coverage": answered / len(y),
     }
@@ -116,6 +120,6 @@ def score(answer: Answer, y: Array, positive: int) -> Scores:
         }
     return scores | {
         "auc": float(np.mean([auc(values[:, k], y == k) for k in np.flatnonzero(np.bincount(y))])),
-        "f1": float(f1[actual + called > 0].mean()) if answered else np.nan,
+        "f1": float(f1[actual + called > 0].mean()),
         "brier": brier,
     }
