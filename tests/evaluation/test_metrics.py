@@ -4,8 +4,8 @@ from scipy import stats
 from sklearn import metrics
 
 from tests.making import LINEAR, VOTE, block, coin_flips, mixed_frame, train
+from workbench.evaluation.comparison import compare
 from workbench.evaluation.metrics import score
-from workbench.evaluation.results import compare
 from workbench.runtime.answer import Answer, from_probabilities
 
 

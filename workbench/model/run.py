@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.history import History
+from workbench.evaluation.comparison import Difference, compare
 from workbench.evaluation.dataset import HIDDEN
 from workbench.evaluation.fits import Fit
 from workbench.evaluation.metrics import METRICS, Scores, score, show_score
-from workbench.evaluation.results import Difference, Result, compare, scored_rows
+from workbench.evaluation.results import Result, scored_rows
 from workbench.model.design import Block, Design
 from workbench.model.problem import Problem
 from workbench.runtime.answer import Answer, Array, Node
