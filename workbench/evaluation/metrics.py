@@ -17,27 +17,73 @@ class Metric(NamedTuple):
     title: str
     help: str
     higher_is_better: bool = True
+    widest_difference: float = 1.0  # between any two of its values
+    skips_unanswered: bool = False  # two models' values may then rest on different rows
+    in_target_units: bool = False
 
 
-# fmt: off
 METRICS = {
-    "auc": Metric("AUC", "The chance that a positive row is ranked above a negative one. 0.5 is guessing, "
-        "1 is perfect."),
-    "accuracy": Metric("Accuracy", "The share of answered rows that got the right label."),
-    "balanced_accuracy": Metric("Balanced accuracy", "Accuracy with every class counting equally, however rare it is."),
-    "recall": Metric("Recall", "Of the rows that really are positive, the share that was caught."),
-    "precision": Metric("Precision", "Of the rows that were called positive, the share that really is."),
-    "f1": Metric("F1", "Recall and precision in one number. With many classes, the mean over classes."),
-    "log_loss": Metric("Log loss", "How surprised the model is by the truth. "
-        "Lower is better; confident mistakes cost most.", False),
-    "brier": Metric("Brier score", "The mean squared error of the probabilities. Lower is better.", False),
-    "coverage": Metric("Coverage", "The share of rows that got an answer at all."),
-    "r2": Metric("R²", "The share of the target's variation that is explained. 0 is as good as its mean, "
-        "1 is perfect."),
-    "rmse": Metric("RMSE", "The typical error in the target's own units, with large errors counting more.", False),
-    "mae": Metric("MAE", "The average error in the target's own units.", False),
+    "auc": Metric(
+        title="AUC",
+        help="The chance that a positive row is ranked above a negative one. 0.5 is guessing, 1 is perfect.",
+    ),
+    "accuracy": Metric(
+        title="Accuracy",
+        help="The share of answered rows that got the right label.",
+        skips_unanswered=True,
+    ),
+    "balanced_accuracy": Metric(
+        title="Balanced accuracy",
+        help="Accuracy with every class counting equally, however rare it is.",
+    ),
+    "recall": Metric(
+        title="Recall",
+        help="Of the rows that really are positive, the share that was caught.",
+    ),
+    "precision": Metric(
+        title="Precision",
+        help="Of the rows that were called positive, the share that really is.",
+    ),
+    "f1": Metric(
+        title="F1",
+        help="Recall and precision in one number. With many classes, the mean over classes.",
+    ),
+    "log_loss": Metric(
+        title="Log loss",
+        help="How surprised the model is by the truth. Lower is better; confident mistakes cost most.",
+        higher_is_better=False,
+        widest_difference=np.inf,
+    ),
+    "brier": Metric(
+        title="Brier score",
+        help="The mean squared error of the probabilities. Lower is better.",
+        higher_is_better=False,
+        widest_difference=2.0,
+    ),
+    "coverage": Metric(
+        title="Coverage",
+        help="The share of rows that got an answer at all.",
+    ),
+    "r2": Metric(
+        title="R²",
+        help="The share of the target's variation that is explained. 0 is as good as its mean, 1 is perfect.",
+        widest_difference=np.inf,
+    ),
+    "rmse": Metric(
+        title="RMSE",
+        help="The typical error in the target's own units, with large errors counting more.",
+        higher_is_better=False,
+        widest_difference=np.inf,
+        in_target_units=True,
+    ),
+    "mae": Metric(
+        title="MAE",
+        help="The average error in the target's own units.",
+        higher_is_better=False,
+        widest_difference=np.inf,
+        in_target_units=True,
+    ),
 }
-# fmt: on
 
 
 def metrics_for(n_classes: int) -> list[str]:

@@ -24,8 +24,10 @@ class Result:
         return float(values.std(ddof=1)) if len(values) > 1 else np.nan
 
     def merit(self, metric: str) -> float:
-        """Larger is better, whatever the metric."""
+        """Larger is better, whatever the metric. Skipping the hard rows earns nothing."""
         value = self.scores[metric] if METRICS[metric].higher_is_better else -self.scores[metric]
+        if METRICS[metric].skips_unanswered:
+            value *= self.scores["coverage"]
         return float(value) if np.isfinite(value) else -np.inf
 
 

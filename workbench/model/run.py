@@ -137,11 +137,12 @@ class Run:
         title = title if title[:2].isupper() or title.startswith("Brier") else title.lower()
 
         def figures(found: Difference) -> str:
-            interval = f"95% interval {show_score(found.low, True)} to {show_score(found.high, True)}"
-            return (
-                f"{show_score(found.mean, True)} {title}, "
-                f"{interval if np.isfinite(found.low) else 'on too few rows to be sure'}"
-            )
+            text = f"{show_score(found.mean, True)} {title}"
+            if found.share_of_rows < 1:
+                text += f" on the {found.share_of_rows:.0%} of rows that both answer"
+            if not np.isfinite(found.low):
+                return f"{text}, on too few rows to be sure"
+            return f"{text}, 95% interval {show_score(found.low, True)} to {show_score(found.high, True)}"
 
         found, sign = self._against(self.baseline, metric)
         opening = {1: "Clearly ahead of", 0: "Not clearly ahead of", -1: "Behind"}[sign]
