@@ -12,6 +12,7 @@ from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer
 from workbench.controller.jobs import Job
 from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer
+from workbench.data.drafts import sweep_drafts
 from workbench.data.safe_writing import check_destination
 from workbench.model.document import Document
 from workbench.model.project import Project, open_project, save_project
@@ -47,6 +48,7 @@ class Storage(QObject):
         self._opened = 0
         self._saved = self._autosaved = self._state()
         self._draft = home() / f"recovery-{secrets.token_hex(4)}.ewb"
+        sweep_drafts(self._draft)
         self._draft_lock = _lock(self._draft)
         self._draft_lock.tryLock(0)
         self._recovered: Path | None = None
