@@ -1,13 +1,14 @@
 """An .xlsx or .xlsm workbook.
 
 openpyxl finds the sheets and formats. The cells are streamed here, because its streaming reader
-gives no merged ranges and is several times slower.
+gives no merged ranges and is slower.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import BinaryIO
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser, fromstring
 
@@ -28,6 +29,7 @@ TEXT = f"{MAIN}t"
 RUN = f"{MAIN}r"
 ESCAPED = re.compile(r"_x(00[0-9A-Fa-f]{2})_")  # how a cell holds a control character
 CHUNK_BYTES = 2**14
+REMEMBERED_VALUES = 2**14
 
 
 def _string(item: Element) -> str:
@@ -38,6 +40,18 @@ def _string(item: Element) -> str:
 
 def _unescaped(text: str) -> str:
     return ESCAPED.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
+
+
+def _plain_number(value: str) -> str:
+    is_tidy = len(value) < 16 and value[-1] != "0" and "E" not in value and "e" not in value
+    return value if is_tidy else number_text(float(value))
+
+
+def _remembering(write: Writer) -> Callable[[str], str]:
+    """Dates, codes and percents repeat, and are slow to write."""
+    if write is number_text:
+        return _plain_number
+    return lru_cache(REMEMBERED_VALUES)(lambda value: write(float(value)))
 
 
 def _merge(element: Element) -> Merge:
@@ -64,11 +78,12 @@ class XlsxBook:
         self._parts = {sheet.name: reader.parser.rels[sheet.id].target for sheet in sheets}
         self._strings_part = reader.package.find(SHARED_STRINGS)
         self._strings: list[str] | None = None
-        self._writers: dict[str | None, Writer] = {
-            str(style): writer_for(code, from_1904=reader.wb.epoch == MAC_EPOCH, as_stored=as_stored)
-            for style, code in enumerate(self._format_codes())
+        codes = self._format_codes()
+        from_1904 = reader.wb.epoch == MAC_EPOCH
+        by_code = {
+            code: _remembering(writer_for(code, from_1904=from_1904, as_stored=as_stored)) for code in set(codes)
         }
-        self._writers[None] = self._writers.get("0", number_text)
+        self._writers = {str(style): by_code[code] for style, code in enumerate(codes)}
 
     def _format_codes(self) -> list[str]:
         """For each style. openpyxl's own stylesheet refuses a whole workbook for one odd font."""
@@ -141,7 +156,7 @@ class XlsxBook:
                 continue
             elif kind == "n":
                 try:
-                    text = self._writers.get(cell.get("s"), number_text)(float(value))
+                    text = self._writers.get(cell.get("s", "0"), _plain_number)(value)
                 except ImpossibleDateError:
                     sheet.impossible_dates.append((row, column))
                     continue
