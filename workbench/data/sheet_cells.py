@@ -20,6 +20,10 @@ LONGEST_CODE = 64
 MOST_WORDS = 0.1  # the share of a number column's cells that may be words
 
 
+class Percent(float):
+    """A fraction that a workbook shows with a % sign."""
+
+
 def sheet_cells(cells: Array, *, decimal: str, is_category: bool) -> Array:
     """The column with its numbers as floats, or unchanged if it holds codes or words."""
     if cells.dtype.kind != "O":
@@ -47,6 +51,9 @@ def sheet_cells(cells: Array, *, decimal: str, is_category: bool) -> Array:
 
 
 def _as_number(cell: object, decimal: str) -> object:
+    if isinstance(cell, str) and cell.endswith("%") and not cell.endswith("%%"):
+        percent = _as_number(cell[:-1], decimal)
+        return Percent(f"{percent / 100:.15g}") if isinstance(percent, float) else cell
     if not (isinstance(cell, str) and PLAIN_NUMBER.fullmatch(cell)):
         return cell
     number = read_number(cell, decimal)

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.safe_writing import atomic_write
-from workbench.data.sheet_cells import sheet_cells
+from workbench.data.sheet_cells import Percent, sheet_cells
 from workbench.data.table import Table
 from workbench.data.write_errors import temporary_folder_error
 from workbench.runtime.answer import Array
@@ -58,12 +58,15 @@ def _fill_sheet(book: Any, names: Sequence[str], columns: Sequence[Array]) -> No
     sheet = book.add_worksheet()
     sheet.freeze_panes(1, 0)
     bold = book.add_format({"bold": True})
+    percent = book.add_format({"num_format": "0.00%"})
     for at, name in enumerate(names):
         sheet.write_string(0, at, name, bold)
     rows = zip(*(column.tolist() for column in columns), strict=True)
     for row, cells in enumerate(rows, start=1):
         for at, cell in enumerate(cells):
-            if not isinstance(cell, str):
+            if isinstance(cell, Percent):
+                sheet.write_number(row, at, cell, percent)
+            elif not isinstance(cell, str):
                 if not math.isnan(cell):
                     sheet.write_number(row, at, cell)
             elif len(cell) > CELL_CHARACTERS:
