@@ -42,7 +42,11 @@ def test_a_merged_title_is_no_header(above, merges, tmp_path):
 
 def test_a_merged_total_and_footnote_are_no_rows(tmp_path):
     total = ["Total", None, sum(row[2] for row in ROWS)]
-    table = read(tmp_path, [HEADER, *ROWS, total, ["Source: our shops"]], [(13, 0, 13, 1), (14, 0, 14, 3)])
+    table = read(
+        tmp_path,
+        [HEADER, *ROWS, total, ["Source: our shops"]],
+        [(13, 0, 13, 1), (14, 0, 14, 3)],
+    )
     assert contents(table) == CONTENTS
 
 
@@ -61,18 +65,40 @@ def test_a_huge_merged_range_adds_no_rows(tmp_path):
 @pytest.mark.parametrize("upright", [[], [(1, 0, 2, 0), (1, 5, 2, 5)]])
 @pytest.mark.parametrize("header_row", [None, 3])
 def test_a_header_of_two_rows_is_joined(upright, header_row, tmp_path):
-    above = [["Sales"], ["Region", "Spring", None, "Autumn", None, "Sold"], [None, "Units", "Price", "Units", "Price"]]
+    above = [
+        ["Sales"],
+        ["Region", "Spring", None, "Autumn", None, "Sold"],
+        [None, "Units", "Price", "Units", "Price"],
+    ]
     merges = [(0, 0, 0, 5), (1, 1, 1, 2), (1, 3, 1, 4), *upright]
     table = read(tmp_path, [*above, *WIDE_ROWS], merges, header_row=header_row)
-    assert list(table.by_name) == ["Region", "Spring Units", "Spring Price", "Autumn Units", "Autumn Price", "Sold"]
+    assert list(table.by_name) == [
+        "Region",
+        "Spring Units",
+        "Spring Price",
+        "Autumn Units",
+        "Autumn Price",
+        "Sold",
+    ]
     assert table.rows == 12
 
 
 def test_a_header_of_three_rows_is_joined(tmp_path):
-    above = [["Region", "EU", None, None, None, "Sold"], [None, "Units", None, "Price"], [None, 2023, 2024, 2023, 2024]]
+    above = [
+        ["Region", "EU", None, None, None, "Sold"],
+        [None, "Units", None, "Price"],
+        [None, 2023, 2024, 2023, 2024],
+    ]
     merges = [(0, 0, 2, 0), (0, 1, 0, 4), (0, 5, 2, 5), (1, 1, 1, 2), (1, 3, 1, 4)]
     names = list(read(tmp_path, [*above, *WIDE_ROWS], merges).by_name)
-    assert names == ["Region", "EU Units 2023", "EU Units 2024", "EU Price 2023", "EU Price 2024", "Sold"]
+    assert names == [
+        "Region",
+        "EU Units 2023",
+        "EU Units 2024",
+        "EU Price 2023",
+        "EU Price 2024",
+        "Sold",
+    ]
 
 
 def test_hidden_sheets_and_covers_are_passed_over_and_named(tmp_path):
@@ -91,7 +117,11 @@ def test_hidden_sheets_and_covers_are_passed_over_and_named(tmp_path):
 
 def test_a_far_cell_with_only_a_format_is_nothing(tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "b.xlsx") as book:
-        write_sheet(book, [HEADER, *ROWS]).write_blank("XFD1048576", None, book.add_format({"bold": True}))
+        write_sheet(book, [HEADER, *ROWS]).write_blank(
+            "XFD1048576",
+            None,
+            book.add_format({"bold": True}),
+        )
     assert contents(read_table(path)) == CONTENTS
 
 

@@ -67,7 +67,9 @@ def test_an_export_tells_the_fractions_of_read_excel(runs, tmp_path):
     with pytest.warns(UserWarning, match="'rate'"):
         assert model.predict(frame).tolist() == expected.tolist()
     with pytest.warns(UserWarning, match="'rate'"):
-        assert model.predict(pd.DataFrame({"rate": [0.28]})) == pytest.approx(expected[RATES.index(28)])
+        assert model.predict(pd.DataFrame({"rate": [0.28]})) == pytest.approx(
+            expected[RATES.index(28)],
+        )
 
 
 def test_small_percentages_from_read_csv_are_not_taken_for_fractions(runs, tmp_path):

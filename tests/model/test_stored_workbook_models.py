@@ -51,7 +51,10 @@ def test_the_chosen_scale_is_said_and_the_output_repeats_cells_as_shown(model):
 @pytest.mark.parametrize("percent", [1, 28, 65])
 def test_one_new_row_is_put_on_the_scale_that_was_learned(model, scale, percent, tmp_path):
     def predicted(discount, growth):
-        rows = [["discount", "growth", "mixed", "zip", "zip4", "lap"], [discount, growth, 5, 2134, 21341234, "2:00:00"]]
+        rows = [
+            ["discount", "growth", "mixed", "zip", "zip4", "lap"],
+            [discount, growth, 5, 2134, 21341234, "2:00:00"],
+        ]
         return score_file(state_of(model), write_book(tmp_path / "new.xlsx", rows)).columns[-1]
 
     shown = predicted(Shown(percent / 100, "0%"), Shown(0.4, "0%"))

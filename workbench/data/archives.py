@@ -15,6 +15,7 @@ from workbench.runtime.errors import UserError, listed
 GZIP_MARK = b"\x1f\x8b"
 ZIP_MARK = b"PK\x03\x04"
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".data", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORKBOOK_PARTS = ("[Content_Types].xml", "content.xml")
 CHUNK_BYTES = 2**22
 FORECAST_AFTER = 2**26  # unpacked bytes
 
@@ -28,11 +29,13 @@ def is_archive(path: Path, head: bytes) -> bool:
             names = archive.namelist()
     except zipfile.BadZipFile:
         return path.suffix.lower() == ".zip"
-    return not any(name in ("[Content_Types].xml", "content.xml") or name.startswith("xl/") for name in names)
+    return not any(name in WORKBOOK_PARTS or name.startswith("xl/") for name in names)
 
 
 def _too_large(path: Path) -> UserError:
-    return UserError(f"{path.name} unpacks to more than the limit of 4 GB. Save fewer rows or columns.")
+    return UserError(
+        f"{path.name} unpacks to more than the limit of 4 GB. Save fewer rows or columns.",
+    )
 
 
 def _only_table(path: Path, archive: zipfile.ZipFile) -> zipfile.ZipInfo:
@@ -46,10 +49,14 @@ def _only_table(path: Path, archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     if len(files) > 1:
         files = tables or texts  # beside a table, a .txt is its description
     if not files:
-        raise UserError(f"{path.name} holds no table. Choose a CSV file or a workbook, or a zip of one.")
+        raise UserError(
+            f"{path.name} holds no table. Choose a CSV file or a workbook, or a zip of one.",
+        )
     if len(files) > 1:
         names = listed((entry.filename for entry in files), 8)
-        raise UserError(f"{path.name} holds {len(files)} tables ({names}). Unpack it and open the one you want.")
+        raise UserError(
+            f"{path.name} holds {len(files)} tables ({names}). Unpack it and open one.",
+        )
     return files[0]
 
 
@@ -63,7 +70,7 @@ def _unzip(path: Path, progress: Callable[[float], None]) -> bytes:
             stream = archive.open(entry)
         except RuntimeError:
             raise UserError(
-                f"{path.name} has a password, or is packed in an unusual way. Unpack it and open the table."
+                f"{path.name} has a password, or an unusual packing. Unpack it and open the table.",
             ) from None
         with stream:
             while unpacked.write(stream.read(CHUNK_BYTES)):
@@ -89,4 +96,6 @@ def unpack(path: Path, head: bytes, progress: Callable[[float], None]) -> bytes:
     try:
         return _gunzip(path, progress) if head.startswith(GZIP_MARK) else _unzip(path, progress)
     except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError):
-        raise UserError(f"{path.name} is damaged or cut short. Download or pack it again.") from None
+        raise UserError(
+            f"{path.name} is damaged or cut short. Download or pack it again.",
+        ) from None

@@ -21,8 +21,10 @@ def mark_percents(column: Column, cells: Cells, notices: list[str]) -> Column:
     bare = np.flatnonzero(~signed & ~column.gaps() & (column.values != 0))
     if not len(bare):
         return replace(column, percent_signs="all")
+    numbers = counted(len(bare), "number has", "numbers have")
+    example = column.text(bare[0])
     notices.append(
-        f"Among the percentages of '{column.name}', {counted(len(bare), 'number has', 'numbers have')} no % sign "
-        f"(row {listed(bare + 1, quote='')}). {column.text(bare[0])} counts as {column.text(bare[0])}%."
+        f"Among the percentages of '{column.name}', {numbers} no % sign "
+        f"(row {listed(bare + 1, quote='')}). {example} counts as {example}%.",
     )
     return replace(column, percent_signs="some")

@@ -109,7 +109,7 @@ def _from_text_file(file: Source, head: bytes, chosen: str | None) -> Source:
 
 
 def _from_workbook(file: Source, options: ReadOptions, expected: Sequence[str], progress: Progress) -> Source:
-    from workbench.data.workbook.reading import read_sheet  # slow to import, and a CSV does not need it
+    from workbench.data.workbook.reading import read_sheet  # slow to import
 
     with file.open() as stream:
         found = read_sheet(file.name, stream, options, expected, lambda share: progress(WORKBOOK_SHARE * share))

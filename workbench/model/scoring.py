@@ -51,7 +51,7 @@ class Scored:
 
 
 def _on_predicted_scale(state: Node, y: Array, cells: Texts, predictions: Array, notices: list[str]) -> Array:
-    """A target of percentages as 28 or as 0.28. No range is stored for it, but the predictions show its size."""
+    """A target of percentages as 28 or as 0.28, whichever is the size of the predictions."""
     if np.isnan(y).all():
         return y
     name = state["metadata"]["target"]

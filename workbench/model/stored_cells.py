@@ -1,7 +1,7 @@
 """Scoring a workbook with a model that may have learned its cells as stored, not as shown.
 
-Such a model knows 0.28 for 28%, 2134 for 02134, and `column_3` for a merged header's second half. It
-does not record where its rows came from, so each column is given in the form that fits what it learned.
+Such a model knows 0.28 for 28%, 2134 for 02134, and `column_3` for a merged header's second half.
+It does not record where its rows came from, so each column is given in the form that fits it.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ from workbench.runtime.raw_table import Texts
 
 
 def _values(spec: Node, cells: Texts) -> Array:
-    """Each distinct cell as the model would take it, without a change of scale. NaN if it cannot."""
+    """Each distinct cell as the model takes it, without a change of scale. NaN if it cannot."""
     if spec["type"] == "category":
         positions = np.array(level_positions(spec["levels"], cells.distinct))
         return np.where(positions < 0, np.nan, positions)
@@ -51,7 +51,11 @@ def _learned_stored_percents(spec: Node, shown: Texts, stored: Texts, trained_ro
 
 
 def _fitting_cells(
-    spec: Node, shown: Texts, read_stored: Callable[[], Texts], state: Node, notices: list[str]
+    spec: Node,
+    shown: Texts,
+    read_stored: Callable[[], Texts],
+    state: Node,
+    notices: list[str],
 ) -> Texts:
     name = spec["name"]
     if spec["type"] == "number" and percent_signs(shown.distinct).any():
@@ -61,11 +65,11 @@ def _fitting_cells(
         if _learned_stored_percents(spec, shown, stored, state["metadata"]["rows"]):
             notices.append(fractions_notice(name))
             return stored
-        notices.append(f"In '{name}', 28% was read as 28, not 0.28, which best fits the training rows.")
+        notices.append(f"In '{name}', 28% was read as 28, not 0.28, to fit the training rows.")
         return shown
     unusable = _unusable(spec, shown)
     if unusable and _unusable(spec, read_stored()) < unusable:
-        notices.append(f"The model learned '{name}' without the workbook's number format, so it was read that way.")
+        notices.append(f"The model learned '{name}' without its number format, and so it was read.")
         return read_stored()
     return shown
 
@@ -75,16 +79,26 @@ def _absent(names: list[str], grid: Grid, source: str) -> int:
 
 
 def cells_as_learned(
-    state: Node, shown: Grid, path: Path, options: ReadOptions, matches: Mapping[str, str], progress: Progress
+    state: Node,
+    shown: Grid,
+    path: Path,
+    options: ReadOptions,
+    matches: Mapping[str, str],
+    progress: Progress,
 ) -> tuple[Grid, Grid]:
-    """The grid to repeat in the output, and the one to score. They have the same names, rows and notices."""
+    """The grid to repeat in the output, and the one to score. They share names and notices."""
     if shown.reading.sheet is None or state["reading"].get("as_shown"):
         return shown, shown
     names = [matches.get(spec["name"], spec["name"]) for spec in state["inputs"]]
 
     @cache
     def stored() -> Grid:
-        return read_verbatim(path, replace(options, as_stored=True, sheet=shown.reading.sheet), names, progress)
+        return read_verbatim(
+            path,
+            replace(options, as_stored=True, sheet=shown.reading.sheet),
+            names,
+            progress,
+        )
 
     absent = _absent(names, shown, path.name)
     if absent and _absent(names, stored(), path.name) < absent:
@@ -98,10 +112,18 @@ def cells_as_learned(
     wanted = list(zip(names, state["inputs"], strict=True))
     if state["classes"]:
         target = state["metadata"]["target"]
-        wanted.append((target, {"name": target, "type": "category", "levels": state["class_names"]}))
+        wanted.append(
+            (target, {"name": target, "type": "category", "levels": state["class_names"]}),
+        )
     columns = list(shown.columns)
     for name, spec in wanted:
         at = find_column(name, shown.names, path.name)
         if at is not None and isinstance(cells := columns[at], Texts):
-            columns[at] = _fitting_cells(spec, cells, partial(stored_cells, name, cells), state, shown.notices)
+            columns[at] = _fitting_cells(
+                spec,
+                cells,
+                partial(stored_cells, name, cells),
+                state,
+                shown.notices,
+            )
     return shown, replace(shown, columns=columns)

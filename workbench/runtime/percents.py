@@ -28,7 +28,7 @@ def _sizes(values: Array) -> Array:
 
 
 def describe_percents(values: Array, all_signed: bool) -> Node | None:
-    """The `percent` entry of an input. None if training itself took bare numbers for percentages."""
+    """The `percent` entry of an input. None if training took bare numbers as percentages."""
     sizes = _sizes(values)
     if not all_signed or not len(sizes):
         return None
@@ -59,38 +59,46 @@ def _are_fractions(spec: Node, values: Array, notices: list[str]) -> bool:
     """Whether bare numbers stand for percentages a hundred times as large."""
     sizes = _sizes(values)
     largest = max(abs(spec["low"]), abs(spec["high"]))
-    if not len(sizes) or 10 * sizes[-1] > largest or 10 * np.median(sizes) > spec["percent"]["usual"]:
+    if not len(sizes) or 10 * sizes[-1] > largest:
+        return False
+    if 10 * np.median(sizes) > spec["percent"]["usual"]:
         return False
     if len(sizes) >= ENOUGH_PERCENTS or sizes[0] < spec["percent"]["least"]:
         return True
     shown = number_text(sizes[-1])
     notices.append(
         f"'{spec['name']}' held percentages in training, so {shown} was read as {shown}%. "
-        "If it is a fraction, write it with a % sign or multiply it by 100."
+        "If it is a fraction, write it with a % sign or multiply it by 100.",
     )
     return False
 
 
 def fractions_notice(name: str) -> str:
     return (
-        f"The model learned '{name}' as fractions, to judge by their size, so 28% was read as 0.28. "
-        "If that is wrong, give plain numbers on the scale of the training rows."
+        f"The model learned '{name}' as fractions, to judge by their size, so 28% was read as "
+        "0.28. If that is wrong, give plain numbers on the scale of the training rows."
     )
 
 
 def on_training_scale(
-    spec: Node, values: Array, texts: Sequence[str] | None, reading: Mapping[str, Any], notices: list[str]
+    spec: Node,
+    values: Array,
+    texts: Sequence[str] | None,
+    reading: Mapping[str, Any],
+    notices: list[str],
 ) -> Array:
     """`texts` are what the values were read from, or None if they came as numbers."""
     signed = np.zeros(len(values), dtype=bool) if texts is None else percent_signs(texts)
-    # Without `as_shown` a model does not say whether it learned percentages, or the cells are its own.
+    # Without `as_shown` the model does not say what it learned, or the cells are its own.
     is_known = reading.get("as_shown", False)
     if "percent" in spec:
-        if not is_known or not spec["percent"] or not _are_fractions(spec, values[~signed], notices):
+        if not is_known or not spec["percent"]:
+            return values
+        if not _are_fractions(spec, values[~signed], notices):
             return values
         notices.append(
-            f"'{spec['name']}' held percentages in training but seems to hold fractions here, so 0.28 was "
-            "read as 28%. If that is wrong, write the values with a % sign."
+            f"'{spec['name']}' held percentages in training but seems to hold fractions here, "
+            "so 0.28 was read as 28%. If that is wrong, write the values with a % sign.",
         )
         return np.where(signed, values, shift_point(values, 2))
     if not signed.any() or not learned_fractions(spec, values[signed], only_if_plain=not is_known):

@@ -39,8 +39,9 @@ def choose_sheet(book: Book, expected: Sequence[str], progress: Progress) -> str
 
 
 def choice_notice(book: Book, chosen: str) -> str:
-    others = [f"'{name}' (hidden)" if name in book.hidden else f"'{name}'" for name in book.names if name != chosen]
+    others = [name for name in book.names if name != chosen]
+    shown = [f"'{name}' (hidden)" if name in book.hidden else f"'{name}'" for name in others]
     return (
         f"The workbook has {len(book.names)} sheets; '{chosen}' was read. "
-        f"Choose the sheet to read {listed(others, 10, quote='')} instead."
+        f"Choose the sheet to read {listed(shown, 10, quote='')} instead."
     )

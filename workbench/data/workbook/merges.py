@@ -1,4 +1,4 @@
-"""Merged cells. In a header they name groups of columns; in the rows they stand for every cell they cover."""
+"""Merged cells. In a header they name groups of columns; below it they fill their range."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def _between(ordered: list[int], first: int, last: int) -> list[int]:
 
 
 class _Merged:
-    """Only rows and columns with a value of their own are filled, so a range's size costs nothing."""
+    """Only rows and columns with a value of their own are filled, so a huge range is cheap."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.rows = sheet.rows
@@ -38,6 +38,11 @@ class _Merged:
         columns = self.columns_of(merge)
         alone = len(self.rows[merge.top]) == 1
         return alone and len(columns) > 1 and merge.left <= self.used_columns[0]
+
+    def is_in_table(self, merge: Merge, first_row: int) -> bool:
+        if merge.top == first_row:  # which is data if the table has no header
+            return merge.left == merge.right
+        return merge.top > first_row and not self.is_banner(merge)
 
     def groups_in(self, row: int) -> list[Merge]:
         wide = [merge for merge in self.starting_in[row] if len(self.columns_of(merge)) > 1]
@@ -93,7 +98,8 @@ class _Merged:
             if len(parts) > 1:
                 joined.append(names[column])
         self.rows[header[-1]] = names
-        return f"Rows {header[0] + 1} to {header[-1] + 1} of the sheet are one header, giving {listed(joined)}."
+        rows = f"{header[0] + 1} to {header[-1] + 1}"
+        return f"Rows {rows} of the sheet are one header, giving {listed(joined)}."
 
 
 def resolve_merges(sheet: Sheet, header_row: int | None) -> list[str]:
@@ -107,9 +113,9 @@ def resolve_merges(sheet: Sheet, header_row: int | None) -> list[str]:
     notices = [merged.join_header(header)] if len(header) > 1 else []
     in_table = [
         merge
-        for row, merges in sorted(merged.starting_in.items())
+        for _, merges in sorted(merged.starting_in.items())
         for merge in merges
-        if (row > header[-1] and not merged.is_banner(merge)) or (row == header[-1] and merge.left == merge.right)
+        if merged.is_in_table(merge, first_row=header[-1])
     ]
     if filled := [(merge.top, merge.left) for merge in in_table if merged.fill(merge)]:
         notices.append(f"A merged cell's value fills its whole range ({cell_names(filled)}).")

@@ -1,4 +1,4 @@
-"""What a number format says that a cell is: a percent, a code, a date, a duration or a plain number.
+"""What a number format says that a cell is: a percent, a code, a date, a duration or a number.
 
 A format never rounds a value here. 0.2834 shown as 28% becomes the text 28.34%.
 """
@@ -124,7 +124,7 @@ def _number_writer(tokens: list[str]) -> Writer | None:
         return None
     if "%" in tokens:
         return partial(_percent_text, scale=100)
-    if any(_literal(token).strip() == "%" for token in tokens):  # quoted or escaped, it scales nothing
+    if any(_literal(token).strip() == "%" for token in tokens):  # quoted, so it scales nothing
         return partial(_percent_text, scale=1)
     return partial(_code_text, tokens=tokens) if _is_code(tokens) else number_text
 
@@ -153,7 +153,7 @@ def _condition(tokens: list[str], position: int, count: int) -> Callable[[float]
 
 
 def writer_for(code: str, *, from_1904: bool, as_stored: bool) -> Writer:
-    """How numbers of this format become text. With `as_stored`, only dates and times are told apart."""
+    """How numbers of this format become text. `as_stored` heeds only dates and times."""
     parts = _split(code)
     if dates := _date_writer(parts[0], MAC_EPOCH if from_1904 else WINDOWS_EPOCH, as_stored):
         return dates

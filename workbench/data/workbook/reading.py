@@ -25,14 +25,25 @@ from workbench.data.workbook.xls import XlsBook
 from workbench.data.workbook.xlsx import XlsxBook
 from workbench.runtime.errors import UserError, counted, listed
 
-DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ParseError, LookupError, ValueError, OverflowError)
+DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    ParseError,
+    LookupError,
+    ValueError,
+    OverflowError,
+)
 AS_STORED = (
-    "The workbook is read as it was when this project or model was made, without number formats or merged cells: "
-    "a cell that shows 28% is 0.28. Open it as new data to have it read as shown."
+    "The workbook is read as it was when this project or model was made, without number "
+    "formats or merged cells: a cell that shows 28% is 0.28. Open it as new data to "
+    "have it read as shown."
 )
 NO_FORMATS = (
-    "This kind of workbook is read without its number formats: a cell that shows 28% is 0.28, a code loses its "
-    "leading zeros, and a merged cell may leave gaps. If it has any, save it as an Excel workbook (.xlsx)."
+    "This kind of workbook is read without its number formats: a cell that shows 28% is "
+    "0.28, a code loses its leading zeros, and a merged cell may leave gaps. If it has any, "
+    "save it as an Excel workbook (.xlsx)."
 )
 
 
@@ -49,7 +60,8 @@ def _open(name: str, stream: BinaryIO, as_stored: bool) -> Book:
     if is_zip:
         with zipfile.ZipFile(stream) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > limits.WORKBOOK_BYTES:
-                raise UserError(f"{name} unpacks to more than the limit of 1 GB. Save the sheet as CSV and open that.")
+                way_out = "Save the sheet as CSV and open that."
+                raise UserError(f"{name} unpacks to more than the limit of 1 GB. {way_out}")
     stream.seek(0)
     with suppress(Exception):  # each library refuses other kinds of workbook in its own many ways
         return XlsxBook(stream, as_stored) if is_zip else XlsBook(stream, as_stored)
@@ -61,13 +73,14 @@ def _gap_notices(sheet: Sheet) -> list[str]:
     notices = []
     if cells := sheet.impossible_dates:
         notices.append(
-            f"{counted(len(cells), 'cell is', 'cells are')} formatted as a date, but no date can have such a value "
-            f"({cell_names(cells)}). Taken as gaps."
+            f"{counted(len(cells), 'cell is', 'cells are')} formatted as a date, but no date "
+            f"can have such a value ({cell_names(cells)}). Taken as gaps.",
         )
     if cells := sheet.uncalculated:
         notices.append(
-            f"{counted(len(cells), 'formula was', 'formulas were')} saved without a result ({cell_names(cells)}). "
-            "Taken as gaps; open the workbook in a spreadsheet and save it again to have them worked out."
+            f"{counted(len(cells), 'formula was', 'formulas were')} saved without a result "
+            f"({cell_names(cells)}). Taken as gaps; open the workbook in a spreadsheet and save "
+            "it again to have them worked out.",
         )
     return notices
 
@@ -79,8 +92,9 @@ def _csv(name: str, sheet: Sheet, progress: Progress) -> str:
     if width > limits.COLUMNS or width * len(sheet.rows) > limits.SHEET_CELLS:
         farthest = next(row for row, cells in sheet.rows.items() if width - 1 in cells)
         raise UserError(
-            f"A sheet of {name} reaches to cell {cell_names([(farthest, width - 1)])}, past the limit of "
-            f"{limits.COLUMNS:,} columns or {limits.SHEET_CELLS:,} cells. Clear any stray cells, or save fewer."
+            f"A sheet of {name} reaches to cell {cell_names([(farthest, width - 1)])}, past the "
+            f"limit of {limits.COLUMNS:,} columns or {limits.SHEET_CELLS:,} cells. "
+            "Clear any stray cells, or save fewer.",
         )
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -99,9 +113,17 @@ def _csv(name: str, sheet: Sheet, progress: Progress) -> str:
     return text.getvalue()
 
 
-def _read(name: str, book: Book, options: ReadOptions, expected: Sequence[str], progress: Progress) -> SheetText:
+def _read(
+    name: str,
+    book: Book,
+    options: ReadOptions,
+    expected: Sequence[str],
+    progress: Progress,
+) -> SheetText:
     if options.sheet is not None and options.sheet not in book.names:
-        raise UserError(f"{name} has no sheet '{options.sheet}'. Its sheets are {listed(book.names, 20)}.")
+        raise UserError(
+            f"{name} has no sheet '{options.sheet}'. Its sheets are {listed(book.names, 20)}.",
+        )
     chosen = options.sheet or choose_sheet(book, expected, progress)
     sheet = book.read(chosen, lambda share: progress(0.9 * share))
     notices = []
@@ -125,7 +147,11 @@ def _read(name: str, book: Book, options: ReadOptions, expected: Sequence[str], 
 
 
 def read_sheet(
-    name: str, stream: BinaryIO, options: ReadOptions, expected: Sequence[str], progress: Progress
+    name: str,
+    stream: BinaryIO,
+    options: ReadOptions,
+    expected: Sequence[str],
+    progress: Progress,
 ) -> SheetText:
     """`expected` names, when a file is scored, settle which sheet is read."""
     try:
@@ -134,6 +160,7 @@ def read_sheet(
         raise
     except DAMAGE:
         raise UserError(
-            f"{name} is not a workbook that can be read: it is damaged, has a password or an impossible date, or is "
-            "another kind of file. Save the table as CSV or .xlsx and open that."
+            f"{name} is not a workbook that can be read: it is damaged, has a password or an "
+            "impossible date, or is another kind of file. "
+            "Save the table as CSV or .xlsx and open that.",
         ) from None

@@ -1,4 +1,4 @@
-"""A few values far below or beside a table, which would stretch it over all the emptiness between."""
+"""A few values far below or beside a table, which would stretch it over the space between."""
 
 from __future__ import annotations
 
@@ -32,7 +32,8 @@ def _below(sheet: Sheet) -> list[Cell]:
 
 def _beside(sheet: Sheet) -> list[Cell]:
     for first in _after_gaps(sheet.used_columns(), FAR_COLUMNS):
-        cells = [(row, column) for row, own in sheet.rows.items() for column in own if column >= first]
+        rows = sheet.rows.items()
+        cells = [(row, column) for row, own in rows for column in own if column >= first]
         if len(cells) <= MOST_STRAYS and 2 * len(cells) < len(sheet.rows):
             return cells
     return []
@@ -49,4 +50,5 @@ def leave_out_strays(sheet: Sheet) -> list[str]:
                 del sheet.rows[row]
     if not strays:
         return []
-    return [f"Left out {counted(len(strays), 'stray value')} far from the table (cell {cell_names(strays)})."]
+    values = counted(len(strays), "stray value")
+    return [f"Left out {values} far from the table (cell {cell_names(strays)})."]

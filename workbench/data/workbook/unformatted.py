@@ -18,7 +18,7 @@ from workbench.runtime.errors import UserError
 
 @contextmanager
 def _panic_as_error() -> Iterator[None]:
-    """A panic in Rust is no Exception, so nothing else would catch it. Its class cannot be imported."""
+    """A panic in Rust is no Exception, so nothing else catches it. Its class cannot be imported."""
     try:
         yield
     except BaseException as error:
@@ -35,7 +35,8 @@ class UnformattedBook:
             self._book = CalamineWorkbook.from_filelike(stream)
         self._as_stored = as_stored
         self.names = self._book.sheet_names
-        self.hidden = {sheet.name for sheet in self._book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
+        sheets = self._book.sheets_metadata
+        self.hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
 
     def _text(self, cell: object) -> str:
         if isinstance(cell, float):
@@ -50,7 +51,7 @@ class UnformattedBook:
             if stored.end and stored.height * stored.width > limits.SHEET_CELLS:
                 raise UserError(
                     f"Sheet '{name}' reaches to cell {cell_names([stored.end])}, past the limit of "
-                    f"{limits.SHEET_CELLS:,} cells. Clear any stray cells, or save it as .xlsx."
+                    f"{limits.SHEET_CELLS:,} cells. Clear any stray cells, or save it as .xlsx.",
                 )
             rows = stored.to_python(nrows=most_rows)
             merged = stored.merged_cell_ranges or []

@@ -25,8 +25,14 @@ class XlsBook:
         self.names = self._book.sheet_names()
         self.hidden = {sheet.name for sheet in self._book.sheets() if sheet.visibility}
         codes = [self._book.format_map[style.format_key].format_str for style in self._book.xf_list]
+        from_1904 = bool(self._book.datemode)
         self._writers = [
-            writer_for(code or "General", from_1904=bool(self._book.datemode), as_stored=as_stored) for code in codes
+            writer_for(
+                code or "General",
+                from_1904=from_1904,
+                as_stored=as_stored,
+            )
+            for code in codes
         ]
 
     def _text(self, cell: xlrd.sheet.Cell) -> str:

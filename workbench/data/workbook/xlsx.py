@@ -81,7 +81,10 @@ class XlsxBook:
         codes = self._format_codes()
         from_1904 = reader.wb.epoch == MAC_EPOCH
         by_code = {
-            code: _remembering(writer_for(code, from_1904=from_1904, as_stored=as_stored)) for code in set(codes)
+            code: _remembering(
+                writer_for(code, from_1904=from_1904, as_stored=as_stored),
+            )
+            for code in set(codes)
         }
         self._writers = {str(style): by_code[code] for style, code in enumerate(codes)}
 
@@ -96,7 +99,13 @@ class XlsxBook:
         numbers = [int(style.get("numFmtId", 0)) for style in styles.iterfind("{*}cellXfs/{*}xf")]
         return [codes.get(number, "General") for number in numbers]
 
-    def _children(self, part: str, path: str, tree: TreeBuilder, progress: Progress) -> Iterator[Element]:
+    def _children(
+        self,
+        part: str,
+        path: str,
+        tree: TreeBuilder,
+        progress: Progress,
+    ) -> Iterator[Element]:
         """Each child of the element at `path`, dropped once read. The rest stays in `tree`."""
         root = tree.start("part", {})
         parser = XMLParser(target=tree)
@@ -138,7 +147,13 @@ class XlsxBook:
         sheet.merges = [_merge(element) for element in tree.close().iter(f"{MAIN}mergeCell")]
         return sheet
 
-    def _cells(self, element: Element, row: int, strings: list[str], sheet: Sheet) -> dict[int, str]:
+    def _cells(
+        self,
+        element: Element,
+        row: int,
+        strings: list[str],
+        sheet: Sheet,
+    ) -> dict[int, str]:
         cells = {}
         column = -1
         for cell in element:
