@@ -94,6 +94,7 @@ def test_drag_a_vote_train_it_export_it_and_quit(program, tmp_path):
     hands, when, drag_in, leave = program(300)
     state = drag_in("Voting", "Logistic regression", "AdaBoost", "Random forest")
     assert state["kinds"] == ["voting", "linear", "adaboost", "random_forest"]
+    assert "unsaved" in hands.do("search", "--onlyvisible", "--name", "data.csv", "getwindowname")
     hands.click(state["spots"]["train"])
     predicted = when(lambda state: state["predicted"])["predicted"]
     hands.click(state["spots"]["export"])

@@ -111,8 +111,10 @@ class MainWindow(QMainWindow):
         document, path = self.session.document, self.storage.path
         self.pages.setCurrentWidget(self.down if document.table or document.design.root else self.welcome)
         name = path.name if path else document.table.name if document.table else ""
-        self.setWindowTitle(f"{name}[*] – Ensemble Workbench" if name else "Ensemble Workbench[*]")
-        self.setWindowModified(self.storage.unsaved)
+        unsaved = self.storage.unsaved
+        mark = "[*] (unsaved changes)" if unsaved else "[*]"  # Qt's own is one small star, or a dot on macOS
+        self.setWindowTitle(f"{name}{mark} – Ensemble Workbench" if name else f"Ensemble Workbench{mark}")
+        self.setWindowModified(unsaved)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
