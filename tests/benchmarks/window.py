@@ -139,7 +139,7 @@ def longest_stall(window, gesture):
     import numpy as np
     from PySide6.QtCore import Qt, QTimer
 
-    from tests.ui.driving import settle
+    from tests.ui.driving import settle, wait_until
 
     ticks = []
 
@@ -151,6 +151,8 @@ def longest_stall(window, gesture):
     tick()
     gesture()
     settle(window)
+    painted = time.monotonic() + 0.3  # tables of rows repaint after a pause
+    wait_until(lambda: time.monotonic() > painted)
     tick()
     timer.stop()
     clock, cpu = 1000 * np.diff(ticks, axis=0).max(axis=0)

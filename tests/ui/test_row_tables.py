@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from PySide6.QtCore import QPoint, Qt
 
 from tests.making import LINEAR, mixed_frame
 from tests.ui.driving import cells, panel, settle, train
@@ -25,6 +26,13 @@ def test_selecting_all_rows_asks_only_about_the_cells_in_view(open_frame, monkey
     window.grab()
     assert len(window.session.rows) == 3_000
     assert 0 < len(asked) < 100
+
+
+def test_the_keyboard_selects_to_the_last_row(window, qtbot):
+    rows = panel(window, "data").rows
+    qtbot.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(10, rows.rowViewportPosition(2) + 5))
+    qtbot.keyClick(rows, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    assert window.session.rows.tolist() == list(range(2, 200))
 
 
 def sort_by(window, view, title):

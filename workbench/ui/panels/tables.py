@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QItemSelectionModel, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
 from workbench.data.table import Column, Table
@@ -320,6 +320,16 @@ class RowsView(FieldView):
             self.items.sorted_by = titles.index(before[at]), descending
         else:
             self.items.sorted_by = self.default_sort
+
+    def selectionCommand(self, index: Any, event: QEvent | None = None) -> QItemSelectionModel.SelectionFlag:
+        """Ctrl+Shift+End and Home select up to there, as in a spreadsheet. Qt would only move the cursor."""
+        if (
+            isinstance(event, QKeyEvent)
+            and event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End)
+            and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        ):
+            return QItemSelectionModel.SelectionFlag.SelectCurrent | QItemSelectionModel.SelectionFlag.Rows
+        return super().selectionCommand(index, event)
 
     def selectionChanged(self, _selected: QItemSelection, _deselected: QItemSelection) -> None:
         """Qt's own lists every selected cell whenever an accessibility client is listening."""
