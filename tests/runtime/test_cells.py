@@ -18,6 +18,7 @@ from workbench.runtime.dates import date_part, date_text, read_date
         ("($45.10)", ".", -45.1),
         ("−2,5", ",", -2.5),
         ("12-", ".", -12),
+        ("\uff0d\uff11\uff12\uff0e\uff15", ".", -12.5),
         ("12.5 %", ".", 12.5),
         ("1,5E+03", ",", 1500),
     ],

@@ -29,6 +29,7 @@ FLAG_WORDS = {
 }
 # fmt: on
 LONGEST_NUMBER = 400  # characters; patterns would take long over more
+FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₽₹₺₪¢]|USD|EUR|GBP|CHF|JPY|KRW|RUB|CAD|AUD|INR|CNY|zł|kr\.?|руб\.?|원)"
 DRESSED_NUMBER = re.compile(
     rf"(\()?([-+])? ?(?:{CURRENCY} ?)?([-+(])?([\d.,][\d.,' ]*?)([eE][-+]?\d+)? ?(?:%|{CURRENCY})? ?([-)])?", re.ASCII
@@ -64,6 +65,7 @@ def _undress(text: str) -> tuple[str, str, str] | None:
     if len(text) > LONGEST_NUMBER:
         return None
     if not text.isascii():
+        text = text.translate(FULL_WIDTH)
         text = re.sub(r"\s", " ", text).replace("−", "-").replace("–", "-").replace("’", "'")
     match = DRESSED_NUMBER.fullmatch(unguarded(text.strip()))
     if not match:
