@@ -69,6 +69,7 @@ VARIANTS = {
     "named months": text_of(changed(2, lambda cell: f"{dt.date.fromisoformat(cell):%b %d, %Y}")),
     "case and form": CLEAN.replace("Zürich", "ZÜRICH", 1).replace("Málaga", unicodedata.normalize("NFD", "Málaga"), 1),
     "totals and a note": CLEAN + "Total,11176.5,,\n\nSource: our own books\n",
+    "code fence": "```csv\n" + CLEAN + "```\n",
     "units": CLEAN.replace("code\n", "code\n,[EUR],[date],\n"),
     "one unit": CLEAN.replace("code\n", "code\n,$,,\n"),
     "repeated header": CLEAN.replace("\nNA", "\ntown,price,sold,code\nNA", 1),

@@ -14,7 +14,8 @@ from .raw_table import Cells, RawTable, Texts, cell_text
 
 TOTAL = re.compile(r"(?:(?:grand|sub|overall) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего|합계|총계):?")
 NOTE = re.compile(
-    r"^[*#©(]|^(?i:source|note|generated|exported|printed|page|end of)\b|:|(?:\S+ ){3}|^\d+ (?:rows|records)"
+    r"^[*#©(]|^(?i:source|note|generated|exported|printed|page|end of)\b|:|(?:\S+ ){3}"
+    r"|^\d+ (?:rows|records)|^[-=_`~]{3,}$"
 )
 LAST_ROWS = 8
 SAMPLE_ROWS = 200
