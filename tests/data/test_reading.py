@@ -142,6 +142,7 @@ def test_gaps_in_a_number_column_are_words_in_a_text_column():
         ("a,n\n" + "".join(f"x,1.{250 + i}\n" for i in range(40)) + 'z,"2,5"\n', "('2,5'; row 41)", ["x", "1.25"]),
         ("born,n\n3/25/55,1\n4/2/62,3\n", "3/25/55 is 2055-03-25", ["2055-03-25", "1"]),
         (",0,1\n0,1.5,2.5\n1,0.5,3.5\n", "Line 1 is taken as the header", ["0", "1.5", "2.5"]),
+        ("code,n\n12E3,1\n4471,3\n", "12E3 was read as 12000", ["12000", "1"]),
         ("p,q\n12%,1\n7.5%,3\n", "12% is read as 12", ["12", "1"]),
     ],
 )

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.data.date_order import likely_day_first, shared_order
-from workbench.data.grid import Grid
+from workbench.data.grid import EXPONENT_CODE, Grid
 from workbench.data.table import Column, ReadOptions
 from workbench.runtime.answer import Array
 from workbench.runtime.cells import (
@@ -146,6 +146,12 @@ class _Judge:
         if doubtful and ("," in ambiguous or mark == "," or unsettled):
             value = number_text(read_number(ambiguous, mark))
             self.note(f"In '{self.name}', {ambiguous} was read as {value}. If that is wrong, set the decimal mark.")
+        code = next(filter(EXPONENT_CODE.fullmatch, self.probe), "")
+        if code and not forced:
+            self.note(
+                f"In '{self.name}', {code} was read as {read_number(code, mark):g}. "
+                "If it is a code, set the column's type to category."
+            )
         signs = {sign for text in self.probe for sign in re.findall(f"%|{CURRENCY}", text)}
         if "%" in signs:
             self.note(f"'{self.name}' holds percentages; 12% is read as 12.")

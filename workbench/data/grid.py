@@ -22,6 +22,9 @@ from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.orange import Declared
 from workbench.runtime.raw_table import Cells, RawTable, Texts, is_far_longer
 
+# Programs write 1.2E+04 or 1E5, so 12E3 may well be a code.
+EXPONENT_CODE = re.compile(r"\d{2,}E\d+")
+
 
 @dataclass
 class Grid(RawTable):
@@ -50,6 +53,8 @@ def _plain_columns(layout: Layout, width: int, decimal: str, separator: str) -> 
     found = []
     for at in range(width):
         cells = {row.cell(at) for row in layout.body}.difference(PLAIN_GAPS)
+        if any(map(EXPONENT_CODE.fullmatch, cells)):
+            continue
         if cells and all(map(plain.fullmatch, cells)):
             # In a file that may be European, a column of nothing but 1.234 or 1,234 deserves a notice.
             doubtful = (
