@@ -120,19 +120,19 @@ class _StrayQuotes:
     def mend(self) -> list[int]:
         """Changes the lines that have a stray mark, and gives their numbers."""
         mended = []
-        at = 0
-        while at < len(self.lines):
-            line = self.lines[at]
-            if line.count('"') % 2 and self.open_mark(line) is not None:
-                last, end = self.closing_place(at)
-                if self.is_stray(at, last, end):
-                    self.lines[at] = self.as_typed(line)
-                    mended.append(at + 1)
-                else:
-                    while self.open_mark(self.lines[last], end) is not None:
-                        last, end = self.closing_place(last)
-                    at = last
-            at += 1
+        odd = [at for at, line in enumerate(self.lines) if '"' in line and line.count('"') % 2]
+        last = -1
+        for at in odd:
+            if at <= last or self.open_mark(self.lines[at]) is None:
+                continue
+            last, end = self.closing_place(at)
+            if self.is_stray(at, last, end):
+                self.lines[at] = self.as_typed(self.lines[at])
+                mended.append(at + 1)
+                last = at
+                continue
+            while self.open_mark(self.lines[last], end) is not None:
+                last, end = self.closing_place(last)
         return mended
 
 
@@ -140,7 +140,8 @@ def mend_quotes(text: str, separator: str, name: str) -> tuple[str, list[str]]:
     """The text as standard CSV, line for line, and notices about what was changed."""
     lines = text.split("\n")
     notices = []
-    if '\\"' in text and _uses_backslashes(lines, separator):
+    is_backslashed = "\\" in text and _uses_backslashes(lines, separator)
+    if is_backslashed:
         lines = [_with_doubled_quotes(line) if '\\"' in line else line for line in lines]
     if mended := _StrayQuotes(lines, separator, name).mend():
         notices.append(
@@ -148,4 +149,4 @@ def mend_quotes(text: str, separator: str, name: str) -> tuple[str, list[str]]:
             f"{counted(len(mended), 'line')} (line {listed(mended, quote='')}). "
             "It is kept as part of the text."
         )
-    return "\n".join(lines), notices
+    return "\n".join(lines) if is_backslashed or mended else text, notices
