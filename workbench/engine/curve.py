@@ -11,6 +11,12 @@ from workbench.engine.scope import Round, current, report
 from workbench.runtime.answer import Array, apply_link
 
 CURVE_ROWS = 2_000
+UNSEEN_CLASS = -1  # no answer equals it, so such a row always counts as missed
+
+
+def _class_positions(labels: Array, classes: Array) -> Array:
+    """A fold may lack a rare class, and then numbers the others differently from the dataset."""
+    return np.where(np.isin(labels, classes), np.searchsorted(classes, labels), UNSEEN_CLASS)
 
 
 class Curve:
@@ -24,6 +30,8 @@ class Curve:
             self.rows = np.arange(0, len(sample), 1 + len(sample) // CURVE_ROWS)
             X, y = take(sample.X, self.rows), sample.y[self.rows]
             held_X, held_y = scope.held_out or (X[:0], y[:0])
+            if sample.classes is not None:
+                held_y = _class_positions(held_y, sample.classes)
             self.X, self.y = np.concatenate([X, held_X]), np.concatenate([y, held_y])
 
     def error(self, scores: Array, rows: Array | slice) -> float:

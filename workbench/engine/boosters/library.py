@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.engine.base import Model
-from workbench.engine.curve import Curve
+from workbench.engine.curve import UNSEEN_CLASS, Curve
 from workbench.engine.pool import borrowed_cores
 from workbench.engine.sample import Sample
 from workbench.engine.scope import Round, current, report
@@ -70,6 +70,17 @@ def last_double_of(single: float) -> float:
     return middle if np.float32(middle) == at else float(np.nextafter(middle, -np.inf))
 
 
+def _watched_rows(curve: Curve, sample: Sample) -> tuple[Watched, float]:
+    """Also the share of held-out rows whose class the fit lacks. The libraries refuse to be shown those."""
+    if not curve.active:
+        return [], 0.0
+    training = np.arange(len(curve.rows))
+    held_out = np.arange(len(curve.rows), len(curve.y))
+    known = held_out[curve.y[held_out] != UNSEEN_CLASS] if sample.n_classes else held_out
+    watched = [(curve.X[rows], curve.y[rows]) for rows in (training, known) if len(rows)]
+    return watched, (len(held_out) - len(known)) / max(len(held_out), 1)
+
+
 class Library(Model):
     def _train(self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound) -> Node:
         """Fit `booster_`, and return it lowered."""
@@ -79,18 +90,18 @@ class Library(Model):
         return "number" if not self._n_classes else "logistic" if self._n_classes == 2 else "softmax"
 
     def _fit(self, sample: Sample) -> None:
-        scope, curve = current(), Curve(sample, self.n_estimators)
-        parts = (slice(len(curve.rows)), slice(len(curve.rows), None)) if curve.active else ()
-        watched = [(curve.X[part], curve.y[part]) for part in parts if len(curve.y[part])]
+        scope = current()
+        watched, unseen_share = _watched_rows(Curve(sample, self.n_estimators), sample)
 
         def after_round(number: int, errors: Sequence[float]) -> bool:
-            report(Round(number, self.n_estimators, *errors))  # type: ignore[arg-type]
+            training, held_out = [*errors, np.nan, np.nan][:2]
+            held_out += unseen_share * (1 - held_out)
+            report(Round(number, self.n_estimators, training=training, held_out=held_out))
             return bool(scope.stop.flag[0] or scope.stop.keeping)
 
+        rounds = min(self.n_estimators, scope.round_limit or self.n_estimators)
         with borrowed_cores() as threads:
-            self.node_ = self._train(
-                sample, min(self.n_estimators, scope.round_limit or self.n_estimators), threads, watched, after_round
-            )
+            self.node_ = self._train(sample, rounds, threads, watched, after_round)
         scope.stop.check()
 
     def _answer(self, X: Any) -> Answer:
