@@ -73,6 +73,8 @@ def test_boosters(name, classes):
     else:
         expected = model.booster_.predict(model._data(new) if name == "XGBoost" else new)
     expected = expected.reshape(len(new), -1)
+    if not classes:  # the library is given a standardised target
+        expected = expected.astype(float) * y.std() + y.mean()
     assert answer_node(model._lower(), new).values[:, -expected.shape[1] :] == pytest.approx(
         expected, rel=1e-5, abs=1e-5
     )

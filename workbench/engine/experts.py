@@ -13,7 +13,7 @@ from sklearn import tree
 from workbench.engine.base import Classifier, Regressor
 from workbench.engine.combiner import Combiner, Evidence
 from workbench.engine.folds import inner_folds
-from workbench.engine.learners.prepared import learn_steps
+from workbench.engine.learners.prepared import learn_steps, standardised_target
 from workbench.engine.members import out_of_fold
 from workbench.engine.sample import Sample
 from workbench.engine.scope import Round, current, report, rounds
@@ -63,6 +63,8 @@ def _fit_gate(Z: Array, said: Array, sample: Sample, alpha: float) -> tuple[Arra
 
 def _first_division(Z: Array, sample: Sample, experts: int) -> Array:
     """Identical experts would never part from an even start, so a small tree draws their first regions."""
+    if not sample.n_classes:  # scikit-learn's tree takes a tiny spread for none
+        sample, _ = standardised_target(sample)
     kind = tree.DecisionTreeClassifier if sample.n_classes else tree.DecisionTreeRegressor
     divider = kind(max_leaf_nodes=max(2, experts), min_weight_fraction_leaf=0.4 / max(2, experts), random_state=0)
     regions = np.unique(divider.fit(Z, sample.y, sample.weights).apply(Z), return_inverse=True)[1]

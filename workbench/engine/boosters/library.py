@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.engine.base import Model
 from workbench.engine.curve import UNSEEN_CLASS, Curve
+from workbench.engine.learners.prepared import standardised_target
 from workbench.engine.pool import borrowed_cores
 from workbench.engine.sample import Sample
 from workbench.engine.scope import Round, current, report
@@ -81,6 +82,12 @@ def _watched_rows(curve: Curve, sample: Sample) -> tuple[Watched, float]:
     return watched, (len(held_out) - len(known)) / max(len(held_out), 1)
 
 
+def _in_target_units(node: Node, centre: float, scale: float) -> Node:
+    if node["kind"] == "constant":
+        return node | {"values": node["values"] * scale + centre}
+    return node | {"values": node["values"] * scale, "base": node["base"] * scale + centre}
+
+
 class Library(Model):
     def _train(self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound) -> Node:
         """Fit `booster_`, and return it lowered."""
@@ -92,17 +99,24 @@ class Library(Model):
     def _fit(self, sample: Sample) -> None:
         scope = current()
         watched, unseen_share = _watched_rows(Curve(sample, self.n_estimators), sample)
+        centre, scale = 0.0, 1.0
+        if not sample.n_classes:
+            # The libraries hold targets in single precision, and ignore gains below a fixed size.
+            sample, undo = standardised_target(sample)
+            centre, scale = undo["centre"], undo["scale"]
+            watched = [(X, (y - centre) / scale) for X, y in watched]
 
         def after_round(number: int, errors: Sequence[float]) -> bool:
             training, held_out = [*errors, np.nan, np.nan][:2]
             held_out += unseen_share * (1 - held_out)
-            report(Round(number, self.n_estimators, training=training, held_out=held_out))
+            report(Round(number, self.n_estimators, training=training * scale, held_out=held_out * scale))
             return bool(scope.stop.flag[0] or scope.stop.keeping)
 
         rounds = min(self.n_estimators, scope.round_limit or self.n_estimators)
         with borrowed_cores() as threads:
-            self.node_ = self._train(sample, rounds, threads, watched, after_round)
+            node = self._train(sample, rounds, threads, watched, after_round)
         scope.stop.check()
+        self.node_ = _in_target_units(node, centre, scale)
 
     def _answer(self, X: Any) -> Answer:
         return answer_lowered(self.node_, X)
