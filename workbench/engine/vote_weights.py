@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from workbench.engine.combiner import Evidence
 from workbench.engine.sample import Sample
 from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.rules import apply_rule
+
+VoteWith = Callable[[Array], Node]  # the vote as it would be with those weights
 
 GREEDY_STEPS = 40
 GREEDY_ROWS = 10_000  # rules other than the mean are recombined at every step
@@ -24,16 +26,16 @@ def _or_equal(weights: Array) -> Array:
     return weights / weights.sum() if weights.sum() > 0 else np.full(len(weights), 1 / len(weights))
 
 
-def by_skill(evidence: Evidence, _vote: Node) -> Array:
+def by_skill(evidence: Evidence, _vote_with: VoteWith) -> Array:
     """In proportion to how far each member's loss is below that of the constant answer."""
     constant = _squared_loss(evidence.sample.prior(), evidence.sample)
     return _or_equal(np.array([max(0, constant - _squared_loss(a.values, evidence.sample)) for a in evidence.answers]))
 
 
-def by_accuracy(evidence: Evidence, vote: Node) -> Array:
+def by_accuracy(evidence: Evidence, vote_with: VoteWith) -> Array:
     sample = evidence.sample
     if not sample.n_classes:
-        return by_skill(evidence, vote)
+        return by_skill(evidence, vote_with)
     return _or_equal(np.array([np.average(a.labels == sample.y, weights=sample.weights) for a in evidence.answers]))
 
 
@@ -54,8 +56,8 @@ def greedy_mean(answers: Sequence[Answer], sample: Sample, most_members: int | N
     return _or_equal(best)
 
 
-def by_greedy_selection(evidence: Evidence, vote: Node) -> Array:
-    if vote["rule"] in ("soft", "mean"):
+def by_greedy_selection(evidence: Evidence, vote_with: VoteWith) -> Array:
+    if vote_with(np.ones(len(evidence.answers)))["rule"] in ("soft", "mean"):
         return greedy_mean(evidence.answers, evidence.sample)
     rows = np.arange(0, len(evidence.sample), 1 + len(evidence.sample) // GREEDY_ROWS)
     sample, answers = evidence.sample.take(rows), [answer.take(rows) for answer in evidence.answers]
@@ -63,7 +65,7 @@ def by_greedy_selection(evidence: Evidence, vote: Node) -> Array:
     best, best_loss = counts, np.inf
     for _ in range(GREEDY_STEPS // 2):
         trials = counts + np.eye(len(answers))
-        losses = [_squared_loss(apply_rule({**vote, "weights": trial}, answers).values, sample) for trial in trials]
+        losses = [_squared_loss(apply_rule(vote_with(trial), answers).values, sample) for trial in trials]
         counts = trials[np.argmin(losses)]
         if min(losses) < best_loss * (1 - 1e-9):
             best, best_loss = counts, min(losses)

@@ -14,12 +14,12 @@ from workbench.engine.scope import notify
 from workbench.engine.vote_weights import LEARNED_WEIGHTS
 from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.errors import UserError
-from workbench.runtime.rules import RULES, apply_rule
+from workbench.runtime.rules import RULES, apply_rule, count_voters, majority_of
 
 
 def describe_vote(owner: Any, rule: str, weights: Array) -> Node:
     """The "vote" node for an estimator with the parameters `k`, `pos_label` and `fallback`, checked."""
-    n_classes, members = owner._n_classes, len(weights)
+    n_classes = owner._n_classes
     if rule not in RULES or not RULES[rule].suits(n_classes):
         fitting = [name for name, known in RULES.items() if known.suits(n_classes)]
         raise UserError(f"The rule {rule!r} does not suit this target. Choose from {', '.join(fitting)}.")
@@ -29,9 +29,9 @@ def describe_vote(owner: Any, rule: str, weights: Array) -> Node:
         if owner.pos_label is not None and owner.pos_label not in classes:
             raise UserError(f"pos_label is {owner.pos_label!r}, but the classes are {classes}.")
         vote["positive"] = 1 if owner.pos_label is None else classes.index(owner.pos_label)
-        vote["k"] = members // 2 + 1 if owner.k is None else int(owner.k)
-        if rule == "k_of_n" and not 1 <= vote["k"] <= members:
-            raise UserError(f"k must be from 1 to the number of members, {members}.")
+        vote["k"] = majority_of(weights) if owner.k is None else int(owner.k)
+        if rule == "k_of_n" and not 1 <= vote["k"] <= len(weights):
+            raise UserError(f"k must be from 1 to the number of members, {len(weights)}.")
     return {**vote, "fallback": bool(getattr(owner, "fallback", False))}
 
 
@@ -70,10 +70,14 @@ class Voting(Combiner):
         super()._fit(sample)
 
     def _learn(self, evidence: Evidence | None) -> None:
-        self._vote = describe_vote(self, self._rule(), self._given_weights())
-        if evidence is not None:
-            self._vote["weights"] = self._learner()(evidence, self._vote)
-        self.weights_ = self._vote["weights"]
+        def vote_with(weights: Array) -> Node:
+            return describe_vote(self, self._rule(), weights)
+
+        self.weights_ = self._given_weights() if evidence is None else self._learner()(evidence, vote_with)
+        self._vote = vote_with(self.weights_)
+        voters = count_voters(self.weights_)
+        if self._rule() == "k_of_n" and self._vote["k"] > voters:
+            notify(f"K is {self.k}, but only {voters} of the members have a weight, so no row is positive.")
 
     def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
         return apply_rule(self._vote, answers)

@@ -49,7 +49,7 @@ def _check_rule(block: Block, settings: dict[str, Any], problem: Problem | None)
                 "Choose another rule."
             ),
         )
-    voters = settings.get("n_estimators", len(members))
+    voters = settings.get("n_estimators", len(block.voters))
     if voters and (settings.get("k") or 0) > voters:
         yield UNFINISHED, f"needs {settings['k']} members to agree but has only {voters}. Lower K or add members."
     if settings["rule"] == "score" and (

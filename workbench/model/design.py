@@ -45,6 +45,12 @@ class Block:
         return [member for member in self.members if member.enabled]
 
     @property
+    def voters(self) -> list[Block]:
+        """The members that are switched on and, where weights are set, have one."""
+        is_manual = self.params.get("weights") == "manual"
+        return [member for member in self.active_members if any(member.weight) or not is_manual]
+
+    @property
     def active_final(self) -> Block | None:
         return self.final if self.final and self.final.enabled else None
 

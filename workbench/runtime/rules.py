@@ -61,6 +61,15 @@ def weighted_median(values: Array, weights: Array) -> Array:
     return np.take_along_axis(ordered, np.array(middles), axis=0).mean(axis=0)
 
 
+def count_voters(weights: Array) -> int:
+    """A member whose weights are all 0 is switched off."""
+    return int(np.reshape(weights, (len(weights), -1)).any(axis=1).sum())
+
+
+def majority_of(weights: Array) -> int:
+    return count_voters(weights) // 2 + 1
+
+
 def borda_points(scores: Array) -> Array:
     """For members × classes × rows: how many classes each class strictly beats."""
     points = np.zeros(scores.shape)

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QSlider
 
 from workbench.controller.trainer import Trainer
@@ -15,7 +16,7 @@ from workbench.evaluation.results import Result
 from workbench.model.design import Block
 from workbench.model.recombination import MemberWorth, as_vote, results_by_rule, worth_of_members
 from workbench.model.run import Run
-from workbench.runtime.rules import RULES
+from workbench.runtime.rules import RULES, majority_of
 from workbench.ui.designer.cards import HEAVIEST
 from workbench.ui.panels.combine_decision import DecisionView
 from workbench.ui.panels.panel import Panel
@@ -134,7 +135,7 @@ class CombinePanel(Panel):
                     "K: how many must agree",
                     len(members),
                     partial(self._set_k, vote.uid),
-                    lambda v: v.params.get("k") or len(members) // 2 + 1,
+                    self._k_of,
                     1,
                 )
             for uid, title in members:
@@ -164,7 +165,8 @@ class CombinePanel(Panel):
         steps: int,
     ) -> None:
         control, figure, name, at = slider(title, highest, moved), label(), Line(title), len(self.sliders)
-        control.setMinimum(int(steps == 1))
+        with QSignalBlocker(control):  # raising its minimum moves it, which is no choice of the user's
+            control.setMinimum(int(steps == 1))
         name.setMaximumWidth(160)
         self.sliders[key] = control
         for place, widget in enumerate((name, control, figure)):
@@ -178,6 +180,10 @@ class CombinePanel(Panel):
 
     def _weight_of(self, uid: str, vote: Block) -> float:
         return self.trainer.shown_weights(vote.uid)[uid]
+
+    def _k_of(self, vote: Block) -> int:
+        weights = [self._weight_of(member.uid, vote) for member in vote.active_members]
+        return vote.params.get("k") or majority_of(np.array(weights))
 
     def _set_k(self, vote: str, k: int) -> None:
         self.session.edit_block("Change K", vote, lambda block: block.with_params(k=k), (vote, "k"))
