@@ -82,3 +82,11 @@ def test_a_row_without_an_answer_was_not_caught(classes):
     assert scores["f1"] == pytest.approx(f1s[1] if classes == 2 else f1s.mean())
     if classes == 2:
         assert scores["recall"] == pytest.approx(np.mean(labels[y == 1] == 1))
+
+
+@pytest.mark.parametrize("setup", [{"folds": 3}, {"folds": 5}, {"hide_test": True}, {"time": "x0"}])
+def test_the_baseline_always_gives_the_answer_that_it_is_named_for(setup):
+    run = train(coin_flips(202), LINEAR, **setup)
+    (label,) = set(run.baseline.answer.labels.tolist())
+    assert f"“{run.problem.class_names[label]}”" in run.baseline_title()
+    assert run.baseline.scores["recall"] == (label == run.problem.positive)

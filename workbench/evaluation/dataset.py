@@ -58,6 +58,10 @@ class Dataset:
     def n_folds(self) -> int:
         return int(self.fold.max()) + 1
 
+    @cached_property
+    def commonest_class(self) -> int:
+        return int(np.bincount(self.y[self.fold != HIDDEN]).argmax())
+
     @property
     def categorical(self) -> list[int]:
         return [at for at, feature in enumerate(self.features) if feature.levels is not None]

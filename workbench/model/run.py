@@ -108,9 +108,7 @@ class Run:
     def baseline_title(self) -> str:
         data = self.problem.data
         return (
-            f"answering “{self.problem.class_names[np.bincount(data.y).argmax()]}”"
-            if data.n_classes
-            else "answering the mean"
+            f"answering “{self.problem.class_names[data.commonest_class]}”" if data.n_classes else "answering the mean"
         )
 
     def lines(self) -> list[Line]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 
+import numpy as np
+
 from workbench.engine.history import History
 from workbench.engine.pool import spread
 from workbench.engine.scope import current
@@ -18,7 +20,7 @@ from workbench.model.design import Design
 from workbench.model.problem import Problem
 from workbench.model.recipes import recipe_for, with_decision
 from workbench.model.run import Run
-from workbench.runtime.answer import Array
+from workbench.runtime.answer import Answer, Array
 from workbench.runtime.errors import counted
 from workbench.runtime.nodes import answer_constant
 
@@ -71,12 +73,19 @@ class Training:
                 plan.cache.put(key, result)
         return result
 
+    def _constant_answer(self, fold: int) -> Answer:
+        data = self.data
+        prior = data.sample(data.training_rows(data.outer(fold)), with_inputs=False).prior()
+        answer = answer_constant(prior, bool(data.n_classes), len(data.rows_of(fold)))
+        if answer.labels is None:
+            return answer
+        # Among near-equal classes, each fold would have a commonest class of its own.
+        return answer._replace(labels=np.full_like(answer.labels, data.commonest_class))
+
     def baseline(self, folds: Sequence[int]) -> Result:
         data, key = self.data, f"{self.data.key}:baseline:{tuple(folds)}:{self.problem.positive}"
         if (result := self.plan.cache.get(key)) is None:
-            priors = [data.sample(data.training_rows(data.outer(fold)), with_inputs=False).prior() for fold in folds]
-            sizes = [len(data.rows_of(fold)) for fold in folds]
-            answers = [answer_constant(prior, bool(data.n_classes), n) for prior, n in zip(priors, sizes, strict=True)]
+            answers = [self._constant_answer(fold) for fold in folds]
             self.plan.cache.put(key, result := result_of(answers, data, folds, self.problem.positive))
         return result
 
