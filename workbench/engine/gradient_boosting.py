@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.engine.base import Classifier, Model, Regressor, count_of
 from workbench.engine.curve import Curve
+from workbench.engine.divergence import largest_step, require_within
 from workbench.engine.folds import inner_folds
 from workbench.engine.losses import SquaredError, loss_for
 from workbench.engine.sample import Sample
@@ -58,6 +59,7 @@ class GradientBoosting(Model):
         raw, *scores = (np.repeat(self._start[:, None], len(X), axis=1) for X in (sample.X, *followed))
         grown: list[list[Tree]] = []
         best, lowest = 0, np.inf
+        step_limit = np.inf if sample.n_classes else largest_step(sample.y)
         for number in rounds(total):
             gradients, hessians = loss.derivatives(raw, sample)
             if sample.weights is not None:
@@ -67,6 +69,7 @@ class GradientBoosting(Model):
                 stop.check()
                 tree = grower.grow(gradients[k], hessians[k], seed + 7919 * (number * len(raw) + k))
                 self._leaf_values(tree, grower, loss, sample, raw[k])
+                require_within(tree.values, step_limit)
                 grower.add_to(raw[k], tree)
                 for X, score in zip(followed, scores, strict=True):
                     score[k] += tree.values[:, 0].take(leaves(tree, X))

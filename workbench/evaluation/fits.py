@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.engine.divergence import probed_rows, require_converged, require_within
 from workbench.engine.history import History
 from workbench.engine.scope import Round, current, scoped
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
@@ -112,7 +113,11 @@ def fit_once(
     with fitting(data, rows, split, recorder, watched), scoped(held_out=held_out):
         model = fit_member(estimator, sample)
         cut_short = current().stop.keeping and bool(recorder.events or not watched)
-    answer = answer_of(model, data.X[answered], sample.classes) if len(answered) else None
+    require_converged(answer_of(model, sample.X[probed_rows(len(sample))], sample.classes), sample.y)
+    answer = None
+    if len(answered):
+        answer = answer_of(model, data.X[answered], sample.classes)
+        require_within(answer.values)
     node = lower(model, sample.classes) if keep_model else None
     return Fit(answer, node, time.perf_counter() - started, recorder.traces(), cut_short)
 

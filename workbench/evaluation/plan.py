@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from workbench.engine.combiner import HELD_OUT, TRAINING, Evidence
+from workbench.engine.divergence import probed_rows, require_converged
 from workbench.engine.pool import spread
 from workbench.engine.scope import Stop, current, scoped
 from workbench.engine.trees.walk import answer_lowered
@@ -58,6 +59,15 @@ def failure_of(recipe: Recipe, error: Exception) -> Exception:
     if isinstance(error, MemoryError):
         return UserError(f"{recipe.name} ran out of memory. Make it smaller, or train on a sample of the rows.")
     return UserError(f"{recipe.name} could not be trained: {str(error).strip().rstrip('.')}. Change or remove it.")
+
+
+def _require_sound_combination(combiner: Any, evidence: Evidence) -> None:
+    probed = probed_rows(len(evidence.sample))
+    sample = evidence.sample.take(probed)
+    answers = [answer.take(probed) for answer in evidence.answers]
+    # A combination may be as wild as its members are on rows that they had not seen.
+    plausible = np.concatenate([evidence.sample.y, *(answer.predictions for answer in answers)])
+    require_converged(combiner._combine(answers, sample.X), plausible)
 
 
 class Plan:
@@ -187,6 +197,8 @@ class Plan:
         try:
             with fitting(data, rows, split, recorder, split in self._watched):
                 combiner._learn(evidence)
+            if evidence is not None:
+                _require_sound_combination(combiner, evidence)
             answer = combiner._combine(said, data.X[answered] if with_inputs else None) if said else None
         except Exception as error:
             raise failure_of(recipe, error) from error

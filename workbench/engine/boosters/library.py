@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.engine.base import Model
 from workbench.engine.curve import UNSEEN_CLASS, Curve
+from workbench.engine.divergence import largest_step, require_within
 from workbench.engine.learners.prepared import standardised_target
 from workbench.engine.pool import borrowed_cores
 from workbench.engine.sample import Sample
@@ -116,6 +117,7 @@ class Library(Model):
         with borrowed_cores() as threads:
             node = self._train(sample, rounds, threads, watched, after_round)
         scope.stop.check()
+        require_within(node["values"], np.inf if sample.n_classes else largest_step(sample.y))
         self.node_ = _in_target_units(node, centre, scale)
 
     def _answer(self, X: Any) -> Answer:
