@@ -39,13 +39,24 @@ def _committee(data: Dataset, rows: int) -> list[object]:
     return [*judges, NeighboursClassifier(n_neighbors=7, **shared)] if rows <= NEIGHBOUR_ROWS else judges
 
 
+def judging_folds(data: Dataset, rows: Array) -> list[tuple[Array, Array]]:
+    """Folds within `rows` that keep to the groups or time order, so that no row is vouched for by its twins."""
+    strata = data.y[rows] if data.n_classes else np.zeros(len(rows))
+    groups = None if data.groups is None else data.groups[rows]
+    times = None if data.times is None else data.times[rows]
+    count = 10 if len(rows) < 5_000 else 3
+    folds = divide(strata, groups, times, count, data.seed)
+    if times is not None and folds:  # the earliest rows have no past, so the later ones judge them
+        earliest = folds[0][0]
+        folds.append((np.setdiff1d(np.arange(len(rows)), earliest), earliest))
+    return folds
+
+
 def find_suspects(data: Dataset, rows: Array, mean_weight: Array) -> Suspects:
     """A row is suspect when models that never saw it are sure of another label, and AdaBoost struggled with it."""
     suspicion, likelier = np.zeros(len(data.y)), data.y.copy()
     sample = data.sample(rows)
-    folds = divide(
-        sample.y if data.n_classes else np.zeros(len(rows)), None, None, 10 if len(rows) < 5_000 else 3, data.seed
-    )
+    folds = judging_folds(data, rows)
     _, answers = out_of_fold([(judge, sample) for judge in _committee(data, len(rows))], folds)
     trust = (greedy_mean(answers, sample) + 1 / len(answers)) / 2
     said = np.einsum("m,mnk->nk", trust, np.array([answer.values for answer in answers]))
