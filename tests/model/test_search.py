@@ -4,6 +4,7 @@ import pytest
 from tests.making import ADABOOST, FOREST, LINEAR, block, coin_flips, mixed_frame, problem_of, train
 from workbench.engine.scope import Stop, scoped
 from workbench.evaluation.fits import Cache
+from workbench.evaluation.selection import MOST_MEMBERS
 from workbench.model import auto_build as building
 from workbench.model.design import Block
 from workbench.model.design_json import design_from_record, design_record
@@ -24,7 +25,7 @@ def test_auto_build_gives_an_ordinary_small_design_and_can_be_stopped():
     problem, stop, trials, cache = problem_of(mixed_frame(300)), Stop(), [], Cache()
     with scoped(stop=stop):
         run = building.auto_build(problem, AMPLE, cache, stopping_after(6, trials, stop))
-    assert len(trials) == 6 and run.complete and len(run.members) <= building.MOST_MEMBERS
+    assert len(trials) == 6 and run.complete and len(run.members) <= MOST_MEMBERS
     assert run.result.scores["auc"] == trials[-1].best > trials[0].score
     again = Training(problem, design_from_record(design_record(run.design)), cache).run()
     assert again.fits_made == 0 and SEARCHED in again.notices

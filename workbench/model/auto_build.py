@@ -7,24 +7,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.folds import deal_folds
 from workbench.engine.pool import threads
 from workbench.engine.scope import Stop, scoped
-from workbench.engine.vote_weights import greedy_mean
 from workbench.evaluation.events import Tell, Tried
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.plan import Executor
-from workbench.evaluation.results import Result, by_folds, result_of, scored_rows
+from workbench.evaluation.results import Result, scored_rows
+from workbench.evaluation.selection import cross_selected, select_weights
 from workbench.model import portfolio
 from workbench.model.design import Block, Design
 from workbench.model.problem import Problem
 from workbench.model.run import Run
 from workbench.model.search import Search, Trial
 from workbench.model.training import SEARCHED, Training
-from workbench.runtime.answer import Answer, Array, apply_link
+from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
 
-MOST_MEMBERS, MOST_TRIALS, MOST_SKIPS = 6, 40, 25
+MOST_TRIALS = 40
+MOST_SKIPS = 25
 FINAL_FIT = 1.45  # a fit on all rows against one on a fold, with a margin
 
 
@@ -34,26 +34,6 @@ class _Builder:
         self.trials: list[Trial] = []
         self.weights: Array = np.empty(0)
         self.result: Result | None = None
-
-    def _select(self, rows: Array, positions: Array | slice = slice(None)) -> Array:
-        answers = [trial.result.answer.take(positions) for trial in self.trials]
-        return greedy_mean(answers, self.data.sample(rows[positions], with_inputs=False), MOST_MEMBERS)
-
-    def _cross_selected(self, rows: Array) -> Answer:
-        """Each part of the held-out rows is answered by members and weights that were chosen on the other parts."""
-        data, several = self.data, len(self.search.folds) > 1
-        part = (
-            data.fold[rows]
-            if several
-            else deal_folds(np.zeros(len(rows)), None if data.groups is None else data.groups[rows], 2, 0)
-        )
-        values = np.zeros(self.trials[0].result.answer.values.shape)
-        for at in np.unique(part):
-            weights = self._select(rows, part != at) if (part != at).any() else np.eye(len(self.trials))[0]
-            for weight, trial in zip(weights, self.trials, strict=True):
-                if weight:
-                    values[part == at] += weight * trial.result.answer.values[part == at]
-        return apply_link("probability" if data.n_classes else "number", values)
 
     def reserve(self, extra: float = 0) -> float:
         """Seconds that the final fits will take."""
@@ -78,10 +58,9 @@ class _Builder:
             return None
         if trial is not None:
             self.trials.append(trial)
-            rows = scored_rows(self.data, search.folds)
-            self.weights = self._select(rows)
-            answers = by_folds(self._cross_selected(rows), self.data, search.folds)
-            self.result = result_of(answers, self.data, search.folds, search.problem.positive)
+            answers = [trial.result.answer for trial in self.trials]
+            self.weights = select_weights(answers, self.data, scored_rows(self.data, search.folds))
+            self.result = cross_selected(answers, self.data, search.folds, search.problem.positive)
             scores = trial.result.scores[self.metric], self.result.scores[self.metric]
             self.tell(Tried(block.in_words(task), self.metric, *scores, search.elapsed, block.params))
         return trial
