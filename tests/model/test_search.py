@@ -37,6 +37,26 @@ def test_auto_build_reports_chance_on_coin_flips(monkeypatch):
     assert np.mean([run.result.scores["auc"] for run in runs]) == pytest.approx(0.5, abs=0.04)
 
 
+def test_dropping_a_searched_member_is_scored_on_rows_that_did_not_choose_the_weights():
+    members = LINEAR, block("knn")
+    record = block("voting", *members, weights=[1, 0.3]) | {"searched": True}
+    run = train(mixed_frame(300, 0), record, folds=3)
+    linear, neighbours = (run.results[member.uid].answer.predictions for member in run.members)
+    fold = run.problem.data.fold[run.rows]
+    errors = []
+    for at in range(3):
+        own = fold == at
+        shares = np.linspace(0, 1, 1001)[:, None]
+        mixed = shares * linear + (1 - shares) * neighbours - run.y
+        best = (mixed[:, ~own] ** 2).mean(axis=1).argmin()
+        errors.append(np.sqrt(np.mean(mixed[best, own] ** 2)))
+
+    alone = run.results[run.members[0].uid].scores["rmse"]
+    change = worth_of_members(run, Cache())[1].if_dropped["rmse"]
+    assert change == pytest.approx(alone - np.mean(errors), abs=1e-3)
+    assert change != pytest.approx(alone - run.result.scores["rmse"], abs=1e-3)
+
+
 def test_tuning_starts_from_the_present_settings_and_improves_them():
     stop, trials = Stop(), []
     with scoped(stop=stop):
@@ -50,7 +70,7 @@ def test_importance_is_by_original_column_and_dependence_follows_the_signal():
     assert (ranked[0].name, ranked[-1].name) == ("a", "day") and len(ranked) == 4
     by_colour, by_a = partial_dependence(run, "colour"), partial_dependence(run, "a")
     assert by_colour.labels[by_colour.means.argmax()] == "red" and by_a.means[-1] > by_a.means[0] + 0.5
-    assert all(worth.without is not None for worth in worth_of_members(run, Cache()))
+    assert all(worth.if_dropped is not None for worth in worth_of_members(run, Cache()))
 
 
 def test_one_rows_account_is_its_held_out_answer_and_follows_edits():

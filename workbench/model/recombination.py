@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from workbench.evaluation.diagnostics import dissent
 from workbench.evaluation.fits import Cache
+from workbench.evaluation.metrics import Scores
 from workbench.evaluation.results import Result
+from workbench.evaluation.selection import cross_selected
 from workbench.model.check import check
 from workbench.model.design import Block, Design
 from workbench.model.run import Run, root_node
@@ -20,7 +23,7 @@ from workbench.runtime.rules import RULES
 class MemberWorth(NamedTuple):
     block: Block
     dissent: float
-    without: Result | None
+    if_dropped: Scores | None  # how each score changes; None where that needs training
 
 
 def as_vote(design: Design, rule: str) -> Design:
@@ -48,17 +51,38 @@ def results_by_rule(run: Run, cache: Cache) -> dict[str, Result]:
     return {rule: result for rule, result in found.items() if result}
 
 
+def _reselected(run: Run, members: Sequence[Block]) -> Result | None:
+    """A searched vote of these members, with no row scored by weights that it helped to choose."""
+    if not members:
+        return None
+    answers = [run.results[member.uid].answer for member in members]
+    return cross_selected(answers, run.problem.data, run.folds, run.problem.positive)
+
+
+def _is_as_searched(run: Run) -> bool:
+    is_mean = run.root.settings(run.problem.task).get("rule") in ("soft", "mean")
+    is_manual = run.root.params.get("weights") == "manual"
+    return bool(run.root.weights_searched) and is_manual and is_mean and not run.design.decision.applies
+
+
 def worth_of_members(run: Run, cache: Cache) -> list[MemberWorth]:
-    return [
-        MemberWorth(
-            member,
-            dissent(
-                run.results[member.uid].answer, [run.results[m.uid].answer for m in run.members if m is not member]
-            ),
-            _cached_result(run, run.design.remove(member.uid), cache) if run.root.fits_members_apart else None,
-        )
-        for member in run.members
-    ]
+    is_searched = _is_as_searched(run)
+    whole = _reselected(run, run.members) if is_searched else run.result
+    worths = []
+    for member in run.members:
+        others = [other for other in run.members if other is not member]
+        without = None
+        if is_searched:
+            without = _reselected(run, others)
+        elif run.root.fits_members_apart:
+            without = _cached_result(run, run.design.remove(member.uid), cache)
+        change = None
+        if whole and without:
+            change = {name: without.scores[name] - value for name, value in whole.scores.items()}
+        answers = [run.results[other.uid].answer for other in others]
+        differs = dissent(run.results[member.uid].answer, answers)
+        worths.append(MemberWorth(block=member, dissent=differs, if_dropped=change))
+    return worths
 
 
 def ruling_experts(run: Run) -> Array:

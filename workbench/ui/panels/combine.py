@@ -37,7 +37,8 @@ class CombinePanel(Panel):
         self.sliders_area, self.decision = scrolling(), DecisionView(self)
         self.sliders: dict[str, QSlider] = {}
         self.updaters: list[Callable[[Block], None]] = []
-        self.rules_box = section("Rules: click one to use it", (self.rules, 1))
+        self.caveat = label("These rows also chose the weights, so each score is a little kind.", "muted", wrap=True)
+        self.rules_box = section("Rules: click one to use it", (self.rules, 1), self.caveat)
         self.members_box = section("Members", (self.members, 1), (self.sliders_area, 1))
         layout = row((self.rules_box, 12), (self.members_box, 10), (self.decision.widget, 11), spacing=12)
         self.fill(layout, trainer.ran, trainer.began)
@@ -91,6 +92,7 @@ class CombinePanel(Panel):
 
         cells = [[title(rule), *(show_score(results[rule].scores[name]) for name in names)] for rule in rules]
         titles = [METRICS[name].title.removesuffix(" accuracy") for name in names]
+        self.caveat.setVisible(bool(run.root.weights_searched))
         self.rules.items.marked = np.array(rules) == used
         self.rules.show_items(text_fields(["Rule", *titles], cells), len(rules))
 
@@ -99,8 +101,8 @@ class CombinePanel(Panel):
             return f"{worths[at].dissent:.1%}" if run.problem.data.n_classes else show_score(worths[at].dissent)
 
         def without(at: int) -> str:
-            result = worths[at].without
-            return show_score(result.scores[metric] - run.result.scores[metric], signed=True) if result else "–"
+            change = worths[at].if_dropped
+            return show_score(change[metric], signed=True) if change else "–"
 
         fields = [
             Field("Member", lambda at: run.titles[worths[at].block.uid]),
