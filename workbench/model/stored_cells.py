@@ -60,7 +60,7 @@ def _fitting_cells(
     name = spec["name"]
     if spec["type"] == "number" and percent_signs(shown.distinct).any():
         stored = read_stored()
-        if stored.distinct == shown.distinct:
+        if np.array_equal(_values(spec, stored), _values(spec, shown), equal_nan=True):
             return shown
         if _learned_stored_percents(spec, shown, stored, state["metadata"]["rows"]):
             notices.append(fractions_notice(name))
