@@ -15,6 +15,7 @@ BENCHMARKS = {
     "million": "speed",
     "scale": "large",
     "reading": "large",
+    "workbook": "workbook",
     "history": "large",
     "window": "window",
     "defaults": "accuracy",
