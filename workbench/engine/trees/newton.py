@@ -109,9 +109,9 @@ def _atomic_add(_context: Any, counter: Any, _amount: Any) -> Any:
 @intrinsic
 def _give_way(_context: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
-        if sys.platform != "win32":
-            kind = ir.FunctionType(ir.IntType(32), [])
-            builder.call(cgutils.get_or_insert_function(builder.module, kind, "sched_yield"), [])
+        name = "SwitchToThread" if sys.platform == "win32" else "sched_yield"
+        kind = ir.FunctionType(ir.IntType(32), [])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [])
         return context.get_dummy_value()
 
     return types.void(), emit
