@@ -1,12 +1,21 @@
 """How every kernel is compiled."""
 
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
+from numba.misc.appdirs import user_cache_dir
 
 from workbench.runtime.answer import Array
+
+if getattr(sys, "frozen", False) and not numba.config.CACHE_DIR:
+    # numba would write beside the source, inside the stand-alone app, and break its signature.
+    # It stamps a frozen kernel with the running program, so each program needs its own folder.
+    _cache = Path(user_cache_dir("ensemble-workbench", appauthor=False))
+    numba.config.CACHE_DIR = str(_cache / "kernels" / Path(sys.executable).stem)
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
