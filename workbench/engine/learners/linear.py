@@ -19,12 +19,22 @@ def linear_node(fitted: Any, n_classes: int) -> Node:
     return {"kind": "layers", "weights": [weights], "biases": [np.atleast_1d(fitted.intercept_)], "link": link}
 
 
+def _logistic_regression(C: float) -> LogisticRegression:
+    model = LogisticRegression(max_iter=300)
+    if "alpha" not in model.get_params():
+        return model.set_params(C=C)
+    # From scikit-learn 1.10, the penalty is given as the inverse of C.
+    if C <= 0:
+        raise ValueError(f"C must be above 0, not {C}.")
+    return model.set_params(alpha=1 / C)
+
+
 class LinearClassifier(Prepared, Classifier):
     def __init__(self, *, C: float = 1.0, class_weight: Any = None, categorical_features: Any = None) -> None:
         self._store(locals())
 
     def _fit_prepared(self, sample: Sample) -> Node:
-        fitted = LogisticRegression(C=self.C, max_iter=300).fit(sample.X, sample.y, sample.weights)
+        fitted = _logistic_regression(self.C).fit(sample.X, sample.y, sample.weights)
         return linear_node(fitted, sample.n_classes)
 
 
