@@ -17,7 +17,8 @@ def _prepare_process() -> None:
     # The engine's pool supplies the threads. This must precede numpy's import to take effect.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("MKL_NUM_THREADS", "1")
-    warnings.filterwarnings("ignore", module="sklearn")  # such as a solver's iteration limit, which users cannot act on
+    # Users cannot act on a solver's iteration limit. Matched by text: its class would import scikit-learn.
+    warnings.filterwarnings("ignore", message=".*(converge|terminated early)", category=UserWarning, module="sklearn")
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
