@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import inspect
 import zlib
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from workbench.engine.decision import Threshold
 from workbench.engine.scope import FINAL
 from workbench.evaluation.fits import Path
 from workbench.evaluation.plan import Recipe
+from workbench.model.blocks.loading import estimator_class
 from workbench.model.design import Block, Design
 from workbench.model.problem import Problem, class_position
 
@@ -35,10 +35,7 @@ def _arguments(block: Block, problem: Problem) -> dict[str, Any]:
 
 
 def estimator_for(block: Block, problem: Problem) -> Any:
-    module, _, family = block.spec.estimator.partition(":")
-    kind = getattr(
-        import_module(f"workbench.engine.{module}"), family + ("Classifier" if problem.data.n_classes else "Regressor")
-    )
+    kind = estimator_class(block.spec, classifies=bool(problem.data.n_classes))
     members = [estimator_for(member, problem) for member in block.active_members]
     offered = {
         "estimators": [(f"member{at}", member) for at, member in enumerate(members)],
