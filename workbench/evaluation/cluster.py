@@ -10,6 +10,7 @@ from typing import Any
 
 from workbench import __version__
 from workbench.engine.scope import Stop, current, scoped
+from workbench.evaluation.cluster_software import SoftwareCheck
 from workbench.evaluation.dataset import Dataset, Split
 from workbench.evaluation.events import Began
 from workbench.evaluation.fits import Fit, fit_once
@@ -42,6 +43,7 @@ class _Cluster:
     def __init__(self, client: Any, address: str) -> None:
         self.client, self.address = client, address
         self.sent: dict[str, Any] = {}
+        self.software = SoftwareCheck(client, address)
 
     def _dataset(self, data: Dataset) -> Any:
         # As a task, not scattered: the scheduler then keeps a copy to send again if the workers that hold it die.
@@ -50,7 +52,16 @@ class _Cluster:
         return self.sent[data.key]
 
     def __call__(self, plan: Plan, requests: Sequence[Request]) -> None:
-        data, stop, waiting = self._dataset(plan.data), current().stop, {}
+        try:
+            self.software.require(request.recipe.estimator for request in requests)
+            self._run(plan, requests)
+        except OSError:
+            raise UserError(f"The scheduler at {self.address} was lost. Train again when it is back.") from None
+
+    def _run(self, plan: Plan, requests: Sequence[Request]) -> None:
+        data = self._dataset(plan.data)
+        stop = current().stop
+        waiting = {}
         for at, request in enumerate(requests):
             recipe, *rest = request
             future = self.client.submit(
@@ -70,14 +81,13 @@ class _Cluster:
                     try:
                         fit = future.result()
                     except Exception as error:
+                        self.software.check_workers()  # one may have joined since the last look
                         raise failure_of(request.recipe, error) from error
                     plan.accept(request, fit)
-                if self.client.status == "running" and self.client.nthreads():
+                if self.client.status == "running" and self.software.check_workers():
                     staffed = time.monotonic()
                 elif time.monotonic() - staffed > NO_WORKER_SECONDS:
                     raise UserError(f"The scheduler at {self.address} has no workers. Start some, or train without it.")
-        except OSError:
-            raise UserError(f"The scheduler at {self.address} was lost. Train again when it is back.") from None
         finally:
             for future in waiting:
                 future.release()
