@@ -5,6 +5,8 @@ python3 packaging/launch.py --test [ARGUMENTS FOR pytest]
 python3 packaging/launch.py --with boosters,cluster [...]    adds extras, which then stay
 """
 
+from __future__ import annotations
+
 import ctypes
 import hashlib
 import os
@@ -12,6 +14,8 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+from systems import this_computer, why_unsupported
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
@@ -35,7 +39,7 @@ QT_LIBRARIES = {
 
 def run(*command: object) -> int:
     """Set-up talks on stderr, so that `--json` output stays clean."""
-    return subprocess.call([str(part) for part in command], stdout=sys.stderr)
+    return subprocess.call([str(part) for part in command], stdout=sys.stderr, cwd=ROOT)
 
 
 def loads(library: str) -> bool:
@@ -68,6 +72,24 @@ def install_system_packages(testing: bool) -> None:
         )
 
 
+def spell_source_path_in_ascii() -> None:
+    """pip writes this folder's path in UTF-8, and Python 3.11 reads it in the locale's encoding."""
+    pattern = "Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"
+    for file in ENVIRONMENT.glob(f"{pattern}/*ensemble_workbench.pth"):
+        if not file.read_bytes().isascii():
+            file.write_text(f"import sys; sys.path.append({str(ROOT)!a})\n", encoding="ascii")
+
+
+def install(extras: list[str]) -> bool:
+    # Relative paths, because pip reads brackets in a folder's name as extras.
+    project = f".[{','.join(extras)}]" if extras else "."
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    spell_source_path_in_ascii()  # after an interrupted install, Python itself may not start
+    status = run(*pip, "--constraint", LOCK.name, "--editable", project)
+    spell_source_path_in_ascii()
+    return status == 0
+
+
 def prepare(extras: set[str]) -> None:
     stamp = ENVIRONMENT / "prepared.txt"
     digest = hashlib.sha256(LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
@@ -75,25 +97,19 @@ def prepare(extras: set[str]) -> None:
     if known == digest and extras <= set(installed):
         return
     wanted = sorted(extras.union(installed))
+    is_new = not ENVIRONMENT.exists()
     print("Installing. The first time, this takes a few minutes.", file=sys.stderr)
     if not stamp.exists() and run(sys.executable, "-m", "venv", ENVIRONMENT):
         sys.exit(
             "Python could not make an environment. On Debian or Ubuntu, run:\n  sudo apt-get install -y python3-venv"
         )
-    project = f"{ROOT}[{','.join(wanted)}]" if wanted else ROOT
-    if run(
-        PYTHON,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--disable-pip-version-check",
-        "--constraint",
-        LOCK,
-        "--editable",
-        project,
-    ):
-        sys.exit("The packages could not be installed. Check the network, and the messages above.")
+    # An unsupported system is tried all the same: with a compiler, it may build what has no wheel.
+    if not install(wanted):
+        cause = why_unsupported(this_computer())
+        if cause and is_new:
+            shutil.rmtree(ENVIRONMENT)  # or the next Python would find this one's environment
+        advice = cause or "Check the network, and the messages above."
+        sys.exit(f"The packages could not be installed. {advice}")
     print("Compiling the engine.", file=sys.stderr)
     if run(PYTHON, "-m", "workbench.engine.warm_up") == 0:
         stamp.write_text(" ".join([digest, *wanted]))
