@@ -1,6 +1,5 @@
 """Build the stand-alone app into dist/, for the system that this runs on: python3 packaging/build_app.py"""
 
-import os
 import re
 import shutil
 import subprocess
@@ -16,8 +15,11 @@ LEFT_OUT = """catboost lightgbm xgboost distributed dask matplotlib plotly PIL p
 tkinter setuptools jinja2 pygments rich yaml fsspec tornado PySide6.QtQml PySide6.QtQuick PySide6.QtNetwork
 PySide6.QtSql PySide6.QtDesigner pyqtgraph.examples pyqtgraph.opengl"""
 UNUSED_FILES = re.compile(
-    r"Qt6(Quick|Qml|Pdf|Virtual|EglFS)|[/\\](translations|egldeviceintegrations|tls|networkinformation)$|qgtk3|qeglfs|qvnc"
+    r"Qt6(Quick|Qml|Pdf|Virtual|EglFS)|qgtk3|qeglfs|qvnc"
+    r"|[/\\](translations|egldeviceintegrations|tls|networkinformation)[/\\]"
 )
+ICON = BUILD / "icon.png"
+NOTICES = BUILD / "THIRD-PARTY-NOTICES.txt"
 
 
 def draw_icon(path: Path) -> None:
@@ -54,33 +56,16 @@ def build() -> None:
     import PyInstaller.__main__
 
     BUILD.mkdir(exist_ok=True)
-    draw_icon(icon := BUILD / "icon.png")
-    flags = [
-        f"--name={NAME}",
-        f"--icon={icon}",
-        f"--distpath={DIST}",
-        f"--workpath={BUILD}",
-        f"--specpath={BUILD}",
-        "--noconfirm",
-    ]
-    flags += [
-        f"--paths={launch.ROOT}",
-        f"--additional-hooks-dir={launch.ROOT / 'packaging' / 'hooks'}",
-        "--windowed",
-        "--log-level=WARN",
-    ]
-    flags += [
-        f"--add-data={launch.ROOT / 'resources'}{os.pathsep}workbench/resources",
-        *(f"--exclude-module={name}" for name in LEFT_OUT.split()),
-    ]
-    PyInstaller.__main__.run([str(launch.ROOT / "packaging" / "app.py"), *flags])
+    draw_icon(ICON)
+    NOTICES.write_text(third_party_notices(), encoding="utf-8")
+    recipe = launch.ROOT / "packaging" / "app.spec"
+    flags = [f"--distpath={DIST}", f"--workpath={BUILD}", "--noconfirm", "--log-level=WARN"]
+    PyInstaller.__main__.run([str(recipe), *flags])
+    # On macOS, PyInstaller has signed the .app beside this folder. Any change to it would break the seal.
     folder = DIST / NAME
-    for path in [path for path in folder.rglob("*") if UNUSED_FILES.search(str(path))]:
-        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink(missing_ok=True)
-    for place in (folder, *DIST.glob("*.app/Contents/Resources")):
-        (place / "THIRD-PARTY-NOTICES.txt").write_text(third_party_notices(), encoding="utf-8")
+    shutil.copy(NOTICES, folder)
     if sys.platform == "linux":
-        shutil.copy(icon, folder / f"{NAME}.png")
+        shutil.copy(ICON, folder / f"{NAME}.png")
         shutil.copy(launch.ROOT / "packaging" / f"{NAME}.desktop", folder)
     size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
     print(f"Built {folder} ({size / 1e6:.0f} MB).")
