@@ -17,6 +17,7 @@ from workbench.controller.live import Live
 from workbench.controller.session import Session
 from workbench.evaluation.events import Tell, Tried
 from workbench.evaluation.fits import Cache
+from workbench.model.blocks.loading import LoadError
 from workbench.model.design import Design
 from workbench.model.document import Document, Record, within_budget
 from workbench.model.problem import Problem
@@ -35,10 +36,13 @@ def _executor(scheduler: str) -> AbstractContextManager[Any]:
 
 def _assess(
     problem: Problem, design: Design, cache: Cache, last: Run | None, recombine: bool
-) -> tuple[int, Run | None]:
+) -> tuple[int | None, Run | None]:
     from workbench.model.training import Training
 
-    training = Training(problem, design, cache, known=last.fits if last else None)
+    try:
+        training = Training(problem, design, cache, known=last.fits if last else None)
+    except LoadError:
+        return None, None  # Train reports it. Here it would interrupt every edit.
     needed = training.fits_needed()
     return needed, training.run() if recombine and not needed else None
 
@@ -276,7 +280,7 @@ class Trainer(QObject):
             self.jobs.follow(Job("assess", lambda _: _assess(problem, design, cache, last, recombine), self._assessed))
         self.ran.emit()
 
-    def _assessed(self, found: tuple[int, Run | None]) -> None:
+    def _assessed(self, found: tuple[int | None, Run | None]) -> None:
         self.fits_needed, run = found
         if run is not None and not self.matches:
             self._record(run, recombined=True)

@@ -18,6 +18,10 @@ OPENMP = {
 }
 
 
+class LoadError(UserError):
+    """A block's package is installed, but cannot be imported."""
+
+
 def estimator_class(spec: BlockSpec, *, classifies: bool) -> type:
     if spec.needs:
         try:
@@ -25,7 +29,7 @@ def estimator_class(spec: BlockSpec, *, classifies: bool) -> type:
         except MemoryError:
             raise
         except Exception as error:  # each library has its own way to fail
-            raise UserError(_cannot_load(spec, error)) from error
+            raise LoadError(_cannot_load(spec, error)) from error
     module, _, family = spec.estimator.partition(":")
     ending = "Classifier" if classifies else "Regressor"
     return getattr(import_module(f"workbench.engine.{module}"), family + ending)
