@@ -9,10 +9,11 @@ import numpy as np
 from workbench.engine.base import Classifier, Model, Regressor, count_of
 from workbench.engine.curve import Curve
 from workbench.engine.divergence import largest_step, require_within
+from workbench.engine.early_stopping import KeptRounds
 from workbench.engine.folds import inner_folds
 from workbench.engine.losses import SquaredError, loss_for
 from workbench.engine.sample import Sample
-from workbench.engine.scope import current, notify, rounds
+from workbench.engine.scope import current, report, rounds
 from workbench.engine.trees import newton
 from workbench.engine.trees.layout import Tree, importances, join_trees
 from workbench.engine.trees.newton_grower import NewtonGrower
@@ -25,6 +26,8 @@ FEWEST_TO_HOLD_OUT = 100
 
 
 class GradientBoosting(Model):
+    rounds_parameter: ClassVar = "n_estimators"
+
     def _settings(self, rows: int, columns: int) -> newton.Settings:
         depth = int(self.max_depth or MOST_LEAVES)
         leaf_rows = self.min_samples_leaf
@@ -92,10 +95,10 @@ class GradientBoosting(Model):
         shown = curve if curve.active else None
         if folds and all(sample.full_weights[rows].any() for rows in folds[-1]):
             grown = self._boost(sample.take(folds[-1][0]), total, sample.take(folds[-1][1]), shown)
-            if len(grown) < total - self.n_iter_no_change and current().watched and not current().stop.keeping:
-                notify(f"Early stopping kept {len(grown)} of {total} rounds: later ones did not help on held-out rows.")
         else:
             grown = self._boost(sample, total, None, shown)
+        if self.early_stopping:
+            report(KeptRounds(len(grown)))
         trees = [tree for one_round in grown for tree in one_round]
         self.n_estimators_, self.feature_importances_ = len(grown), importances(trees, _gains(trees))
         self._trees = join_trees(trees, self._link, self._start, list(range(len(self._start))) * len(grown))

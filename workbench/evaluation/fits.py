@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from workbench.engine.divergence import probed_rows, require_converged, require_within
+from workbench.engine.early_stopping import KeptRounds
 from workbench.engine.history import History
 from workbench.engine.scope import Round, current, scoped
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
@@ -33,6 +34,7 @@ class Trace:
     rounds: Array  # a line per round: see `round_line`
     notices: tuple[str, ...] = ()
     history: History | None = None
+    kept_rounds: int | None = None  # if it was allowed to stop early
 
 
 NUMBER, TOTAL, TRAINING, HELD_OUT, OUT_OF_BAG, ALPHA, WEIGHTED_ERROR, RESIDUALS = range(8)
@@ -79,6 +81,7 @@ class Recorder:
                 np.array([round_line(event) for event in events if isinstance(event, Round)]).reshape(-1, LINE),
                 tuple(dict.fromkeys(event for event in events if isinstance(event, str)))[:3],
                 next((event for event in reversed(events) if isinstance(event, History)), None),
+                next((event.rounds for event in events if isinstance(event, KeptRounds)), None),
             )
             for path, events in self.events.items()
         )

@@ -11,12 +11,14 @@ import copy
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import median_high
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from workbench.engine.combiner import HELD_OUT, TRAINING, Evidence
 from workbench.engine.divergence import probed_rows, require_converged
+from workbench.engine.early_stopping import with_fixed_rounds
 from workbench.engine.pool import spread
 from workbench.engine.scope import Stop, current, scoped
 from workbench.engine.trees.walk import answer_lowered
@@ -36,6 +38,7 @@ class Recipe:
     estimator: Any
     members: tuple[Recipe, ...] = ()  # if any, `estimator` only combines them
     blocks: dict[Path, str] = field(default_factory=dict)  # the design's id for each block within `estimator`
+    stops_early: bool = False  # if so, its fit on all rows takes its rounds from the folds
 
     def walk(self) -> Iterator[Recipe]:
         yield self
@@ -48,6 +51,10 @@ class Request(NamedTuple):
     split: Split
     keep_model: bool
     watched: bool
+
+    @property
+    def follows_folds(self) -> bool:
+        return self.recipe.stops_early and self.split == ALL_ROWS
 
 
 class Executor(Protocol):
@@ -78,7 +85,9 @@ class Plan:
         tell: Tell = lambda _: None,
         executor: Executor | None = None,
         known: dict[str, Fit] | None = None,
+        folds: Sequence[int] = (),
     ) -> None:
+        self.folds = tuple(folds or data.scored_folds)
         self.known = known or {}  # an earlier run's fits, which the cache may have dropped
         self.data, self.cache, self.tell, self.executor = data, cache, tell, executor
         self.fits: dict[str, Fit] = {}  # all that this plan uses, out of the cache's reach
@@ -88,7 +97,8 @@ class Plan:
         self._set_aside: set[str] = set()
 
     def key(self, recipe: Recipe, split: Split) -> str:
-        return f"{self.data.key}:{recipe.key}:{split.name}"
+        key = f"{self.data.key}:{recipe.key}:{split.name}"
+        return f"{key}after{self.folds}" if recipe.stops_early and split == ALL_ROWS else key
 
     def _known(self, recipe: Recipe, split: Split, with_model: bool) -> Fit | None:
         key = self.key(recipe, split)
@@ -142,12 +152,43 @@ class Plan:
 
     def run(self, wanted: Iterable[tuple[Recipe, Split]]) -> None:
         """Make the missing fits. After "Stop and keep", those not yet begun are skipped."""
-        requests, stop = self.missing(wanted), current().stop
+        requests = self.missing(wanted)
         self.tell(Planned(tuple(request.recipe.blocks[()] for request in requests)))
+        self._make([request for request in requests if not request.follows_folds])
+        if not current().stop.keeping:
+            self._make([self._settled(request) for request in requests if request.follows_folds])
+
+    def _make(self, requests: Sequence[Request]) -> None:
+        stop = current().stop
         if self.executor is not None and requests:
             self.executor(self, requests)
         else:
             spread(lambda request: None if stop.keeping else self.accept(request, self._fit(request)), requests)
+
+    def _fold_fits(self, recipe: Recipe) -> list[Fit]:
+        """One for each scored fold. After "Stop and keep" has left that incomplete, at most the first."""
+        splits = [self.data.outer(fold) for fold in self.folds]
+        if not self.missing((recipe, split) for split in splits):
+            fits = [self.fit(recipe, split) for split in splits]
+            if not any(fit.cut_short for fit in fits):
+                return fits
+        return [] if self.missing([(recipe, splits[0])]) else [self.fit(recipe, splits[0])]
+
+    def kept_rounds(self, recipe: Recipe) -> dict[Path, list[int]]:
+        """For each block within `recipe` that may stop early, the rounds that it kept in each fold."""
+        kept: dict[Path, list[int]] = {}
+        for fit in self._fold_fits(recipe) if recipe.stops_early else ():
+            for trace in fit.traces:
+                if trace.kept_rounds is not None:
+                    kept.setdefault(trace.path, []).append(trace.kept_rounds)
+        return kept
+
+    def _final_estimator(self, recipe: Recipe) -> Any:
+        rounds = {path: median_high(counts) for path, counts in self.kept_rounds(recipe).items()}
+        return with_fixed_rounds(recipe.estimator, rounds) if rounds else recipe.estimator
+
+    def _settled(self, request: Request) -> Request:
+        return request._replace(recipe=replace(request.recipe, estimator=self._final_estimator(request.recipe)))
 
     def set_aside(self, recipe: Recipe, split: Split) -> None:
         self._set_aside.add(key := self.key(recipe, split))
@@ -159,10 +200,14 @@ class Plan:
         hurried.flag = current().stop.flag
 
         def fit(request: Request) -> None:
-            kept = self.fits.get(self.key(request.recipe, ALL_ROWS))
-            limit = UNBEGUN_ROUNDS if kept is None else kept.rounds if kept.cut_short else 0
+            like = self.fits.get(self.key(request.recipe, ALL_ROWS))
+            if request.follows_folds:
+                like = next(iter(self._fold_fits(request.recipe)), None)
+                request = self._settled(request)
+            limit = UNBEGUN_ROUNDS if like is None else like.rounds if like.cut_short else 0
             with scoped(stop=hurried, round_limit=limit or None):
-                self.accept(request, replace(self._fit(request), cut_short=bool(limit)))
+                made = self._fit(request)
+            self.accept(request, replace(made, cut_short=bool(limit) or request.follows_folds))
 
         requests = self.missing(wanted)
         spread(fit, [request for request in requests if request.split == ALL_ROWS])
@@ -181,7 +226,9 @@ class Plan:
         return rows[order], [answer.take(order) for answer in answers]
 
     def _combine(self, recipe: Recipe, split: Split) -> Fit:
-        data, combiner, needs = self.data, copy.copy(recipe.estimator), recipe.estimator._needs()
+        data = self.data
+        combiner = copy.copy(self._final_estimator(recipe) if split == ALL_ROWS else recipe.estimator)
+        needs = combiner._needs()
         if data.n_classes:
             combiner.classes_ = np.arange(data.n_classes)
         rows, evidence, with_inputs = np.arange(0), None, combiner._reads_inputs()

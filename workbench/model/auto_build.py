@@ -138,7 +138,7 @@ def auto_build(
     finishing.flag = search.stop.flag
     known = {key: fit for trial in builder.trials for key, fit in trial.fits.items()}
     with scoped(stop=finishing):
-        run = Training(problem, builder.design(), cache, executor=executor, known=known).run(search.folds)
+        run = Training(problem, builder.design(), cache, executor=executor, known=known, folds=search.folds).run()
     assert builder.result is not None
     return replace(
         run,

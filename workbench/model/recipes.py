@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from workbench.engine.decision import Threshold
+from workbench.engine.early_stopping import stops_early
 from workbench.engine.scope import FINAL
 from workbench.evaluation.fits import Path
 from workbench.evaluation.plan import Recipe
@@ -69,7 +70,15 @@ def recipe_for(block: Block, problem: Problem, titles: dict[str, str] | None = N
     members = block.active_members if block.fits_members_apart else []
     name = (titles or {}).get(block.uid) or block.title(problem.task)
     parts = tuple(recipe_for(member, problem, titles) for member in members)
-    return Recipe(_key(block, problem), name, estimator_for(block, problem), parts, _paths(block))
+    estimator = estimator_for(block, problem)
+    return Recipe(
+        key=_key(block, problem),
+        name=name,
+        estimator=estimator,
+        members=parts,
+        blocks=_paths(block),
+        stops_early=stops_early(estimator),
+    )
 
 
 def with_decision(recipe: Recipe, design: Design, problem: Problem) -> Recipe:
@@ -84,5 +93,10 @@ def with_decision(recipe: Recipe, design: Design, problem: Problem) -> Recipe:
     }
     key = f"{recipe.key}@{','.join(map(repr, settings.values()))}"
     return Recipe(
-        key, recipe.name, Threshold([("model", recipe.estimator)], **settings), (recipe,), {(): recipe.blocks[()]}
+        key=key,
+        name=recipe.name,
+        estimator=Threshold([("model", recipe.estimator)], **settings),
+        members=(recipe,),
+        blocks={(): recipe.blocks[()]},
+        stops_early=recipe.stops_early,
     )

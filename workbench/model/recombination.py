@@ -39,8 +39,8 @@ def as_vote(design: Design, rule: str) -> Design:
 def _cached_result(run: Run, design: Design, cache: Cache) -> Result | None:
     if any(finding.stops_training for finding in check(design, run.problem)):
         return None
-    training = Training(run.problem, design, cache, known=run.fits)
-    return None if training.fits_needed(run.folds) else training.result(training.top, run.folds)
+    training = Training(run.problem, design, cache, known=run.fits, folds=run.folds)
+    return None if training.fits_needed() else training.result(training.top, run.folds)
 
 
 def results_by_rule(run: Run, cache: Cache) -> dict[str, Result]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from statistics import median_high
 
 import numpy as np
 
@@ -31,6 +32,16 @@ SEARCHED = (
 )
 
 
+def _rounds_in_words(counts: Sequence[int]) -> str:
+    kept = counted(max(counts), "round")
+    if min(counts) == max(counts):
+        return f"Early stopping kept {kept}. The final model has as many, and learns from every row."
+    return (
+        f"Early stopping kept {min(counts):,} to {kept} in the folds. "
+        f"The final model has their median, {median_high(counts):,}, and learns from every row."
+    )
+
+
 class Training:
     def __init__(
         self,
@@ -40,11 +51,12 @@ class Training:
         tell: Tell = lambda _: None,
         executor: Executor | None = None,
         known: dict[str, Fit] | None = None,
+        folds: Sequence[int] = (),
     ) -> None:
         self.findings = require_sound(design, problem)
         assert design.root is not None
         self.problem, self.design, self.data = problem, design, problem.data
-        self.plan = Plan(problem.data, cache, tell, executor, known)
+        self.plan = Plan(problem.data, cache, tell, executor, known, folds)
         titles = design.titles(problem.task)
         root = recipe_for(design.root, problem, titles)
         self.top = with_decision(root, design, problem)
@@ -57,8 +69,8 @@ class Training:
             *((recipe, self.data.outer(f)) for f in folds for recipe in (self.top, *compared)),
         ]
 
-    def fits_needed(self, folds: Sequence[int] = ()) -> int:
-        return len(self.plan.missing(self._wanted(folds or self.data.scored_folds, self.alone)))
+    def fits_needed(self) -> int:
+        return len(self.plan.missing(self._wanted(self.plan.folds, self.alone)))
 
     def result(self, recipe: Recipe, folds: Sequence[int]) -> Result:
         plan, splits = self.plan, [self.data.outer(fold) for fold in folds]
@@ -91,7 +103,7 @@ class Training:
 
     def _folds_kept(self) -> tuple[int, ...]:
         """After "Stop and keep": the folds whose fits are all whole, or else just the first."""
-        plan, scored = self.plan, self.data.scored_folds
+        plan, scored = self.plan, self.plan.folds
         leaves = [recipe for recipe in self.top.walk() if not recipe.members]
 
         def whole(split: Split) -> bool:
@@ -103,6 +115,8 @@ class Training:
                 final, first = (
                     plan.fits.get(plan.key(recipe, split)) for split in (ALL_ROWS, self.data.outer(scored[0]))
                 )
+                if recipe.stops_early and not final:  # the final fit will take its rounds from the first
+                    continue
                 if first and (first.cut_short or not final or final.cut_short):
                     plan.set_aside(recipe, self.data.outer(scored[0]))
         plan.finish_briefly(self._wanted(folds or scored[:1], self.alone))
@@ -124,14 +138,19 @@ class Training:
                         histories[uid] = trace.history
                     if split == ALL_ROWS:
                         notices += [f"{titles[uid]}: {notice}" for notice in trace.notices]
-                    if split == ALL_ROWS and fit.cut_short and not trace.path and len(trace.rounds):
+                    is_short = len(trace.rounds) and len(trace.rounds) < trace.rounds[0, TOTAL]
+                    if split == ALL_ROWS and fit.cut_short and not trace.path and is_short:
                         notices.append(
                             f"{titles[uid]} was stopped at round {fit.rounds} of {trace.rounds[0, TOTAL]:.0f}."
                         )
+            for path, counts in self.plan.kept_rounds(recipe).items():
+                notices.append(f"{titles[recipe.blocks[path]]}: {_rounds_in_words(counts)}")
         return curves, histories
 
-    def run(self, folds: Sequence[int] = ()) -> Run:
-        started, plan, folds = time.perf_counter(), self.plan, folds or self.data.scored_folds
+    def run(self) -> Run:
+        started = time.perf_counter()
+        plan = self.plan
+        folds = plan.folds
         plan.run(self._wanted(folds, self.alone))
         made, complete = plan.made, not current().stop.keeping
         notices = [finding.text for finding in self.findings] + [SEARCHED] * self.design.searched

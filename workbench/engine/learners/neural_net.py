@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from workbench.engine.base import Classifier, Regressor
 from workbench.engine.curve import Curve
+from workbench.engine.early_stopping import KeptRounds
 from workbench.engine.folds import inner_folds
 from workbench.engine.learners.prepared import Prepared, standardised_target
 from workbench.engine.sample import Sample
-from workbench.engine.scope import current, rounds
+from workbench.engine.scope import current, report, rounds
 from workbench.runtime.answer import Node
 from workbench.runtime.learners import prepare
 from workbench.runtime.nodes import answer_node
@@ -23,6 +24,8 @@ ROWS_AT_ONCE = 20_000  # between looks at Stop
 
 
 class Network(Prepared):
+    rounds_parameter: ClassVar = "max_iter"
+
     def __init__(
         self,
         *,
@@ -30,6 +33,7 @@ class Network(Prepared):
         alpha: float = 0.001,
         learning_rate_init: float = 0.003,
         max_iter: int = 200,
+        early_stopping: bool = True,
         class_weight: Any = None,
         categorical_features: Any = None,
         random_state: Any = None,
@@ -43,7 +47,8 @@ class Network(Prepared):
 
     def _fit_prepared(self, sample: Sample) -> Node:
         scaled, undo = (sample, None) if sample.n_classes else standardised_target(sample)
-        folds = inner_folds(sample, 8, self._seed(), required=False) if len(sample) >= FEWEST_TO_HOLD_OUT else []
+        holds_out = self.early_stopping and len(sample) >= FEWEST_TO_HOLD_OUT
+        folds = inner_folds(sample, 8, self._seed(), required=False) if holds_out else []
         train, check = (scaled.take(folds[-1][0]), sample.take(folds[-1][1])) if folds else (scaled, sample)
         settings = {name: getattr(self, name) for name in ("hidden_layer_sizes", "alpha", "learning_rate_init")}
         draws, curve = np.random.RandomState(self._seed()), self._curve
@@ -66,11 +71,13 @@ class Network(Prepared):
             if watched is not None:
                 curve.show(number + 1, answer_node(node, watched).values)
             loss = float(check.full_weights @ ((answer_node(node, check.X).values - targets) ** 2).sum(axis=1))
-            if best is None or loss < best[0] * (1 - 1e-4):
+            if best is None or not self.early_stopping or loss < best[0] * (1 - 1e-4):
                 best = loss, number, node
             elif number - best[1] >= PATIENCE:
                 break
         assert best is not None
+        if self.early_stopping:
+            report(KeptRounds(best[1] + 1))
         return best[2]
 
 
