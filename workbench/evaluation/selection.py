@@ -38,7 +38,7 @@ def cross_selected(answers: Sequence[Answer], data: Dataset, folds: Sequence[int
             weights = np.eye(len(answers))[0]
         else:
             weights = select_weights([answer.take(~own) for answer in answers], data, rows[~own])
-        for at in np.flatnonzero(weights):
+        for at in np.flatnonzero(weights).tolist():
             values[own] += weights[at] * answers[at].values[own]
     answer = apply_link("probability" if data.n_classes else "number", values)
     return result_of(by_folds(answer, data, folds), data, folds, positive)
