@@ -1,6 +1,9 @@
 """Lines that are not plain rows, read alike by training, scoring and an export."""
 
+import csv
+import io
 import pickle
+import random
 
 import pytest
 
@@ -16,10 +19,12 @@ from workbench.model.scoring import score_file
 from workbench.model.training import Training
 from workbench.runtime.columns import level_positions
 from workbench.runtime.errors import UserError
+from workbench.runtime.quotes import mend_quotes
 
 HEADER = "size,part,mass,y"
 PARTS = ["pipe", "hose", "valve"]
-ROWS = [f"{at * 7 % 23},{PARTS[at % 3]},{at % 11}.5,{'yes' if at % 3 else 'no'}" for at in range(40)]
+LABELS = ["no", "yes", "yes"]
+ROWS = [f"{at * 7 % 23},{PARTS[at % 3]},{at % 11}.5,{LABELS[at % 3]}" for at in range(40)]
 
 
 def text_of(*lines):
@@ -104,6 +109,7 @@ def with_parts(parts):
         ([r'"{""a"": ""\""""}"', "x"], [r'{"a": "\""}', "x"]),
         (['"big pipe', 'hose 12"'], ['"big pipe', 'hose 12"']),
         (['"big pipe', '"hose, red"'], ['"big pipe', "hose, red"]),
+        (['"', '"'], ['"', '"']),
         (['pipe 3"', 'hose 12"'], ['pipe 3"', 'hose 12"']),
         (['"a, b, c\nd, e"', '"one\n\n""two"""'], ["a, b, c\nd, e", 'one\n\n"two"']),
     ],
@@ -125,6 +131,23 @@ def test_a_last_cell_of_two_lines_is_not_two_rows():
     rows = [f"{at},fine" for at in range(9)]
     table = read_text("t", text_of("n,note", *rows, '9,"Dear all\nyes, we can"', "10,fine"))
     assert table.column("note").text(9) == "Dear all\nyes, we can"
+
+
+@pytest.mark.parametrize("row", ['"Dear all, \n",9', '"12, Main St\n",9', '"in C:\\parts\nor D:\\",9'])
+def test_a_first_cell_of_two_lines_is_not_two_rows(row):
+    table = read_text("t", text_of("note,n", *[f"fine,{at}" for at in range(9)], row, "fine,10"))
+    assert table.column("n").values.tolist() == list(range(11))
+
+
+def test_valid_csv_with_awkward_cells_is_left_as_it_is():
+    draws = random.Random(0)
+    pieces = ["word", ", ", "\n", '"', "\\", " and "]
+    for _ in range(300):
+        notes = ["".join(draws.choices(pieces, k=5)) for _ in range(8)]
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerows([["n", "note", "m"], *([at, note, 7] for at, note in enumerate(notes))])
+        assert mend_quotes(text.getvalue(), ",", "t") == (text.getvalue(), [])
 
 
 def test_a_category_that_was_learned_garbled_is_still_known():

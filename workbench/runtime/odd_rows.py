@@ -70,7 +70,7 @@ def _repeated_headers(table: RawTable) -> list[int]:
     if not isinstance(lead, Texts) or table.names[0] not in lead.distinct:
         return []
     rows = np.flatnonzero(lead.codes == lead.distinct.index(table.names[0])).tolist()
-    return [row for row in rows if [cell_text(cells, row) for cells in table.columns] == table.names]
+    return [row for row in rows if table.row_texts(row) == table.names]
 
 
 def _is_note(texts: list[str], numeric: list[int], decimal: str) -> bool:
@@ -97,7 +97,7 @@ def find_odd_rows(table: RawTable, decimal: str, has_header: bool) -> dict[int, 
     for row in _repeated_headers(table):
         odd[row] = "repeats the header"
     for row in range(rows - 1, max(2, rows - 1 - LAST_ROWS), -1):
-        texts = [cell_text(cells, row) for cells in table.columns]
+        texts = table.row_texts(row)
         if _is_total(table, row, texts, numeric, decimal):
             odd[row] = "holds totals"
         elif _is_note(texts, numeric, decimal):

@@ -25,16 +25,15 @@ def has_doubtful_quotes(lines: bytes) -> bool:
     return 2 * marks.count(b'""') != marks.count(b'"')
 
 
-def _uses_backslashes(lines: list[str], separator: str) -> bool:
-    """Whether more lines are well formed with backslashes as escapes. A path may end in one."""
+def _uses_backslashes(text: str, separator: str) -> bool:
+    """Whether fewer marks are out of place with backslashes as escapes. A path may end in one."""
     mark = re.escape(separator)
 
-    def well_formed(quoted: str) -> int:
-        cell = rf'(?: *"{quoted} *|[^"{mark}]*)'
-        pattern = re.compile(rf"{cell}(?:{mark}{cell})*\r?")
-        return sum(bool(pattern.fullmatch(line)) for line in lines if '\\"' in line)
+    def misplaced(quoted: str) -> int:
+        cell = rf'(?:^|{mark}) *"{quoted} *(?={mark}|\r?$)'
+        return re.sub(cell, "", text, flags=re.MULTILINE).count('"')
 
-    return well_formed(BACKSLASHED_TEXT) > well_formed(QUOTED_TEXT)
+    return '\\"' in text and misplaced(BACKSLASHED_TEXT) < misplaced(QUOTED_TEXT)
 
 
 def _with_doubled_quotes(line: str) -> str:
@@ -90,6 +89,10 @@ class _StrayQuotes:
         words = [cell for cell in numbers if len(cell) > 4 and not DIGIT_FIRST.match(cell)]
         return 2 * len(words) <= len(numbers)
 
+    def has_ditto(self, at: int) -> bool:
+        """Whether a cell is a lone mark, as typed for "the same as above"."""
+        return '"' in self.lines[at].rstrip("\r").split(self.separator)
+
     def closing_place(self, first: int) -> tuple[int, int]:
         """The line that closes the mark left open in `first`, and the place after the closing."""
         for last in range(first + 1, len(self.lines)):
@@ -112,10 +115,14 @@ class _StrayQuotes:
         ends_cell = self.lines[last][end:].lstrip(" \r")[:1] in ("", self.separator)
         if not ends_cell:
             return True
-        # The lines of a real cell can have as many separators as a row by chance.
-        has_numbers = any(self.usual_shape)
-        is_alike = all(self.shape(self.as_typed(line)) == self.usual_shape for line in spanned)
-        return len(spanned) > 3 or (has_numbers and is_alike)
+        # This is valid CSV, and a real cell's lines can have a row's separators by chance.
+        is_ditto = self.has_ditto(first) and self.has_ditto(last)
+        if self.open_mark(self.lines[last]) is not None and not is_ditto:
+            return False
+        if len(spanned) > 3:
+            return True
+        shapes = {self.shape(self.as_typed(line)) for line in (self.lines[first], *spanned)}
+        return any(self.usual_shape) and shapes == {self.usual_shape}
 
     def mend(self) -> list[int]:
         """Changes the lines that have a stray mark, and gives their numbers."""
@@ -127,9 +134,11 @@ class _StrayQuotes:
                 continue
             last, end = self.closing_place(at)
             if self.is_stray(at, last, end):
-                self.lines[at] = self.as_typed(self.lines[at])
-                mended.append(at + 1)
-                last = at
+                strays = [at, last] if self.has_ditto(at) and self.has_ditto(last) else [at]
+                for stray in strays:
+                    self.lines[stray] = self.as_typed(self.lines[stray])
+                    mended.append(stray + 1)
+                last = strays[-1]
                 continue
             while self.open_mark(self.lines[last], end) is not None:
                 last, end = self.closing_place(last)
@@ -140,7 +149,7 @@ def mend_quotes(text: str, separator: str, name: str) -> tuple[str, list[str]]:
     """The text as standard CSV, line for line, and notices about what was changed."""
     lines = text.split("\n")
     notices = []
-    is_backslashed = "\\" in text and _uses_backslashes(lines, separator)
+    is_backslashed = _uses_backslashes(text, separator)
     if is_backslashed:
         lines = [_with_doubled_quotes(line) if '\\"' in line else line for line in lines]
     if mended := _StrayQuotes(lines, separator, name).mend():

@@ -43,3 +43,6 @@ class RawTable:
     def rows(self) -> int:
         first = self.columns[0]
         return len(first.codes if isinstance(first, Texts) else first)
+
+    def row_texts(self, row: int) -> list[str]:
+        return [cell_text(cells, row) for cells in self.columns]
