@@ -9,7 +9,7 @@ from typing import Any
 from workbench.cli.console import print_message
 from workbench.data.table import Table
 from workbench.evaluation.events import Ended, Planned, Tried
-from workbench.evaluation.metrics import METRICS, Scores, scores_in_words, show_score, shown_metrics
+from workbench.evaluation.metrics import METRICS, Scores, scores_in_words, shown_metrics
 from workbench.model.blocks import CATALOGUE
 from workbench.model.blocks.spec import NUMBERS, BlockSpec
 from workbench.model.design_json import design_record, templates
@@ -25,7 +25,8 @@ class Progress:
 
     def __call__(self, event: Any) -> None:
         if isinstance(event, Tried):
-            scores = f"{show_score(event.score)}; together {show_score(event.best)}"
+            show = METRICS[event.metric].show
+            scores = f"{show(event.score)}; together {show(event.best)}"
             print_message(f"Tried {event.title}: {scores}")
         elif isinstance(event, Planned):
             self.total += len(event.blocks)
@@ -105,7 +106,8 @@ def run_record(run: Run) -> dict[str, Any]:
 def run_text(run: Run) -> str:
     problem, names = run.problem, shown_metrics(run.result.scores)
     rows = [
-        ("  " * line.depth + line.title, *(show_score(line.result.scores[n]) for n in names)) for line in run.lines()
+        ("  " * line.depth + line.title, *(METRICS[n].show(line.result.scores[n]) for n in names))
+        for line in run.lines()
     ]
     table = _aligned([("", *(METRICS[name].title for name in names)), *rows])
     opening = (

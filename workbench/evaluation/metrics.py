@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.evaluation.figures import show_amount, show_score
 from workbench.runtime.answer import ABSTAIN, Answer, Array
 
 Scores = dict[str, float]
@@ -20,6 +21,9 @@ class Metric(NamedTuple):
     widest_difference: float = 1.0  # between any two of its values
     skips_unanswered: bool = False  # two models' values may then rest on different rows
     in_target_units: bool = False
+
+    def show(self, value: float, signed: bool = False) -> str:
+        return show_amount(value, signed) if self.in_target_units else show_score(value, signed)
 
 
 METRICS = {
@@ -101,16 +105,8 @@ def shown_metrics(scores: Scores) -> list[str]:
     return metrics_for(kind) + ["coverage"] * (scores.get("coverage", 1) < 1)
 
 
-def show_score(value: float, signed: bool = False) -> str:
-    if not np.isfinite(value):
-        return "–"
-    size = abs(value)
-    digits = 0 if size >= 1000 else 1 if size >= 100 else 2 if size >= 10 else 3
-    return f"{value:{'+' if signed else ''}z,.{digits}f}".replace("-", "−")
-
-
 def scores_in_words(scores: Scores) -> str:
-    return ", ".join(f"{METRICS[name].title} {show_score(scores[name])}" for name in shown_metrics(scores))
+    return ", ".join(f"{METRICS[name].title} {METRICS[name].show(scores[name])}" for name in shown_metrics(scores))
 
 
 def confusion(labels: Array, y: Array, n_classes: int) -> Array:

@@ -73,7 +73,7 @@ def plot(title: str, across: str, up: str, series: Sequence[tuple[str, Array, Ar
 
 
 def bars(title: str, names: Sequence[str], lengths: Sequence[float], figures: Sequence[str]) -> str:
-    longest, parts = max(max(lengths), 1e-12), []
+    longest, parts = max(*lengths, 0) or 1, []
     for at, (name, length, figure) in enumerate(zip(names, lengths, figures, strict=True)):
         y, width = 6 + 22 * at, max(length, 0) / longest * (WIDTH - 230)
         bar = f'<rect x="170" y="{y}" width="{width:.1f}" height="15" rx="2" fill="{COLOURS[0]}"/>'

@@ -16,7 +16,8 @@ from workbench import __version__
 from workbench.data.safe_writing import atomic_write
 from workbench.evaluation import fits
 from workbench.evaluation.diagnostics import error_band, sweep
-from workbench.evaluation.metrics import METRICS, confusion, scores_in_words, show_score, shown_metrics
+from workbench.evaluation.figures import show_amount
+from workbench.evaluation.metrics import METRICS, confusion, scores_in_words, shown_metrics
 from workbench.model import charts
 from workbench.model.design import Block
 from workbench.model.design_json import design_record
@@ -41,7 +42,7 @@ def _card(run: Run, block: Block, metric: str, role: str = "") -> str:
     facts = [
         role,
         block.summary(run.problem.task),
-        f"{METRICS[metric].title} {show_score(result.scores[metric])}" if result else "",
+        f"{METRICS[metric].title} {METRICS[metric].show(result.scores[metric])}" if result else "",
     ]
     inside = [_card(run, member, metric) for member in block.active_members]
     inside += [_card(run, block.active_final, metric, "final model")] if block.active_final else []
@@ -52,7 +53,7 @@ def _card(run: Run, block: Block, metric: str, role: str = "") -> str:
 def _scores(run: Run, metric: str) -> str:
     names = sorted(shown_metrics(run.result.scores), key=lambda name: name != metric)
     rows = [
-        ["\u2003" * line.depth + line.title, *(show_score(line.result.scores[name]) for name in names)]
+        ["\u2003" * line.depth + line.title, *(METRICS[name].show(line.result.scores[name]) for name in names)]
         for line in run.lines()
     ]
     meanings = "".join(f"<li><b>{METRICS[name].title}.</b> {escape(METRICS[name].help)}</li>" for name in names)
@@ -67,7 +68,7 @@ def _scores(run: Run, metric: str) -> str:
 def _in_practice(run: Run) -> str:
     scores, problem = run.result.scores, run.problem
     if not problem.data.n_classes:
-        return f"On rows it had not seen, it was off by {show_score(scores['mae'])} on average."
+        return f"On rows it had not seen, it was off by {show_amount(scores['mae'])} on average."
     if problem.data.n_classes > 2:
         return f"On rows it had not seen, {scores['accuracy']:.0%} of its answers were right."
     name = problem.class_names[problem.positive]
@@ -191,7 +192,10 @@ def report_html(run: Run, metric: str | None = None) -> str:
         "scores": _scores(run, metric),
         "plots": _plots(run),
         "importance": charts.bars(
-            f"{METRICS[metric].title} lost when a column is shuffled", names, losses, list(map(show_score, losses))
+            f"{METRICS[metric].title} lost when a column is shuffled",
+            names,
+            losses,
+            list(map(METRICS[metric].show, losses)),
         ),
         "heaviest": _heaviest(run, names[:5]),
         "notices": "".join(f"<li>{escape(notice)}</li>" for notice in run.all_notices),

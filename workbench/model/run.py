@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from workbench.engine.history import History
 from workbench.evaluation.comparison import Difference, compare
 from workbench.evaluation.dataset import HIDDEN
 from workbench.evaluation.fits import Fit
-from workbench.evaluation.metrics import METRICS, Scores, score, show_score
+from workbench.evaluation.metrics import METRICS, Scores, score
 from workbench.evaluation.results import Result, scored_rows
 from workbench.model.design import Block, Design
 from workbench.model.problem import Problem
@@ -134,13 +134,15 @@ class Run:
         title = METRICS[metric].title
         title = title if title[:2].isupper() or title.startswith("Brier") else title.lower()
 
+        show = partial(METRICS[metric].show, signed=True)
+
         def figures(found: Difference) -> str:
-            text = f"{show_score(found.mean, True)} {title}"
+            text = f"{show(found.mean)} {title}"
             if found.share_of_rows < 1:
                 text += f" on the {found.share_of_rows:.0%} of rows that both answer"
             if not np.isfinite(found.low):
                 return f"{text}, on too few rows to be sure"
-            return f"{text}, 95% interval {show_score(found.low, True)} to {show_score(found.high, True)}"
+            return f"{text}, 95% interval {show(found.low)} to {show(found.high)}"
 
         found, sign = self._against(self.baseline, metric)
         opening = {1: "Clearly ahead of", 0: "Not clearly ahead of", -1: "Behind"}[sign]

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from workbench.controller.trainer import Trainer
-from workbench.evaluation.metrics import METRICS, show_score
+from workbench.evaluation.metrics import METRICS
 from workbench.model.design import Block, Place
 from workbench.ui import theme
 from workbench.ui.designer.layout import CAPTION, HEADER, PAD, SUMMARY, Card, Layout, Socket
@@ -90,12 +90,12 @@ class Cards(QGraphicsItem):
         result = trainer.run.results.get(block.uid) if trainer.run else None
         if result is None:
             return "", colours.muted, None
-        text = f"{METRICS[trainer.metric].title} {show_score(result.scores[trainer.metric])}"
+        text = f"{METRICS[trainer.metric].title} {METRICS[trainer.metric].show(result.scores[trainer.metric])}"
         if trainer.foreign_source:
             return f"{trainer.foreign_source}: {text}", colours.faint, None
         if trainer.stale:
             return f"was {text}", colours.faint, None
-        spread = show_score(result.spread(trainer.metric))
+        spread = METRICS[trainer.metric].show(result.spread(trainer.metric))
         return f"{text} ± {spread}" if block is self.session.design.root and spread != "–" else text, colours.text, None
 
     def _card(self, painter: QPainter, card: Card, title: str) -> None:

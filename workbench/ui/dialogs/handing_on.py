@@ -16,7 +16,8 @@ from shiboken6 import isValid
 from workbench.controller.jobs import Job
 from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer
-from workbench.evaluation.metrics import SEEN_ROWS, scores_in_words, show_score
+from workbench.evaluation.figures import show_amount, show_score
+from workbench.evaluation.metrics import SEEN_ROWS, scores_in_words
 from workbench.model.export import export_model, export_paths, holds_training_rows, model_state, read_export, usage
 from workbench.model.row_order import sorted_positions, typed_cell_keys
 from workbench.model.run import Run
@@ -114,7 +115,8 @@ class ScoredFile(Dialog):
             cells = scored.columns[at]
             name = scored.names[at]
             if cells.dtype == np.float64:
-                return Field(name, lambda item: show_score(cells[item]), key=lambda: cells, right=True)
+                show = show_amount if name == "prediction" else show_score
+                return Field(name, lambda item: show(cells[item]), key=lambda: cells, right=True)
             keys = cache(lambda: typed_cell_keys(cells, scored.decimal))
             return Field(name, lambda item: cells[item], key=keys)
 

@@ -11,7 +11,8 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QSlider
 
 from workbench.controller.trainer import Trainer
-from workbench.evaluation.metrics import METRICS, metrics_for, show_score
+from workbench.evaluation.figures import show_amount
+from workbench.evaluation.metrics import METRICS, metrics_for
 from workbench.evaluation.results import Result
 from workbench.model.design import Block
 from workbench.model.recombination import MemberWorth, as_vote, results_by_rule, worth_of_members
@@ -90,7 +91,7 @@ class CombinePanel(Panel):
             share = results[rule].scores.get("coverage", 1)
             return (RULES[rule].title if rule else run.root.spec.name) + f", on {share:.0%}" * (share < 1)
 
-        cells = [[title(rule), *(show_score(results[rule].scores[name]) for name in names)] for rule in rules]
+        cells = [[title(rule), *(METRICS[name].show(results[rule].scores[name]) for name in names)] for rule in rules]
         titles = [METRICS[name].title.removesuffix(" accuracy") for name in names]
         self.caveat.setVisible(bool(run.root.weights_searched))
         self.rules.items.marked = np.array(rules) == used
@@ -98,11 +99,11 @@ class CombinePanel(Panel):
 
     def _show_members(self, run: Run, metric: str, worths: list[MemberWorth]) -> None:
         def differs(at: int) -> str:
-            return f"{worths[at].dissent:.1%}" if run.problem.data.n_classes else show_score(worths[at].dissent)
+            return f"{worths[at].dissent:.1%}" if run.problem.data.n_classes else show_amount(worths[at].dissent)
 
         def without(at: int) -> str:
             change = worths[at].if_dropped
-            return show_score(change[metric], signed=True) if change else "–"
+            return METRICS[metric].show(change[metric], signed=True) if change else "–"
 
         fields = [
             Field("Member", lambda at: run.titles[worths[at].block.uid]),

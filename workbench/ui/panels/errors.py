@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QAbstractItemView
 from workbench.controller.trainer import Trainer
 from workbench.data.writing import write_rows
 from workbench.evaluation.diagnostics import calibration, disagreement, sweep
-from workbench.evaluation.metrics import confusion, show_score
+from workbench.evaluation.figures import show_amount, show_score
+from workbench.evaluation.metrics import confusion
 from workbench.model.row_map import Axis
 from workbench.model.row_order import sorted_positions
 from workbench.model.run import Run
@@ -188,7 +189,7 @@ class ErrorsPanel(Panel):
         def says(title: str, values: Array, judged: bool = True) -> Field:
             def text(at: int) -> str:
                 return (
-                    problem.show_targets(values[at : at + 1])[0] if problem.data.n_classes else show_score(values[at])
+                    problem.show_targets(values[at : at + 1])[0] if problem.data.n_classes else show_amount(values[at])
                 )
 
             def colour(at: int) -> str | None:
@@ -201,10 +202,11 @@ class ErrorsPanel(Panel):
             says("Actual", y, False),
             says("Predicted", said),
         ]
-        fields.append(Field(rank_title, lambda at: show_score(rank[at]), lambda: rank, True))
+        show_rank = show_score if problem.data.n_classes else show_amount
+        fields.append(Field(rank_title, lambda at: show_rank(rank[at]), lambda: rank, True))
         fields += edit_fields(self.session.document.row_edits(problem), rows)
         if not problem.data.n_classes and rank_title != "Error":
-            fields.append(Field("Error", lambda at: show_score(abs(said[at] - y[at])), lambda: abs(said - y), True))
+            fields.append(Field("Error", lambda at: show_amount(abs(said[at] - y[at])), lambda: abs(said - y), True))
         if problem.data.n_classes == 2:
             chance = answer.values[:, problem.positive]
             fields.append(

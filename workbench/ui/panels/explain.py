@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtWidgets import QAbstractItemView, QSizePolicy
 
 from workbench.controller.trainer import Trainer
-from workbench.evaluation.metrics import METRICS, show_score
+from workbench.evaluation.figures import show_amount
+from workbench.evaluation.metrics import METRICS
 from workbench.model.explanation import Dependence, Importance, RowAccount, account_for, importances, partial_dependence
 from workbench.model.run import Run
 from workbench.runtime.answer import ABSTAIN, Answer
@@ -132,7 +133,7 @@ class ExplainPanel(Panel):
 
         def said(answer: Answer) -> list[str]:
             if answer.labels is None:
-                return [show_score(answer.predictions[0])]
+                return [show_amount(answer.predictions[0])]
             label = int(answer.labels[0])
             shown = problem.positive if len(names) == 2 else label
             return ["no answer" if label == ABSTAIN else names[label], f"{answer.values[0, shown]:.1%}"]

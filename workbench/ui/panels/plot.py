@@ -37,7 +37,10 @@ class Ruler(pg.AxisItem):
     def show_number(self, value: float) -> str:
         if self.style_of_numbers == "date":
             return date_text(round(value))
-        value = 10 ** min(max(value, -300), 300) if self.style_of_numbers == "log" else round(value, 12)
+        if self.style_of_numbers == "log":
+            value = 10 ** min(max(value, -300), 300)
+        elif abs(value) < 1e-9 * abs(self.range[1] - self.range[0]):  # rounding error in the tick at 0
+            value = 0.0
         return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 and abs(value) > 2200 else f"{value:.4g}"
 
     def tickValues(self, low: float, high: float, size: float) -> list[Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from workbench.controller.trainer import Trainer
-from workbench.evaluation.metrics import METRICS, metrics_for, show_score, shown_metrics
+from workbench.evaluation.metrics import METRICS, metrics_for, shown_metrics
 from workbench.model.run import Run
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
@@ -19,10 +19,12 @@ def score_fields(run: Run, leading: str, with_test: bool) -> tuple[list[Field], 
 
         def text(at: int) -> str:
             if at == len(lines):
-                return show_score(test[name]) if test else ""
+                return METRICS[name].show(test[name]) if test else ""
             result = lines[at].result
-            spread = show_score(result.spread(name))
-            return show_score(result.scores[name]) + (f" ± {spread}" if name == leading and spread != "–" else "")
+            spread = METRICS[name].show(result.spread(name))
+            return METRICS[name].show(result.scores[name]) + (
+                f" ± {spread}" if name == leading and spread != "–" else ""
+            )
 
         def colour(at: int) -> str | None:
             return theme.colours.accent if at < len(lines) and lines[at].result.merit(name) == best else None

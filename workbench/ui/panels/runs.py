@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from workbench.controller.trainer import Trainer
-from workbench.evaluation.metrics import METRICS, show_score, shown_metrics
+from workbench.evaluation.metrics import METRICS, shown_metrics
 from workbench.model.blocks.spec import CLASSES, NUMBERS
 from workbench.model.document import Record
 from workbench.ui import theme
@@ -55,7 +55,7 @@ class RunsPanel(Panel):
         def score_field(name: str) -> Field:
             return Field(
                 METRICS[name].title,
-                lambda at: show_score(records[at].scores.get(name, float("nan"))),
+                lambda at: METRICS[name].show(records[at].scores.get(name, float("nan"))),
                 right=True,
                 hint=METRICS[name].help,
             )

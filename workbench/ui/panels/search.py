@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.events import Tried
-from workbench.evaluation.metrics import METRICS, show_score
+from workbench.evaluation.metrics import METRICS
 from workbench.model.design import Block
 from workbench.model.problem import Problem
 from workbench.ui import theme
@@ -66,7 +66,8 @@ class SearchPanel(Panel):
         self.against.offer([*tuned, (OVER_TIME, "Best score over time")])
         if self.changed("trials", id(trials), len(trials), self.against.value):
             self.board.show_items(
-                text_fields(["Tried", title], [[t.title, show_score(t.score)] for t in self._ranked()]), len(trials)
+                text_fields(["Tried", title], [[t.title, METRICS[t.metric].show(t.score)] for t in self._ranked()]),
+                len(trials),
             )
             scores = np.array([trial.score for trial in trials])
             if block and self.against.value != OVER_TIME:
