@@ -6,6 +6,7 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from workbench.engine.history import History
@@ -14,7 +15,8 @@ from workbench.model.problem import Problem
 from workbench.model.weight_views import Frame
 from workbench.model.weights import PROBABLY_WRONG, probably_wrong, suspects_for, write_rounds, write_weights
 from workbench.runtime.answer import Array
-from workbench.runtime.errors import counted
+from workbench.runtime.cells import decimal_evidence, number_text, read_number
+from workbench.runtime.errors import UserError, counted
 from workbench.ui import theme
 from workbench.ui.dialogs.files import TABLES, ask_save_path
 from workbench.ui.panels.panel import Panel
@@ -193,8 +195,15 @@ class WeightsTable:
 
     def _ask_number(self) -> None:
         now = self.source[0].data.y[self.ranked[0]] if self.source and len(self.ranked) else 0
-        value, accepted = QInputDialog.getDouble(self.widget, "Correct", "The right value", now, -1e300, 1e300, 4)
-        if accepted:
+        # Qt's own number dialog has a fixed count of decimals, which would round a small value to 0.
+        text, accepted = QInputDialog.getText(self.widget, "Correct", "The right value", text=number_text(now))
+        if not accepted:
+            return
+        usual_mark = "," if QLocale().decimalPoint() == "," and "." not in text else "."
+        value = read_number(text, decimal_evidence([text])[0] or usual_mark)
+        if np.isnan(value):
+            self.session.failed.emit(UserError(f"'{text}' is no number. Type one such as 12.5."))
+        else:
             self._correct_chosen(value)
 
     def _correct(self, rows: Array, y: Array) -> None:
