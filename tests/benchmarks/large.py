@@ -13,8 +13,8 @@ from tests.benchmarks.speed import THREE, made
 from tests.benchmarks.tables import print_table, timed
 from tests.making import LINEAR, block, problem_of
 from workbench import engine
-from workbench.engine.history import History
-from workbench.engine.scope import scoped
+from workbench.engine.boosting.history import History
+from workbench.engine.core.scope import scoped
 from workbench.evaluation.fits import bytes_in
 from workbench.model.weight_views import frame_at
 

@@ -13,7 +13,7 @@ from tests.benchmarks.tables import print_table, timed
 from tests.making import block, problem_of
 from workbench import engine
 from workbench.data.reading import read_table
-from workbench.engine.scope import scoped
+from workbench.engine.core.scope import scoped
 from workbench.evaluation.fits import Cache
 from workbench.model.design_json import design_from_record
 from workbench.model.problem import Setup, pose

@@ -10,7 +10,7 @@ from tests.workbooks import Shown, contents, write_book, write_sheet
 from workbench.data.reading import read_table, read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.data.workbook.unformatted import UnformattedBook
-from workbench.engine.scope import Cancelled
+from workbench.engine.core.scope import Cancelled
 from workbench.runtime.errors import UserError
 
 OFFICE = "urn:oasis:names:tc:opendocument:xmlns"

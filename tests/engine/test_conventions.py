@@ -14,7 +14,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from tests.making import mixed_frame
 from workbench import engine
-from workbench.engine.scope import Cancelled, Stop, scoped
+from workbench.engine.core.scope import Cancelled, Stop, scoped
 
 FAMILIES = "Voting MixtureOfExperts Stacking Bagging RandomForest ExtraTrees AdaBoost GradientBoosting DecisionTree"
 EXCUSED = {

@@ -15,8 +15,8 @@ from sklearn.svm import SVC, LinearSVC
 from tests.benchmarks.published import BREIMAN, errors_on
 from tests.making import public_file
 from workbench import engine
-from workbench.engine.pool import spread
-from workbench.engine.scope import scoped
+from workbench.engine.core.pool import spread
+from workbench.engine.core.scope import scoped
 
 X, Y = make_classification(600, n_informative=6, n_classes=3, random_state=0)
 MEMBERS = [("linear", LogisticRegression()), ("bayes", GaussianNB()), ("near", KNeighborsClassifier(1))]

@@ -7,12 +7,12 @@ import pytest
 from sklearn import linear_model, naive_bayes, neighbors, svm
 
 from tests.making import mixed_frame, problem_of
+from workbench.engine.core.scope import Round, Stop, scoped
 from workbench.engine.learners.knn import NeighboursClassifier
 from workbench.engine.learners.linear import LinearClassifier, LinearRegressor
 from workbench.engine.learners.naive_bayes import NaiveBayesClassifier
 from workbench.engine.learners.neural_net import NetworkClassifier, NetworkRegressor
 from workbench.engine.learners.svm import MarginClassifier
-from workbench.engine.scope import Round, Stop, scoped
 from workbench.runtime.answer import per_class
 from workbench.runtime.learners import prepare
 from workbench.runtime.nodes import answer_node

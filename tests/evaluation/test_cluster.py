@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.making import ADABOOST, FOREST, LINEAR, block, mixed_frame, problem_of
-from workbench.engine.scope import Cancelled, Stop, scoped
+from workbench.engine.core.scope import Cancelled, Stop, scoped
 from workbench.evaluation.cluster import connect
 from workbench.evaluation.events import Ended
 from workbench.evaluation.fits import Cache

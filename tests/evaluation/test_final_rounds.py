@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.making import LINEAR, TREE, block, mixed_frame, problem_of, train
-from workbench.engine.scope import Round, Stop, scoped
+from workbench.engine.core.scope import Round, Stop, scoped
 from workbench.evaluation.events import Reported
 from workbench.evaluation.fits import Cache
 from workbench.model.design_json import design_from_record

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from tests.making import ADABOOST, FOREST, LINEAR, TREE, VOTE, block, mixed_frame, problem_of, train
+from workbench.engine.core.scope import Round, Stop, scoped
 from workbench.engine.learners.linear import LinearClassifier
-from workbench.engine.scope import Round, Stop, scoped
 from workbench.evaluation import plan
 from workbench.evaluation.events import Reported
 from workbench.evaluation.fits import Cache

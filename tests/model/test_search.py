@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.making import ADABOOST, FOREST, LINEAR, block, coin_flips, mixed_frame, problem_of, train
-from workbench.engine.scope import Stop, scoped
+from workbench.engine.core.scope import Stop, scoped
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.selection import MOST_MEMBERS
 from workbench.model import auto_build as building

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.making import mixed_frame
 from tests.ui.driving import settle
-from workbench.engine.pool import THREAD_NAME as POOL
+from workbench.engine.core.pool import THREAD_NAME as POOL
 from workbench.runtime.errors import UserError
 from workbench.ui.dialogs import files
 from workbench.ui.main_window import MainWindow

@@ -11,7 +11,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.engine.scope import Cancelled, Stop, scoped
+from workbench.engine.core.scope import Cancelled, Stop, scoped
 from workbench.evaluation.events import Tell
 
 THREAD_NAME = "workbench-job"

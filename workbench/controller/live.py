@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.history import History
-from workbench.engine.scope import Round
+from workbench.engine.boosting.history import History
+from workbench.engine.core.scope import Round
 from workbench.evaluation.events import Began, Ended, Planned, Reported, Tried
 from workbench.evaluation.fits import round_line
 from workbench.model.design import Design

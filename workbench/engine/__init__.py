@@ -4,15 +4,15 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "Voting": "voting",
-    "MixtureOfExperts": "experts",
-    "Stacking": "stacking",
-    "Bagging": "bagging",
-    "RandomForest": "forest",
-    "ExtraTrees": "forest",
-    "AdaBoost": "adaboost",
-    "GradientBoosting": "gradient_boosting",
-    "DecisionTree": "tree",
+    "Voting": "combining.voting",
+    "MixtureOfExperts": "combining.experts",
+    "Stacking": "combining.stacking",
+    "Bagging": "bagging.bagging",
+    "RandomForest": "bagging.forest",
+    "ExtraTrees": "bagging.forest",
+    "AdaBoost": "boosting.adaboost",
+    "GradientBoosting": "boosting.gradient_boosting",
+    "DecisionTree": "trees.decision_tree",
 }
 
 __all__ = [family + task for family in _HOMES for task in ("Classifier", "Regressor")]

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from workbench.engine.adaboost import AdaBoostClassifier
-from workbench.engine.gradient_boosting import GradientBoostingRegressor
-from workbench.engine.pool import spread
-from workbench.engine.scope import scoped
-from workbench.engine.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from workbench.engine.boosting.adaboost import AdaBoostClassifier
+from workbench.engine.boosting.gradient_boosting import GradientBoostingRegressor
+from workbench.engine.core.pool import spread
+from workbench.engine.core.scope import scoped
+from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 
 def warm_up() -> None:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from workbench import __version__
-from workbench.engine.scope import Stop, current, scoped
+from workbench.engine.core.scope import Stop, current, scoped
 from workbench.evaluation.cluster_software import SoftwareCheck
 from workbench.evaluation.dataset import Dataset, Split
 from workbench.evaluation.events import Began

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.folds import time_blocks
+from workbench.engine.core.folds import time_blocks
 from workbench.evaluation.dataset import Dataset
 from workbench.evaluation.metrics import METRICS, score
 from workbench.evaluation.results import Result, by_folds, result_of, scored_rows

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.engine.folds import deal_folds, divide, time_blocks
-from workbench.engine.sample import Sample
-from workbench.engine.scope import Feature
+from workbench.engine.core.folds import deal_folds, divide, time_blocks
+from workbench.engine.core.sample import Sample
+from workbench.engine.core.scope import Feature
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
 

@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.divergence import probed_rows, require_converged, require_within
-from workbench.engine.early_stopping import KeptRounds
-from workbench.engine.history import History
-from workbench.engine.scope import Round, current, scoped
+from workbench.engine.boosting.history import History
+from workbench.engine.core.divergence import probed_rows, require_converged, require_within
+from workbench.engine.core.early_stopping import KeptRounds
+from workbench.engine.core.scope import Round, current, scoped
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
 from workbench.runtime.answer import Answer, Array, Node
 
@@ -106,7 +106,7 @@ def fitting(data: Dataset, rows: Array, split: Split, recorder: Recorder, watche
 def fit_once(
     estimator: Any, data: Dataset, split: Split, keep_model: bool, watched: bool, forward: Callable[[Path, Any], None]
 ) -> Fit:
-    from workbench.engine.members import answer_of, fit_member, lower  # scikit-learn stays out of start-up
+    from workbench.engine.core.members import answer_of, fit_member, lower  # scikit-learn stays out of start-up
 
     started, recorder = time.perf_counter(), Recorder(forward)
     rows, answered = data.training_rows(split), data.answered_rows(split)

@@ -16,11 +16,11 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from workbench.engine.combiner import HELD_OUT, TRAINING, Evidence
-from workbench.engine.divergence import probed_rows, require_converged
-from workbench.engine.early_stopping import with_fixed_rounds
-from workbench.engine.pool import spread
-from workbench.engine.scope import Stop, current, scoped
+from workbench.engine.combining.combiner import HELD_OUT, TRAINING, Evidence
+from workbench.engine.core.divergence import probed_rows, require_converged
+from workbench.engine.core.early_stopping import with_fixed_rounds
+from workbench.engine.core.pool import spread
+from workbench.engine.core.scope import Stop, current, scoped
 from workbench.engine.trees.walk import answer_lowered
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
 from workbench.evaluation.events import Began, Ended, Planned, Reported, Tell

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.engine.folds import deal_folds
-from workbench.engine.vote_weights import greedy_mean
+from workbench.engine.combining.vote_weights import greedy_mean
+from workbench.engine.core.folds import deal_folds
 from workbench.evaluation.dataset import Dataset
 from workbench.evaluation.results import Result, by_folds, result_of, scored_rows
 from workbench.runtime.answer import Answer, Array, apply_link

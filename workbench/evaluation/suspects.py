@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.folds import divide
-from workbench.engine.forest import ExtraTreesClassifier, ExtraTreesRegressor
+from workbench.engine.bagging.forest import ExtraTreesClassifier, ExtraTreesRegressor
+from workbench.engine.combining.vote_weights import greedy_mean
+from workbench.engine.core.folds import divide
+from workbench.engine.core.members import out_of_fold
 from workbench.engine.learners.knn import NeighboursClassifier
 from workbench.engine.learners.linear import LinearClassifier, LinearRegressor
-from workbench.engine.members import out_of_fold
-from workbench.engine.vote_weights import greedy_mean
 from workbench.evaluation.dataset import Dataset
 from workbench.runtime.answer import Array
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.pool import threads
-from workbench.engine.scope import Stop, scoped
+from workbench.engine.core.pool import threads
+from workbench.engine.core.scope import Stop, scoped
 from workbench.evaluation.events import Tell, Tried
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.plan import Executor

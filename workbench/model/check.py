@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from workbench.engine.limits import MOST_COPIES, most_rows_per_bag
+from workbench.engine.core.limits import MOST_COPIES, most_rows_per_bag
 from workbench.model.blocks.spec import CLASSES, Size
 from workbench.model.design import DEEPEST, MOST_BLOCKS, Block, Design, Place
 from workbench.model.problem import Problem, class_position

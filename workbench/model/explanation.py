@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.engine.scope import current
+from workbench.engine.core.scope import current
 from workbench.engine.trees.walk import answer_lowered
 from workbench.evaluation.metrics import METRICS, score
 from workbench.model.problem import Problem

@@ -10,7 +10,7 @@ import numpy as np
 from workbench.data import limits
 from workbench.data.advice import infer_task, note_dominant_row, note_leaks
 from workbench.data.table import Column, Table
-from workbench.engine.scope import Feature
+from workbench.engine.core.scope import Feature
 from workbench.evaluation.dataset import HIDDEN, Dataset, assign_folds
 from workbench.evaluation.metrics import metrics_for
 from workbench.model.blocks.spec import CLASSES, NUMBERS

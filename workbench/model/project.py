@@ -13,7 +13,7 @@ import numpy as np
 
 from workbench import __version__
 from workbench.data.safe_writing import atomic_write
-from workbench.engine.scope import current
+from workbench.engine.core.scope import current
 from workbench.evaluation.fits import bytes_in
 from workbench.model.codec import Reader, Writer
 from workbench.model.document import Document, Record

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from workbench.data.table import TYPES, Table
-from workbench.engine.history import CHECKPOINT, History
+from workbench.engine.boosting.history import CHECKPOINT, History
 from workbench.evaluation.dataset import Dataset
 from workbench.evaluation.fits import LINE, Fit
 from workbench.evaluation.metrics import metrics_for

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.decision import Threshold
-from workbench.engine.early_stopping import stops_early
-from workbench.engine.scope import FINAL
+from workbench.engine.combining.decision import Threshold
+from workbench.engine.core.early_stopping import stops_early
+from workbench.engine.core.scope import FINAL
 from workbench.evaluation.fits import Path
 from workbench.evaluation.plan import Recipe
 from workbench.model.blocks.loading import estimator_class

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.history import History
+from workbench.engine.boosting.history import History
 from workbench.evaluation.comparison import Difference, compare
 from workbench.evaluation.dataset import HIDDEN
 from workbench.evaluation.fits import Fit

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from workbench.engine.pool import threads
-from workbench.engine.scope import Cancelled, Stop, current, scoped
+from workbench.engine.core.pool import threads
+from workbench.engine.core.scope import Cancelled, Stop, current, scoped
 from workbench.evaluation.fits import Cache, Fit
 from workbench.evaluation.plan import Executor, Plan
 from workbench.evaluation.results import Result, result_of

@@ -8,9 +8,9 @@ from statistics import median_high
 
 import numpy as np
 
-from workbench.engine.history import History
-from workbench.engine.pool import spread
-from workbench.engine.scope import current
+from workbench.engine.boosting.history import History
+from workbench.engine.core.pool import spread
+from workbench.engine.core.scope import current
 from workbench.evaluation.dataset import ALL_ROWS, Split
 from workbench.evaluation.events import Tell
 from workbench.evaluation.fits import TOTAL, Cache, Fit, bytes_in

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.history import History
-from workbench.engine.scope import Feature
+from workbench.engine.boosting.history import History
+from workbench.engine.core.scope import Feature
 from workbench.engine.trees.layout import is_one_tree
 from workbench.engine.trees.walk import answer_lowered
 from workbench.model.problem import Problem

@@ -10,11 +10,11 @@ from typing import Any
 import catboost
 import numpy as np
 
-from workbench.engine.base import Classifier, Regressor
 from workbench.engine.boosters.library import AfterRound, Fork, Library, Watched, build_tree, last_double_of
+from workbench.engine.core.base import Classifier, Regressor
+from workbench.engine.core.members import Constant
+from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import learn_steps
-from workbench.engine.members import Constant
-from workbench.engine.sample import Sample
 from workbench.engine.trees.layout import Tree, join_trees
 from workbench.runtime.answer import Array, Node
 

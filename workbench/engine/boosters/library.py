@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.engine.base import Model
-from workbench.engine.curve import UNSEEN_CLASS, Curve
-from workbench.engine.divergence import largest_step, require_within
+from workbench.engine.core.base import Model
+from workbench.engine.core.curve import UNSEEN_CLASS, Curve
+from workbench.engine.core.divergence import largest_step, require_within
+from workbench.engine.core.pool import borrowed_cores
+from workbench.engine.core.sample import Sample
+from workbench.engine.core.scope import Round, current, report
 from workbench.engine.learners.prepared import standardised_target
-from workbench.engine.pool import borrowed_cores
-from workbench.engine.sample import Sample
-from workbench.engine.scope import Round, current, report
 from workbench.engine.trees.layout import Tree
 from workbench.engine.trees.walk import answer_lowered
 from workbench.runtime.answer import Answer, Array, Node

@@ -7,9 +7,9 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from workbench.engine.base import Classifier, Regressor
 from workbench.engine.boosters.library import AfterRound, Fork, Library, Watched, build_tree
-from workbench.engine.sample import Sample
+from workbench.engine.core.base import Classifier, Regressor
+from workbench.engine.core.sample import Sample
 from workbench.engine.trees.layout import join_trees
 from workbench.runtime.answer import Node
 

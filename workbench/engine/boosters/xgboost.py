@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import xgboost
 
-from workbench.engine.base import Classifier, Regressor
 from workbench.engine.boosters.library import AfterRound, Fork, Library, Watched, build_tree, last_double_of
-from workbench.engine.sample import Sample
+from workbench.engine.core.base import Classifier, Regressor
+from workbench.engine.core.sample import Sample
 from workbench.engine.trees.layout import Tree, join_trees
 from workbench.engine.trees.walk import sum_trees
 from workbench.runtime.answer import Array, Node

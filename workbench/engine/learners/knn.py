@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-from workbench.engine.base import Classifier, Regressor
+from workbench.engine.core.base import Classifier, Regressor
+from workbench.engine.core.pool import spread
+from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import Prepared
-from workbench.engine.pool import spread
-from workbench.engine.sample import Sample
 from workbench.runtime.answer import Answer, Node, join_answers
 from workbench.runtime.learners import poll_neighbours, prepare
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from workbench.engine.base import Classifier, Regressor
+from workbench.engine.core.base import Classifier, Regressor
+from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import Prepared
-from workbench.engine.sample import Sample
 from workbench.runtime.answer import Node
 
 

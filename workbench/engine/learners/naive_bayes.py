@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from sklearn.naive_bayes import GaussianNB
 
-from workbench.engine.base import Classifier
+from workbench.engine.core.base import Classifier
+from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import Prepared
-from workbench.engine.sample import Sample
 from workbench.runtime.answer import Node
 
 

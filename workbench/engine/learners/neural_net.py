@@ -7,13 +7,13 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-from workbench.engine.base import Classifier, Regressor
-from workbench.engine.curve import Curve
-from workbench.engine.early_stopping import KeptRounds
-from workbench.engine.folds import inner_folds
+from workbench.engine.core.base import Classifier, Regressor
+from workbench.engine.core.curve import Curve
+from workbench.engine.core.early_stopping import KeptRounds
+from workbench.engine.core.folds import inner_folds
+from workbench.engine.core.sample import Sample
+from workbench.engine.core.scope import current, report, rounds
 from workbench.engine.learners.prepared import Prepared, standardised_target
-from workbench.engine.sample import Sample
-from workbench.engine.scope import current, report, rounds
 from workbench.runtime.answer import Node
 from workbench.runtime.learners import prepare
 from workbench.runtime.nodes import answer_node

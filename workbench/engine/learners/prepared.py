@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.base import Model
-from workbench.engine.sample import Sample
+from workbench.engine.core.base import Model
+from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.learners import prepare
 from workbench.runtime.nodes import answer_node, in_parts

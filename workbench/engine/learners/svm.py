@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from sklearn.svm import SVC, SVR, LinearSVC, LinearSVR
 
-from workbench.engine.base import Classifier, Regressor
-from workbench.engine.calibration import Calibrated
+from workbench.engine.core.base import Classifier, Regressor
+from workbench.engine.core.calibration import Calibrated
+from workbench.engine.core.sample import Sample
 from workbench.engine.learners.linear import linear_node
 from workbench.engine.learners.prepared import Prepared, standardised_target
-from workbench.engine.sample import Sample
 from workbench.runtime.answer import Node
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.pool import slices, spread
+from workbench.engine.core.pool import slices, spread
 from workbench.engine.trees.jit import as_kernel_input, inner
 from workbench.runtime.answer import Array
 

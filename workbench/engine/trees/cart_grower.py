@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.engine.pool import slices, spread
-from workbench.engine.sample import Sample
-from workbench.engine.scope import current
+from workbench.engine.core.pool import slices, spread
+from workbench.engine.core.sample import Sample
+from workbench.engine.core.scope import current
 from workbench.engine.trees import cart
 from workbench.engine.trees.binning import bin_columns
 from workbench.engine.trees.jit import as_kernel_input

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.engine.pool import threads, together
+from workbench.engine.core.pool import threads, together
 from workbench.engine.trees import newton
 from workbench.engine.trees.binning import bin_columns
 from workbench.engine.trees.layout import Tree

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from workbench.engine.pool import slices, spread
-from workbench.engine.scope import current
+from workbench.engine.core.pool import slices, spread
+from workbench.engine.core.scope import current
 from workbench.engine.trees.jit import as_kernel_input, inner, kernel
 from workbench.engine.trees.layout import Tree
 from workbench.runtime.answer import Answer, Array, Node

@@ -31,7 +31,7 @@ BLOCKS = (
     BlockSpec(
         "bagging", "Bagging", "Bagging", "content-copy",
         "Trains copies of one model, each on a random draw of rows, and combines them. It steadies a jumpy model.",
-        "bagging:Bagging", members=Slot("model to copy", many=False, when_empty="A full tree (default)"),
+        "bagging.bagging:Bagging", members=Slot("model to copy", many=False, when_empty="A full tree (default)"),
         cost=lambda p, size, members: p["n_estimators"] * (members or tree_cost({}, size, 0)),
         params=(
             Param("n_estimators", "Copies", "How many copies to train.", "int", 50, 1, 20_000, summary="{} copies"),
@@ -49,13 +49,13 @@ BLOCKS = (
     BlockSpec(
         "random_forest", "Random forest", "Bagging", "forest",
         "Many full trees, each on random rows and columns. Good on most tables with no tuning.",
-        "forest:RandomForest", _forest(0.33, bootstrap=True),
+        "bagging.forest:RandomForest", _forest(0.33, bootstrap=True),
         cost=lambda p, size, _: p["n_estimators"] * tree_cost(p, size, 0) * 0.6,
     ),
     BlockSpec(
         "extra_trees", "Extra trees", "Bagging", "dice-multiple-outline",
         "A forest whose thresholds are drawn at random. Smoother than a random forest, and often as good.",
-        "forest:ExtraTrees", _forest(0.5, bootstrap=False),
+        "bagging.forest:ExtraTrees", _forest(0.5, bootstrap=False),
         cost=lambda p, size, _: p["n_estimators"] * tree_cost(p, size, 0),
     ),
 )

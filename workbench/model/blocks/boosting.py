@@ -35,7 +35,7 @@ BLOCKS = (
     BlockSpec(
         "adaboost", "AdaBoost", "Boosting", "weight",
         "Trains small models in turn, each paying more attention to the rows the last one missed.",
-        "adaboost:BalancedAdaBoost", members=Slot("weak learner", many=False, when_empty="A small tree (default)"),
+        "boosting.adaboost:BalancedAdaBoost", members=Slot("weak learner", many=False, when_empty="A small tree (default)"),
         cost=_adaboost_cost,
         has_scores=True,
         params=(
@@ -56,7 +56,7 @@ BLOCKS = (
     BlockSpec(
         "gradient_boosting", "Gradient boosting", "Boosting", "chart-timeline-variant-shimmer",
         "Each small tree corrects what the ones before it still get wrong. Often the most accurate single choice.",
-        "gradient_boosting:GradientBoosting", cost=_boosting_cost, has_scores=True,
+        "boosting.gradient_boosting:GradientBoosting", cost=_boosting_cost, has_scores=True,
         params=(
             replace(shared.ROUNDS, default=600, search=()), replace(shared.LEARNING_RATE, default=0.05), DEPTH,
             Param("loss", "Loss", "Squared error chases outliers; absolute and Huber resist them.", "choice",

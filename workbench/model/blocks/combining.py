@@ -18,7 +18,7 @@ BLOCKS = (
     BlockSpec(
         "voting", "Voting", "Combine", "vote-outline",
         "Trains different models on the same rows and combines their answers by a rule.",
-        "voting:Voting", members=MEMBERS,
+        "combining.voting:Voting", members=MEMBERS,
         params=(
             *RULE_PARAMS,
             Param("weights", "Weights", "How much say each member has. Held-out and greedy weights are learned on rows "
@@ -29,7 +29,7 @@ BLOCKS = (
     BlockSpec(
         "experts", "Mixture of experts", "Combine", "call-split",
         "Learns which member to believe for which kind of row.",
-        "experts:MixtureOfExperts", members=Slot("experts", many=True),
+        "combining.experts:MixtureOfExperts", members=Slot("experts", many=True),
         cost=lambda p, size, members: members * (20 if p["specialise"] else 1) + 3e-7 * size.rows * size.columns,
         params=(
             Param("specialise", "Specialise", "Retrains each expert on the rows that it suits best, so that even "
@@ -43,7 +43,7 @@ BLOCKS = (
     BlockSpec(
         "stacking", "Stacking", "Combine", "layers-triple-outline",
         "A final model learns how to combine the members, from answers that they gave on rows they had not seen.",
-        "stacking:Stacking", members=MEMBERS, final=Slot("final model", many=False,
+        "combining.stacking:Stacking", members=MEMBERS, final=Slot("final model", many=False,
         when_empty="Linear model (default)"),
         params=(
             Param("passthrough", "Final sees inputs", "Gives the final model the original columns as well as the "

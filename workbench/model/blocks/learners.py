@@ -37,7 +37,7 @@ BLOCKS = (
     BlockSpec(
         "tree", "Decision tree", "Learners", "file-tree",
         "A chain of yes-or-no questions. Easy to read and jumpy alone, it is the usual ingredient of ensembles.",
-        "tree:DecisionTree", cost=tree_cost,
+        "trees.decision_tree:DecisionTree", cost=tree_cost,
         params=(shared.MAX_DEPTH, shared.MIN_LEAF, shared.CLASS_WEIGHT, shared.CRITERION, shared.MIN_SPLIT,
                 replace(shared.COLUMNS_PER_SPLIT, advanced=True, search=())),
     ),

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QProgressBar, QWidget
 from workbench.controller.jobs import Job
 from workbench.controller.session import Session
 from workbench.data.table import SPACES, TYPES, ReadOptions, Table
-from workbench.engine.scope import current
+from workbench.engine.core.scope import current
 from workbench.evaluation.events import Tell
 from workbench.model.problem import Setup
 from workbench.runtime.errors import UserError, counted

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 from workbench.controller.live import Live
 from workbench.controller.session import NO_ROWS
 from workbench.controller.trainer import Trainer
-from workbench.engine.history import History
+from workbench.engine.boosting.history import History
 from workbench.model.problem import Problem
 from workbench.model.run import Run
 from workbench.model.weight_views import Frame, frame_at, update_in_words

@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from workbench.engine.history import History
+from workbench.engine.boosting.history import History
 from workbench.model.problem import Problem
 from workbench.model.weight_views import Outline, outline_of
 from workbench.model.weights import paths_of

@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from workbench.engine.history import History
+from workbench.engine.boosting.history import History
 from workbench.model.problem import Problem
 from workbench.model.row_map import PROJECTION, axes_for, telling_columns
 from workbench.model.weight_views import Frame, Regions

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QInputDialog, QMenu
 
-from workbench.engine.history import History
+from workbench.engine.boosting.history import History
 from workbench.evaluation.suspects import Suspects
 from workbench.model.problem import Problem
 from workbench.model.weight_views import Frame

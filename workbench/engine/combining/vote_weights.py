@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from workbench.engine.combiner import Evidence
-from workbench.engine.sample import Sample
+from workbench.engine.combining.combiner import Evidence
+from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.rules import apply_rule
 

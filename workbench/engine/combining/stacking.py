@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from workbench.engine.base import Classifier, Regressor
-from workbench.engine.calibration import with_probabilities
-from workbench.engine.combiner import Combiner, Evidence
+from workbench.engine.combining.combiner import Combiner, Evidence
+from workbench.engine.core.base import Classifier, Regressor
+from workbench.engine.core.calibration import with_probabilities
+from workbench.engine.core.members import answer_of, as_member, fit_member, lower, on_columns, reseeded
+from workbench.engine.core.scope import FINAL, Feature, current, scoped
 from workbench.engine.learners.linear import LinearClassifier, LinearRegressor
-from workbench.engine.members import answer_of, as_member, fit_member, lower, on_columns, reseeded
-from workbench.engine.scope import FINAL, Feature, current, scoped
 from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.nodes import stack_inputs
 

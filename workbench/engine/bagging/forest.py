@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from workbench.engine.bagging import Bagging
-from workbench.engine.base import Classifier, Regressor
-from workbench.engine.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from workbench.engine.bagging.bagging import Bagging
+from workbench.engine.core.base import Classifier, Regressor
+from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 TREE_PARAMETERS = (
     "criterion",

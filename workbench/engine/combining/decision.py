@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.base import Classifier
-from workbench.engine.combiner import HELD_OUT, Combiner, Evidence
+from workbench.engine.combining.combiner import HELD_OUT, Combiner, Evidence
+from workbench.engine.core.base import Classifier
 from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.nodes import apply_threshold
 

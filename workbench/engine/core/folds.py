@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from workbench.engine.sample import Sample
-from workbench.engine.scope import current
+from workbench.engine.core.sample import Sample
+from workbench.engine.core.scope import current
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
 

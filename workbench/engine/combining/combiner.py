@@ -14,12 +14,12 @@ from sklearn.base import is_classifier
 from sklearn.model_selection import check_cv
 from sklearn.utils import Bunch
 
-from workbench.engine.base import Model
-from workbench.engine.calibration import with_probabilities
-from workbench.engine.folds import inner_folds
-from workbench.engine.members import answer_of, as_member, fit_member, lower, on_rows, out_of_fold, reseeded
-from workbench.engine.pool import spread
-from workbench.engine.sample import Sample
+from workbench.engine.core.base import Model
+from workbench.engine.core.calibration import with_probabilities
+from workbench.engine.core.folds import inner_folds
+from workbench.engine.core.members import answer_of, as_member, fit_member, lower, on_rows, out_of_fold, reseeded
+from workbench.engine.core.pool import spread
+from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Answer, Array, Node
 
 HELD_OUT, TRAINING = "held_out", "training"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from workbench.engine.sample import Sample
+from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Array, softmax
 
 LEAST_HESSIAN = 1e-12

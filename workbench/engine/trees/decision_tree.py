@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from workbench.engine.base import Classifier, Model, Regressor, count_of
-from workbench.engine.sample import Sample
+from workbench.engine.core.base import Classifier, Model, Regressor, count_of
+from workbench.engine.core.sample import Sample
 from workbench.engine.trees import cart
 from workbench.engine.trees.cart_grower import CartGrower
 from workbench.engine.trees.layout import Tree, importances, join_trees

@@ -8,8 +8,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from tests.benchmarks.published import nested_spheres
 from workbench import engine
-from workbench.engine.history import History
-from workbench.engine.scope import TrainingNotice, scoped
+from workbench.engine.boosting.history import History
+from workbench.engine.core.scope import TrainingNotice, scoped
 from workbench.engine.trees.cart_grower import CartGrower
 
 

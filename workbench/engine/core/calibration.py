@@ -8,10 +8,10 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.base import is_classifier
 
-from workbench.engine.base import Classifier
-from workbench.engine.folds import inner_folds
-from workbench.engine.members import answer_of, fit_member, lower, out_of_fold
-from workbench.engine.sample import Sample
+from workbench.engine.core.base import Classifier
+from workbench.engine.core.folds import inner_folds
+from workbench.engine.core.members import answer_of, fit_member, lower, out_of_fold
+from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Answer, Array, Node, softmax
 from workbench.runtime.learners import calibrate
 

@@ -12,10 +12,10 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from workbench.engine.base import Model
-from workbench.engine.pool import spread
-from workbench.engine.sample import Sample, take
-from workbench.engine.scope import current, scoped
+from workbench.engine.core.base import Model
+from workbench.engine.core.pool import spread
+from workbench.engine.core.sample import Sample, take
+from workbench.engine.core.scope import current, scoped
 from workbench.runtime.answer import Answer, Array, Node, from_probabilities, join_answers, per_class
 from workbench.runtime.nodes import answer_constant, widen
 

@@ -8,15 +8,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from workbench.engine.base import Classifier, Model, Regressor
-from workbench.engine.calibration import with_probabilities
-from workbench.engine.curve import Curve
-from workbench.engine.history import History
-from workbench.engine.members import answer_of, as_member, fit_member, lower, reseeded, weighted_resample
-from workbench.engine.reweighting import R2_LOSSES, Verdict, judge, normalised
-from workbench.engine.sample import Sample, take
-from workbench.engine.scope import current, notify, report, rounds
-from workbench.engine.tree import DecisionTreeClassifier, DecisionTreeRegressor, shares_bins
+from workbench.engine.boosting.history import History
+from workbench.engine.boosting.reweighting import R2_LOSSES, Verdict, judge, normalised
+from workbench.engine.core.base import Classifier, Model, Regressor
+from workbench.engine.core.calibration import with_probabilities
+from workbench.engine.core.curve import Curve
+from workbench.engine.core.members import answer_of, as_member, fit_member, lower, reseeded, weighted_resample
+from workbench.engine.core.sample import Sample, take
+from workbench.engine.core.scope import current, notify, report, rounds
+from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor, shares_bins
 from workbench.engine.trees.layout import join_trees
 from workbench.engine.trees.walk import answer_lowered
 from workbench.runtime.answer import Answer, Array, Node, apply_link

@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from workbench.engine.base import Classifier, Regressor
-from workbench.engine.combiner import HELD_OUT, TRAINING, Combiner, Evidence
-from workbench.engine.sample import Sample
-from workbench.engine.scope import notify
-from workbench.engine.vote_weights import LEARNED_WEIGHTS
+from workbench.engine.combining.combiner import HELD_OUT, TRAINING, Combiner, Evidence
+from workbench.engine.combining.vote_weights import LEARNED_WEIGHTS
+from workbench.engine.core.base import Classifier, Regressor
+from workbench.engine.core.sample import Sample
+from workbench.engine.core.scope import notify
 from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.errors import UserError
 from workbench.runtime.rules import RULES, apply_rule, count_voters, majority_of

@@ -10,18 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.metrics import r2_score
 
-from workbench.engine.base import Classifier, Model, Regressor, count_of
-from workbench.engine.calibration import with_probabilities
-from workbench.engine.curve import Curve
-from workbench.engine.limits import MOST_COPIES, most_rows_per_bag
-from workbench.engine.members import answer_of, as_member, fit_member, lower, on_columns, reseeded
-from workbench.engine.pool import spread
-from workbench.engine.sample import Sample, take
-from workbench.engine.scope import current, notify, scoped
-from workbench.engine.tree import DecisionTreeClassifier, DecisionTreeRegressor, shares_bins
+from workbench.engine.combining.voting import describe_vote
+from workbench.engine.core.base import Classifier, Model, Regressor, count_of
+from workbench.engine.core.calibration import with_probabilities
+from workbench.engine.core.curve import Curve
+from workbench.engine.core.limits import MOST_COPIES, most_rows_per_bag
+from workbench.engine.core.members import answer_of, as_member, fit_member, lower, on_columns, reseeded
+from workbench.engine.core.pool import spread
+from workbench.engine.core.sample import Sample, take
+from workbench.engine.core.scope import current, notify, scoped
+from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor, shares_bins
 from workbench.engine.trees.layout import importances, join_trees
 from workbench.engine.trees.walk import answer_lowered
-from workbench.engine.voting import describe_vote
 from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
 from workbench.runtime.errors import UserError
 from workbench.runtime.nodes import in_parts

@@ -13,9 +13,9 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from workbench.engine.pool import CORES
-from workbench.engine.sample import Sample
-from workbench.engine.scope import current, scoped
+from workbench.engine.core.pool import CORES
+from workbench.engine.core.sample import Sample
+from workbench.engine.core.scope import current, scoped
 from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
 from workbench.runtime.columns import RARE_CODE
 

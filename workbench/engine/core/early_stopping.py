@@ -10,7 +10,7 @@ import copy
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from workbench.engine.scope import FINAL
+from workbench.engine.core.scope import FINAL
 
 
 class KeptRounds(NamedTuple):

@@ -14,7 +14,7 @@ from contextvars import copy_context
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from workbench.engine.scope import current
+from workbench.engine.core.scope import current
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

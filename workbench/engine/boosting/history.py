@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from workbench.engine.reweighting import Verdict, normalised, penalty_of
-from workbench.engine.scope import Feature, current
+from workbench.engine.boosting.reweighting import Verdict, normalised, penalty_of
+from workbench.engine.core.scope import Feature, current
 from workbench.engine.trees.layout import is_one_tree, join_trees, tree_of
 from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.nodes import boost_term

@@ -7,7 +7,7 @@ import pytest
 from sklearn import tree
 
 from workbench import engine
-from workbench.engine.sample import Sample
+from workbench.engine.core.sample import Sample
 from workbench.engine.trees import newton, walk
 from workbench.engine.trees.binning import bin_columns
 from workbench.engine.trees.newton_grower import NewtonGrower

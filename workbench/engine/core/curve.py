@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.sample import Sample, error_of, take
-from workbench.engine.scope import Round, current, report
+from workbench.engine.core.sample import Sample, error_of, take
+from workbench.engine.core.scope import Round, current, report
 from workbench.runtime.answer import Array, apply_link
 
 CURVE_ROWS = 2_000

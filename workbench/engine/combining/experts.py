@@ -10,13 +10,13 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn import tree
 
-from workbench.engine.base import Classifier, Regressor
-from workbench.engine.combiner import Combiner, Evidence
-from workbench.engine.folds import inner_folds
+from workbench.engine.combining.combiner import Combiner, Evidence
+from workbench.engine.core.base import Classifier, Regressor
+from workbench.engine.core.folds import inner_folds
+from workbench.engine.core.members import out_of_fold
+from workbench.engine.core.sample import Sample
+from workbench.engine.core.scope import Round, current, report, rounds
 from workbench.engine.learners.prepared import learn_steps, standardised_target
-from workbench.engine.members import out_of_fold
-from workbench.engine.sample import Sample
-from workbench.engine.scope import Round, current, report, rounds
 from workbench.runtime.answer import Answer, Array, Node, softmax
 from workbench.runtime.learners import prepare
 from workbench.runtime.nodes import gate_shares, mix_experts

@@ -1,0 +1,1 @@
+"""Internal. Copies of one model, each on its own draw of rows."""

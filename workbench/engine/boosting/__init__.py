@@ -1,0 +1,1 @@
+"""Internal. Small models trained in turn."""

@@ -1,0 +1,1 @@
+"""Internal. Different models, fitted apart and then combined."""

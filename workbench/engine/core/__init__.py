@@ -1,0 +1,1 @@
+"""Internal. What every estimator shares: samples, members, folds, the pool and the scope."""
