@@ -7,7 +7,7 @@ from pathlib import Path
 
 BUNDLE = Path(getattr(sys, "_MEIPASS", "."))
 
-if sys.argv[1:2] == ["--check-export"]:  # see workbench/model/verification.py
+if sys.argv[1:2] == ["--check-export"]:  # see workbench/model/export/verification.py
     runpy.run_path(str(BUNDLE / "workbench" / "resources" / "check_export.py"))
 else:
     for stream in ("stdout", "stderr"):  # a windowed program on Windows has none

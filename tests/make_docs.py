@@ -5,10 +5,10 @@ from pathlib import Path
 
 from tests.benchmarks.window import in_real_window
 from tests.ui.driving import drop, panel, settle, train
-from workbench.model.design import Place
-from workbench.model.document import Document
-from workbench.model.project import Project
-from workbench.model.reference import reference_page
+from workbench.model.design.design import Place
+from workbench.model.design.reference import reference_page
+from workbench.model.project.document import Document
+from workbench.model.project.project import Project
 from workbench.ui import app
 
 DOCS = Path(__file__).parents[1] / "docs"

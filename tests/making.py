@@ -7,9 +7,9 @@ import pytest
 from tests.benchmarks.shared_data import path_of
 from workbench.data.reading import read_text
 from workbench.evaluation.fits import Cache
-from workbench.model.design_json import design_from_record
-from workbench.model.problem import Setup, pose
-from workbench.model.training import Training
+from workbench.model.design.design_json import design_from_record
+from workbench.model.problem.problem import Setup, pose
+from workbench.model.training.training import Training
 
 LABELS = {2: ["no", "yes"], 3: ["низкий", "mid <b>", "高"], 4: list("abcd")}
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from tests.making import mixed_frame
 from workbench.cli.main import main
-from workbench.model.reference import reference_page
-from workbench.model.samples import SAMPLES
+from workbench.model.design.reference import reference_page
+from workbench.model.project.samples import SAMPLES
 
 ROOT = Path(__file__).parents[1]
 

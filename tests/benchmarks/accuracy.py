@@ -14,10 +14,10 @@ from workbench.engine.trees.walk import answer_lowered
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.metrics import score
 from workbench.evaluation.results import result_of
-from workbench.model.auto_build import auto_build
-from workbench.model.design_json import named_design
-from workbench.model.problem import Setup, pose
-from workbench.model.training import Training
+from workbench.model.design.design_json import named_design
+from workbench.model.problem.problem import Setup, pose
+from workbench.model.search.auto_build import auto_build
+from workbench.model.training.training import Training
 from workbench.runtime.answer import apply_link
 
 # AutoGluon 1.6.3 without neural networks and XGBoost, 30 s on 2 cores, the better of its medium and best presets.

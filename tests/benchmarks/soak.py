@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from tests.benchmarks.window import in_real_window
 from tests.ui.driving import drop, settle, wait_until
 from workbench.engine.core.pool import CORES, THREAD_NAME
-from workbench.model.samples import SAMPLES
+from workbench.model.project.samples import SAMPLES
 from workbench.runtime.errors import UserError
 from workbench.ui import app
 from workbench.ui.panels.tabs import TITLES

@@ -15,9 +15,9 @@ from workbench import engine
 from workbench.data.reading import read_table
 from workbench.engine.core.scope import scoped
 from workbench.evaluation.fits import Cache
-from workbench.model.design_json import design_from_record
-from workbench.model.problem import Setup, pose
-from workbench.model.training import Training
+from workbench.model.design.design_json import design_from_record
+from workbench.model.problem.problem import Setup, pose
+from workbench.model.training.training import Training
 from workbench.runtime.nodes import answer_node
 
 TEST_ROWS = 100_000

@@ -199,7 +199,7 @@ def measure_tables():
     from tests.benchmarks.tables import print_table
     from tests.making import block, mixed_frame
     from tests.ui.driving import panel, settle, train
-    from workbench.model.export import model_state
+    from workbench.model.export.export import model_state
     from workbench.ui import app
     from workbench.ui.dialogs.handing_on import ScoredFile
 

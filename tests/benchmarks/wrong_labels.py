@@ -6,7 +6,7 @@ from sklearn import datasets
 
 from tests.benchmarks.tables import print_table
 from tests.making import block, train
-from workbench.model.weights import suspects_for
+from workbench.model.insight.weights import suspects_for
 
 FOREST_FOUND = {"breast_cancer": 0.82, "digits": 0.96}  # by a forest's out-of-fold confidence
 

@@ -7,8 +7,8 @@ from tests.making import LINEAR, mixed_frame, train
 from tests.workbooks import contents, write_book
 from workbench.data import archives, limits
 from workbench.data.reading import read_table
-from workbench.model.export import model_state
-from workbench.model.scoring import score_file
+from workbench.model.export.export import model_state
+from workbench.model.scoring.scoring import score_file
 from workbench.runtime.errors import UserError
 
 TEXT = "town;price\nZürich;1,5\nBern;2,5\n"

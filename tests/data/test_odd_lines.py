@@ -12,11 +12,11 @@ from workbench.data.advice import suggest_target
 from workbench.data.reading import read_table, read_text
 from workbench.data.table import ReadOptions
 from workbench.evaluation.fits import Cache
-from workbench.model.design_json import design_from_record
-from workbench.model.export import model_state, pickle_bytes
-from workbench.model.problem import Setup, pose
-from workbench.model.scoring import score_file
-from workbench.model.training import Training
+from workbench.model.design.design_json import design_from_record
+from workbench.model.export.export import model_state, pickle_bytes
+from workbench.model.problem.problem import Setup, pose
+from workbench.model.scoring.scoring import score_file
+from workbench.model.training.training import Training
 from workbench.runtime.columns import level_positions
 from workbench.runtime.errors import UserError
 from workbench.runtime.quotes import mend_quotes

@@ -3,11 +3,11 @@ import pytest
 from tests.making import FOREST, public_file
 from workbench.data.reading import read_table
 from workbench.evaluation.fits import Cache
-from workbench.model.design_json import design_from_record
-from workbench.model.export import model_state
-from workbench.model.problem import Setup, pose
-from workbench.model.scoring import score_file
-from workbench.model.training import Training
+from workbench.model.design.design_json import design_from_record
+from workbench.model.export.export import model_state
+from workbench.model.problem.problem import Setup, pose
+from workbench.model.scoring.scoring import score_file
+from workbench.model.training.training import Training
 
 # name: (rows, columns, the target's name or position)
 FILES = {

@@ -9,8 +9,8 @@ import pytest
 
 from tests.making import TREE, problem_of, train
 from workbench.data.reading import read_text
-from workbench.model.export import model_state, pickle_bytes
-from workbench.model.scoring import score_file
+from workbench.model.export.export import model_state, pickle_bytes
+from workbench.model.scoring.scoring import score_file
 from workbench.runtime.columns import encode_frame, level_positions
 from workbench.runtime.dates import date_text, read_date
 

@@ -7,8 +7,8 @@ import pytest
 from tests.making import LINEAR, TREE, train
 from workbench.data.reading import read_text
 from workbench.data.table import ReadOptions
-from workbench.model.export import model_state, pickle_bytes
-from workbench.model.scoring import score_file
+from workbench.model.export.export import model_state, pickle_bytes
+from workbench.model.scoring.scoring import score_file
 from workbench.runtime.columns import encode_frame
 from workbench.runtime.durations import read_duration
 

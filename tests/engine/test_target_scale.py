@@ -6,7 +6,7 @@ import pytest
 
 from tests.making import LINEAR, TREE, block, train
 from workbench.evaluation.fits import HELD_OUT
-from workbench.model.blocks import CATALOGUE
+from workbench.model.design.blocks import CATALOGUE
 
 SMALL = {"n_estimators": 10, "max_iter": 5}
 

@@ -10,8 +10,8 @@ from workbench.engine.core.scope import Cancelled, Stop, scoped
 from workbench.evaluation.cluster import connect
 from workbench.evaluation.events import Ended
 from workbench.evaluation.fits import Cache
-from workbench.model.design_json import design_from_record
-from workbench.model.training import Training
+from workbench.model.design.design_json import design_from_record
+from workbench.model.training.training import Training
 from workbench.runtime.errors import UserError
 
 distributed = pytest.importorskip("distributed")

@@ -8,8 +8,8 @@ import pytest
 from tests.making import LINEAR, block, mixed_frame, problem_of
 from workbench.evaluation.cluster import connect
 from workbench.evaluation.fits import Cache
-from workbench.model.design_json import design_from_record
-from workbench.model.training import Training
+from workbench.model.design.design_json import design_from_record
+from workbench.model.training.training import Training
 from workbench.runtime.errors import UserError
 
 distributed = pytest.importorskip("distributed")

@@ -3,7 +3,7 @@ import pytest
 from tests.making import LINEAR, mixed_frame, train
 from workbench.cli.printing import run_text
 from workbench.evaluation.figures import show_amount, show_score
-from workbench.model.report import report_html
+from workbench.model.report.report import report_html
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from tests.making import LINEAR, TREE, block, mixed_frame, problem_of, train
 from workbench.engine.core.scope import Round, Stop, scoped
 from workbench.evaluation.events import Reported
 from workbench.evaluation.fits import Cache
-from workbench.model.design_json import design_from_record
-from workbench.model.training import Training
+from workbench.model.design.design_json import design_from_record
+from workbench.model.training.training import Training
 
 BOOST = block("gradient_boosting", learning_rate=0.3, n_iter_no_change=5)
 PLACES = {

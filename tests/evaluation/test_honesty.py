@@ -35,8 +35,8 @@ def test_coin_flips_score_chance(name):
 def test_a_folds_own_labels_cannot_change_its_answers(design):
     from dataclasses import replace
 
-    from workbench.model.design_json import design_from_record
-    from workbench.model.training import Training
+    from workbench.model.design.design_json import design_from_record
+    from workbench.model.training.training import Training
 
     problem = problem_of(mixed_frame())
     flipped = replace(problem.data, y=np.where(problem.data.fold == 0, 1 - problem.data.y, problem.data.y))

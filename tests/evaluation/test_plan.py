@@ -10,8 +10,8 @@ from workbench.engine.learners.linear import LinearClassifier
 from workbench.evaluation import plan
 from workbench.evaluation.events import Reported
 from workbench.evaluation.fits import Cache
-from workbench.model.design_json import design_from_record
-from workbench.model.training import Training
+from workbench.model.design.design_json import design_from_record
+from workbench.model.training.training import Training
 from workbench.runtime.errors import UserError
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from workbench.model.design_json import design_from_record
+from workbench.model.design.design_json import design_from_record
 from workbench.ui.designer.dragging import mime_for
 
 PATIENCE_SECONDS = 180

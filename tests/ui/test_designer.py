@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from tests.making import ADABOOST, FOREST, LINEAR, TREE, VOTE, block, mixed_frame
 from tests.ui.driving import design, drop, settle, train, wait_until
-from workbench.model.design import Place
-from workbench.model.design_json import design_from_record
+from workbench.model.design.design import Place
+from workbench.model.design.design_json import design_from_record
 from workbench.ui.designer.cards import track
 from workbench.ui.designer.layout import arrange
 

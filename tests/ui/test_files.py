@@ -12,8 +12,8 @@ from tests.ui.driving import cells, design, panel, send_drop, settle, train
 from tests.ui.test_panels import choose
 from workbench.controller.jobs import Job
 from workbench.engine.learners.linear import LinearClassifier
-from workbench.model.document import Document
-from workbench.model.project import Project
+from workbench.model.project.document import Document
+from workbench.model.project.project import Project
 from workbench.ui.dialogs.handing_on import ExportSummary, MatchColumns, ScoredFile
 from workbench.ui.dialogs.help import Help
 from workbench.ui.dialogs.import_preview import ImportPreview

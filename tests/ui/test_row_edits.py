@@ -6,7 +6,7 @@ import pytest
 
 from tests.making import ADABOOST, mixed_frame
 from tests.ui.driving import cells, panel, settle, train
-from workbench.model.weights import PROBABLY_WRONG
+from workbench.model.insight.weights import PROBABLY_WRONG
 
 
 @pytest.mark.parametrize("retrained", [False, True])

@@ -4,10 +4,10 @@ import pytest
 
 from tests.making import FOREST, LINEAR, block
 from tests.ui.driving import cells, panel, settle, train
-from workbench.model.blocks.combining import SEARCHED_WEIGHTS, WEIGHTS
-from workbench.model.design_json import design_from_record, design_record
-from workbench.model.project import Project, open_project, save_project
-from workbench.model.report import report_html
+from workbench.model.design.blocks.combining import SEARCHED_WEIGHTS, WEIGHTS
+from workbench.model.design.design_json import design_from_record, design_record
+from workbench.model.project.project import Project, open_project, save_project
+from workbench.model.report.report import report_html
 from workbench.ui.widgets import NumberBox
 
 WEIGHTED = block("voting", LINEAR, FOREST, weights=[1.0, 0.333])

@@ -18,13 +18,13 @@ from workbench.data.table import TYPES, ReadOptions, Table
 from workbench.data.writing import write_rows
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.metrics import SEEN_ROWS
-from workbench.model.blocks import CATALOGUE
-from workbench.model.check import require_sound
-from workbench.model.design import Design
-from workbench.model.design_json import DEFAULT_TEMPLATE, named_design, templates
-from workbench.model.export import model_state, plain_scores, read_export
-from workbench.model.problem import Problem, Setup, pose
-from workbench.model.run import Run
+from workbench.model.design.blocks import CATALOGUE
+from workbench.model.design.check import require_sound
+from workbench.model.design.design import Design
+from workbench.model.design.design_json import DEFAULT_TEMPLATE, named_design, templates
+from workbench.model.export.export import model_state, plain_scores, read_export
+from workbench.model.problem.problem import Problem, Setup, pose
+from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError
 
 
@@ -81,8 +81,8 @@ def blocks(args: Namespace) -> None:
 
 def _run(args: Namespace, problem: Problem, design: Design | None) -> Run:
     from workbench.evaluation.cluster import connect
-    from workbench.model.auto_build import auto_build
-    from workbench.model.training import Training
+    from workbench.model.search.auto_build import auto_build
+    from workbench.model.training.training import Training
 
     with connect(args.scheduler) if args.scheduler else nullcontext() as executor:
         if design is None:
@@ -121,8 +121,8 @@ def train(args: Namespace) -> None:
 
 
 def predict(args: Namespace) -> None:
-    from workbench.model.project import open_project
-    from workbench.model.scoring import score_file
+    from workbench.model.project.project import open_project
+    from workbench.model.scoring.scoring import score_file
 
     check_destination(args.out, [args.data, args.model])
     if zipfile.is_zipfile(args.model) or args.model.lower().endswith(".ewb"):

@@ -8,20 +8,20 @@ from itertools import combinations
 from pathlib import Path
 
 from workbench.data.safe_writing import check_destination, is_same_destination
-from workbench.model.design import Design
-from workbench.model.export import check_export_destination, export_model, export_paths
-from workbench.model.run import Run
+from workbench.model.design.design import Design
+from workbench.model.export.export import check_export_destination, export_model, export_paths
+from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError
 
 
 def _write_project(run: Run, path: str) -> None:
-    from workbench.model.project import Project, save_project
+    from workbench.model.project.project import Project, save_project
 
     save_project(Project.of_run(run), path)
 
 
 def _write_weights(run: Run, path: str) -> None:
-    from workbench.model.weights import write_weights
+    from workbench.model.insight.weights import write_weights
 
     boosted = [block.uid for block in run.root.walk() if block.uid in run.histories]
     if not boosted:
@@ -33,7 +33,7 @@ def _write_weights(run: Run, path: str) -> None:
 
 
 def _write_report(run: Run, path: str) -> None:
-    from workbench.model.report import write_report
+    from workbench.model.report.report import write_report
 
     write_report(run, path)
 

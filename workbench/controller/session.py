@@ -13,11 +13,11 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from workbench.controller.jobs import Job, Jobs
 from workbench.controller.outputs import Outputs
 from workbench.data.table import Table
-from workbench.model.blocks.spec import CLASSES
-from workbench.model.check import Finding, check
-from workbench.model.design import Block, Design
-from workbench.model.document import Document
-from workbench.model.problem import Problem, pose
+from workbench.model.design.blocks.spec import CLASSES
+from workbench.model.design.check import Finding, check
+from workbench.model.design.design import Block, Design
+from workbench.model.problem.problem import Problem, pose
+from workbench.model.project.document import Document
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
 

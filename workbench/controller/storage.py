@@ -14,8 +14,8 @@ from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer
 from workbench.data.drafts import sweep_drafts
 from workbench.data.safe_writing import check_destination
-from workbench.model.document import Document
-from workbench.model.project import Project, open_project, save_project
+from workbench.model.project.document import Document
+from workbench.model.project.project import Project, open_project, save_project
 
 AUTOSAVE_MS = 30_000
 MOST_RECENT = 8

@@ -17,11 +17,11 @@ from workbench.controller.live import Live
 from workbench.controller.session import Session
 from workbench.evaluation.events import Tell, Tried
 from workbench.evaluation.fits import Cache
-from workbench.model.blocks.loading import LoadError
-from workbench.model.design import Design
-from workbench.model.document import Document, Record, within_budget
-from workbench.model.problem import Problem
-from workbench.model.run import Run
+from workbench.model.design.blocks.loading import LoadError
+from workbench.model.design.design import Design
+from workbench.model.problem.problem import Problem
+from workbench.model.project.document import Document, Record, within_budget
+from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError, counted
 
 TRAIN = "train"
@@ -37,7 +37,7 @@ def _executor(scheduler: str) -> AbstractContextManager[Any]:
 def _assess(
     problem: Problem, design: Design, cache: Cache, last: Run | None, recombine: bool
 ) -> tuple[int | None, Run | None]:
-    from workbench.model.training import Training
+    from workbench.model.training.training import Training
 
     try:
         training = Training(problem, design, cache, known=last.fits if last else None)
@@ -161,7 +161,7 @@ class Trainer(QObject):
         )
 
         def work(tell: Tell) -> Run:
-            from workbench.model.training import Training
+            from workbench.model.training.training import Training
 
             with _executor(scheduler) as executor:
                 return Training(problem, design, cache, tell, executor, known).run()
@@ -179,7 +179,7 @@ class Trainer(QObject):
         )
 
         def work(tell: Tell) -> Run:
-            from workbench.model.auto_build import auto_build
+            from workbench.model.search.auto_build import auto_build
 
             with _executor(scheduler) as executor:
                 return auto_build(problem, budget, cache, tell, executor, metric)
@@ -204,7 +204,7 @@ class Trainer(QObject):
         )
 
         def work(tell: Tell) -> None:
-            from workbench.model.tuning import tune
+            from workbench.model.search.tuning import tune
 
             with _executor(scheduler) as executor:
                 tune(problem, block, budget, cache, tell, executor, metric)

@@ -25,9 +25,9 @@ EXIT_SECONDS = 2.0
 COLLECT_MS = 500
 SWITCH_SECONDS = 0.001  # how long a worker may hold the interpreter while the window waits for it
 BACKGROUND_IMPORTS = (
-    "model.training",
-    "model.recombination",
-    "model.explanation",
+    "model.training.training",
+    "model.insight.recombination",
+    "model.insight.explanation",
     "engine.warm_up",
     "evaluation.suspects",
 )

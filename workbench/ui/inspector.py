@@ -10,8 +10,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
 
 from workbench.controller.session import Session
-from workbench.model.blocks.spec import Param
-from workbench.model.design import Block
+from workbench.model.design.blocks.spec import Param
+from workbench.model.design.design import Block
 from workbench.runtime.rules import RULES
 from workbench.ui.widgets import (
     Choice,

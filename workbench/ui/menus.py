@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from workbench import __version__
-from workbench.model.samples import SAMPLES
+from workbench.model.project.samples import SAMPLES
 from workbench.ui.dialogs.help import Help
 from workbench.ui.dialogs.import_preview import LOAD
 from workbench.ui.dialogs.settings import CheckBy, Preferences

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem
 
 from workbench.controller.session import Session
-from workbench.model.blocks import CATALOGUE
-from workbench.model.blocks.spec import BlockSpec
+from workbench.model.design.blocks import CATALOGUE
+from workbench.model.design.blocks.spec import BlockSpec
 from workbench.ui import theme
 from workbench.ui.designer.dragging import start_drag
 from workbench.ui.widgets import column, label

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
-from workbench.model.blocks.spec import BlockSpec
+from workbench.model.design.blocks.spec import BlockSpec
 from workbench.model.resources import resource
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
 
-from workbench.model.samples import SAMPLES
+from workbench.model.project.samples import SAMPLES
 from workbench.ui.dialogs.opening import Opening
 from workbench.ui.widgets import boxed, button, column, label, menu_text, row
 

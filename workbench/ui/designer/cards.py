@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.metrics import METRICS
-from workbench.model.design import Block, Place
+from workbench.model.design.design import Block, Place
 from workbench.ui import theme
 from workbench.ui.designer.layout import CAPTION, HEADER, PAD, SUMMARY, Card, Layout, Socket
 

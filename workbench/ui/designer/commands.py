@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from workbench.controller.session import Session
-from workbench.model.check import new_fault, refusal
-from workbench.model.design import Block, Design, Place
-from workbench.model.design_json import block_record, design_from_text, named_design
+from workbench.model.design.check import new_fault, refusal
+from workbench.model.design.design import Block, Design, Place
+from workbench.model.design.design_json import block_record, design_from_text, named_design
 from workbench.runtime.errors import UserError
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from PySide6.QtCore import QPointF, QRectF
 
-from workbench.model.design import Block, Place
+from workbench.model.design.design import Block, Place
 
 PAD, GAP = 10, 8
 HEADER, SUMMARY, FOOTER, SLIDER, CAPTION = 34, 18, 22, 22, 20

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QFrame, QInputDialog, QMenu, QPushButton
 
 from workbench.controller.jobs import Job
 from workbench.controller.trainer import Trainer
-from workbench.model.blocks import CATALOGUE
-from workbench.model.check import COSTLY, TRIAL_ROWS
-from workbench.model.design import Place
-from workbench.model.design_json import templates
-from workbench.model.problem import Problem
-from workbench.model.samples import SAMPLES
+from workbench.model.design.blocks import CATALOGUE
+from workbench.model.design.check import COSTLY, TRIAL_ROWS
+from workbench.model.design.design import Place
+from workbench.model.design.design_json import templates
+from workbench.model.problem.problem import Problem
+from workbench.model.project.samples import SAMPLES
 from workbench.runtime.errors import counted
 from workbench.ui import theme
 from workbench.ui.designer.commands import Commands

@@ -21,8 +21,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QToolTip
 
 from workbench.controller.trainer import Trainer
-from workbench.model.blocks import CATALOGUE
-from workbench.model.design import Block
+from workbench.model.design.blocks import CATALOGUE
+from workbench.model.design.design import Block
 from workbench.ui import theme
 from workbench.ui.designer.cards import HEAVIEST, Cards, menu_spot, track
 from workbench.ui.designer.commands import Commands

@@ -18,9 +18,16 @@ from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.figures import show_amount, show_score
 from workbench.evaluation.metrics import SEEN_ROWS, scores_in_words
-from workbench.model.export import export_model, export_paths, holds_training_rows, model_state, read_export, usage
-from workbench.model.row_order import sorted_positions, typed_cell_keys
-from workbench.model.run import Run
+from workbench.model.export.export import (
+    export_model,
+    export_paths,
+    holds_training_rows,
+    model_state,
+    read_export,
+    usage,
+)
+from workbench.model.insight.row_order import sorted_positions, typed_cell_keys
+from workbench.model.training.run import Run
 from workbench.runtime.answer import Array, Node
 from workbench.runtime.columns import MissingColumnsError
 from workbench.runtime.errors import counted
@@ -30,7 +37,7 @@ from workbench.ui.panels.tables import Field, FieldView
 from workbench.ui.widgets import Choice, Line, Notices, boxed, button, column, label, row, scrolling
 
 if TYPE_CHECKING:
-    from workbench.model.scoring import Scored
+    from workbench.model.scoring.scoring import Scored
 
 SORT = "sort the scored file"
 MODELS = "Pickle (*.pkl);;Readable Python, with its .npz (*.py)"
@@ -210,7 +217,7 @@ class HandingOn(QObject):
             metric = self.trainer.metric
 
             def work() -> None:
-                from workbench.model.report import write_report
+                from workbench.model.report.report import write_report
 
                 write_report(run, path, metric)
 
@@ -235,7 +242,7 @@ class HandingOn(QObject):
 
     def score_path(self, state: Callable[[], Node], path: Path, matches: dict[str, str], protected: Path) -> None:
         def work(_: object) -> Scored:
-            from workbench.model.scoring import score_file
+            from workbench.model.scoring.scoring import score_file
 
             return score_file(state(), path, matches=matches)
 

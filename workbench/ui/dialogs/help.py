@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
-from workbench.model.reference import reference_page
+from workbench.model.design.reference import reference_page
 from workbench.model.resources import resource
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.widgets import button, column, row

@@ -13,7 +13,7 @@ from workbench.controller.session import Session
 from workbench.data.table import SPACES, TYPES, ReadOptions, Table
 from workbench.engine.core.scope import current
 from workbench.evaluation.events import Tell
-from workbench.model.problem import Setup
+from workbench.model.problem.problem import Setup
 from workbench.runtime.errors import UserError, counted
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.panels.columns import column_fields

@@ -15,10 +15,10 @@ from workbench.controller.jobs import Job
 from workbench.controller.storage import Storage
 from workbench.data.reading import read_table, read_text
 from workbench.data.table import ReadOptions, Table
-from workbench.model.design_json import load_design, save_design
-from workbench.model.document import Document
-from workbench.model.project import Project
-from workbench.model.samples import SAMPLES
+from workbench.model.design.design_json import load_design, save_design
+from workbench.model.project.document import Document
+from workbench.model.project.project import Project
+from workbench.model.project.samples import SAMPLES
 from workbench.runtime.errors import UserError
 from workbench.ui.dialogs import files
 from workbench.ui.dialogs.import_preview import ImportPreview, Reader, reading_job

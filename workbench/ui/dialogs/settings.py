@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from workbench.controller.session import Session
-from workbench.model.problem import MOST_FOLDS
+from workbench.model.problem.problem import MOST_FOLDS
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.widgets import Choice, NumberBox, button, column, label, row, tick_box
 

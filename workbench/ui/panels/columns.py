@@ -7,7 +7,7 @@ from functools import cache
 
 from workbench.data.advice import histogram
 from workbench.data.table import Table
-from workbench.model.problem import Setup
+from workbench.model.problem.problem import Setup
 from workbench.ui import theme
 from workbench.ui.panels.tables import Field
 

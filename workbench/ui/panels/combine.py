@@ -14,9 +14,9 @@ from workbench.controller.trainer import Trainer
 from workbench.evaluation.figures import show_amount
 from workbench.evaluation.metrics import METRICS, metrics_for
 from workbench.evaluation.results import Result
-from workbench.model.design import Block
-from workbench.model.recombination import MemberWorth, as_vote, results_by_rule, worth_of_members
-from workbench.model.run import Run
+from workbench.model.design.design import Block
+from workbench.model.insight.recombination import MemberWorth, as_vote, results_by_rule, worth_of_members
+from workbench.model.training.run import Run
 from workbench.runtime.rules import RULES, majority_of
 from workbench.ui.designer.cards import HEAVIEST
 from workbench.ui.panels.combine_decision import DecisionView

@@ -10,9 +10,9 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.evaluation.diagnostics import Sweep, coverage_curve, sweep
-from workbench.model.recombination import ruling_experts
-from workbench.model.row_map import Axis, axes_for, telling_columns
-from workbench.model.run import Run
+from workbench.model.insight.recombination import ruling_experts
+from workbench.model.insight.row_map import Axis, axes_for, telling_columns
+from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel

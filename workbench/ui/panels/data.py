@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.controller.trainer import Trainer
-from workbench.model.problem import Problem
-from workbench.model.row_edits import RowEdits
+from workbench.model.problem.problem import Problem
+from workbench.model.problem.row_edits import RowEdits
 from workbench.runtime.errors import counted
 from workbench.ui import theme
 from workbench.ui.panels.columns import column_fields

@@ -13,9 +13,9 @@ from workbench.data.writing import write_rows
 from workbench.evaluation.diagnostics import calibration, disagreement, sweep
 from workbench.evaluation.figures import show_amount, show_score
 from workbench.evaluation.metrics import confusion
-from workbench.model.row_map import Axis
-from workbench.model.row_order import sorted_positions
-from workbench.model.run import Run
+from workbench.model.insight.row_map import Axis
+from workbench.model.insight.row_order import sorted_positions
+from workbench.model.training.run import Run
 from workbench.runtime.answer import ABSTAIN, Array
 from workbench.ui import theme
 from workbench.ui.dialogs.files import TABLES, ask_save_path

@@ -10,8 +10,15 @@ from PySide6.QtWidgets import QAbstractItemView, QSizePolicy
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.figures import show_amount
 from workbench.evaluation.metrics import METRICS
-from workbench.model.explanation import Dependence, Importance, RowAccount, account_for, importances, partial_dependence
-from workbench.model.run import Run
+from workbench.model.insight.explanation import (
+    Dependence,
+    Importance,
+    RowAccount,
+    account_for,
+    importances,
+    partial_dependence,
+)
+from workbench.model.training.run import Run
 from workbench.runtime.answer import ABSTAIN, Answer
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QLayout, QStackedWidget
 from workbench.controller.jobs import Job
 from workbench.controller.trainer import Trainer
 from workbench.data.table import Table
-from workbench.model.problem import Problem
-from workbench.model.run import Run
+from workbench.model.problem.problem import Problem
+from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
 from workbench.ui.widgets import boxed, button, column, label, row

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.metrics import METRICS, metrics_for, shown_metrics
-from workbench.model.run import Run
+from workbench.model.training.run import Run
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.tables import Field, FieldView

@@ -11,9 +11,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QWheelEvent
 
-from workbench.model.problem import Problem
-from workbench.model.row_map import Axis, inside
-from workbench.model.row_order import sorted_positions
+from workbench.model.insight.row_map import Axis, inside
+from workbench.model.insight.row_order import sorted_positions
+from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel

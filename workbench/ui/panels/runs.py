@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.metrics import METRICS, shown_metrics
-from workbench.model.blocks.spec import CLASSES, NUMBERS
-from workbench.model.document import Record
+from workbench.model.design.blocks.spec import CLASSES, NUMBERS
+from workbench.model.project.document import Record
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.tables import Field, FieldView

@@ -7,8 +7,8 @@ import numpy as np
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.events import Tried
 from workbench.evaluation.metrics import METRICS
-from workbench.model.design import Block
-from workbench.model.problem import Problem
+from workbench.model.design.design import Block
+from workbench.model.problem.problem import Problem
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.plot import Plot

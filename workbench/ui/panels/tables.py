@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
 from workbench.data.table import Column, Table
-from workbench.model.row_edits import RowEdits
-from workbench.model.row_order import alphabetical_ranks, sorted_positions
+from workbench.model.insight.row_order import alphabetical_ranks, sorted_positions
+from workbench.model.problem.row_edits import RowEdits
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.controller.trainer import Trainer
 from workbench.evaluation import fits
 from workbench.evaluation.diagnostics import error_band
-from workbench.model.problem import Problem
+from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel

@@ -10,10 +10,10 @@ from workbench.controller.live import Live
 from workbench.controller.session import NO_ROWS
 from workbench.controller.trainer import Trainer
 from workbench.engine.boosting.history import History
-from workbench.model.problem import Problem
-from workbench.model.run import Run
-from workbench.model.weight_views import Frame, frame_at, update_in_words
-from workbench.model.weights import heaviest_first
+from workbench.model.insight.weight_views import Frame, frame_at, update_in_words
+from workbench.model.insight.weights import heaviest_first
+from workbench.model.problem.problem import Problem
+from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel

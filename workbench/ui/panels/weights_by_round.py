@@ -10,9 +10,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from workbench.engine.boosting.history import History
-from workbench.model.problem import Problem
-from workbench.model.weight_views import Outline, outline_of
-from workbench.model.weights import paths_of
+from workbench.model.insight.weight_views import Outline, outline_of
+from workbench.model.insight.weights import paths_of
+from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel

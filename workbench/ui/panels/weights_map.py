@@ -11,9 +11,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from workbench.engine.boosting.history import History
-from workbench.model.problem import Problem
-from workbench.model.row_map import PROJECTION, axes_for, telling_columns
-from workbench.model.weight_views import Frame, Regions
+from workbench.model.insight.row_map import PROJECTION, axes_for, telling_columns
+from workbench.model.insight.weight_views import Frame, Regions
+from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 
 from workbench.engine.boosting.history import History
 from workbench.evaluation.suspects import Suspects
-from workbench.model.problem import Problem
-from workbench.model.weight_views import Frame
-from workbench.model.weights import PROBABLY_WRONG, probably_wrong, suspects_for, write_rounds, write_weights
+from workbench.model.insight.weight_views import Frame
+from workbench.model.insight.weights import PROBABLY_WRONG, probably_wrong, suspects_for, write_rounds, write_weights
+from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.runtime.cells import decimal_evidence, number_text, read_number
 from workbench.runtime.errors import UserError, counted

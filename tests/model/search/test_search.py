@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+
+from tests.making import ADABOOST, FOREST, LINEAR, block, coin_flips, mixed_frame, problem_of, train
+from workbench.engine.core.scope import Stop, scoped
+from workbench.evaluation.fits import Cache
+from workbench.evaluation.selection import MOST_MEMBERS
+from workbench.model.design.design import Block
+from workbench.model.design.design_json import design_from_record, design_record
+from workbench.model.insight.explanation import account_for, importances, partial_dependence
+from workbench.model.insight.recombination import worth_of_members
+from workbench.model.project.samples import SAMPLES
+from workbench.model.search import auto_build as building
+from workbench.model.search.tuning import tune
+from workbench.model.training.training import SEARCHED, Training
+
+AMPLE = 600  # so that these tests end by their count of trials, never by the clock
+
+
+def stopping_after(count, trials, stop):
+    return lambda trial: trials.append(trial) or (len(trials) == count and stop.keep())
+
+
+def test_auto_build_gives_an_ordinary_small_design_and_can_be_stopped():
+    problem, stop, trials, cache = problem_of(mixed_frame(300)), Stop(), [], Cache()
+    with scoped(stop=stop):
+        run = building.auto_build(problem, AMPLE, cache, stopping_after(6, trials, stop))
+    assert len(trials) == 6 and run.complete and len(run.members) <= MOST_MEMBERS
+    assert run.result.scores["auc"] == trials[-1].best > trials[0].score
+    again = Training(problem, design_from_record(design_record(run.design)), cache).run()
+    assert again.fits_made == 0 and SEARCHED in again.notices
+
+
+def test_auto_build_reports_chance_on_coin_flips(monkeypatch):
+    monkeypatch.setattr(building, "MOST_TRIALS", 9)
+    runs = [building.auto_build(problem_of(coin_flips(seed=seed)), AMPLE, Cache()) for seed in range(5)]
+    assert np.mean([run.result.scores["auc"] for run in runs]) == pytest.approx(0.5, abs=0.04)
+
+
+def test_dropping_a_searched_member_is_scored_on_rows_that_did_not_choose_the_weights():
+    members = LINEAR, block("knn")
+    record = block("voting", *members, weights=[1, 0.3]) | {"searched": True}
+    run = train(mixed_frame(300, 0), record, folds=3)
+    linear, neighbours = (run.results[member.uid].answer.predictions for member in run.members)
+    fold = run.problem.data.fold[run.rows]
+    errors = []
+    for at in range(3):
+        own = fold == at
+        shares = np.linspace(0, 1, 1001)[:, None]
+        mixed = shares * linear + (1 - shares) * neighbours - run.y
+        best = (mixed[:, ~own] ** 2).mean(axis=1).argmin()
+        errors.append(np.sqrt(np.mean(mixed[best, own] ** 2)))
+
+    alone = run.results[run.members[0].uid].scores["rmse"]
+    change = worth_of_members(run, Cache())[1].if_dropped["rmse"]
+    assert change == pytest.approx(alone - np.mean(errors), abs=1e-3)
+    assert change != pytest.approx(alone - run.result.scores["rmse"], abs=1e-3)
+
+
+def test_tuning_starts_from_the_present_settings_and_improves_them():
+    stop, trials = Stop(), []
+    with scoped(stop=stop):
+        tune(problem_of(mixed_frame(300)), Block("tree"), AMPLE, Cache(), stopping_after(12, trials, stop))
+    assert trials[0].params["max_depth"] is None and trials[-1].best > trials[0].score + 0.03
+
+
+def test_importance_is_by_original_column_and_dependence_follows_the_signal():
+    run = train(mixed_frame(500), block("voting", LINEAR, FOREST))
+    ranked = importances(run, "log_loss")
+    assert (ranked[0].name, ranked[-1].name) == ("a", "day") and len(ranked) == 4
+    by_colour, by_a = partial_dependence(run, "colour"), partial_dependence(run, "a")
+    assert by_colour.labels[by_colour.means.argmax()] == "red" and by_a.means[-1] > by_a.means[0] + 0.5
+    assert all(worth.if_dropped is not None for worth in worth_of_members(run, Cache()))
+
+
+def test_one_rows_account_is_its_held_out_answer_and_follows_edits():
+    run = train(mixed_frame(200, 4), block("voting", LINEAR, ADABOOST, rule="borda"))
+    account = account_for(run, int(run.rows[7]), {})
+    assert account.answer.values[0] == pytest.approx(run.result.answer.values[7])
+    assert account.borda.mean(axis=0) == pytest.approx(account.answer.scores[0])
+    assert [
+        account_for(run, 0, {"a": text, "b": "2", "colour": colour}).answer.labels[0]
+        for text, colour in (("-3", "blue"), ("3,5", "RED"))
+    ] == [0, 3]
+
+
+def test_each_sample_shows_its_idea():
+    from workbench.model.insight.recombination import results_by_rule
+    from workbench.model.insight.weights import PROBABLY_WRONG, suspects_for
+    from workbench.model.problem.problem import pose
+
+    documents = {name: sample.document() for name, sample in SAMPLES.items()}
+    runs = {name: Training(pose(d.table, d.setup), d.design, Cache()).run() for name, d in documents.items()}
+    assert (
+        suspects_for(runs["moons"].problem, *runs["moons"].histories.values()).suspicion > PROBABLY_WRONG
+    ).sum() == 8
+    assert runs["churn"].result.scores["auc"] > 0.75
+    rules = results_by_rule(runs["rents"], Cache())
+    assert rules["median"].scores["r2"] > rules["mean"].scores["r2"] + 0.01
+    assert runs["valley"].result.scores["r2"] > 0.95

@@ -1,8 +1,0 @@
-"""The catalogue. Palette, inspector, design JSON, command line and the reference page all come from it."""
-
-from workbench.model.blocks import bagging, boosting, combining, learners
-from workbench.model.blocks.spec import BlockSpec
-
-CATALOGUE: dict[str, BlockSpec] = {
-    spec.id: spec for module in (combining, bagging, boosting, learners) for spec in module.BLOCKS
-}

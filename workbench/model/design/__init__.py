@@ -1,0 +1,1 @@
+"""Internal. The tree of blocks, their catalogue, its JSON and its checks."""

@@ -1,0 +1,1 @@
+"""Internal. A trained model as a file that needs only numpy and pandas."""

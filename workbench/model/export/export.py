@@ -1,0 +1,191 @@
+"""A run's model as a file that needs only numpy and pandas, and the way back from such a file."""
+
+from __future__ import annotations
+
+import ast
+import io
+import pickle
+import platform
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import asdict
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench import __version__, runtime
+from workbench.data.safe_writing import atomic_write, check_destination
+from workbench.model.design.design_json import design_record
+from workbench.model.export.export_module import holds_other_data, module_files
+from workbench.model.soundness import check_model, nodes_in
+from workbench.model.training.run import Run
+from workbench.runtime.answer import Array, Node
+from workbench.runtime.errors import UserError
+from workbench.runtime.packing import checksum_of, restore_arrays, unpack_state
+from workbench.runtime.predictor import Predictor
+
+FORMAT = 2
+
+
+@cache
+def runtime_source() -> str:
+    """The runtime's modules as one, without their imports of each other."""
+    parts = ["from __future__ import annotations\n"]
+    for name in runtime.MODULES:
+        text = resources.files(runtime).joinpath(f"{name}.py").read_text(encoding="utf-8")
+        internal = [
+            n for n in ast.parse(text).body if isinstance(n, ast.ImportFrom) and (n.level or n.module == "__future__")
+        ]
+        dropped = {line for node in internal for line in range(node.lineno, (node.end_lineno or node.lineno) + 1)}
+        parts.append("\n".join(line for at, line in enumerate(text.split("\n"), start=1) if at not in dropped))
+    return "\n\n".join(parts)
+
+
+def plain_scores(scores: dict[str, float]) -> dict[str, float | None]:
+    return {name: float(value) if np.isfinite(value) else None for name, value in scores.items()}
+
+
+def holds_training_rows(model: Node) -> bool:
+    return any(node["kind"] in ("neighbours", "kernel") for node in nodes_in(model))
+
+
+def model_state(run: Run) -> Node:
+    """All that scoring needs, in the product or outside it."""
+    problem = run.problem
+    reading = asdict(problem.table.reading)
+    reading["keep_all_rows"] = problem.table.options.keep_all_rows
+    reading["target_clock"] = problem.target.clock
+    reading["target_is_percent"] = bool(problem.target.percent_signs)
+    return {
+        "model": run.model,
+        "inputs": list(problem.inputs),
+        "classes": problem.labels(),
+        "class_names": problem.class_names,
+        "positive": problem.positive,
+        "reading": {name: reading[name] for name in reading if name not in ("sheet", "sheets")},
+        "metadata": {
+            "format": FORMAT,
+            "target": problem.setup.target,
+            "task": problem.task,
+            "rows": len(problem.rows),
+            "design": design_record(run.design),
+            "scores": plain_scores(run.result.scores),
+            "contains_training_rows": holds_training_rows(run.model),
+            "versions": {
+                "workbench": __version__,
+                "python": platform.python_version(),
+                "numpy": np.__version__,
+                "pandas": pd.__version__,
+            },
+        },
+    }
+
+
+def pickle_bytes(run: Run) -> bytes:
+    return pickle.dumps(Predictor(model_state(run), runtime_source()), protocol=4)
+
+
+def export_paths(path: str | Path) -> list[Path]:
+    """The named file, and for a .py the .npz beside it."""
+    path = Path(path)
+    return [path, path.with_suffix(".npz")] if path.suffix.lower() == ".py" else [path]
+
+
+def export_files(run: Run, path: Path) -> dict[Path, bytes]:
+    paths = export_paths(path)
+    if len(paths) == 1:
+        return {path: pickle_bytes(run)}
+    contents = module_files(model_state(run), runtime_source())
+    return dict(zip(paths, contents, strict=True))
+
+
+def check_export_destination(path: str | Path, inputs: Sequence[str | Path]) -> None:
+    named, *beside = export_paths(path)
+    check_destination(named, inputs)
+    for arrays in beside:
+        check_destination(arrays, inputs)
+        if holds_other_data(arrays):  # the user did not name it, and was not asked about it
+            raise UserError(
+                f"{named.name} keeps its arrays in {arrays.name}, which holds other data "
+                "that would be lost. Choose another name."
+            )
+
+
+def export_model(run: Run, path: str | Path) -> int:
+    """Write the export once another process has shown that it predicts as the run does. Returns the rows compared."""
+    from workbench.model.export.verification import verify
+
+    inputs = [run.problem.table.path]
+    check_export_destination(path, inputs)
+    files = export_files(run, Path(path))
+    compared = verify(run, files)
+    # Both files of a pair are complete before either is renamed. The .py goes first,
+    # because it refuses any .npz but its own.
+    with ExitStack() as drafts:
+        for name, content in reversed(files.items()):
+            stream = drafts.enter_context(atomic_write(name, inputs))
+            stream.write(content)
+            stream.flush()
+    return compared
+
+
+def usage(path: str | Path) -> str:
+    path = Path(path)
+    if path.suffix.lower() == ".py":
+        loading = f"import runpy\n\nmodel = runpy.run_path({path.name!r})['load']({path.with_suffix('.npz').name!r})"
+    else:
+        loading = f"import pickle\n\nwith open({path.name!r}, 'rb') as file:\n    model = pickle.load(file)"
+    return f"{loading}\nrows = model.read_csv('new.csv')  # or any pandas DataFrame\nprint(model.predict(rows))"
+
+
+class _PlainReader(pickle.Unpickler):
+    """Reads plain containers, and runs nothing."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        raise pickle.UnpicklingError(name)
+
+
+class _ContentsReader(_PlainReader):
+    """Gives what an export would hand to its loader, without running that."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("builtins", "eval"):
+            return lambda _loader, contents: contents
+        return super().find_class(module, name)
+
+
+def _format_1_array(entry: list[Any]) -> Array:
+    dtype, shape, data = entry
+    return np.frombuffer(data, dtype=dtype).reshape(shape)
+
+
+def _stored_state(contents: dict[str, Any], name: str) -> Node:
+    version = contents["packed"]["metadata"]["format"]
+    if version > FORMAT:
+        raise UserError(f"{name} was exported by a newer Ensemble Workbench. Update this one.")
+    if version == 1:
+        return restore_arrays(contents["packed"], _format_1_array)
+    if checksum_of(contents["parts"]) != contents["checksum"]:
+        raise UserError(f"{name} is damaged: its checksum is wrong. Copy or export it again.")
+    return unpack_state(contents["parts"], lambda data: _PlainReader(io.BytesIO(data)).load())
+
+
+def read_export(path: str | Path) -> Node:
+    path = Path(path)
+    try:
+        with path.open("rb") as stream:
+            state = _stored_state(_ContentsReader(stream).load(), path.name)
+        check_model(state["model"], sum(len(spec.get("parts", "1")) for spec in state["inputs"]), len(state["classes"]))
+    except OSError as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}. Check the name.") from None
+    except UserError:
+        raise
+    except Exception:  # a damaged pickle can fail in almost any way
+        raise UserError(
+            f"{path.name} is not a model from Ensemble Workbench, or is damaged. Export it again."
+        ) from None
+    return state

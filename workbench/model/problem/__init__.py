@@ -1,0 +1,1 @@
+"""Internal. What is to be predicted from what."""

@@ -1,0 +1,1 @@
+"""Internal. Applying a trained model to a new file."""

@@ -1,0 +1,1 @@
+"""Internal. Trying many designs against the clock."""

@@ -1,0 +1,1 @@
+"""Internal. From a design and a problem to a finished run."""

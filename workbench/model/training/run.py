@@ -1,0 +1,156 @@
+"""A finished training, and what can be said of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.boosting.history import History
+from workbench.evaluation.comparison import Difference, compare
+from workbench.evaluation.dataset import HIDDEN
+from workbench.evaluation.fits import Fit
+from workbench.evaluation.metrics import METRICS, Scores, score
+from workbench.evaluation.results import Result, scored_rows
+from workbench.model.design.design import Block, Design
+from workbench.model.problem.problem import Problem
+from workbench.runtime.answer import Answer, Array, Node
+
+
+def root_node(model: Node) -> Node:
+    """The design's outermost block, under any decision threshold."""
+    return model["members"][0] if model["kind"] == "threshold" else model
+
+
+class Line(NamedTuple):
+    """A row of the results table."""
+
+    block: Block | None  # None for the baseline
+    title: str
+    depth: int
+    result: Result
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    problem: Problem
+    design: Design
+    folds: tuple[int, ...]  # those that were scored
+    results: dict[str, Result]  # by block
+    baseline: Result
+    model: Node  # fitted on all rows
+    fold_models: tuple[Node, ...]  # as `folds`, though large models keep only the first
+    curves: dict[str, dict[str, Array]]  # by block, then by the name of the split
+    histories: dict[str, History]
+    notices: tuple[str, ...]
+    test_answer: Answer | None = None
+    fits: dict[str, Fit] = field(default_factory=dict)  # lets a reopened project recombine without refitting
+    fits_made: int = 0
+    seconds: float = 0.0
+    complete: bool = True  # False after "Stop and keep"
+
+    @property
+    def root(self) -> Block:
+        assert self.design.root is not None
+        return self.design.root
+
+    @property
+    def result(self) -> Result:
+        return self.results[self.root.uid]
+
+    @cached_property
+    def rows(self) -> Array:
+        """The dataset row of each held-out answer."""
+        return scored_rows(self.problem.data, self.folds)
+
+    @property
+    def y(self) -> Array:
+        return self.problem.data.y[self.rows]
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        return self.design.titles(self.problem.task)
+
+    @property
+    def members(self) -> list[Block]:
+        return [member for member in self.root.active_members if member.uid in self.results]
+
+    @property
+    def all_notices(self) -> list[str]:
+        return [*self.problem.table.notices, *self.problem.notices, *self.notices]
+
+    @property
+    def threshold(self) -> float | None:
+        return self.model["threshold"] if self.model["kind"] == "threshold" else None
+
+    @cached_property
+    def vote_weights(self) -> dict[str, float]:
+        """Each voting member's weight in the final model, as set or as learned."""
+        found: dict[str, float] = {}
+
+        def visit(block: Block, node: Node) -> None:
+            for at, member in enumerate(block.active_members if block.fits_members_apart else ()):
+                if node["kind"] == "vote":
+                    found[member.uid] = float(np.mean(node["weights"][at]))
+                visit(member, node["members"][at])
+
+        visit(self.root, root_node(self.model))
+        return found
+
+    def how_checked(self) -> str:
+        setup, text = self.problem.setup, "one hold-out" if len(self.folds) == 1 else f"{len(self.folds)} folds"
+        if setup.time:
+            return f"{text} in order of '{setup.time}'"
+        return f"{text} that keep each '{setup.group}' together" if setup.group else text
+
+    def baseline_title(self) -> str:
+        data = self.problem.data
+        return (
+            f"answering “{self.problem.class_names[data.commonest_class]}”" if data.n_classes else "answering the mean"
+        )
+
+    def lines(self) -> list[Line]:
+        def below(block: Block, depth: int) -> list[Line]:
+            if block.uid not in self.results:
+                return []
+            own = Line(block, self.titles[block.uid], depth, self.results[block.uid])
+            return [own, *(line for member in block.active_members for line in below(member, depth + 1))]
+
+        return [*below(self.root, 0), Line(None, f"Always {self.baseline_title()}", 0, self.baseline)]
+
+    def test_scores(self) -> Scores | None:
+        data = self.problem.data
+        return self.test_answer and score(self.test_answer, data.y[data.rows_of(HIDDEN)], self.problem.positive)
+
+    def _against(self, rival: Result, metric: str) -> tuple[Difference, int]:
+        """The difference, and whether the design is surely better (1), surely worse (-1) or neither (0)."""
+        found = compare(self.result, rival, metric, self.problem.data, self.folds, self.problem.positive)
+        sign = int(found.low > 0) - int(found.high < 0)
+        return found, sign if METRICS[metric].higher_is_better else -sign
+
+    def verdict(self, metric: str) -> str:
+        title = METRICS[metric].title
+        title = title if title[:2].isupper() or title.startswith("Brier") else title.lower()
+
+        show = partial(METRICS[metric].show, signed=True)
+
+        def figures(found: Difference) -> str:
+            text = f"{show(found.mean)} {title}"
+            if found.share_of_rows < 1:
+                text += f" on the {found.share_of_rows:.0%} of rows that both answer"
+            if not np.isfinite(found.low):
+                return f"{text}, on too few rows to be sure"
+            return f"{text}, 95% interval {show(found.low)} to {show(found.high)}"
+
+        found, sign = self._against(self.baseline, metric)
+        opening = {1: "Clearly ahead of", 0: "Not clearly ahead of", -1: "Behind"}[sign]
+        against_baseline = f"{opening} always {self.baseline_title()}"
+        if not self.members:
+            return f"{against_baseline}: {figures(found)}."
+        best = max(self.members, key=lambda member: self.results[member.uid].merit(metric))
+        found, sign = self._against(self.results[best.uid], metric)
+        opening = {1: "Better than", 0: "Not clearly different from", -1: "Worse than"}[sign]
+        rival = "its best member" if len(self.members) > 1 else "its member alone"
+        return f"{opening} {rival} ({self.titles[best.uid]}): {figures(found)}. {against_baseline}."
