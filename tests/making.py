@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from tests.benchmarks.shared_data import path_of
-from workbench.data.reading import read_text
+from workbench.data.reading.tables import read_text
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
 from workbench.model.problem.problem import Setup, pose

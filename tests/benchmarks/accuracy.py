@@ -9,7 +9,7 @@ from sklearn import datasets, ensemble
 
 from tests.benchmarks.shared_data import SIX, path_of
 from tests.benchmarks.tables import print_table
-from workbench.data.reading import read_table, read_text
+from workbench.data.reading.tables import read_table, read_text
 from workbench.engine.trees.walk import answer_lowered
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.metrics import score

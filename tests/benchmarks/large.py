@@ -49,7 +49,7 @@ def reading():
     path = str(csv_of(1_000_000))
     readers = (
         ("import pandas", f"pandas.read_csv({path!r}).memory_usage().sum()"),
-        ("from workbench.data.reading import read_table", f"read_table({path!r}).rows"),
+        ("from workbench.data.reading.tables import read_table", f"read_table({path!r}).rows"),
     )
     theirs, ours = np.median([[_measured(*reader) for reader in readers] for _ in range(7)], axis=0)
     rows = [
@@ -61,7 +61,7 @@ def reading():
 
 TRAINING = """
 from tests.making import *
-from workbench.data.reading import read_table
+from workbench.data.reading.tables import read_table
 from workbench.engine.warm_up import warm_up
 from workbench.evaluation.fits import bytes_in
 warm_up()

@@ -12,7 +12,7 @@ from tests.benchmarks.shared_data import path_of
 from tests.benchmarks.tables import print_table, timed
 from tests.making import block, problem_of
 from workbench import engine
-from workbench.data.reading import read_table
+from workbench.data.reading.tables import read_table
 from workbench.engine.core.scope import scoped
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record

@@ -10,7 +10,7 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 from tests.benchmarks.tables import print_table
-from workbench.data.reading import read_table
+from workbench.data.reading.tables import read_table
 
 ROWS = 50_000
 

@@ -12,10 +12,10 @@ from typing import Any
 from workbench.cli import printing
 from workbench.cli.console import print_message, print_result
 from workbench.cli.outputs import check_outputs, write_outputs
-from workbench.data.reading import read_table
-from workbench.data.safe_writing import check_destination
+from workbench.data.reading.tables import read_table
 from workbench.data.table import TYPES, ReadOptions, Table
-from workbench.data.writing import write_rows
+from workbench.data.writing.safe_writing import check_destination
+from workbench.data.writing.tables import write_rows
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.metrics import SEEN_ROWS
 from workbench.model.design.blocks import CATALOGUE

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import combinations
 from pathlib import Path
 
-from workbench.data.safe_writing import check_destination, is_same_destination
+from workbench.data.writing.safe_writing import check_destination, is_same_destination
 from workbench.model.design.design import Design
 from workbench.model.export.export import check_export_destination, export_model, export_paths
 from workbench.model.training.run import Run

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.controller.jobs import Handler, Job, Jobs
-from workbench.data.safe_writing import check_destination
+from workbench.data.writing.safe_writing import check_destination
 
 Files = Callable[[], Iterable[str | Path | None]]
 

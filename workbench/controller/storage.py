@@ -12,8 +12,8 @@ from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer
 from workbench.controller.jobs import Job
 from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer
-from workbench.data.drafts import sweep_drafts
-from workbench.data.safe_writing import check_destination
+from workbench.data.writing.drafts import sweep_drafts
+from workbench.data.writing.safe_writing import check_destination
 from workbench.model.project.document import Document
 from workbench.model.project.project import Project, open_project, save_project
 

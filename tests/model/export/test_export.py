@@ -16,7 +16,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.making import LINEAR, TREE, VOTE, block, mixed_frame, problem_of, train
-from workbench.data.reading import read_table
+from workbench.data.reading.tables import read_table
 from workbench.engine.core.members import answer_of, fit_member, lower
 from workbench.engine.core.scope import scoped
 from workbench.engine.trees.walk import answer_lowered

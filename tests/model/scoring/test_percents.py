@@ -7,7 +7,7 @@ import pytest
 
 from tests.making import LINEAR, train
 from tests.workbooks import Shown, write_book
-from workbench.data.reading import read_table
+from workbench.data.reading.tables import read_table
 from workbench.model.export.export import model_state, pickle_bytes
 from workbench.model.scoring.scoring import score_file
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.workbooks import Shown, contents, write_book
-from workbench.data.reading import read_table
+from workbench.data.reading.tables import read_table
 from workbench.model.export.export import model_state, read_export
 from workbench.model.project.project import open_project
 from workbench.model.scoring.scoring import score_file

@@ -195,7 +195,7 @@ def load_design(path: str | Path) -> Design:
 
 
 def save_design(design: Design, path: str | Path) -> None:
-    from workbench.data.safe_writing import atomic_write
+    from workbench.data.writing.safe_writing import atomic_write
 
     text = json.dumps(design_record(design), indent=2, ensure_ascii=False)
     with atomic_write(path) as stream:

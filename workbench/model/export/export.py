@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 from workbench import __version__, runtime
-from workbench.data.safe_writing import atomic_write, check_destination
+from workbench.data.writing.safe_writing import atomic_write, check_destination
 from workbench.model.design.design_json import design_record
 from workbench.model.export.export_module import holds_other_data, module_files
 from workbench.model.soundness import check_model, nodes_in

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.data.write_errors import temporary_folder_error
+from workbench.data.writing.write_errors import temporary_folder_error
 from workbench.engine.trees.walk import answer_lowered
 from workbench.model.resources import resource
 from workbench.model.training.run import Run

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.data.writing import write_columns
+from workbench.data.writing.tables import write_columns
 from workbench.engine.boosting.history import History
 from workbench.evaluation.dataset import ALL_ROWS
 from workbench.evaluation.suspects import Suspects, find_suspects

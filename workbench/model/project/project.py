@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from workbench import __version__
-from workbench.data.safe_writing import atomic_write
+from workbench.data.writing.safe_writing import atomic_write
 from workbench.engine.core.scope import current
 from workbench.evaluation.fits import bytes_in
 from workbench.model.project.codec import Reader, Writer

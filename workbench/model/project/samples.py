@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading import read_text
+from workbench.data.reading.tables import read_text
 from workbench.model.design.design_json import design_from_record, templates
 from workbench.model.problem.problem import Setup
 from workbench.model.project.document import Document

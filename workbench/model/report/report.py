@@ -13,7 +13,7 @@ from string import Template
 import numpy as np
 
 from workbench import __version__
-from workbench.data.safe_writing import atomic_write
+from workbench.data.writing.safe_writing import atomic_write
 from workbench.evaluation import fits
 from workbench.evaluation.diagnostics import error_band, sweep
 from workbench.evaluation.figures import show_amount

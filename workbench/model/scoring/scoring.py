@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from workbench.data.grid import Grid
-from workbench.data.parsing import Progress
-from workbench.data.reading import read_verbatim
+from workbench.data.reading.grid import Grid
+from workbench.data.reading.parsing import Progress
+from workbench.data.reading.tables import read_verbatim
 from workbench.data.table import ReadOptions
-from workbench.data.writing import write_columns
+from workbench.data.writing.tables import write_columns
 from workbench.engine.trees.walk import answer_lowered
 from workbench.evaluation.metrics import Scores, score
 from workbench.model.scoring.stored_cells import cells_as_learned

@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from workbench.data.grid import Grid
-from workbench.data.parsing import Progress
-from workbench.data.reading import read_verbatim
+from workbench.data.reading.grid import Grid
+from workbench.data.reading.parsing import Progress
+from workbench.data.reading.tables import read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.runtime.answer import Array, Node
 from workbench.runtime.columns import find_column, level_positions, read_measures

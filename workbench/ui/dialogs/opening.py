@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.controller.jobs import Job
 from workbench.controller.storage import Storage
-from workbench.data.reading import read_table, read_text
+from workbench.data.reading.tables import read_table, read_text
 from workbench.data.table import ReadOptions, Table
 from workbench.model.design.design_json import load_design, save_design
 from workbench.model.project.document import Document

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView
 
 from workbench.controller.trainer import Trainer
-from workbench.data.writing import write_rows
+from workbench.data.writing.tables import write_rows
 from workbench.evaluation.diagnostics import calibration, disagreement, sweep
 from workbench.evaluation.figures import show_amount, show_score
 from workbench.evaluation.metrics import confusion

@@ -15,8 +15,8 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QMouseEvent, QP
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsPathItem, QMenu, QToolTip
 
-from workbench.data.safe_writing import atomic_write
-from workbench.data.writing import write_columns
+from workbench.data.writing.safe_writing import atomic_write
+from workbench.data.writing.tables import write_columns
 from workbench.runtime.answer import Array
 from workbench.runtime.dates import date_text
 from workbench.ui import theme

@@ -1,0 +1,282 @@
+import csv
+import datetime as dt
+import io
+import unicodedata
+import zipfile
+
+import numpy as np
+import pytest
+import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from workbench.data import limits
+from workbench.data.reading.tables import read_table, read_text
+from workbench.data.table import ReadOptions
+from workbench.runtime.errors import UserError
+
+HEADER = ["town", "price", "sold", "code"]
+ROWS = [
+    [["Zürich", "Málaga", "NA"][i % 3], f"{1000 + 137.25 * i * (-1) ** i}", f"2024-03-{i + 8:02}", f"0{i % 4}7"]
+    for i in range(12)
+]
+
+
+def text_of(rows, separator=",", end="\n", **more):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=end, **more).writerows(rows)
+    return text.getvalue()
+
+
+def changed(column, change):
+    return [HEADER, *([change(cell) if at == column else cell for at, cell in enumerate(row)] for row in ROWS)]
+
+
+def contents(table):
+    return [(column.name, column.type, column.texts().tolist()) for column in table.columns]
+
+
+def read(tmp_path, content, **options):
+    (path := tmp_path / "table.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_table(path, ReadOptions(**options))
+
+
+def european(cell):
+    return f"{float(cell):,.2f}".translate(str.maketrans(",.", ".,"))
+
+
+CLEAN = text_of([HEADER, *ROWS])
+VARIANTS = {
+    "tabs": text_of([HEADER, *ROWS], "\t"),
+    "bars, all quoted": text_of([HEADER, *ROWS], "|", quoting=csv.QUOTE_ALL),
+    "sep line": "sep=;\r\n" + text_of([HEADER, *ROWS], ";", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "CR CR LF": CLEAN.replace("\n", "\r\r\n"),
+    "mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": text_of([HEADER, *ROWS], "\t").encode("utf-16"),
+    "cp1252": CLEAN.encode("cp1252"),
+    "title": "Sales, first quarter\n\n" + CLEAN,
+    "padded details": "Sales,,,\nExported,2024-04-01,,\nRows,12,,\n,,,\n" + CLEAN,
+    "empty rows": CLEAN.replace("\nNA", "\n\n,,,\nNA") + "\n\n",
+    "trailing separators": CLEAN.replace("\n", ",,\n"),
+    "trailing separators on rows only": CLEAN.replace("7\n", "7,\n"),
+    "spaces": CLEAN.replace(",", " , "),
+    "decimal commas": text_of(changed(1, european), ";"),
+    "quoted decimal commas": text_of(changed(1, european)),
+    "currency": text_of(changed(1, lambda cell: f"${float(cell):,.2f}")),
+    "dotted dates": text_of(changed(2, lambda cell: f"{dt.date.fromisoformat(cell):%d.%m.%Y}")),
+    "American dates": text_of(changed(2, lambda cell: f"{dt.date.fromisoformat(cell):%m/%d/%y}")),
+    "named months": text_of(changed(2, lambda cell: f"{dt.date.fromisoformat(cell):%b %d, %Y}")),
+    "case and form": CLEAN.replace("Zürich", "ZÜRICH", 1).replace("Málaga", unicodedata.normalize("NFD", "Málaga"), 1),
+    "totals and a note": CLEAN + "Total,11176.5,,\n\nSource: our own books\n",
+    "code fence": "```csv\n" + CLEAN + "```\n",
+    "units": CLEAN.replace("code\n", "code\n,[EUR],[date],\n"),
+    "one unit": CLEAN.replace("code\n", "code\n,$,,\n"),
+    "repeated header": CLEAN.replace("\nNA", "\ntown,price,sold,code\nNA", 1),
+}
+
+
+def test_the_clean_file(tmp_path):
+    table = read(tmp_path, CLEAN)
+    assert [column.type for column in table.columns] == ["category", "number", "date", "category"]
+    assert [column.text(2) for column in table.columns] == ["NA", "1274.5", "2024-03-10", "027"]
+    assert table.notices == ()
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_file_as_it_is_really_saved_gives_the_clean_table(name, tmp_path):
+    assert contents(read(tmp_path, VARIANTS[name])) == contents(read(tmp_path, CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [("cp1251", ["Москва", "Самарская область"]), ("cp949", ["서울특별시", "부산광역시"]), ("utf-8", ["café", "x"])],
+)
+def test_encodings(encoding, words, tmp_path):
+    lead = "plain,1\n" * 40_000 * (encoding == "utf-8")  # the first accent comes late
+    table = read(tmp_path, ("place,n\n" + lead + "".join(f"{words[i % 2]},{i}\n" for i in range(20))).encode(encoding))
+    assert set(words) <= set(table.columns[0].levels)
+
+
+def test_a_workbook_with_a_choice_of_sheets(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+        book.add_worksheet("Empty")
+        sheet, day = book.add_worksheet("Sales"), book.add_format({"num_format": "d/m/yy"})
+        sheet.write_row(2, 1, HEADER)
+        for at, (town, price, sold, code) in enumerate(ROWS, start=3):
+            sheet.write_row(at, 1, [town, float(price), None, code])
+            sheet.write_datetime(at, 3, dt.date.fromisoformat(sold), day)
+        book.add_worksheet("Other").write_column(0, 0, ["n", 1.234, 5.678])
+    assert contents(read_table(path)) == contents(read(tmp_path, CLEAN))
+    assert read_table(path, ReadOptions(sheet="Other")).columns[0].values.tolist() == [1.234, 5.678]
+    with pytest.raises(UserError, match="'Sales'"):
+        read_table(path, ReadOptions(sheet="sails"))
+
+
+def test_gaps_in_a_number_column_are_words_in_a_text_column():
+    words = ["?", "n/a", "", " ", "#DIV/0!", "NA", "None"]
+    table = read_text(
+        "t", "n,word\n" + "".join(f"{word},{word.strip() or 'x'}\n" for word in words) + "1,a\n2,a\n3,a\n" * 4
+    )
+    assert (table.columns[0].type, table.columns[0].missing) == ("number", 7)
+    assert {"NA", "None", "?"} <= set(table.columns[1].levels)
+
+
+@pytest.mark.parametrize(
+    ("text", "notice", "first_row"),
+    [
+        ("d,n\n01/02/2024,1\n03/04/2024,2\n", "'d', 01/02/2024 could be day or month first", ["2024-01-02", "1"]),
+        ('a,n\nx,"1,234"\ny,"2,500"\n', "'n', 1,234 was read as 1234", ["x", "1234"]),
+        ("a;n\nx;1,234\ny;2,500\n", "'n', 1,234 was read as 1.234", ["x", "1.234"]),
+        ("m;n\n0,5;1.234\n1,5;2.500\n", "'n', 1.234 was read as 1234", ["0.5", "1234"]),
+        ("name,2019,2020\na,5,1\nb,7,3\nc,2,2\n", "Line 1 is taken as the header", ["a", "5", "1"]),
+        ("5,1.5,a\n7,2.5,b\n2,0.5,a\n", "column_1", ["5", "1.5", "a"]),
+        ("a,a\n1,2\n3,5\n", "'a' is repeated", ["1", "2"]),
+        ("a,b,c\n1,2\n3,5,4\n6,1,4\n", "fewer than 3 cells (row 1)", ["1", "2", ""]),
+        ("a,b\n1,2\n3,5,9\n6,1\n", "more than 2 cells (row 2)", ["1", "2", ""]),
+        ("a,b\nunknown,2\n" + "".join(f"{i},{i % 3}\n" for i in range(20)), "('unknown'; row 1)", ["", "2"]),
+        ("a,n\nx,1\ny,2\nx,4\nTotal,7\n", "Row 4 ('Total', '7') holds totals", ["x", "1"]),
+        ("a,n\nx,1\ny,2\nx,4\n,7\n", "Row 4 ('7') holds totals", ["x", "1"]),
+        ("h,w\ncm,kg\n170,60\n180,85\n165,50\n", "Row 1 ('cm', 'kg') gives units", ["170", "60"]),
+        ('a,n\nx,"1,250"\ny,"4,500"\nz,"2,50"\n', "'n', 1,250 was read as 1.25", ["x", "1.25"]),
+        ("a,n\n" + "".join(f"x,1.{250 + i}\n" for i in range(40)) + 'z,"2,5"\n', "('2,5'; row 41)", ["x", "1.25"]),
+        ("born,n\n3/25/55,1\n4/2/62,3\n", "3/25/55 is 2055-03-25", ["2055-03-25", "1"]),
+        (",0,1\n0,1.5,2.5\n1,0.5,3.5\n", "Line 1 is taken as the header", ["0", "1.5", "2.5"]),
+        ("code,n\n12E3,1\n4471,3\n", "12E3 was read as 12000", ["12000", "1"]),
+        ("p,q\n12%,1\n7.5%,3\n", "12% is read as 12", ["12", "1"]),
+    ],
+)
+def test_what_is_ambiguous_gets_a_notice(text, notice, first_row):
+    table = read_text("t", text)
+    assert notice in " ".join(table.notices)
+    assert [column.text(0) for column in table.columns] == first_row
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "first_row"),
+    [
+        ("town,a,b\nRome,unknown,unknown\nOslo,1,2\nBern,3,1\nGraz,2,2\nNew York,,\n", 5, ["Rome", "", ""]),
+        ("n,grade\n1,good\n2,poor\n3,good\n4,average\n", 4, ["1", "good"]),
+        ("price\n1,5\n2,25\n", 2, ["1.5"]),
+        ('picks,n\n"1,2",1.250\n"2,3",2.375\n', 2, ["1.2", "1.25"]),
+    ],
+)
+def test_ordinary_rows_are_not_mistaken(text, rows, first_row):
+    table = read_text("t", text)
+    assert (table.rows, [column.text(0) for column in table.columns]) == (rows, first_row)
+
+
+def test_a_guessed_code_page_shows_a_word_to_judge_it_by(tmp_path):
+    content = ("item,price\n" + "tea,£18.22\nmilk,£3.10\n" * 20).encode("cp1252")
+    assert "The encoding was taken to be" in read(tmp_path, content).notices[0]
+    assert read(tmp_path, content, encoding="cp1252").columns[1].values[0] == 18.22
+
+
+def test_options_override_every_guess():
+    text = "1;2\n01/02/2024;1,234\n03/04/2024;-999\n"
+    table = read_text(
+        "t", text, ReadOptions(separator=";", decimal=".", header_row=1, day_first=False, gap_words=("-999",))
+    )
+    assert contents(table) == [("1", "date", ["2024-01-02", "2024-03-04"]), ("2", "number", ["1234", ""])]
+    assert read_text("t", "a,b\n1,2\n3,4\n", ReadOptions(types={"a": "category"})).columns[0].levels == ("1", "3")
+    assert read_text("t", "a,n\nx,1\ny,2\nx,4\nTotal,7\n", ReadOptions(keep_all_rows=True)).rows == 4
+
+
+@pytest.mark.parametrize(
+    ("late", "kind", "last"),
+    [
+        ("007", "category", "007"),
+        ("oops", "number", ""),
+        ("1234567890123456789", "category", "1234567890123456789"),
+        ("inf", "number", ""),
+    ],
+)
+def test_a_surprise_far_down_a_column_is_not_lost(late, kind, last):
+    table = read_text("t", "a,b\n" + "".join(f"{i % 50},{i % 7}\n" for i in range(5000)) + f"{late},1\n")
+    assert (table.columns[0].type, table.columns[0].text(5000)) == (kind, last)
+
+
+@pytest.mark.parametrize("odd", ['"two\nlines, and\nmore",1,2', "x,1,2,3", "x,007,2", "x,1"])
+def test_a_large_file_read_in_pieces_equals_one_read_whole(odd, monkeypatch):
+    text = "a,b,c\n" + "".join(f"k{i % 3},{i % 11},{i / 4}\n" for i in range(1200)) + f"{odd}\nk1,4,5\n" * 40
+    whole = read_text("t", text)
+    monkeypatch.setattr("workbench.data.reading.parsing.PIECE_BYTES", 150)
+    in_pieces = read_text("t", text)
+    assert (contents(in_pieces), in_pieces.notices) == (contents(whole), whole.notices) and whole.rows == 1280
+
+
+def test_ids_constants_and_free_text_are_ignored():
+    rows = [[i + 1, f"K-{i * 7}", 5, f"note number {i} about this row", i * 37 % 11, "ab"[i % 2]] for i in range(40)]
+    table = read_text("t", text_of([["n", "key", "same", "note", "x", "y"], *rows]))
+    assert [column.name for column in table.columns if not column.why_ignored] == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"\n \n", "empty"),
+        (b"a,b\n", "no rows"),
+        (np.random.default_rng(0).bytes(50_000), "binary"),
+        (b"%PDF-1.4 a,b\n1,2\n", "binary"),
+        (b"a,b\n1,x\0y\n2,z\n", "binary"),
+        (b"PK\x03\x04 broken", "not a workbook"),
+        (b'a,b\n1,2\n3,"open\n4,5\n', "never closed"),
+        ((",".join(f"c{i}" for i in range(10_001)) + "\n" + "1," * 10_000 + "1\n").encode(), "10,000"),
+    ],
+    ids=range(9),
+)
+def test_what_cannot_be_read_names_its_cause(content, cause, tmp_path):
+    with pytest.raises(UserError, match=cause):
+        read(tmp_path, content)
+
+
+def test_oversized_input_is_refused_unread(tmp_path, monkeypatch):
+    with (path := tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(limits.FILE_BYTES + 1)
+    with pytest.raises(UserError, match="4 GB"):
+        read_table(path)
+    with xlsxwriter.Workbook(path := tmp_path / "stray.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", 1)
+        sheet.write("XFD1000000", 1)
+    with pytest.raises(UserError, match="XFD1000000"):
+        read_table(path)
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 10_000)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sheet.xml", " " * 20_000)
+    with pytest.raises(UserError, match="unpacks"):
+        read_table(path)
+
+
+@settings(max_examples=80)
+@given(
+    seed=st.integers(0, 10**6),
+    separator=st.sampled_from(",;\t|"),
+    end=st.sampled_from(["\n", "\r\n", "\r"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    mark=st.sampled_from(".,"),
+    title=st.booleans(),
+    kinds=st.lists(st.sampled_from(["number", "category", "date"]), min_size=1, max_size=5),
+)
+def test_random_tables_in_random_dialects_read_back_equal(
+    seed, separator, end, encoding, quoting, mark, title, kinds, tmp_path
+):
+    draws, kinds, rows = np.random.default_rng(seed), ["number", *kinds], 5 + seed % 40
+    pools = {
+        "number": [f"{value / 100:g}" for value in draws.integers(-99_999, 99_999, 30)],
+        "category": ["plain", "a, b", "x;y", 'say "hi"', "Ünï", "NA", "None", "日本"],
+        "date": [f"20{day}-0{day % 9 + 1}-{day}" for day in range(10, 28)],
+    }
+    columns = [
+        [*draws.choice(pools[kind], 3), *draws.choice([*pools[kind], ""] if at else pools[kind], rows)]
+        for at, kind in enumerate(kinds)
+    ]
+    columns = [
+        ["plain", *cells[1:]] if kind == "category" else cells for kind, cells in zip(kinds, columns, strict=True)
+    ]
+    typed = [[cell.replace(".", mark) for cell in cells] for cells in columns]
+    names = [f"name {at}" for at in range(len(kinds))]
+    text = text_of([["A report"], []] * title + [names, *zip(*typed, strict=True)], separator, end, quoting=quoting)
+    assert contents(read(tmp_path, text.encode(encoding))) == list(zip(names, kinds, columns, strict=True))

@@ -1,0 +1,47 @@
+"""Which sheet holds the table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from workbench.data.reading.workbook.sheet import Book, Progress, Sheet
+from workbench.runtime.cells import name_key
+from workbench.runtime.errors import listed
+
+HEAD_ROWS = 200
+COVER_SHARE = 0.25  # a sheet with less than this of the fullest one's rows is a cover or a legend
+
+
+def _table_rows(head: Sheet) -> int:
+    return sum(len(cells) > 1 for cells in head.rows.values())
+
+
+def _has_names(head: Sheet, expected: Sequence[str]) -> bool:
+    keys = set(map(name_key, expected))
+    found = (keys.intersection(map(name_key, cells.values())) for cells in head.rows.values())
+    return any(2 * len(names) > len(keys) for names in found)
+
+
+def choose_sheet(book: Book, expected: Sequence[str], progress: Progress) -> str:
+    """The first visible sheet with the `expected` columns, or else with a table of some length."""
+    visible = [name for name in book.names if name not in book.hidden] or book.names
+    if len(visible) == 1:
+        return visible[0]
+    heads = {name: book.read(name, lambda _: progress(0), HEAD_ROWS) for name in visible}
+    for name, head in heads.items():
+        if expected and len(head.rows) > 1 and _has_names(head, expected):
+            return name
+    lengths = {name: _table_rows(head) for name, head in heads.items()}
+    if max(lengths.values()) < 2:  # no sheet has two columns
+        lengths = {name: len(head.rows) for name, head in heads.items()}
+    enough = COVER_SHARE * max(lengths.values())
+    return next((name for name in visible if lengths[name] >= max(enough, 2)), visible[0])
+
+
+def choice_notice(book: Book, chosen: str) -> str:
+    others = [name for name in book.names if name != chosen]
+    shown = [f"'{name}' (hidden)" if name in book.hidden else f"'{name}'" for name in others]
+    return (
+        f"The workbook has {len(book.names)} sheets; '{chosen}' was read. "
+        f"Choose the sheet to read {listed(shown, 10, quote='')} instead."
+    )

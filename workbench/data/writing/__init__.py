@@ -1,0 +1,1 @@
+"""Internal. Files that are written whole or not at all, and tables that spreadsheets open as meant."""
