@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from workbench.runtime.answer import Array
-from workbench.runtime.cells import name_key, number_text
-from workbench.runtime.dates import date_text
 from workbench.runtime.errors import UserError, listed
+from workbench.runtime.reading.cells import name_key, number_text
+from workbench.runtime.reading.dates import date_text
 
 TYPES = ("number", "category", "date", "text")
 SPACES = r"\s+"  # the separator that stands for any run of spaces

@@ -16,7 +16,8 @@ import numpy as np
 import pandas as pd
 
 from .answer import Array, Node
-from .cells import (
+from .errors import UserError, counted, listed
+from .reading.cells import (
     ERROR_CELLS,
     FLAG_WORDS,
     GAP_WORDS,
@@ -29,10 +30,9 @@ from .cells import (
     unguarded,
     with_flags,
 )
-from .dates import date_part, date_text, order_evidence, order_text, read_dates, read_serials
-from .durations import read_duration, with_durations
-from .errors import UserError, counted, listed
-from .percents import SCALED_MARK, on_training_scale
+from .reading.dates import date_part, date_text, order_evidence, order_text, read_dates, read_serials
+from .reading.durations import read_duration, with_durations
+from .reading.percents import SCALED_MARK, on_training_scale
 
 RARE_CODE = 254  # a tree tells 255 categories apart, so the rarest share the last code
 # fmt: off

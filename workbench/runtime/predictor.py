@@ -11,10 +11,10 @@ import pandas as pd
 
 from .answer import ABSTAIN, Answer, Array, Node
 from .columns import encode_frame
-from .csv_files import read_like_training
 from .errors import UserError
 from .nodes import answer_node, in_parts
 from .packing import LOADER, pack_export
+from .reading.csv_files import read_like_training
 
 
 class Predictor:

@@ -30,7 +30,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.runtime.cells import read_number
+from workbench.runtime.reading.cells import read_number
 
 Part = QWidget | QLayout | None | tuple[QWidget | QLayout, int]  # None is a spring; a pair gives a stretch
 

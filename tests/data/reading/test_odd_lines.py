@@ -19,7 +19,7 @@ from workbench.model.scoring.scoring import score_file
 from workbench.model.training.training import Training
 from workbench.runtime.columns import level_positions
 from workbench.runtime.errors import UserError
-from workbench.runtime.quotes import mend_quotes
+from workbench.runtime.reading.quotes import mend_quotes
 
 HEADER = "size,part,mass,y"
 PARTS = ["pipe", "hose", "valve"]

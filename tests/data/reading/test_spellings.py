@@ -12,7 +12,7 @@ from workbench.data.reading.tables import read_text
 from workbench.model.export.export import model_state, pickle_bytes
 from workbench.model.scoring.scoring import score_file
 from workbench.runtime.columns import encode_frame, level_positions
-from workbench.runtime.dates import date_text, read_date
+from workbench.runtime.reading.dates import date_text, read_date
 
 
 def table_with(**columns):

@@ -10,7 +10,7 @@ from workbench.data.table import ReadOptions
 from workbench.model.export.export import model_state, pickle_bytes
 from workbench.model.scoring.scoring import score_file
 from workbench.runtime.columns import encode_frame
-from workbench.runtime.durations import read_duration
+from workbench.runtime.reading.durations import read_duration
 
 MINUTES = np.random.default_rng(0).permutation(24 * 60)[:80]
 TIMES = [f"{minute // 60}:{minute % 60:02}" for minute in MINUTES]

@@ -12,7 +12,8 @@ from workbench.data.reading.date_order import likely_day_first, shared_order
 from workbench.data.reading.grid import EXPONENT_CODE, Grid
 from workbench.data.table import Column, ReadOptions
 from workbench.runtime.answer import Array
-from workbench.runtime.cells import (
+from workbench.runtime.errors import counted, listed
+from workbench.runtime.reading.cells import (
     CURRENCY,
     ERROR_CELLS,
     GAP_WORDS,
@@ -23,16 +24,15 @@ from workbench.runtime.cells import (
     text_key,
     with_flags,
 )
-from workbench.runtime.dates import date_text, order_evidence, order_text, read_date, read_dates, read_serials
-from workbench.runtime.durations import (
+from workbench.runtime.reading.dates import date_text, order_evidence, order_text, read_date, read_dates, read_serials
+from workbench.runtime.reading.durations import (
     HOURS_MINUTES,
     likely_clock,
     read_duration,
     read_durations,
     with_durations,
 )
-from workbench.runtime.errors import counted, listed
-from workbench.runtime.raw_table import Cells, Texts
+from workbench.runtime.reading.raw_table import Cells, Texts
 
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its leading zero or its last digits
 SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")

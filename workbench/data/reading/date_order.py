@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from workbench.runtime.dates import OrderEvidence, order_evidence, read_date, read_dates
+from workbench.runtime.reading.dates import OrderEvidence, order_evidence, read_date, read_dates
 
 FEWEST_FOR_SPACING = 6
 

@@ -17,10 +17,10 @@ from workbench.data.reading.parsing import PLAIN_GAPS, Parser, Progress, Widths
 from workbench.data.reading.source import Source, from_text
 from workbench.data.table import SPACES, Reading, ReadOptions
 from workbench.runtime.answer import Array
-from workbench.runtime.cells import decimal_evidence
 from workbench.runtime.errors import UserError, counted, listed
-from workbench.runtime.orange import Declared
-from workbench.runtime.raw_table import Cells, RawTable, Texts, is_far_longer
+from workbench.runtime.reading.cells import decimal_evidence
+from workbench.runtime.reading.orange import Declared
+from workbench.runtime.reading.raw_table import Cells, RawTable, Texts, is_far_longer
 
 # Programs write 1.2E+04 or 1E5, so 12E3 may well be a code.
 EXPONENT_CODE = re.compile(r"\d{2,}E\d+")

@@ -15,10 +15,10 @@ import numpy as np
 from workbench.data import limits
 from workbench.data.reading.source import HEAD_BYTES, Source
 from workbench.data.table import SPACES
-from workbench.runtime.cells import GAP_WORDS, name_key, read_number, text_key
-from workbench.runtime.dates import read_date
 from workbench.runtime.errors import UserError, counted, listed
-from workbench.runtime.raw_table import is_far_longer
+from workbench.runtime.reading.cells import GAP_WORDS, name_key, read_number, text_key
+from workbench.runtime.reading.dates import read_date
+from workbench.runtime.reading.raw_table import is_far_longer
 
 HEAD_ROWS, HEAD_CELLS = 1_000, 10_000
 HEADER_WITHIN = 100

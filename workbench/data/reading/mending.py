@@ -11,8 +11,8 @@ from itertools import chain, pairwise
 from workbench.data.reading.layout import Layout, Record, records
 from workbench.data.reading.source import Source
 from workbench.runtime.errors import UserError, counted, listed
-from workbench.runtime.quotes import has_doubtful_quotes, mend_quotes
-from workbench.runtime.raw_table import is_far_longer
+from workbench.runtime.reading.quotes import has_doubtful_quotes, mend_quotes
+from workbench.runtime.reading.raw_table import is_far_longer
 
 STRETCH_BYTES = 2**18
 MOST_PADDING = 2_000_000  # cells

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from workbench.data.reading.grid import Grid
-from workbench.runtime.odd_rows import find_odd_rows, odd_row_notices
-from workbench.runtime.orange import orange_header
+from workbench.runtime.reading.odd_rows import find_odd_rows, odd_row_notices
+from workbench.runtime.reading.orange import orange_header
 
 
 def leave_out_odd_rows(grid: Grid) -> None:

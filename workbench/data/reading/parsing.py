@@ -20,7 +20,7 @@ import pandas as pd
 from workbench.data.reading.layout import Record, records
 from workbench.data.reading.source import Source
 from workbench.runtime.answer import Array
-from workbench.runtime.raw_table import Cells, Texts
+from workbench.runtime.reading.raw_table import Cells, Texts
 
 Progress = Callable[[float], None]  # may raise, to cancel
 PLAIN_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "?", "#N/A", "null", "NULL"]

@@ -8,8 +8,8 @@ import numpy as np
 
 from workbench.data.table import Column
 from workbench.runtime.errors import counted, listed
-from workbench.runtime.percents import percent_signs
-from workbench.runtime.raw_table import Cells, Texts
+from workbench.runtime.reading.percents import percent_signs
+from workbench.runtime.reading.raw_table import Cells, Texts
 
 
 def mark_percents(column: Column, cells: Cells, notices: list[str]) -> Column:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.runtime.answer import Array
-from workbench.runtime.cells import GAP_WORDS, number_text, read_number
+from workbench.runtime.reading.cells import GAP_WORDS, number_text, read_number
 
 PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
 # A leading zero, more digits than a spreadsheet keeps, or letters joined to digits.

@@ -18,8 +18,8 @@ from workbench.data.writing.safe_writing import atomic_write
 from workbench.data.writing.sheet_cells import Percent, sheet_cells
 from workbench.data.writing.write_errors import temporary_folder_error
 from workbench.runtime.answer import Array
-from workbench.runtime.cells import read_number
 from workbench.runtime.errors import UserError
+from workbench.runtime.reading.cells import read_number
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 

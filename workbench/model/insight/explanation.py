@@ -15,8 +15,8 @@ from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run, root_node
 from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.columns import RARE_CODE, encode_frame, input_width
-from workbench.runtime.dates import date_part
 from workbench.runtime.nodes import gate_shares
+from workbench.runtime.reading.dates import date_part
 from workbench.runtime.rules import RULES, borda_points
 
 IMPORTANCE_ROWS, IMPORTANCE_CELLS = 2_500, 150_000

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.runtime.answer import Array
-from workbench.runtime.cells import GAP_WORDS, decimal_evidence, read_numbers
-from workbench.runtime.dates import order_evidence, read_dates
+from workbench.runtime.reading.cells import GAP_WORDS, decimal_evidence, read_numbers
+from workbench.runtime.reading.dates import order_evidence, read_dates
 
 BATCH = 10_000  # one call on more texts would hold the interpreter, and so the window
 

@@ -13,9 +13,9 @@ from workbench.engine.trees.walk import answer_lowered
 from workbench.model.insight.weights import misses_per_row, per_row
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array, Node
-from workbench.runtime.dates import date_text
 from workbench.runtime.errors import listed
 from workbench.runtime.nodes import boost_term
+from workbench.runtime.reading.dates import date_text
 from workbench.runtime.rules import weighted_median
 from workbench.runtime.trees import BY_CATEGORY
 

@@ -15,11 +15,11 @@ from workbench.evaluation.dataset import HIDDEN, Dataset, assign_folds
 from workbench.evaluation.metrics import metrics_for
 from workbench.model.design.blocks.spec import CLASSES, NUMBERS
 from workbench.runtime.answer import Array, Node
-from workbench.runtime.cells import number_text, text_key
 from workbench.runtime.columns import RARE_CODE, level_positions
-from workbench.runtime.dates import date_part
 from workbench.runtime.errors import UserError, counted, listed
-from workbench.runtime.percents import describe_percents
+from workbench.runtime.reading.cells import number_text, text_key
+from workbench.runtime.reading.dates import date_part
+from workbench.runtime.reading.percents import describe_percents
 
 MOST_FOLDS = 50
 POSITIVE_WORDS = ("yes", "y", "true", "1", "positive")

@@ -18,13 +18,13 @@ from workbench.engine.trees.walk import answer_lowered
 from workbench.evaluation.metrics import Scores, score
 from workbench.model.scoring.stored_cells import cells_as_learned
 from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
-from workbench.runtime.cells import decimal_evidence, name_key, read_numbers
 from workbench.runtime.columns import encode_frame, find_column, level_positions
-from workbench.runtime.durations import read_durations
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.nodes import in_parts
-from workbench.runtime.percents import percent_signs, shift_point
-from workbench.runtime.raw_table import Texts
+from workbench.runtime.reading.cells import decimal_evidence, name_key, read_numbers
+from workbench.runtime.reading.durations import read_durations
+from workbench.runtime.reading.percents import percent_signs, shift_point
+from workbench.runtime.reading.raw_table import Texts
 
 SCALES_APART = 10  # halfway, by ratio, between a fraction and its percentage
 

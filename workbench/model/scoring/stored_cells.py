@@ -20,8 +20,8 @@ from workbench.data.reading.tables import read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.runtime.answer import Array, Node
 from workbench.runtime.columns import find_column, level_positions, read_measures
-from workbench.runtime.percents import fractions_notice, learned_fractions, percent_signs
-from workbench.runtime.raw_table import Texts
+from workbench.runtime.reading.percents import fractions_notice, learned_fractions, percent_signs
+from workbench.runtime.reading.raw_table import Texts
 
 
 def _values(spec: Node, cells: Texts) -> Array:

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QGraphicsPathItem, QMenu, QToolTip
 from workbench.data.writing.safe_writing import atomic_write
 from workbench.data.writing.tables import write_columns
 from workbench.runtime.answer import Array
-from workbench.runtime.dates import date_text
+from workbench.runtime.reading.dates import date_text
 from workbench.ui import theme
 from workbench.ui.dialogs.files import ask_save_path
 from workbench.ui.panels.panel import Panel

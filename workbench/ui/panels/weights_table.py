@@ -15,8 +15,8 @@ from workbench.model.insight.weight_views import Frame
 from workbench.model.insight.weights import PROBABLY_WRONG, probably_wrong, suspects_for, write_rounds, write_weights
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
-from workbench.runtime.cells import decimal_evidence, number_text, read_number
 from workbench.runtime.errors import UserError, counted
+from workbench.runtime.reading.cells import decimal_evidence, number_text, read_number
 from workbench.ui import theme
 from workbench.ui.dialogs.files import TABLES, ask_save_path
 from workbench.ui.panels.panel import Panel

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from workbench.data.reading.workbook.sheet import Book, Progress, Sheet
-from workbench.runtime.cells import name_key
 from workbench.runtime.errors import listed
+from workbench.runtime.reading.cells import name_key
 
 HEAD_ROWS = 200
 COVER_SHARE = 0.25  # a sheet with less than this of the fullest one's rows is a cover or a legend

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
-from workbench.runtime.cells import number_text
+from workbench.runtime.reading.cells import number_text
 
 Writer = Callable[[float], str]
 

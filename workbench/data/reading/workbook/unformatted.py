@@ -12,8 +12,8 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from workbench.data import limits
 from workbench.data.reading.workbook.number_formats import duration_text
 from workbench.data.reading.workbook.sheet import Merge, Progress, Sheet, cell_names
-from workbench.runtime.cells import number_text
 from workbench.runtime.errors import UserError
+from workbench.runtime.reading.cells import number_text
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from openpyxl.xml.constants import ARC_STYLE, SHARED_STRINGS, SHEET_MAIN_NS
 
 from workbench.data.reading.workbook.number_formats import ImpossibleDateError, Writer, writer_for
 from workbench.data.reading.workbook.sheet import Merge, Progress, Sheet
-from workbench.runtime.cells import number_text
+from workbench.runtime.reading.cells import number_text
 
 MAIN = f"{{{SHEET_MAIN_NS}}}"
 VALUE = f"{MAIN}v"

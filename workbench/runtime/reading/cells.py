@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from .answer import Array
+from ..answer import Array
 
 # fmt: off
 ERROR_CELLS = frozenset({

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from workbench.runtime.cells import decimal_evidence, read_numbers
-from workbench.runtime.dates import date_part, date_text, read_date
+from workbench.runtime.reading.cells import decimal_evidence, read_numbers
+from workbench.runtime.reading.dates import date_part, date_text, read_date
 
 
 @pytest.mark.parametrize(

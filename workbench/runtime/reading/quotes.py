@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from .errors import UserError, counted, listed
+from ..errors import UserError, counted, listed
 
 QUOTED_TEXT = r'[^"]*(?:""[^"]*)*"(?!")'  # from after an opening mark to the closing one
 BACKSLASHED_TEXT = r'[^"\\]*(?:\\.[^"\\]*)*"'

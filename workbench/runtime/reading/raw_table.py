@@ -6,7 +6,7 @@ from typing import NamedTuple, Union
 
 import numpy as np
 
-from .answer import Array
+from ..answer import Array
 from .cells import number_text
 
 

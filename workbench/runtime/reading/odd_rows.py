@@ -6,9 +6,9 @@ import re
 
 import numpy as np
 
-from .answer import Array
+from ..answer import Array
+from ..errors import listed
 from .cells import GAP_WORDS, read_numbers, text_key
-from .errors import listed
 from .orange import orange_header
 from .raw_table import Cells, RawTable, Texts, cell_text
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .answer import Array
+from ..answer import Array
 from .cells import read_numbers
 from .months import MONTHS, WEEKDAY_NAMES, without_accents
 

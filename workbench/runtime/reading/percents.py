@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .answer import Array, Node
+from ..answer import Array, Node
 from .cells import number_text
 
 SCALED_MARK = "percents_are_scaled"  # in the attrs of a frame that read_csv made

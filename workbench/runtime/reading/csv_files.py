@@ -10,10 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from .answer import Node
+from ..answer import Node
+from ..columns import read_measures
+from ..errors import UserError
 from .cells import name_key
-from .columns import read_measures
-from .errors import UserError
 from .odd_rows import find_odd_rows, odd_row_notices
 from .percents import SCALED_MARK
 from .quotes import has_doubtful_quotes, mend_quotes

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .answer import Array
+from ..answer import Array
 
 # The two meanings of a cell with one colon. A column's `clock` is one of them.
 HOURS_MINUTES = "h:mm"
