@@ -201,7 +201,7 @@ def measure_tables():
     from tests.ui.driving import panel, settle, train
     from workbench.model.export.export import model_state
     from workbench.ui import app
-    from workbench.ui.dialogs.handing_on import ScoredFile
+    from workbench.ui.dialogs.export_dialogs import ScoredFile
 
     window = app.start()
     time.sleep(0.1)

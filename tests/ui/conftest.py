@@ -10,7 +10,7 @@ from tests.ui.driving import settle
 from workbench.engine.core.pool import THREAD_NAME as POOL
 from workbench.runtime.errors import UserError
 from workbench.ui.dialogs import files
-from workbench.ui.main_window import MainWindow
+from workbench.ui.window.main_window import MainWindow
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from tests.making import FOREST, LINEAR
 from tests.ui.driving import cells, panel, settle, train
 from tests.ui.test_files import dismiss
 from workbench.controller.jobs import Job
-from workbench.ui.panels import errors
+from workbench.ui.panels.errors import panel as errors
 
 
 class Panic(BaseException):

@@ -14,7 +14,7 @@ from workbench.controller.jobs import Job
 from workbench.engine.learners.linear import LinearClassifier
 from workbench.model.project.document import Document
 from workbench.model.project.project import Project
-from workbench.ui.dialogs.handing_on import ExportSummary, MatchColumns, ScoredFile
+from workbench.ui.dialogs.export_dialogs import ExportSummary, MatchColumns, ScoredFile
 from workbench.ui.dialogs.help import Help
 from workbench.ui.dialogs.import_preview import ImportPreview
 from workbench.ui.dialogs.settings import CheckBy

@@ -3,7 +3,7 @@
 from tests.making import ADABOOST, mixed_frame
 from tests.ui.driving import panel, settle, train
 from tests.ui.test_files import act, dismiss
-from workbench.ui.dialogs.handing_on import ExportSummary, ScoredFile
+from workbench.ui.dialogs.export_dialogs import ExportSummary, ScoredFile
 
 
 def assert_refused(window, answers, write, path):

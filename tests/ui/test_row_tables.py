@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from tests.making import LINEAR, mixed_frame
 from tests.ui.driving import cells, panel, settle, train
 from tests.ui.test_files import act
-from workbench.ui.dialogs.handing_on import ScoredFile
-from workbench.ui.panels.tables import FieldModel
+from workbench.ui.dialogs.export_dialogs import ScoredFile
+from workbench.ui.views.tables import FieldModel
 
 
 def test_selecting_all_rows_asks_only_about_the_cells_in_view(open_frame, monkeypatch):

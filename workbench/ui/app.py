@@ -19,7 +19,7 @@ from workbench.controller.jobs import Job, Jobs
 from workbench.controller.storage import home
 from workbench.model.resources import resource
 from workbench.ui.dialogs.messages import LOG_NAME
-from workbench.ui.main_window import MainWindow
+from workbench.ui.window.main_window import MainWindow
 
 EXIT_SECONDS = 2.0
 COLLECT_MS = 500
@@ -58,7 +58,7 @@ def prepare_engine(jobs: Jobs, collector: Collector) -> None:
 
     def imported(_: object) -> None:
         settle(None)
-        import_module("workbench.ui.panels.plot")
+        import_module("workbench.ui.views.plot")
         jobs.start(Job("compile", lambda _: import_module("workbench.engine.warm_up").warm_up(), settle))
 
     collector.timer.stop()

@@ -21,8 +21,8 @@ from workbench.runtime.errors import counted
 from workbench.ui import theme
 from workbench.ui.designer.commands import Commands
 from workbench.ui.designer.view import DesignView
-from workbench.ui.palette import Palette
 from workbench.ui.widgets import Line, boxed, button, column, label, menu_text, row, tip
+from workbench.ui.window.palette import Palette
 
 REFUSAL_MS = 8_000
 OFFERED_TEMPLATES = 3

@@ -16,8 +16,8 @@ from workbench.evaluation.events import Tell
 from workbench.model.problem.problem import Setup
 from workbench.runtime.errors import UserError, counted
 from workbench.ui.dialogs.messages import Dialog
-from workbench.ui.panels.columns import column_fields
-from workbench.ui.panels.tables import FieldView, cell_fields
+from workbench.ui.views.columns import column_fields
+from workbench.ui.views.tables import FieldView, cell_fields
 from workbench.ui.widgets import Choice, Line, Notices, NumberBox, button, column, label, row, section, tick_box
 
 Reader = Callable[[ReadOptions, Callable[[float], None]], Table]

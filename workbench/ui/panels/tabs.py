@@ -72,7 +72,7 @@ class Tabs(QTabWidget):
         if name in NEED_ENGINE and self.trainer.jobs.running("import"):  # importing here too would wait on that thread
             QTimer.singleShot(50, self, self._build_current)
             return
-        panel = self.panels[name] = getattr(import_module(f"{__package__}.{name}"), f"{name.title()}Panel")(
+        panel = self.panels[name] = getattr(import_module(f"{__package__}.{name}.panel"), f"{name.title()}Panel")(
             self.trainer
         )
         self.currentWidget().layout().addWidget(panel)  # type: ignore[union-attr]

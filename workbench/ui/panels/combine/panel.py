@@ -19,9 +19,9 @@ from workbench.model.insight.recombination import MemberWorth, as_vote, results_
 from workbench.model.training.run import Run
 from workbench.runtime.rules import RULES, majority_of
 from workbench.ui.designer.cards import HEAVIEST
-from workbench.ui.panels.combine_decision import DecisionView
+from workbench.ui.panels.combine.decision import DecisionView
 from workbench.ui.panels.panel import Panel
-from workbench.ui.panels.tables import Field, FieldView, text_fields
+from workbench.ui.views.tables import Field, FieldView, text_fields
 from workbench.ui.widgets import Line, boxed, label, replace_content, row, scrolling, section, set_quietly, slider
 
 

@@ -7,7 +7,7 @@ from workbench.evaluation.metrics import METRICS, metrics_for, shown_metrics
 from workbench.model.training.run import Run
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.panels.tables import Field, FieldView
+from workbench.ui.views.tables import Field, FieldView
 from workbench.ui.widgets import Choice, Line, Notices, button, column, label, row
 
 

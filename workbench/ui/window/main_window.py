@@ -14,18 +14,18 @@ from workbench.controller.storage import Storage
 from workbench.controller.trainer import Trainer
 from workbench.ui import theme
 from workbench.ui.designer.pane import Designer
-from workbench.ui.dialogs.handing_on import HandingOn
+from workbench.ui.dialogs.export_dialogs import HandingOn
 from workbench.ui.dialogs.messages import show_error
 from workbench.ui.dialogs.opening import Opening
 from workbench.ui.dialogs.settings import budget
-from workbench.ui.inspector import Inspector
-from workbench.ui.menus import Menus
-from workbench.ui.palette import Palette
 from workbench.ui.panels.tabs import Tabs
-from workbench.ui.status_bar import StatusBar
-from workbench.ui.toolbar import Toolbar
-from workbench.ui.welcome import Welcome
 from workbench.ui.widgets import boxed, column
+from workbench.ui.window.inspector import Inspector
+from workbench.ui.window.menus import Menus
+from workbench.ui.window.palette import Palette
+from workbench.ui.window.status_bar import StatusBar
+from workbench.ui.window.toolbar import Toolbar
+from workbench.ui.window.welcome import Welcome
 
 
 class MainWindow(QMainWindow):

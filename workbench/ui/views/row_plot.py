@@ -17,7 +17,7 @@ from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.panels.plot import Plot, Series
+from workbench.ui.views.plot import Plot, Series
 
 DOT_ROWS, HEAVIEST_ROWS, RINGED_ROWS = 10_000, 600, 3_000
 SMOOTH_ROWS = 2_500  # past this many dots, the small ones are drawn unsmoothed, several times faster

@@ -8,7 +8,7 @@ from workbench.model.design.blocks.spec import CLASSES, NUMBERS
 from workbench.model.project.document import Record
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.panels.tables import Field, FieldView
+from workbench.ui.views.tables import Field, FieldView
 from workbench.ui.widgets import Line, button, column, row
 
 MOST_METRICS = 4

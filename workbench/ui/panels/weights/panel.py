@@ -17,9 +17,9 @@ from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.panels.weights_by_round import WeightsByRound
-from workbench.ui.panels.weights_map import Drawing, WeightsMap
-from workbench.ui.panels.weights_table import WeightsTable
+from workbench.ui.panels.weights.by_round import WeightsByRound
+from workbench.ui.panels.weights.row_map import Drawing, WeightsMap
+from workbench.ui.panels.weights.table import WeightsTable
 from workbench.ui.widgets import Choice, Readout, button, column, row, slider, tip
 
 PLAY_SECONDS, FASTEST_MS, SLOWEST_MS = 15, 33, 400

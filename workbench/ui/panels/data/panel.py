@@ -11,9 +11,9 @@ from workbench.model.problem.problem import Problem
 from workbench.model.problem.row_edits import RowEdits
 from workbench.runtime.errors import counted
 from workbench.ui import theme
-from workbench.ui.panels.columns import column_fields
 from workbench.ui.panels.panel import Panel
-from workbench.ui.panels.tables import Field, FieldView, RowsView, cell_fields, edit_fields
+from workbench.ui.views.columns import column_fields
+from workbench.ui.views.tables import Field, FieldView, RowsView, cell_fields, edit_fields
 from workbench.ui.widgets import Line, Notices, button, row, section
 
 

@@ -20,8 +20,8 @@ from workbench.runtime.answer import ABSTAIN, Array
 from workbench.ui import theme
 from workbench.ui.dialogs.files import TABLES, ask_save_path
 from workbench.ui.panels.panel import Panel
-from workbench.ui.panels.row_plot import Cloud, Look, RowPlot
-from workbench.ui.panels.tables import Field, FieldView, RowsView, cell_fields, edit_fields
+from workbench.ui.views.row_plot import Cloud, Look, RowPlot
+from workbench.ui.views.tables import Field, FieldView, RowsView, cell_fields, edit_fields
 from workbench.ui.widgets import Choice, Line, button, row, section
 
 CURVES = {

@@ -11,8 +11,8 @@ from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.panels.plot import Plot
-from workbench.ui.panels.tables import Field, FieldView
+from workbench.ui.views.plot import Plot
+from workbench.ui.views.tables import Field, FieldView
 from workbench.ui.widgets import Line, button, row, section
 
 HELD_OUT, TRAINING, THIRD = theme.SERIES[:3]

@@ -33,7 +33,7 @@ from workbench.runtime.columns import MissingColumnsError
 from workbench.runtime.errors import counted
 from workbench.ui.dialogs import files
 from workbench.ui.dialogs.messages import Dialog, ask
-from workbench.ui.panels.tables import Field, FieldView
+from workbench.ui.views.tables import Field, FieldView
 from workbench.ui.widgets import Choice, Line, Notices, boxed, button, column, label, row, scrolling
 
 if TYPE_CHECKING:

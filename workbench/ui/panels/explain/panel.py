@@ -22,8 +22,8 @@ from workbench.model.training.run import Run
 from workbench.runtime.answer import ABSTAIN, Answer
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.panels.plot import Plot
-from workbench.ui.panels.tables import Field, FieldView, text_fields
+from workbench.ui.views.plot import Plot
+from workbench.ui.views.tables import Field, FieldView, text_fields
 from workbench.ui.widgets import Choice, Line, NumberBox, boxed, button, column, label, row, section
 
 SHOWN_COLUMNS, BORDA_CLASSES = 12, 6

@@ -19,7 +19,7 @@ from workbench.ui.panels.tabs import TITLES
 from workbench.ui.widgets import menu_text
 
 if TYPE_CHECKING:
-    from workbench.ui.main_window import MainWindow
+    from workbench.ui.window.main_window import MainWindow
 
 Key = QKeySequence.StandardKey
 

@@ -1,0 +1,1 @@
+"""The Sample weights tab."""

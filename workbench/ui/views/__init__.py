@@ -1,0 +1,1 @@
+"""Plots and tables, which any panel or dialog may use."""

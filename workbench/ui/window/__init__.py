@@ -1,0 +1,1 @@
+"""The shell, and the bars and panes around the panels."""
