@@ -8,7 +8,7 @@ from tests.benchmarks.shared_data import path_of
 from workbench.data.reading.tables import read_text
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
-from workbench.model.problem.problem import Setup, pose
+from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.training.training import Training
 
 LABELS = {2: ["no", "yes"], 3: ["низкий", "mid <b>", "高"], 4: list("abcd")}
@@ -47,7 +47,7 @@ def table_of(frame):
 
 
 def problem_of(frame, **setup):
-    return pose(table_of(frame), Setup("y", **setup))
+    return build_problem(table_of(frame), Setup("y", **setup))
 
 
 def block(kind, *members, final=None, **params):

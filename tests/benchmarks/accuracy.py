@@ -10,12 +10,12 @@ from sklearn import datasets, ensemble
 from tests.benchmarks.shared_data import SIX, path_of
 from tests.benchmarks.tables import print_table
 from workbench.data.reading.tables import read_table, read_text
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.metrics import score
 from workbench.evaluation.results import result_of
 from workbench.model.design.design_json import named_design
-from workbench.model.problem.problem import Setup, pose
+from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.search.auto_build import auto_build
 from workbench.model.training.training import Training
 from workbench.runtime.answer import apply_link
@@ -27,7 +27,7 @@ AUTOGLUON = dict(zip(SIX, (0.868, 0.842, 0.766, 0.903, 0.856, 0.511), strict=Tru
 def public_problems():
     for name, (target, task, ignored) in SIX.items():
         if path_of(name).exists():
-            yield name, pose(read_table(path_of(name)), Setup(target, task, dict.fromkeys(ignored, "ignored")))
+            yield name, build_problem(read_table(path_of(name)), Setup(target, task, dict.fromkeys(ignored, "ignored")))
 
 
 def other_problems():
@@ -39,7 +39,10 @@ def other_problems():
         "noisy clusters": datasets.make_classification(3000, 20, n_informative=8, flip_y=0.2, random_state=0),
     }
     for name, (X, y) in made.items():
-        yield name, pose(read_text(name, pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(index=False)), Setup("y"))
+        yield (
+            name,
+            build_problem(read_text(name, pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(index=False)), Setup("y")),
+        )
 
 
 def _peer_score(peer, problem, metric):
@@ -84,14 +87,14 @@ def auto(budgets=(30, 10)):
     rows = []
     for name, whole in public_problems():
         test, metric = whole.rows % 4 == 0, whole.leading_metric(None)
-        problem = pose(whole.table, replace(whole.setup, excluded=tuple(whole.rows[test].tolist())))
+        problem = build_problem(whole.table, replace(whole.setup, excluded=tuple(whole.rows[test].tolist())))
         rows.append([name, AUTOGLUON[name]])
         for budget in budgets:
             started = time.perf_counter()
             run = auto_build(problem, budget, Cache())
             seconds = time.perf_counter() - started
             rows[-1] += [
-                score(answer_lowered(run.model, whole.data.X[test]), whole.data.y[test], whole.positive)[metric],
+                score(answer_compiled(run.model, whole.data.X[test]), whole.data.y[test], whole.positive)[metric],
                 seconds,
             ]
     if rows:

@@ -16,7 +16,7 @@ from workbench.data.reading.tables import read_table
 from workbench.engine.core.scope import scoped
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
-from workbench.model.problem.problem import Setup, pose
+from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.training.training import Training
 from workbench.runtime.nodes import answer_node
 
@@ -73,7 +73,7 @@ def _race(name, X, y, new, truth, slow_peers=True):
             continue
         peer_seconds, peer = min((_fit_seconds(model, X, y), peer) for peer, model in peers.items())
         theirs = min(timed(lambda model=model: model.predict(new), 3)[0] for model in peers.values())
-        in_product, node = timed(lambda ours=ours: ours.predict(new), 3)[0], ours._lower()
+        in_product, node = timed(lambda ours=ours: ours.predict(new), 3)[0], ours._to_node()
         by_scikit_learn = theirs
         if "scikit-learn" not in peers:
             kind = (
@@ -107,7 +107,7 @@ def speed():
     rows = [*_made_race(20_000), *_made_race(200_000)]
     for name, target in (("letter", "letter"), ("california_housing", "median_house_value")):
         if path_of(name).exists():
-            data = pose(read_table(path_of(name)), Setup(target)).data
+            data = build_problem(read_table(path_of(name)), Setup(target)).data
             X, test = np.nan_to_num(data.X), data.fold == 0
             rows += _race(name, X[~test], data.y[~test], X[test], data.y[test])
     print_table(TITLES, rows)

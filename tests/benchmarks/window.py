@@ -217,7 +217,7 @@ def measure_tables():
             ["Errors", *table_stalls(window, panel(window, "errors").rows)],
             ["Sample weights", *table_stalls(window, panel(window, "weights").table.view)],
         ]
-        window.handing_on.score_path(lambda: model_state(run), path, {}, path)
+        window.export_dialogs.score_path(lambda: model_state(run), path, {}, path)
         settle(window)
         rows.append(["Scored file", *table_stalls(window, window.findChild(ScoredFile).table)])
     print(f"Longest stall at {TABLE_ROWS:,} rows in ms, and in brackets in the GUI thread's CPU time\n")

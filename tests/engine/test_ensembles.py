@@ -15,7 +15,7 @@ from sklearn.svm import SVC, LinearSVC
 from tests.benchmarks.published import BREIMAN, errors_on
 from tests.making import public_file
 from workbench import engine
-from workbench.engine.core.pool import spread
+from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import scoped
 
 X, Y = make_classification(600, n_informative=6, n_classes=3, random_state=0)
@@ -194,16 +194,18 @@ def test_early_stopping_and_the_leaf_limit():
         n_estimators=2000, early_stopping=True, max_leaf_nodes=5, random_state=0
     ).fit(X, Y == 0)
     assert 5 < model.n_estimators_ < 500
-    assert len(model._lower()["values"]) == 5 * model.n_estimators_
+    assert len(model._to_node()["values"]) == 5 * model.n_estimators_
 
 
 def test_nested_work_cannot_deadlock_and_failures_surface():
     assert (
-        spread(lambda a: sum(spread(lambda b: sum(spread(lambda c: a * b * c, range(6))), range(6))), range(6))[5]
+        map_parallel(
+            lambda a: sum(map_parallel(lambda b: sum(map_parallel(lambda c: a * b * c, range(6))), range(6))), range(6)
+        )[5]
         == 5 * 225
     )
     with pytest.raises(ZeroDivisionError):
-        spread(lambda a: spread(lambda b: 1 / (a * b - 6), range(4)), range(4))
+        map_parallel(lambda a: map_parallel(lambda b: 1 / (a * b - 6), range(4)), range(4))
 
 
 @pytest.mark.parametrize("name", BREIMAN)
@@ -217,7 +219,7 @@ def test_finished_work_lets_go_of_its_rows_without_a_garbage_collection():
     watcher = weakref.ref(rows)
     gc.disable()
     try:
-        assert spread(rows.item, range(3)) == [0, 0, 0]
+        assert map_parallel(rows.item, range(3)) == [0, 0, 0]
         del rows
         assert watcher() is None
     finally:

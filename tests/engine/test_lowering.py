@@ -36,7 +36,7 @@ def data(classes):
 )
 def test_learners(ours, theirs, classes):
     X, y, new, _, categorical = data(classes)
-    answer = answer_node(ours.set_params(categorical_features=categorical).fit(X, y)._lower(), new)
+    answer = answer_node(ours.set_params(categorical_features=categorical).fit(X, y)._to_node(), new)
     theirs.fit(prepare(ours.steps_, X), y)
     if isinstance(ours, MarginClassifier):
         assert answer.scores == pytest.approx(per_class(theirs.decision_function(prepare(ours.steps_, new))), abs=1e-6)
@@ -75,7 +75,7 @@ def test_boosters(name, classes):
     expected = expected.reshape(len(new), -1)
     if not classes:  # the library is given a standardised target
         expected = expected.astype(float) * y.std() + y.mean()
-    assert answer_node(model._lower(), new).values[:, -expected.shape[1] :] == pytest.approx(
+    assert answer_node(model._to_node(), new).values[:, -expected.shape[1] :] == pytest.approx(
         expected, rel=1e-5, abs=1e-5
     )
 
@@ -85,12 +85,12 @@ def test_boosters_draw_curves_and_stop(name):
     X, y, new, truth, categorical = data(2)
     stop, heard = Stop(), []
 
-    def hear(_, event):
+    def on_event(_, event):
         heard.append(event)
         if len(heard) == 5:
             stop.keep()
 
-    with scoped(stop=stop, listener=hear, watched=True, held_out=(new, truth)):
+    with scoped(stop=stop, listener=on_event, watched=True, held_out=(new, truth)):
         model = booster(name, 2, categorical, rounds=500).fit(X, y)
-    assert len(model._lower()["roots"]) == len(heard) == 5 and isinstance(heard[-1], Round)
+    assert len(model._to_node()["roots"]) == len(heard) == 5 and isinstance(heard[-1], Round)
     assert heard[-1].held_out == pytest.approx(1 - model.score(new, truth))

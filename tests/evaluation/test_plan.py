@@ -63,13 +63,13 @@ def test_a_member_that_fails_is_named(monkeypatch):
 def test_stop_and_keep_gives_a_usable_model_and_caches_nothing_partial(top):
     stop, cache = Stop(), Cache()
 
-    def hear(event):
+    def on_event(event):
         if isinstance(event, Reported) and isinstance(event.event, Round) and event.event.number == 17:
             stop.keep()
 
     design = design_from_record(block(top, block("adaboost", n_estimators=400), LINEAR))
     with scoped(stop=stop, threads=1):
-        run = Training(problem := problem_of(mixed_frame()), design, cache, hear).run()
+        run = Training(problem := problem_of(mixed_frame()), design, cache, on_event).run()
     assert not run.complete and run.folds == (0,) and run.result.scores["auc"] > 0.75
     assert len(run.model["members"][0]["roots"]) == len(run.fold_models[0]["members"][0]["roots"]) == 17
     assert "stopped at round 17 of 400" in " ".join(run.notices)

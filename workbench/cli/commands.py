@@ -23,7 +23,7 @@ from workbench.model.design.check import require_sound
 from workbench.model.design.design import Design
 from workbench.model.design.design_json import DEFAULT_TEMPLATE, named_design, templates
 from workbench.model.export.export import model_state, plain_scores, read_export
-from workbench.model.problem.problem import Problem, Setup, pose
+from workbench.model.problem.problem import Problem, Setup, build_problem
 from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError
 
@@ -106,7 +106,7 @@ def train(args: Namespace) -> None:
         positive=args.positive,
         sample_rows=args.sample,
     )
-    problem = pose(table, setup)
+    problem = build_problem(table, setup)
     said = [*table.notices, *problem.notices, *(f.text for f in (require_sound(design, problem) if design else ()))]
     _say(said)
     run = _run(args, problem, design)

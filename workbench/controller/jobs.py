@@ -12,7 +12,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.engine.core.scope import Cancelled, Stop, scoped
-from workbench.evaluation.events import Tell
+from workbench.evaluation.events import Listener
 
 THREAD_NAME = "workbench-job"
 POLL_MS = 4  # only while something runs; short, because scrubbing waits on it
@@ -23,14 +23,14 @@ Handler = Callable[[Any], object]
 @dataclass(eq=False)
 class Job:
     kind: str
-    work: Callable[[Tell], Any]
+    work: Callable[[Listener], Any]
     done: Handler
     event: Handler | None = None
     failed: Handler | None = None
     stop: Stop = field(default_factory=Stop)
 
 
-def _serve(kind: str, work: Callable[[Tell], Any], stop: Stop, outbox: deque[tuple[str, Stop, int, Any]]) -> None:
+def _serve(kind: str, work: Callable[[Listener], Any], stop: Stop, outbox: deque[tuple[str, Stop, int, Any]]) -> None:
     try:
         with scoped(stop=stop):
             outbox.append((kind, stop, DONE, work(lambda event: outbox.append((kind, stop, EVENT, event)))))

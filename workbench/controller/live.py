@@ -32,7 +32,7 @@ class Live:
     histories: dict[str, History] = field(default_factory=dict)
     trials: list[Tried] = field(default_factory=list)
 
-    def hear(self, event: Any) -> None:
+    def on_event(self, event: Any) -> None:
         if isinstance(event, Tried):
             self.trials.append(event)
         elif isinstance(event, Planned):

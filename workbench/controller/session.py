@@ -16,7 +16,7 @@ from workbench.data.table import Table
 from workbench.model.design.blocks.spec import CLASSES
 from workbench.model.design.check import Finding, check
 from workbench.model.design.design import Block, Design
-from workbench.model.problem.problem import Problem, pose
+from workbench.model.problem.problem import Problem, build_problem
 from workbench.model.project.document import Document
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
@@ -52,7 +52,7 @@ class Edit(QUndoCommand):
 
 class Session(QObject):
     edited = Signal()
-    posed = Signal()  # the problem, or the reason why there is none, has changed
+    problem_changed = Signal()  # the problem, or the reason why there is none, has changed
     block_selected = Signal()
     rows_selected = Signal()
     said = Signal(str)  # for the status bar
@@ -79,7 +79,7 @@ class Session(QObject):
 
     @property
     def task(self) -> str:
-        """The last one known, so that names do not flicker while a new problem is posed."""
+        """The last one known, so that names do not flicker while a new problem is built."""
         return self._task
 
     @property
@@ -136,10 +136,12 @@ class Session(QObject):
         if table is not before.table:
             self.select_rows(NO_ROWS)
         if table is not before.table or setup != before.setup.for_training():
-            self.jobs.cancel("pose")
+            self.jobs.cancel("problem")
             self._settle(problem, "")
             if table is not None and problem is None:
-                self.jobs.start(Job("pose", lambda _: pose(table, setup), self._settle, failed=self._obstructed))
+                self.jobs.start(
+                    Job("problem", lambda _: build_problem(table, setup), self._settle, failed=self._obstructed)
+                )
         self.findings = check(self.design, self.problem)
         if self.block is None:
             self.select_block(self.design.root.uid if self.design.root else None)
@@ -149,7 +151,7 @@ class Session(QObject):
         self.problem, self.obstacle = problem, obstacle
         self._task = problem.task if problem else self._task
         self.findings = check(self.design, problem)
-        self.posed.emit()
+        self.problem_changed.emit()
 
     def _obstructed(self, error: Exception) -> None:
         self._settle(None, str(error) or "The table could not be prepared.")

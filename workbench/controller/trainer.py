@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.controller.jobs import Job
 from workbench.controller.live import Live
 from workbench.controller.session import Session
-from workbench.evaluation.events import Tell, Tried
+from workbench.evaluation.events import Listener, Tried
 from workbench.evaluation.fits import Cache
 from workbench.model.design.blocks.loading import LoadError
 from workbench.model.design.design import Design
@@ -72,7 +72,7 @@ class Trainer(QObject):
         self._redraw = QTimer(self, interval=REDRAW_MS)
         self._redraw.timeout.connect(self.progressed)
         session.edited.connect(self._reassess)
-        session.posed.connect(self._posed)
+        session.problem_changed.connect(self._on_problem_changed)
         session.outputs.protect(self.table_files)
 
     def table_files(self) -> list[str]:
@@ -119,7 +119,7 @@ class Trainer(QObject):
     def _ready(self, retry: Callable[[], None], needs_design: bool = True) -> Problem | None:
         session = self.session
         faults = [finding.text for finding in session.findings if finding.stops_training and needs_design]
-        if self.jobs.running("pose"):
+        if self.jobs.running("problem"):
             self._waiting = retry
         elif session.problem is None or faults:
             reason = session.obstacle or ("Open a table first." if session.problem is None else " ".join(faults))
@@ -128,7 +128,7 @@ class Trainer(QObject):
             return session.problem
         return None
 
-    def _start(self, live: Live, work: Callable[[Tell], Any], done: Callable[[Any], None]) -> None:
+    def _start(self, live: Live, work: Callable[[Listener], Any], done: Callable[[Any], None]) -> None:
         def finished(result: Any) -> None:
             self._end(lambda: done(result))
 
@@ -139,7 +139,7 @@ class Trainer(QObject):
 
         self.live, self.failure = live, ""
         self.jobs.cancel("assess")
-        self.jobs.start(Job(TRAIN, work, finished, live.hear, failed))
+        self.jobs.start(Job(TRAIN, work, finished, live.on_event, failed))
         self._redraw.start()
         self.began.emit()
 
@@ -160,11 +160,11 @@ class Trainer(QObject):
             self.run.fits if self.run else None,
         )
 
-        def work(tell: Tell) -> Run:
+        def work(on_event: Listener) -> Run:
             from workbench.model.training.training import Training
 
             with _executor(scheduler) as executor:
-                return Training(problem, design, cache, tell, executor, known).run()
+                return Training(problem, design, cache, on_event, executor, known).run()
 
         self._start(Live(problem, design), work, self._trained)
 
@@ -178,11 +178,11 @@ class Trainer(QObject):
             self.session.document.setup.metric,
         )
 
-        def work(tell: Tell) -> Run:
+        def work(on_event: Listener) -> Run:
             from workbench.model.search.auto_build import auto_build
 
             with _executor(scheduler) as executor:
-                return auto_build(problem, budget, cache, tell, executor, metric)
+                return auto_build(problem, budget, cache, on_event, executor, metric)
 
         def built(run: Run) -> None:
             self._trained(run)
@@ -203,11 +203,11 @@ class Trainer(QObject):
             self.session.document.setup.metric,
         )
 
-        def work(tell: Tell) -> None:
+        def work(on_event: Listener) -> None:
             from workbench.model.search.tuning import tune
 
             with _executor(scheduler) as executor:
-                tune(problem, block, budget, cache, tell, executor, metric)
+                tune(problem, block, budget, cache, on_event, executor, metric)
 
         self.trials, self.tuned = live.trials, uid
         self.searched = problem
@@ -259,7 +259,7 @@ class Trainer(QObject):
         self.ran.emit()
         self.recorded.emit()
 
-    def _posed(self) -> None:
+    def _on_problem_changed(self) -> None:
         if self._waiting and (self.session.problem or self.session.obstacle):
             waiting, self._waiting = self._waiting, None
             waiting()

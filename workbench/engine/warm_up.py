@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.engine.boosting.adaboost import AdaBoostClassifier
 from workbench.engine.boosting.gradient_boosting import GradientBoostingRegressor
-from workbench.engine.core.pool import spread
+from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import scoped
 from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -15,7 +15,7 @@ def warm_up() -> None:
     stopping = GradientBoostingRegressor(n_estimators=2, early_stopping=True)
     models = DecisionTreeClassifier(), DecisionTreeRegressor(), AdaBoostClassifier(n_estimators=2), stopping
     with scoped(listener=lambda *_: None, threads=1):
-        spread(lambda model: model.fit(X, y).predict(X), models)
+        map_parallel(lambda model: model.fit(X, y).predict(X), models)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ class _Cluster:
                 _fit_remotely, recipe.estimator, data, *rest, __version__, pure=False, priority=-at
             )
             waiting[future] = request
-            plan.tell(Began(recipe.blocks[()], request.split))
+            plan.on_event(Began(recipe.blocks[()], request.split))
         staffed = time.monotonic()
         try:
             while waiting and not stop.keeping:

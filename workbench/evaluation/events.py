@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from workbench.evaluation.dataset import Split
 
-Tell = Callable[[Any], None]
+Listener = Callable[[Any], None]
 
 
 class Planned(NamedTuple):

@@ -106,7 +106,7 @@ def fitting(data: Dataset, rows: Array, split: Split, recorder: Recorder, watche
 def fit_once(
     estimator: Any, data: Dataset, split: Split, keep_model: bool, watched: bool, forward: Callable[[Path, Any], None]
 ) -> Fit:
-    from workbench.engine.core.members import answer_of, fit_member, lower  # scikit-learn stays out of start-up
+    from workbench.engine.core.members import answer_of, fit_member, to_node  # scikit-learn stays out of start-up
 
     started, recorder = time.perf_counter(), Recorder(forward)
     rows, answered = data.training_rows(split), data.answered_rows(split)
@@ -121,7 +121,7 @@ def fit_once(
     if len(answered):
         answer = answer_of(model, data.X[answered], sample.classes)
         require_within(answer.values)
-    node = lower(model, sample.classes) if keep_model else None
+    node = to_node(model, sample.classes) if keep_model else None
     return Fit(answer, node, time.perf_counter() - started, recorder.traces(), cut_short)
 
 

@@ -19,11 +19,11 @@ import numpy as np
 from workbench.engine.combining.combiner import HELD_OUT, TRAINING, Evidence
 from workbench.engine.core.divergence import probed_rows, require_converged
 from workbench.engine.core.early_stopping import with_fixed_rounds
-from workbench.engine.core.pool import spread
+from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import Stop, current, scoped
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
-from workbench.evaluation.events import Began, Ended, Planned, Reported, Tell
+from workbench.evaluation.events import Began, Ended, Listener, Planned, Reported
 from workbench.evaluation.fits import Cache, Fit, Path, Recorder, fit_once, fitting
 from workbench.runtime.answer import Answer, Node, join_answers
 from workbench.runtime.errors import UserError
@@ -82,14 +82,14 @@ class Plan:
         self,
         data: Dataset,
         cache: Cache,
-        tell: Tell = lambda _: None,
+        on_event: Listener = lambda _: None,
         executor: Executor | None = None,
         known: dict[str, Fit] | None = None,
         folds: Sequence[int] = (),
     ) -> None:
         self.folds = tuple(folds or data.scored_folds)
         self.known = known or {}  # an earlier run's fits, which the cache may have dropped
-        self.data, self.cache, self.tell, self.executor = data, cache, tell, executor
+        self.data, self.cache, self.on_event, self.executor = data, cache, on_event, executor
         self.fits: dict[str, Fit] = {}  # all that this plan uses, out of the cache's reach
         self.made = 0
         self._watched = {ALL_ROWS, *map(data.outer, data.scored_folds)}
@@ -137,14 +137,14 @@ class Plan:
         self.made += 1
         if not fit.cut_short:
             self.cache.put(key, fit)
-        self.tell(Ended(request.recipe.blocks[()], request.split, fit.seconds))
+        self.on_event(Ended(request.recipe.blocks[()], request.split, fit.seconds))
 
     def _forward(self, recipe: Recipe, split: Split) -> Callable[[Path, Any], None]:
-        return lambda path, event: self.tell(Reported(recipe.blocks.get(path, recipe.blocks[()]), split, event))
+        return lambda path, event: self.on_event(Reported(recipe.blocks.get(path, recipe.blocks[()]), split, event))
 
     def _fit(self, request: Request) -> Fit:
         recipe, split, keep_model, watched = request
-        self.tell(Began(recipe.blocks[()], split))
+        self.on_event(Began(recipe.blocks[()], split))
         try:
             return fit_once(recipe.estimator, self.data, split, keep_model, watched, self._forward(recipe, split))
         except Exception as error:
@@ -153,7 +153,7 @@ class Plan:
     def run(self, wanted: Iterable[tuple[Recipe, Split]]) -> None:
         """Make the missing fits. After "Stop and keep", those not yet begun are skipped."""
         requests = self.missing(wanted)
-        self.tell(Planned(tuple(request.recipe.blocks[()] for request in requests)))
+        self.on_event(Planned(tuple(request.recipe.blocks[()] for request in requests)))
         self._make([request for request in requests if not request.follows_folds])
         if not current().stop.keeping:
             self._make([self._settled(request) for request in requests if request.follows_folds])
@@ -163,7 +163,7 @@ class Plan:
         if self.executor is not None and requests:
             self.executor(self, requests)
         else:
-            spread(lambda request: None if stop.keeping else self.accept(request, self._fit(request)), requests)
+            map_parallel(lambda request: None if stop.keeping else self.accept(request, self._fit(request)), requests)
 
     def _fold_fits(self, recipe: Recipe) -> list[Fit]:
         """One for each scored fold. After "Stop and keep" has left that incomplete, at most the first."""
@@ -210,8 +210,8 @@ class Plan:
             self.accept(request, replace(made, cut_short=bool(limit) or request.follows_folds))
 
         requests = self.missing(wanted)
-        spread(fit, [request for request in requests if request.split == ALL_ROWS])
-        spread(fit, [request for request in requests if request.split != ALL_ROWS])
+        map_parallel(fit, [request for request in requests if request.split == ALL_ROWS])
+        map_parallel(fit, [request for request in requests if request.split != ALL_ROWS])
 
     def held_out(self, recipes: Sequence[Recipe], split: Split) -> tuple[np.ndarray, list[Answer]]:
         """Out-of-fold answers within the training rows of `split`, in the rows' original order."""
@@ -237,7 +237,7 @@ class Plan:
             evidence = Evidence(data.sample(rows, with_inputs), answers)
         elif needs == TRAINING:
             sample = data.sample(rows := data.training_rows(split))
-            evidence = Evidence(sample, [answer_lowered(self.model(m, split), sample.X) for m in recipe.members])
+            evidence = Evidence(sample, [answer_compiled(self.model(m, split), sample.X) for m in recipe.members])
         answered = data.answered_rows(split)
         said = [self.answer(member, split) for member in recipe.members] if len(answered) else []
         started, recorder = time.perf_counter(), Recorder(self._forward(recipe, split))

@@ -14,7 +14,7 @@ from workbench.data.table import ReadOptions
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
 from workbench.model.export.export import model_state, pickle_bytes
-from workbench.model.problem.problem import Setup, pose
+from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.scoring.scoring import score_file
 from workbench.model.training.training import Training
 from workbench.runtime.columns import level_positions
@@ -32,7 +32,7 @@ def text_of(*lines):
 
 
 def trained(table):
-    return Training(pose(table, Setup("y", folds=2)), design_from_record(TREE), Cache()).run()
+    return Training(build_problem(table, Setup("y", folds=2)), design_from_record(TREE), Cache()).run()
 
 
 def every_route(text, folder, **options):

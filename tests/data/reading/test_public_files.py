@@ -5,7 +5,7 @@ from workbench.data.reading.tables import read_table
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
 from workbench.model.export.export import model_state
-from workbench.model.problem.problem import Setup, pose
+from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.scoring.scoring import score_file
 from workbench.model.training.training import Training
 
@@ -32,7 +32,7 @@ FILES = {
 
 
 def trained(name):
-    problem = pose(read_table(public_file(name)), Setup(FILES[name][2], folds=2))
+    problem = build_problem(read_table(public_file(name)), Setup(FILES[name][2], folds=2))
     return Training(problem, design_from_record(FOREST), Cache()).run()
 
 

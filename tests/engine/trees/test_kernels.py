@@ -124,13 +124,13 @@ def test_a_team_grows_the_same_trees_as_one_thread(params):
         for jobs in (1, None)
     ]
     assert np.array_equal(fits[0].predict(X), fits[1].predict(X))
-    assert np.array_equal(fits[0]._lower()["column"], fits[1]._lower()["column"])
+    assert np.array_equal(fits[0]._to_node()["column"], fits[1]._to_node()["column"])
 
 
 @pytest.mark.parametrize("categorical", [[], [2]])
 @pytest.mark.parametrize("kind", [engine.GradientBoostingClassifier, engine.ExtraTreesClassifier])
 def test_the_compiled_walk_is_the_numpy_walk(kind, categorical):
     X, signal, _ = awkward(2, rows=700)
-    node = kind(n_estimators=6, categorical_features=categorical).fit(X, signal.round() % 3)._lower()
+    node = kind(n_estimators=6, categorical_features=categorical).fit(X, signal.round() % 3)._to_node()
     for rows in (np.tile(X, (50, 1)), np.nan_to_num(X), X[:1], X * 1e6 - 5):
         assert np.array_equal(walk.sum_trees(node, rows), sum_trees(node, rows))

@@ -13,7 +13,7 @@ from workbench.model.design.design_json import (
     named_design,
     templates,
 )
-from workbench.model.problem.problem import Setup, pose
+from workbench.model.problem.problem import Setup, build_problem
 from workbench.runtime.errors import UserError
 
 
@@ -157,4 +157,4 @@ def test_a_row_that_outweighs_all_others_is_named():
 )
 def test_a_target_that_cannot_be_learned(setup, cause):
     with pytest.raises(UserError, match=cause):
-        pose(problem_of(mixed_frame(300).assign(same=1)).table, setup)
+        build_problem(problem_of(mixed_frame(300).assign(same=1)).table, setup)

@@ -17,15 +17,15 @@ from hypothesis import strategies as st
 
 from tests.making import LINEAR, TREE, VOTE, block, mixed_frame, problem_of, train
 from workbench.data.reading.tables import read_table
-from workbench.engine.core.members import answer_of, fit_member, lower
+from workbench.engine.core.members import answer_of, fit_member, to_node
 from workbench.engine.core.scope import scoped
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.fits import Cache
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.check import check
 from workbench.model.design.design_json import design_from_record
 from workbench.model.export import export
-from workbench.model.problem.problem import Setup, pose
+from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.training.recipes import estimator_for
 from workbench.model.training.training import Training
 from workbench.runtime.errors import UserError
@@ -88,7 +88,7 @@ def test_any_valid_design_exports_what_the_engine_predicts_on_any_number_of_thre
         fitted = fit_member(estimator_for(design.root, problem), sample)
     by_engine, lowered = (
         answer_of(fitted, sample.X, sample.classes),
-        answer_node(lower(fitted, sample.classes), sample.X),
+        answer_node(to_node(fitted, sample.classes), sample.X),
     )
     np.testing.assert_allclose(lowered.values, by_engine.values, rtol=1e-6, atol=1e-7)
     run = Training(problem, design, Cache()).run()
@@ -96,7 +96,7 @@ def test_any_valid_design_exports_what_the_engine_predicts_on_any_number_of_thre
         serial = Training(problem, design, Cache()).run()
     assert np.array_equal(run.result.answer.values, serial.result.answer.values)
     model, raw = pickle.loads(export.pickle_bytes(run)), pd.read_csv(io.StringIO(frame.to_csv(index=False)))
-    expected = answer_lowered(serial.model, problem.data.X)
+    expected = answer_compiled(serial.model, problem.data.X)
     np.testing.assert_allclose(
         model.predict_proba(raw) if classes else model.predict(raw)[:, None], expected.values, rtol=1e-9
     )
@@ -147,7 +147,7 @@ def test_every_blocks_export_loads_with_only_numpy_and_pandas_here_and_on_anothe
             few = FEW if any(param.name == "n_estimators" for param in spec.params) else {}
             run = train(frame, block(kind, *[LINEAR, TREE] * bool(spec.members and spec.members.many), **few), folds=1)
             (tmp_path / f"{kind}.pkl").write_bytes(export.pickle_bytes(run))
-            expected[kind] = answer_lowered(run.model, run.problem.data.X).values
+            expected[kind] = answer_compiled(run.model, run.problem.data.X).values
     for name, python, packages in (
         ("same", sys.executable, ["numpy", "pandas"]),
         ("other", other_python(), ["numpy<2", "pandas<2.3"]),
@@ -189,10 +189,12 @@ def test_the_export_answers_in_the_users_own_labels(labels):
 def test_read_csv_rereads_the_training_file(change, tmp_path):
     (path := tmp_path / "t.csv").write_text(change(mixed_frame(60).to_csv(index=False, lineterminator="\n")))
     table = read_table(path)
-    run = Training(pose(table, Setup(table.columns[-1].name, folds=1)), design_from_record(LINEAR), Cache()).run()
+    run = Training(
+        build_problem(table, Setup(table.columns[-1].name, folds=1)), design_from_record(LINEAR), Cache()
+    ).run()
     model = pickle.loads(export.pickle_bytes(run))
     assert model.predict_proba(model.read_csv(path)) == pytest.approx(
-        answer_lowered(run.model, run.problem.data.X).values
+        answer_compiled(run.model, run.problem.data.X).values
     )
 
 

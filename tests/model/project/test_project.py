@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from tests.making import ADABOOST, LINEAR, VOTE, block, mixed_frame, train
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_record, load_design
 from workbench.model.export.export import model_state, read_export
@@ -115,7 +115,7 @@ def test_seeded_corruption_is_refused_or_harmless(saved, tmp_path):
         except UserError:
             refused += 1
         else:
-            assert len(answer_lowered(run.model, run.problem.data.X).values) == len(run.problem.rows)
+            assert len(answer_compiled(run.model, run.problem.data.X).values) == len(run.problem.rows)
     assert refused > 100
 
 

@@ -87,10 +87,10 @@ def test_one_rows_account_is_its_held_out_answer_and_follows_edits():
 def test_each_sample_shows_its_idea():
     from workbench.model.insight.recombination import results_by_rule
     from workbench.model.insight.weights import PROBABLY_WRONG, suspects_for
-    from workbench.model.problem.problem import pose
+    from workbench.model.problem.problem import build_problem
 
     documents = {name: sample.document() for name, sample in SAMPLES.items()}
-    runs = {name: Training(pose(d.table, d.setup), d.design, Cache()).run() for name, d in documents.items()}
+    runs = {name: Training(build_problem(d.table, d.setup), d.design, Cache()).run() for name, d in documents.items()}
     assert (
         suspects_for(runs["moons"].problem, *runs["moons"].histories.values()).suspicion > PROBABLY_WRONG
     ).sum() == 8

@@ -15,13 +15,13 @@ from workbench.engine.core.base import Classifier, Model, Regressor, count_of
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.curve import Curve
 from workbench.engine.core.limits import MOST_COPIES, most_rows_per_bag
-from workbench.engine.core.members import answer_of, as_member, fit_member, lower, on_columns, reseeded
-from workbench.engine.core.pool import spread
+from workbench.engine.core.members import answer_of, as_member, fit_member, on_columns, reseeded, to_node
+from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample, take
 from workbench.engine.core.scope import current, notify, scoped
 from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor, shares_bins
 from workbench.engine.trees.layout import importances, join_trees
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
 from workbench.runtime.errors import UserError
 from workbench.runtime.nodes import in_parts
@@ -143,7 +143,7 @@ class Bagging(Model):
             curve.add(number, bag, counts)
             return bag
 
-        bags = [bag for bag in spread(fill_bag, range(total)) if bag is not None]
+        bags = [bag for bag in map_parallel(fill_bag, range(total)) if bag is not None]
         self.estimators_ = [bag.member for bag in bags]
         self._columns = [bag.columns for bag in bags]
         self._vote = describe_vote(self, self._rule(), np.ones(self.n_estimators)) | {"weights": np.ones(len(bags))}
@@ -160,7 +160,7 @@ class Bagging(Model):
                 inputs = take(X, rows, self._columns[at])
                 return answer_of(self.estimators_[at], inputs, self._classes, RULES[self._rule()].reads)
 
-            return apply_rule(self._vote, spread(ask, range(len(self.estimators_))), present(rows))
+            return apply_rule(self._vote, map_parallel(ask, range(len(self.estimators_))), present(rows))
 
         return in_parts(vote, len(X), len(self.estimators_) * max(1, self._n_classes))
 
@@ -186,12 +186,12 @@ class Bagging(Model):
             )
 
     def _answer(self, X: Any) -> Answer:
-        return self._vote_on(X) if self._trees is None else answer_lowered(self._trees, X)
+        return self._vote_on(X) if self._trees is None else answer_compiled(self._trees, X)
 
-    def _lower(self) -> Node:
+    def _to_node(self) -> Node:
         if self._trees is not None:
             return self._trees
-        members = [lower(member, self._classes) for member in self.estimators_]
+        members = [to_node(member, self._classes) for member in self.estimators_]
         if self._columns[0] is not None:
             pairs = zip(members, self._columns, strict=True)
             members = [{"kind": "columns", "columns": columns, "member": member} for member, columns in pairs]

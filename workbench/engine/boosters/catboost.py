@@ -71,7 +71,7 @@ class CatBoost(Library):
         if np.ptp(sample.y) == 0 or not np.ptp(np.nan_to_num(data, nan=-3e38), axis=0).any():  # CatBoost refuses both
             constant = Constant()
             constant._fit(sample)
-            return constant._lower()
+            return constant._to_node()
 
         class Callback:
             def after_iteration(self, info: Any) -> bool:

@@ -15,7 +15,7 @@ from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import Round, current, report
 from workbench.engine.learners.prepared import standardised_target
 from workbench.engine.trees.layout import Tree
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
 
@@ -121,7 +121,7 @@ class Library(Model):
         self.node_ = _in_target_units(node, centre, scale)
 
     def _answer(self, X: Any) -> Answer:
-        return answer_lowered(self.node_, X)
+        return answer_compiled(self.node_, X)
 
-    def _lower(self) -> Node:
+    def _to_node(self) -> Node:
         return self.node_

@@ -13,12 +13,12 @@ from workbench.engine.boosting.reweighting import R2_LOSSES, Verdict, judge, nor
 from workbench.engine.core.base import Classifier, Model, Regressor
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.curve import Curve
-from workbench.engine.core.members import answer_of, as_member, fit_member, lower, reseeded, weighted_resample
+from workbench.engine.core.members import answer_of, as_member, fit_member, reseeded, to_node, weighted_resample
 from workbench.engine.core.sample import Sample, take
 from workbench.engine.core.scope import current, notify, report, rounds
 from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor, shares_bins
 from workbench.engine.trees.layout import join_trees
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.runtime.answer import Answer, Array, Node, apply_link
 from workbench.runtime.nodes import boost_term, in_parts
 from workbench.runtime.rules import apply_rule, weighted_median
@@ -138,7 +138,7 @@ class AdaBoost(Model):
             alphas.append(verdict.alpha)
             errors.append(verdict.error)
             if history is not None:
-                history.record(lower(learner, sample.classes), verdict, weights, log_weights)
+                history.record(to_node(learner, sample.classes), verdict, weights, log_weights)
             if curve.active:
                 curve.add(learner, verdict)
             if perfect:
@@ -162,7 +162,7 @@ class AdaBoost(Model):
 
     def _answer(self, X: Any) -> Answer:
         if self._trees is not None:
-            return answer_lowered(self._trees, X)
+            return answer_compiled(self._trees, X)
         variant, alphas = self._variant(), self.estimator_weights_
 
         def ask(rows: slice) -> Answer:
@@ -173,10 +173,10 @@ class AdaBoost(Model):
 
         return in_parts(ask, len(X), len(alphas) * max(1, self._n_classes))
 
-    def _lower(self) -> Node:
+    def _to_node(self) -> Node:
         if self._trees is not None:
             return self._trees
-        members = [lower(learner, self._classes) for learner in self.estimators_]
+        members = [to_node(learner, self._classes) for learner in self.estimators_]
         return boosted_node(self._variant(), members, self.estimator_weights_.tolist())
 
     @property

@@ -17,7 +17,7 @@ from workbench.engine.core.scope import current, report, rounds
 from workbench.engine.trees import newton
 from workbench.engine.trees.layout import Tree, importances, join_trees
 from workbench.engine.trees.newton_grower import NewtonGrower
-from workbench.engine.trees.walk import answer_lowered, leaves
+from workbench.engine.trees.walk import answer_compiled, leaves
 from workbench.runtime.answer import Answer, Array, Node, apply_link
 
 MOST_LEAVES = 4_096
@@ -104,9 +104,9 @@ class GradientBoosting(Model):
         self._trees = join_trees(trees, self._link, self._start, list(range(len(self._start))) * len(grown))
 
     def _answer(self, X: Any) -> Answer:
-        return answer_lowered(self._trees, X)
+        return answer_compiled(self._trees, X)
 
-    def _lower(self) -> Node:
+    def _to_node(self) -> Node:
         return self._trees
 
 

@@ -57,9 +57,9 @@ class History:
         return np.unpackbits(self.missed_bits[index], count=len(self.y)).view(bool)
 
     def _ask(self, node: Node) -> Answer:
-        from workbench.engine.trees.walk import answer_lowered  # numba stays out of the window's start-up
+        from workbench.engine.trees.walk import answer_compiled  # numba stays out of the window's start-up
 
-        return answer_lowered(node, self.X)
+        return answer_compiled(node, self.X)
 
     def step(self, index: int) -> Array:
         """What the round at `index` added to each row's log weight."""

@@ -17,8 +17,8 @@ from sklearn.utils import Bunch
 from workbench.engine.core.base import Model
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.folds import inner_folds
-from workbench.engine.core.members import answer_of, as_member, fit_member, lower, on_rows, out_of_fold, reseeded
-from workbench.engine.core.pool import spread
+from workbench.engine.core.members import answer_of, as_member, fit_member, on_rows, out_of_fold, reseeded, to_node
+from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Answer, Array, Node
 
@@ -88,7 +88,7 @@ class Combiner(Model):
             with as_member(at, watched=True):
                 return fit_member(*jobs[at])
 
-        self.estimators_ = spread(fit, range(len(jobs)))
+        self.estimators_ = map_parallel(fit, range(len(jobs)))
         names = [name for name, member in self._named() if member != "drop"]
         self.named_estimators_ = Bunch(**dict(zip(names, self.estimators_, strict=True)))
 
@@ -103,13 +103,13 @@ class Combiner(Model):
             self._learn(Evidence(sample, self._ask_members(sample.X, "labels")) if self._needs() else None)
 
     def _ask_members(self, X: Any, reads: str) -> list[Answer]:
-        return spread(lambda member: answer_of(member, X, self._classes, reads), self.estimators_)
+        return map_parallel(lambda member: answer_of(member, X, self._classes, reads), self.estimators_)
 
     def _answer(self, X: Any) -> Answer:
         return self._combine(self._ask_members(X, self._reads()), X)
 
-    def _lower(self) -> Node:
-        return {**self._describe(), "members": [lower(member, self._classes) for member in self.estimators_]}
+    def _to_node(self) -> Node:
+        return {**self._describe(), "members": [to_node(member, self._classes) for member in self.estimators_]}
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         params = super().get_params(deep=deep)

@@ -9,7 +9,7 @@ from typing import Any
 from workbench.engine.combining.combiner import Combiner, Evidence
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.calibration import with_probabilities
-from workbench.engine.core.members import answer_of, as_member, fit_member, lower, on_columns, reseeded
+from workbench.engine.core.members import answer_of, as_member, fit_member, on_columns, reseeded, to_node
 from workbench.engine.core.scope import FINAL, Feature, current, scoped
 from workbench.engine.learners.linear import LinearClassifier, LinearRegressor
 from workbench.runtime.answer import Answer, Array, Node
@@ -53,7 +53,7 @@ class Stacking(Combiner):
         return answer_of(self.final_estimator_, self._inputs(answers, X), self._classes)
 
     def _describe(self) -> Node:
-        final = lower(self.final_estimator_, self._classes)
+        final = to_node(self.final_estimator_, self._classes)
         return {"kind": "stack", "passthrough": bool(self.passthrough), "final": final}
 
 

@@ -63,7 +63,7 @@ class Model(BaseEstimator):
     def _answer(self, X: Any) -> Answer:
         raise NotImplementedError
 
-    def _lower(self) -> Node:
+    def _to_node(self) -> Node:
         """The fitted model as the runtime's plain description."""
         raise NotImplementedError
 

@@ -10,7 +10,7 @@ from sklearn.base import is_classifier
 
 from workbench.engine.core.base import Classifier
 from workbench.engine.core.folds import inner_folds
-from workbench.engine.core.members import answer_of, fit_member, lower, out_of_fold
+from workbench.engine.core.members import answer_of, fit_member, out_of_fold, to_node
 from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Answer, Array, Node, softmax
 from workbench.runtime.learners import calibrate
@@ -59,8 +59,8 @@ class Calibrated(Classifier):
     def _answer(self, X: Any) -> Answer:
         return calibrate(self.sigmoid_, _scores(answer_of(self.estimator_, X, self.classes_, "scores")))
 
-    def _lower(self) -> Node:
-        return {**self.sigmoid_, "member": lower(self.estimator_, self.classes_)}
+    def _to_node(self) -> Node:
+        return {**self.sigmoid_, "member": to_node(self.estimator_, self.classes_)}
 
 
 def with_probabilities(estimator: Any) -> Any:

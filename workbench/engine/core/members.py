@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from workbench.engine.core.base import Model
-from workbench.engine.core.pool import spread
+from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample, take
 from workbench.engine.core.scope import current, scoped
 from workbench.runtime.answer import Answer, Array, Node, from_probabilities, join_answers, per_class
@@ -31,7 +31,7 @@ class Constant(Model):
     def _answer(self, X: Any) -> Answer:
         return answer_constant(self.values_, self._classes is not None, len(X))
 
-    def _lower(self) -> Node:
+    def _to_node(self) -> Node:
         return {"kind": "constant", "values": self.values_, "has_classes": self._classes is not None}
 
 
@@ -143,11 +143,11 @@ def answer_of(model: Any, X: Any, classes: Array | None, reads: str = "values") 
     return answer if positions is None or classes is None else widen(answer, positions, len(classes))
 
 
-def lower(model: Model, classes: Array | None) -> Node:
+def to_node(model: Model, classes: Array | None) -> Node:
     positions = _positions(model, classes)
     if positions is None or classes is None:
-        return model._lower()
-    return {"kind": "widened", "positions": positions, "n_classes": len(classes), "member": model._lower()}
+        return model._to_node()
+    return {"kind": "widened", "positions": positions, "n_classes": len(classes), "member": model._to_node()}
 
 
 def out_of_fold(
@@ -160,7 +160,7 @@ def out_of_fold(
         with scoped(watched=False, held_out=None, listener=lambda *_: None):
             return answer_of(fit_member(estimator, sample, train), take(sample.X, test), sample.classes, reads)
 
-    answers = spread(one, [(*job, *fold) for job in jobs for fold in folds])
+    answers = map_parallel(one, [(*job, *fold) for job in jobs for fold in folds])
     rows = np.concatenate([test for _, test in folds])
     order = np.argsort(rows)
     return rows[order], [

@@ -74,7 +74,7 @@ def threads() -> int:
     return min(CORES, current().threads or CORES)
 
 
-def spread(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def map_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`[work(item) for item in items]`, on every idle core."""
     waiting = list(enumerate(items))[::-1]
     results: list[Any] = [None] * len(waiting)

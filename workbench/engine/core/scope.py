@@ -69,13 +69,13 @@ class Round:
     residuals: tuple[float, ...] = ()  # the 5th, 25th, 50th, 75th and 95th percentiles
 
 
-Listener = Callable[[tuple[int, ...], Any], None]
+MemberListener = Callable[[tuple[int, ...], Any], None]
 
 
 @dataclass(frozen=True)
 class Scope:
     stop: Stop = field(default_factory=Stop)
-    listener: Listener | None = None  # hears notices, and from watched fits their rounds and any history
+    listener: MemberListener | None = None  # hears notices, and from watched fits their rounds and any history
     watched: bool = False
     keeps_history: bool = False
     path: tuple[int, ...] = ()  # member positions from the outermost estimator down to this one

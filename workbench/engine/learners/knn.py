@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from workbench.engine.core.base import Classifier, Regressor
-from workbench.engine.core.pool import spread
+from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import Prepared
 from workbench.runtime.answer import Answer, Node, join_answers
@@ -46,7 +46,7 @@ class Neighbours(Prepared):
             return poll_neighbours(self.node_, nearest, distances)
 
         step = max(16, PAIRS_AT_ONCE // len(self.node_["rows"]))
-        return join_answers(spread(ask, range(0, len(X), step)))
+        return join_answers(map_parallel(ask, range(0, len(X), step)))
 
 
 class NeighboursClassifier(Neighbours, Classifier):

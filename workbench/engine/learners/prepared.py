@@ -64,7 +64,7 @@ class Prepared(Model):
         self.node_ = self._fit_prepared(replace(sample, X=prepare(self.steps_, sample.X)))
 
     def _answer(self, X: Any) -> Answer:
-        return in_parts(lambda rows: answer_node(self._lower(), X[rows]), len(X), X.shape[1])
+        return in_parts(lambda rows: answer_node(self._to_node(), X[rows]), len(X), X.shape[1])
 
-    def _lower(self) -> Node:
+    def _to_node(self) -> Node:
         return {"kind": "prepared", "steps": self.steps_, "member": self.node_}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.core.pool import slices, spread
+from workbench.engine.core.pool import map_parallel, slices
 from workbench.engine.trees.jit import as_kernel_input, inner
 from workbench.runtime.answer import Array
 
@@ -83,7 +83,7 @@ def bin_columns(X: Array, categorical: Sequence[int] = ()) -> Bins:
             count[column] = len(lows)
             edges[column, : len(between)], low[column, : len(lows)], high[column, : len(lows)] = between, lows, highs
 
-    spread(measure, slices(columns, 50_000 // rows))
+    map_parallel(measure, slices(columns, 50_000 // rows))
     by_row, by_column = np.empty((rows, columns), dtype=np.uint8), np.empty((columns, rows), dtype=np.uint8)
-    spread(lambda part: _assign(X, edges, count, by_row, by_column, part.start, part.stop), slices(rows, 4_000))
+    map_parallel(lambda part: _assign(X, edges, count, by_row, by_column, part.start, part.stop), slices(rows, 4_000))
     return Bins(by_column, by_row, count, is_category, low, high)

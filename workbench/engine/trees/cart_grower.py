@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.engine.core.pool import slices, spread
+from workbench.engine.core.pool import map_parallel, slices
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current
 from workbench.engine.trees import cart
@@ -60,7 +60,7 @@ class CartGrower:
         histograms = np.zeros((len(by_column), self.n_classes, 256))
         fours = slices(-(-len(by_column) // 4), 250_000 // len(weights), per_thread=1)
         parts = [slice(4 * part.start, 4 * part.stop) for part in fours]
-        spread(lambda part: cart.weigh_bins(by_column[part], self.y, weights, histograms[part]), parts)
+        map_parallel(lambda part: cart.weigh_bins(by_column[part], self.y, weights, histograms[part]), parts)
         column, side, masks, (gain, threshold, flags) = cart.cut_stump(self.bins, histograms, self.limits, seed)
         if column < 0:
             return None

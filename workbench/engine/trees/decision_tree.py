@@ -12,7 +12,7 @@ from workbench.engine.core.sample import Sample
 from workbench.engine.trees import cart
 from workbench.engine.trees.cart_grower import CartGrower
 from workbench.engine.trees.layout import Tree, importances, join_trees
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.runtime.answer import Answer, Array, Node
 
 CRITERIA = {"gini": cart.GINI, "entropy": cart.ENTROPY, "log_loss": cart.ENTROPY, "squared_error": cart.SQUARED_ERROR}
@@ -46,9 +46,9 @@ class DecisionTree(Model):
         return fitted
 
     def _answer(self, X: Any) -> Answer:
-        return answer_lowered(self._lower(), X)
+        return answer_compiled(self._to_node(), X)
 
-    def _lower(self) -> Node:
+    def _to_node(self) -> Node:
         return join_trees([self.tree_], "probability" if self._n_classes else "number")
 
     @property

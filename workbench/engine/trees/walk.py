@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from workbench.engine.core.pool import slices, spread
+from workbench.engine.core.pool import map_parallel, slices
 from workbench.engine.core.scope import current
 from workbench.engine.trees.jit import as_kernel_input, inner, kernel
 from workbench.engine.trees.layout import Tree
@@ -99,7 +99,7 @@ def sum_trees(trees: Node, X: Array) -> Array:
         raise ValueError("The trees read more columns than they were given.")
     total = np.tile(trees["base"], (len(X), 1))
     parts = slices(len(X), max(BLOCK, 100_000 // len(roots)))
-    spread(lambda part: _add_leaves(X[part], tuple(splits), values, roots, output, total[part], stop.flag), parts)
+    map_parallel(lambda part: _add_leaves(X[part], tuple(splits), values, roots, output, total[part], stop.flag), parts)
     stop.check()
     return total
 
@@ -117,5 +117,5 @@ def leaves(tree: Tree, X: Array) -> Array:
     return _leaves(as_kernel_input(X), tuple(tree[:5]))
 
 
-def answer_lowered(node: Node, X: Array) -> Answer:
+def answer_compiled(node: Node, X: Array) -> Answer:
     return answer_node(node, X, sum_trees)

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from workbench.data.writing.write_errors import temporary_folder_error
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.model.resources import resource
 from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError
@@ -50,7 +50,7 @@ def verify(run: Run, files: dict[Path, bytes]) -> int:
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise UserError(f"The export did not load in a separate Python ({reason}), so nothing was written.")
-    said, expected = json.loads(done.stdout), answer_lowered(run.model, problem.data.X[chosen])
+    said, expected = json.loads(done.stdout), answer_compiled(run.model, problem.data.X[chosen])
     agrees = np.allclose(said["values"], expected.values, rtol=1e-6, atol=1e-8)
     if expected.labels is not None:
         labels = [*problem.labels(), None]

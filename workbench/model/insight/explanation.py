@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.engine.core.scope import current
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.metrics import METRICS, score
 from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run, root_node
@@ -49,7 +49,7 @@ def importances(run: Run, metric: str) -> list[Importance]:
     draws = np.random.default_rng(0)
     for model, rows in _held_out(run, min(IMPORTANCE_ROWS, IMPORTANCE_CELLS // len(spans))):
         X, y, names = problem.data.X[rows], problem.data.y[rows], list(spans)
-        whole = score(answer_lowered(model, X), y, problem.positive)[metric]
+        whole = score(answer_compiled(model, X), y, problem.positive)[metric]
         for start in range(
             0, len(names), 16
         ):  # several columns a call, since a large model is slow to bring into cache
@@ -58,7 +58,7 @@ def importances(run: Run, metric: str) -> list[Importance]:
             shuffled = np.tile(X, (len(batch), 1, 1))
             for at, name in enumerate(batch):
                 shuffled[at, :, spans[name]] = X[draws.permutation(len(X)), spans[name]]
-            answer = answer_lowered(model, shuffled.reshape(-1, X.shape[1]))
+            answer = answer_compiled(model, shuffled.reshape(-1, X.shape[1]))
             for at, name in enumerate(batch):
                 worse = whole - score(answer.take(slice(at * len(X), (at + 1) * len(X))), y, problem.positive)[metric]
                 losses[name] += [sign * worse] if np.isfinite(worse) else []
@@ -91,7 +91,7 @@ def partial_dependence(run: Run, name: str) -> Dependence:
     for model, rows in _held_out(run, DEPENDENCE_ROWS):
         X = np.tile(problem.data.X[rows], (len(values), 1, 1))
         X[:, :, span] = cells[:, None, :]
-        said = answer_lowered(model, X.reshape(-1, X.shape[2])).values[:, problem.positive]
+        said = answer_compiled(model, X.reshape(-1, X.shape[2])).values[:, problem.positive]
         means.append(said.reshape(len(values), -1).mean(axis=1))
     return Dependence(values, labels, np.mean(means, axis=0))
 
@@ -129,7 +129,7 @@ def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
     X, notices = encode_frame(pd.DataFrame(cells), problem.inputs, {"gap_words": problem.table.reading.gap_words})
     node = root_node(model)
     members = run.root.active_members if run.root.takes_many and "members" in node else []
-    answers = [answer_lowered(member, X) for member in node["members"]] if members else []
+    answers = [answer_compiled(member, X) for member in node["members"]] if members else []
     weights = borda = None
     if members and node["kind"] == "vote":
         weights = np.reshape(node["weights"], (len(members), -1)).mean(axis=1)
@@ -140,4 +140,4 @@ def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
         weights = gate_shares(node["gate"], X)[0].tolist()
     seen = "This model was trained on this row too." if trained_on and unseen is None else ""
     words = " ".join(filter(None, [_how_combined(node, model) if members or model is not node else "", seen, *notices]))
-    return RowAccount([run.titles[m.uid] for m in members], answers, weights, borda, answer_lowered(model, X), words)
+    return RowAccount([run.titles[m.uid] for m in members], answers, weights, borda, answer_compiled(model, X), words)

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.engine.boosting.history import History
 from workbench.engine.core.scope import Feature
 from workbench.engine.trees.layout import is_one_tree
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.model.insight.weights import misses_per_row, per_row
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array, Node
@@ -143,7 +143,7 @@ class Regions:
         """GRID × GRID of class positions or numbers, the first input along the first axis."""
         history = self.history
         while len(self.own) < rounds:
-            answer = answer_lowered(history.learners[len(self.own)], self.points)
+            answer = answer_compiled(history.learners[len(self.own)], self.points)
             if history.classes is not None:
                 self.scores = self.scores + history.alphas[len(self.own)] * boost_term(history.variant, answer)
                 self.together.append(history.classes[self.scores.argmax(axis=1)].astype(np.uint8))

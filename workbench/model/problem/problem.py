@@ -212,7 +212,7 @@ def _folds(table: Table, setup: Setup, rows: Array, strata: Array, notices: list
     return {"fold": fold, "scored_folds": scored if setup.folds > 1 else scored[-1:], "groups": groups, "times": times}
 
 
-def pose(table: Table, setup: Setup) -> Problem:
+def build_problem(table: Table, setup: Setup) -> Problem:
     target, notices = table.column(setup.target), list[str]()
     task = setup.task or infer_task(target)
     if target.type == "date" or (task == NUMBERS and target.is_coded):

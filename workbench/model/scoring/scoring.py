@@ -14,7 +14,7 @@ from workbench.data.reading.parsing import Progress
 from workbench.data.reading.tables import read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.data.writing.tables import write_columns
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.metrics import Scores, score
 from workbench.model.scoring.stored_cells import cells_as_learned
 from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
@@ -136,7 +136,7 @@ def score_file(
     }
     X, notices = encode_frame(frame, state["inputs"], reading, path.name)
     grid.notices += notices
-    answer = in_parts(lambda rows: answer_lowered(state["model"], X[rows]), len(X), X.shape[1])
+    answer = in_parts(lambda rows: answer_compiled(state["model"], X[rows]), len(X), X.shape[1])
     scores = _against_target(state, as_learned, answer, path.name)
     added = _added_columns(state, answer, grid.notices)
     names = list(grid.names)

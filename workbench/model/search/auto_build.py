@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.engine.core.pool import threads
 from workbench.engine.core.scope import Stop, scoped
-from workbench.evaluation.events import Tell, Tried
+from workbench.evaluation.events import Listener, Tried
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.plan import Executor
 from workbench.evaluation.results import Result, scored_rows
@@ -29,8 +29,8 @@ FINAL_FIT = 1.45  # a fit on all rows against one on a fold, with a margin
 
 
 class _Builder:
-    def __init__(self, search: Search, tell: Tell, metric: str) -> None:
-        self.search, self.tell, self.metric, self.data = search, tell, metric, search.problem.data
+    def __init__(self, search: Search, on_event: Listener, metric: str) -> None:
+        self.search, self.on_event, self.metric, self.data = search, on_event, metric, search.problem.data
         self.trials: list[Trial] = []
         self.weights: Array = np.empty(0)
         self.result: Result | None = None
@@ -62,7 +62,7 @@ class _Builder:
             self.weights = select_weights(answers, self.data, scored_rows(self.data, search.folds))
             self.result = cross_selected(answers, self.data, search.folds, search.problem.positive)
             scores = trial.result.scores[self.metric], self.result.scores[self.metric]
-            self.tell(Tried(block.in_words(task), self.metric, *scores, search.elapsed, block.params))
+            self.on_event(Tried(block.in_words(task), self.metric, *scores, search.elapsed, block.params))
         return trial
 
     def best_depth(self) -> int:
@@ -115,14 +115,14 @@ def auto_build(
     problem: Problem,
     budget: float,
     cache: Cache,
-    tell: Tell = lambda _: None,
+    on_event: Listener = lambda _: None,
     executor: Executor | None = None,
     metric: str | None = None,
     started: float | None = None,
 ) -> Run:
     """`started` is the time.monotonic() from which the budget counts, if not now."""
     search = Search(problem, budget, cache, executor, started)
-    builder = _Builder(search, tell, problem.leading_metric(metric))
+    builder = _Builder(search, on_event, problem.leading_metric(metric))
     if search.seconds_for(portfolio.pilot().with_params(n_estimators=150)) > budget / 3:
         search.folds = search.folds[-1:]
     for block in portfolio.openers():

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.evaluation.events import Tell, Tried
+from workbench.evaluation.events import Listener, Tried
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.plan import Executor
 from workbench.model.design.blocks.spec import Param
@@ -31,7 +31,7 @@ def tune(
     block: Block,
     budget: float,
     cache: Cache,
-    tell: Tell,
+    on_event: Listener,
     executor: Executor | None = None,
     metric: str | None = None,
 ) -> None:
@@ -58,7 +58,9 @@ def tune(
                     for param in params
                 )
                 scores = trial.result.scores[metric], best.result.scores[metric]
-                tell(Tried(("As it is: " if len(seen) == 1 else "") + words, metric, *scores, search.elapsed, values))
+                on_event(
+                    Tried(("As it is: " if len(seen) == 1 else "") + words, metric, *scores, search.elapsed, values)
+                )
         if best is None and not search.stop.keeping:
             raise UserError(
                 f"{block.title(problem.task)} takes longer than {budget:g} seconds to score once. "

@@ -9,10 +9,10 @@ from statistics import median_high
 import numpy as np
 
 from workbench.engine.boosting.history import History
-from workbench.engine.core.pool import spread
+from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import current
 from workbench.evaluation.dataset import ALL_ROWS, Split
-from workbench.evaluation.events import Tell
+from workbench.evaluation.events import Listener
 from workbench.evaluation.fits import TOTAL, Cache, Fit, bytes_in
 from workbench.evaluation.plan import Executor, Plan, Recipe
 from workbench.evaluation.results import Result, result_of
@@ -48,7 +48,7 @@ class Training:
         problem: Problem,
         design: Design,
         cache: Cache,
-        tell: Tell = lambda _: None,
+        on_event: Listener = lambda _: None,
         executor: Executor | None = None,
         known: dict[str, Fit] | None = None,
         folds: Sequence[int] = (),
@@ -56,7 +56,7 @@ class Training:
         self.findings = require_sound(design, problem)
         assert design.root is not None
         self.problem, self.design, self.data = problem, design, problem.data
-        self.plan = Plan(problem.data, cache, tell, executor, known, folds)
+        self.plan = Plan(problem.data, cache, on_event, executor, known, folds)
         titles = design.titles(problem.task)
         root = recipe_for(design.root, problem, titles)
         self.top = with_decision(root, design, problem)
@@ -78,7 +78,7 @@ class Training:
         lasting = not current().stop.keeping and (recipe is not self.top or not recipe.members)
         result = plan.cache.get(key) if lasting else None
         if result is None:
-            answers = spread(lambda split: plan.answer(recipe, split), splits)
+            answers = map_parallel(lambda split: plan.answer(recipe, split), splits)
             seconds = sum(plan.seconds(recipe, split) for split in splits) / len(splits)
             result = result_of(answers, self.data, folds, self.problem.positive, seconds)
             if lasting:

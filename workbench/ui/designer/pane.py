@@ -62,7 +62,13 @@ class Designer(QFrame):
         self.commands.refused.connect(self._refuse)
         self.session.edited.connect(lambda: self._refuse(""))
         trainer.ran.connect(self._judge)
-        for signal in (self.session.posed, self.session.block_selected, trainer.assessed, trainer.began, trainer.ended):
+        for signal in (
+            self.session.problem_changed,
+            self.session.block_selected,
+            trainer.assessed,
+            trainer.began,
+            trainer.ended,
+        ):
             signal.connect(self.refresh)
         self.refresh()
 

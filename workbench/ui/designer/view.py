@@ -57,7 +57,7 @@ class DesignView(QGraphicsView):
         self._reason = ""
         for signal in (self.session.edited, commands.folded):
             signal.connect(self.rearrange)
-        for signal in (self.session.posed, trainer.ran, trainer.progressed, trainer.ended):
+        for signal in (self.session.problem_changed, trainer.ran, trainer.progressed, trainer.ended):
             signal.connect(self.viewport().update)
         self.session.block_selected.connect(self._selected)
 

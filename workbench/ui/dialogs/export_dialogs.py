@@ -179,7 +179,7 @@ class ScoredFile(Dialog):
             self.accept()
 
 
-class HandingOn(QObject):
+class ExportDialogs(QObject):
     def __init__(self, window: QWidget, trainer: Trainer) -> None:
         super().__init__(window)
         self.window, self.trainer, self.session = window, trainer, trainer.session

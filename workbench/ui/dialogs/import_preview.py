@@ -12,7 +12,7 @@ from workbench.controller.jobs import Job
 from workbench.controller.session import Session
 from workbench.data.table import SPACES, TYPES, ReadOptions, Table
 from workbench.engine.core.scope import current
-from workbench.evaluation.events import Tell
+from workbench.evaluation.events import Listener
 from workbench.model.problem.problem import Setup
 from workbench.runtime.errors import UserError, counted
 from workbench.ui.dialogs.messages import Dialog
@@ -46,10 +46,10 @@ LOAD = "load"
 
 
 def reading_job(reader: Reader, options: ReadOptions, done: Callable[[Table], object], **handlers: Any) -> Job:
-    def work(tell: Tell) -> Table:
+    def work(on_event: Listener) -> Table:
         def progress(share: float) -> None:
             current().stop.check()
-            tell(share)
+            on_event(share)
 
         return reader(options, progress)
 

@@ -44,7 +44,7 @@ class Inspector(QFrame):
         self.help.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + 8)
         self.setLayout(column(row((self.title, 1), self.reset), (self.area, 1), self.help, margin=10))
         self.setMinimumWidth(265)
-        for signal in (session.edited, session.block_selected, session.posed):
+        for signal in (session.edited, session.block_selected, session.problem_changed):
             signal.connect(self.refresh)
         self.refresh()
 

@@ -14,7 +14,7 @@ from workbench.controller.storage import Storage
 from workbench.controller.trainer import Trainer
 from workbench.ui import theme
 from workbench.ui.designer.pane import Designer
-from workbench.ui.dialogs.export_dialogs import HandingOn
+from workbench.ui.dialogs.export_dialogs import ExportDialogs
 from workbench.ui.dialogs.messages import show_error
 from workbench.ui.dialogs.opening import Opening
 from workbench.ui.dialogs.settings import budget
@@ -37,7 +37,7 @@ class MainWindow(QMainWindow):
         self.storage = Storage(self.session, self.trainer)
         settings, self._may_close = self.storage.settings, False
         theme.apply_theme(str(settings.value("theme", "system")))
-        self.opening, self.handing_on = Opening(self, self.storage), HandingOn(self, self.trainer)
+        self.opening, self.export_dialogs = Opening(self, self.storage), ExportDialogs(self, self.trainer)
         self.block_palette, self.inspector = Palette(self.session), Inspector(self.session)
         self.designer, self.tabs = Designer(self.trainer, lambda: budget(settings)), Tabs(self.trainer)
         self.welcome, self.status = Welcome(self.opening), StatusBar(self.trainer)

@@ -52,7 +52,7 @@ class Menus(QObject):
         action.setShortcut(QKeySequence(keys))
 
     def _file(self, menu: QMenu) -> None:
-        opening, handing_on, add = self.window.opening, self.window.handing_on, partial(self._add, menu)
+        opening, export_dialogs, add = self.window.opening, self.window.export_dialogs, partial(self._add, menu)
         add("open", "&Open data…", opening.open_data, Key.Open)
         samples = menu.addMenu("Open a sa&mple")
         for name, sample in SAMPLES.items():
@@ -67,10 +67,10 @@ class Menus(QObject):
         add("save", "&Save project", opening.save, Key.Save)
         add("save_as", "Save project &as…", partial(opening.save, ask_name=True), "Ctrl+Shift+S")
         menu.addSeparator()
-        add("score", "S&core a file…", handing_on.score, "Ctrl+Shift+F")
-        add("score_export", "Score a file &with an export…", handing_on.score_with_export)
-        add("export", "E&xport the model…", handing_on.export, "Ctrl+E")
-        add("report", "Write a &report…", handing_on.report, "Ctrl+Shift+R")
+        add("score", "S&core a file…", export_dialogs.score, "Ctrl+Shift+F")
+        add("score_export", "Score a file &with an export…", export_dialogs.score_with_export)
+        add("export", "E&xport the model…", export_dialogs.export, "Ctrl+E")
+        add("report", "Write a &report…", export_dialogs.report, "Ctrl+Shift+R")
         menu.addSeparator()
         add("quit", "&Quit", self.window.close, "Ctrl+Q")
 

@@ -48,7 +48,7 @@ class Palette(QFrame):
         self.list.itemDoubleClicked.connect(self._choose)
         self.list.itemEntered.connect(self._explain)
         self.list.currentItemChanged.connect(self._explain)
-        session.posed.connect(self.fill)
+        session.problem_changed.connect(self.fill)
         self.fill()
 
     def _obstacle(self, spec: BlockSpec) -> str:

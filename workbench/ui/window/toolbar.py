@@ -54,7 +54,7 @@ class Toolbar(QToolBar):
         asked = label("Predict", "muted"), self.target, self.task, label("Check by", "muted"), self.check
         self.addWidget(boxed(row(opening, self.name, (self.facts, 1), *asked, *others, spacing=6)))
         session.edited.connect(self.refresh)
-        session.posed.connect(self.refresh)
+        session.problem_changed.connect(self.refresh)
         self.refresh()
 
     def _mirror(self, text: str, action: QAction, style: str) -> QPushButton:

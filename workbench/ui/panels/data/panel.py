@@ -45,7 +45,7 @@ class DataPanel(Panel):
         self.fill(
             row((left, 2), (right, 3), spacing=12),
             session.edited,
-            session.posed,
+            session.problem_changed,
             session.rows_selected,
             self.only_selected.toggled,
         )
