@@ -20,7 +20,7 @@ from workbench.evaluation.fits import Cache
 from workbench.model.design.blocks.loading import LoadError
 from workbench.model.design.design import Design
 from workbench.model.problem.problem import Problem
-from workbench.model.project.document import Document, Record, within_budget
+from workbench.model.project.document import Document, RunRecord, within_budget
 from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError, counted
 
@@ -60,7 +60,7 @@ class Trainer(QObject):
         self.session, self.jobs, self.cache = session, session.jobs, Cache()
         self.scheduler = ""
         self.run: Run | None = None
-        self.records: list[Record] = []
+        self.records: list[RunRecord] = []
         self.live: Live | None = None
         self.failure = ""  # why the last training gave no run
         self.fits_needed: int | None = None
@@ -233,7 +233,7 @@ class Trainer(QObject):
             self.records.pop()  # a slider's every step is not worth a line in the history
         else:
             self._made += 1
-        self.run, self.records = run, within_budget([*self.records, Record.of_run(run, self._made, recombined)])
+        self.run, self.records = run, within_budget([*self.records, RunRecord.of_run(run, self._made, recombined)])
         self.ran.emit()
         self.recorded.emit()
 
@@ -241,7 +241,7 @@ class Trainer(QObject):
         self.records[at] = replace(self.records[at], name=name, recombined=False)
         self.recorded.emit()
 
-    def restore(self, record: Record) -> None:
+    def restore(self, record: RunRecord) -> None:
         document = self.session.document
         if record.run is not None:
             self.run, document = record.run, Document.of_run(record.run)
@@ -252,7 +252,7 @@ class Trainer(QObject):
         self.session.edit(f"Restore {record.name}", document)
         self.ran.emit()
 
-    def begin(self, records: list[Record], run: Run | None) -> None:
+    def begin(self, records: list[RunRecord], run: Run | None) -> None:
         self.stop()
         self.records, self.run, self._made, self.trials, self.failure = records, run, len(records), [], ""
         self.searched = None

@@ -23,7 +23,7 @@ from workbench.runtime.answer import Answer, Array, Node
 
 CACHE_BYTES = 2**30
 HELD_OUT_CURVE_ROWS = 3_000
-Path = tuple[int, ...]
+MemberPath = tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +67,10 @@ class Fit:
 class Recorder:
     """Keeps what a fit reports, and passes it on."""
 
-    forward: Callable[[Path, Any], None]
-    events: dict[Path, list[Any]] = field(default_factory=dict)
+    forward: Callable[[MemberPath, Any], None]
+    events: dict[MemberPath, list[Any]] = field(default_factory=dict)
 
-    def __call__(self, path: Path, event: Any) -> None:
+    def __call__(self, path: MemberPath, event: Any) -> None:
         self.events.setdefault(path, []).append(event)
         self.forward(path, event)
 
@@ -104,7 +104,12 @@ def fitting(data: Dataset, rows: Array, split: Split, recorder: Recorder, watche
 
 
 def fit_once(
-    estimator: Any, data: Dataset, split: Split, keep_model: bool, watched: bool, forward: Callable[[Path, Any], None]
+    estimator: Any,
+    data: Dataset,
+    split: Split,
+    keep_model: bool,
+    watched: bool,
+    forward: Callable[[MemberPath, Any], None],
 ) -> Fit:
     from workbench.engine.core.members import answer_of, fit_member, to_node  # scikit-learn stays out of start-up
 

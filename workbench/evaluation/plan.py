@@ -24,7 +24,7 @@ from workbench.engine.core.scope import Stop, current, scoped
 from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
 from workbench.evaluation.events import Began, Ended, Listener, Planned, Reported
-from workbench.evaluation.fits import Cache, Fit, Path, Recorder, fit_once, fitting
+from workbench.evaluation.fits import Cache, Fit, MemberPath, Recorder, fit_once, fitting
 from workbench.runtime.answer import Answer, Node, join_answers
 from workbench.runtime.errors import UserError
 
@@ -37,7 +37,7 @@ class Recipe:
     name: str
     estimator: Any
     members: tuple[Recipe, ...] = ()  # if any, `estimator` only combines them
-    blocks: dict[Path, str] = field(default_factory=dict)  # the design's id for each block within `estimator`
+    blocks: dict[MemberPath, str] = field(default_factory=dict)  # the design's id for each block within `estimator`
     stops_early: bool = False  # if so, its fit on all rows takes its rounds from the folds
 
     def walk(self) -> Iterator[Recipe]:
@@ -139,7 +139,7 @@ class Plan:
             self.cache.put(key, fit)
         self.on_event(Ended(request.recipe.blocks[()], request.split, fit.seconds))
 
-    def _forward(self, recipe: Recipe, split: Split) -> Callable[[Path, Any], None]:
+    def _forward(self, recipe: Recipe, split: Split) -> Callable[[MemberPath, Any], None]:
         return lambda path, event: self.on_event(Reported(recipe.blocks.get(path, recipe.blocks[()]), split, event))
 
     def _fit(self, request: Request) -> Fit:
@@ -174,9 +174,9 @@ class Plan:
                 return fits
         return [] if self.missing([(recipe, splits[0])]) else [self.fit(recipe, splits[0])]
 
-    def kept_rounds(self, recipe: Recipe) -> dict[Path, list[int]]:
+    def kept_rounds(self, recipe: Recipe) -> dict[MemberPath, list[int]]:
         """For each block within `recipe` that may stop early, the rounds that it kept in each fold."""
-        kept: dict[Path, list[int]] = {}
+        kept: dict[MemberPath, list[int]] = {}
         for fit in self._fold_fits(recipe) if recipe.stops_early else ():
             for trace in fit.traces:
                 if trace.kept_rounds is not None:

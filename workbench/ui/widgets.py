@@ -49,7 +49,7 @@ def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
-class Line(QLabel):
+class ElidedLabel(QLabel):
     """One line that shortens itself to fit, and shows the whole on hover."""
 
     def __init__(self, text: str = "", style: str = "") -> None:
@@ -72,8 +72,8 @@ class Line(QLabel):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.shortened())
 
 
-class Readout(Line):
-    """A Line that changes many times a second. A label's new text would lay out and repaint its whole tab."""
+class Readout(ElidedLabel):
+    """An ElidedLabel that changes many times a second. A label's new text would lay out and repaint its whole tab."""
 
     def __init__(self, text: str = "", style: str = "") -> None:
         super().__init__(text, style)
@@ -270,7 +270,7 @@ def boxed(layout: QLayout, style: str = "plain") -> QFrame:
 
 def section(title: str | QWidget, *parts: Part, beside: Iterable[QWidget] = ()) -> QFrame:
     """A headed part of a panel, whose width its stretch alone decides."""
-    head = boxed(row(Line(title, "heading") if isinstance(title, str) else title, None, *beside, spacing=2))
+    head = boxed(row(ElidedLabel(title, "heading") if isinstance(title, str) else title, None, *beside, spacing=2))
     head.setFixedHeight(24)
     box = boxed(column(head, *parts, spacing=4))
     box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

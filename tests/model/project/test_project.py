@@ -17,7 +17,7 @@ from workbench.model.design.design_json import design_record, load_design
 from workbench.model.export.export import model_state, read_export
 from workbench.model.insight.recombination import results_by_rule
 from workbench.model.project import project as project_file
-from workbench.model.project.document import Record
+from workbench.model.project.document import RunRecord
 from workbench.model.project.project import Project, open_project, save_project
 from workbench.model.report.report import report_html
 from workbench.model.scoring.scoring import score_file
@@ -54,7 +54,7 @@ def test_a_project_reopens_whole_and_recombines_without_a_fit(saved):
 
 
 def test_tables_of_earlier_runs_are_not_handed_on(saved, tmp_path):
-    private = Record.of_run(train(mixed_frame(40).assign(secret="hush"), LINEAR), 1)
+    private = RunRecord.of_run(train(mixed_frame(40).assign(secret="hush"), LINEAR), 1)
     save_project(replace(Project.of_run(saved[0]), records=(private,)), tmp_path / "p.ewb")
     assert b"hush" not in zipfile.ZipFile(tmp_path / "p.ewb").read("contents.json")
     assert open_project(tmp_path / "p.ewb").records[0].scores == private.scores

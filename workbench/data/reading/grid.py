@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data import limits
-from workbench.data.reading.layout import Layout, find_layout, find_separator
+from workbench.data.reading.layout import TableLayout, find_layout, find_separator
 from workbench.data.reading.mending import usual_width, with_long_rows_folded, with_standard_quotes, with_usable_header
 from workbench.data.reading.parsing import PLAIN_GAPS, Parser, Progress, Widths
 from workbench.data.reading.source import Source, from_text
@@ -48,7 +48,7 @@ def is_blank(cells: Cells) -> Array:
     return np.array([not text for text in cells.distinct])[cells.codes] if isinstance(cells, Texts) else np.isnan(cells)
 
 
-def _plain_columns(layout: Layout, width: int, decimal: str, separator: str) -> list[int]:
+def _plain_columns(layout: TableLayout, width: int, decimal: str, separator: str) -> list[int]:
     plain = re.compile(rf"[-+]?(?:0|[1-9]\d{{0,14}})?(?:{re.escape(decimal)}\d*)?(?:[eE][-+]?\d+)?", re.ASCII)
     found = []
     for at in range(width):
@@ -146,7 +146,7 @@ def read_grid(
 
 
 def _parse(
-    source: Source, layout: Layout, separator: str, options: ReadOptions, progress: Progress, verbatim: bool
+    source: Source, layout: TableLayout, separator: str, options: ReadOptions, progress: Progress, verbatim: bool
 ) -> Grid:
     if is_far_longer(max(len(row.cells) for row in layout.body), usual_width(layout)):
         source, layout = with_long_rows_folded(source, layout, separator)

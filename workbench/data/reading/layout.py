@@ -27,7 +27,7 @@ LONG_RUN = re.compile(r'([^,;\t|"]{80})[^,;\t|"]+')
 csv.field_size_limit(2**30)
 
 
-class Record(NamedTuple):
+class CsvRow(NamedTuple):
     line: int  # counted from 0
     offset: int  # in bytes
     cells: list[str]
@@ -45,9 +45,9 @@ class Record(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
-    header: Record | None
-    body: list[Record]  # the first data rows
+class TableLayout:
+    header: CsvRow | None
+    body: list[CsvRow]  # the first data rows
     notices: list[str]
 
 
@@ -87,7 +87,7 @@ def find_separator(source: Source) -> str:
     return SPACES if aligned and any(_kind(word) == "number" for word in words[0]) else ","
 
 
-def records(source: Source, separator: str, offset: int = 0) -> Iterator[Record]:
+def records(source: Source, separator: str, offset: int = 0) -> Iterator[CsvRow]:
     with source.open() as stream:
         stream.seek(offset)
         reader = csv.reader(
@@ -95,11 +95,11 @@ def records(source: Source, separator: str, offset: int = 0) -> Iterator[Record]
         )
         line = 0
         for cells in reader:
-            yield Record(line, offset, [cell.strip() for cell in cells])
+            yield CsvRow(line, offset, [cell.strip() for cell in cells])
             line, offset = reader.line_num, stream.tell()
 
 
-def _head(source: Source, separator: str) -> list[Record]:
+def _head(source: Source, separator: str) -> list[CsvRow]:
     head, cells = [], 0
     for record in records(source, separator):
         if len(record.cells) > limits.COLUMNS and record.extent > limits.COLUMNS:
@@ -123,7 +123,7 @@ def _kind(cell: str) -> str:
     return "word" if np.isnan(read_date(cell, True)) and np.isnan(read_date(cell, False)) else "date"
 
 
-def _measure_columns(rows: Sequence[Record], width: int) -> dict[int, str]:
+def _measure_columns(rows: Sequence[CsvRow], width: int) -> dict[int, str]:
     """The columns that hold numbers or dates, in which a word gives a header away."""
     found = {}
     for at in range(min(width, 300)):
@@ -133,7 +133,7 @@ def _measure_columns(rows: Sequence[Record], width: int) -> dict[int, str]:
     return found
 
 
-def _names_measures(row: Record, measures: dict[int, str]) -> bool:
+def _names_measures(row: CsvRow, measures: dict[int, str]) -> bool:
     kinds = [(row.cell(at), _kind(row.cell(at)), kind) for at, kind in measures.items()]
     foreign = sum(found not in (kind, "gap") for _, found, kind in kinds)
     numbers = [cell for cell, found, kind in kinds if found == kind]
@@ -151,7 +151,7 @@ def _is_series(cells: Sequence[str]) -> bool:
     return years or (len(steps) <= 1 and 0 not in steps)
 
 
-def _is_header_of_numbers(row: Record, rows: Sequence[Record]) -> bool:
+def _is_header_of_numbers(row: CsvRow, rows: Sequence[CsvRow]) -> bool:
     at = [at for at, cell in enumerate(row.cells) if _kind(cell) == "number"]
     cells = [row.cells[i] for i in at]
     if not _is_series(cells) or len(cells) < (2 if all(len(cell) == 4 for cell in cells) else 3):
@@ -161,7 +161,7 @@ def _is_header_of_numbers(row: Record, rows: Sequence[Record]) -> bool:
     return alike <= len(rows) // 20 and (len(cells) > 3 or len(cells[0]) == 4 or cells[0] == "0")
 
 
-def _guess_header(head: list[Record], notices: list[str]) -> tuple[Record | None, int]:
+def _guess_header(head: list[CsvRow], notices: list[str]) -> tuple[CsvRow | None, int]:
     """The header, and the position in `head` of the first data row."""
     typical = head[len(head) // 2 :][-60:]
     width = statistics.mode(len(row.cells) for row in typical)
@@ -197,7 +197,7 @@ def _guess_header(head: list[Record], notices: list[str]) -> tuple[Record | None
     return None, at
 
 
-def find_layout(source: Source, separator: str, header_row: int | None, expected: Sequence[str] = ()) -> Layout:
+def find_layout(source: Source, separator: str, header_row: int | None, expected: Sequence[str] = ()) -> TableLayout:
     """`expected` names, when a file is scored, settle which line is the header."""
     head, notices = _head(source, separator), list[str]()
     if not head:
@@ -222,4 +222,4 @@ def find_layout(source: Source, separator: str, header_row: int | None, expected
         notices.insert(0, f"Left out {counted(len(above), 'line')} above the table ({starts}).")
     if first >= len(head):
         raise UserError(f"{source.name} has a header but no rows. Choose a file with data under its header.")
-    return Layout(header, head[first:], notices)
+    return TableLayout(header, head[first:], notices)

@@ -8,7 +8,7 @@ import statistics
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from workbench.data.reading.layout import Layout, Record, records
+from workbench.data.reading.layout import CsvRow, TableLayout, records
 from workbench.data.reading.source import Source
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.reading.quotes import has_doubtful_quotes, mend_quotes
@@ -37,12 +37,12 @@ def with_standard_quotes(source: Source, separator: str) -> tuple[Source, list[s
     return _with_content(source, mended.encode()), notices
 
 
-def usual_width(layout: Layout) -> int:
+def usual_width(layout: TableLayout) -> int:
     rows = statistics.median_low(len(row.cells) for row in layout.body)
     return max(rows, layout.header.extent if layout.header else 0)
 
 
-def with_usable_header(source: Source, layout: Layout) -> Layout:
+def with_usable_header(source: Source, layout: TableLayout) -> TableLayout:
     """Refuses a header that would make a large table of next to nothing but gaps."""
     header = layout.header
     widths = [len(row.cells) for row in layout.body]
@@ -58,7 +58,7 @@ def with_usable_header(source: Source, layout: Layout) -> Layout:
     return replace(layout, header=header._replace(cells=header.cells[: header.extent]))
 
 
-def _folded(row: Record, width: int, separator: str) -> Record:
+def _folded(row: CsvRow, width: int, separator: str) -> CsvRow:
     if not is_far_longer(len(row.cells), width):
         return row
     surplus = row.cells[width : row.extent]
@@ -66,13 +66,13 @@ def _folded(row: Record, width: int, separator: str) -> Record:
     return row._replace(cells=cells)
 
 
-def with_long_rows_folded(source: Source, layout: Layout, separator: str) -> tuple[Source, Layout]:
+def with_long_rows_folded(source: Source, layout: TableLayout, separator: str) -> tuple[Source, TableLayout]:
     """Each row that is far longer than the others gets its extra cells as one."""
     width = usual_width(layout)
     first = layout.body[0]
     with source.open() as stream:
         content = stream.read()
-    end = Record(line=0, offset=len(content), cells=[])
+    end = CsvRow(line=0, offset=len(content), cells=[])
     rewritten = io.BytesIO()
     copied = 0
     overfull = []

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading.layout import Record, records
+from workbench.data.reading.layout import CsvRow, records
 from workbench.data.reading.source import Source
 from workbench.runtime.answer import Array
 from workbench.runtime.reading.raw_table import Cells, Texts
@@ -165,7 +165,7 @@ class Parser:
             columns |= self._gather(self._spans(), width, (), again)[0]
         return [column.cells() for column in columns.values()], is_even
 
-    def _records(self) -> Iterator[Record]:
+    def _records(self) -> Iterator[CsvRow]:
         for at, record in enumerate(records(self.source, self.separator, self.start)):
             if at % 2_000 == 0:
                 self.progress(record.offset / self.source.size)

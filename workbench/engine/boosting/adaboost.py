@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from workbench.engine.boosting.history import History
-from workbench.engine.boosting.reweighting import R2_LOSSES, Verdict, judge, normalised
+from workbench.engine.boosting.reweighting import R2_LOSSES, RoundOutcome, judge, normalised
 from workbench.engine.core.base import Classifier, Model, Regressor
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.curve import Curve
@@ -51,18 +51,18 @@ class BoostCurve(Curve):
         self.alphas: list[float] = []
         self.scores: Any = 0
 
-    def add(self, learner: Any, verdict: Verdict) -> None:
+    def add(self, learner: Any, outcome: RoundOutcome) -> None:
         answer = answer_of(learner, self.X, self.classes)
-        self.alphas.append(verdict.alpha)
+        self.alphas.append(outcome.alpha)
         number = len(self.alphas)
         if self.classes is not None:
-            self.scores += verdict.alpha * boost_term(self.variant, answer)
+            self.scores += outcome.alpha * boost_term(self.variant, answer)
         else:
             self.said.append(answer.values)
             if number < 10 or number == self.total or number % max(1, self.total // MEDIAN_CURVE_POINTS) == 0:
                 said = np.array(self.said)
                 self.scores = weighted_median(said, np.broadcast_to(np.reshape(self.alphas, (-1, 1, 1)), said.shape))
-        self.show(number, self.scores, alpha=verdict.alpha, weighted_error=verdict.error)
+        self.show(number, self.scores, alpha=outcome.alpha, weighted_error=outcome.error)
 
 
 class AdaBoost(Model):
@@ -123,24 +123,24 @@ class AdaBoost(Model):
             for _ in range(RESAMPLE_TRIES if self.resample else 1):
                 with as_member(0, watched=number == 0):
                     learner, answer = fit(weights * n, int(seeds.integers(2**31 - 1)))
-                verdict = judge(variant, answer, sample.y, weights, sample.n_classes, self.learning_rate)
-                perfect = verdict.error < 1e-300 and not (verdict.missed & counted).any()
-                useless = not perfect and verdict.error >= verdict.chance - 1e-12
+                outcome = judge(variant, answer, sample.y, weights, sample.n_classes, self.learning_rate)
+                perfect = outcome.error < 1e-300 and not (outcome.missed & counted).any()
+                useless = not perfect and outcome.error >= outcome.chance - 1e-12
                 if not useless:
                     break
             if useless and number and variant != "real":
                 notify(f"Boosting stopped after round {number}: the next learner was no better than chance.")
                 break
             if useless and not number:
-                verdict = verdict._replace(alpha=max(verdict.alpha, 0.0))
-            log_weights += verdict.alpha * verdict.penalty
+                outcome = outcome._replace(alpha=max(outcome.alpha, 0.0))
+            log_weights += outcome.alpha * outcome.penalty
             self.estimators_.append(learner)
-            alphas.append(verdict.alpha)
-            errors.append(verdict.error)
+            alphas.append(outcome.alpha)
+            errors.append(outcome.error)
             if history is not None:
-                history.record(to_node(learner, sample.classes), verdict, weights, log_weights)
+                history.record(to_node(learner, sample.classes), outcome, weights, log_weights)
             if curve.active:
-                curve.add(learner, verdict)
+                curve.add(learner, outcome)
             if perfect:
                 notify(f"Boosting stopped at round {number + 1}: its learner got every training row right.")
                 break

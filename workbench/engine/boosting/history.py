@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from workbench.engine.boosting.reweighting import Verdict, normalised, penalty_of
+from workbench.engine.boosting.reweighting import RoundOutcome, normalised, penalty_of
 from workbench.engine.core.scope import Feature, current
 from workbench.engine.trees.layout import is_one_tree, join_trees, tree_of
 from workbench.runtime.answer import Answer, Array, Node
@@ -39,18 +39,18 @@ class History:
     def __len__(self) -> int:
         return len(self.alphas)
 
-    def record(self, learner: Node, verdict: Verdict, given: Array, log_weights: Array) -> None:
+    def record(self, learner: Node, outcome: RoundOutcome, given: Array, log_weights: Array) -> None:
         self.weight_sum += given
-        self.missed_bits.append(np.packbits(verdict.missed))
+        self.missed_bits.append(np.packbits(outcome.missed))
         self.learners.append(learner)
-        self.errors.append(verdict.error)
+        self.errors.append(outcome.error)
         if len(self.errors) % CHECKPOINT == 0:
             counts = self.miss_counts[-1].copy()
             for index in range(len(self.errors) - CHECKPOINT, len(self.errors)):
                 counts += self.missed(index)
             self.miss_counts.append(counts)
             self.log_weights.append(log_weights.copy())
-        self.alphas.append(verdict.alpha)
+        self.alphas.append(outcome.alpha)
 
     def missed(self, index: int) -> Array:
         """The rows that the round at `index` (from 0) got wrong; for numbers, those with more than the mean loss."""

@@ -18,7 +18,7 @@ R2_LOSSES: dict[str, Callable[[Array], Array]] = {
 }
 
 
-class Verdict(NamedTuple):
+class RoundOutcome(NamedTuple):
     error: float
     alpha: float
     missed: Array
@@ -44,7 +44,7 @@ def penalty_of(variant: str, answer: Answer, y: Array) -> Array:
     return R2_LOSSES[variant](distance / worst) if worst > 1e-12 * np.abs(y).max() else np.zeros(len(y))
 
 
-def judge(variant: str, answer: Answer, y: Array, weights: Array, n_classes: int, learning_rate: float) -> Verdict:
+def judge(variant: str, answer: Answer, y: Array, weights: Array, n_classes: int, learning_rate: float) -> RoundOutcome:
     penalty = penalty_of(variant, answer, y)
     if not n_classes:
         error = float(weights @ penalty)
@@ -54,4 +54,4 @@ def judge(variant: str, answer: Answer, y: Array, weights: Array, n_classes: int
         error, chance, rivals = float(weights @ missed.astype(float)), 1 - 1 / n_classes, max(1, n_classes - 1)
     bounded = min(max(error, LEAST_ERROR), 1 - LEAST_ERROR)
     alpha = 1.0 if variant == "real" else np.log((1 - bounded) / bounded) + np.log(rivals)
-    return Verdict(error, float(learning_rate * alpha), missed, penalty, chance)
+    return RoundOutcome(error, float(learning_rate * alpha), missed, penalty, chance)

@@ -87,7 +87,7 @@ class Document:
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class RunRecord:
     """A run in the history. Old ones give up their models, but never their design and scores."""
 
     name: str
@@ -102,7 +102,7 @@ class Record:
     table_name: str = ""
 
     @classmethod
-    def of_run(cls, run: Run, number: int, recombined: bool = False) -> Record:
+    def of_run(cls, run: Run, number: int, recombined: bool = False) -> RunRecord:
         problem, when = run.problem, dt.datetime.now().isoformat(sep=" ", timespec="minutes")
         facts = (
             when,
@@ -115,9 +115,9 @@ class Record:
         return cls(f"Run {number}", *facts, run, recombined, table_name=problem.table.name)
 
 
-def within_budget(records: list[Record]) -> list[Record]:
+def within_budget(records: list[RunRecord]) -> list[RunRecord]:
     """The newest run always stays whole."""
-    kept: list[Record] = []
+    kept: list[RunRecord] = []
     sizes: dict[int, int] = {}  # runs share most of their fits
     for record in reversed(records[-MOST_RECORDS:]):
         if record.run is not None:

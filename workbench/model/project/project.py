@@ -16,7 +16,7 @@ from workbench.data.writing.safe_writing import atomic_write
 from workbench.engine.core.scope import current
 from workbench.evaluation.fits import bytes_in
 from workbench.model.project.codec import Reader, Writer
-from workbench.model.project.document import Document, Record
+from workbench.model.project.document import Document, RunRecord
 from workbench.model.project.project_checks import check_contents
 from workbench.model.soundness import require
 from workbench.model.training.run import Run
@@ -34,12 +34,12 @@ CHUNK = 2**22
 @dataclass(frozen=True)
 class Project:
     document: Document
-    records: tuple[Record, ...] = ()
+    records: tuple[RunRecord, ...] = ()
     run: Run | None = None  # the one on show
 
     @classmethod
     def of_run(cls, run: Run) -> Project:
-        return cls(Document.of_run(run), (Record.of_run(run, 1),), run)
+        return cls(Document.of_run(run), (RunRecord.of_run(run, 1),), run)
 
     def data_paths(self) -> list[str]:
         """The files that its tables were read from, which no output may replace."""

@@ -61,7 +61,7 @@ def _valley(draws: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame({"Temperature": degrees, "Energy used": energy}).round(1)
 
 
-class Sample(NamedTuple):
+class SampleTable(NamedTuple):
     title: str
     idea: str
     make: Callable[[np.random.Generator], pd.DataFrame]
@@ -74,13 +74,13 @@ class Sample(NamedTuple):
 
 
 SAMPLES = {
-    "moons": Sample(
+    "moons": SampleTable(
         "Two moons",
         "AdaBoost piles weight on eight wrong labels. Train, then play the rounds under Sample weights.",
         _moons,
         lambda: {"block": "adaboost", "params": {"learning_rate": 0.5}},
     ),
-    "churn": Sample(
+    "churn": SampleTable(
         "Customer churn",
         "Gaps and categories need no cleaning. Train, then move the threshold under Combine.",
         _churn,
@@ -89,7 +89,7 @@ SAMPLES = {
             "members": [{"block": "linear"}, {"block": "adaboost"}, {"block": "random_forest"}],
         },
     ),
-    "rents": Sample(
+    "rents": SampleTable(
         "Rents",
         "One wild member spoils the mean but not the median. Train, then compare them under Combine.",
         _rents,
@@ -98,7 +98,7 @@ SAMPLES = {
             "members": [{"block": "linear"}, {"block": "extra_trees"}, {"block": "gradient_boosting"}],
         },
     ),
-    "valley": Sample(
+    "valley": SampleTable(
         "Heating and cooling",
         "Two straight lines divide a curve. Train, then see which expert rules where under Combine.",
         _valley,

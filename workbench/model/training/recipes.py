@@ -12,7 +12,7 @@ import numpy as np
 from workbench.engine.combining.decision import Threshold
 from workbench.engine.core.early_stopping import stops_early
 from workbench.engine.core.scope import FINAL
-from workbench.evaluation.fits import Path
+from workbench.evaluation.fits import MemberPath
 from workbench.evaluation.plan import Recipe
 from workbench.model.design.blocks.loading import estimator_class
 from workbench.model.design.design import Block, Design
@@ -59,7 +59,7 @@ def _key(block: Block, problem: Problem) -> str:
     ).hexdigest()[:20]
 
 
-def _paths(block: Block, path: Path = ()) -> dict[Path, str]:
+def _paths(block: Block, path: MemberPath = ()) -> dict[MemberPath, str]:
     found = {path: block.uid}
     for step, child in [*enumerate(block.active_members), (FINAL, block.active_final)]:
         found |= _paths(child, (*path, step)) if child else {}

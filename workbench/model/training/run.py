@@ -24,7 +24,7 @@ def root_node(model: Node) -> Node:
     return model["members"][0] if model["kind"] == "threshold" else model
 
 
-class Line(NamedTuple):
+class ResultRow(NamedTuple):
     """A row of the results table."""
 
     block: Block | None  # None for the baseline
@@ -111,14 +111,14 @@ class Run:
             f"answering “{self.problem.class_names[data.commonest_class]}”" if data.n_classes else "answering the mean"
         )
 
-    def lines(self) -> list[Line]:
-        def below(block: Block, depth: int) -> list[Line]:
+    def lines(self) -> list[ResultRow]:
+        def below(block: Block, depth: int) -> list[ResultRow]:
             if block.uid not in self.results:
                 return []
-            own = Line(block, self.titles[block.uid], depth, self.results[block.uid])
+            own = ResultRow(block, self.titles[block.uid], depth, self.results[block.uid])
             return [own, *(line for member in block.active_members for line in below(member, depth + 1))]
 
-        return [*below(self.root, 0), Line(None, f"Always {self.baseline_title()}", 0, self.baseline)]
+        return [*below(self.root, 0), ResultRow(None, f"Always {self.baseline_title()}", 0, self.baseline)]
 
     def test_scores(self) -> Scores | None:
         data = self.problem.data

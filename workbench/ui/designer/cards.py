@@ -12,7 +12,7 @@ from workbench.controller.trainer import Trainer
 from workbench.evaluation.metrics import METRICS
 from workbench.model.design.design import Block, Place
 from workbench.ui import theme
-from workbench.ui.designer.layout import CAPTION, HEADER, PAD, SUMMARY, Card, Layout, Socket
+from workbench.ui.designer.layout import CAPTION, HEADER, PAD, SUMMARY, Card, CardLayout, Socket
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -48,11 +48,11 @@ def _box(painter: QPainter, rect: QRectF, fill: QColor, pen: QPen | None = None,
 class Cards(QGraphicsItem):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()
-        self.trainer, self.session, self.layout = trainer, trainer.session, Layout()
+        self.trainer, self.session, self.layout = trainer, trainer.session, CardLayout()
         self.open_places: set[Place] = set()  # during a drag, the slots that would take the block
         self.mark: tuple[QRectF, bool] | None = None  # where it would land, and whether it may
 
-    def show_layout(self, layout: Layout) -> None:
+    def show_layout(self, layout: CardLayout) -> None:
         self.prepareGeometryChange()
         self.layout = layout
 

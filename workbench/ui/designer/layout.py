@@ -36,7 +36,7 @@ class Socket:
 
 
 @dataclass
-class Layout:
+class CardLayout:
     size: QRectF = field(default_factory=QRectF)
     cards: list[Card] = field(default_factory=list)  # parents first
     sockets: list[Socket] = field(default_factory=list)
@@ -72,7 +72,7 @@ class Layout:
 
 class _Arranger:
     def __init__(self, collapsed: Collection[str]) -> None:
-        self.collapsed, self.layout = collapsed, Layout()
+        self.collapsed, self.layout = collapsed, CardLayout()
         self.sizes: dict[str, tuple[float, float]] = {}
 
     def is_open(self, block: Block) -> bool:
@@ -159,7 +159,7 @@ class _Arranger:
             )
 
 
-def arrange(root: Block | None, width: float, height: float, collapsed: Collection[str] = ()) -> Layout:
+def arrange(root: Block | None, width: float, height: float, collapsed: Collection[str] = ()) -> CardLayout:
     """Cards grow to use `width` and some of `height`, but never shrink below what they hold."""
     arranger = _Arranger(collapsed)
     if root is not None:

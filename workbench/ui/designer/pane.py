@@ -21,7 +21,7 @@ from workbench.runtime.errors import counted
 from workbench.ui import theme
 from workbench.ui.designer.commands import Commands
 from workbench.ui.designer.view import DesignView
-from workbench.ui.widgets import Line, boxed, button, column, label, menu_text, row, tip
+from workbench.ui.widgets import ElidedLabel, boxed, button, column, label, menu_text, row, tip
 from workbench.ui.window.palette import Palette
 
 REFUSAL_MS = 8_000
@@ -36,7 +36,7 @@ class Designer(QFrame):
         self.trainer, self.session, self.budget = trainer, trainer.session, budget
         self.commands = Commands(self.session, self)
         self.view = DesignView(trainer, self.commands)
-        self.verdict, self.cost = label("", "verdict", wrap=True), Line("", "muted")
+        self.verdict, self.cost = label("", "verdict", wrap=True), ElidedLabel("", "muted")
         self.sample = button("", self._toggle_sample)
         self.refusal, self.sentence = "", ""
         self._judged: Problem | None = None

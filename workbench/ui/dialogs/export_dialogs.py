@@ -34,7 +34,7 @@ from workbench.runtime.errors import counted
 from workbench.ui.dialogs import files
 from workbench.ui.dialogs.messages import Dialog, ask
 from workbench.ui.views.tables import Field, FieldView
-from workbench.ui.widgets import Choice, Line, Notices, boxed, button, column, label, row, scrolling
+from workbench.ui.widgets import Choice, ElidedLabel, Notices, boxed, button, column, label, row, scrolling
 
 if TYPE_CHECKING:
     from workbench.model.scoring.scoring import Scored
@@ -89,7 +89,7 @@ class MatchColumns(Dialog):
         )
         for name, choice in self.choices.items():
             choice.offer([(None, "Choose a column…"), *((spare, spare) for spare in error.spare)])
-            form.addRow(Line(name), choice)
+            form.addRow(ElidedLabel(name), choice)
         self.go = button("Score", self.accept, "primary")
         self.accepted.connect(lambda: retry({name: choice.value for name, choice in self.choices.items()}))
         self._check()
@@ -113,7 +113,7 @@ class ScoredFile(Dialog):
         self.scored = scored
         self.session = session
         self.table = FieldView("Predictions")
-        self.state = Line(SORT_HINT, "muted")
+        self.state = ElidedLabel(SORT_HINT, "muted")
         self.save = button("Save predictions…", self._save, "primary")
         self.save.setDefault(True)
         self.finished.connect(lambda: session.jobs.cancel(SORT))

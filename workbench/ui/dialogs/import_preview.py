@@ -18,7 +18,7 @@ from workbench.runtime.errors import UserError, counted
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.views.columns import column_fields
 from workbench.ui.views.tables import FieldView, cell_fields
-from workbench.ui.widgets import Choice, Line, Notices, NumberBox, button, column, label, row, section, tick_box
+from workbench.ui.widgets import Choice, ElidedLabel, Notices, NumberBox, button, column, label, row, section, tick_box
 
 Reader = Callable[[ReadOptions, Callable[[float], None]], Table]
 ENCODINGS = (
@@ -108,7 +108,7 @@ class ImportPreview(Dialog):
         self.columns.picked.connect(self._show_type)
         self.notices, self.status, self.bar = (
             Notices(5),
-            Line(),
+            ElidedLabel(),
             QProgressBar(textVisible=False),
         )
         self.use = button("Use this table", self.accept, "primary")

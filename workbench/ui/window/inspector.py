@@ -15,7 +15,7 @@ from workbench.model.design.design import Block
 from workbench.runtime.rules import RULES
 from workbench.ui.widgets import (
     Choice,
-    Line,
+    ElidedLabel,
     NumberBox,
     boxed,
     button,
@@ -37,7 +37,7 @@ class Inspector(QFrame):
         self.shape: object = None
         self.editors: dict[str, QWidget] = {}
         self.updaters: list[Callable[[Block], None]] = []
-        self.title, self.area = Line("", "heading"), scrolling()
+        self.title, self.area = ElidedLabel("", "heading"), scrolling()
         self.reset = button("Reset", self._reset, "link", "Put this block's settings back to their defaults")
         self.help = label("", "help", wrap=True)
         self.help.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -158,9 +158,9 @@ class Inspector(QFrame):
         for position, member in enumerate(vote.members):
             title = titles[member.uid]
             if by_class:
-                form.addRow(Line(title, "heading"))
+                form.addRow(ElidedLabel(title, "heading"))
             for at, name in enumerate(classes[: len(member.weight)] if by_class else [title]):
-                form.addRow(Line(name), self._weight_box(vote.uid, position, at, f"Weight of {title}, {name}"))
+                form.addRow(ElidedLabel(name), self._weight_box(vote.uid, position, at, f"Weight of {title}, {name}"))
 
     def _weight_box(self, uid: str, position: int, at: int, name: str) -> NumberBox:
         def change(value: float) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from workbench.controller.trainer import Trainer
 from workbench.ui.dialogs.import_preview import LOAD
-from workbench.ui.widgets import Line, label
+from workbench.ui.widgets import ElidedLabel, label
 
 
 class StatusBar(QStatusBar):
@@ -14,7 +14,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self.trainer, self.jobs = trainer, trainer.jobs
         self.text, self.state, self.bar = (
-            Line("", "muted"),
+            ElidedLabel("", "muted"),
             label("", "muted"),
             QProgressBar(maximum=1000, textVisible=False),
         )

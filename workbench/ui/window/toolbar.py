@@ -10,13 +10,13 @@ from workbench.controller.trainer import Trainer
 from workbench.model.design.blocks.spec import CLASSES, NUMBERS
 from workbench.runtime.errors import counted
 from workbench.ui.dialogs.settings import CheckBy
-from workbench.ui.widgets import Choice, Line, boxed, button, label, row
+from workbench.ui.widgets import Choice, ElidedLabel, boxed, button, label, row
 
 QUICK_CHECKS = {5: "5 folds", 10: "10 folds", 1: "One hold-out"}
 OTHER_CHECKS = {"group": "By group…", "time": "In time order…", "more": "Final test and more…"}
 
 
-class Facts(Line):
+class Facts(ElidedLabel):
     """Drops whole facts from its end, since half a word tells nothing."""
 
     def shortened(self) -> str:
@@ -30,7 +30,7 @@ class Toolbar(QToolBar):
         self.setObjectName("toolbar")
         self.toggleViewAction().setVisible(False)
         self.session = session = trainer.session
-        self.name, self.facts = Line("", "heading"), Facts("", "muted")
+        self.name, self.facts = ElidedLabel("", "heading"), Facts("", "muted")
         self.name.setMaximumWidth(190)
         self.target = Choice("The column to predict", self._retarget, characters=15)
         self.task = Choice(

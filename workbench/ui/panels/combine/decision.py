@@ -19,7 +19,7 @@ from workbench.ui.panels.panel import Panel
 from workbench.ui.views.row_plot import Cloud, Look, RowPlot
 from workbench.ui.widgets import (
     Choice,
-    Line,
+    ElidedLabel,
     NumberBox,
     boxed,
     button,
@@ -50,7 +50,7 @@ class DecisionView:
         self.slider = slider(
             "Decision threshold", 100, lambda at: self._decide("threshold", threshold=at / 100, tuned=False)
         )
-        self.figure, self.outcome = label(), Line()
+        self.figure, self.outcome = label(), ElidedLabel()
         self.clear = button(
             "Clear", lambda: self._decide(None, threshold=None, tuned=False), "link", "Let the design's own rule decide"
         )

@@ -22,7 +22,17 @@ from workbench.ui.designer.cards import HEAVIEST
 from workbench.ui.panels.combine.decision import DecisionView
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.tables import Field, FieldView, text_fields
-from workbench.ui.widgets import Line, boxed, label, replace_content, row, scrolling, section, set_quietly, slider
+from workbench.ui.widgets import (
+    ElidedLabel,
+    boxed,
+    label,
+    replace_content,
+    row,
+    scrolling,
+    section,
+    set_quietly,
+    slider,
+)
 
 
 class CombinePanel(Panel):
@@ -167,7 +177,7 @@ class CombinePanel(Panel):
         value_of: Callable[[Block], float],
         steps: int,
     ) -> None:
-        control, figure, name, at = slider(title, highest, moved), label(), Line(title), len(self.sliders)
+        control, figure, name, at = slider(title, highest, moved), label(), ElidedLabel(title), len(self.sliders)
         with QSignalBlocker(control):  # raising its minimum moves it, which is no choice of the user's
             control.setMinimum(int(steps == 1))
         name.setMaximumWidth(160)

@@ -14,7 +14,7 @@ from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.columns import column_fields
 from workbench.ui.views.tables import Field, FieldView, RowsView, cell_fields, edit_fields
-from workbench.ui.widgets import Line, Notices, button, row, section
+from workbench.ui.widgets import ElidedLabel, Notices, button, row, section
 
 
 def balance(problem: Problem) -> str:
@@ -35,7 +35,7 @@ class DataPanel(Panel):
         super().__init__(trainer)
         session = self.session
         self.columns, self.rows = FieldView("Columns", stretch=1), RowsView("Rows", self)
-        self.balance, self.notices = Line("", "muted"), Notices(4)
+        self.balance, self.notices = ElidedLabel("", "muted"), Notices(4)
         self.only_selected = QCheckBox("Only selected")
         options = button(
             "Import options…", self.options_wanted.emit, "link", "Change a column's type, or how the file is read"

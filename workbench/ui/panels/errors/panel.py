@@ -22,7 +22,7 @@ from workbench.ui.dialogs.files import TABLES, ask_save_path
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.row_plot import Cloud, Look, RowPlot
 from workbench.ui.views.tables import Field, FieldView, RowsView, cell_fields, edit_fields
-from workbench.ui.widgets import Choice, Line, button, row, section
+from workbench.ui.widgets import Choice, ElidedLabel, button, row, section
 
 CURVES = {
     "roc": ("ROC curve", "False alarm rate", "Share caught"),
@@ -73,7 +73,7 @@ class ErrorsPanel(Panel):
         self.matrix.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.matrix.picked.connect(self._select_cell)
         self.scatter, self.curve = RowPlot("Predicted against actual", self), RowPlot("Error curve", self)
-        self.first_title, self.kind = Line("", "heading"), Choice("Curve", self.invalidate, "heading")
+        self.first_title, self.kind = ElidedLabel("", "heading"), Choice("Curve", self.invalidate, "heading")
         self.label = Choice("The class that counts as positive", self.invalidate, "quiet", 6)
         self.rows, self.filter = (
             RowsView("Held-out rows", self, RANK_COLUMN),

@@ -24,7 +24,7 @@ from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.plot import Plot
 from workbench.ui.views.tables import Field, FieldView, text_fields
-from workbench.ui.widgets import Choice, Line, NumberBox, boxed, button, column, label, row, section
+from workbench.ui.widgets import Choice, ElidedLabel, NumberBox, boxed, button, column, label, row, section
 
 SHOWN_COLUMNS, BORDA_CLASSES = 12, 6
 OFFERED_LEVELS = 200
@@ -34,7 +34,7 @@ class ExplainPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
         self.importance, self.dependence = Plot("Important columns", self), Plot("Effect of a column", self)
-        self.importance_title, self.column = Line("", "heading"), Choice("Column", self.invalidate, "quiet", 12)
+        self.importance_title, self.column = ElidedLabel("", "heading"), Choice("Column", self.invalidate, "quiet", 12)
         self.number = NumberBox("Row to explain", 1, 1, lambda row: self.select_rows(np.array([row - 1])), whole=True)
         self.number.setFixedWidth(96)
         self.number.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -49,7 +49,9 @@ class ExplainPanel(Panel):
         self.edits: dict[str, str] = {}
         self.ranked: list[str] = []
         self.importance.clicked = self._pick_column
-        picker = row(label("Row", "muted"), self.number, (Line("Edit a cell to ask “what if”", "muted"), 1), self.undo)
+        picker = row(
+            label("Row", "muted"), self.number, (ElidedLabel("Edit a cell to ask “what if”", "muted"), 1), self.undo
+        )
         one_row = boxed(column(picker, (self.cells, 1), (self.votes, 1), self.words, spacing=4))
         one_row.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         layout = row(

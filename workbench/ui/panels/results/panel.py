@@ -8,7 +8,7 @@ from workbench.model.training.run import Run
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.tables import Field, FieldView
-from workbench.ui.widgets import Choice, Line, Notices, button, column, label, row
+from workbench.ui.widgets import Choice, ElidedLabel, Notices, button, column, label, row
 
 
 def score_fields(run: Run, leading: str, with_test: bool) -> tuple[list[Field], int]:
@@ -54,8 +54,8 @@ class ResultsPanel(Panel):
         )
         self.positive_label, self.method, self.help = (
             label("Positive class", "muted"),
-            Line("", "muted"),
-            Line("", "muted"),
+            ElidedLabel("", "muted"),
+            ElidedLabel("", "muted"),
         )
         self.reveal = button("Show the final test", self._reveal, hint="Look once, when you have finished choosing")
         self.revealed: Run | None = None

@@ -5,21 +5,21 @@ from __future__ import annotations
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.metrics import METRICS, shown_metrics
 from workbench.model.design.blocks.spec import CLASSES, NUMBERS
-from workbench.model.project.document import Record
+from workbench.model.project.document import RunRecord
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.tables import Field, FieldView
-from workbench.ui.widgets import Line, button, column, row
+from workbench.ui.widgets import ElidedLabel, button, column, row
 
 MOST_METRICS = 4
 
 
-def _design_in_words(record: Record) -> str:
+def _design_in_words(record: RunRecord) -> str:
     task, root, decision = NUMBERS if "r2" in record.scores else CLASSES, record.design.root, record.design.decision
     return ", ".join(filter(None, [root.in_words(task) if root else "", decision.in_words()]))
 
 
-def _table_name(record: Record) -> str:
+def _table_name(record: RunRecord) -> str:
     return record.run.problem.table.name if record.run else record.table_name
 
 
@@ -29,7 +29,7 @@ class RunsPanel(Panel):
         self.table = FieldView("Runs", stretch=1)
         self.restore = button("Restore", self._restore, hint="Bring back this run's design, settings and results")
         self.rename = button("Rename", lambda: self.table.edit(self.table.currentIndex().siblingAtColumn(0)))
-        hint = Line("Compare only runs with the same table, target and folds. The one on show is blue.", "muted")
+        hint = ElidedLabel("Compare only runs with the same table, target and folds. The one on show is blue.", "muted")
         self.fill(
             column((self.table, 1), row(self.restore, self.rename, (hint, 1))),
             trainer.recorded,

@@ -13,7 +13,7 @@ from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.plot import Plot
 from workbench.ui.views.tables import Field, FieldView
-from workbench.ui.widgets import Line, button, row, section
+from workbench.ui.widgets import ElidedLabel, button, row, section
 
 HELD_OUT, TRAINING, THIRD = theme.SERIES[:3]
 
@@ -23,7 +23,7 @@ class TrainingPanel(Panel):
         super().__init__(trainer)
         self.blocks, self.uids, self.chosen = FieldView("Blocks", stretch=0), [""], ""
         self.errors, self.detail = Plot("Error by round", self), Plot("Training detail", self)
-        self.errors_title, self.detail_title = Line("", "heading"), Line("", "heading")
+        self.errors_title, self.detail_title = ElidedLabel("", "heading"), ElidedLabel("", "heading")
         self.keep = button(
             "Stop and keep", trainer.stop_and_keep, hint="Keep the rounds finished so far as a usable model"
         )
