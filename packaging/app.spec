@@ -24,7 +24,9 @@ files = [entry for entry in analysis.binaries + analysis.datas if not UNUSED_FIL
 
 
 def program(name, *, console):
-    return EXE(modules, analysis.scripts, name=name, console=console, icon=str(ICON), exclude_binaries=True)
+    return EXE(
+        modules, analysis.scripts, name=name, console=console, icon=str(ICON), exclude_binaries=True
+    )
 
 
 programs = [program(NAME, console=False)]

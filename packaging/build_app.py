@@ -38,7 +38,11 @@ def third_party_notices() -> str:
         package = metadata.distribution(waiting.pop())
         if found.setdefault(package.name, package) is package:
             needs = map(Requirement, package.requires or ())
-            waiting += [need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
+            waiting += [
+                need.name
+                for need in needs
+                if not need.marker or need.marker.evaluate({"extra": ""})
+            ]
     parts = [(launch.ROOT / "packaging" / "notices.txt").read_text(encoding="utf-8")]
     for name in sorted(found.keys() - {NAME}, key=str.lower):
         package = found[name]
@@ -47,7 +51,11 @@ def third_party_notices() -> str:
             for file in package.files or ()
             if re.search("LICEN[CS]E|COPYING|NOTICE", file.name)
         ]
-        terms = "\n".join(package.metadata.get_all("License-Expression") or package.metadata.get_all("License") or [])
+        terms = "\n".join(
+            package.metadata.get_all("License-Expression")
+            or package.metadata.get_all("License")
+            or []
+        )
         parts.append("\n\n".join([f"{'=' * 100}\n{name} {package.version}", terms, *texts]))
     return "\n\n".join(parts)
 
@@ -67,7 +75,11 @@ def build() -> None:
     if sys.platform == "linux":
         shutil.copy(ICON, folder / f"{NAME}.png")
         shutil.copy(launch.ROOT / "packaging" / f"{NAME}.desktop", folder)
-    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+    size = sum(
+        path.stat().st_size
+        for path in folder.rglob("*")
+        if path.is_file() and not path.is_symlink()
+    )
     print(f"Built {folder} ({size / 1e6:.0f} MB).")
 
 

@@ -33,7 +33,10 @@ QT_LIBRARIES = {
     "libxkbcommon-x11-0": "libxkbcommon-x11.so.0",
     "libfontconfig1": "libfontconfig.so.1",
     "libx11-xcb1": "libX11-xcb.so.1",
-    **{f"libxcb-{name.replace('.', '')}": f"libxcb-{name.replace('.', '.so.')}" for name in XCB.split()},
+    **{
+        f"libxcb-{name.replace('.', '')}": f"libxcb-{name.replace('.', '.so.')}"
+        for name in XCB.split()
+    },
 }
 
 
@@ -61,7 +64,9 @@ def install_system_packages(testing: bool) -> None:
     if not missing:
         return
     sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
-    may = shutil.which("apt-get") and (not sudo or (shutil.which("sudo") and run(*sudo, "true") == 0))
+    may = shutil.which("apt-get") and (
+        not sudo or (shutil.which("sudo") and run(*sudo, "true") == 0)
+    )
     apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
     if may:
         run(*apt, "update")
@@ -92,7 +97,9 @@ def install(extras: list[str]) -> bool:
 
 def prepare(extras: set[str]) -> None:
     stamp = ENVIRONMENT / "prepared.txt"
-    digest = hashlib.sha256(LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    digest = hashlib.sha256(
+        LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    ).hexdigest()
     known, *installed = stamp.read_text().split() if stamp.exists() else [""]
     if known == digest and extras <= set(installed):
         return
@@ -126,7 +133,9 @@ def main(arguments: list[str]) -> int:
         install_system_packages(testing)
     prepare(extras | {"dev", "boosters", "cluster"} if testing else extras)
     if testing:
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:]], cwd=ROOT)
+        return subprocess.call(
+            [PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:]], cwd=ROOT
+        )
     command = [str(PYTHON), "-P", "-m", "workbench", *arguments]
     return subprocess.call(command) if os.name == "nt" else os.execv(PYTHON, command)
 

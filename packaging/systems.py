@@ -32,7 +32,9 @@ class Supported(NamedTuple):
 
 SUPPORTED = (
     Supported("Windows x64", "win32", "amd64", (), (3, 14), "x86_64-pc-windows-msvc"),
-    Supported("macOS on Apple silicon", "darwin", "arm64", (13, 0), (3, 14), "aarch64-apple-darwin"),
+    Supported(
+        "macOS on Apple silicon", "darwin", "arm64", (13, 0), (3, 14), "aarch64-apple-darwin"
+    ),
     Supported("macOS on Intel", "darwin", "x86_64", (13, 0), (3, 13), "x86_64-apple-darwin"),
     Supported("Linux x86-64", "linux", "x86_64", (2, 34), (3, 14), "x86_64-manylinux_2_34"),
     Supported("Linux on ARM", "linux", "aarch64", (2, 39), (3, 14), "aarch64-manylinux_2_39"),
@@ -55,7 +57,9 @@ def this_computer() -> Computer:
         library, version = platform.libc_ver()
         release = version if library == "glibc" else ""
     numbers = tuple(int(part) for part in release.split(".") if part.isdigit())
-    return Computer(system=sys.platform, machine=machine, release=numbers, python=sys.version_info[:2])
+    return Computer(
+        system=sys.platform, machine=machine, release=numbers, python=sys.version_info[:2]
+    )
 
 
 def why_unsupported(computer: Computer) -> str:
@@ -70,7 +74,9 @@ def why_unsupported(computer: Computer) -> str:
             "and start again with that."
         )
     names = ", ".join(supported.name for supported in SUPPORTED)
-    return f"Some are not published for {computer.system} on {computer.machine}. Use one of: {names}."
+    return (
+        f"Some are not published for {computer.system} on {computer.machine}. Use one of: {names}."
+    )
 
 
 def _why_outside(supported: Supported, computer: Computer) -> str:

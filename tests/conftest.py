@@ -1,7 +1,9 @@
 import os
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
-os.environ["NUMBA_THREADING_LAYER"] = "workqueue"  # the layer that aborts if a parallel kernel is entered twice
+os.environ["NUMBA_THREADING_LAYER"] = (
+    "workqueue"  # the layer that aborts if a parallel kernel is entered twice
+)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # test processes share the cores
 

@@ -29,17 +29,23 @@ def mixed_frame(rows=200, classes=2, seed=0):
             "a": a.round(3),
             "b": np.where(draws.random(rows) < 0.1, np.nan, b.round(2)),
             "colour": colour,
-            "day": (pd.Timestamp("2021-01-01") + pd.to_timedelta(draws.integers(0, 900, rows), "D")).strftime(
-                "%Y-%m-%d"
-            ),
-            "y": np.array(LABELS[classes])[np.searchsorted(edges, signal)] if classes else (100 + 10 * signal).round(2),
+            "day": (
+                pd.Timestamp("2021-01-01") + pd.to_timedelta(draws.integers(0, 900, rows), "D")
+            ).strftime("%Y-%m-%d"),
+            "y": np.array(LABELS[classes])[np.searchsorted(edges, signal)]
+            if classes
+            else (100 + 10 * signal).round(2),
         }
     )
 
 
 def coin_flips(rows=200, seed=0):
     draws = np.random.default_rng(seed)
-    return pd.DataFrame(draws.normal(size=(rows, 8)).round(3)).add_prefix("x").assign(y=draws.permutation(rows) % 2)
+    return (
+        pd.DataFrame(draws.normal(size=(rows, 8)).round(3))
+        .add_prefix("x")
+        .assign(y=draws.permutation(rows) % 2)
+    )
 
 
 def table_of(frame):

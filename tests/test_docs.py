@@ -19,7 +19,9 @@ ROOT = Path(__file__).parents[1]
 
 
 def fenced(page, language):
-    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+    return re.findall(
+        f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL
+    )
 
 
 def test_the_reference_page_is_current():
@@ -46,16 +48,34 @@ def test_a_learner_and_a_rule_can_be_added_as_described(tmp_path):
     for name in ("workbench", "resources"):
         shutil.copytree(ROOT / name, tmp_path / name)
     for code in fenced("architecture.md", "python"):
-        with (tmp_path / code.splitlines()[0].removeprefix("# ")).open("a", encoding="utf-8") as file:
+        with (tmp_path / code.splitlines()[0].removeprefix("# ")).open(
+            "a", encoding="utf-8"
+        ) as file:
             file.write(code)
     mixed_frame(80, 0).to_csv(tmp_path / "data.csv", index=False)
-    design = {"block": "voting", "params": {"rule": "midrange"}, "members": [{"block": "lasso"}, {"block": "linear"}]}
+    design = {
+        "block": "voting",
+        "params": {"rule": "midrange"},
+        "members": [{"block": "lasso"}, {"block": "linear"}],
+    }
     (tmp_path / "design.json").write_text(json.dumps(design))
     command = [
         sys.executable,
         "-m",
         "workbench",
-        *["train", "data.csv", "--target", "y", "--design", "design.json", "--export", "m.pkl", "--json"],
+        *[
+            "train",
+            "data.csv",
+            "--target",
+            "y",
+            "--design",
+            "design.json",
+            "--export",
+            "m.pkl",
+            "--json",
+        ],
     ]
-    found = json.loads(subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE, check=True).stdout)
+    found = json.loads(
+        subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE, check=True).stdout
+    )
     assert found["members"][0]["name"] == "Lasso" and found["scores"]["r2"] > 0.6

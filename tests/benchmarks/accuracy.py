@@ -27,7 +27,13 @@ AUTOGLUON = dict(zip(SIX, (0.868, 0.842, 0.766, 0.903, 0.856, 0.511), strict=Tru
 def public_problems():
     for name, (target, task, ignored) in SIX.items():
         if path_of(name).exists():
-            yield name, build_problem(read_table(path_of(name)), Setup(target, task, dict.fromkeys(ignored, "ignored")))
+            yield (
+                name,
+                build_problem(
+                    read_table(path_of(name)),
+                    Setup(target, task, dict.fromkeys(ignored, "ignored")),
+                ),
+            )
 
 
 def other_problems():
@@ -36,12 +42,17 @@ def other_problems():
         "digits": datasets.load_digits(return_X_y=True),
         "diabetes": datasets.load_diabetes(return_X_y=True),
         "Friedman 1": datasets.make_friedman1(3000, noise=1, random_state=0),
-        "noisy clusters": datasets.make_classification(3000, 20, n_informative=8, flip_y=0.2, random_state=0),
+        "noisy clusters": datasets.make_classification(
+            3000, 20, n_informative=8, flip_y=0.2, random_state=0
+        ),
     }
     for name, (X, y) in made.items():
         yield (
             name,
-            build_problem(read_text(name, pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(index=False)), Setup("y")),
+            build_problem(
+                read_text(name, pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(index=False)),
+                Setup("y"),
+            ),
         )
 
 
@@ -51,7 +62,10 @@ def _peer_score(peer, problem, metric):
     if "AdaBoost" in type(peer).__name__:
         X = np.where(np.isnan(X), np.nanmedian(X, axis=0), X)
     for fold in data.scored_folds:
-        model, test = peer.fit(X[data.fold != fold], data.y[data.fold != fold]), X[data.fold == fold]
+        model, test = (
+            peer.fit(X[data.fold != fold], data.y[data.fold != fold]),
+            X[data.fold == fold],
+        )
         answers.append(
             apply_link("probability", model.predict_proba(test))
             if data.n_classes
@@ -66,10 +80,15 @@ def defaults():
     for title, problems in (("Public files", public_problems()), ("Other data", other_problems())):
         rows = []
         for name, problem in problems:
-            task, metric = "Classifier" if problem.data.n_classes else "Regressor", problem.leading_metric(None)
+            task, metric = (
+                "Classifier" if problem.data.n_classes else "Regressor",
+                problem.leading_metric(None),
+            )
             peers = {
                 "gradient_boosting": getattr(lightgbm, f"LGBM{task}")(verbose=-1),
-                "random_forest": getattr(ensemble, f"RandomForest{task}")(n_jobs=-1, random_state=0),
+                "random_forest": getattr(ensemble, f"RandomForest{task}")(
+                    n_jobs=-1, random_state=0
+                ),
                 "adaboost": getattr(ensemble, f"AdaBoost{task}")(random_state=0),
             }
             rows.append([name])
@@ -79,7 +98,15 @@ def defaults():
                     _peer_score(peer, problem, metric),
                 ]
         if rows:
-            titles = [title, "Gradient boosting", "LightGBM", "Forest", "scikit-learn", "AdaBoost", "scikit-learn"]
+            titles = [
+                title,
+                "Gradient boosting",
+                "LightGBM",
+                "Forest",
+                "scikit-learn",
+                "AdaBoost",
+                "scikit-learn",
+            ]
             print_table(titles, [*rows, ["Mean", *np.mean([row[1:] for row in rows], axis=0)]])
 
 
@@ -87,14 +114,20 @@ def auto(budgets=(30, 10)):
     rows = []
     for name, whole in public_problems():
         test, metric = whole.rows % 4 == 0, whole.leading_metric(None)
-        problem = build_problem(whole.table, replace(whole.setup, excluded=tuple(whole.rows[test].tolist())))
+        problem = build_problem(
+            whole.table, replace(whole.setup, excluded=tuple(whole.rows[test].tolist()))
+        )
         rows.append([name, AUTOGLUON[name]])
         for budget in budgets:
             started = time.perf_counter()
             run = auto_build(problem, budget, Cache())
             seconds = time.perf_counter() - started
             rows[-1] += [
-                score(answer_compiled(run.model, whole.data.X[test]), whole.data.y[test], whole.positive)[metric],
+                score(
+                    answer_compiled(run.model, whole.data.X[test]),
+                    whole.data.y[test],
+                    whole.positive,
+                )[metric],
                 seconds,
             ]
     if rows:

@@ -14,15 +14,23 @@ BREIMAN = {"sonar": (None, 15.9, 15.6), "ionosphere": (7.9, 7.1, 6.4), "glass": 
 
 
 def errors_on(path):
-    frame, folds = pd.read_csv(path, header=None), RepeatedStratifiedKFold(n_splits=10, n_repeats=3, random_state=0)
-    y, weak = frame.pop(frame.columns[-1]).to_numpy(), engine.DecisionTreeClassifier(max_depth=6, min_samples_leaf=3)
+    frame, folds = (
+        pd.read_csv(path, header=None),
+        RepeatedStratifiedKFold(n_splits=10, n_repeats=3, random_state=0),
+    )
+    y, weak = (
+        frame.pop(frame.columns[-1]).to_numpy(),
+        engine.DecisionTreeClassifier(max_depth=6, min_samples_leaf=3),
+    )
     models = (
         engine.BaggingClassifier(),
         engine.RandomForestClassifier(),
         engine.AdaBoostClassifier(weak, n_estimators=50),
     )
     return [
-        100 * (1 - cross_val_score(m.set_params(random_state=0), frame.to_numpy(), y, cv=folds).mean()) for m in models
+        100
+        * (1 - cross_val_score(m.set_params(random_state=0), frame.to_numpy(), y, cv=folds).mean())
+        for m in models
     ]
 
 
@@ -30,7 +38,9 @@ def nested_spheres():
     X, y = make_hastie_10_2(12_000, random_state=1)
     found = {}
     for algorithm in ("real", "discrete"):
-        model = engine.AdaBoostClassifier(n_estimators=400, algorithm=algorithm).fit(X[:2000], y[:2000])
+        model = engine.AdaBoostClassifier(n_estimators=400, algorithm=algorithm).fit(
+            X[:2000], y[:2000]
+        )
         found[algorithm] = (
             100 * (1 - model.score(X[2000:], y[2000:])),
             log_loss(y[2000:], model.predict_proba(X[2000:])),
@@ -42,11 +52,17 @@ def published():
     rows = [
         [
             name,
-            *(f"{ours:.1f} ({theirs or '–'})" for ours, theirs in zip(errors_on(path_of(name)), figures, strict=True)),
+            *(
+                f"{ours:.1f} ({theirs or '–'})"
+                for ours, theirs in zip(errors_on(path_of(name)), figures, strict=True)
+            ),
         ]
         for name, figures in BREIMAN.items()
         if path_of(name).exists()
     ]
-    print_table(["Error in %, ours (published)", "50 bagged trees", "Forest of 100", "AdaBoost, 50 trees"], rows)
+    print_table(
+        ["Error in %, ours (published)", "50 bagged trees", "Forest of 100", "AdaBoost, 50 trees"],
+        rows,
+    )
     spheres = [[name, f"{error:.1f}", loss] for name, (error, loss) in nested_spheres().items()]
     print_table(["Nested spheres, 400 stumps", "Error in %", "Log loss"], spheres)

@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
-FOLDER = Path(os.environ.get("WORKBENCH_DATA") or Path(__file__).resolve().parents[3] / "shared" / "data")
+FOLDER = Path(
+    os.environ.get("WORKBENCH_DATA") or Path(__file__).resolve().parents[3] / "shared" / "data"
+)
 
 # name: (target, task, ignored columns)
 SIX = {

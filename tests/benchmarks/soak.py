@@ -37,9 +37,15 @@ def soak():
 
 
 def _step(window, draws):
-    session, commands, blocks = window.session, window.designer.commands, window.session.design.blocks()
+    session, commands, blocks = (
+        window.session,
+        window.designer.commands,
+        window.session.design.blocks(),
+    )
     session.select_block(draws.choice(blocks).uid if blocks else None)
-    sockets = [socket.place for socket in window.designer.view.cards.layout.sockets if not socket.caption]
+    sockets = [
+        socket.place for socket in window.designer.view.cards.layout.sockets if not socket.caption
+    ]
 
     def train():
         window.trainer.train()
@@ -47,11 +53,15 @@ def _step(window, draws):
             draws.choice([window.trainer.stop, window.trainer.stop_and_keep, None, None]),
             time.monotonic() + draws.random(),
         )
-        wait_until(lambda: time.monotonic() > deadline + 2 * (ending is None) or not window.trainer.live)
+        wait_until(
+            lambda: time.monotonic() > deadline + 2 * (ending is None) or not window.trainer.live
+        )
         (ending or window.trainer.stop)()
 
     def add():
-        drop(window, draws.choice(KINDS), draws.choice(sockets or [None])) if len(blocks) < 6 else commands.remove()
+        drop(window, draws.choice(KINDS), draws.choice(sockets or [None])) if len(
+            blocks
+        ) < 6 else commands.remove()
 
     def sample():
         session.edit("Open", SAMPLES[draws.choice(["moons", "rents", "valley"])].document())
@@ -78,7 +88,9 @@ def _step(window, draws):
 def run():
     window, draws, errors, legs = app.start(), random.Random(0), [], []
     window.session.failed.connect(errors.append)
-    window.trainer.cache.budget = 20 * 2**20  # so that it is full within the first leg, and later growth is a leak
+    window.trainer.cache.budget = (
+        20 * 2**20
+    )  # so that it is full within the first leg, and later growth is a leak
     window.opening.open_sample("moons")
     time.sleep(0.1)
     settle(window)

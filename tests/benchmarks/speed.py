@@ -46,9 +46,17 @@ def _contests(task, slow_peers):
     forest = {"n_estimators": 100, "max_features": columns, "random_state": 0}
     if task == "Classifier":
         ours = engine.AdaBoostClassifier(engine.DecisionTreeClassifier(**stump), n_estimators=100)
-        yield "AdaBoost", ours, {"scikit-learn": ensemble.AdaBoostClassifier(n_estimators=100)} if slow_peers else {}
+        yield (
+            "AdaBoost",
+            ours,
+            {"scikit-learn": ensemble.AdaBoostClassifier(n_estimators=100)} if slow_peers else {},
+        )
     peer = getattr(ensemble, f"RandomForest{task}")(n_jobs=-1, **forest)
-    yield "Forest", getattr(engine, f"RandomForest{task}")(**forest), {"scikit-learn": peer} if slow_peers else {}
+    yield (
+        "Forest",
+        getattr(engine, f"RandomForest{task}")(**forest),
+        {"scikit-learn": peer} if slow_peers else {},
+    )
     yield (
         "Gradient boosting",
         getattr(engine, f"GradientBoosting{task}")(**boosting),
@@ -65,14 +73,18 @@ def _fit_seconds(model, X, y):
 
 
 def _race(name, X, y, new, truth, slow_peers=True):
-    for work, ours, peers in _contests("Classifier" if y.dtype.kind == "i" else "Regressor", slow_peers):
+    for work, ours, peers in _contests(
+        "Classifier" if y.dtype.kind == "i" else "Regressor", slow_peers
+    ):
         with scoped(listener=lambda *_: None, watched=work == "AdaBoost", keeps_history=True):
             seconds = _fit_seconds(ours, X, y)
         if not peers:
             yield [name, work, "–", "–", seconds, "–", "–", ours.score(new, truth), "–", "–"]
             continue
         peer_seconds, peer = min((_fit_seconds(model, X, y), peer) for peer, model in peers.items())
-        theirs = min(timed(lambda model=model: model.predict(new), 3)[0] for model in peers.values())
+        theirs = min(
+            timed(lambda model=model: model.predict(new), 3)[0] for model in peers.values()
+        )
         in_product, node = timed(lambda ours=ours: ours.predict(new), 3)[0], ours._to_node()
         by_scikit_learn = theirs
         if "scikit-learn" not in peers:
@@ -81,10 +93,16 @@ def _race(name, X, y, new, truth, slow_peers=True):
                 if y.dtype.kind == "i"
                 else ensemble.HistGradientBoostingRegressor
             )
-            rival = kind(max_depth=6, max_leaf_nodes=64, early_stopping=False).fit(X[:200_000], y[:200_000])
+            rival = kind(max_depth=6, max_leaf_nodes=64, early_stopping=False).fit(
+                X[:200_000], y[:200_000]
+            )
             by_scikit_learn = timed(lambda rival=rival: rival.predict(new), 3)[0]
         exported = timed(lambda node=node: answer_node(node, new), 2)[0]
-        ratios = (f"{peer_seconds / seconds:.1f}×", f"{theirs / in_product:.1f}×", f"{by_scikit_learn / exported:.2f}×")
+        ratios = (
+            f"{peer_seconds / seconds:.1f}×",
+            f"{theirs / in_product:.1f}×",
+            f"{by_scikit_learn / exported:.2f}×",
+        )
         yield [
             name,
             work,
@@ -118,7 +136,12 @@ def million():
 
 
 BOOSTER = block(
-    "gradient_boosting", n_estimators=100, learning_rate=0.1, early_stopping=False, subsample=1.0, max_features=1.0
+    "gradient_boosting",
+    n_estimators=100,
+    learning_rate=0.1,
+    early_stopping=False,
+    subsample=1.0,
+    max_features=1.0,
 )
 THREE = block("adaboost"), block("random_forest", n_estimators=100), BOOSTER
 
@@ -129,7 +152,12 @@ def vote():
     members = [
         ("ada", ensemble.AdaBoostClassifier(n_estimators=100)),
         ("forest", ensemble.RandomForestClassifier()),
-        ("boost", ensemble.HistGradientBoostingClassifier(max_depth=6, max_leaf_nodes=64, early_stopping=False)),
+        (
+            "boost",
+            ensemble.HistGradientBoostingClassifier(
+                max_depth=6, max_leaf_nodes=64, early_stopping=False
+            ),
+        ),
     ]
     rows = []
     for rule, voting in (("soft", "soft"), ("majority", "hard")):

@@ -23,14 +23,19 @@ TABLE_ROWS = 300_000
 def in_real_window(*arguments):
     with virtual_screen("1600x1000") as environment, TemporaryDirectory() as home:
         started = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], env=environment | {"WORKBENCH_HOME": home}, check=True)
+        subprocess.run(
+            [sys.executable, *arguments], env=environment | {"WORKBENCH_HOME": home}, check=True
+        )
         return time.perf_counter() - started
 
 
 def window():
     from tests.benchmarks.large import csv_of
 
-    print(f"Start to first frame: {min(in_real_window('-c', FIRST_FRAME) for _ in range(4)):.2f} s\n", flush=True)
+    print(
+        f"Start to first frame: {min(in_real_window('-c', FIRST_FRAME) for _ in range(4)):.2f} s\n",
+        flush=True,
+    )
     in_real_window("-m", __name__, *(str(csv_of(rows)) for rows in (1_000_000, 100_000, 10_000)))
     in_real_window("-m", __name__, "tables")
 
@@ -48,7 +53,11 @@ def measure(million, hundred_thousand, ten_thousand):
     window, ticks, rows = app.start(), [], []
     time.sleep(0.1)
     settle(window)
-    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer, timeout=lambda: ticks.append(time.perf_counter()))
+    timer = QTimer(
+        interval=5,
+        timerType=Qt.TimerType.PreciseTimer,
+        timeout=lambda: ticks.append(time.perf_counter()),
+    )
     timer.start()
 
     def gaps(name, work):
@@ -101,7 +110,9 @@ def measure(million, hundred_thousand, ten_thousand):
         window.trainer.train()
         wait_until(lambda: time.monotonic() - window.trainer.live.started > 2)
         jobs = [thread for thread in threading.enumerate() if thread.name == THREAD_NAME]
-        left = seconds(window.trainer.stop, lambda jobs=jobs: not any(thread.is_alive() for thread in jobs))
+        left = seconds(
+            window.trainer.stop, lambda jobs=jobs: not any(thread.is_alive() for thread in jobs)
+        )
         rows.append([f"Stop until {kind} has left the CPU, 1M rows", f"{1000 * left:.0f} ms"])
     load(hundred_thousand)
     few = {"n_estimators": 10}
@@ -116,7 +127,9 @@ def measure(million, hundred_thousand, ten_thousand):
     )
     slider, times = next(iter(panel(window, "combine").sliders.values())), []
     for value in range(20, 200, 12):
-        times.append(seconds(lambda value=value: slider.setValue(value), lambda: window.trainer.matches))
+        times.append(
+            seconds(lambda value=value: slider.setValue(value), lambda: window.trainer.matches)
+        )
         settle(window)
     rows.append(
         [
@@ -128,7 +141,10 @@ def measure(million, hundred_thousand, ten_thousand):
     train(window, block("adaboost", n_estimators=200))
     weights = panel(window, "weights")
     rows.append(
-        ["Scrubbing at 10,000 rows", f"{150 / sum(shown(weights, at) for at in range(150)):.0f} frames a second"]
+        [
+            "Scrubbing at 10,000 rows",
+            f"{150 / sum(shown(weights, at) for at in range(150)):.0f} frames a second",
+        ]
     )
     print_table(["In the window", "Measured"], rows)
     window.session.jobs.shut_down(5)
@@ -182,17 +198,29 @@ def table_stalls(window, view):
 
     def shift_click_last_row():
         view.scrollToBottom()
-        QTest.mouseClick(view.viewport(), left, shift, QPoint(10, view.rowViewportPosition(TABLE_ROWS - 1) + 5))
+        QTest.mouseClick(
+            view.viewport(), left, shift, QPoint(10, view.rowViewportPosition(TABLE_ROWS - 1) + 5)
+        )
 
     def click_header():
-        QTest.mouseClick(header.viewport(), left, plain, QPoint(header.sectionViewportPosition(2) + 15, 8))
+        QTest.mouseClick(
+            header.viewport(), left, plain, QPoint(header.sectionViewportPosition(2) + 15, 8)
+        )
 
     stalls = []
-    for gesture in (select_to_the_end, shift_click_last_row, lambda: QTest.keyClick(view, Qt.Key.Key_A, control)):
+    for gesture in (
+        select_to_the_end,
+        shift_click_last_row,
+        lambda: QTest.keyClick(view, Qt.Key.Key_A, control),
+    ):
         click_first_row()
         stalls.append(longest_stall(window, gesture))
     view.horizontalScrollBar().setValue(0)
-    return [*stalls, longest_stall(window, view.window().repaint), longest_stall(window, click_header)]
+    return [
+        *stalls,
+        longest_stall(window, view.window().repaint),
+        longest_stall(window, click_header),
+    ]
 
 
 def measure_tables():
@@ -220,8 +248,13 @@ def measure_tables():
         window.export_dialogs.score_path(lambda: model_state(run), path, {}, path)
         settle(window)
         rows.append(["Scored file", *table_stalls(window, window.findChild(ScoredFile).table)])
-    print(f"Longest stall at {TABLE_ROWS:,} rows in ms, and in brackets in the GUI thread's CPU time\n")
-    print_table(["Table", "Shift+End, Ctrl+Shift+End", "Shift-click", "Ctrl+A", "Repaint", "Header click"], rows)
+    print(
+        f"Longest stall at {TABLE_ROWS:,} rows in ms, and in brackets in the GUI thread's CPU time\n"
+    )
+    print_table(
+        ["Table", "Shift+End, Ctrl+Shift+End", "Shift-click", "Ctrl+A", "Repaint", "Header click"],
+        rows,
+    )
     window.session.jobs.shut_down(5)
 
 

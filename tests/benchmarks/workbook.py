@@ -57,4 +57,6 @@ def workbook():
         path = Path(folder, "large.xlsx")
         _write(path)
         rounds = [[_cpu_seconds(read, path) for read in readers.values()] for _ in range(2)]
-    print_table(["50,000 × 20 .xlsx", "CPU seconds"], zip(readers, np.min(rounds, axis=0), strict=True))
+    print_table(
+        ["50,000 × 20 .xlsx", "CPU seconds"], zip(readers, np.min(rounds, axis=0), strict=True)
+    )

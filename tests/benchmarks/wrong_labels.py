@@ -23,5 +23,8 @@ def share_found(name, seed):
 
 
 def wrong_labels():
-    rows = [[name, *np.mean([share_found(name, seed) for seed in range(10)], axis=0)] for name in FOREST_FOUND]
+    rows = [
+        [name, *np.mean([share_found(name, seed) for seed in range(10)], axis=0)]
+        for name in FOREST_FOUND
+    ]
     print_table(["Mean of 10 draws", "By suspicion", "By mean weight alone"], rows)

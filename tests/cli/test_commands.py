@@ -32,8 +32,16 @@ def record(capsys):
 def test_inspect(record):
     found = record("inspect data.csv --out clean.csv --ignore day")
     assert set(found) == {"rows", "columns", "notices"} and found["rows"] == 120
-    assert found["columns"][2] == {"name": "colour", "type": "category", "role": "input", "missing": 0}
-    assert [column["name"] for column in found["columns"] if column["role"] == "ignored"] == ["day", "id"]
+    assert found["columns"][2] == {
+        "name": "colour",
+        "type": "category",
+        "role": "input",
+        "missing": 0,
+    }
+    assert [column["name"] for column in found["columns"] if column["role"] == "ignored"] == [
+        "day",
+        "id",
+    ]
     pd.testing.assert_frame_equal(pd.read_csv("clean.csv"), pd.read_csv("data.csv"))
 
 
@@ -57,7 +65,11 @@ def test_train_then_predict_from_the_export_and_the_project(record):
         == set(found["baseline"])
         == set(found["members"][0]["scores"])
     )
-    assert [member["name"] for member in found["members"]] == ["Logistic regression", "AdaBoost", "Random forest"]
+    assert [member["name"] for member in found["members"]] == [
+        "Logistic regression",
+        "AdaBoost",
+        "Random forest",
+    ]
     for model in ("m.pkl", "p.ewb"):
         assert record(f"predict {model} data.csv --out {model}.csv")["scores"]["auc"] > 0.9
     assert Path("m.pkl.csv").read_bytes() == Path("p.ewb.csv").read_bytes()
@@ -67,13 +79,17 @@ def test_train_then_predict_from_the_export_and_the_project(record):
         "probability_no",
         "probability_yes",
     ]
-    design, command = map(unescape, re.findall("<pre>(.*?)</pre>", Path("r.html").read_text(encoding="utf-8")))
+    design, command = map(
+        unescape, re.findall("<pre>(.*?)</pre>", Path("r.html").read_text(encoding="utf-8"))
+    )
     Path("design.json").write_text(design)
     assert record(command.removeprefix("workbench "))["scores"] == found["scores"]
 
 
 def test_a_number_in_time_order(record):
-    assert set(record("train data.csv --target a --design linear --time day --final-test")["test_scores"]) == {
+    assert set(
+        record("train data.csv --target a --design linear --time day --final-test")["test_scores"]
+    ) == {
         "r2",
         "rmse",
         "mae",
@@ -104,6 +120,9 @@ def test_a_mistake_exits_2_with_its_cause(line, cause, capsys):
 
 def test_the_command_line_needs_no_qt_and_the_window_starts_without_the_engine():
     train = "from workbench.cli.main import main; main('train data.csv --target y --design linear'.split())"
-    for code, absent in ((train, "PySide6 distributed"), ("import workbench.ui.app", "sklearn numba pyqtgraph scipy")):
+    for code, absent in (
+        (train, "PySide6 distributed"),
+        ("import workbench.ui.app", "sklearn numba pyqtgraph scipy"),
+    ):
         check = f"{code}; import sys; assert not set({absent.split()}) & set(sys.modules)"
         assert subprocess.run([sys.executable, "-c", check], capture_output=True).returncode == 0

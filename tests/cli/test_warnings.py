@@ -21,5 +21,7 @@ def test_an_iteration_limit_is_hidden_and_a_deprecation_is_not(solver, shown):
     assert main(["blocks"]) == 0
     X = np.random.default_rng(0).normal(size=(40, 3))
     solver(max_iter=1).fit(X, X[:, 0] > 0)
-    warnings.warn_explicit("'C' was deprecated", FutureWarning, "_logistic.py", 1, module="sklearn.linear_model")
+    warnings.warn_explicit(
+        "'C' was deprecated", FutureWarning, "_logistic.py", 1, module="sklearn.linear_model"
+    )
     assert [warning.category for warning in shown] == [FutureWarning]

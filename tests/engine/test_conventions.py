@@ -31,12 +31,19 @@ def made(name):
     kind, task = getattr(engine, name), "Classifier" if name.endswith("Classifier") else "Regressor"
     if name.startswith(("Voting", "Mixture", "Stacking")):
         linear = LogisticRegression(tol=1e-10, max_iter=2000) if task == "Classifier" else Ridge()
-        return kind([("linear", linear), ("tree", getattr(engine, f"DecisionTree{task}")(max_depth=3, random_state=0))])
+        return kind(
+            [
+                ("linear", linear),
+                ("tree", getattr(engine, f"DecisionTree{task}")(max_depth=3, random_state=0)),
+            ]
+        )
     return kind() if name.startswith("DecisionTree") else kind(n_estimators=25)
 
 
 def test_the_public_surface():
-    assert sorted(engine.__all__) == sorted(f + task for f in FAMILIES.split() for task in ("Classifier", "Regressor"))
+    assert sorted(engine.__all__) == sorted(
+        f + task for f in FAMILIES.split() for task in ("Classifier", "Regressor")
+    )
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -45,16 +52,23 @@ def test_check_estimator(name):
     reason = next((why for family, why in EXCUSED.items() if name.startswith(family)), None)
     excused = {"check_sample_weight_equivalence_on_dense_data": reason} if reason else {}
     results = check_estimator(made(name), expected_failed_checks=excused, on_fail=None)
-    assert {r["check_name"]: repr(r["exception"])[:400] for r in results if r["status"] == "failed"} == {}
+    assert {
+        r["check_name"]: repr(r["exception"])[:400] for r in results if r["status"] == "failed"
+    } == {}
 
 
 @pytest.mark.parametrize("name", engine.__all__)
 def test_pipeline_and_grid_search(name):
     X, y = load_iris(return_X_y=True)
     order, model = np.random.default_rng(0).permutation(150), made(name)
-    key = next(key for key in ("tree__max_depth", "n_estimators", "max_depth") if key in model.get_params())
+    key = next(
+        key for key in ("tree__max_depth", "n_estimators", "max_depth") if key in model.get_params()
+    )
     search = GridSearchCV(
-        make_pipeline(StandardScaler(), model), {f"{name.lower()}__{key}": [2, 20]}, cv=2, error_score="raise"
+        make_pipeline(StandardScaler(), model),
+        {f"{name.lower()}__{key}": [2, 20]},
+        cv=2,
+        error_score="raise",
     )
     search.fit(X[order], y[order])
     assert search.best_score_ > 0.8
@@ -65,7 +79,8 @@ def test_frames_with_text_reach_trees_and_pipelines():
     frame = mixed_frame(400).drop(columns="day")
     y = frame.pop("y")
     piped = make_pipeline(
-        make_column_transformer((OneHotEncoder(), ["colour"]), ("passthrough", ["a"])), LogisticRegression()
+        make_column_transformer((OneHotEncoder(), ["colour"]), ("passthrough", ["a"])),
+        LogisticRegression(),
     )
     members = [("piped", piped), ("forest", engine.RandomForestClassifier(20, random_state=0))]
     for model in (
@@ -82,10 +97,14 @@ def test_a_search_does_not_swallow_a_cancel():
     stop = Stop()
     stop.cancel()
     with scoped(stop=stop), pytest.raises(Cancelled):
-        GridSearchCV(engine.AdaBoostClassifier(), {"n_estimators": [5]}).fit(*load_iris(return_X_y=True))
+        GridSearchCV(engine.AdaBoostClassifier(), {"n_estimators": [5]}).fit(
+            *load_iris(return_X_y=True)
+        )
 
 
-@pytest.mark.parametrize("params", [{"n_estimators": 0}, {"learning_rate": -1}, {"algorithm": "gentle"}])
+@pytest.mark.parametrize(
+    "params", [{"n_estimators": 0}, {"learning_rate": -1}, {"algorithm": "gentle"}]
+)
 def test_bad_parameters_are_named(params):
     with pytest.raises(ValueError, match=next(iter(params))):
         engine.AdaBoostClassifier(**params).fit([[0], [1]], [0, 1])

@@ -19,14 +19,22 @@ from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import scoped
 
 X, Y = make_classification(600, n_informative=6, n_classes=3, random_state=0)
-MEMBERS = [("linear", LogisticRegression()), ("bayes", GaussianNB()), ("near", KNeighborsClassifier(1))]
+MEMBERS = [
+    ("linear", LogisticRegression()),
+    ("bayes", GaussianNB()),
+    ("near", KNeighborsClassifier(1)),
+]
 
 
 @pytest.mark.parametrize(("rule", "voting"), [("soft", "soft"), ("majority", "hard")])
 def test_the_same_votes_as_scikit_learn_away_from_ties(rule, voting):
-    theirs = ensemble.VotingClassifier(MEMBERS, voting=voting, weights=[2, 1.5, 1.1]).fit(X[:300], Y[:300])
+    theirs = ensemble.VotingClassifier(MEMBERS, voting=voting, weights=[2, 1.5, 1.1]).fit(
+        X[:300], Y[:300]
+    )
     for named in ({"rule": rule}, {"voting": voting}):
-        ours = engine.VotingClassifier(MEMBERS, weights=[2, 1.5, 1.1], **named).fit(X[:300], Y[:300])
+        ours = engine.VotingClassifier(MEMBERS, weights=[2, 1.5, 1.1], **named).fit(
+            X[:300], Y[:300]
+        )
         assert np.array_equal(ours.predict(X), theirs.predict(X))
 
 
@@ -38,7 +46,10 @@ def test_training_accuracy_rewards_overfitting_and_held_out_weights_do_not():
     }
     trained = fitted.pop("training_accuracy")
     accuracies = np.array([member.score(X, Y) for member in trained.estimators_])
-    assert trained.weights_ == pytest.approx(accuracies / accuracies.sum()) and trained.weights_.argmax() == 2
+    assert (
+        trained.weights_ == pytest.approx(accuracies / accuracies.sum())
+        and trained.weights_.argmax() == 2
+    )
     for model in fitted.values():
         assert model.weights_.argmax() != 2 and model.weights_[3] < 0.05
 
@@ -53,21 +64,33 @@ def test_two_linear_experts_fit_the_absolute_value():
     x = np.random.default_rng(0).uniform(-1, 1, size=(1000, 1))
     members, y = [("one", LinearRegression()), ("two", LinearRegression())], np.abs(x[:, 0])
     assert (
-        engine.MixtureOfExpertsRegressor(members, specialise=True).fit(x[:500], y[:500]).score(x[500:], y[500:]) > 0.98
+        engine.MixtureOfExpertsRegressor(members, specialise=True)
+        .fit(x[:500], y[:500])
+        .score(x[500:], y[500:])
+        > 0.98
     )
     assert abs(engine.VotingRegressor(members).fit(x[:500], y[:500]).score(x[500:], y[500:])) < 0.05
 
 
 def test_a_gate_learns_where_each_expert_is_right():
     x = np.random.default_rng(0).uniform(-1, 1, size=(600, 1))
-    members = [(str(label), DummyClassifier(strategy="constant", constant=label)) for label in (0, 1)]
-    assert engine.MixtureOfExpertsClassifier(members).fit(x, x[:, 0] > 0.3).score(x, x[:, 0] > 0.3) > 0.95
+    members = [
+        (str(label), DummyClassifier(strategy="constant", constant=label)) for label in (0, 1)
+    ]
+    assert (
+        engine.MixtureOfExpertsClassifier(members).fit(x, x[:, 0] > 0.3).score(x, x[:, 0] > 0.3)
+        > 0.95
+    )
 
 
 def test_a_stack_is_as_good_as_scikit_learns():
-    ours, theirs = engine.StackingClassifier(MEMBERS, random_state=0), ensemble.StackingClassifier(MEMBERS)
+    ours, theirs = (
+        engine.StackingClassifier(MEMBERS, random_state=0),
+        ensemble.StackingClassifier(MEMBERS),
+    )
     assert (
-        ours.fit(X[:400], Y[:400]).score(X[400:], Y[400:]) > theirs.fit(X[:400], Y[:400]).score(X[400:], Y[400:]) - 0.03
+        ours.fit(X[:400], Y[:400]).score(X[400:], Y[400:])
+        > theirs.fit(X[:400], Y[:400]).score(X[400:], Y[400:]) - 0.03
     )
 
 
@@ -100,40 +123,54 @@ def test_inner_folds_respect_groups_time_and_copies_in_a_bag():
         assert stack.fit(np.column_stack([marks, order]), order).final_estimator_.heard_ <= {0, 2}
     with scoped(times=marks):
         assert stack.fit(np.column_stack([marks, order]), order).final_estimator_.heard_ == {0}
-    bags = engine.BaggingRegressor(stack, 5, random_state=0).fit(np.column_stack([order, order]), order)
+    bags = engine.BaggingRegressor(stack, 5, random_state=0).fit(
+        np.column_stack([order, order]), order
+    )
     assert all(member.final_estimator_.heard_ <= {0, 2} for member in bags.estimators_)
 
 
 def test_the_out_of_bag_share():
     x = np.arange(20_000.0)[:, None]
-    one = engine.BaggingRegressor(engine.DecisionTreeRegressor(max_depth=1), 1, oob_score=True, random_state=0).fit(
-        x, x[:, 0]
-    )
+    one = engine.BaggingRegressor(
+        engine.DecisionTreeRegressor(max_depth=1), 1, oob_score=True, random_state=0
+    ).fit(x, x[:, 0])
     assert one.oob_coverage_ == pytest.approx(0.368, abs=0.01)
 
 
 def test_three_bagged_trees_give_a_sane_out_of_bag_score():
     x = np.linspace(0, 1, 40)[:, None]
-    model = engine.BaggingRegressor(n_estimators=3, oob_score=True, random_state=0).fit(x, 100 + x[:, 0])
+    model = engine.BaggingRegressor(n_estimators=3, oob_score=True, random_state=0).fit(
+        x, 100 + x[:, 0]
+    )
     assert model.oob_score_ > 0.9 and 0.5 < model.oob_coverage_ < 0.95
 
 
 def test_small_bags_of_svms_that_miss_a_class_stay_aligned():
     y = np.array(["rare"] * 2 + ["usual"] * 38)
     x = np.random.default_rng(0).normal(size=(40, 2)) + 6 * (y == "rare")[:, None]
-    chances = engine.BaggingClassifier(SVC(), 20, max_samples=0.25, random_state=0).fit(x, y).predict_proba(x)
+    chances = (
+        engine.BaggingClassifier(SVC(), 20, max_samples=0.25, random_state=0)
+        .fit(x, y)
+        .predict_proba(x)
+    )
     assert chances.sum(axis=1) == pytest.approx(np.ones(40))
     assert chances[2:, 1].min() > 0.8 and chances[:2, 0].min() > chances[2:, 0].max()
 
 
 @pytest.mark.parametrize("labels", [[1, 5, 7], [True, False, False], ["да", "नहीं", "🙂"]])
-@pytest.mark.parametrize("name", ["Voting", "Stacking", "MixtureOfExperts", "Bagging", "AdaBoost", "GradientBoosting"])
+@pytest.mark.parametrize(
+    "name", ["Voting", "Stacking", "MixtureOfExperts", "Bagging", "AdaBoost", "GradientBoosting"]
+)
 def test_the_same_labels_come_back(name, labels):
     x, y = load_iris(return_X_y=True)
     y = np.array(labels)[y]
     kind = getattr(engine, f"{name}Classifier")
     said = (
-        (kind(MEMBERS[1:]) if name in ("Voting", "Stacking", "MixtureOfExperts") else kind(n_estimators=10))
+        (
+            kind(MEMBERS[1:])
+            if name in ("Voting", "Stacking", "MixtureOfExperts")
+            else kind(n_estimators=10)
+        )
         .fit(x, y)
         .predict(x)
     )
@@ -144,7 +181,10 @@ def test_the_same_labels_come_back(name, labels):
 def test_class_weights_by_text_label_apply_inside_a_vote(kind):
     y = np.array(["stay", "leave", "stay"])[Y]
     shares = [
-        (engine.VotingClassifier([("m", kind(class_weight=w))]).fit(X[:300], y[:300]).predict(X) == "leave").mean()
+        (
+            engine.VotingClassifier([("m", kind(class_weight=w))]).fit(X[:300], y[:300]).predict(X)
+            == "leave"
+        ).mean()
         for w in (None, {"leave": 100})
     ]
     assert shares[1] > shares[0] + 0.02
@@ -152,7 +192,9 @@ def test_class_weights_by_text_label_apply_inside_a_vote(kind):
 
 def test_a_member_without_probabilities_is_calibrated_for_a_soft_vote():
     chances = engine.VotingClassifier([("svm", LinearSVC())]).fit(X, Y).predict_proba(X)
-    assert chances.max(axis=1).mean() == pytest.approx((chances.argmax(axis=1) == Y).mean(), abs=0.07)
+    assert chances.max(axis=1).mean() == pytest.approx(
+        (chances.argmax(axis=1) == Y).mean(), abs=0.07
+    )
 
 
 def test_random_subspaces_keep_track_of_category_columns():
@@ -160,21 +202,29 @@ def test_random_subspaces_keep_track_of_category_columns():
     x = np.column_stack([draws.normal(size=(400, 2)), draws.integers(0, 30, 400)])
     member = engine.DecisionTreeClassifier(max_depth=1, categorical_features=[2])
     assert (
-        engine.BaggingClassifier(member, 30, max_features=2, random_state=0).fit(x, x[:, 2] % 2).score(x, x[:, 2] % 2)
+        engine.BaggingClassifier(member, 30, max_features=2, random_state=0)
+        .fit(x, x[:, 2] % 2)
+        .score(x, x[:, 2] % 2)
         == 1
     )
 
 
 def test_gradient_boosting_starts_at_the_best_constant_and_follows_the_residual():
     x, y = np.array([[0.0], [0], [1], [1]]), np.array([1.0, 3, 9, 11])
-    model = engine.GradientBoostingRegressor(n_estimators=1, learning_rate=0.5, l2_regularization=0).fit(x, y)
+    model = engine.GradientBoostingRegressor(
+        n_estimators=1, learning_rate=0.5, l2_regularization=0
+    ).fit(x, y)
     assert model.predict([[0], [1]]) == pytest.approx([4, 8])
 
 
 def test_gradient_boosting_is_level_with_scikit_learns():
-    ours, theirs = engine.GradientBoostingClassifier(), ensemble.HistGradientBoostingClassifier(max_depth=6)
+    ours, theirs = (
+        engine.GradientBoostingClassifier(),
+        ensemble.HistGradientBoostingClassifier(max_depth=6),
+    )
     assert (
-        ours.fit(X[:400], Y[:400]).score(X[400:], Y[400:]) > theirs.fit(X[:400], Y[:400]).score(X[400:], Y[400:]) - 0.03
+        ours.fit(X[:400], Y[:400]).score(X[400:], Y[400:])
+        > theirs.fit(X[:400], Y[:400]).score(X[400:], Y[400:]) - 0.03
     )
 
 
@@ -183,7 +233,9 @@ def test_robust_losses_resist_outliers(loss):
     x, y = make_friedman1(1500, random_state=0)
     wild = y[:1000] + 500 * (np.arange(1000) % 30 == 0)
     scores = [
-        engine.GradientBoostingRegressor(loss=name, max_depth=3).fit(x[:1000], wild).score(x[1000:], y[1000:])
+        engine.GradientBoostingRegressor(loss=name, max_depth=3)
+        .fit(x[:1000], wild)
+        .score(x[1000:], y[1000:])
         for name in (loss, "squared_error")
     ]
     assert scores[0] > 0.8 > 0 > scores[1]
@@ -200,7 +252,10 @@ def test_early_stopping_and_the_leaf_limit():
 def test_nested_work_cannot_deadlock_and_failures_surface():
     assert (
         map_parallel(
-            lambda a: sum(map_parallel(lambda b: sum(map_parallel(lambda c: a * b * c, range(6))), range(6))), range(6)
+            lambda a: sum(
+                map_parallel(lambda b: sum(map_parallel(lambda c: a * b * c, range(6))), range(6))
+            ),
+            range(6),
         )[5]
         == 5 * 225
     )

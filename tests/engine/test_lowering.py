@@ -36,17 +36,27 @@ def data(classes):
 )
 def test_learners(ours, theirs, classes):
     X, y, new, _, categorical = data(classes)
-    answer = answer_node(ours.set_params(categorical_features=categorical).fit(X, y)._to_node(), new)
+    answer = answer_node(
+        ours.set_params(categorical_features=categorical).fit(X, y)._to_node(), new
+    )
     theirs.fit(prepare(ours.steps_, X), y)
     if isinstance(ours, MarginClassifier):
-        assert answer.scores == pytest.approx(per_class(theirs.decision_function(prepare(ours.steps_, new))), abs=1e-6)
+        assert answer.scores == pytest.approx(
+            per_class(theirs.decision_function(prepare(ours.steps_, new))), abs=1e-6
+        )
     else:
-        assert answer.values == pytest.approx(theirs.predict_proba(prepare(ours.steps_, new)), abs=1e-6)
+        assert answer.values == pytest.approx(
+            theirs.predict_proba(prepare(ours.steps_, new)), abs=1e-6
+        )
 
 
 @pytest.mark.parametrize(
     ("model", "classes"),
-    [(NetworkClassifier(random_state=0), 3), (NetworkRegressor(random_state=0), 0), (LinearRegressor(), 0)],
+    [
+        (NetworkClassifier(random_state=0), 3),
+        (NetworkRegressor(random_state=0), 0),
+        (LinearRegressor(), 0),
+    ],
 )
 def test_learners_learn_from_gaps_and_categories(model, classes):
     X, y, new, truth, categorical = data(classes)
@@ -56,7 +66,8 @@ def test_learners_learn_from_gaps_and_categories(model, classes):
 def booster(name, classes, categorical, rounds=25):
     pytest.importorskip(name.lower())
     kind = getattr(
-        import_module(f"workbench.engine.boosters.{name.lower()}"), name + ("Classifier" if classes else "Regressor")
+        import_module(f"workbench.engine.boosters.{name.lower()}"),
+        name + ("Classifier" if classes else "Regressor"),
     )
     return kind(n_estimators=rounds, categorical_features=categorical, random_state=0)
 
@@ -69,7 +80,9 @@ def test_boosters(name, classes):
     new[::9, 0], new[::7, categorical[0]] = np.nan, np.nan  # gaps where training had none
     new = np.vstack([new, X])  # training values can sit exactly on a threshold
     if name == "CatBoost":
-        expected = model.booster_.predict(model._data(new), "Probability" if classes else "RawFormulaVal")
+        expected = model.booster_.predict(
+            model._data(new), "Probability" if classes else "RawFormulaVal"
+        )
     else:
         expected = model.booster_.predict(model._data(new) if name == "XGBoost" else new)
     expected = expected.reshape(len(new), -1)

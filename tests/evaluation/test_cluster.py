@@ -15,11 +15,18 @@ from workbench.model.training.training import Training
 from workbench.runtime.errors import UserError
 
 distributed = pytest.importorskip("distributed")
-LOCAL = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+LOCAL = {
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "worker_dashboard_address": "127.0.0.1:0",
+}
 
 
 def test_a_cluster_gives_local_results_survives_a_killed_worker_and_cancels():
-    problem, design = problem_of(mixed_frame()), design_from_record(block("stacking", LINEAR, ADABOOST, FOREST))
+    problem, design = (
+        problem_of(mixed_frame()),
+        design_from_record(block("stacking", LINEAR, ADABOOST, FOREST)),
+    )
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **LOCAL) as cluster:
         victim, ended, stop = cluster.workers[0].pid, [], Stop()
 
@@ -32,10 +39,16 @@ def test_a_cluster_gives_local_results_survives_a_killed_worker_and_cancels():
             remote = Training(problem, design, Cache(), kill_one, executor).run()
             with scoped(stop=stop), pytest.raises(Cancelled):
                 Training(
-                    problem, design, Cache(), lambda event: isinstance(event, Ended) and stop.cancel(), executor
+                    problem,
+                    design,
+                    Cache(),
+                    lambda event: isinstance(event, Ended) and stop.cancel(),
+                    executor,
                 ).run()
     local = Training(problem, design, Cache()).run()
-    assert len(ended) == 48 and np.array_equal(remote.result.answer.values, local.result.answer.values)
+    assert len(ended) == 48 and np.array_equal(
+        remote.result.answer.values, local.result.answer.values
+    )
     assert [len(history) for history in remote.histories.values()] == [12]
 
 

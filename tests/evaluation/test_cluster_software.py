@@ -13,7 +13,11 @@ from workbench.model.training.training import Training
 from workbench.runtime.errors import UserError
 
 distributed = pytest.importorskip("distributed")
-LOCAL = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+LOCAL = {
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "worker_dashboard_address": "127.0.0.1:0",
+}
 
 
 def train_on(cluster, record):
@@ -43,7 +47,9 @@ def test_a_worker_without_the_right_packages_is_named(spoil, cause):
 
 def test_a_scheduler_without_the_package_is_named(monkeypatch):
     import_module("workbench.engine.learners.linear")
-    with distributed.LocalCluster(n_workers=0, **LOCAL) as cluster:  # its scheduler runs in this process
+    with distributed.LocalCluster(
+        n_workers=0, **LOCAL
+    ) as cluster:  # its scheduler runs in this process
         monkeypatch.setitem(sys.modules, "workbench", None)
         with pytest.raises(UserError, match=r"scheduler at \S+ does not have Ensemble Workbench"):
             train_on(cluster, LINEAR)

@@ -15,7 +15,10 @@ from workbench.model.training.training import Training
 BOOST = block("gradient_boosting", learning_rate=0.3, n_iter_no_change=5)
 PLACES = {
     "alone": (BOOST, lambda model: model),
-    "in a vote": (block("voting", LINEAR, BOOST, weights="greedy"), lambda model: model["members"][1]),
+    "in a vote": (
+        block("voting", LINEAR, BOOST, weights="greedy"),
+        lambda model: model["members"][1],
+    ),
     "in a bag": (block("bagging", BOOST, n_estimators=2), lambda model: model["members"][0]),
     "on a stack": (block("stacking", LINEAR, TREE, final=BOOST), lambda model: model["final"]),
     "as an expert": (
@@ -36,14 +39,21 @@ def test_the_final_boosting_has_the_median_of_the_folds_rounds(place):
 
 def test_the_final_boosting_is_a_plain_fit_on_every_row():
     run = train(mixed_frame(300, 0), BOOST)
-    fixed = block("gradient_boosting", learning_rate=0.3, early_stopping=False, n_estimators=len(run.model["roots"]))
+    fixed = block(
+        "gradient_boosting",
+        learning_rate=0.3,
+        early_stopping=False,
+        n_estimators=len(run.model["roots"]),
+    )
     assert np.array_equal(run.model["values"], train(mixed_frame(300, 0), fixed).model["values"])
     assert run.model["base"] == pytest.approx([run.problem.data.y.mean()])
 
 
 def test_the_final_network_has_the_median_of_the_folds_passes():
     run = train(mixed_frame(300), block("neural_net", learning_rate_init=0.02), folds=3)
-    kept = [trace.kept_rounds for fit in run.fits.values() for trace in fit.traces if trace.kept_rounds]
+    kept = [
+        trace.kept_rounds for fit in run.fits.values() for trace in fit.traces if trace.kept_rounds
+    ]
     assert len(kept) == 3
     assert len(run.curves[run.root.uid][""]) == median_high(kept)
 
@@ -60,7 +70,11 @@ def test_stop_and_keep_gives_the_final_fit_the_rounds_reached_so_far():
     stop = Stop()
 
     def on_event(event):
-        if isinstance(event, Reported) and isinstance(event.event, Round) and event.event.number == 25:
+        if (
+            isinstance(event, Reported)
+            and isinstance(event.event, Round)
+            and event.event.number == 25
+        ):
             stop.keep()
 
     design = design_from_record(block("gradient_boosting", learning_rate=0.01))

@@ -22,7 +22,9 @@ def test_class_scores_are_scikit_learns(classes, positive):
         "coverage": 1,
     }
     if classes == 2:
-        found = metrics.precision_recall_fscore_support(y, answer.labels, pos_label=positive, average="binary")
+        found = metrics.precision_recall_fscore_support(
+            y, answer.labels, pos_label=positive, average="binary"
+        )
         expected |= {
             "precision": found[0],
             "recall": found[1],
@@ -48,7 +50,9 @@ def test_number_scores_are_scikit_learns():
 
 
 def test_abstentions_are_scored_as_coverage_and_accuracy_on_the_rest():
-    scores = score(Answer(np.full((4, 2), 0.5), np.array([0, 1, -1, -1])), np.array([0, 0, 1, 1]), 1)
+    scores = score(
+        Answer(np.full((4, 2), 0.5), np.array([0, 1, -1, -1])), np.array([0, 0, 1, 1]), 1
+    )
     assert (scores["coverage"], scores["accuracy"]) == (0.5, 0.5)
 
 
@@ -64,7 +68,9 @@ def test_the_interval_allows_for_overlapping_folds():
 
 @pytest.mark.parametrize("folds", [1, 5])
 def test_verdicts(folds):
-    spoiled = train(mixed_frame(400, 0), block("voting", LINEAR, block("linear", alpha=1e6)), folds=folds)
+    spoiled = train(
+        mixed_frame(400, 0), block("voting", LINEAR, block("linear", alpha=1e6)), folds=folds
+    )
     assert spoiled.verdict("rmse").startswith("Worse than its best member (Ridge regression): +")
     assert "Clearly ahead of always answering the mean" in spoiled.verdict("rmse")
     assert train(coin_flips(), LINEAR, folds=folds).verdict("auc").startswith("Not clearly ahead")

@@ -18,7 +18,11 @@ from workbench.runtime.errors import UserError
 @pytest.fixture
 def fits(monkeypatch):
     made, fit_once = [], plan.fit_once
-    monkeypatch.setattr(plan, "fit_once", lambda estimator, *rest: made.append(estimator) or fit_once(estimator, *rest))
+    monkeypatch.setattr(
+        plan,
+        "fit_once",
+        lambda estimator, *rest: made.append(estimator) or fit_once(estimator, *rest),
+    )
     return made
 
 
@@ -44,7 +48,9 @@ def test_only_what_changed_is_refitted_and_nesting_costs_ten_fits_a_member(fits)
     train(mixed_frame(), VOTE, cache := Cache())
     train(mixed_frame(), block("voting", LINEAR, ADABOOST, TREE), cache)
     assert len(fits) == 18 + 6
-    training = Training(problem_of(mixed_frame()), design_from_record(block("stacking", LINEAR, TREE)), cache)
+    training = Training(
+        problem_of(mixed_frame()), design_from_record(block("stacking", LINEAR, TREE)), cache
+    )
     assert training.fits_needed() == 20 == training.run().fits_made == len(fits) - 24
 
 
@@ -55,7 +61,9 @@ def test_the_cache_keeps_to_its_budget_and_training_survives_it():
 
 def test_a_member_that_fails_is_named(monkeypatch):
     monkeypatch.setattr(LinearClassifier, "_fit_prepared", lambda *_: 1 / 0)
-    with pytest.raises(UserError, match="Logistic regression could not be trained: division by zero"):
+    with pytest.raises(
+        UserError, match="Logistic regression could not be trained: division by zero"
+    ):
         train(mixed_frame(), VOTE)
 
 
@@ -64,14 +72,22 @@ def test_stop_and_keep_gives_a_usable_model_and_caches_nothing_partial(top):
     stop, cache = Stop(), Cache()
 
     def on_event(event):
-        if isinstance(event, Reported) and isinstance(event.event, Round) and event.event.number == 17:
+        if (
+            isinstance(event, Reported)
+            and isinstance(event.event, Round)
+            and event.event.number == 17
+        ):
             stop.keep()
 
     design = design_from_record(block(top, block("adaboost", n_estimators=400), LINEAR))
     with scoped(stop=stop, threads=1):
         run = Training(problem := problem_of(mixed_frame()), design, cache, on_event).run()
     assert not run.complete and run.folds == (0,) and run.result.scores["auc"] > 0.75
-    assert len(run.model["members"][0]["roots"]) == len(run.fold_models[0]["members"][0]["roots"]) == 17
+    assert (
+        len(run.model["members"][0]["roots"])
+        == len(run.fold_models[0]["members"][0]["roots"])
+        == 17
+    )
     assert "stopped at round 17 of 400" in " ".join(run.notices)
     again = Training(problem, replace(design), cache, known=run.fits).run()
     assert again.result.scores == Training(problem, design, Cache()).run().result.scores
@@ -79,9 +95,15 @@ def test_stop_and_keep_gives_a_usable_model_and_caches_nothing_partial(top):
 
 @pytest.mark.parametrize(
     "design",
-    [VOTE, block("stacking", block("svm"), block("gradient_boosting", n_estimators=5)), block("experts", LINEAR, TREE)],
+    [
+        VOTE,
+        block("stacking", block("svm"), block("gradient_boosting", n_estimators=5)),
+        block("experts", LINEAR, TREE),
+    ],
 )
 def test_a_class_of_one_row_is_named_before_training(design):
-    frame = pd.DataFrame({"x": np.random.default_rng(0).normal(size=40), "y": ["a"] * 20 + ["b"] * 19 + ["lone"]})
+    frame = pd.DataFrame(
+        {"x": np.random.default_rng(0).normal(size=40), "y": ["a"] * 20 + ["b"] * 19 + ["lone"]}
+    )
     assert "'lone' (1 row)" in " ".join(problem_of(frame).notices)
     assert train(frame, design).result.answer.values.sum(axis=1) == pytest.approx(np.ones(40))

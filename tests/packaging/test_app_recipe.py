@@ -31,7 +31,9 @@ def follow_recipe(system, monkeypatch):
 
 def test_windows_gets_a_console_for_commands_and_none_for_the_window(pyinstaller, monkeypatch):
     follow_recipe("win32", monkeypatch)
-    consoles = {call.kwargs["name"]: call.kwargs["console"] for call in pyinstaller.EXE.call_args_list}
+    consoles = {
+        call.kwargs["name"]: call.kwargs["console"] for call in pyinstaller.EXE.call_args_list
+    }
     assert consoles == {"ensemble-workbench": False, "workbench": True}
 
 

@@ -32,7 +32,11 @@ def run(*command, **more):
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
 def test_the_installed_command_opens_and_trains(route, tmp_path):
-    uv, source, place = (sys.executable, "-m", "uv", "--quiet"), tmp_path / "source", tmp_path / "env"
+    uv, source, place = (
+        (sys.executable, "-m", "uv", "--quiet"),
+        tmp_path / "source",
+        tmp_path / "env",
+    )
     for name in ("workbench", "resources"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md"):
@@ -48,11 +52,30 @@ def test_the_installed_command_opens_and_trains(route, tmp_path):
             run("git", *step, cwd=source)
     run(*uv, "venv", "--python", sys.executable, place)
     run(
-        *uv, "pip", "install", "--python", place, "--no-deps", next(source.glob("dist/*.whl"), f"git+{source.as_uri()}")
+        *uv,
+        "pip",
+        "install",
+        "--python",
+        place,
+        "--no-deps",
+        next(source.glob("dist/*.whl"), f"git+{source.as_uri()}"),
     )
-    next(place.rglob("site-packages")).joinpath("dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    next(place.rglob("site-packages")).joinpath("dependencies.pth").write_text(
+        sysconfig.get_path("purelib")
+    )
     scripts = place / ("Scripts" if os.name == "nt" else "bin")
     mixed_frame(60).to_csv(tmp_path / "data.csv", index=False)
-    train = "train", "data.csv", "--target", "y", "--design", "linear", "--export", "m.pkl", "--report", "r.html"
+    train = (
+        "train",
+        "data.csv",
+        "--target",
+        "y",
+        "--design",
+        "linear",
+        "--export",
+        "m.pkl",
+        "--report",
+        "r.html",
+    )
     assert "Logistic regression" in run(scripts / "workbench", *train, cwd=tmp_path)
     run(scripts / "python", "-c", OPEN_AND_CLOSE, cwd=tmp_path)

@@ -42,7 +42,9 @@ def test_the_source_is_found_whatever_the_locale(name, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("python", "supported"), [((3, 12), True), ((3, 15), False)])
-def test_a_failed_install_blames_the_network_only_on_a_supported_system(python, supported, tmp_path, monkeypatch):
+def test_a_failed_install_blames_the_network_only_on_a_supported_system(
+    python, supported, tmp_path, monkeypatch
+):
     launch, _ = launcher_in(tmp_path / "source", monkeypatch, pip_status=1)
     computer = import_module("systems").Computer("win32", "amd64", (), python)
     monkeypatch.setattr(launch, "this_computer", lambda: computer)

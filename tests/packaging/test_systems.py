@@ -15,7 +15,11 @@ def systems():
 def pins_for(system, machine, python):
     lines = import_module("launch").LOCK.read_text().splitlines()
     pins = [Requirement(line) for line in lines if not line.startswith("#")]
-    facts = {"sys_platform": system, "platform_machine": machine, "python_full_version": f"{python}.0"}
+    facts = {
+        "sys_platform": system,
+        "platform_machine": machine,
+        "python_full_version": f"{python}.0",
+    }
     return [pin for pin in pins if not pin.marker or pin.marker.evaluate(facts)]
 
 
@@ -25,13 +29,19 @@ def test_each_supported_system_gets_one_version_of_each_package(systems):
             pins = pins_for(supported.system, supported.machine, systems.dotted(python))
             counts = Counter(pin.name for pin in pins)
             assert set(counts.values()) == {1}
-            assert {"numba", "llvmlite", "numpy", "pyside6-essentials", "scikit-learn"} <= set(counts)
-            computer = systems.Computer(supported.system, supported.machine, supported.oldest_release, python)
+            assert {"numba", "llvmlite", "numpy", "pyside6-essentials", "scikit-learn"} <= set(
+                counts
+            )
+            computer = systems.Computer(
+                supported.system, supported.machine, supported.oldest_release, python
+            )
             assert systems.why_unsupported(computer) == ""
 
 
 def test_macs_get_the_last_versions_with_wheels_for_them():
-    pins = {pin.name: next(iter(pin.specifier)).version for pin in pins_for("darwin", "x86_64", "3.13")}
+    pins = {
+        pin.name: next(iter(pin.specifier)).version for pin in pins_for("darwin", "x86_64", "3.13")
+    }
     assert pins["numba"].startswith("0.62.")
     assert pins["pyside6-essentials"].startswith("6.11.")
 

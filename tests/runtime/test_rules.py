@@ -14,12 +14,19 @@ def says(*rows):
 
 
 def vote(rule, answers, weights=None, **more):
-    return apply_rule({"rule": rule, "weights": np.ones(len(answers)) if weights is None else weights, **more}, answers)
+    return apply_rule(
+        {"rule": rule, "weights": np.ones(len(answers)) if weights is None else weights, **more},
+        answers,
+    )
 
 
 def test_the_worked_borda_case():
     answers = [apply_link("softmax", row[None]) for row in SCORES]
-    assert borda_points(SCORES[:, :, None])[:, :, 0].tolist() == [[3, 2, 1, 0], [3, 2, 0, 1], [0, 3, 2, 1]]
+    assert borda_points(SCORES[:, :, None])[:, :, 0].tolist() == [
+        [3, 2, 1, 0],
+        [3, 2, 0, 1],
+        [0, 3, 2, 1],
+    ]
     assert vote("borda", answers).scores[0] == pytest.approx(np.array([6, 7, 3, 2]) / 3)
     assert [vote(rule, answers).labels[0] for rule in ("borda", "majority", "score")] == [1, 0, 0]
 
@@ -53,7 +60,9 @@ def test_one_wild_member_moves_the_mean_but_not_the_median():
     assert vote("mean", answers, [3, 1, 0]).values == 10.5
 
 
-@pytest.mark.parametrize(("rule", "k", "label"), [("and", 0, 0), ("or", 0, 1), ("k_of_n", 1, 1), ("k_of_n", 2, 0)])
+@pytest.mark.parametrize(
+    ("rule", "k", "label"), [("and", 0, 0), ("or", 0, 1), ("k_of_n", 1, 1), ("k_of_n", 2, 0)]
+)
 def test_counting_rules(rule, k, label):
     answer = vote(rule, says([0.9, 0.1], [0.8, 0.2], [0.2, 0.8]), positive=1, k=k)
     assert answer.labels[0] == label
@@ -84,5 +93,7 @@ def test_a_tie_goes_to_the_higher_mean_probability_then_the_first_class():
 def test_no_rule_depends_on_member_order(rule):
     chances = np.random.default_rng(0).integers(0, 11, size=(4, 300)) / 10
     answers = [from_probabilities(np.array([1 - p, p]).T) for p in chances]
-    outcomes = {vote(rule, order, positive=1, k=2).labels.tobytes() for order in permutations(answers)}
+    outcomes = {
+        vote(rule, order, positive=1, k=2).labels.tobytes() for order in permutations(answers)
+    }
     assert len(outcomes) == 1

@@ -41,7 +41,9 @@ def make_window(qtbot):
     gc.enable()
     assert [error for error in errors if not isinstance(error, UserError)] == []
     assert QApplication.topLevelWidgets() == []
-    assert [thread.name for thread in set(threading.enumerate()) - threads if thread.name != POOL] == []
+    assert [
+        thread.name for thread in set(threading.enumerate()) - threads if thread.name != POOL
+    ] == []
 
 
 @pytest.fixture

@@ -53,7 +53,9 @@ def panel(window, name):
 
 
 def cells(view):
-    return [[field.text(int(item)) for field in view.items.fields] for item in view.items.order[:50]]
+    return [
+        [field.text(int(item)) for field in view.items.fields] for item in view.items.order[:50]
+    ]
 
 
 def send_drop(widget, mime, point, finish=True):
@@ -72,5 +74,9 @@ def drop(window, name, place=None, finish=True):
     """Drop a catalogue id or a card's uid on a slot, or on the middle of the canvas."""
     view = window.designer.view
     socket = next((socket for socket in view.cards.layout.sockets if socket.place == place), None)
-    point = view.mapFromScene(socket.rect.topLeft() + QPointF(12, 10)) if socket else view.viewport().rect().center()
+    point = (
+        view.mapFromScene(socket.rect.topLeft() + QPointF(12, 10))
+        if socket
+        else view.viewport().rect().center()
+    )
     send_drop(view.viewport(), mime_for(name), point, finish)

@@ -10,7 +10,17 @@ from contextlib import contextmanager
 def virtual_screen(size="1366x768"):
     """The environment for programs that should open on it."""
     read, write = os.pipe()
-    command = ["Xvfb", "-displayfd", str(write), "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
+    command = [
+        "Xvfb",
+        "-displayfd",
+        str(write),
+        "-screen",
+        "0",
+        f"{size}x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
     with subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL) as server:
         os.close(write)
         with os.fdopen(read) as told:
@@ -43,5 +53,10 @@ class Hands:
     def drag(self, start, end):
         self.do("mousemove", *start, "sleep", 0.2, "mousedown", 1)
         for share in (0.05, 0.1, 0.3, 0.9, 0.99, 1):
-            self.do("sleep", 0.15, "mousemove", *(round(a + (b - a) * share) for a, b in zip(start, end, strict=True)))
+            self.do(
+                "sleep",
+                0.15,
+                "mousemove",
+                *(round(a + (b - a) * share) for a, b in zip(start, end, strict=True)),
+            )
         self.do("sleep", 0.3, "mouseup", 1)

@@ -21,12 +21,16 @@ def kinds(window):
 @pytest.mark.parametrize("width", [0, 900, 3000])
 def test_cards_nest_and_never_overlap(width):
     record = block(
-        "voting", *[LINEAR] * 5, block("stacking", block("bagging", block("adaboost", TREE)), FOREST, final=VOTE)
+        "voting",
+        *[LINEAR] * 5,
+        block("stacking", block("bagging", block("adaboost", TREE)), FOREST, final=VOTE),
     )
     cards = arrange(design_from_record(record).root, width, 300).cards
     for first, second in combinations(cards, 2):
         inside = any(each is second.block for each in first.block.walk())
-        assert first.rect.contains(second.rect) if inside else not first.rect.intersects(second.rect)
+        assert (
+            first.rect.contains(second.rect) if inside else not first.rect.intersects(second.rect)
+        )
 
 
 def test_drop_move_remove_undo_and_redo(window):
@@ -92,7 +96,9 @@ def test_wrap_rename_and_collapse(window):
     commands.rename("<b>mine</b>")
     commands.wrap("adaboost")
     commands.collapse()
-    assert kinds(window) == ["adaboost", "tree"] and len(window.designer.view.cards.layout.cards) == 1
+    assert (
+        kinds(window) == ["adaboost", "tree"] and len(window.designer.view.cards.layout.cards) == 1
+    )
     assert window.session.design.root.members[0].name == "<b>mine</b>"
 
 
@@ -100,7 +106,10 @@ def test_an_ensemble_changes_kind_and_keeps_its_members(window):
     design(window, VOTE)
     members = window.session.design.root.members
     window.designer.change_to.actions()[1].trigger()
-    assert (window.session.design.root.kind, window.session.design.root.members) == ("experts", members)
+    assert (window.session.design.root.kind, window.session.design.root.members) == (
+        "experts",
+        members,
+    )
 
 
 def test_the_inspector_edits_and_results_go_out_of_date_until_undone(window, qtbot):
@@ -130,7 +139,9 @@ def test_a_cards_slider_rescores_without_a_fit_as_one_undo_step(window, qtbot):
     qtbot.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=start + QPoint(400, 0))
     settle(window)
     run = window.trainer.run
-    assert window.trainer.matches and run.fits_made == 0 and run.model["weights"].tolist() == [2, 1, 1]
+    assert (
+        window.trainer.matches and run.fits_made == 0 and run.model["weights"].tolist() == [2, 1, 1]
+    )
     window.menus.actions["undo"].trigger()
     assert window.trainer.run is before
 
@@ -138,7 +149,9 @@ def test_a_cards_slider_rescores_without_a_fit_as_one_undo_step(window, qtbot):
 def test_editing_during_training_is_safe_and_stop_frees_the_window(window):
     design(window, VOTE)
     window.trainer.train()
-    window.session.edit_design("Add", window.session.design.add(design_from_record(TREE).root, Place()))
+    window.session.edit_design(
+        "Add", window.session.design.add(design_from_record(TREE).root, Place())
+    )
     settle(window)
     earlier = window.trainer.run
     assert len(earlier.members) == 3 and window.trainer.stale and window.trainer.fits_needed == 6
@@ -146,4 +159,8 @@ def test_editing_during_training_is_safe_and_stop_frees_the_window(window):
     window.trainer.train()
     wait_until(lambda: window.trainer.live.lines)
     window.toolbar.buttons["stop"].click()
-    assert window.trainer.live is None and window.toolbar.buttons["train"].isEnabled() and window.trainer.run is earlier
+    assert (
+        window.trainer.live is None
+        and window.toolbar.buttons["train"].isEnabled()
+        and window.trainer.run is earlier
+    )

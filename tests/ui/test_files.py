@@ -47,7 +47,12 @@ def test_a_stack_on_ones_own_file_takes_five_clicks(make_window, answers, tmp_pa
         control().click()
         settle(window)
     run = window.trainer.run
-    assert (run.root.kind, len(run.members), len(run.folds), window.tabs.current) == ("stacking", 3, 5, "results")
+    assert (run.root.kind, len(run.members), len(run.folds), window.tabs.current) == (
+        "stacking",
+        3,
+        5,
+        "results",
+    )
 
 
 def test_a_dropped_file_is_previewed_and_its_reading_can_be_changed(make_window, tmp_path):
@@ -57,7 +62,9 @@ def test_a_dropped_file_is_previewed_and_its_reading_can_be_changed(make_window,
     send_drop(window, mime, QPoint(600, 300))
     settle(window)
     preview = window.findChild(ImportPreview)
-    assert cells(preview.rows)[0] == ["1.234", "1", "a"] and "1,234" in preview.notices.toPlainText()
+    assert (
+        cells(preview.rows)[0] == ["1.234", "1", "a"] and "1,234" in preview.notices.toPlainText()
+    )
     choose(window, preview.choices["decimal"], ".")
     preview.columns.setCurrentIndex(preview.columns.items.index(1, 1))
     choose(window, preview.type, "category")
@@ -70,7 +77,9 @@ def test_a_dropped_file_is_previewed_and_its_reading_can_be_changed(make_window,
 
 def test_a_paste_from_a_spreadsheet(make_window):
     window = make_window()
-    QGuiApplication.clipboard().setText(mixed_frame(30).to_csv(index=False, sep="\t", lineterminator="\r\n"))
+    QGuiApplication.clipboard().setText(
+        mixed_frame(30).to_csv(index=False, sep="\t", lineterminator="\r\n")
+    )
     act(window, "paste")
     window.findChild(ImportPreview).use.click()
     assert window.session.document.table.rows == 30
@@ -104,7 +113,12 @@ def test_an_unexpected_error_is_shown_and_logged(window, error, words, caplog):
     window.session.jobs.start(Job("failing", fail, print))
     settle(window)
     shown = dismiss(window)
-    assert words in shown and "Traceback" in shown and "odd" in caplog.text and window.errors.pop() is error
+    assert (
+        words in shown
+        and "Traceback" in shown
+        and "odd" in caplog.text
+        and window.errors.pop() is error
+    )
 
 
 def test_export_report_and_scoring_with_a_renamed_column(window, answers, tmp_path):
@@ -140,9 +154,15 @@ def test_export_report_and_scoring_with_a_renamed_column(window, answers, tmp_pa
     assert "Predicting y" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
-def test_closing_saves_and_the_project_reopens_the_same_without_its_csv(window, make_window, answers, tmp_path):
+def test_closing_saves_and_the_project_reopens_the_same_without_its_csv(
+    window, make_window, answers, tmp_path
+):
     def shown(window):
-        views = panel(window, "results").table, panel(window, "weights").table.view, panel(window, "combine").rules
+        views = (
+            panel(window, "results").table,
+            panel(window, "weights").table.view,
+            panel(window, "combine").rules,
+        )
         return [cells(view) for view in views]
 
     train(window, VOTE)

@@ -12,7 +12,12 @@ LEFT = Qt.MouseButton.LeftButton
 def lasso_everything(window, qtbot, plot):
     area = plot.viewport().rect().adjusted(1, 1, -1, -1)
     qtbot.mousePress(plot.viewport(), LEFT, pos=area.topLeft())
-    corners = (area.topLeft() + QPoint(1, 0), area.topRight(), area.bottomRight(), area.bottomLeft())
+    corners = (
+        area.topLeft() + QPoint(1, 0),
+        area.topRight(),
+        area.bottomRight(),
+        area.bottomLeft(),
+    )
     for corner in corners:
         qtbot.mouseMove(plot.viewport(), corner)
     qtbot.mouseRelease(plot.viewport(), LEFT, pos=area.bottomLeft())

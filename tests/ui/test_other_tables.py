@@ -47,7 +47,9 @@ def test_a_new_table_starts_with_default_sorts_filters_and_cells(window, tmp_pat
     def views():
         errors = panel(window, "errors")
         weights = panel(window, "weights").table
-        sorts = [view.items.sorted_by for view in (panel(window, "data").rows, errors.rows, weights.view)]
+        sorts = [
+            view.items.sorted_by for view in (panel(window, "data").rows, errors.rows, weights.view)
+        ]
         return sorts, errors.filter.value, weights.filter.value, panel(window, "explain").edits
 
     def change_the_views_of_the_run():

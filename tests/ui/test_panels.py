@@ -35,7 +35,8 @@ def test_an_empty_panel_says_what_to_do_next(window):
 
 
 @pytest.mark.parametrize(
-    ("classes", "top", "shade"), [(0, "experts", "light"), (2, "voting", "dark"), (3, "stacking", "light")]
+    ("classes", "top", "shade"),
+    [(0, "experts", "light"), (2, "voting", "dark"), (3, "stacking", "light")],
 )
 def test_every_view_of_every_panel_draws(open_frame, classes, top, shade):
     window = open_frame(mixed_frame(classes=classes))
@@ -57,7 +58,13 @@ def test_every_view_of_every_panel_draws(open_frame, classes, top, shade):
                 ] == []
     controls = [
         w
-        for kind in (QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QAbstractButton)
+        for kind in (
+            QAbstractItemView,
+            QAbstractSlider,
+            QAbstractSpinBox,
+            QComboBox,
+            QAbstractButton,
+        )
         for w in window.findChildren(kind)
     ]
     own = [
@@ -80,7 +87,9 @@ def test_scrubbing_selecting_and_correcting_rows(make_window, qtbot):
     weights.slider.setValue(37)
     settle(window)
     heaviest = history.weights(37).argmax()
-    assert weights.round.text() == "Round 37 of 100" and cells(weights.table.view)[0][0] == str(heaviest + 1)
+    assert weights.round.text() == "Round 37 of 100" and cells(weights.table.view)[0][0] == str(
+        heaviest + 1
+    )
     assert weights.map.plot.regions.isVisible() and "→" in weights.words.text()
     plot = weights.map.plot
 
@@ -93,7 +102,9 @@ def test_scrubbing_selecting_and_correcting_rows(make_window, qtbot):
     qtbot.mouseRelease(plot.viewport(), LEFT, pos=spot(-1.3, 0.75))
     settle(window)
     assert len(window.session.rows) == pytest.approx((run.problem.data.X[:, 1] > 0.7).sum(), abs=5)
-    assert np.array_equal(np.flatnonzero(panel(window, "data").rows.items.marked), np.sort(window.session.rows))
+    assert np.array_equal(
+        np.flatnonzero(panel(window, "data").rows.items.marked), np.sort(window.session.rows)
+    )
     choose(window, panel(window, "weights").table.filter, "wrong")
     weights.table.view.selectAll()
     settle(window)
@@ -112,7 +123,9 @@ def test_scrubbing_selecting_and_correcting_rows(make_window, qtbot):
 def test_weights_and_curves_fill_live_and_stop_and_keep_keeps_them(window):
     design(window, block("adaboost", n_estimators=20_000))
     window.trainer.train()
-    wait_until(lambda: "training" in window.tabs.panels and window.tabs.panels["training"].errors.series)
+    wait_until(
+        lambda: "training" in window.tabs.panels and window.tabs.panels["training"].errors.series
+    )
     weights = window.tabs.show_panel("weights")
     wait_until(lambda: weights.frame is not None and weights.frame.rounds > 0)
     assert window.trainer.live is not None
@@ -143,7 +156,8 @@ def test_adopting_a_rule_and_moving_the_threshold(window):
     combine.rules.activated.emit(combine.rules.currentIndex())
     settle(window)
     assert (
-        window.trainer.run.model["rule"] == "or" and f"{window.trainer.run.result.scores['accuracy']:.3f}" == promised
+        window.trainer.run.model["rule"] == "or"
+        and f"{window.trainer.run.result.scores['accuracy']:.3f}" == promised
     )
     window.menus.actions["undo"].trigger()
     recall = window.trainer.run.result.scores["recall"]
@@ -206,7 +220,11 @@ def test_runs_are_named_and_restored(window):
     runs.table.items.setData(runs.table.currentIndex(), "Plain")
     settle(window)
     runs.restore.click()
-    assert window.trainer.run is first and window.session.design == first.design and cells(runs.table)[1][0] == "Plain"
+    assert (
+        window.trainer.run is first
+        and window.session.design == first.design
+        and cells(runs.table)[1][0] == "Plain"
+    )
 
 
 def test_auto_build_and_tuning_end_in_undoable_edits(window):

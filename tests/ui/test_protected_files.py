@@ -48,7 +48,13 @@ def test_the_arrays_of_a_python_export_do_not_replace_the_project(window, answer
 def test_predictions_replace_neither_their_file_nor_their_model(window, answers, tmp_path):
     train(window, ADABOOST)
     mixed_frame(seed=1).to_csv(tmp_path / "new.csv", index=False)
-    answers += [tmp_path / "p.ewb", tmp_path / "m.pkl", tmp_path / "m.pkl", "Open it", tmp_path / "new.csv"]
+    answers += [
+        tmp_path / "p.ewb",
+        tmp_path / "m.pkl",
+        tmp_path / "m.pkl",
+        "Open it",
+        tmp_path / "new.csv",
+    ]
     act(window, "save")
     act(window, "export")
     window.findChild(ExportSummary).accept()

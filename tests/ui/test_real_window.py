@@ -13,7 +13,9 @@ import pytest
 from tests.making import mixed_frame
 from tests.ui.screen import Hands, virtual_screen
 
-pytestmark = pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
+)
 
 # The program as users start it, with a timer that tells where things are and how they stand.
 WATCHED = """
@@ -66,7 +68,9 @@ def program(tmp_path):
 
     def drag_in(*names):
         for count, name in enumerate(names):
-            spots = when(lambda state, count=count: state["ready"] and len(state["kinds"]) == count)["spots"]
+            spots = when(
+                lambda state, count=count: state["ready"] and len(state["kinds"]) == count
+            )["spots"]
             hands.drag(spots[name], spots["slot"])
         return when(lambda state: len(state["kinds"]) == len(names))
 

@@ -11,7 +11,9 @@ from workbench.model.insight.weights import PROBABLY_WRONG
 
 @pytest.mark.parametrize("retrained", [False, True])
 @pytest.mark.parametrize("classes", [0, 2])
-def test_a_corrected_label_is_the_one_shown_and_written(open_frame, answers, tmp_path, classes, retrained):
+def test_a_corrected_label_is_the_one_shown_and_written(
+    open_frame, answers, tmp_path, classes, retrained
+):
     frame = mixed_frame(classes=classes)
     window = open_frame(frame)
     train(window, ADABOOST)

@@ -30,13 +30,21 @@ def test_selecting_all_rows_asks_only_about_the_cells_in_view(open_frame, monkey
 
 def test_the_keyboard_selects_to_the_last_row(window, qtbot):
     rows = panel(window, "data").rows
-    qtbot.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(10, rows.rowViewportPosition(2) + 5))
-    qtbot.keyClick(rows, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    qtbot.mouseClick(
+        rows.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(10, rows.rowViewportPosition(2) + 5)
+    )
+    qtbot.keyClick(
+        rows,
+        Qt.Key.Key_End,
+        Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier,
+    )
     assert window.session.rows.tolist() == list(range(2, 200))
 
 
 def sort_by(window, view, title):
-    view.horizontalHeader().sectionClicked.emit([field.title for field in view.items.fields].index(title))
+    view.horizontalHeader().sectionClicked.emit(
+        [field.title for field in view.items.fields].index(title)
+    )
     settle(window)
 
 
@@ -72,4 +80,6 @@ def test_a_scored_file_is_saved_in_the_order_shown(window, answers, tmp_path, ti
     settle(window)
     saved = pd.read_csv(tmp_path / "out.csv")
     assert saved.id[:50].tolist() == shown
-    assert saved.id.tolist() == saved.sort_values([title, "id"], ascending=[False, True]).id.tolist()
+    assert (
+        saved.id.tolist() == saved.sort_values([title, "id"], ascending=[False, True]).id.tolist()
+    )

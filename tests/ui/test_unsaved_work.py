@@ -35,8 +35,12 @@ def paste(window, _folder):
     settle(window)
 
 
-@pytest.mark.parametrize(("answer", "saved_kind"), [("Save", "random_forest"), ("&Don't save", "voting")])
-def test_a_sample_asks_and_starts_a_new_project(window, project, answers, tmp_path, answer, saved_kind):
+@pytest.mark.parametrize(
+    ("answer", "saved_kind"), [("Save", "random_forest"), ("&Don't save", "voting")]
+)
+def test_a_sample_asks_and_starts_a_new_project(
+    window, project, answers, tmp_path, answer, saved_kind
+):
     assert not window.isWindowModified()
     design(window, FOREST)
     assert window.isWindowModified()

@@ -13,7 +13,14 @@ from workbench import __version__
 from workbench.cli.console import print_result
 
 COMMANDS = ("inspect", "blocks", "train", "predict")
-SEPARATORS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": r"\s+", " ": r"\s+"}
+SEPARATORS = {
+    "tab": "\t",
+    "\\t": "\t",
+    "comma": ",",
+    "semicolon": ";",
+    "space": r"\s+",
+    " ": r"\s+",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -47,22 +54,62 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def _add_data(parser: argparse.ArgumentParser, with_types: bool = True) -> None:
-    parser.add_argument("data", metavar="DATA", help="a CSV or TSV file or a workbook, or a .gz or .zip of one")
-    add = parser.add_argument_group("reading (each is found from the file unless given)").add_argument
+    parser.add_argument(
+        "data", metavar="DATA", help="a CSV or TSV file or a workbook, or a .gz or .zip of one"
+    )
+    add = parser.add_argument_group(
+        "reading (each is found from the file unless given)"
+    ).add_argument
     add("--encoding", help="such as utf-8 or cp1252")
-    add("--separator", type=lambda text: SEPARATORS.get(text, text), help="one character, or tab or space")
+    add(
+        "--separator",
+        type=lambda text: SEPARATORS.get(text, text),
+        help="one character, or tab or space",
+    )
     add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
-    add("--header-row", type=_at_least(int, 0), metavar="N", help="the header's line, from 1; 0 if there is none")
-    add("--missing", action="append", default=[], metavar="WORD", help="a word that means a gap; may be repeated")
+    add(
+        "--header-row",
+        type=_at_least(int, 0),
+        metavar="N",
+        help="the header's line, from 1; 0 if there is none",
+    )
+    add(
+        "--missing",
+        action="append",
+        default=[],
+        metavar="WORD",
+        help="a word that means a gap; may be repeated",
+    )
     add("--date-order", choices=("day-first", "month-first"), help="how to read 01/02/2024")
     add("--sheet", help="the sheet of a workbook")
-    add("--keep-all-rows", action="store_true", help="keep rows that look like units, totals or notes")
+    add(
+        "--keep-all-rows",
+        action="store_true",
+        help="keep rows that look like units, totals or notes",
+    )
     if with_types:
         add(
-            "--type", action="append", default=[], type=_pair, metavar="COL=TYPE", help="number, category, date or text"
+            "--type",
+            action="append",
+            default=[],
+            type=_pair,
+            metavar="COL=TYPE",
+            help="number, category, date or text",
         )
-        add("--ignore", action="append", default=[], metavar="COL", help="do not use this column as an input")
-        add("--input", action="append", default=[], metavar="COL", help="use a column that would be ignored")
+        add(
+            "--ignore",
+            action="append",
+            default=[],
+            metavar="COL",
+            help="do not use this column as an input",
+        )
+        add(
+            "--input",
+            action="append",
+            default=[],
+            metavar="COL",
+            help="use a column that would be ignored",
+        )
 
 
 def window_parser() -> argparse.ArgumentParser:
@@ -96,14 +143,40 @@ def command_parser() -> argparse.ArgumentParser:
     _add_data(train)
     add = train.add_argument
     add("--target", required=True, metavar="COL", help="the column to predict")
-    add("--design", metavar="ID_OR_FILE", help="a block id, a template, auto or a JSON file (default: starter)")
-    add("--task", choices=("classification", "regression"), help="by default inferred from the target")
-    add("--positive", metavar="CLASS", help="the class that recall, precision and thresholds refer to")
-    add("--folds", type=_at_least(int, 2), default=5, metavar="K", help="folds to score on (default: 5)")
-    add("--hold-out", action="store_true", help="score on one hold-out of a fifth of the rows instead")
+    add(
+        "--design",
+        metavar="ID_OR_FILE",
+        help="a block id, a template, auto or a JSON file (default: starter)",
+    )
+    add(
+        "--task",
+        choices=("classification", "regression"),
+        help="by default inferred from the target",
+    )
+    add(
+        "--positive",
+        metavar="CLASS",
+        help="the class that recall, precision and thresholds refer to",
+    )
+    add(
+        "--folds",
+        type=_at_least(int, 2),
+        default=5,
+        metavar="K",
+        help="folds to score on (default: 5)",
+    )
+    add(
+        "--hold-out",
+        action="store_true",
+        help="score on one hold-out of a fifth of the rows instead",
+    )
     add("--group", metavar="COL", help="keep rows with the same value in one fold")
     add("--time", metavar="COL", help="always train on earlier rows and score on later ones")
-    add("--final-test", action="store_true", help="set a fifth of the rows aside, and score the final model on them")
+    add(
+        "--final-test",
+        action="store_true",
+        help="set a fifth of the rows aside, and score the final model on them",
+    )
     add("--sample", type=_at_least(int, 2), metavar="ROWS", help="use only this many random rows")
     add(
         "--seed",
@@ -113,10 +186,18 @@ def command_parser() -> argparse.ArgumentParser:
         help="fixes the folds and all random draws (default: 0)",
     )
     add(
-        "--budget", type=_at_least(float, 1), default=30, metavar="SECONDS", help="time for --design auto (default: 30)"
+        "--budget",
+        type=_at_least(float, 1),
+        default=30,
+        metavar="SECONDS",
+        help="time for --design auto (default: 30)",
     )
     add("--scheduler", metavar="ADDRESS", help="run the fits on this Dask scheduler")
-    add("--export", metavar="M.pkl", help="write the model as a pickle, or as .py and .npz if the name ends in .py")
+    add(
+        "--export",
+        metavar="M.pkl",
+        help="write the model as a pickle, or as .py and .npz if the name ends in .py",
+    )
     add("--weights", metavar="W.csv", help="write each row's weight in the design's first AdaBoost")
     add("--project", metavar="P.ewb", help="write a project that the window opens")
     add("--report", metavar="R.html", help="write a report")
@@ -124,7 +205,9 @@ def command_parser() -> argparse.ArgumentParser:
     predict = command("predict", "Score a file with an export or a project.")
     predict.add_argument("model", metavar="MODEL", help="an export (.pkl) or a project (.ewb)")
     _add_data(predict, with_types=False)
-    predict.add_argument("--out", required=True, metavar="OUT.csv", help="a .csv, .tsv or .xlsx file")
+    predict.add_argument(
+        "--out", required=True, metavar="OUT.csv", help="a .csv, .tsv or .xlsx file"
+    )
     predict.add_argument(
         "--match",
         action="append",

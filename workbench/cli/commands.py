@@ -43,7 +43,9 @@ def _read_options(args: Namespace) -> ReadOptions:
         raise UserError(f"'{wrong[0]}' is not a column type. The types are {', '.join(TYPES)}.")
     day_first = None if args.date_order is None else args.date_order == "day-first"
     chosen = args.encoding, args.separator, args.decimal, args.header_row, day_first, args.sheet
-    return ReadOptions(*chosen, gap_words=tuple(args.missing), keep_all_rows=args.keep_all_rows, types=types)
+    return ReadOptions(
+        *chosen, gap_words=tuple(args.missing), keep_all_rows=args.keep_all_rows, types=types
+    )
 
 
 def _roles(args: Namespace, table: Table) -> dict[str, str]:
@@ -62,16 +64,26 @@ def inspect(args: Namespace) -> None:
     if args.out:
         write_rows(args.out, table)
     columns = [
-        {"name": c.name, "type": c.type, "role": "input" if setup.is_input(c) else "ignored", "missing": c.missing}
+        {
+            "name": c.name,
+            "type": c.type,
+            "role": "input" if setup.is_input(c) else "ignored",
+            "missing": c.missing,
+        }
         for c in table.columns
     ]
     _print(
-        args, {"rows": table.rows, "columns": columns, "notices": table.notices}, printing.table_text(table, columns)
+        args,
+        {"rows": table.rows, "columns": columns, "notices": table.notices},
+        printing.table_text(table, columns),
     )
 
 
 def blocks(args: Namespace) -> None:
-    named = [{"name": name, "title": t.title, "help": t.help, "design": t.design} for name, t in templates().items()]
+    named = [
+        {"name": name, "title": t.title, "help": t.help, "design": t.design}
+        for name, t in templates().items()
+    ]
     _print(
         args,
         {"blocks": list(map(printing.block_record, CATALOGUE.values())), "templates": named},
@@ -86,7 +98,9 @@ def _run(args: Namespace, problem: Problem, design: Design | None) -> Run:
 
     with connect(args.scheduler) if args.scheduler else nullcontext() as executor:
         if design is None:
-            return auto_build(problem, args.budget, Cache(), printing.Progress(), executor, started=args.started)
+            return auto_build(
+                problem, args.budget, Cache(), printing.Progress(), executor, started=args.started
+            )
         return Training(problem, design, Cache(), printing.Progress(), executor).run()
 
 
@@ -107,7 +121,11 @@ def train(args: Namespace) -> None:
         sample_rows=args.sample,
     )
     problem = build_problem(table, setup)
-    said = [*table.notices, *problem.notices, *(f.text for f in (require_sound(design, problem) if design else ()))]
+    said = [
+        *table.notices,
+        *problem.notices,
+        *(f.text for f in (require_sound(design, problem) if design else ())),
+    ]
     _say(said)
     run = _run(args, problem, design)
     _say(notice for notice in run.notices if notice not in said)
@@ -130,13 +148,23 @@ def predict(args: Namespace) -> None:
         check_destination(args.out, project.data_paths())
         run = project.run
         if run is None:
-            raise UserError(f"{args.model} holds no trained model. Open it, press Train and save it again.")
+            raise UserError(
+                f"{args.model} holds no trained model. Open it, press Train and save it again."
+            )
         state = model_state(run)
     else:
         state = read_export(args.model)
     scored = score_file(state, args.data, _read_options(args), dict(args.match))
     scored.write(args.out, args.model)
     _say(scored.notices)
-    record = {"rows": scored.rows, "scores": scored.scores and plain_scores(scored.scores), "notices": scored.notices}
+    record = {
+        "rows": scored.rows,
+        "scores": scored.scores and plain_scores(scored.scores),
+        "notices": scored.notices,
+    }
     scores = printing.scores_text("Against its own target", scored.scores)
-    _print(args, record, f"Scored {scored.rows:,} rows into {args.out}." + (scores and f"{scores}\n{SEEN_ROWS}"))
+    _print(
+        args,
+        record,
+        f"Scored {scored.rows:,} rows into {args.out}." + (scores and f"{scores}\n{SEEN_ROWS}"),
+    )

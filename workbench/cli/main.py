@@ -18,7 +18,9 @@ def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("MKL_NUM_THREADS", "1")
     # Users cannot act on a solver's iteration limit. Matched by text: its class would import scikit-learn.
-    warnings.filterwarnings("ignore", message=".*(converge|terminated early)", category=UserWarning, module="sklearn")
+    warnings.filterwarnings(
+        "ignore", message=".*(converge|terminated early)", category=UserWarning, module="sklearn"
+    )
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -31,7 +33,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if not arguments or arguments[0] not in (*COMMANDS, "-h", "--help"):
             file = window_parser().parse_args(arguments).file
             if file and not os.path.exists(file):
-                raise UserError(f"There is no file or command '{file}'. The commands are {', '.join(COMMANDS)}.")
+                raise UserError(
+                    f"There is no file or command '{file}'. The commands are {', '.join(COMMANDS)}."
+                )
             if sys.platform == "linux" and not any(
                 map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
             ):

@@ -69,7 +69,9 @@ def check_outputs(args: Namespace, design: Design | None) -> None:
             )
     blocks = design.root.walk(active_only=True) if design and design.root else ()
     if args.weights and not any(block.kind == "adaboost" for block in blocks):
-        raise UserError("--weights needs an AdaBoost block in the design. Add one, or use --design adaboost.")
+        raise UserError(
+            "--weights needs an AdaBoost block in the design. Add one, or use --design adaboost."
+        )
 
 
 def write_outputs(args: Namespace, run: Run) -> list[str]:

@@ -40,12 +40,15 @@ class Progress:
 def _aligned(rows: Sequence[Sequence[object]]) -> str:
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     return "\n".join(
-        "  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows
+        "  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        for row in rows
     )
 
 
 def table_text(table: Table, columns: list[dict[str, Any]]) -> str:
-    listing = _aligned([("Column", "Type", "Role", "Gaps"), *(tuple(column.values()) for column in columns)])
+    listing = _aligned(
+        [("Column", "Type", "Role", "Gaps"), *(tuple(column.values()) for column in columns)]
+    )
     notices = "".join(f"\nNotice: {notice}" for notice in table.notices)
     return f"{table.name}: {table.rows:,} rows, {len(columns):,} columns\n\n{listing}\n{notices}".rstrip()
 
@@ -66,19 +69,37 @@ def block_record(spec: BlockSpec) -> dict[str, Any]:
         for param in spec.params
     ]
     slots = {
-        key: "many" if slot.many else "one" for key, slot in (("members", spec.members), ("final", spec.final)) if slot
+        key: "many" if slot.many else "one"
+        for key, slot in (("members", spec.members), ("final", spec.final))
+        if slot
     }
-    facts = {"id": spec.id, "name": spec.name, "help": spec.help, "tasks": spec.tasks, "available": spec.available}
+    facts = {
+        "id": spec.id,
+        "name": spec.name,
+        "help": spec.help,
+        "tasks": spec.tasks,
+        "available": spec.available,
+    }
     return facts | {"slots": slots, "params": params}
 
 
 def catalogue_text() -> str:
     lines = []
     for spec in CATALOGUE.values():
-        lines += [f"{spec.id}: {spec.help}", *([] if spec.available else [f"    {spec.how_to_get}"])]
-        lines += [f"    {param.name} = {param.default}  ({param.allowed()})" for param in spec.params]
+        lines += [
+            f"{spec.id}: {spec.help}",
+            *([] if spec.available else [f"    {spec.how_to_get}"]),
+        ]
+        lines += [
+            f"    {param.name} = {param.default}  ({param.allowed()})" for param in spec.params
+        ]
     return "\n".join(
-        [*lines, "", "Templates:", *(f"{name}: {template.help}" for name, template in templates().items())]
+        [
+            *lines,
+            "",
+            "Templates:",
+            *(f"{name}: {template.help}" for name, template in templates().items()),
+        ]
     )
 
 
@@ -94,7 +115,8 @@ def run_record(run: Run) -> dict[str, Any]:
         "scores": plain_scores(run.result.scores),
         "baseline": plain_scores(run.baseline.scores),
         "members": [
-            {"name": run.titles[m.uid], "scores": plain_scores(run.results[m.uid].scores)} for m in run.members
+            {"name": run.titles[m.uid], "scores": plain_scores(run.results[m.uid].scores)}
+            for m in run.members
         ],
         "notices": run.all_notices,
         "verdict": run.verdict(run.problem.leading_metric(None)),
@@ -114,4 +136,6 @@ def run_text(run: Run) -> str:
         f"Predicting '{problem.setup.target}' from {len(problem.rows):,} rows; held-out scores from "
         f"{run.how_checked()}."
     )
-    return f"{opening}\n\n{table}\n\n{run.verdict(names[0])}" + scores_text("On the final test set", run.test_scores())
+    return f"{opening}\n\n{table}\n\n{run.verdict(names[0])}" + scores_text(
+        "On the final test set", run.test_scores()
+    )

@@ -30,10 +30,17 @@ class Job:
     stop: Stop = field(default_factory=Stop)
 
 
-def _serve(kind: str, work: Callable[[Listener], Any], stop: Stop, outbox: deque[tuple[str, Stop, int, Any]]) -> None:
+def _serve(
+    kind: str,
+    work: Callable[[Listener], Any],
+    stop: Stop,
+    outbox: deque[tuple[str, Stop, int, Any]],
+) -> None:
     try:
         with scoped(stop=stop):
-            outbox.append((kind, stop, DONE, work(lambda event: outbox.append((kind, stop, EVENT, event)))))
+            outbox.append(
+                (kind, stop, DONE, work(lambda event: outbox.append((kind, stop, EVENT, event))))
+            )
     except Cancelled:
         outbox.append((kind, stop, CANCELLED, None))
     except Exception as error:
@@ -65,7 +72,10 @@ class Jobs(QObject):
         self.cancel(job.kind)
         self._current[job.kind] = job
         thread = threading.Thread(
-            target=_serve, args=(job.kind, job.work, job.stop, self._outbox), name=THREAD_NAME, daemon=True
+            target=_serve,
+            args=(job.kind, job.work, job.stop, self._outbox),
+            name=THREAD_NAME,
+            daemon=True,
         )
         self._threads[thread] = job
         thread.start()

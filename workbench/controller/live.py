@@ -26,7 +26,9 @@ class Live:
     started: float = field(default_factory=time.monotonic)
     planned: Counter[str] = field(default_factory=Counter)
     ended: Counter[str] = field(default_factory=Counter)
-    under_way: dict[tuple[str, str], float] = field(default_factory=dict)  # (block, split): the share done
+    under_way: dict[tuple[str, str], float] = field(
+        default_factory=dict
+    )  # (block, split): the share done
     seconds: dict[str, float] = field(default_factory=dict)
     lines: dict[str, dict[str, list[list[float]]]] = field(default_factory=dict)
     histories: dict[str, History] = field(default_factory=dict)
@@ -46,9 +48,13 @@ class Live:
         elif isinstance(event, Reported) and isinstance(event.event, History):
             self.histories[event.block] = event.event
         elif isinstance(event, Reported) and isinstance(event.event, Round):
-            self.lines.setdefault(event.block, {}).setdefault(event.split.name, []).append(round_line(event.event))
+            self.lines.setdefault(event.block, {}).setdefault(event.split.name, []).append(
+                round_line(event.event)
+            )
             if (event.block, event.split.name) in self.under_way:
-                self.under_way[event.block, event.split.name] = event.event.number / event.event.total
+                self.under_way[event.block, event.split.name] = (
+                    event.event.number / event.event.total
+                )
 
     def curves(self, block: str) -> dict[str, Array]:
         return {split: np.array(lines) for split, lines in self.lines.get(block, {}).items()}
@@ -70,7 +76,10 @@ class Live:
         if self.budget:
             return min(1.0, (time.monotonic() - self.started) / self.budget)
         each = {block: self.seconds[block] / count for block, count in self.ended.items() if count}
-        sizes = {block: count * each.get(block, max(each.values(), default=1)) for block, count in self.planned.items()}
+        sizes = {
+            block: count * each.get(block, max(each.values(), default=1))
+            for block, count in self.planned.items()
+        }
         return (
             sum(size * self.share(block) for block, size in sizes.items()) / sum(sizes.values())
             if any(sizes.values())
@@ -87,4 +96,8 @@ class Live:
         if not self.planned and not self.budget:
             return "Training…"
         left = elapsed * (1 - done) / done if done > 0.01 and elapsed > 1 else 0
-        return f"{text} · about {f'{left / 60:.0f} min' if left > 100 else f'{left:.0f} s'} left" if left >= 1 else text
+        return (
+            f"{text} · about {f'{left / 60:.0f} min' if left > 100 else f'{left:.0f} s'} left"
+            if left >= 1
+            else text
+        )

@@ -29,7 +29,12 @@ class Edit(QUndoCommand):
     """Every edit is a document before and a document after. Those of one gesture merge."""
 
     def __init__(
-        self, show: Callable[[Document], None], text: str, before: Document, after: Document, gesture: object
+        self,
+        show: Callable[[Document], None],
+        text: str,
+        before: Document,
+        after: Document,
+        gesture: object,
     ) -> None:
         super().__init__(text.replace("&", "&&"))  # it is shown in a menu
         self.show, self.before, self.after, self.gesture = show, before, after, gesture
@@ -93,13 +98,17 @@ class Session(QObject):
     def edit_design(self, text: str, design: Design, gesture: object = None) -> None:
         self.edit(text, replace(self.document, design=design), gesture)
 
-    def edit_block(self, text: str, uid: str, change: Callable[[Block], Block | None], gesture: object = None) -> None:
+    def edit_block(
+        self, text: str, uid: str, change: Callable[[Block], Block | None], gesture: object = None
+    ) -> None:
         self.edit_design(text, self.design.change(uid, change), gesture)
 
     def edit_setup(self, text: str, **changes: Any) -> None:
         self.edit(text, replace(self.document, setup=replace(self.document.setup, **changes)))
 
-    def set_weight(self, uid: str, weight: float, others: dict[str, float], gesture: object = None) -> None:
+    def set_weight(
+        self, uid: str, weight: float, others: dict[str, float], gesture: object = None
+    ) -> None:
         """Moving one slider makes the vote's weights manual, starting from those that are shown (`others`)."""
 
         def reweigh(vote: Block) -> Block:
@@ -140,7 +149,12 @@ class Session(QObject):
             self._settle(problem, "")
             if table is not None and problem is None:
                 self.jobs.start(
-                    Job("problem", lambda _: build_problem(table, setup), self._settle, failed=self._obstructed)
+                    Job(
+                        "problem",
+                        lambda _: build_problem(table, setup),
+                        self._settle,
+                        failed=self._obstructed,
+                    )
                 )
         self.findings = check(self.design, self.problem)
         if self.block is None:

@@ -19,7 +19,12 @@ from workbench.model.project.project import Project, open_project, save_project
 
 AUTOSAVE_MS = 30_000
 MOST_RECENT = 8
-JOBS_OF_A_PROJECT = ("autosave", "open", "load", "design")  # their results must not reach the next one
+JOBS_OF_A_PROJECT = (
+    "autosave",
+    "open",
+    "load",
+    "design",
+)  # their results must not reach the next one
 Confirm = Callable[[Callable[[], object]], object]  # asks about unsaved work, then goes on or not
 
 
@@ -70,10 +75,14 @@ class Storage(QObject):
 
     @property
     def unsaved(self) -> bool:
-        has_work = self.session.document.holds_work or bool(self.trainer.records) or self.file is not None
+        has_work = (
+            self.session.document.holds_work or bool(self.trainer.records) or self.file is not None
+        )
         return has_work and self._state() != self._saved
 
-    def guarded(self, replace_work: Callable[[Project], object], confirm: Confirm) -> Callable[[Project], None]:
+    def guarded(
+        self, replace_work: Callable[[Project], object], confirm: Confirm
+    ) -> Callable[[Project], None]:
         """For a project that is still loading: edits that are made meanwhile are asked about too."""
         state = self._state()
 
@@ -122,7 +131,10 @@ class Storage(QObject):
         run, self._opened = project.run, self._opened + 1
         for kind in JOBS_OF_A_PROJECT:
             self.session.jobs.cancel(kind)
-        matching = run is not None and Document.of_run(run).for_training() == project.document.for_training()
+        matching = (
+            run is not None
+            and Document.of_run(run).for_training() == project.document.for_training()
+        )
         self.trainer.begin(list(project.records), run)
         self.session.begin(project.document, run.problem if run and matching else None)
         self.file = path
@@ -137,10 +149,14 @@ class Storage(QObject):
             self._recovered = path if recovering else None
             if not recovering:
                 self.remember(path)
-            self.session.said.emit("Recovered your unsaved work." if recovering else f"Opened {path.name}.")
+            self.session.said.emit(
+                "Recovered your unsaved work." if recovering else f"Opened {path.name}."
+            )
 
         self.session.said.emit(f"Opening {path.name}…")
-        self.session.jobs.start(Job("open", lambda _: open_project(path), self.guarded(opened, confirm)))
+        self.session.jobs.start(
+            Job("open", lambda _: open_project(path), self.guarded(opened, confirm))
+        )
 
     def autosave(self) -> None:
         project, state, draft = self._project(), self._state(), self._draft
@@ -154,12 +170,21 @@ class Storage(QObject):
             self.session.said.emit(f"Autosave failed: {error}")
 
         self.session.jobs.start(
-            Job("autosave", lambda _: save_project(project.lightened(), draft), written, failed=failed)
+            Job(
+                "autosave",
+                lambda _: save_project(project.lightened(), draft),
+                written,
+                failed=failed,
+            )
         )
 
     def abandoned(self) -> list[Path]:
         """Autosaves whose window did not close properly, newest first."""
-        found = [path for path in home().glob("recovery-*.ewb") if path != self._draft and _lock(path).tryLock(0)]
+        found = [
+            path
+            for path in home().glob("recovery-*.ewb")
+            if path != self._draft and _lock(path).tryLock(0)
+        ]
         return sorted(found, key=lambda path: -path.stat().st_mtime)
 
     def _discard_drafts(self) -> None:

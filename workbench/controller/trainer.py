@@ -83,7 +83,10 @@ class Trainer(QObject):
 
     @property
     def matches(self) -> bool:
-        return self.run is not None and Document.of_run(self.run).for_training() == self.session.document.for_training()
+        return (
+            self.run is not None
+            and Document.of_run(self.run).for_training() == self.session.document.for_training()
+        )
 
     @property
     def stale(self) -> bool:
@@ -118,17 +121,23 @@ class Trainer(QObject):
 
     def _ready(self, retry: Callable[[], None], needs_design: bool = True) -> Problem | None:
         session = self.session
-        faults = [finding.text for finding in session.findings if finding.stops_training and needs_design]
+        faults = [
+            finding.text for finding in session.findings if finding.stops_training and needs_design
+        ]
         if self.jobs.running("problem"):
             self._waiting = retry
         elif session.problem is None or faults:
-            reason = session.obstacle or ("Open a table first." if session.problem is None else " ".join(faults))
+            reason = session.obstacle or (
+                "Open a table first." if session.problem is None else " ".join(faults)
+            )
             session.failed.emit(UserError(reason))
         elif self.live is None:
             return session.problem
         return None
 
-    def _start(self, live: Live, work: Callable[[Listener], Any], done: Callable[[Any], None]) -> None:
+    def _start(
+        self, live: Live, work: Callable[[Listener], Any], done: Callable[[Any], None]
+    ) -> None:
         def finished(result: Any) -> None:
             self._end(lambda: done(result))
 
@@ -211,7 +220,11 @@ class Trainer(QObject):
 
         self.trials, self.tuned = live.trials, uid
         self.searched = problem
-        self._start(live, work, lambda _: self.session.said.emit(f"Tried {counted(len(live.trials), 'setting')}."))
+        self._start(
+            live,
+            work,
+            lambda _: self.session.said.emit(f"Tried {counted(len(live.trials), 'setting')}."),
+        )
 
     def stop(self) -> None:
         self._waiting = None
@@ -226,14 +239,19 @@ class Trainer(QObject):
     def _trained(self, run: Run) -> None:
         self._record(run, recombined=False)
         trained = f"Trained on {self.foreign_source}" if self.foreign_source else "Trained"
-        self.session.said.emit(f"{trained}: {counted(run.fits_made, 'fit')} in {run.seconds:.1f} s.")
+        self.session.said.emit(
+            f"{trained}: {counted(run.fits_made, 'fit')} in {run.seconds:.1f} s."
+        )
 
     def _record(self, run: Run, recombined: bool) -> None:
         if recombined and self.records and self.records[-1].recombined:
             self.records.pop()  # a slider's every step is not worth a line in the history
         else:
             self._made += 1
-        self.run, self.records = run, within_budget([*self.records, RunRecord.of_run(run, self._made, recombined)])
+        self.run, self.records = (
+            run,
+            within_budget([*self.records, RunRecord.of_run(run, self._made, recombined)]),
+        )
         self.ran.emit()
         self.recorded.emit()
 
@@ -247,14 +265,24 @@ class Trainer(QObject):
             self.run, document = record.run, Document.of_run(record.run)
         elif document.table is not None:
             same_rows = record.rows_digest == document.table.digest(record.setup.target)
-            setup = record.setup if same_rows else replace(record.setup, excluded=(), corrections=(), positive=None)
+            setup = (
+                record.setup
+                if same_rows
+                else replace(record.setup, excluded=(), corrections=(), positive=None)
+            )
             document = Document(document.table, setup, record.design).with_table(document.table)
         self.session.edit(f"Restore {record.name}", document)
         self.ran.emit()
 
     def begin(self, records: list[RunRecord], run: Run | None) -> None:
         self.stop()
-        self.records, self.run, self._made, self.trials, self.failure = records, run, len(records), [], ""
+        self.records, self.run, self._made, self.trials, self.failure = (
+            records,
+            run,
+            len(records),
+            [],
+            "",
+        )
         self.searched = None
         self.ran.emit()
         self.recorded.emit()
@@ -269,15 +297,29 @@ class Trainer(QObject):
         """Count the fits that Train would cost. If there are none, the results follow the edit by themselves."""
         session, document = self.session, self.session.document.for_training()
         if not self.matches:
-            earlier = [r.run for r in self.records if r.run and Document.of_run(r.run).for_training() == document]
+            earlier = [
+                r.run
+                for r in self.records
+                if r.run and Document.of_run(r.run).for_training() == document
+            ]
             self.run = earlier[-1] if earlier else self.run
         problem, design, cache, last = session.problem, session.design, self.cache, self.run
-        if problem is None or self.live or any(finding.stops_training for finding in session.findings):
+        if (
+            problem is None
+            or self.live
+            or any(finding.stops_training for finding in session.findings)
+        ):
             self.jobs.cancel("assess")
             self.fits_needed = None
         else:
             recombine = last is not None and not self.matches
-            self.jobs.follow(Job("assess", lambda _: _assess(problem, design, cache, last, recombine), self._assessed))
+            self.jobs.follow(
+                Job(
+                    "assess",
+                    lambda _: _assess(problem, design, cache, last, recombine),
+                    self._assessed,
+                )
+            )
         self.ran.emit()
 
     def _assessed(self, found: tuple[int | None, Run | None]) -> None:

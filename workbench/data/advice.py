@@ -39,7 +39,11 @@ def _why_ignored(column: Column) -> str:
     if column.type != "number" or column.missing or (values[:1000] % 1).any() or rows < 4:
         return ""
     is_year = 1800 < values[0] < values[-1] < 2200
-    if (named or (rows >= 20 and not is_year)) and values[-1] - values[0] == rows - 1 and (np.diff(values) == 1).all():
+    if (
+        (named or (rows >= 20 and not is_year))
+        and values[-1] - values[0] == rows - 1
+        and (np.diff(values) == 1).all()
+    ):
         return "a row number"
     return "an id" if named and len(pd.unique(values)) >= 0.98 * rows else ""
 
@@ -57,19 +61,25 @@ def with_declared_roles(columns: Sequence[Column], roles: Sequence[str]) -> list
 
 def with_roles(columns: Sequence[Column], notices: list[str]) -> tuple[Column, ...]:
     reasons = [column.why_ignored or _why_ignored(column) for column in columns]
-    if sum(not reason for reason in reasons) < 2:  # then a counting column must be what the table is about
+    if (
+        sum(not reason for reason in reasons) < 2
+    ):  # then a counting column must be what the table is about
         reasons = ["" if reason == "a row number" else reason for reason in reasons]
     for reason in dict.fromkeys(filter(None, reasons)):
         names = [column.name for column, why in zip(columns, reasons, strict=True) if why == reason]
         subject = f"{listed(names, 6)} {'is' if len(names) == 1 else 'are each'}"
-        notices.append(f"{subject} {reason}, so {'it is' if len(names) == 1 else 'they are'} ignored as input.")
+        notices.append(
+            f"{subject} {reason}, so {'it is' if len(names) == 1 else 'they are'} ignored as input."
+        )
     for column, reason in zip(columns, reasons, strict=True):
         if not reason and len(column.levels) > RARE_CODE + 1:
             notices.append(
                 f"'{column.name}' has {len(column.levels):,} categories; all but the {RARE_CODE} "
                 "commonest count as one."
             )
-    return tuple(replace(column, why_ignored=why) for column, why in zip(columns, reasons, strict=True))
+    return tuple(
+        replace(column, why_ignored=why) for column, why in zip(columns, reasons, strict=True)
+    )
 
 
 def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
@@ -78,7 +88,9 @@ def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
         return
     rows, digest = np.arange(len(used[0].values)), np.zeros(len(used[0].values), dtype=np.uint64)
     for at, column in enumerate(used):
-        digest = digest * np.uint64(0x100000001B3) ^ pd.util.hash_array(column.values[rows], categorize=False)
+        digest = digest * np.uint64(0x100000001B3) ^ pd.util.hash_array(
+            column.values[rows], categorize=False
+        )
         if at in (1, 7):  # most rows soon prove to be alone of their kind
             ranked = np.sort(digest)
             alike = pd.Series(digest).isin(ranked[1:][ranked[1:] == ranked[:-1]]).to_numpy()
@@ -91,7 +103,9 @@ def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
 
 
 def suggest_target(table: Table) -> str:
-    usable = [column for column in table.columns if not column.why_ignored and column.type != "date"]
+    usable = [
+        column for column in table.columns if not column.why_ignored and column.type != "date"
+    ]
     named = [column for column in usable if TARGET_NAME.fullmatch(column.name.casefold())]
     declared = [column for column in usable if column.is_declared_target]
     return (declared or named or usable or table.columns)[-1].name
@@ -101,7 +115,11 @@ def infer_task(column: Column) -> str:
     if column.is_coded:
         return "classification"
     distinct = pd.unique(column.values[~column.gaps()])
-    few = len(distinct) <= MOST_INTEGER_CLASSES and not (distinct % 1).any() and 2 * len(distinct) <= len(column.values)
+    few = (
+        len(distinct) <= MOST_INTEGER_CLASSES
+        and not (distinct % 1).any()
+        and 2 * len(distinct) <= len(column.values)
+    )
     return "classification" if few or len(distinct) <= 2 else "regression"
 
 
@@ -112,11 +130,18 @@ def _explained_alone(values: Array, y: Array, n_classes: int) -> float:
     cell = np.searchsorted(cuts, values)
     learn, test, size = cell[::2], cell[1::2], len(cuts) + 1
     if n_classes:
-        counts = np.bincount(learn * n_classes + y[::2], minlength=size * n_classes).reshape(size, n_classes)
-        error, constant = np.mean(counts.argmax(axis=1)[test] != y[1::2]), 1 - np.bincount(y[1::2]).max() / len(test)
+        counts = np.bincount(learn * n_classes + y[::2], minlength=size * n_classes).reshape(
+            size, n_classes
+        )
+        error, constant = (
+            np.mean(counts.argmax(axis=1)[test] != y[1::2]),
+            1 - np.bincount(y[1::2]).max() / len(test),
+        )
     else:
         centred = y - y.mean()
-        means = np.bincount(learn, centred[::2], size) / np.maximum(np.bincount(learn, minlength=size), 1)
+        means = np.bincount(learn, centred[::2], size) / np.maximum(
+            np.bincount(learn, minlength=size), 1
+        )
         error, constant = np.mean((means[test] - centred[1::2]) ** 2), y[1::2].var()
     return float(1 - error / constant) if constant > 0 else 0.0
 
@@ -129,10 +154,16 @@ def _exact_sum(columns: Sequence[Column], rows: Array, y: Array) -> list[str]:
     X, centred = (X - X.mean(axis=0)) / np.maximum(X.std(axis=0), 1e-300), (y - y.mean()) / y.std()
     shares = np.linalg.lstsq(X, centred, rcond=None)[0]
     exact = np.mean((X @ shares - centred) ** 2) < 1e-6
-    return [column.name for column, share in zip(whole, shares, strict=True) if exact and abs(share) > 0.01]
+    return [
+        column.name
+        for column, share in zip(whole, shares, strict=True)
+        if exact and abs(share) > 0.01
+    ]
 
 
-def note_leaks(inputs: Sequence[Column], target: str, rows: Array, y: Array, n_classes: int) -> list[str]:
+def note_leaks(
+    inputs: Sequence[Column], target: str, rows: Array, y: Array, n_classes: int
+) -> list[str]:
     if len(rows) < 40:
         return []
     chosen = np.random.default_rng(0).permutation(len(rows))[:SAMPLE_ROWS]
@@ -141,14 +172,18 @@ def note_leaks(inputs: Sequence[Column], target: str, rows: Array, y: Array, n_c
     if alone := [c.name for c in inputs if _explained_alone(c.values[rows], y, n_classes) > 0.98]:
         return [f"{listed(alone)} alone gives '{target}' away. {advice}"]
     if not n_classes and y.std() > 0 and (parts := _exact_sum(inputs, rows, y)):
-        return [f"'{target}' can be worked out exactly from {listed(parts, 6)}, which gives it away. {advice}"]
+        return [
+            f"'{target}' can be worked out exactly from {listed(parts, 6)}, which gives it away. {advice}"
+        ]
     return []
 
 
 def note_dominant_row(target: Column, rows: Array, y: Array) -> list[str]:
     squares = (y - y.mean()) ** 2
     at = int(squares.argmax())
-    if len(y) < 30 or squares[at] <= squares.sum() / 2:  # in a handful of rows, one often stands out by chance
+    if (
+        len(y) < 30 or squares[at] <= squares.sum() / 2
+    ):  # in a handful of rows, one often stands out by chance
         return []
     return [
         f"Row {rows[at] + 1:,} alone makes {squares[at] / squares.sum():.0%} of the variation in '{target.name}', with "
@@ -164,7 +199,9 @@ def histogram(column: Column, bars: int = 12) -> Array:
     else:
         values = values[~np.isnan(values)]
         counts = (
-            np.bincount(((values - values.min()) / (np.ptp(values) or 1) * (bars - 1e-9)).astype(int))
+            np.bincount(
+                ((values - values.min()) / (np.ptp(values) or 1) * (bars - 1e-9)).astype(int)
+            )
             if len(values)
             else np.zeros(0, int)
         )

@@ -47,7 +47,9 @@ class Reading:
     sheets: tuple[str, ...] = ()
     has_row_names: bool = False  # the header is one name short
     surplus_cells: bool = False  # rows end in a separator that the header lacks
-    as_shown: bool = False  # False where a workbook's 28% would have been 0.28, as in older projects
+    as_shown: bool = (
+        False  # False where a workbook's 28% would have been 0.28, as in older projects
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +86,13 @@ class Column:
     def show(self, value: float) -> str:
         if self.is_coded:
             return self.levels[int(value)] if value >= 0 else ""
-        return "" if np.isnan(value) else date_text(value) if self.type == "date" else number_text(value)
+        return (
+            ""
+            if np.isnan(value)
+            else date_text(value)
+            if self.type == "date"
+            else number_text(value)
+        )
 
     def text(self, row: int) -> str:
         return self.show(self.values[row])
@@ -127,5 +135,7 @@ class Table:
             return self.by_name[name]
         alike = [column for column in self.columns if name_key(column.name) == name_key(name)]
         if len(alike) != 1:
-            raise UserError(f"{self.name} has no column '{name}'. Its columns are {listed(self.by_name, 30)}.")
+            raise UserError(
+                f"{self.name} has no column '{name}'. Its columns are {listed(self.by_name, 30)}."
+            )
         return alike[0]

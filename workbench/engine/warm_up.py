@@ -13,7 +13,12 @@ def warm_up() -> None:
     X = np.random.default_rng(0).normal(size=(40, 2))
     y = (X[:, 0] * X[:, 1] > 0).astype(int)
     stopping = GradientBoostingRegressor(n_estimators=2, early_stopping=True)
-    models = DecisionTreeClassifier(), DecisionTreeRegressor(), AdaBoostClassifier(n_estimators=2), stopping
+    models = (
+        DecisionTreeClassifier(),
+        DecisionTreeRegressor(),
+        AdaBoostClassifier(n_estimators=2),
+        stopping,
+    )
     with scoped(listener=lambda *_: None, threads=1):
         map_parallel(lambda model: model.fit(X, y).predict(X), models)
 

@@ -22,7 +22,9 @@ NO_WORKER_SECONDS = 30
 POLL_SECONDS = 0.05
 
 
-def _fit_remotely(estimator: Any, data: Dataset, split: Split, keep_model: bool, watched: bool, version: str) -> Fit:
+def _fit_remotely(
+    estimator: Any, data: Dataset, split: Split, keep_model: bool, watched: bool, version: str
+) -> Fit:
     from distributed import get_worker
 
     if version != __version__:
@@ -48,7 +50,9 @@ class _Cluster:
     def _dataset(self, data: Dataset) -> Any:
         # As a task, not scattered: the scheduler then keeps a copy to send again if the workers that hold it die.
         if data.key not in self.sent:
-            self.sent[data.key] = self.client.submit(_same, _Parcel(data), key=f"dataset-{data.key}")
+            self.sent[data.key] = self.client.submit(
+                _same, _Parcel(data), key=f"dataset-{data.key}"
+            )
         return self.sent[data.key]
 
     def __call__(self, plan: Plan, requests: Sequence[Request]) -> None:
@@ -56,7 +60,9 @@ class _Cluster:
             self.software.require(request.recipe.estimator for request in requests)
             self._run(plan, requests)
         except OSError:
-            raise UserError(f"The scheduler at {self.address} was lost. Train again when it is back.") from None
+            raise UserError(
+                f"The scheduler at {self.address} was lost. Train again when it is back."
+            ) from None
 
     def _run(self, plan: Plan, requests: Sequence[Request]) -> None:
         data = self._dataset(plan.data)
@@ -77,7 +83,9 @@ class _Cluster:
                 for future in [future for future in waiting if future.done()]:
                     request = waiting.pop(future)
                     if future.cancelled():
-                        raise UserError(f"The scheduler at {self.address} was lost. Train again when it is back.")
+                        raise UserError(
+                            f"The scheduler at {self.address} was lost. Train again when it is back."
+                        )
                     try:
                         fit = future.result()
                     except Exception as error:
@@ -87,7 +95,9 @@ class _Cluster:
                 if self.client.status == "running" and self.software.check_workers():
                     staffed = time.monotonic()
                 elif time.monotonic() - staffed > NO_WORKER_SECONDS:
-                    raise UserError(f"The scheduler at {self.address} has no workers. Start some, or train without it.")
+                    raise UserError(
+                        f"The scheduler at {self.address} has no workers. Start some, or train without it."
+                    )
         finally:
             for future in waiting:
                 future.release()

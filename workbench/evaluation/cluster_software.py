@@ -71,7 +71,9 @@ def _judge(machine: str, name: str, answer: object) -> None:
         reason = " ".join(str(answer).split())
         raise UserError(f"{machine} could not load a package ({reason}). Mend it {WAY_OUT}")
     if name == VERSION and answer != __version__:
-        raise UserError(f"{machine} has Ensemble Workbench {answer}. Install {__version__} {WAY_OUT}")
+        raise UserError(
+            f"{machine} has Ensemble Workbench {answer}. Install {__version__} {WAY_OUT}"
+        )
 
 
 def _is_lost_connection(answer: object) -> bool:

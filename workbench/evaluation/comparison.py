@@ -47,7 +47,9 @@ def compare(
         freedom = len(differences) - 1
     else:
         rows = scored_rows(data, folds)
-        variance, freedom = _resampled_variance(first.answer, second.answer, metric, data, rows, positive)
+        variance, freedom = _resampled_variance(
+            first.answer, second.answer, metric, data, rows, positive
+        )
     if len(differences) > 1:
         variance *= _overlap_factor(data, folds, len(differences))
 
@@ -57,7 +59,9 @@ def compare(
     return Difference(mean=mean, low=low, high=high, share_of_rows=share_of_rows)
 
 
-def _silenced(result: Result, rows: Array, data: Dataset, folds: Sequence[int], positive: int) -> Result:
+def _silenced(
+    result: Result, rows: Array, data: Dataset, folds: Sequence[int], positive: int
+) -> Result:
     answer = result.answer._replace(labels=np.where(rows, ABSTAIN, result.answer.predictions))
     return result_of(by_folds(answer, data, folds), data, folds, positive)
 

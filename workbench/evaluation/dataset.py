@@ -48,7 +48,8 @@ class Dataset:
     @cached_property
     def key(self) -> str:
         digest = hashlib.sha1(
-            repr((self.X.shape, self.n_classes, self.features, self.seed)).encode(), usedforsecurity=False
+            repr((self.X.shape, self.n_classes, self.features, self.seed)).encode(),
+            usedforsecurity=False,
         )
         for array in (self.X, self.y, self.fold, self.groups, self.times):
             digest.update(b"-" if array is None else np.ascontiguousarray(array).data)
@@ -82,7 +83,9 @@ class Dataset:
 
     def _fresh(self, rows: Array) -> list[tuple[Array, Array]]:
         strata = self.y[rows] if self.n_classes else np.zeros(len(rows))
-        groups, times = (None if values is None else values[rows] for values in (self.groups, self.times))
+        groups, times = (
+            None if values is None else values[rows] for values in (self.groups, self.times)
+        )
         pairs = divide(strata, groups, times, FRESH_FOLDS, self.seed)
         if not pairs:
             raise UserError(
@@ -99,7 +102,9 @@ class Dataset:
     def answered_rows(self, split: Split) -> Array:
         """The held-out rows on which a fit on `split` is asked, in order."""
         if split.fresh:
-            return self._fresh(self.training_rows(Split(split.left_out, split.fresh[:-1])))[split.fresh[-1]][1]
+            return self._fresh(self.training_rows(Split(split.left_out, split.fresh[:-1])))[
+                split.fresh[-1]
+            ][1]
         if self.times is not None or len(split.left_out) < 2:
             return self.rows_of(min(split.left_out, default=HIDDEN))
         return np.flatnonzero(np.isin(self.fold, list(split.left_out)))
@@ -109,7 +114,10 @@ class Dataset:
         remaining = [fold for fold in range(self.n_folds) if fold not in split.left_out]
         if split.fresh or len(remaining) < FRESH_FOLDS:
             pairs = self._fresh(self.training_rows(split))
-            return [(Split(split.left_out, (*split.fresh, at)), test) for at, (_, test) in enumerate(pairs)]
+            return [
+                (Split(split.left_out, (*split.fresh, at)), test)
+                for at, (_, test) in enumerate(pairs)
+            ]
         if self.times is not None:
             return [(self.outer(fold), self.rows_of(fold)) for fold in remaining[1:]]
         return [(Split(split.left_out | {fold}), self.rows_of(fold)) for fold in remaining]

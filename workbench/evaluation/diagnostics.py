@@ -38,7 +38,9 @@ def sweep(probability: Array, is_positive: Array) -> Sweep:
 def calibration(probability: Array, is_positive: Array) -> tuple[Array, Array]:
     """For groups of equal size: the mean probability, and the share that really was positive."""
     groups = np.array_split(np.argsort(probability), min(CALIBRATION_BINS, len(probability)))
-    return np.array([probability[g].mean() for g in groups]), np.array([is_positive[g].mean() for g in groups])
+    return np.array([probability[g].mean() for g in groups]), np.array(
+        [is_positive[g].mean() for g in groups]
+    )
 
 
 def _votes(answers: Sequence[Answer]) -> Array:
@@ -48,19 +50,26 @@ def _votes(answers: Sequence[Answer]) -> Array:
 def disagreement(answers: Sequence[Answer]) -> Array:
     """For each row, how far the members' probabilities or numbers are from their mean."""
     said = np.array([answer.values for answer in answers])
-    return np.abs(said - said.mean(axis=0)).sum(axis=2).mean(axis=0) / (1 if answers[0].labels is None else 2)
+    return np.abs(said - said.mean(axis=0)).sum(axis=2).mean(axis=0) / (
+        1 if answers[0].labels is None else 2
+    )
 
 
 def dissent(member: Answer, others: Sequence[Answer]) -> float:
     """The mean share of rows on which a member differs from another, or for numbers their mean distance."""
     gaps = [np.abs(member.predictions - other.predictions) for other in others]
-    return float(np.mean([gap.mean() if member.labels is None else (gap > 0).mean() for gap in gaps] or [0]))
+    return float(
+        np.mean([gap.mean() if member.labels is None else (gap > 0).mean() for gap in gaps] or [0])
+    )
 
 
 def coverage_curve(answers: Sequence[Answer], y: Array) -> tuple[Array, Array, Array]:
     """If an answer needed that many agreeing members: the number, the share of rows answered, and their accuracy."""
     votes = _votes(answers)
-    support, right = votes.max(axis=1), (votes + 1e-6 * sum(a.values for a in answers)).argmax(axis=1) == y
+    support, right = (
+        votes.max(axis=1),
+        (votes + 1e-6 * sum(a.values for a in answers)).argmax(axis=1) == y,
+    )
     needed = np.unique(support)
     return (
         needed,
@@ -72,7 +81,9 @@ def coverage_curve(answers: Sequence[Answer], y: Array) -> tuple[Array, Array, A
 def error_band(curves: Sequence[Array], column: int) -> tuple[Array, Array, Array, Array]:
     """Rounds, and the lowest, mean and highest value over the fits. A fit that has ended keeps its last value."""
     longest = max(curves, key=len)
-    padded = np.array([np.pad(curve[:, column], (0, len(longest) - len(curve)), mode="edge") for curve in curves])
+    padded = np.array(
+        [np.pad(curve[:, column], (0, len(longest) - len(curve)), mode="edge") for curve in curves]
+    )
     return longest[:, 0], padded.min(axis=0), padded.mean(axis=0), padded.max(axis=0)
 
 
@@ -89,4 +100,6 @@ def projection(X: Array) -> Array:
 
     axes = np.linalg.svd(standard(sample[:1_000]), full_matrices=False)[2][:2].T
     axes = np.pad(axes, ((0, 0), (0, 2 - axes.shape[1])))
-    return np.concatenate([standard(X[start : start + 20_000]) @ axes for start in range(0, len(X), 20_000)])
+    return np.concatenate(
+        [standard(X[start : start + 20_000]) @ axes for start in range(0, len(X), 20_000)]
+    )

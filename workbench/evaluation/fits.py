@@ -43,7 +43,14 @@ LINE = RESIDUALS + 5
 
 def round_line(event: Round) -> list[float]:
     errors = [event.training, event.held_out, event.out_of_bag]
-    return [event.number, event.total, *errors, event.alpha, event.weighted_error, *(event.residuals or [np.nan] * 5)]
+    return [
+        event.number,
+        event.total,
+        *errors,
+        event.alpha,
+        event.weighted_error,
+        *(event.residuals or [np.nan] * 5),
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +85,9 @@ class Recorder:
         return tuple(
             Trace(
                 path,
-                np.array([round_line(event) for event in events if isinstance(event, Round)]).reshape(-1, LINE),
+                np.array(
+                    [round_line(event) for event in events if isinstance(event, Round)]
+                ).reshape(-1, LINE),
                 tuple(dict.fromkeys(event for event in events if isinstance(event, str)))[:3],
                 next((event for event in reversed(events) if isinstance(event, History)), None),
                 next((event.rounds for event in events if isinstance(event, KeptRounds)), None),
@@ -88,8 +97,12 @@ class Recorder:
 
 
 @contextmanager
-def fitting(data: Dataset, rows: Array, split: Split, recorder: Recorder, watched: bool) -> Iterator[None]:
-    groups, times = (None if values is None else values[rows] for values in (data.groups, data.times))
+def fitting(
+    data: Dataset, rows: Array, split: Split, recorder: Recorder, watched: bool
+) -> Iterator[None]:
+    groups, times = (
+        None if values is None else values[rows] for values in (data.groups, data.times)
+    )
     with scoped(
         listener=recorder,
         watched=watched,
@@ -111,17 +124,25 @@ def fit_once(
     watched: bool,
     forward: Callable[[MemberPath, Any], None],
 ) -> Fit:
-    from workbench.engine.core.members import answer_of, fit_member, to_node  # scikit-learn stays out of start-up
+    from workbench.engine.core.members import (  # scikit-learn stays out of start-up
+        answer_of,
+        fit_member,
+        to_node,
+    )
 
     started, recorder = time.perf_counter(), Recorder(forward)
     rows, answered = data.training_rows(split), data.answered_rows(split)
     sample = data.sample(rows)
     shown = answered[:: 1 + len(answered) // HELD_OUT_CURVE_ROWS]
-    held_out = None if split == ALL_ROWS else (data.X[shown], data.y[shown])  # the final test set stays hidden
+    held_out = (
+        None if split == ALL_ROWS else (data.X[shown], data.y[shown])
+    )  # the final test set stays hidden
     with fitting(data, rows, split, recorder, watched), scoped(held_out=held_out):
         model = fit_member(estimator, sample)
         cut_short = current().stop.keeping and bool(recorder.events or not watched)
-    require_converged(answer_of(model, sample.X[probed_rows(len(sample))], sample.classes), sample.y)
+    require_converged(
+        answer_of(model, sample.X[probed_rows(len(sample))], sample.classes), sample.y
+    )
     answer = None
     if len(answered):
         answer = answer_of(model, data.X[answered], sample.classes)

@@ -95,7 +95,16 @@ def metrics_for(n_classes: int) -> list[str]:
     if not n_classes:
         return ["r2", "rmse", "mae"]
     if n_classes == 2:
-        return ["auc", "accuracy", "recall", "precision", "f1", "balanced_accuracy", "log_loss", "brier"]
+        return [
+            "auc",
+            "accuracy",
+            "recall",
+            "precision",
+            "f1",
+            "balanced_accuracy",
+            "log_loss",
+            "brier",
+        ]
     return ["accuracy", "balanced_accuracy", "f1", "auc", "log_loss", "brier"]
 
 
@@ -106,7 +115,10 @@ def shown_metrics(scores: Scores) -> list[str]:
 
 
 def scores_in_words(scores: Scores) -> str:
-    return ", ".join(f"{METRICS[name].title} {METRICS[name].show(scores[name])}" for name in shown_metrics(scores))
+    return ", ".join(
+        f"{METRICS[name].title} {METRICS[name].show(scores[name])}"
+        for name in shown_metrics(scores)
+    )
 
 
 def confusion(labels: Array, y: Array, n_classes: int) -> Array:
@@ -119,7 +131,10 @@ def auc(score: Array, is_positive: Array) -> float:
     positives, negatives = np.sort(score[is_positive]), np.sort(score[~is_positive])
     if not len(positives) or not len(negatives):
         return np.nan
-    beaten = np.searchsorted(negatives, positives, "left").sum() + np.searchsorted(negatives, positives, "right").sum()
+    beaten = (
+        np.searchsorted(negatives, positives, "left").sum()
+        + np.searchsorted(negatives, positives, "right").sum()
+    )
     return float(beaten / 2 / len(positives) / len(negatives))
 
 

@@ -37,7 +37,9 @@ class Recipe:
     name: str
     estimator: Any
     members: tuple[Recipe, ...] = ()  # if any, `estimator` only combines them
-    blocks: dict[MemberPath, str] = field(default_factory=dict)  # the design's id for each block within `estimator`
+    blocks: dict[MemberPath, str] = field(
+        default_factory=dict
+    )  # the design's id for each block within `estimator`
     stops_early: bool = False  # if so, its fit on all rows takes its rounds from the folds
 
     def walk(self) -> Iterator[Recipe]:
@@ -64,8 +66,12 @@ class Executor(Protocol):
 
 def failure_of(recipe: Recipe, error: Exception) -> Exception:
     if isinstance(error, MemoryError):
-        return UserError(f"{recipe.name} ran out of memory. Make it smaller, or train on a sample of the rows.")
-    return UserError(f"{recipe.name} could not be trained: {str(error).strip().rstrip('.')}. Change or remove it.")
+        return UserError(
+            f"{recipe.name} ran out of memory. Make it smaller, or train on a sample of the rows."
+        )
+    return UserError(
+        f"{recipe.name} could not be trained: {str(error).strip().rstrip('.')}. Change or remove it."
+    )
 
 
 def _require_sound_combination(combiner: Any, evidence: Evidence) -> None:
@@ -102,7 +108,9 @@ class Plan:
 
     def _known(self, recipe: Recipe, split: Split, with_model: bool) -> Fit | None:
         key = self.key(recipe, split)
-        fit = self.fits.get(key) or (None if key in self._set_aside else self.cache.get(key) or self.known.get(key))
+        fit = self.fits.get(key) or (
+            None if key in self._set_aside else self.cache.get(key) or self.known.get(key)
+        )
         if fit is None or (with_model and fit.model is None):
             return None
         self.fits[key] = fit
@@ -110,7 +118,9 @@ class Plan:
 
     def _requests(self, recipe: Recipe, split: Split, keep_model: bool) -> Iterator[Request]:
         if not recipe.members:
-            yield Request(recipe, split, keep_model or split in self._watched, split in self._watched)
+            yield Request(
+                recipe, split, keep_model or split in self._watched, split in self._watched
+            )
             return
         needs = recipe.estimator._needs()
         inner = [inner for inner, _ in self.data.inner(split)] if needs == HELD_OUT else []
@@ -128,7 +138,8 @@ class Plan:
                 if not self._known(*request[:3]) and (key not in found or request.keep_model):
                     found[key] = request
         return sorted(
-            found.values(), key=lambda r: (not r.watched, len(r.split.left_out) > 0, sorted(r.split.left_out))
+            found.values(),
+            key=lambda r: (not r.watched, len(r.split.left_out) > 0, sorted(r.split.left_out)),
         )
 
     def accept(self, request: Request, fit: Fit) -> None:
@@ -140,13 +151,22 @@ class Plan:
         self.on_event(Ended(request.recipe.blocks[()], request.split, fit.seconds))
 
     def _forward(self, recipe: Recipe, split: Split) -> Callable[[MemberPath, Any], None]:
-        return lambda path, event: self.on_event(Reported(recipe.blocks.get(path, recipe.blocks[()]), split, event))
+        return lambda path, event: self.on_event(
+            Reported(recipe.blocks.get(path, recipe.blocks[()]), split, event)
+        )
 
     def _fit(self, request: Request) -> Fit:
         recipe, split, keep_model, watched = request
         self.on_event(Began(recipe.blocks[()], split))
         try:
-            return fit_once(recipe.estimator, self.data, split, keep_model, watched, self._forward(recipe, split))
+            return fit_once(
+                recipe.estimator,
+                self.data,
+                split,
+                keep_model,
+                watched,
+                self._forward(recipe, split),
+            )
         except Exception as error:
             raise failure_of(recipe, error) from error
 
@@ -163,7 +183,10 @@ class Plan:
         if self.executor is not None and requests:
             self.executor(self, requests)
         else:
-            map_parallel(lambda request: None if stop.keeping else self.accept(request, self._fit(request)), requests)
+            map_parallel(
+                lambda request: None if stop.keeping else self.accept(request, self._fit(request)),
+                requests,
+            )
 
     def _fold_fits(self, recipe: Recipe) -> list[Fit]:
         """One for each scored fold. After "Stop and keep" has left that incomplete, at most the first."""
@@ -188,7 +211,9 @@ class Plan:
         return with_fixed_rounds(recipe.estimator, rounds) if rounds else recipe.estimator
 
     def _settled(self, request: Request) -> Request:
-        return request._replace(recipe=replace(request.recipe, estimator=self._final_estimator(request.recipe)))
+        return request._replace(
+            recipe=replace(request.recipe, estimator=self._final_estimator(request.recipe))
+        )
 
     def set_aside(self, recipe: Recipe, split: Split) -> None:
         self._set_aside.add(key := self.key(recipe, split))
@@ -220,14 +245,21 @@ class Plan:
         order = np.argsort(rows)
         places = [np.searchsorted(self.data.answered_rows(part), test) for part, test in inner]
         answers = [
-            join_answers([self.answer(recipe, part).take(at) for (part, _), at in zip(inner, places, strict=True)])
+            join_answers(
+                [
+                    self.answer(recipe, part).take(at)
+                    for (part, _), at in zip(inner, places, strict=True)
+                ]
+            )
             for recipe in recipes
         ]
         return rows[order], [answer.take(order) for answer in answers]
 
     def _combine(self, recipe: Recipe, split: Split) -> Fit:
         data = self.data
-        combiner = copy.copy(self._final_estimator(recipe) if split == ALL_ROWS else recipe.estimator)
+        combiner = copy.copy(
+            self._final_estimator(recipe) if split == ALL_ROWS else recipe.estimator
+        )
         needs = combiner._needs()
         if data.n_classes:
             combiner.classes_ = np.arange(data.n_classes)
@@ -237,7 +269,9 @@ class Plan:
             evidence = Evidence(data.sample(rows, with_inputs), answers)
         elif needs == TRAINING:
             sample = data.sample(rows := data.training_rows(split))
-            evidence = Evidence(sample, [answer_compiled(self.model(m, split), sample.X) for m in recipe.members])
+            evidence = Evidence(
+                sample, [answer_compiled(self.model(m, split), sample.X) for m in recipe.members]
+            )
         answered = data.answered_rows(split)
         said = [self.answer(member, split) for member in recipe.members] if len(answered) else []
         started, recorder = time.perf_counter(), Recorder(self._forward(recipe, split))
@@ -246,7 +280,9 @@ class Plan:
                 combiner._learn(evidence)
             if evidence is not None:
                 _require_sound_combination(combiner, evidence)
-            answer = combiner._combine(said, data.X[answered] if with_inputs else None) if said else None
+            answer = (
+                combiner._combine(said, data.X[answered] if with_inputs else None) if said else None
+            )
         except Exception as error:
             raise failure_of(recipe, error) from error
         return Fit(answer, combiner._describe(), time.perf_counter() - started, recorder.traces())
@@ -260,9 +296,9 @@ class Plan:
             current().stop.check()
             # Only what was learned is worth keeping, and only if no member was cut short.
             lasting = recipe.estimator._needs() is not None and not current().stop.keeping
-            self._combined[key] = (self._known(recipe, split, True) if lasting else None) or self._combine(
-                recipe, split
-            )
+            self._combined[key] = (
+                self._known(recipe, split, True) if lasting else None
+            ) or self._combine(recipe, split)
             if lasting:
                 self.fits[key] = self._combined[key]
                 self.cache.put(key, self._combined[key])
@@ -276,7 +312,11 @@ class Plan:
     def model(self, recipe: Recipe, split: Split) -> Node:
         node = self.fit(recipe, split).model
         assert node is not None
-        return {**node, "members": [self.model(member, split) for member in recipe.members]} if recipe.members else node
+        return (
+            {**node, "members": [self.model(member, split) for member in recipe.members]}
+            if recipe.members
+            else node
+        )
 
     def seconds(self, recipe: Recipe, split: Split) -> float:
         return sum(self.fit(part, split).seconds for part in recipe.walk())

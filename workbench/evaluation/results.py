@@ -36,11 +36,25 @@ def scored_rows(data: Dataset, folds: Sequence[int]) -> Array:
 
 
 def result_of(
-    answers: Sequence[Answer], data: Dataset, folds: Sequence[int], positive: int, seconds: float = 0
+    answers: Sequence[Answer],
+    data: Dataset,
+    folds: Sequence[int],
+    positive: int,
+    seconds: float = 0,
 ) -> Result:
-    each = [score(answer, data.y[data.rows_of(fold)], positive) for answer, fold in zip(answers, folds, strict=True)]
-    by_fold, joined = {name: np.array([scores[name] for scores in each]) for name in each[0]}, join_answers(answers)
-    means = {name: float(np.nanmean(values)) for name, values in by_fold.items() if np.isfinite(values).any()}
+    each = [
+        score(answer, data.y[data.rows_of(fold)], positive)
+        for answer, fold in zip(answers, folds, strict=True)
+    ]
+    by_fold, joined = (
+        {name: np.array([scores[name] for scores in each]) for name in each[0]},
+        join_answers(answers),
+    )
+    means = {
+        name: float(np.nanmean(values))
+        for name, values in by_fold.items()
+        if np.isfinite(values).any()
+    }
     if len(means) < len(by_fold):  # folds too small to be scored one by one
         means = score(joined, data.y[scored_rows(data, folds)], positive) | means
     return Result(joined, by_fold, means, seconds)
@@ -48,4 +62,6 @@ def result_of(
 
 def by_folds(answer: Answer, data: Dataset, folds: Sequence[int]) -> list[Answer]:
     ends = np.cumsum([len(data.rows_of(fold)) for fold in folds])
-    return [answer.take(slice(start, end)) for start, end in zip([0, *ends[:-1]], ends, strict=True)]
+    return [
+        answer.take(slice(start, end)) for start, end in zip([0, *ends[:-1]], ends, strict=True)
+    ]

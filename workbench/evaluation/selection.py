@@ -27,7 +27,9 @@ def _parts(data: Dataset, folds: Sequence[int], rows: Array) -> Array:
     return deal_folds(np.zeros(len(rows)), groups, folds=2, seed=0)
 
 
-def cross_selected(answers: Sequence[Answer], data: Dataset, folds: Sequence[int], positive: int) -> Result:
+def cross_selected(
+    answers: Sequence[Answer], data: Dataset, folds: Sequence[int], positive: int
+) -> Result:
     """Each part of the held-out rows is answered with weights that were chosen on the other parts."""
     rows = scored_rows(data, folds)
     parts = _parts(data, folds, rows)

@@ -35,8 +35,15 @@ def _committee(data: Dataset, rows: int) -> list[object]:
     }
     if not data.n_classes:
         return [ExtraTreesRegressor(**forest, **shared), LinearRegressor(**shared)]
-    judges: list[object] = [ExtraTreesClassifier(**forest, **shared), LinearClassifier(C=0.3, **shared)]
-    return [*judges, NeighboursClassifier(n_neighbors=7, **shared)] if rows <= NEIGHBOUR_ROWS else judges
+    judges: list[object] = [
+        ExtraTreesClassifier(**forest, **shared),
+        LinearClassifier(C=0.3, **shared),
+    ]
+    return (
+        [*judges, NeighboursClassifier(n_neighbors=7, **shared)]
+        if rows <= NEIGHBOUR_ROWS
+        else judges
+    )
 
 
 def judging_folds(data: Dataset, rows: Array) -> list[tuple[Array, Array]]:

@@ -30,7 +30,10 @@ class Answer(NamedTuple):
 def join_answers(answers: Sequence[Answer]) -> Answer:
     if len(answers) == 1:
         return answers[0]
-    parts = [None if any(piece is None for piece in part) else np.concatenate(part) for part in zip(*answers)]
+    parts = [
+        None if any(piece is None for piece in part) else np.concatenate(part)
+        for part in zip(*answers)
+    ]
     return Answer(*parts)  # type: ignore[arg-type]
 
 

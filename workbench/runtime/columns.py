@@ -30,21 +30,45 @@ from .reading.cells import (
     unguarded,
     with_flags,
 )
-from .reading.dates import date_part, date_text, order_evidence, order_text, read_dates, read_serials
+from .reading.dates import (
+    date_part,
+    date_text,
+    order_evidence,
+    order_text,
+    read_dates,
+    read_serials,
+)
 from .reading.durations import read_duration, with_durations
 from .reading.percents import SCALED_MARK, on_training_scale
 
 RARE_CODE = 254  # a tree tells 255 categories apart, so the rarest share the last code
-# fmt: off
-PANDAS_GAP_WORDS = frozenset({
-    "NA", "N/A", "n/a", "NaN", "nan", "-NaN", "-nan", "None", "NULL", "null", "<NA>", "#NA", "#N/A N/A",
-    "1.#IND", "1.#QNAN", "-1.#IND", "-1.#QNAN",
-})
-# fmt: on
+PANDAS_GAP_WORDS = frozenset(
+    {
+        "NA",
+        "N/A",
+        "n/a",
+        "NaN",
+        "nan",
+        "-NaN",
+        "-nan",
+        "None",
+        "NULL",
+        "null",
+        "<NA>",
+        "#NA",
+        "#N/A N/A",
+        "1.#IND",
+        "1.#QNAN",
+        "-1.#IND",
+        "-1.#QNAN",
+    }
+)
 
 
 class MissingColumnsError(UserError):
-    def __init__(self, message: str, missing: Sequence[str] = (), spare: Sequence[str] = ()) -> None:
+    def __init__(
+        self, message: str, missing: Sequence[str] = (), spare: Sequence[str] = ()
+    ) -> None:
         super().__init__(message)
         self.missing, self.spare = list(missing), list(spare)
 
@@ -53,7 +77,9 @@ def find_column(name: str, present: Sequence[Any], source: str) -> int | None:
     for key in (str, lambda label: text_key(str(label)), name_key):
         found = [at for at, label in enumerate(present) if key(label) == key(name)]
         if len(found) > 1:
-            raise UserError(f"{source} has {len(found)} columns that could be '{name}'. Rename or remove all but one.")
+            raise UserError(
+                f"{source} has {len(found)} columns that could be '{name}'. Rename or remove all but one."
+            )
         if found:
             return found[0]
     return None
@@ -67,18 +93,31 @@ def match_columns(names: Sequence[str], present: Sequence[Any], source: str) -> 
     ]
     if list(present) == list(range(len(present))) and not set(names) <= set(labels):
         labels = [f"column_{at + 1}" for at in range(len(present))]  # pandas.read_csv(header=None)
-    exact = {label: at for at, label in enumerate(labels)} if len(set(labels)) == len(labels) else {}
+    exact = (
+        {label: at for at, label in enumerate(labels)} if len(set(labels)) == len(labels) else {}
+    )
     found = {name: exact[name] for name in names if name in exact}
     unclaimed = ["\0" if label in found else label for label in labels]
     for name in names:
         at = None if name in found else find_column(name, unclaimed, source)
         if at is not None:
             found[name], unclaimed[at] = at, "\0"
-    missing, spare = [name for name in names if name not in found], [x for x in unclaimed if x != "\0"]
+    missing, spare = (
+        [name for name in names if name not in found],
+        [x for x in unclaimed if x != "\0"],
+    )
     if missing:
         near = difflib.get_close_matches(missing[0], spare, n=1, cutoff=0.5)
-        subject = f"Column '{missing[0]}' is" if len(missing) == 1 else f"Columns {listed(missing, 8)} are"
-        advice = f"It has '{near[0]}'; rename or match that if it is the same." if near else "Add or rename it."
+        subject = (
+            f"Column '{missing[0]}' is"
+            if len(missing) == 1
+            else f"Columns {listed(missing, 8)} are"
+        )
+        advice = (
+            f"It has '{near[0]}'; rename or match that if it is the same."
+            if near
+            else "Add or rename it."
+        )
         raise MissingColumnsError(f"{subject} missing from {source}. {advice}", missing, spare)
     return [found[name] for name in names]
 
@@ -86,7 +125,10 @@ def match_columns(names: Sequence[str], present: Sequence[Any], source: str) -> 
 def _distinct_texts(cells: pd.Series) -> tuple[Array, list[str]]:
     """Codes (-1 for pandas' gaps) and their texts, so that each distinct cell is read once."""
     codes, distinct = pd.factorize(cells)
-    return codes, [number_text(x) if isinstance(x, float) and np.isfinite(x) else str(x).strip() for x in distinct]
+    return codes, [
+        number_text(x) if isinstance(x, float) and np.isfinite(x) else str(x).strip()
+        for x in distinct
+    ]
 
 
 def _decimal_mark(spec: Node, texts: Sequence[str], notices: list[str]) -> str:
@@ -96,12 +138,16 @@ def _decimal_mark(spec: Node, texts: Sequence[str], notices: list[str]) -> str:
 
     def misfit(mark: str) -> tuple[int, bool]:
         values = read_numbers(texts, mark)
-        return int(((values < spec["low"]) | (values > spec["high"])).sum()), mark != spec["decimal"]
+        return int(((values < spec["low"]) | (values > spec["high"])).sum()), mark != spec[
+            "decimal"
+        ]
 
     mark = min(".,", key=misfit)
     if "," in ambiguous or mark != ".":
         value = number_text(read_number(ambiguous, mark))
-        notices.append(f"In '{spec['name']}', {ambiguous} was read as {value}, which best fits the training rows.")
+        notices.append(
+            f"In '{spec['name']}', {ambiguous} was read as {value}, which best fits the training rows."
+        )
     return mark
 
 
@@ -125,7 +171,9 @@ def _date_order(
     return day_first
 
 
-def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], notices: list[str]) -> Array:
+def read_measures(
+    spec: Node, cells: pd.Series, reading: Mapping[str, Any], notices: list[str]
+) -> Array:
     """A number or date column as floats."""
     name, is_date = spec["name"], spec["type"] == "date"
     gap_words = frozenset(map(text_key, reading["gap_words"]))
@@ -133,20 +181,34 @@ def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], noti
     is_misplaced_flag = pd.api.types.is_bool_dtype(cells) and not takes_flags
     if not is_date and pd.api.types.is_numeric_dtype(cells) and not is_misplaced_flag:
         values = cells.to_numpy(dtype=float, na_value=np.nan)
-        if spec["decimal"] == "," and (values < spec["low"]).any() and (values * 1000 <= spec["high"]).all():
-            notices.append(f"'{name}' seems to have lost its thousands: 1.200 meant 1200 in training. Use read_csv.")
+        if (
+            spec["decimal"] == ","
+            and (values < spec["low"]).any()
+            and (values * 1000 <= spec["high"]).all()
+        ):
+            notices.append(
+                f"'{name}' seems to have lost its thousands: 1.200 meant 1200 in training. Use read_csv."
+            )
         marked = [read_number(word, ".") for word in gap_words]
         values = np.where(np.isfinite(values) & ~np.isin(values, marked), values, np.nan)
-        return values if cells.attrs.get(SCALED_MARK) else on_training_scale(spec, values, None, reading, notices)
+        return (
+            values
+            if cells.attrs.get(SCALED_MARK)
+            else on_training_scale(spec, values, None, reading, notices)
+        )
     codes, texts = _distinct_texts(cells)
     if is_date:
         values = read_dates(texts, _date_order(spec, texts, reading, notices))
         serials = read_serials(texts) if np.isnan(values).any() else values
         if (numbered := np.isnan(values) & ~np.isnan(serials)).any():
             values[numbered] = serials[numbered]
-            notices.append(f"In '{name}', numbers such as {texts[numbered.argmax()]} were read as spreadsheet dates.")
+            notices.append(
+                f"In '{name}', numbers such as {texts[numbered.argmax()]} were read as spreadsheet dates."
+            )
     else:
-        values = read_numbers(texts, reading.get("chosen_decimal") or _decimal_mark(spec, texts, notices))
+        values = read_numbers(
+            texts, reading.get("chosen_decimal") or _decimal_mark(spec, texts, notices)
+        )
         values = with_durations(values, texts, spec.get("clock", ""))
         if takes_flags:
             values = with_flags(values, texts)
@@ -154,10 +216,16 @@ def read_measures(spec: Node, cells: pd.Series, reading: Mapping[str, Any], noti
         values[[text_key(text) in gap_words for text in texts]] = np.nan
     if not is_date:
         values = on_training_scale(spec, values, texts, reading, notices)
-    words = [at for at in np.flatnonzero(np.isnan(values)) if text_key(texts[at]) not in GAP_WORDS | gap_words]
+    words = [
+        at
+        for at in np.flatnonzero(np.isnan(values))
+        if text_key(texts[at]) not in GAP_WORDS | gap_words
+    ]
     if words:
         count, examples = int(np.isin(codes, words).sum()), listed(texts[at] for at in words)
-        notices.append(f"'{name}' has {counted(count, 'cell')} with no {spec['type']} ({examples}); scored as gaps.")
+        notices.append(
+            f"'{name}' has {counted(count, 'cell')} with no {spec['type']} ({examples}); scored as gaps."
+        )
     return np.append(values, np.nan)[codes]
 
 
@@ -216,10 +284,17 @@ def level_positions(levels: Sequence[str], texts: Sequence[str]) -> list[int]:
 def _lost_word(spec: Node, notices: list[str]) -> int:
     """The level that a pandas gap must have been, or -1 for a true gap."""
     lost = set(map(text_key, PANDAS_GAP_WORDS))  # a level stands for all its spellings
-    options = [(n, at) for at, (word, n) in enumerate(zip(spec["levels"], spec["counts"])) if text_key(word) in lost]
+    options = [
+        (n, at)
+        for at, (word, n) in enumerate(zip(spec["levels"], spec["counts"]))
+        if text_key(word) in lost
+    ]
     options += [(spec["blanks"], -1)] if spec["blanks"] else []
     if len(options) > 1:
-        words = ["a blank" if at < 0 else f"'{spec['levels'][at]}'" for _, at in sorted(options, reverse=True)]
+        words = [
+            "a blank" if at < 0 else f"'{spec['levels'][at]}'"
+            for _, at in sorted(options, reverse=True)
+        ]
         notices.append(
             f"A gap in '{spec['name']}' could have been {' or '.join(words)}; it was read as {words[0]}, the "
             "commonest in training. Read the file with this model's read_csv to keep them apart."
@@ -227,7 +302,9 @@ def _lost_word(spec: Node, notices: list[str]) -> int:
     return max(options)[1] if options else -1
 
 
-def read_categories(spec: Node, cells: pd.Series, gap_words: frozenset[str], notices: list[str]) -> tuple[Array, Array]:
+def read_categories(
+    spec: Node, cells: pd.Series, gap_words: frozenset[str], notices: list[str]
+) -> tuple[Array, Array]:
     """Category codes, and which rows hold a category that training never saw."""
     codes, texts = _distinct_texts(cells)
     positions = level_positions(spec["levels"], texts)
@@ -238,7 +315,11 @@ def read_categories(spec: Node, cells: pd.Series, gap_words: frozenset[str], not
                 f"'{spec['name']}' has codes that are equal as numbers, so they were mixed up. Use read_csv."
             )
     blank = ERROR_CELLS | gap_words | {""}
-    new = [at for at, position in enumerate(positions) if position < 0 and text_key(texts[at]) not in blank]
+    new = [
+        at
+        for at, position in enumerate(positions)
+        if position < 0 and text_key(texts[at]) not in blank
+    ]
     unseen = np.isin(codes, new)
     if new:
         count, examples = counted(int(unseen.sum()), "row"), listed(texts[at] for at in new)
@@ -254,7 +335,10 @@ def input_width(spec: Node) -> int:
 
 
 def encode_frame(
-    frame: pd.DataFrame, inputs: Sequence[Node], reading: Mapping[str, Any], source: str = "the table"
+    frame: pd.DataFrame,
+    inputs: Sequence[Node],
+    reading: Mapping[str, Any],
+    source: str = "the table",
 ) -> tuple[Array, list[str]]:
     """The model's matrix, and notices about all that differs from the training rows."""
     positions = match_columns([spec["name"] for spec in inputs], list(frame.columns), source)
@@ -262,7 +346,9 @@ def encode_frame(
     X = np.empty((len(frame), sum(map(input_width, inputs))))
     notices: list[str] = []
     if reading.get("surplus_cells") and frame.iloc[:, -1].isna().all():
-        notices.append("pandas shifts the columns of a file whose rows end in a separator. Use read_csv.")
+        notices.append(
+            "pandas shifts the columns of a file whose rows end in a separator. Use read_csv."
+        )
     at = 0
     for spec, position in zip(inputs, positions):
         cells = frame.iloc[:, position]

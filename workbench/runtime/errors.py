@@ -15,5 +15,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def listed(items: Iterable[object], most: int = 3, quote: str = "'") -> str:
     texts = [str(item) for item in items]
-    shown = ", ".join(f"{quote}{text if len(text) <= 40 else text[:39] + '…'}{quote}" for text in texts[:most])
+    shown = ", ".join(
+        f"{quote}{text if len(text) <= 40 else text[:39] + '…'}{quote}" for text in texts[:most]
+    )
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"

@@ -13,7 +13,9 @@ SCALED_LIMIT = 1e6  # keeps squares and exponentials finite, however wild an inp
 
 def prepare(steps: Node, X: Array) -> Array:
     """Fill gaps, mark where they were, scale numbers and give each kept category a column of its own."""
-    scaled = X.take(steps["numbers"], axis=1).astype(float, copy=False)  # changed in place, since it may be large
+    scaled = X.take(steps["numbers"], axis=1).astype(
+        float, copy=False
+    )  # changed in place, since it may be large
     gaps = np.isnan(scaled)
     np.copyto(scaled, steps["fill"], where=gaps)
     scaled -= steps["centre"]
@@ -32,7 +34,10 @@ def answer_layers(node: Node, Z: Array) -> Answer:
 
 
 def answer_bayes(node: Node, Z: Array) -> Answer:
-    fit = [((Z - mean) ** 2 / var + np.log(var)).sum(axis=1) for mean, var in zip(node["means"], node["variances"])]
+    fit = [
+        ((Z - mean) ** 2 / var + np.log(var)).sum(axis=1)
+        for mean, var in zip(node["means"], node["variances"])
+    ]
     return apply_link("softmax", node["log_priors"] - np.array(fit).T / 2)
 
 
@@ -50,7 +55,9 @@ def poll_neighbours(node: Node, nearest: Array, distances: Array) -> Answer:
     targets = node["targets"][nearest]
     if not node["n_classes"]:
         return Answer((weights * targets).sum(axis=1, keepdims=True))
-    shares = np.array([(weights * (targets == label)).sum(axis=1) for label in range(node["n_classes"])]).T
+    shares = np.array(
+        [(weights * (targets == label)).sum(axis=1) for label in range(node["n_classes"])]
+    ).T
     return Answer(shares, np.round(shares, 9).argmax(axis=1).astype(np.int32))
 
 
@@ -64,15 +71,24 @@ def answer_neighbours(node: Node, Z: Array) -> Answer:
 
 
 def answer_kernel(node: Node, Z: Array) -> Answer:
-    sums = [np.exp(-node["gamma"] * squared) @ node["weights"] for squared in _squared_distances(Z, node["rows"])]
+    sums = [
+        np.exp(-node["gamma"] * squared) @ node["weights"]
+        for squared in _squared_distances(Z, node["rows"])
+    ]
     margins = np.concatenate(sums) + node["bias"]
-    if "pairs" in node:  # one contest per pair of classes: count the wins, and let margins settle ties
+    if (
+        "pairs" in node
+    ):  # one contest per pair of classes: count the wins, and let margins settle ties
         pairs = node["pairs"]
-        wins = (margins >= 0) @ (pairs > 0).astype(float) + (margins < 0) @ (pairs < 0).astype(float)
+        wins = (margins >= 0) @ (pairs > 0).astype(float) + (margins < 0) @ (pairs < 0).astype(
+            float
+        )
         lead = margins @ pairs
         margins = wins + lead / (3 * (np.abs(lead) + 1))
     return apply_link(node["link"], margins)
 
 
 def calibrate(node: Node, scores: Array) -> Answer:
-    return from_probabilities(apply_link("softmax", scores * node["slope"] + node["bias"]).values, scores)
+    return from_probabilities(
+        apply_link("softmax", scores * node["slope"] + node["bias"]).values, scores
+    )

@@ -6,13 +6,31 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from .answer import ABSTAIN, Answer, Array, Node, apply_link, from_probabilities, join_answers, softmax
-from .learners import answer_bayes, answer_kernel, answer_layers, answer_neighbours, calibrate, prepare
+from .answer import (
+    ABSTAIN,
+    Answer,
+    Array,
+    Node,
+    apply_link,
+    from_probabilities,
+    join_answers,
+    softmax,
+)
+from .learners import (
+    answer_bayes,
+    answer_kernel,
+    answer_layers,
+    answer_neighbours,
+    calibrate,
+    prepare,
+)
 from .rules import apply_rule
 from .trees import sum_trees
 
 TreeSummer = Callable[[Node, Array], Array]
-PROBABILITY_FLOOR = 1e-5  # real AdaBoost takes logarithms, and one pure leaf must not outvote all later rounds
+PROBABILITY_FLOOR = (
+    1e-5  # real AdaBoost takes logarithms, and one pure leaf must not outvote all later rounds
+)
 ANSWER_CELLS = 8_000_000  # members' answers held at once
 
 
@@ -38,7 +56,9 @@ def boost_term(algorithm: str, answer: Answer) -> Array:
 
 def stack_inputs(answers: Sequence[Answer], X: Array | None) -> Array:
     """What a stack's final model sees. The inputs come first, so that they keep their column numbers."""
-    said = [answer.values[:, 1:] if answer.values.shape[1] == 2 else answer.values for answer in answers]
+    said = [
+        answer.values[:, 1:] if answer.values.shape[1] == 2 else answer.values for answer in answers
+    ]
     return np.hstack(said if X is None else [X, *said])
 
 
@@ -53,7 +73,9 @@ def mix_experts(shares: Array, answers: Sequence[Answer]) -> Answer:
 
 def apply_threshold(answer: Answer, positive: int, threshold: float) -> Answer:
     labels = np.where(answer.values[:, positive] >= threshold, positive, 1 - positive)
-    return answer._replace(labels=np.where(answer.predictions == ABSTAIN, ABSTAIN, labels).astype(np.int32))
+    return answer._replace(
+        labels=np.where(answer.predictions == ABSTAIN, ABSTAIN, labels).astype(np.int32)
+    )
 
 
 def answer_constant(values: Array, has_classes: bool, rows: int) -> Answer:
@@ -65,7 +87,12 @@ def in_parts(answer: Callable[[slice], Answer], rows: int, cells_per_row: int) -
     return join_answers([answer(slice(start, start + step)) for start in range(0, rows, step)])
 
 
-LEARNERS = {"layers": answer_layers, "bayes": answer_bayes, "neighbours": answer_neighbours, "kernel": answer_kernel}
+LEARNERS = {
+    "layers": answer_layers,
+    "bayes": answer_bayes,
+    "neighbours": answer_neighbours,
+    "kernel": answer_kernel,
+}
 
 
 def answer_node(node: Node, X: Array, summer: TreeSummer = sum_trees) -> Answer:
@@ -95,12 +122,20 @@ def answer_node(node: Node, X: Array, summer: TreeSummer = sum_trees) -> Answer:
         return apply_threshold(ask(node["members"][0]), node["positive"], node["threshold"])
     if kind == "vote":
         cells = len(node["members"]) * max(1, node["n_classes"])
-        return in_parts(lambda rows: apply_rule(node, [ask(m, X[rows]) for m in node["members"]]), len(X), cells)
+        return in_parts(
+            lambda rows: apply_rule(node, [ask(m, X[rows]) for m in node["members"]]), len(X), cells
+        )
     if kind == "boost":
-        terms = (alpha * boost_term(node["algorithm"], ask(m)) for alpha, m in zip(node["alphas"], node["members"]))
+        terms = (
+            alpha * boost_term(node["algorithm"], ask(m))
+            for alpha, m in zip(node["alphas"], node["members"])
+        )
         return apply_link("softmax", sum(terms, np.zeros(1)))
     if kind == "stack":
-        return ask(node["final"], stack_inputs([ask(m) for m in node["members"]], X if node["passthrough"] else None))
+        return ask(
+            node["final"],
+            stack_inputs([ask(m) for m in node["members"]], X if node["passthrough"] else None),
+        )
     if kind == "experts":
         return mix_experts(gate_shares(node["gate"], X), [ask(m) for m in node["members"]])
     raise ValueError(f"unknown kind of node: {kind!r}")

@@ -40,7 +40,9 @@ def replace_arrays(state: Any, change: Callable[[Array], Any]) -> Any:
 
 
 def restore_arrays(state: Any, change: Callable[[Any], Array]) -> Any:
-    return map_leaves(state, lambda x: isinstance(x, dict) and "$array" in x, lambda x: change(x["$array"]))
+    return map_leaves(
+        state, lambda x: isinstance(x, dict) and "$array" in x, lambda x: change(x["$array"])
+    )
 
 
 def checksum_of(parts: list[bytes]) -> str:

@@ -25,7 +25,11 @@ class Predictor:
         self.metadata = state["metadata"]
         self.feature_names_in_ = np.array([spec["name"] for spec in state["inputs"]], dtype=object)
         classes = state["classes"]
-        self.classes_ = np.array(classes, dtype=object if isinstance(classes[0], str) else None) if classes else None
+        self.classes_ = (
+            np.array(classes, dtype=object if isinstance(classes[0], str) else None)
+            if classes
+            else None
+        )
 
     def predict(self, frame: pd.DataFrame) -> Array:
         """One label or number per row. A row on which the ensemble abstains gets None."""
@@ -39,7 +43,9 @@ class Predictor:
     def predict_proba(self, frame: pd.DataFrame) -> Array:
         """One column per entry of `classes_`."""
         if self.classes_ is None:
-            raise UserError("This model predicts a number, so it has no probabilities. Use predict.")
+            raise UserError(
+                "This model predicts a number, so it has no probabilities. Use predict."
+            )
         return self._answer(frame).values
 
     def read_csv(self, path: str | os.PathLike[str]) -> pd.DataFrame:

@@ -25,17 +25,23 @@ class Ballot:
             self.voting = self.voting & present
         if self.has_classes:
             self.voting = self.voting & (self.labels != ABSTAIN)
-        self.weights = np.broadcast_to(weights, (members, classes))[:, :, None] * self.voting[:, None, :]
+        self.weights = (
+            np.broadcast_to(weights, (members, classes))[:, :, None] * self.voting[:, None, :]
+        )
 
     def mean(self, of: Array) -> Array:
         total = self.weights.sum(axis=0).mean(axis=0)
         return np.einsum("mkn,mkn->kn", self.weights, of) / np.where(total > 0, total, 1)
 
     def scores(self) -> Array:
-        return np.array([(a.values if a.scores is None else a.scores).T for a in self.answers], order="C")
+        return np.array(
+            [(a.values if a.scores is None else a.scores).T for a in self.answers], order="C"
+        )
 
     def votes(self) -> Array:
-        return (self.labels[:, None, :] == np.arange(self.values.shape[1])[:, None]) & self.voting[:, None, :]
+        return (self.labels[:, None, :] == np.arange(self.values.shape[1])[:, None]) & self.voting[
+            :, None, :
+        ]
 
     def decide(self, support: Array, scores: Array | None = None) -> Answer:
         """Normalise each class's support. A tie goes to the higher mean probability, then to the first class."""
@@ -45,7 +51,9 @@ class Ballot:
         shares = np.where(total > 0, support / np.where(total > 0, total, 1), 1 / len(support))
         leading = shares >= shares.max(axis=0) - TIE
         tied = np.flatnonzero(leading.sum(axis=0) > 1)
-        second = np.where(leading[:, tied], (self.weights[:, :, tied] * self.values[:, :, tied]).sum(axis=0), -1)
+        second = np.where(
+            leading[:, tied], (self.weights[:, :, tied] * self.values[:, :, tied]).sum(axis=0), -1
+        )
         leading[:, tied] = second >= second.max(axis=0) * (1 - TIE)
         labels = np.where(self.voting.any(axis=0), leading.argmax(axis=0), ABSTAIN).astype(np.int32)
         return Answer(shares.T, labels, None if scores is None else scores.T)
@@ -57,7 +65,10 @@ def weighted_median(values: Array, weights: Array) -> Array:
     ordered = np.take_along_axis(values, order, axis=0)
     running = np.take_along_axis(weights, order, axis=0).cumsum(axis=0)
     half = running[-1] / 2
-    middles = [(running >= half * (1 - TIE)).argmax(axis=0), (running > half * (1 + TIE)).argmax(axis=0)]
+    middles = [
+        (running >= half * (1 - TIE)).argmax(axis=0),
+        (running > half * (1 + TIE)).argmax(axis=0),
+    ]
     return np.take_along_axis(ordered, np.array(middles), axis=0).mean(axis=0)
 
 
@@ -115,7 +126,9 @@ def _unanimous(ballot: Ballot) -> Answer:
 def _at_least(ballot: Ballot, needed: Array | int) -> Answer:
     votes, positive = ballot.votes().sum(axis=0), ballot.vote["positive"]
     labels = np.where(votes[positive] >= needed, positive, 1 - positive)
-    return Answer(ballot.decide(votes).values, np.where(votes.any(axis=0), labels, ABSTAIN).astype(np.int32))
+    return Answer(
+        ballot.decide(votes).values, np.where(votes.any(axis=0), labels, ABSTAIN).astype(np.int32)
+    )
 
 
 def _and(ballot: Ballot) -> Answer:
@@ -150,36 +163,109 @@ class Rule(NamedTuple):
 
     def suits(self, n_classes: int) -> bool:
         """`n_classes` is 0 for numbers."""
-        kinds = {"numbers": n_classes == 0, "classes": n_classes > 0, "two classes": n_classes == 2, "both": True}
+        kinds = {
+            "numbers": n_classes == 0,
+            "classes": n_classes > 0,
+            "two classes": n_classes == 2,
+            "both": True,
+        }
         return kinds[self.applies_to]
 
 
-# fmt: off
 RULES = {
-    "soft": Rule("Soft (probabilities)", "Averages the members' probabilities; the largest wins.",
-                 "classes", "values", True, _mean),
+    "soft": Rule(
+        "Soft (probabilities)",
+        "Averages the members' probabilities; the largest wins.",
+        "classes",
+        "values",
+        True,
+        _mean,
+    ),
     "mean": Rule("Mean", "Averages the members' numbers.", "numbers", "values", True, _mean),
-    "median": Rule("Median", "Takes the middle answer, so one wild member cannot move it.",
-                   "both", "values", True, _median),
-    "majority": Rule("Majority", "Each member names one class; the most votes win.",
-                     "classes", "labels", True, _majority),
-    "borda": Rule("Borda count", "Each member gives a class one point for every class it ranks lower.",
-                  "classes", "scores", True, _borda),
-    "score": Rule("Average raw score", "Averages raw decision scores. Sound only within one kind of model.",
-                  "classes", "scores", True, _score),
-    "product": Rule("Product", "Multiplies the probabilities, so any member can veto a class.",
-                    "classes", "values", True, _product),
-    "min": Rule("Minimum", "Judges each class by its most doubtful member.", "classes", "values", False, _min),
-    "max": Rule("Maximum", "Judges each class by its most confident member.", "classes", "values", False, _max),
-    "unanimous": Rule("Unanimous", "Answers only when all members agree.", "classes", "labels", True, _unanimous),
-    "and": Rule("All say so (AND)", "Gives the positive class only when every member does.",
-                "two classes", "labels", False, _and),
-    "or": Rule("Any says so (OR)", "Gives the positive class when any member does.",
-               "two classes", "labels", False, _or),
-    "k_of_n": Rule("At least K say so", "Gives the positive class when at least K members do.",
-                   "two classes", "labels", False, _k_of_n),
+    "median": Rule(
+        "Median",
+        "Takes the middle answer, so one wild member cannot move it.",
+        "both",
+        "values",
+        True,
+        _median,
+    ),
+    "majority": Rule(
+        "Majority",
+        "Each member names one class; the most votes win.",
+        "classes",
+        "labels",
+        True,
+        _majority,
+    ),
+    "borda": Rule(
+        "Borda count",
+        "Each member gives a class one point for every class it ranks lower.",
+        "classes",
+        "scores",
+        True,
+        _borda,
+    ),
+    "score": Rule(
+        "Average raw score",
+        "Averages raw decision scores. Sound only within one kind of model.",
+        "classes",
+        "scores",
+        True,
+        _score,
+    ),
+    "product": Rule(
+        "Product",
+        "Multiplies the probabilities, so any member can veto a class.",
+        "classes",
+        "values",
+        True,
+        _product,
+    ),
+    "min": Rule(
+        "Minimum",
+        "Judges each class by its most doubtful member.",
+        "classes",
+        "values",
+        False,
+        _min,
+    ),
+    "max": Rule(
+        "Maximum",
+        "Judges each class by its most confident member.",
+        "classes",
+        "values",
+        False,
+        _max,
+    ),
+    "unanimous": Rule(
+        "Unanimous", "Answers only when all members agree.", "classes", "labels", True, _unanimous
+    ),
+    "and": Rule(
+        "All say so (AND)",
+        "Gives the positive class only when every member does.",
+        "two classes",
+        "labels",
+        False,
+        _and,
+    ),
+    "or": Rule(
+        "Any says so (OR)",
+        "Gives the positive class when any member does.",
+        "two classes",
+        "labels",
+        False,
+        _or,
+    ),
+    "k_of_n": Rule(
+        "At least K say so",
+        "Gives the positive class when at least K members do.",
+        "two classes",
+        "labels",
+        False,
+        _k_of_n,
+    ),
 }
-# fmt: on
 
 
 def apply_rule(vote: Node, answers: Sequence[Answer], present: Array | None = None) -> Answer:

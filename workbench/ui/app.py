@@ -59,10 +59,18 @@ def prepare_engine(jobs: Jobs, collector: Collector) -> None:
     def imported(_: object) -> None:
         settle(None)
         import_module("workbench.ui.views.plot")
-        jobs.start(Job("compile", lambda _: import_module("workbench.engine.warm_up").warm_up(), settle))
+        jobs.start(
+            Job("compile", lambda _: import_module("workbench.engine.warm_up").warm_up(), settle)
+        )
 
     collector.timer.stop()
-    jobs.start(Job("import", lambda _: [import_module(f"workbench.{name}") for name in BACKGROUND_IMPORTS], imported))
+    jobs.start(
+        Job(
+            "import",
+            lambda _: [import_module(f"workbench.{name}") for name in BACKGROUND_IMPORTS],
+            imported,
+        )
+    )
 
 
 def start(file: str | None = None) -> MainWindow:
@@ -72,7 +80,9 @@ def start(file: str | None = None) -> MainWindow:
     QApplication.setApplicationName("Ensemble Workbench")
     QApplication.setDesktopFileName("ensemble-workbench")
     QApplication.setWindowIcon(QIcon(str(resource("icon.svg"))))
-    log = RotatingFileHandler(home() / LOG_NAME, maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True)
+    log = RotatingFileHandler(
+        home() / LOG_NAME, maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True
+    )
     log.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     logging.getLogger("workbench").addHandler(log)
     window = MainWindow()

@@ -31,11 +31,27 @@ class Colours:
     error_tint: str = "#fde8e6"
 
 
-# fmt: off
-DARK = Colours("#14171d", "#1e222b", "#373e4c", "#e6e9ef", "#9ba5b7", "#7a8498", "#6b9bff", "#0d1526", "#26324d",
-               "#f0b859", "#40351c", "#ff8a80", "#472525")
-# fmt: on
-GROUP_COLOURS = {"Combine": "#8250ee", "Bagging": "#0d9488", "Boosting": "#d96c06", "Learners": "#5b6b82"}
+DARK = Colours(
+    "#14171d",
+    "#1e222b",
+    "#373e4c",
+    "#e6e9ef",
+    "#9ba5b7",
+    "#7a8498",
+    "#6b9bff",
+    "#0d1526",
+    "#26324d",
+    "#f0b859",
+    "#40351c",
+    "#ff8a80",
+    "#472525",
+)
+GROUP_COLOURS = {
+    "Combine": "#8250ee",
+    "Bagging": "#0d9488",
+    "Boosting": "#d96c06",
+    "Learners": "#5b6b82",
+}
 # Okabe and Ito's set, which colour-blind readers tell apart. Later classes repeat it, lighter and then darker.
 SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8ad1f", "#7f7f7f")
 RAMP = ("#440154", "#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#f5d800")
@@ -62,7 +78,9 @@ def apply_theme(choice: str) -> bool:
     global colours
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    dark = choice == "dark" or (choice == "system" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
+    dark = choice == "dark" or (
+        choice == "system" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    )
     wanted = DARK if dark else Colours()
     if wanted == colours and app.styleSheet():
         return False

@@ -32,7 +32,9 @@ from PySide6.QtWidgets import (
 
 from workbench.runtime.reading.cells import read_number
 
-Part = QWidget | QLayout | None | tuple[QWidget | QLayout, int]  # None is a spring; a pair gives a stretch
+Part = (
+    QWidget | QLayout | None | tuple[QWidget | QLayout, int]
+)  # None is a spring; a pair gives a stretch
 
 
 def tip(text: str) -> str:
@@ -65,7 +67,9 @@ class ElidedLabel(QLabel):
         return QSize(20, super().minimumSizeHint().height())
 
     def shortened(self) -> str:
-        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        return self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
+        )
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -88,7 +92,9 @@ class Readout(ElidedLabel):
         return self.accessibleName()
 
 
-def button(text: str, pressed: Callable[[], object], style: str = "", hint: str = "") -> QPushButton:
+def button(
+    text: str, pressed: Callable[[], object], style: str = "", hint: str = ""
+) -> QPushButton:
     made = QPushButton(text, autoDefault=False)
     made.setObjectName(style)
     made.setToolTip(tip(hint))
@@ -97,7 +103,10 @@ def button(text: str, pressed: Callable[[], object], style: str = "", hint: str 
 
 
 def tick_box(
-    text: str, ticked: bool = False, clicked: Callable[[bool], object] = lambda _: None, hint: str = ""
+    text: str,
+    ticked: bool = False,
+    clicked: Callable[[bool], object] = lambda _: None,
+    hint: str = "",
 ) -> QCheckBox:
     made = QCheckBox(text)
     made.setChecked(ticked)
@@ -137,7 +146,9 @@ def set_quietly(control: Any, value: float) -> None:
 class Choice(QComboBox):
     """A drop-down over Python values. Only the user's own choices call `chosen`."""
 
-    def __init__(self, name: str, chosen: Callable[[Any], object], style: str = "", characters: int = 0) -> None:
+    def __init__(
+        self, name: str, chosen: Callable[[Any], object], style: str = "", characters: int = 0
+    ) -> None:
         super().__init__(maxVisibleItems=20)
         self.setAccessibleName(name)
         self.setObjectName(style)
@@ -176,8 +187,14 @@ class Choice(QComboBox):
         option: Any = QStyleOptionComboBox()
         self.initStyleOption(option)
         box = QStyle.ComplexControl.CC_ComboBox
-        room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
-        option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideMiddle, room)
+        room = (
+            self.style()
+            .subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self)
+            .width()
+        )
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.TextElideMode.ElideMiddle, room
+        )
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(box, option)
@@ -195,7 +212,13 @@ class NumberBox(QDoubleSpinBox):
     """Shows only the digits that matter, takes either decimal mark, and may have a word for "no value"."""
 
     def __init__(
-        self, name: str, low: float, high: float, changed: Callable[[Any], object], whole: bool = False, none: str = ""
+        self,
+        name: str,
+        low: float,
+        high: float,
+        changed: Callable[[Any], object],
+        whole: bool = False,
+        none: str = "",
     ) -> None:
         super().__init__(decimals=0 if whole else 12)
         self.setKeyboardTracking(False)
@@ -207,7 +230,9 @@ class NumberBox(QDoubleSpinBox):
         self.setCorrectionMode(self.CorrectionMode.CorrectToNearestValue)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(70)
-        self.valueChanged.connect(lambda value: changed(None if value < low else int(value) if whole else value))
+        self.valueChanged.connect(
+            lambda value: changed(None if value < low else int(value) if whole else value)
+        )
 
     def show_value(self, value: float | None) -> None:
         set_quietly(self, self.minimum() if value is None else value)
@@ -228,11 +253,16 @@ class NumberBox(QDoubleSpinBox):
         size = (
             1
             if self.whole
-            else 10 ** math.floor(math.log10(max(abs(self.value()) * (1.01 if steps > 0 else 0.99), 0.01)))
+            else 10
+            ** math.floor(math.log10(max(abs(self.value()) * (1.01 if steps > 0 else 0.99), 0.01)))
         )
         stepped = self.value() + steps * size
         self.setValue(
-            self.low if self.value() < self.low and steps > 0 else self.minimum() if stepped < self.low else stepped
+            self.low
+            if self.value() < self.low and steps > 0
+            else self.minimum()
+            if stepped < self.low
+            else stepped
         )
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -270,7 +300,14 @@ def boxed(layout: QLayout, style: str = "plain") -> QFrame:
 
 def section(title: str | QWidget, *parts: Part, beside: Iterable[QWidget] = ()) -> QFrame:
     """A headed part of a panel, whose width its stretch alone decides."""
-    head = boxed(row(ElidedLabel(title, "heading") if isinstance(title, str) else title, None, *beside, spacing=2))
+    head = boxed(
+        row(
+            ElidedLabel(title, "heading") if isinstance(title, str) else title,
+            None,
+            *beside,
+            spacing=2,
+        )
+    )
     head.setFixedHeight(24)
     box = boxed(column(head, *parts, spacing=4))
     box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -32,7 +32,9 @@ def text_of(*lines):
 
 
 def trained(table):
-    return Training(build_problem(table, Setup("y", folds=2)), design_from_record(TREE), Cache()).run()
+    return Training(
+        build_problem(table, Setup("y", folds=2)), design_from_record(TREE), Cache()
+    ).run()
 
 
 def every_route(text, folder, **options):
@@ -133,7 +135,9 @@ def test_a_last_cell_of_two_lines_is_not_two_rows():
     assert table.column("note").text(9) == "Dear all\nyes, we can"
 
 
-@pytest.mark.parametrize("row", ['"Dear all, \n",9', '"12, Main St\n",9', '"in C:\\parts\nor D:\\",9'])
+@pytest.mark.parametrize(
+    "row", ['"Dear all, \n",9', '"12, Main St\n",9', '"in C:\\parts\nor D:\\",9']
+)
 def test_a_first_cell_of_two_lines_is_not_two_rows(row):
     table = read_text("t", text_of("note,n", *[f"fine,{at}" for at in range(9)], row, "fine,10"))
     assert table.column("n").values.tolist() == list(range(11))

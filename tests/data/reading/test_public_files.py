@@ -48,7 +48,8 @@ def test_it_opens_untouched_and_trains(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "notice"), [("titanic", "'Fare' had no gaps"), ("house_prices", "not seen in training")]
+    ("name", "notice"),
+    [("titanic", "'Fare' had no gaps"), ("house_prices", "not seen in training")],
 )
 def test_the_test_files_are_scored(name, notice):
     scored = score_file(model_state(trained(f"{name}_train")), public_file(f"{name}_test"))

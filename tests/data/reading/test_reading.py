@@ -17,7 +17,12 @@ from workbench.runtime.errors import UserError
 
 HEADER = ["town", "price", "sold", "code"]
 ROWS = [
-    [["Zürich", "Málaga", "NA"][i % 3], f"{1000 + 137.25 * i * (-1) ** i}", f"2024-03-{i + 8:02}", f"0{i % 4}7"]
+    [
+        ["Zürich", "Málaga", "NA"][i % 3],
+        f"{1000 + 137.25 * i * (-1) ** i}",
+        f"2024-03-{i + 8:02}",
+        f"0{i % 4}7",
+    ]
     for i in range(12)
 ]
 
@@ -29,7 +34,10 @@ def text_of(rows, separator=",", end="\n", **more):
 
 
 def changed(column, change):
-    return [HEADER, *([change(cell) if at == column else cell for at, cell in enumerate(row)] for row in ROWS)]
+    return [
+        HEADER,
+        *([change(cell) if at == column else cell for at, cell in enumerate(row)] for row in ROWS),
+    ]
 
 
 def contents(table):
@@ -37,7 +45,9 @@ def contents(table):
 
 
 def read(tmp_path, content, **options):
-    (path := tmp_path / "table.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
+    (path := tmp_path / "table.csv").write_bytes(
+        content if isinstance(content, bytes) else content.encode()
+    )
     return read_table(path, ReadOptions(**options))
 
 
@@ -67,7 +77,9 @@ VARIANTS = {
     "dotted dates": text_of(changed(2, lambda cell: f"{dt.date.fromisoformat(cell):%d.%m.%Y}")),
     "American dates": text_of(changed(2, lambda cell: f"{dt.date.fromisoformat(cell):%m/%d/%y}")),
     "named months": text_of(changed(2, lambda cell: f"{dt.date.fromisoformat(cell):%b %d, %Y}")),
-    "case and form": CLEAN.replace("Zürich", "ZÜRICH", 1).replace("Málaga", unicodedata.normalize("NFD", "Málaga"), 1),
+    "case and form": CLEAN.replace("Zürich", "ZÜRICH", 1).replace(
+        "Málaga", unicodedata.normalize("NFD", "Málaga"), 1
+    ),
     "totals and a note": CLEAN + "Total,11176.5,,\n\nSource: our own books\n",
     "code fence": "```csv\n" + CLEAN + "```\n",
     "units": CLEAN.replace("code\n", "code\n,[EUR],[date],\n"),
@@ -90,11 +102,18 @@ def test_a_file_as_it_is_really_saved_gives_the_clean_table(name, tmp_path):
 
 @pytest.mark.parametrize(
     ("encoding", "words"),
-    [("cp1251", ["Москва", "Самарская область"]), ("cp949", ["서울특별시", "부산광역시"]), ("utf-8", ["café", "x"])],
+    [
+        ("cp1251", ["Москва", "Самарская область"]),
+        ("cp949", ["서울특별시", "부산광역시"]),
+        ("utf-8", ["café", "x"]),
+    ],
 )
 def test_encodings(encoding, words, tmp_path):
     lead = "plain,1\n" * 40_000 * (encoding == "utf-8")  # the first accent comes late
-    table = read(tmp_path, ("place,n\n" + lead + "".join(f"{words[i % 2]},{i}\n" for i in range(20))).encode(encoding))
+    table = read(
+        tmp_path,
+        ("place,n\n" + lead + "".join(f"{words[i % 2]},{i}\n" for i in range(20))).encode(encoding),
+    )
     assert set(words) <= set(table.columns[0].levels)
 
 
@@ -116,7 +135,10 @@ def test_a_workbook_with_a_choice_of_sheets(tmp_path):
 def test_gaps_in_a_number_column_are_words_in_a_text_column():
     words = ["?", "n/a", "", " ", "#DIV/0!", "NA", "None"]
     table = read_text(
-        "t", "n,word\n" + "".join(f"{word},{word.strip() or 'x'}\n" for word in words) + "1,a\n2,a\n3,a\n" * 4
+        "t",
+        "n,word\n"
+        + "".join(f"{word},{word.strip() or 'x'}\n" for word in words)
+        + "1,a\n2,a\n3,a\n" * 4,
     )
     assert (table.columns[0].type, table.columns[0].missing) == ("number", 7)
     assert {"NA", "None", "?"} <= set(table.columns[1].levels)
@@ -125,7 +147,11 @@ def test_gaps_in_a_number_column_are_words_in_a_text_column():
 @pytest.mark.parametrize(
     ("text", "notice", "first_row"),
     [
-        ("d,n\n01/02/2024,1\n03/04/2024,2\n", "'d', 01/02/2024 could be day or month first", ["2024-01-02", "1"]),
+        (
+            "d,n\n01/02/2024,1\n03/04/2024,2\n",
+            "'d', 01/02/2024 could be day or month first",
+            ["2024-01-02", "1"],
+        ),
         ('a,n\nx,"1,234"\ny,"2,500"\n', "'n', 1,234 was read as 1234", ["x", "1234"]),
         ("a;n\nx;1,234\ny;2,500\n", "'n', 1,234 was read as 1.234", ["x", "1.234"]),
         ("m;n\n0,5;1.234\n1,5;2.500\n", "'n', 1.234 was read as 1234", ["0.5", "1234"]),
@@ -134,12 +160,20 @@ def test_gaps_in_a_number_column_are_words_in_a_text_column():
         ("a,a\n1,2\n3,5\n", "'a' is repeated", ["1", "2"]),
         ("a,b,c\n1,2\n3,5,4\n6,1,4\n", "fewer than 3 cells (row 1)", ["1", "2", ""]),
         ("a,b\n1,2\n3,5,9\n6,1\n", "more than 2 cells (row 2)", ["1", "2", ""]),
-        ("a,b\nunknown,2\n" + "".join(f"{i},{i % 3}\n" for i in range(20)), "('unknown'; row 1)", ["", "2"]),
+        (
+            "a,b\nunknown,2\n" + "".join(f"{i},{i % 3}\n" for i in range(20)),
+            "('unknown'; row 1)",
+            ["", "2"],
+        ),
         ("a,n\nx,1\ny,2\nx,4\nTotal,7\n", "Row 4 ('Total', '7') holds totals", ["x", "1"]),
         ("a,n\nx,1\ny,2\nx,4\n,7\n", "Row 4 ('7') holds totals", ["x", "1"]),
         ("h,w\ncm,kg\n170,60\n180,85\n165,50\n", "Row 1 ('cm', 'kg') gives units", ["170", "60"]),
         ('a,n\nx,"1,250"\ny,"4,500"\nz,"2,50"\n', "'n', 1,250 was read as 1.25", ["x", "1.25"]),
-        ("a,n\n" + "".join(f"x,1.{250 + i}\n" for i in range(40)) + 'z,"2,5"\n', "('2,5'; row 41)", ["x", "1.25"]),
+        (
+            "a,n\n" + "".join(f"x,1.{250 + i}\n" for i in range(40)) + 'z,"2,5"\n',
+            "('2,5'; row 41)",
+            ["x", "1.25"],
+        ),
         ("born,n\n3/25/55,1\n4/2/62,3\n", "3/25/55 is 2055-03-25", ["2055-03-25", "1"]),
         (",0,1\n0,1.5,2.5\n1,0.5,3.5\n", "Line 1 is taken as the header", ["0", "1.5", "2.5"]),
         ("code,n\n12E3,1\n4471,3\n", "12E3 was read as 12000", ["12000", "1"]),
@@ -155,7 +189,11 @@ def test_what_is_ambiguous_gets_a_notice(text, notice, first_row):
 @pytest.mark.parametrize(
     ("text", "rows", "first_row"),
     [
-        ("town,a,b\nRome,unknown,unknown\nOslo,1,2\nBern,3,1\nGraz,2,2\nNew York,,\n", 5, ["Rome", "", ""]),
+        (
+            "town,a,b\nRome,unknown,unknown\nOslo,1,2\nBern,3,1\nGraz,2,2\nNew York,,\n",
+            5,
+            ["Rome", "", ""],
+        ),
         ("n,grade\n1,good\n2,poor\n3,good\n4,average\n", 4, ["1", "good"]),
         ("price\n1,5\n2,25\n", 2, ["1.5"]),
         ('picks,n\n"1,2",1.250\n"2,3",2.375\n', 2, ["1.2", "1.25"]),
@@ -175,11 +213,20 @@ def test_a_guessed_code_page_shows_a_word_to_judge_it_by(tmp_path):
 def test_options_override_every_guess():
     text = "1;2\n01/02/2024;1,234\n03/04/2024;-999\n"
     table = read_text(
-        "t", text, ReadOptions(separator=";", decimal=".", header_row=1, day_first=False, gap_words=("-999",))
+        "t",
+        text,
+        ReadOptions(separator=";", decimal=".", header_row=1, day_first=False, gap_words=("-999",)),
     )
-    assert contents(table) == [("1", "date", ["2024-01-02", "2024-03-04"]), ("2", "number", ["1234", ""])]
-    assert read_text("t", "a,b\n1,2\n3,4\n", ReadOptions(types={"a": "category"})).columns[0].levels == ("1", "3")
-    assert read_text("t", "a,n\nx,1\ny,2\nx,4\nTotal,7\n", ReadOptions(keep_all_rows=True)).rows == 4
+    assert contents(table) == [
+        ("1", "date", ["2024-01-02", "2024-03-04"]),
+        ("2", "number", ["1234", ""]),
+    ]
+    assert read_text("t", "a,b\n1,2\n3,4\n", ReadOptions(types={"a": "category"})).columns[
+        0
+    ].levels == ("1", "3")
+    assert (
+        read_text("t", "a,n\nx,1\ny,2\nx,4\nTotal,7\n", ReadOptions(keep_all_rows=True)).rows == 4
+    )
 
 
 @pytest.mark.parametrize(
@@ -192,21 +239,33 @@ def test_options_override_every_guess():
     ],
 )
 def test_a_surprise_far_down_a_column_is_not_lost(late, kind, last):
-    table = read_text("t", "a,b\n" + "".join(f"{i % 50},{i % 7}\n" for i in range(5000)) + f"{late},1\n")
+    table = read_text(
+        "t", "a,b\n" + "".join(f"{i % 50},{i % 7}\n" for i in range(5000)) + f"{late},1\n"
+    )
     assert (table.columns[0].type, table.columns[0].text(5000)) == (kind, last)
 
 
 @pytest.mark.parametrize("odd", ['"two\nlines, and\nmore",1,2', "x,1,2,3", "x,007,2", "x,1"])
 def test_a_large_file_read_in_pieces_equals_one_read_whole(odd, monkeypatch):
-    text = "a,b,c\n" + "".join(f"k{i % 3},{i % 11},{i / 4}\n" for i in range(1200)) + f"{odd}\nk1,4,5\n" * 40
+    text = (
+        "a,b,c\n"
+        + "".join(f"k{i % 3},{i % 11},{i / 4}\n" for i in range(1200))
+        + f"{odd}\nk1,4,5\n" * 40
+    )
     whole = read_text("t", text)
     monkeypatch.setattr("workbench.data.reading.parsing.PIECE_BYTES", 150)
     in_pieces = read_text("t", text)
-    assert (contents(in_pieces), in_pieces.notices) == (contents(whole), whole.notices) and whole.rows == 1280
+    assert (contents(in_pieces), in_pieces.notices) == (
+        contents(whole),
+        whole.notices,
+    ) and whole.rows == 1280
 
 
 def test_ids_constants_and_free_text_are_ignored():
-    rows = [[i + 1, f"K-{i * 7}", 5, f"note number {i} about this row", i * 37 % 11, "ab"[i % 2]] for i in range(40)]
+    rows = [
+        [i + 1, f"K-{i * 7}", 5, f"note number {i} about this row", i * 37 % 11, "ab"[i % 2]]
+        for i in range(40)
+    ]
     table = read_text("t", text_of([["n", "key", "same", "note", "x", "y"], *rows]))
     assert [column.name for column in table.columns if not column.why_ignored] == ["x", "y"]
 
@@ -222,7 +281,10 @@ def test_ids_constants_and_free_text_are_ignored():
         (b"a,b\n1,x\0y\n2,z\n", "binary"),
         (b"PK\x03\x04 broken", "not a workbook"),
         (b'a,b\n1,2\n3,"open\n4,5\n', "never closed"),
-        ((",".join(f"c{i}" for i in range(10_001)) + "\n" + "1," * 10_000 + "1\n").encode(), "10,000"),
+        (
+            (",".join(f"c{i}" for i in range(10_001)) + "\n" + "1," * 10_000 + "1\n").encode(),
+            "10,000",
+        ),
     ],
     ids=range(9),
 )
@@ -270,13 +332,24 @@ def test_random_tables_in_random_dialects_read_back_equal(
         "date": [f"20{day}-0{day % 9 + 1}-{day}" for day in range(10, 28)],
     }
     columns = [
-        [*draws.choice(pools[kind], 3), *draws.choice([*pools[kind], ""] if at else pools[kind], rows)]
+        [
+            *draws.choice(pools[kind], 3),
+            *draws.choice([*pools[kind], ""] if at else pools[kind], rows),
+        ]
         for at, kind in enumerate(kinds)
     ]
     columns = [
-        ["plain", *cells[1:]] if kind == "category" else cells for kind, cells in zip(kinds, columns, strict=True)
+        ["plain", *cells[1:]] if kind == "category" else cells
+        for kind, cells in zip(kinds, columns, strict=True)
     ]
     typed = [[cell.replace(".", mark) for cell in cells] for cells in columns]
     names = [f"name {at}" for at in range(len(kinds))]
-    text = text_of([["A report"], []] * title + [names, *zip(*typed, strict=True)], separator, end, quoting=quoting)
-    assert contents(read(tmp_path, text.encode(encoding))) == list(zip(names, kinds, columns, strict=True))
+    text = text_of(
+        [["A report"], []] * title + [names, *zip(*typed, strict=True)],
+        separator,
+        end,
+        quoting=quoting,
+    )
+    assert contents(read(tmp_path, text.encode(encoding))) == list(
+        zip(names, kinds, columns, strict=True)
+    )

@@ -10,7 +10,10 @@ from workbench.data.reading.tables import read_table, read_verbatim
 from workbench.data.table import ReadOptions
 
 HEADER = ["region", "units", "price", "sold"]
-ROWS = [[["north", "south"][row // 6], row * 7 % 11, row + 0.5, ["yes", "no"][row % 2]] for row in range(12)]
+ROWS = [
+    [["north", "south"][row // 6], row * 7 % 11, row + 0.5, ["yes", "no"][row % 2]]
+    for row in range(12)
+]
 CONTENTS = {name: [str(row[at]) for row in ROWS] for at, name in enumerate(HEADER)}
 WIDE_ROWS = [[*row[:3], row[1] + 1, row[2] + 2, row[3]] for row in ROWS]
 

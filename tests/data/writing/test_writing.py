@@ -14,7 +14,15 @@ CELLS = np.array(["=1+1", "@cmd", "-3.5", "+A1", "007", "é"], dtype=object)
 
 def test_formulas_stay_text_in_csv(tmp_path):
     write_columns(path := tmp_path / "out.csv", ["=name"], [CELLS])
-    assert path.read_bytes().decode("utf-8").split() == ["\ufeff'=name", "'=1+1", "'@cmd", "-3.5", "'+A1", "007", "é"]
+    assert path.read_bytes().decode("utf-8").split() == [
+        "\ufeff'=name",
+        "'=1+1",
+        "'@cmd",
+        "-3.5",
+        "'+A1",
+        "007",
+        "é",
+    ]
 
 
 def test_formulas_stay_text_in_a_workbook(tmp_path):

@@ -17,7 +17,9 @@ def fit_with_history(model, X, y):
     heard = []
     with scoped(listener=lambda _, event: heard.append(event), watched=True, keeps_history=True):
         model.fit(X, y)
-    return next(event for event in heard if isinstance(event, History)), [e for e in heard if isinstance(e, str)]
+    return next(event for event in heard if isinstance(event, History)), [
+        e for e in heard if isinstance(e, str)
+    ]
 
 
 def test_the_worked_case():
@@ -34,8 +36,15 @@ def test_the_worked_case():
 @pytest.mark.parametrize(("classes", "rate"), [(2, 1.0), (4, 0.5)])
 def test_the_same_alphas_as_scikit_learn_given_the_same_learners(classes, rate):
     X, y = make_classification(400, n_informative=6, n_classes=classes, random_state=0)
-    settings = {"estimator": DecisionTreeClassifier(max_depth=1), "n_estimators": 30, "learning_rate": rate}
-    ours, theirs = engine.AdaBoostClassifier(**settings).fit(X, y), ensemble.AdaBoostClassifier(**settings).fit(X, y)
+    settings = {
+        "estimator": DecisionTreeClassifier(max_depth=1),
+        "n_estimators": 30,
+        "learning_rate": rate,
+    }
+    ours, theirs = (
+        engine.AdaBoostClassifier(**settings).fit(X, y),
+        ensemble.AdaBoostClassifier(**settings).fit(X, y),
+    )
     assert ours.estimator_weights_ == pytest.approx(theirs.estimator_weights_)
     assert np.array_equal(ours.predict(X), theirs.predict(X))
 
@@ -44,20 +53,25 @@ def test_the_same_alphas_as_scikit_learn_given_the_same_learners(classes, rate):
 def test_replayed_weights_are_those_that_the_learners_were_given(variant, monkeypatch):
     given, grow = [], CartGrower.grow_and_place
     monkeypatch.setattr(
-        CartGrower, "grow_and_place", lambda self, w, seed: given.append(w.copy()) or grow(self, w, seed)
+        CartGrower,
+        "grow_and_place",
+        lambda self, w, seed: given.append(w.copy()) or grow(self, w, seed),
     )
     X, y = make_friedman1(300, noise=1, random_state=0)
     if variant in ("discrete", "real"):
         model, y = engine.AdaBoostClassifier(n_estimators=130, algorithm=variant), y > np.median(y)
     else:
-        model = engine.AdaBoostRegressor(n_estimators=130, loss=variant, learning_rate=0.1, random_state=0)
+        model = engine.AdaBoostRegressor(
+            n_estimators=130, loss=variant, learning_rate=0.1, random_state=0
+        )
     history, _ = fit_with_history(model, X, y)
     assert (len(history), len(history.log_weights)) == (130, 3)
     for at, (weights, replayed) in enumerate(zip(given, history.replay(129), strict=True)):
         assert weights.mean() == pytest.approx(1)
         np.testing.assert_allclose([history.weights(at), replayed], [weights / 300] * 2, rtol=1e-9)
         assert np.array_equal(
-            history.times_missed(at), sum((history.missed(i).astype(int) for i in range(at)), np.zeros(300))
+            history.times_missed(at),
+            sum((history.missed(i).astype(int) for i in range(at)), np.zeros(300)),
         )
     np.testing.assert_allclose(history.mean_weights(), np.mean(given, axis=0) / 300)
 
@@ -70,16 +84,22 @@ def test_nested_spheres():
 
 def test_the_default_learner_boosts_with_26_classes():
     X, y = make_blobs(4000, 8, centers=26, cluster_std=3.5, random_state=0)
-    one, many = (engine.AdaBoostClassifier(n_estimators=n, random_state=0).fit(X[:3000], y[:3000]) for n in (1, 60))
+    one, many = (
+        engine.AdaBoostClassifier(n_estimators=n, random_state=0).fit(X[:3000], y[:3000])
+        for n in (1, 60)
+    )
     assert many.score(X[3000:], y[3000:]) > one.score(X[3000:], y[3000:]) + 0.1
 
 
 @pytest.mark.parametrize(
-    ("learner", "resample"), [(KNeighborsClassifier(15), False), (None, True), (LogisticRegression(), True)]
+    ("learner", "resample"),
+    [(KNeighborsClassifier(15), False), (None, True), (LogisticRegression(), True)],
 )
 def test_resampling(learner, resample):
     X, y = make_classification(500, random_state=0)
-    model = engine.AdaBoostClassifier(learner, n_estimators=10, resample=resample, random_state=0).fit(X, y)
+    model = engine.AdaBoostClassifier(
+        learner, n_estimators=10, resample=resample, random_state=0
+    ).fit(X, y)
     assert len(model.estimators_) > 1 and model.score(X, y) > 0.8
 
 
@@ -88,19 +108,30 @@ def test_resampling(learner, resample):
 def test_large_rates_and_deep_trees_stay_finite(algorithm, rate, depth):
     X, y = make_classification(300, flip_y=0.03, class_sep=2, random_state=0)
     model = engine.AdaBoostClassifier(
-        engine.DecisionTreeClassifier(max_depth=depth), n_estimators=300, learning_rate=rate, algorithm=algorithm
+        engine.DecisionTreeClassifier(max_depth=depth),
+        n_estimators=300,
+        learning_rate=rate,
+        algorithm=algorithm,
     )
     history, _ = fit_with_history(model, X, y)
-    assert [weights.sum() for weights in history.replay(len(history))] == pytest.approx([1] * (len(history) + 1))
-    assert np.isfinite(model.feature_importances_).all() and np.isfinite(model.predict_proba(X)).all()
+    assert [weights.sum() for weights in history.replay(len(history))] == pytest.approx(
+        [1] * (len(history) + 1)
+    )
+    assert (
+        np.isfinite(model.feature_importances_).all() and np.isfinite(model.predict_proba(X)).all()
+    )
 
 
 def test_a_perfect_first_tree_gives_one_round_and_says_why():
-    history, notices = fit_with_history(engine.AdaBoostClassifier(), [[0], [1], [2], [3]], [0, 0, 1, 1])
+    history, notices = fit_with_history(
+        engine.AdaBoostClassifier(), [[0], [1], [2], [3]], [0, 0, 1, 1]
+    )
     assert len(history) == 1 and "every training row right" in notices[0]
 
 
 @pytest.mark.parametrize("algorithm", ["discrete", "real"])
 def test_stumps_on_xor_suggest_a_stronger_learner(algorithm):
     with pytest.warns(TrainingNotice, match="stronger"):
-        engine.AdaBoostClassifier(algorithm=algorithm).fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+        engine.AdaBoostClassifier(algorithm=algorithm).fit(
+            [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+        )

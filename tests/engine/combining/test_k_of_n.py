@@ -11,7 +11,10 @@ Y = np.arange(20) // 10
 
 
 def always(*labels):
-    return [(f"m{at}", DummyClassifier(strategy="constant", constant=label)) for at, label in enumerate(labels)]
+    return [
+        (f"m{at}", DummyClassifier(strategy="constant", constant=label))
+        for at, label in enumerate(labels)
+    ]
 
 
 def test_the_default_k_is_a_majority_of_the_members_that_have_a_weight():
@@ -28,4 +31,7 @@ def test_the_default_k_follows_learned_weights():
 
 def test_a_k_that_the_weighted_members_cannot_reach_is_refused():
     with pytest.raises(UserError, match="only 2"):
-        train(mixed_frame(), block("voting", LINEAR, ADABOOST, FOREST, rule="k_of_n", k=3, weights=[1, 1, 0]))
+        train(
+            mixed_frame(),
+            block("voting", LINEAR, ADABOOST, FOREST, rule="k_of_n", k=3, weights=[1, 1, 0]),
+        )

@@ -11,7 +11,9 @@ from llvmlite import ir
 from workbench.engine.trees import jit, newton
 
 
-@pytest.mark.parametrize(("system", "call"), [("win32", "SwitchToThread"), ("darwin", "sched_yield")])
+@pytest.mark.parametrize(
+    ("system", "call"), [("win32", "SwitchToThread"), ("darwin", "sched_yield")]
+)
 def test_a_waiting_thread_yields_on_every_system(system, call, monkeypatch):
     module = ir.Module()
     caller = ir.Function(module, ir.FunctionType(ir.VoidType(), []), "caller")
@@ -26,7 +28,9 @@ def test_a_waiting_thread_yields_on_every_system(system, call, monkeypatch):
 
 def test_the_app_caches_outside_itself_and_apart_for_each_program(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr("numba.misc.appdirs.user_cache_dir", lambda *_, **__: str(tmp_path / "cache"))
+    monkeypatch.setattr(
+        "numba.misc.appdirs.user_cache_dir", lambda *_, **__: str(tmp_path / "cache")
+    )
     folders = set()
     for program in ("ensemble-workbench.exe", "workbench.exe"):
         (tmp_path / program).touch()

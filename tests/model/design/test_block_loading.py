@@ -25,10 +25,25 @@ def break_package(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("system", "name", "error", "way_out"),
     [
-        ("darwin", "lightgbm", OSError("Library not loaded: @rpath/libomp.dylib"), "brew install libomp"),
-        ("darwin", "xgboost", ValueError("Not loaded.\nlibomp.dylib for Mac OSX"), "brew install libomp"),
+        (
+            "darwin",
+            "lightgbm",
+            OSError("Library not loaded: @rpath/libomp.dylib"),
+            "brew install libomp",
+        ),
+        (
+            "darwin",
+            "xgboost",
+            ValueError("Not loaded.\nlibomp.dylib for Mac OSX"),
+            "brew install libomp",
+        ),
         ("linux", "lightgbm", OSError("libgomp.so.1: cannot open shared object file"), "libgomp1"),
-        ("win32", "lightgbm", FileNotFoundError("Could not find lib_lightgbm.dll"), "Redistributable"),
+        (
+            "win32",
+            "lightgbm",
+            FileNotFoundError("Could not find lib_lightgbm.dll"),
+            "Redistributable",
+        ),
         ("darwin", "catboost", ValueError("numpy.dtype size changed"), "numpy.dtype size changed"),
     ],
 )

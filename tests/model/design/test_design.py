@@ -24,7 +24,12 @@ def kinds(design):
 def test_edits():
     design = design_from_record(VOTE)
     vote, (linear, ada, forest) = design.root, design.root.members
-    assert kinds(design.move(linear.uid, Place(vote.uid, 2))) == ["voting", "adaboost", "linear", "random_forest"]
+    assert kinds(design.move(linear.uid, Place(vote.uid, 2))) == [
+        "voting",
+        "adaboost",
+        "linear",
+        "random_forest",
+    ]
     assert design.move(linear.uid, Place(ada.uid)).find(ada.uid).members == (linear,)
     assert kinds(design.wrap(forest.uid, Block("bagging")).remove(ada.uid)) == [
         "voting",
@@ -51,7 +56,8 @@ def test_json_keeps_everything():
     saved = design_record(design)
     assert design_record(design_from_text(json.dumps(saved).encode("utf-16"), "d")) == saved
     assert (
-        saved["params"]["weights"] == [1, [1, 2], 0.5, 2] and design.root.members[1].seed != design.root.members[2].seed
+        saved["params"]["weights"] == [1, [1, 2], 0.5, 2]
+        and design.root.members[1].seed != design.root.members[2].seed
     )
 
 
@@ -97,7 +103,10 @@ def test_what_is_unsound_is_found_before_training(record, classes, cause, stops)
 
 
 def test_drops_are_judged_by_the_same_check():
-    design, problem = design_from_record(block("voting", block("bagging"), LINEAR)), problem_of(mixed_frame(60, 0))
+    design, problem = (
+        design_from_record(block("voting", block("bagging"), LINEAR)),
+        problem_of(mixed_frame(60, 0)),
+    )
     bag, linear = design.root.members
     assert refusal(design, Block("voting"), Place(bag.uid), problem) == ""
     assert "only predict classes" in refusal(design, Block("naive_bayes"), Place(bag.uid), problem)
@@ -109,7 +118,9 @@ def test_a_design_that_would_take_hours_is_flagged():
     problem = problem_of(mixed_frame(3000))
     assert [
         finding.level
-        for finding in check(design_from_record(block("bagging", block("svm"), n_estimators=20_000)), problem)
+        for finding in check(
+            design_from_record(block("bagging", block("svm"), n_estimators=20_000)), problem
+        )
     ] == [COSTLY]
     assert check(named_design("starter"), problem) == []
 
@@ -127,14 +138,17 @@ def test_templates_train(name):
 
 def test_class_weights_by_label_apply_inside_a_vote():
     plain, weighted = (
-        train(mixed_frame(), block("voting", block("linear", class_weight=w), LINEAR)) for w in (None, {"yes": 30})
+        train(mixed_frame(), block("voting", block("linear", class_weight=w), LINEAR))
+        for w in (None, {"yes": 30})
     )
     assert weighted.result.scores["recall"] > plain.result.scores["recall"] + 0.05
 
 
 def test_an_input_that_gives_the_target_away_is_named():
     frame = mixed_frame()
-    assert "'copy' alone gives 'y' away" in " ".join(problem_of(frame.assign(copy=frame.y.str.upper() + "!")).notices)
+    assert "'copy' alone gives 'y' away" in " ".join(
+        problem_of(frame.assign(copy=frame.y.str.upper() + "!")).notices
+    )
     assert not any("away" in notice for notice in problem_of(frame).notices)
 
 
@@ -142,7 +156,9 @@ def test_a_row_that_outweighs_all_others_is_named():
     frame = mixed_frame(classes=0)
     assert not any("hinge" in notice for notice in problem_of(frame).notices)
     frame.loc[[2, 6], "y"] = [float("nan"), 99999.0]
-    assert "Row 7 alone makes 99% of the variation in 'y', with 99999." in " ".join(problem_of(frame).notices)
+    assert "Row 7 alone makes 99% of the variation in 'y', with 99999." in " ".join(
+        problem_of(frame).notices
+    )
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,10 @@ FEW = {"n_estimators": 4}
 LEAVES = st.sampled_from(
     [
         *(block(kind) for kind in ("linear", "knn", "naive_bayes", "svm", "tree")),
-        *(block(kind, **FEW) for kind in ("random_forest", "extra_trees", "gradient_boosting", "adaboost", "bagging")),
+        *(
+            block(kind, **FEW)
+            for kind in ("random_forest", "extra_trees", "gradient_boosting", "adaboost", "bagging")
+        ),
         block("gradient_boosting", loss="huber", class_weight="balanced", max_leaf_nodes=4, **FEW),
         block("knn", weights="distance", n_neighbors=3),
         block("neural_net", max_iter=2),
@@ -52,9 +55,14 @@ def ensembles(inner):
     return st.one_of(
         st.builds(lambda m, r, w: block("voting", *m, rule=r, weights=w), members, rules, weights),
         st.builds(
-            lambda m, f, p: block("stacking", *m, final=f, passthrough=p), members, st.none() | LEAVES, st.booleans()
+            lambda m, f, p: block("stacking", *m, final=f, passthrough=p),
+            members,
+            st.none() | LEAVES,
+            st.booleans(),
         ),
-        st.builds(lambda m, s: block("experts", *m, specialise=s, max_iter=1), members, st.booleans()),
+        st.builds(
+            lambda m, s: block("experts", *m, specialise=s, max_iter=1), members, st.booleans()
+        ),
         st.builds(
             lambda m, r, c: block("bagging", m, n_estimators=2, rule=r, max_features=c),
             inner,
@@ -77,7 +85,9 @@ def ensembles(inner):
     seed=st.integers(0, 99),
     rare=st.booleans(),
 )
-def test_any_valid_design_exports_what_the_engine_predicts_on_any_number_of_threads(record, classes, seed, rare):
+def test_any_valid_design_exports_what_the_engine_predicts_on_any_number_of_threads(
+    record, classes, seed, rare
+):
     frame = mixed_frame(45, classes, seed)
     if rare and classes:
         frame.loc[0, "y"] = "rare"
@@ -95,34 +105,57 @@ def test_any_valid_design_exports_what_the_engine_predicts_on_any_number_of_thre
     with scoped(threads=1):
         serial = Training(problem, design, Cache()).run()
     assert np.array_equal(run.result.answer.values, serial.result.answer.values)
-    model, raw = pickle.loads(export.pickle_bytes(run)), pd.read_csv(io.StringIO(frame.to_csv(index=False)))
+    model, raw = (
+        pickle.loads(export.pickle_bytes(run)),
+        pd.read_csv(io.StringIO(frame.to_csv(index=False))),
+    )
     expected = answer_compiled(serial.model, problem.data.X)
     np.testing.assert_allclose(
-        model.predict_proba(raw) if classes else model.predict(raw)[:, None], expected.values, rtol=1e-9
+        model.predict_proba(raw) if classes else model.predict(raw)[:, None],
+        expected.values,
+        rtol=1e-9,
     )
     if classes:
-        assert model.predict(raw).tolist() == [[*problem.labels(), None][at] for at in expected.labels]
+        assert model.predict(raw).tolist() == [
+            [*problem.labels(), None][at] for at in expected.labels
+        ]
 
 
 def test_the_runtimes_modules_can_be_joined():
     tree = ast.parse(export.runtime_source(), feature_version=(3, 9))
     names = [node.name for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
-    names += [target.id for node in tree.body if isinstance(node, ast.Assign) for target in node.targets]
+    names += [
+        target.id for node in tree.body if isinstance(node, ast.Assign) for target in node.targets
+    ]
     assert [name for name, count in Counter(names).items() if count > 1] == []
 
 
 def other_python():
-    found = [os.environ.get("WORKBENCH_OTHER_PYTHON"), *sorted(Path.home().glob(".pyenv/versions/3.9*/bin/python"))]
-    found += [shutil.which(f"python3.{minor}") for minor in (9, 10, 12, 13, 11) if minor != sys.version_info.minor]
+    found = [
+        os.environ.get("WORKBENCH_OTHER_PYTHON"),
+        *sorted(Path.home().glob(".pyenv/versions/3.9*/bin/python")),
+    ]
+    found += [
+        shutil.which(f"python3.{minor}")
+        for minor in (9, 10, 12, 13, 11)
+        if minor != sys.version_info.minor
+    ]
     return next(
-        (path for path in found if path and subprocess.run([path, "-V"], capture_output=True).returncode == 0), None
+        (
+            path
+            for path in found
+            if path and subprocess.run([path, "-V"], capture_output=True).returncode == 0
+        ),
+        None,
     )
 
 
 def bare_python(folder, python, *packages):
     uv = [sys.executable, "-m", "uv", "--quiet"]
     subprocess.run([*uv, "venv", "--python", python, folder], check=True)
-    if subprocess.run([*uv, "pip", "install", "--python", folder, "--only-binary", ":all:", *packages]).returncode:
+    if subprocess.run(
+        [*uv, "pip", "install", "--python", folder, "--only-binary", ":all:", *packages]
+    ).returncode:
         pytest.skip("numpy and pandas could not be downloaded for a bare Python")
     return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
@@ -145,7 +178,11 @@ def test_every_blocks_export_loads_with_only_numpy_and_pandas_here_and_on_anothe
     for kind, spec in CATALOGUE.items():
         if spec.available:
             few = FEW if any(param.name == "n_estimators" for param in spec.params) else {}
-            run = train(frame, block(kind, *[LINEAR, TREE] * bool(spec.members and spec.members.many), **few), folds=1)
+            run = train(
+                frame,
+                block(kind, *[LINEAR, TREE] * bool(spec.members and spec.members.many), **few),
+                folds=1,
+            )
             (tmp_path / f"{kind}.pkl").write_bytes(export.pickle_bytes(run))
             expected[kind] = answer_compiled(run.model, run.problem.data.X).values
     for name, python, packages in (
@@ -162,7 +199,9 @@ def test_every_blocks_export_loads_with_only_numpy_and_pandas_here_and_on_anothe
         )
         assert done.returncode == 0, done.stderr
         for kind, values in expected.items():
-            np.testing.assert_allclose(json.loads(done.stdout)[kind], values, atol=1e-7, err_msg=kind)
+            np.testing.assert_allclose(
+                json.loads(done.stdout)[kind], values, atol=1e-7, err_msg=kind
+            )
 
 
 @pytest.mark.parametrize("labels", [[1, 7], [True, False], ["007", "010"], [0.5, 1.5]])
@@ -172,7 +211,12 @@ def test_the_export_answers_in_the_users_own_labels(labels):
     model = pickle.loads(export.pickle_bytes(train(frame, TREE)))
     assert sorted(map(repr, model.classes_.tolist())) == sorted(map(repr, labels))
     assert (model.predict(frame.iloc[:, ::-1].rename(columns=str.upper)) == frame.y).mean() > 0.8
-    assert model.predict(frame[:0]).shape == (0,) and model.feature_names_in_.tolist() == ["a", "b", "colour", "day"]
+    assert model.predict(frame[:0]).shape == (0,) and model.feature_names_in_.tolist() == [
+        "a",
+        "b",
+        "colour",
+        "day",
+    ]
     assert {"design", "scores", "versions"} <= set(model.metadata)
 
 
@@ -180,17 +224,23 @@ def test_the_export_answers_in_the_users_own_labels(labels):
     "change",
     [
         lambda text: '"A title\nof two lines"\n\n' + text,
-        lambda text: "".join(f"r{at}," * bool(at) + line for at, line in enumerate(text.splitlines(True))),
+        lambda text: "".join(
+            f"r{at}," * bool(at) + line for at, line in enumerate(text.splitlines(True))
+        ),
         lambda text: text.replace(",red,", ', "red, dark",'),
         lambda text: text.replace(",", ";").replace(".", ","),
         lambda text: text.partition("\n")[2],
     ],
 )
 def test_read_csv_rereads_the_training_file(change, tmp_path):
-    (path := tmp_path / "t.csv").write_text(change(mixed_frame(60).to_csv(index=False, lineterminator="\n")))
+    (path := tmp_path / "t.csv").write_text(
+        change(mixed_frame(60).to_csv(index=False, lineterminator="\n"))
+    )
     table = read_table(path)
     run = Training(
-        build_problem(table, Setup(table.columns[-1].name, folds=1)), design_from_record(LINEAR), Cache()
+        build_problem(table, Setup(table.columns[-1].name, folds=1)),
+        design_from_record(LINEAR),
+        Cache(),
     ).run()
     model = pickle.loads(export.pickle_bytes(run))
     assert model.predict_proba(model.read_csv(path)) == pytest.approx(
@@ -212,7 +262,11 @@ def test_the_shown_lines_of_python_run(name, tmp_path):
     frame.to_csv(tmp_path / "new.csv", index=False)
     assert export.export_model(train(frame, VOTE, folds=2), tmp_path / name) == 60
     done = subprocess.run(
-        [sys.executable, "-c", export.usage(name)], cwd=tmp_path, capture_output=True, text=True, check=True
+        [sys.executable, "-c", export.usage(name)],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=True,
     )
     assert done.stdout.count("'yes'") + done.stdout.count("'no'") == 60
 
@@ -220,7 +274,9 @@ def test_the_shown_lines_of_python_run(name, tmp_path):
 def test_an_export_that_predicts_differently_is_not_written(tmp_path, monkeypatch):
     run, source = train(mixed_frame(), TREE), export.runtime_source()
     monkeypatch.setattr(
-        export, "runtime_source", lambda: source.replace("right = x > threshold", "right = x < threshold")
+        export,
+        "runtime_source",
+        lambda: source.replace("right = x > threshold", "right = x < threshold"),
     )
     with pytest.raises(UserError, match="predicted differently"):
         export.export_model(run, tmp_path / "model.pkl")
@@ -229,7 +285,9 @@ def test_an_export_that_predicts_differently_is_not_written(tmp_path, monkeypatc
 
 def test_training_rows_inside_an_export_are_declared():
     holds = [
-        export.holds_training_rows(train(mixed_frame(60), block("voting", member, LINEAR), folds=2).model)
+        export.holds_training_rows(
+            train(mixed_frame(60), block("voting", member, LINEAR), folds=2).model
+        )
         for member in (block("knn"), block("svm"), TREE)
     ]
     assert holds == [True, True, False]

@@ -28,9 +28,13 @@ def test_row_numbers_survive_blank_targets_and_exclusions(design, tmp_path):
     assert written.label.tolist() == frame.y[written.index - 1].tolist()
     assert written[["mean_weight", "final_weight"]].sum().tolist() == pytest.approx([1, 1])
     assert written.mean_weight.idxmax() == written.suspicion.idxmax() == wrong + 1
-    write_rounds(tmp_path / "r.csv", run.problem, history_of(run), np.flatnonzero(run.problem.rows == wrong))
+    write_rounds(
+        tmp_path / "r.csv", run.problem, history_of(run), np.flatnonzero(run.problem.rows == wrong)
+    )
     rounds = pd.read_csv(tmp_path / "r.csv")
-    assert set(rounds.row) == {wrong + 1} and rounds.weight.mean() == pytest.approx(written.mean_weight[wrong + 1])
+    assert set(rounds.row) == {wrong + 1} and rounds.weight.mean() == pytest.approx(
+        written.mean_weight[wrong + 1]
+    )
     assert "2 excluded" in " ".join(run.all_notices)
 
 
@@ -54,10 +58,15 @@ def test_a_nested_adaboost_has_weights_too(design, classes):
 
 
 def test_the_worked_round_in_words():
-    frame = pd.DataFrame({"age": np.arange(10) * 2, "z": 0.5 * (np.arange(10) == 9), "y": list("aaabbbbaab")})
+    frame = pd.DataFrame(
+        {"age": np.arange(10) * 2, "z": 0.5 * (np.arange(10) == 9), "y": list("aaabbbbaab")}
+    )
     run = train(frame.assign(y=list("aaabbbbaaa")), block("adaboost", n_estimators=1))
     history = history_of(run)
-    assert frame_at(run.problem, history, 1).words == "age ≤ 5 → a, else b  ·  error 0.300  ·  say α = 0.847"
+    assert (
+        frame_at(run.problem, history, 1).words
+        == "age ≤ 5 → a, else b  ·  error 0.300  ·  say α = 0.847"
+    )
     assert (
         update_in_words(run.problem, history, 1, 8)
         == "Row 9, missed in round 1: 1 × exp(0.847) ÷ 1.400 (to keep the total) = 1.67"

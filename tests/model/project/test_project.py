@@ -28,7 +28,9 @@ FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
-    run = train(mixed_frame(80), VOTE, folds=3, excluded=(4,), corrections=((6, 1.0),), hide_test=True)
+    run = train(
+        mixed_frame(80), VOTE, folds=3, excluded=(4,), corrections=((6, 1.0),), hide_test=True
+    )
     save_project(Project.of_run(run), path := tmp_path_factory.mktemp("project") / "p.ewb")
     return run, path
 
@@ -61,27 +63,36 @@ def test_tables_of_earlier_runs_are_not_handed_on(saved, tmp_path):
 
 
 def test_the_version_1_fixtures_open_whole():
-    project, expected = open_project(FIXTURES / "project.ewb"), json.loads((FIXTURES / "expected.json").read_text())
+    project, expected = (
+        open_project(FIXTURES / "project.ewb"),
+        json.loads((FIXTURES / "expected.json").read_text()),
+    )
     run = project.run
     assert project.document.table.rows == 60 and project.document.setup.excluded == (3,)
     assert run.result.scores == pytest.approx(expected["scores"])
     assert run.verdict("auc").split(", 95%")[0] == expected["verdict"].split(", 95%")[0]
-    assert [history.weights(len(history)).max() for history in run.histories.values()] == pytest.approx(
-        expected["heaviest"]
-    )
+    assert [
+        history.weights(len(history)).max() for history in run.histories.values()
+    ] == pytest.approx(expected["heaviest"])
     assert design_record(load_design(FIXTURES / "design.json")) == design_record(run.design)
     for state in (model_state(run), read_export(FIXTURES / "export.pkl")):
-        assert score_file(state, FIXTURES / "data.csv").columns[-1] == pytest.approx(expected["probabilities"])
+        assert score_file(state, FIXTURES / "data.csv").columns[-1] == pytest.approx(
+            expected["probabilities"]
+        )
 
 
 def test_newer_oversized_and_foreign_files_are_refused(saved, tmp_path, monkeypatch):
     newer = rewritten(
-        saved[1], tmp_path / "n.ewb", lambda name, data: b'{"format": 2}' if name == "format.json" else data
+        saved[1],
+        tmp_path / "n.ewb",
+        lambda name, data: b'{"format": 2}' if name == "format.json" else data,
     )
     with pytest.raises(UserError, match="newer"):
         open_project(newer)
     deep = rewritten(
-        saved[1], tmp_path / "d.ewb", lambda name, data: b"[" * 100_000 if name == "contents.json" else data
+        saved[1],
+        tmp_path / "d.ewb",
+        lambda name, data: b"[" * 100_000 if name == "contents.json" else data,
     )
     for path in (deep, Path(__file__)):
         with pytest.raises(UserError, match="damaged, or is not a project"):
@@ -100,9 +111,15 @@ def test_seeded_corruption_is_refused_or_harmless(saved, tmp_path):
             """Behind valid checksums, so that the checks on shapes and indices are what stands in the way."""
             data = np.frombuffer(data, np.uint8).copy()
             if name == ("contents.json", "arrays/int32.bin")[seed % 3 - 1]:
-                spots = np.flatnonzero(data - 48 < 10) if name.endswith("json") else np.arange(len(data))
+                spots = (
+                    np.flatnonzero(data - 48 < 10)
+                    if name.endswith("json")
+                    else np.arange(len(data))
+                )
                 data[draws.choice(spots, 5)] = (
-                    draws.integers(48, 58, 5) if name.endswith("json") else draws.integers(0, 256, 5)
+                    draws.integers(48, 58, 5)
+                    if name.endswith("json")
+                    else draws.integers(0, 256, 5)
                 )
             return data.tobytes()
 
@@ -115,7 +132,9 @@ def test_seeded_corruption_is_refused_or_harmless(saved, tmp_path):
         except UserError:
             refused += 1
         else:
-            assert len(answer_compiled(run.model, run.problem.data.X).values) == len(run.problem.rows)
+            assert len(answer_compiled(run.model, run.problem.data.X).values) == len(
+                run.problem.rows
+            )
     assert refused > 100
 
 
@@ -142,9 +161,13 @@ print(len(seen) - 1)
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs fork and SIGKILL")
 def test_a_hundred_kills_during_saves_lose_nothing(saved, tmp_path):
-    done = subprocess.run([sys.executable, "-c", KILLER, saved[1], tmp_path / "p.ewb"], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", KILLER, saved[1], tmp_path / "p.ewb"], capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
-    assert int(done.stdout) > 10  # drafts left behind show that kills did land in the middle of a write
+    assert (
+        int(done.stdout) > 10
+    )  # drafts left behind show that kills did land in the middle of a write
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a limit on file size")
@@ -164,7 +187,15 @@ def test_running_out_of_space_leaves_the_old_project(saved, tmp_path):
 
 @pytest.mark.parametrize("classes", [0, 2, 3])
 def test_the_report_is_self_contained_and_escapes_users_text(classes):
-    frame = mixed_frame(80, classes).rename(columns={"a": "<script>a</script>"}).replace("red", "<img src=x>")
-    page = report_html(train(frame, block("stacking", {**ADABOOST, "name": "<i>mine"}, LINEAR), folds=2))
+    frame = (
+        mixed_frame(80, classes)
+        .rename(columns={"a": "<script>a</script>"})
+        .replace("red", "<img src=x>")
+    )
+    page = report_html(
+        train(frame, block("stacking", {**ADABOOST, "name": "<i>mine"}, LINEAR), folds=2)
+    )
     assert "&lt;script&gt;" in page and "&lt;i&gt;mine" in page and "found hardest" in page
-    assert not any(markup in page for markup in ("<script", "<img", "<i>", "http:", "https:", "mid <b>"))
+    assert not any(
+        markup in page for markup in ("<script", "<img", "<i>", "http:", "https:", "mid <b>")
+    )

@@ -91,5 +91,8 @@ def test_typed_and_formatted_percents_share_a_column_and_a_bare_number_is_named(
 def test_a_scored_workbook_holds_its_percents_as_numbers(runs, tmp_path):
     scored = score_file(model_state(runs["typed"]), file_of("workbook", tmp_path))
     scored.write(out := tmp_path / "scored.xlsx")
-    assert pd.read_excel(out, engine="openpyxl")["rate"].tolist() == FORMS["fractions"]["rate"].tolist()
+    assert (
+        pd.read_excel(out, engine="openpyxl")["rate"].tolist()
+        == FORMS["fractions"]["rate"].tolist()
+    )
     assert read_table(out).column("rate").values.tolist() == RATES

@@ -33,7 +33,9 @@ def test_auto_build_gives_an_ordinary_small_design_and_can_be_stopped():
 
 def test_auto_build_reports_chance_on_coin_flips(monkeypatch):
     monkeypatch.setattr(building, "MOST_TRIALS", 9)
-    runs = [building.auto_build(problem_of(coin_flips(seed=seed)), AMPLE, Cache()) for seed in range(5)]
+    runs = [
+        building.auto_build(problem_of(coin_flips(seed=seed)), AMPLE, Cache()) for seed in range(5)
+    ]
     assert np.mean([run.result.scores["auc"] for run in runs]) == pytest.approx(0.5, abs=0.04)
 
 
@@ -60,7 +62,13 @@ def test_dropping_a_searched_member_is_scored_on_rows_that_did_not_choose_the_we
 def test_tuning_starts_from_the_present_settings_and_improves_them():
     stop, trials = Stop(), []
     with scoped(stop=stop):
-        tune(problem_of(mixed_frame(300)), Block("tree"), AMPLE, Cache(), stopping_after(12, trials, stop))
+        tune(
+            problem_of(mixed_frame(300)),
+            Block("tree"),
+            AMPLE,
+            Cache(),
+            stopping_after(12, trials, stop),
+        )
     assert trials[0].params["max_depth"] is None and trials[-1].best > trials[0].score + 0.03
 
 
@@ -69,7 +77,9 @@ def test_importance_is_by_original_column_and_dependence_follows_the_signal():
     ranked = importances(run, "log_loss")
     assert (ranked[0].name, ranked[-1].name) == ("a", "day") and len(ranked) == 4
     by_colour, by_a = partial_dependence(run, "colour"), partial_dependence(run, "a")
-    assert by_colour.labels[by_colour.means.argmax()] == "red" and by_a.means[-1] > by_a.means[0] + 0.5
+    assert (
+        by_colour.labels[by_colour.means.argmax()] == "red" and by_a.means[-1] > by_a.means[0] + 0.5
+    )
     assert all(worth.if_dropped is not None for worth in worth_of_members(run, Cache()))
 
 
@@ -90,9 +100,13 @@ def test_each_sample_shows_its_idea():
     from workbench.model.problem.problem import build_problem
 
     documents = {name: sample.document() for name, sample in SAMPLES.items()}
-    runs = {name: Training(build_problem(d.table, d.setup), d.design, Cache()).run() for name, d in documents.items()}
+    runs = {
+        name: Training(build_problem(d.table, d.setup), d.design, Cache()).run()
+        for name, d in documents.items()
+    }
     assert (
-        suspects_for(runs["moons"].problem, *runs["moons"].histories.values()).suspicion > PROBABLY_WRONG
+        suspects_for(runs["moons"].problem, *runs["moons"].histories.values()).suspicion
+        > PROBABLY_WRONG
     ).sum() == 8
     assert runs["churn"].result.scores["auc"] > 0.75
     rules = results_by_rule(runs["rents"], Cache())

@@ -27,7 +27,9 @@ def test_numbers_as_they_are_typed(text, mark, value):
     assert read_numbers([text], mark)[0] == value
 
 
-@pytest.mark.parametrize("text", ["1,23", "1.2.3", "inf", "1e999", "(5", "$", "12 kg", "1_000", "3-4", "True"])
+@pytest.mark.parametrize(
+    "text", ["1,23", "1.2.3", "inf", "1e999", "(5", "$", "12 kg", "1_000", "3-4", "True"]
+)
 def test_what_is_no_number(text):
     assert np.isnan(read_numbers([text], ".")[0])
 
@@ -59,5 +61,10 @@ def test_date_spellings(text):
 def test_times_and_parts():
     days = np.array([read_date("3/5/2024 2:30 PM", day_first=False), read_date("2024-02-30", True)])
     assert date_text(days[0]) == "2024-03-05 14:30:00"
-    assert [date_part(days, part)[0] for part in ("year", "month", "weekday", "hour")] == [2024, 3, 2, 14]
+    assert [date_part(days, part)[0] for part in ("year", "month", "weekday", "hour")] == [
+        2024,
+        3,
+        2,
+        14,
+    ]
     assert np.isnan(date_part(days, "year")[1])

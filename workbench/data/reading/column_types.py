@@ -24,7 +24,14 @@ from workbench.runtime.reading.cells import (
     text_key,
     with_flags,
 )
-from workbench.runtime.reading.dates import date_text, order_evidence, order_text, read_date, read_dates, read_serials
+from workbench.runtime.reading.dates import (
+    date_text,
+    order_evidence,
+    order_text,
+    read_date,
+    read_dates,
+    read_serials,
+)
 from workbench.runtime.reading.durations import (
     HOURS_MINUTES,
     likely_clock,
@@ -61,8 +68,15 @@ class _Judge:
 
     def fits(self, values: Array) -> bool:
         """Whether few enough cells are words. A scale such as 0, 1, 2, 3+ is better kept as categories."""
-        words, filled = self.counts[np.isnan(values) & ~self.is_gap].sum(), self.counts[~self.is_gap].sum()
-        return bool(words <= 0.3 * filled if words <= 3 else words <= 0.1 * filled and len(self.texts) > FEW_LEVELS)
+        words, filled = (
+            self.counts[np.isnan(values) & ~self.is_gap].sum(),
+            self.counts[~self.is_gap].sum(),
+        )
+        return bool(
+            words <= 0.3 * filled
+            if words <= 3
+            else words <= 0.1 * filled and len(self.texts) > FEW_LEVELS
+        )
 
     def measures(self, kind: str, values: Array) -> Array:
         if len(words := np.flatnonzero(np.isnan(values) & ~self.is_gap)):
@@ -131,7 +145,9 @@ class _Judge:
     def as_number(self, forced: bool) -> Column | None:
         proven, ambiguous = decimal_evidence(self.texts)
         mark = self.options.decimal or proven or self.grid.reading.decimal
-        doubtful = bool(ambiguous) and not self.options.decimal and proven != self.grid.reading.decimal
+        doubtful = (
+            bool(ambiguous) and not self.options.decimal and proven != self.grid.reading.decimal
+        )
         if doubtful and "." in ambiguous and not proven and not self.grid.decimal_is_proven:
             mark = "."
         if not forced and np.isnan(read_numbers(self.probe, mark)).mean() > 0.75:
@@ -145,7 +161,9 @@ class _Judge:
         unsettled = self.grid.reading.separator == ";" and not self.grid.decimal_is_proven
         if doubtful and ("," in ambiguous or mark == "," or unsettled):
             value = number_text(read_number(ambiguous, mark))
-            self.note(f"In '{self.name}', {ambiguous} was read as {value}. If that is wrong, set the decimal mark.")
+            self.note(
+                f"In '{self.name}', {ambiguous} was read as {value}. If that is wrong, set the decimal mark."
+            )
         code = next(filter(EXPONENT_CODE.fullmatch, self.probe), "")
         if code and not forced:
             self.note(
@@ -156,7 +174,9 @@ class _Judge:
         if "%" in signs:
             self.note(f"'{self.name}' holds percentages; 12% is read as 12.")
         if len(signs) > 1:
-            self.note(f"'{self.name}' mixes {listed(sorted(signs))}. The signs are dropped and nothing is converted.")
+            self.note(
+                f"'{self.name}' mixes {listed(sorted(signs))}. The signs are dropped and nothing is converted."
+            )
         return Column(self.name, "number", self.measures("number", values), decimal=mark)
 
     @staticmethod
@@ -184,7 +204,9 @@ class _Judge:
             )
         if evidence.ambiguous and not evidence.is_firm and self.options.day_first is None:
             example = evidence.ambiguous[0]
-            reason = f", to agree with {evidence.witness}" if evidence.day_first == day_first else ""
+            reason = (
+                f", to agree with {evidence.witness}" if evidence.day_first == day_first else ""
+            )
             self.note(
                 f"In '{self.name}', {example} could be day or month first. It was read "
                 f"{order_text(day_first)}, as {self.shown_date(example, day_first)}{reason}. "
@@ -210,10 +232,14 @@ class _Judge:
                 totals[key] = totals.get(key, 0) + int(self.counts[at])
         order = sorted(totals, key=lambda key: (-totals[key], key))
         position = {key: at for at, key in enumerate(order)}
-        codes = np.array([position.get(key, -1) for key in self.keys], dtype=np.int32)[self.cells.codes]
+        codes = np.array([position.get(key, -1) for key in self.keys], dtype=np.int32)[
+            self.cells.codes
+        ]
         levels = tuple(spellings[key] for key in order)
         prose = len(levels) > 30 and np.mean([level.count(" ") for level in levels[:PROBE]]) > 5
-        kind = kind or ("text" if prose or len(levels) > max(15, sum(totals.values()) / 2) else "category")
+        kind = kind or (
+            "text" if prose or len(levels) > max(15, sum(totals.values()) / 2) else "category"
+        )
         if merged and kind == "category":
             self.note(
                 f"In '{self.name}', spellings that differ only in case or form are one category: "
@@ -227,7 +253,9 @@ def file_date_order(grid: Grid) -> bool | None:
     return shared_order(texts)
 
 
-def read_column(name: str, cells: Cells, grid: Grid, options: ReadOptions, file_order: bool | None) -> Column:
+def read_column(
+    name: str, cells: Cells, grid: Grid, options: ReadOptions, file_order: bool | None
+) -> Column:
     if not isinstance(cells, Texts):
         return Column(name, "number", cells, decimal=grid.reading.decimal)
     judge, kind = _Judge(name, cells, grid, options), options.types.get(name)

@@ -12,7 +12,12 @@ import pandas as pd
 
 from workbench.data import limits
 from workbench.data.reading.layout import TableLayout, find_layout, find_separator
-from workbench.data.reading.mending import usual_width, with_long_rows_folded, with_standard_quotes, with_usable_header
+from workbench.data.reading.mending import (
+    usual_width,
+    with_long_rows_folded,
+    with_standard_quotes,
+    with_usable_header,
+)
 from workbench.data.reading.parsing import PLAIN_GAPS, Parser, Progress, Widths
 from workbench.data.reading.source import Source, from_text
 from workbench.data.table import SPACES, Reading, ReadOptions
@@ -45,11 +50,17 @@ class Grid(RawTable):
 
 
 def is_blank(cells: Cells) -> Array:
-    return np.array([not text for text in cells.distinct])[cells.codes] if isinstance(cells, Texts) else np.isnan(cells)
+    return (
+        np.array([not text for text in cells.distinct])[cells.codes]
+        if isinstance(cells, Texts)
+        else np.isnan(cells)
+    )
 
 
 def _plain_columns(layout: TableLayout, width: int, decimal: str, separator: str) -> list[int]:
-    plain = re.compile(rf"[-+]?(?:0|[1-9]\d{{0,14}})?(?:{re.escape(decimal)}\d*)?(?:[eE][-+]?\d+)?", re.ASCII)
+    plain = re.compile(
+        rf"[-+]?(?:0|[1-9]\d{{0,14}})?(?:{re.escape(decimal)}\d*)?(?:[eE][-+]?\d+)?", re.ASCII
+    )
     found = []
     for at in range(width):
         cells = {row.cell(at) for row in layout.body}.difference(PLAIN_GAPS)
@@ -89,7 +100,9 @@ def _names(header: Sequence[str], width: int, notices: list[str]) -> list[str]:
     last_copy: dict[str, int] = {}
     taken = set(header)
     for at in range(width):
-        name = wanted = (" ".join(header[at].split()) if at < len(header) else "") or f"column_{at + 1}"
+        name = wanted = (
+            " ".join(header[at].split()) if at < len(header) else ""
+        ) or f"column_{at + 1}"
         copies = last_copy.get(wanted, 0)
         while name in names or (copies and name in taken):
             copies += 1
@@ -115,16 +128,25 @@ def _drop_empty(grid: Grid, named: list[bool], keep_rows: bool) -> None:
 
 
 def read_grid(
-    source: Source, options: ReadOptions, progress: Progress, verbatim: bool = False, expected: Sequence[str] = ()
+    source: Source,
+    options: ReadOptions,
+    progress: Progress,
+    verbatim: bool = False,
+    expected: Sequence[str] = (),
 ) -> Grid:
     """With `verbatim`, every cell stays the text that it was."""
     separator = chosen = source.separator or options.separator or find_separator(source)
     if separator == SPACES:
         with source.open() as stream:
             lines = ("\t".join(line.decode(errors="replace").split()) for line in stream)
-            source, separator = from_text(source.name, "\n".join(lines), encoding=source.encoding), "\t"
+            source, separator = (
+                from_text(source.name, "\n".join(lines), encoding=source.encoding),
+                "\t",
+            )
     if len(separator.encode()) != 1 or separator in '"\r\n':
-        raise UserError(f"The separator must be one plain character, such as , ; | or a tab, not {separator!r}.")
+        raise UserError(
+            f"The separator must be one plain character, such as , ; | or a tab, not {separator!r}."
+        )
     try:
         source, mends = with_standard_quotes(source, separator)
         layout = find_layout(source, separator, options.header_row, expected)
@@ -132,11 +154,17 @@ def read_grid(
         layout = with_usable_header(source, layout)
         grid = _parse(source, layout, separator, options, progress, verbatim)
     except UnicodeDecodeError:
-        raise UserError(f"{source.name} is not {source.encoding} text. Choose another encoding.") from None
+        raise UserError(
+            f"{source.name} is not {source.encoding} text. Choose another encoding."
+        ) from None
     except (csv.Error, pd.errors.ParserError) as error:
         row = re.search(r"EOF inside string starting at row (\d+)", str(error))
-        cause = f"a quotation mark near row {row[1]} is never closed" if row else "its lines are broken"
-        raise UserError(f"{source.name} cannot be read: {cause}. Mend that, or save it again as CSV.") from None
+        cause = (
+            f"a quotation mark near row {row[1]} is never closed" if row else "its lines are broken"
+        )
+        raise UserError(
+            f"{source.name} cannot be read: {cause}. Mend that, or save it again as CSV."
+        ) from None
     grid.reading = replace(grid.reading, separator=chosen, sheet=source.sheet, sheets=source.sheets)
     grid.reading = replace(grid.reading, as_shown=not options.as_stored)
     if source.doubt:
@@ -146,16 +174,30 @@ def read_grid(
 
 
 def _parse(
-    source: Source, layout: TableLayout, separator: str, options: ReadOptions, progress: Progress, verbatim: bool
+    source: Source,
+    layout: TableLayout,
+    separator: str,
+    options: ReadOptions,
+    progress: Progress,
+    verbatim: bool,
 ) -> Grid:
     if is_far_longer(max(len(row.cells) for row in layout.body), usual_width(layout)):
         source, layout = with_long_rows_folded(source, layout, separator)
     notices, header = layout.notices, list(layout.header.cells) if layout.header else []
-    proven = options.decimal or decimal_evidence(cell for row in layout.body[:200] for cell in row.cells)[0]
-    if proven == separator and not options.decimal:  # quoted cells such as "1,2" say nothing about other columns
+    proven = (
+        options.decimal
+        or decimal_evidence(cell for row in layout.body[:200] for cell in row.cells)[0]
+    )
+    if (
+        proven == separator and not options.decimal
+    ):  # quoted cells such as "1,2" say nothing about other columns
         proven = ""
     decimal = "." if source.sheet else proven or ("," if separator == ";" else ".")
-    if layout.header and len(layout.body) > 1 and all(row.extent == len(header) + 1 for row in layout.body):
+    if (
+        layout.header
+        and len(layout.body) > 1
+        and all(row.extent == len(header) + 1 for row in layout.body)
+    ):
         if len({row.cells[0] for row in layout.body}) < len(layout.body):
             raise UserError(
                 f"Every row of {source.name} has one more cell than its header. Add the missing name, or check for "
@@ -164,7 +206,9 @@ def _parse(
         notices.append("The header is one name short, so the first column is taken as row names.")
         header.insert(0, "")
     width = max(len(header), *(len(row.cells) for row in layout.body))
-    parser = Parser(source, layout.body[0].offset, separator, "." if decimal == separator else decimal, progress)
+    parser = Parser(
+        source, layout.body[0].offset, separator, "." if decimal == separator else decimal, progress
+    )
     quick = not (verbatim or options.gap_words or decimal == separator)
     names = _names(header, width, [])
     plain = _plain_columns(layout, width, decimal, separator) if quick else []
@@ -179,11 +223,15 @@ def _parse(
             parser.source, layout = with_long_rows_folded(source, layout, separator)
             width = max(len(header), parser.widest())
         if width > limits.COLUMNS:
-            raise UserError(f"A row of {source.name} has {width:,} cells; the limit is {limits.COLUMNS:,}.") from None
+            raise UserError(
+                f"A row of {source.name} has {width:,} cells; the limit is {limits.COLUMNS:,}."
+            ) from None
         columns, even = parser.columns(width, plain)
     expected = max((at + 1 for at, name in enumerate(header) if name), default=0)
     usual = int(np.median([row.extent for row in layout.body]))
-    if not even or any(not is_blank(cells).all() for cells in columns[max(expected, usual) :] if header):
+    if not even or any(
+        not is_blank(cells).all() for cells in columns[max(expected, usual) :] if header
+    ):
         _note_ragged(parser.widths(), layout.body[0].line, max(expected, usual), notices)
     for at, cells in enumerate(columns):
         if not isinstance(cells, Texts):
@@ -197,11 +245,27 @@ def _parse(
                     "lines, and seems to hold whole rows. Check its quotes."
                 )
                 break
-    first_line, named = (layout.header or layout.body[0]).line, len(layout.header.cells) if layout.header else width
-    shape = {"has_row_names": len(header) > named, "surplus_cells": len(layout.body[0].cells) > max(named, len(header))}
+    first_line, named = (
+        (layout.header or layout.body[0]).line,
+        len(layout.header.cells) if layout.header else width,
+    )
+    shape = {
+        "has_row_names": len(header) > named,
+        "surplus_cells": len(layout.body[0].cells) > max(named, len(header)),
+    }
     reading = Reading(
-        source.encoding, separator, decimal, first_line, bool(header), options.gap_words, None, (), **shape
+        source.encoding,
+        separator,
+        decimal,
+        first_line,
+        bool(header),
+        options.gap_words,
+        None,
+        (),
+        **shape,
     )
     grid = Grid(_names(header, width, notices), columns, reading, bool(proven), notices)
-    _drop_empty(grid, [at < len(header) and bool(header[at]) for at in range(width)], options.keep_all_rows)
+    _drop_empty(
+        grid, [at < len(header) and bool(header[at]) for at in range(width)], options.keep_all_rows
+    )
     return grid

@@ -78,7 +78,11 @@ def find_separator(source: Source) -> str:
     # The time that clevercsv takes grows with the square of a cell's length.
     sample = "\n".join(LONG_RUN.sub(r"\1", line) for line in lines if line.strip())
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(",;\t|"))
-    if len(lines) > 1 and "," not in lines[0] and all(re.fullmatch(r"-?[\d.]+(,\d+)?|", line) for line in lines[1:]):
+    if (
+        len(lines) > 1
+        and "," not in lines[0]
+        and all(re.fullmatch(r"-?[\d.]+(,\d+)?|", line) for line in lines[1:])
+    ):
         return ";"  # one column, perhaps with decimal commas
     if dialect is not None and dialect.delimiter:
         return dialect.delimiter
@@ -91,7 +95,9 @@ def records(source: Source, separator: str, offset: int = 0) -> Iterator[CsvRow]
     with source.open() as stream:
         stream.seek(offset)
         reader = csv.reader(
-            (line.decode(errors="replace") for line in stream), delimiter=separator, skipinitialspace=True
+            (line.decode(errors="replace") for line in stream),
+            delimiter=separator,
+            skipinitialspace=True,
         )
         line = 0
         for cells in reader:
@@ -120,7 +126,9 @@ def _kind(cell: str) -> str:
         return "gap"
     if not (np.isnan(read_number(cell, ".")) and np.isnan(read_number(cell, ","))):
         return "number"
-    return "word" if np.isnan(read_date(cell, True)) and np.isnan(read_date(cell, False)) else "date"
+    return (
+        "word" if np.isnan(read_date(cell, True)) and np.isnan(read_date(cell, False)) else "date"
+    )
 
 
 def _measure_columns(rows: Sequence[CsvRow], width: int) -> dict[int, str]:
@@ -128,7 +136,11 @@ def _measure_columns(rows: Sequence[CsvRow], width: int) -> dict[int, str]:
     found = {}
     for at in range(min(width, 300)):
         kinds = [kind for row in rows if (kind := _kind(row.cell(at))) != "gap"]
-        if kinds and (kind := statistics.mode(kinds)) != "word" and kinds.count(kind) >= 0.8 * len(kinds):
+        if (
+            kinds
+            and (kind := statistics.mode(kinds)) != "word"
+            and kinds.count(kind) >= 0.8 * len(kinds)
+        ):
             found[at] = kind
     return found
 
@@ -147,7 +159,9 @@ def _is_series(cells: Sequence[str]) -> bool:
         return False
     numbers = [int(cell) for cell in cells]
     steps = {second - first for first, second in pairwise(numbers)}
-    years = all(1800 <= number <= 2200 for number in numbers) and (min(steps, default=1) > 0 or max(steps) < 0)
+    years = all(1800 <= number <= 2200 for number in numbers) and (
+        min(steps, default=1) > 0 or max(steps) < 0
+    )
     return years or (len(steps) <= 1 and 0 not in steps)
 
 
@@ -167,46 +181,81 @@ def _guess_header(head: list[CsvRow], notices: list[str]) -> tuple[CsvRow | None
     width = statistics.mode(len(row.cells) for row in typical)
     used = max(min(row.extent, width) for row in typical)
     measures = _measure_columns(typical, width)
-    wide = [at for at, row in enumerate(head[:HEADER_WITHIN]) if 2 * row.filled > used and row.extent >= used - 1]
-    wide = [at for at in wide if not head[at].cells[0].startswith("# ") or len(head[at].cells) == width] or [0]
+    wide = [
+        at
+        for at, row in enumerate(head[:HEADER_WITHIN])
+        if 2 * row.filled > used and row.extent >= used - 1
+    ]
+    wide = [
+        at for at in wide if not head[at].cells[0].startswith("# ") or len(head[at].cells) == width
+    ] or [0]
     ordinary = [at for at in wide if not is_far_longer(head[at].extent, width)]
     if ordinary and ordinary != wide and _names_measures(head[ordinary[0]], measures):
         wide = ordinary
     # Details above a narrow table can be as wide as it is, but an empty line then sets them apart.
     for at in wide[1:8]:
-        if head[at].line > head[at - 1].line + 1 and at != wide[0] + 1 and _names_measures(head[at], measures):
+        if (
+            head[at].line > head[at - 1].line + 1
+            and at != wide[0] + 1
+            and _names_measures(head[at], measures)
+        ):
             return head[at], at + 1
     naming = [at for at in wide[:8] if _names_measures(head[at], measures)]
     if naming and all(head[at].filled < head[naming[0]].filled for at in wide if at < naming[0]):
         run = [at for step, at in enumerate(naming) if at == naming[0] + step]
-        best = max(run, key=lambda at: (head[at].filled, head[at].line > head[at - 1].line + 1, -at))
+        best = max(
+            run, key=lambda at: (head[at].filled, head[at].line > head[at - 1].line + 1, -at)
+        )
         return head[best], best + 1
     at = wide[0]
     row, below = head[at], head[at + 1 :]
-    if _is_header_of_numbers(row, typical) or row.cells == ["", *map(str, range(len(row.cells) - 1))]:
-        notices.append(f"Line {row.line + 1} is taken as the header, although it has numbers as names.")
+    if _is_header_of_numbers(row, typical) or row.cells == [
+        "",
+        *map(str, range(len(row.cells) - 1)),
+    ]:
+        notices.append(
+            f"Line {row.line + 1} is taken as the header, although it has numbers as names."
+        )
         return row, at + 1
-    repeats = sum(any(other.cell(i) == cell for other in below) for i, cell in enumerate(row.cells) if cell)
-    if not any(_kind(row.cell(i)) == kind for i, kind in measures.items()) and 2 * repeats < row.filled:
+    repeats = sum(
+        any(other.cell(i) == cell for other in below) for i, cell in enumerate(row.cells) if cell
+    )
+    if (
+        not any(_kind(row.cell(i)) == kind for i, kind in measures.items())
+        and 2 * repeats < row.filled
+    ):
         if measures and not _names_measures(row, measures):
-            notices.append(f"Line {row.line + 1} is taken as the header. If it is data, set the header row to 0.")
+            notices.append(
+                f"Line {row.line + 1} is taken as the header. If it is data, set the header row to 0."
+            )
         return row, at + 1
     while at and len(head[at - 1].cells) == width and head[at - 1].filled > 1:
         at -= 1  # data rows with many gaps, not titles
-    notices.append("The first row looks like data, so the columns are named column_1, column_2 and so on.")
+    notices.append(
+        "The first row looks like data, so the columns are named column_1, column_2 and so on."
+    )
     return None, at
 
 
-def find_layout(source: Source, separator: str, header_row: int | None, expected: Sequence[str] = ()) -> TableLayout:
+def find_layout(
+    source: Source, separator: str, header_row: int | None, expected: Sequence[str] = ()
+) -> TableLayout:
     """`expected` names, when a file is scored, settle which line is the header."""
     head, notices = _head(source, separator), list[str]()
     if not head:
         raise UserError(f"{source.name} is empty. Choose a file with a table in it.")
     keys = set(map(name_key, expected))
-    matches = [len(keys.intersection(map(name_key, row.cells))) for row in head[: HEADER_WITHIN if keys else 0]]
+    matches = [
+        len(keys.intersection(map(name_key, row.cells)))
+        for row in head[: HEADER_WITHIN if keys else 0]
+    ]
     if header_row is None and 2 * max(matches, default=0) > len(keys):
         header_row = head[int(np.argmax(matches))].line + 1
-    if header_row is None and expected and all(re.fullmatch(r"column_\d+", name) for name in expected):
+    if (
+        header_row is None
+        and expected
+        and all(re.fullmatch(r"column_\d+", name) for name in expected)
+    ):
         header_row = 0  # as in training
     if header_row is None:
         header, first = _guess_header(head, notices)
@@ -215,11 +264,15 @@ def find_layout(source: Source, separator: str, header_row: int | None, expected
     else:
         first = next((at + 1 for at, row in enumerate(head) if row.line == header_row - 1), 0)
         if not first:
-            raise UserError(f"Line {header_row} of {source.name} is empty or past its end. Choose another header row.")
+            raise UserError(
+                f"Line {header_row} of {source.name} is empty or past its end. Choose another header row."
+            )
         header = head[first - 1]
     if above := head[: first - (header is not None)]:
         starts = listed(next(filter(None, row.cells)) for row in above)
         notices.insert(0, f"Left out {counted(len(above), 'line')} above the table ({starts}).")
     if first >= len(head):
-        raise UserError(f"{source.name} has a header but no rows. Choose a file with data under its header.")
+        raise UserError(
+            f"{source.name} has a header but no rows. Choose a file with data under its header."
+        )
     return TableLayout(header, head[first:], notices)

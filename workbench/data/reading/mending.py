@@ -66,7 +66,9 @@ def _folded(row: CsvRow, width: int, separator: str) -> CsvRow:
     return row._replace(cells=cells)
 
 
-def with_long_rows_folded(source: Source, layout: TableLayout, separator: str) -> tuple[Source, TableLayout]:
+def with_long_rows_folded(
+    source: Source, layout: TableLayout, separator: str
+) -> tuple[Source, TableLayout]:
     """Each row that is far longer than the others gets its extra cells as one."""
     width = usual_width(layout)
     first = layout.body[0]

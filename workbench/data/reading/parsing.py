@@ -48,7 +48,9 @@ class Piece(NamedTuple):
 def _blocks(data: bytes, overlap: int = 0) -> list[Array]:
     """Small enough for what is worked out from each to stay in the processor's cache."""
     codes = np.frombuffer(data, dtype=np.uint8)
-    return [codes[start : start + BLOCK_BYTES + overlap] for start in range(0, len(data), BLOCK_BYTES)]
+    return [
+        codes[start : start + BLOCK_BYTES + overlap] for start in range(0, len(data), BLOCK_BYTES)
+    ]
 
 
 def _has_leading_zero(data: bytes, separator: str) -> bool:
@@ -76,7 +78,9 @@ class _Gathered:
             part = np.array(places, dtype=np.int32)[part.codes]
         start, self.rows = self.rows, self.rows + len(part)
         if self.rows > len(self.values):
-            larger = np.empty(self.rows + int(1.05 * pieces_left * len(part)), dtype=self.values.dtype)
+            larger = np.empty(
+                self.rows + int(1.05 * pieces_left * len(part)), dtype=self.values.dtype
+            )
             larger[:start], self.values = self.values[:start], larger
         self.values[start : self.rows] = part
 
@@ -93,7 +97,9 @@ class Parser:
     decimal: str
     progress: Progress
 
-    def _piece(self, span: tuple[int, int], width: int, plain: Collection[int], only: list[int] | None) -> Piece:
+    def _piece(
+        self, span: tuple[int, int], width: int, plain: Collection[int], only: list[int] | None
+    ) -> Piece:
         # A first row of full width, or pandas would take a long row's extra cells for an index.
         data = (self.separator.join("0" * width) + "\n").encode()
         with self.source.open() as stream:
@@ -118,14 +124,22 @@ class Parser:
             cells = series.to_numpy()[1:]
             if at not in plain:
                 codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-                columns[at] = texts = Texts(codes, [text.strip() if isinstance(text, str) else "" for text in distinct])
-                separators -= texts.counts() @ np.array([text.count(self.separator) for text in texts.distinct])
+                columns[at] = texts = Texts(
+                    codes, [text.strip() if isinstance(text, str) else "" for text in distinct]
+                )
+                separators -= texts.counts() @ np.array(
+                    [text.count(self.separator) for text in texts.distinct]
+                )
             elif cells.dtype.kind in "if":
                 values = cells.astype(float, copy=False)
                 whole = not (values[:100] % 1 > 0).any()
-                zeros = _has_leading_zero(data, self.separator) if whole and zeros is None else zeros
+                zeros = (
+                    _has_leading_zero(data, self.separator) if whole and zeros is None else zeros
+                )
                 columns[at] = (
-                    None if (np.abs(values) >= (1e15 if whole else np.inf)).any() or (whole and zeros) else values
+                    None
+                    if (np.abs(values) >= (1e15 if whole else np.inf)).any() or (whole and zeros)
+                    else values
                 )
             else:
                 columns[at] = None
@@ -135,16 +149,27 @@ class Parser:
         cuts = [self.start]
         with self.source.open() as stream:
             while cuts[-1] < self.source.size:
-                cuts.append(min(stream.seek(cuts[-1] + PIECE_BYTES) + len(stream.readline()), self.source.size))
+                cuts.append(
+                    min(
+                        stream.seek(cuts[-1] + PIECE_BYTES) + len(stream.readline()),
+                        self.source.size,
+                    )
+                )
         return list(pairwise(cuts))
 
     def _gather(
-        self, spans: list[tuple[int, int]], width: int, plain: Collection[int], only: list[int] | None = None
+        self,
+        spans: list[tuple[int, int]],
+        width: int,
+        plain: Collection[int],
+        only: list[int] | None = None,
     ) -> tuple[dict[int, _Gathered], bool]:
         columns, is_even = {at: _Gathered(at in plain) for at in only or range(width)}, True
         threads = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1))
         try:
-            for done, piece in enumerate(threads.map(lambda span: self._piece(span, width, plain, only), spans), 1):
+            for done, piece in enumerate(
+                threads.map(lambda span: self._piece(span, width, plain, only), spans), 1
+            ):
                 is_even &= piece.is_even
                 for at, column in columns.items():
                     column.add(piece.columns[at], len(spans) - done)
@@ -152,7 +177,9 @@ class Parser:
         except pd.errors.ParserError as error:
             if "EOF inside string" not in str(error) or len(spans) == 1:
                 raise
-            return self._gather([(self.start, self.source.size)], width, plain, only)  # a cut fell inside quotes
+            return self._gather(
+                [(self.start, self.source.size)], width, plain, only
+            )  # a cut fell inside quotes
         finally:
             threads.shutdown(cancel_futures=True)
         return columns, is_even

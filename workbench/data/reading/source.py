@@ -19,7 +19,15 @@ from workbench.runtime.errors import UserError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp949"]
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-BINARY_MARKS = (b"%PDF", b"\x89PNG", b"\x1f\x8b", b"PAR1", b"SQLite format", b"\xff\xd8\xff", b"GIF8")
+BINARY_MARKS = (
+    b"%PDF",
+    b"\x89PNG",
+    b"\x1f\x8b",
+    b"PAR1",
+    b"SQLite format",
+    b"\xff\xd8\xff",
+    b"GIF8",
+)
 CONTROL_CHARACTERS = re.compile(rb"[\x00-\x08\x0e-\x19]")
 HEAD_BYTES = 65_536
 WORKBOOK_SHARE = 0.85  # of the time that reading takes, spent before the cells are text
@@ -54,12 +62,18 @@ def from_text(name: str, text: str, **more: Any) -> Source:
 
 
 def _not_a_table(name: str) -> UserError:
-    return UserError(f"{name} is a binary file, not a table. Save the table as CSV or .xlsx and open that.")
+    return UserError(
+        f"{name} is a binary file, not a table. Save the table as CSV or .xlsx and open that."
+    )
 
 
 def _doubt(text: str, encoding: str) -> str:
     """A code page leaves no mark in a file, so the user is shown a word that tells whether the guess was right."""
-    word = None if encoding.startswith("utf-") else re.search(r"[!#-+\--:<-~]{0,20}[^\x00-\x7f][^\s,;\"]{0,20}", text)
+    word = (
+        None
+        if encoding.startswith("utf-")
+        else re.search(r"[!#-+\--:<-~]{0,20}[^\x00-\x7f][^\s,;\"]{0,20}", text)
+    )
     return (
         f"The encoding was taken to be {encoding}, giving '{word[0]}'. If that looks wrong, choose another."
         if word
@@ -74,7 +88,9 @@ def _telling_bytes(file: Source) -> bytes:
         if b"\0" in head:  # UTF-16 cannot be cut at a line end's first byte
             return head + stream.read()
         stretches = iter(lambda: stream.read(HEAD_BYTES) + stream.readline(), b"")
-        return b"".join([head, *(stretch for stretch in stretches if not stretch.isascii() or b"\0" in stretch)])
+        return b"".join(
+            [head, *(stretch for stretch in stretches if not stretch.isascii() or b"\0" in stretch)]
+        )
 
 
 def _from_text_file(file: Source, head: bytes, chosen: str | None) -> Source:
@@ -83,23 +99,33 @@ def _from_text_file(file: Source, head: bytes, chosen: str | None) -> Source:
     raw = _telling_bytes(file)
     encoding = (
         chosen
-        or chardet.detect(raw, max_bytes=len(raw) + 1, prefer_superset=True, include_encodings=ENCODINGS)["encoding"]
+        or chardet.detect(
+            raw, max_bytes=len(raw) + 1, prefer_superset=True, include_encodings=ENCODINGS
+        )["encoding"]
     )
     if encoding is None:
         raise _not_a_table(file.name)
     try:
         encoding = codecs.lookup(encoding).name
         if raw.isascii() and not encoding.startswith("utf-"):
-            encoding = "utf-8"  # so that an export reads later files with accents as they most likely are
-        as_it_is = not (b"\0" in raw or head.startswith(codecs.BOM_UTF8) or re.search(rb"\r[^\n]", head))
+            encoding = (
+                "utf-8"  # so that an export reads later files with accents as they most likely are
+            )
+        as_it_is = not (
+            b"\0" in raw or head.startswith(codecs.BOM_UTF8) or re.search(rb"\r[^\n]", head)
+        )
         if encoding == "utf-8" and as_it_is:
             source = file
         else:
             with file.open() as stream:
                 text = stream.read().decode(encoding)
-            source = from_text(file.name, text, encoding=encoding, doubt="" if chosen else _doubt(text, encoding))
+            source = from_text(
+                file.name, text, encoding=encoding, doubt="" if chosen else _doubt(text, encoding)
+            )
     except LookupError:
-        raise UserError(f"'{encoding}' is not a known encoding. Try utf-8, utf-16 or cp1252.") from None
+        raise UserError(
+            f"'{encoding}' is not a known encoding. Try utf-8, utf-16 or cp1252."
+        ) from None
     except UnicodeError:
         raise UserError(f"{file.name} is not {encoding} text. Choose another encoding.") from None
     with source.open() as stream:
@@ -108,11 +134,15 @@ def _from_text_file(file: Source, head: bytes, chosen: str | None) -> Source:
     return source
 
 
-def _from_workbook(file: Source, options: ReadOptions, expected: Sequence[str], progress: Progress) -> Source:
+def _from_workbook(
+    file: Source, options: ReadOptions, expected: Sequence[str], progress: Progress
+) -> Source:
     from workbench.data.reading.workbook.reading import read_sheet  # slow to import
 
     with file.open() as stream:
-        found = read_sheet(file.name, stream, options, expected, lambda share: progress(WORKBOOK_SHARE * share))
+        found = read_sheet(
+            file.name, stream, options, expected, lambda share: progress(WORKBOOK_SHARE * share)
+        )
     return from_text(
         file.name,
         found.text,
@@ -135,13 +165,18 @@ def _head(file: Source) -> bytes:
 
 
 def from_path(
-    path: Path, options: ReadOptions, progress: Progress = lambda _: None, expected: Sequence[str] = ()
+    path: Path,
+    options: ReadOptions,
+    progress: Progress = lambda _: None,
+    expected: Sequence[str] = (),
 ) -> Source:
     """`expected` names, when a file is scored, settle which sheet of a workbook is read."""
     try:
         file = Source(path.name, lambda: path.open("rb"), path.stat().st_size)
         if file.size > limits.FILE_BYTES:
-            raise UserError(f"{path.name} is larger than the limit of 4 GB. Save fewer rows or columns.")
+            raise UserError(
+                f"{path.name} is larger than the limit of 4 GB. Save fewer rows or columns."
+            )
         head = _head(file)
         if is_archive(path, head):
             file = _from_archive(path, head, progress)
@@ -152,4 +187,6 @@ def from_path(
             return _from_workbook(file, options, expected, progress)
         return _from_text_file(file, head, options.encoding)
     except OSError as error:
-        raise UserError(f"{path} cannot be read: {error.strerror}. Check the name and that you may open it.") from None
+        raise UserError(
+            f"{path} cannot be read: {error.strerror}. Check the name and that you may open it."
+        ) from None

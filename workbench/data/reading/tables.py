@@ -21,11 +21,15 @@ def _quiet(_share: float) -> None:
     pass
 
 
-def _grid(source: Source, options: ReadOptions, progress: Progress, expected: Sequence[str] | None = None) -> Grid:
+def _grid(
+    source: Source, options: ReadOptions, progress: Progress, expected: Sequence[str] | None = None
+) -> Grid:
     def advance(share: float) -> None:
         progress(source.share_done + (1 - source.share_done) * share)
 
-    grid = read_grid(source, options, advance, verbatim=expected is not None, expected=expected or ())
+    grid = read_grid(
+        source, options, advance, verbatim=expected is not None, expected=expected or ()
+    )
     if not grid.columns or not grid.rows:
         raise UserError(f"{source.name} has no values. Choose a file with a table in it.")
     if not options.keep_all_rows:
@@ -51,17 +55,23 @@ def _table(source: Source, options: ReadOptions, progress: Progress) -> Table:
     return Table(source.name, judged, grid.reading, options, tuple(grid.notices))
 
 
-def read_table(path: str | Path, options: ReadOptions | None = None, progress: Progress = _quiet) -> Table:
+def read_table(
+    path: str | Path, options: ReadOptions | None = None, progress: Progress = _quiet
+) -> Table:
     options = options or ReadOptions()
     source = from_path(Path(path), options, lambda share: progress(0.8 * share))
     return replace(_table(source, options, progress), path=str(Path(path).resolve()))
 
 
-def read_text(name: str, text: str, options: ReadOptions | None = None, progress: Progress = _quiet) -> Table:
+def read_text(
+    name: str, text: str, options: ReadOptions | None = None, progress: Progress = _quiet
+) -> Table:
     """A paste from a spreadsheet, or a generated sample."""
     return _table(from_text(name, text), options or ReadOptions(), progress)
 
 
-def read_verbatim(path: str | Path, options: ReadOptions, expected: Sequence[str], progress: Progress = _quiet) -> Grid:
+def read_verbatim(
+    path: str | Path, options: ReadOptions, expected: Sequence[str], progress: Progress = _quiet
+) -> Grid:
     """A file to be scored: its cells as typed, so that the model's own rules read them and the output repeats them."""
     return _grid(from_path(Path(path), options, progress, expected), options, progress, expected)

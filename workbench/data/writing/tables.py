@@ -41,7 +41,9 @@ def _csv_cells(cells: Array) -> list[Any]:
     return np.array([*map(_defused, distinct), ""], dtype=object)[codes].tolist()
 
 
-def _write_csv(stream: BinaryIO, names: Sequence[str], columns: Sequence[Array], separator: str) -> None:
+def _write_csv(
+    stream: BinaryIO, names: Sequence[str], columns: Sequence[Array], separator: str
+) -> None:
     plain = all(map(str.isascii, names)) and all(
         "".join(pd.unique(c)).isascii() for c in columns if c.dtype.kind == "O"
     )
@@ -50,7 +52,9 @@ def _write_csv(stream: BinaryIO, names: Sequence[str], columns: Sequence[Array],
     writer = csv.writer(text, delimiter=separator)
     writer.writerow(map(_defused, names))
     for start in range(0, len(columns[0]), 5_000):
-        writer.writerows(zip(*(_csv_cells(cells[start : start + 5_000]) for cells in columns), strict=True))
+        writer.writerows(
+            zip(*(_csv_cells(cells[start : start + 5_000]) for cells in columns), strict=True)
+        )
     text.detach()
 
 
@@ -80,7 +84,9 @@ def _workbook_bytes(path: Path, names: Sequence[str], columns: Sequence[Array]) 
     from xlsxwriter.exceptions import FileCreateError
 
     if len(columns[0]) >= SHEET_ROWS or len(names) > SHEET_COLUMNS:
-        raise UserError(f"A sheet holds at most {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS:,} columns. Save as CSV.")
+        raise UserError(
+            f"A sheet holds at most {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS:,} columns. Save as CSV."
+        )
     packed = io.BytesIO()
     try:
         # XlsxWriter leaves its temporary files behind when it fails.

@@ -15,11 +15,22 @@ from workbench.engine.core.base import Classifier, Model, Regressor, count_of
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.curve import Curve
 from workbench.engine.core.limits import MOST_COPIES, most_rows_per_bag
-from workbench.engine.core.members import answer_of, as_member, fit_member, on_columns, reseeded, to_node
+from workbench.engine.core.members import (
+    answer_of,
+    as_member,
+    fit_member,
+    on_columns,
+    reseeded,
+    to_node,
+)
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample, take
 from workbench.engine.core.scope import current, notify, scoped
-from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor, shares_bins
+from workbench.engine.trees.decision_tree import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    shares_bins,
+)
 from workbench.engine.trees.layout import importances, join_trees
 from workbench.engine.trees.walk import answer_compiled
 from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
@@ -49,7 +60,11 @@ class BagCurve:
         if not self.curve.active:
             return
         answer = answer_of(bag.member, take(self.curve.X, None, bag.columns), self.classes)
-        said = np.eye(answer.values.shape[1])[answer.predictions] if self.reads == "labels" else answer.values
+        said = (
+            np.eye(answer.values.shape[1])[answer.predictions]
+            if self.reads == "labels"
+            else answer.values
+        )
         with self.lock:
             self.waiting[number] = said, counts[self.curve.rows] == 0
             while self.shown in self.waiting:
@@ -79,7 +94,9 @@ class Bagging(Model):
     def _members(self) -> list[Any]:
         return [] if shares_bins(self._member()) else [self._member()]
 
-    def _bag_fitter(self, sample: Sample) -> Callable[[Array, np.random.Generator], tuple[Any, Array | None]]:
+    def _bag_fitter(
+        self, sample: Sample
+    ) -> Callable[[Array, np.random.Generator], tuple[Any, Array | None]]:
         """A function from how often each row was drawn to a fitted member and its columns."""
         member, width = self._member(), sample.X.shape[1]
         per_bag = self._columns_per_bag(width)
@@ -88,12 +105,16 @@ class Bagging(Model):
 
             def grow(counts: Array, draws: np.random.Generator) -> tuple[Any, None]:
                 weights = counts if sample.weights is None else counts * sample.weights
-                tree = grower.grow(weights if weights.any() else sample.full_weights, int(draws.integers(2**31)))
+                tree = grower.grow(
+                    weights if weights.any() else sample.full_weights, int(draws.integers(2**31))
+                )
                 return member._holding(tree, sample), None
 
             return grow
         if shares_bins(member):
-            member = on_columns(member, range(width)).set_params(categorical_features=self._categorical(member))
+            member = on_columns(member, range(width)).set_params(
+                categorical_features=self._categorical(member)
+            )
         elif RULES[self._rule()].reads == "values":
             member = with_probabilities(member)
 
@@ -104,7 +125,9 @@ class Bagging(Model):
             columns = np.sort(draws.choice(width, per_bag, replace=self.bootstrap_features))
             narrow, named = replace(sample, X=take(sample.X, None, columns)), current().features
             with scoped(features=tuple(named[at] for at in columns) if named else ()):
-                return fit_member(reseeded(on_columns(member, columns), seed), narrow, rows, seed), columns
+                return fit_member(
+                    reseeded(on_columns(member, columns), seed), narrow, rows, seed
+                ), columns
 
         return fit
 
@@ -127,7 +150,11 @@ class Bagging(Model):
         drawn = self._rows_per_bag(rows)
         total = min(self.n_estimators, scope.round_limit or self.n_estimators)
         # Drawing heavy rows more often matters even to a full tree, which a weight hardly moves.
-        chances = sample.weights / sample.weights.sum() if self.bootstrap and sample.weights is not None else None
+        chances = (
+            sample.weights / sample.weights.sum()
+            if self.bootstrap and sample.weights is not None
+            else None
+        )
         fit, curve = (
             self._bag_fitter(sample if chances is None else replace(sample, weights=None)),
             BagCurve(sample, total, RULES[self._rule()].reads),
@@ -136,8 +163,12 @@ class Bagging(Model):
         def fill_bag(number: int) -> Bag | None:
             if number and scope.stop.keeping:
                 return None
-            row_draws, draws = (np.random.default_rng([seed, number, purpose]) for purpose in range(2))
-            counts = np.bincount(row_draws.choice(rows, drawn, replace=self.bootstrap, p=chances), minlength=rows)
+            row_draws, draws = (
+                np.random.default_rng([seed, number, purpose]) for purpose in range(2)
+            )
+            counts = np.bincount(
+                row_draws.choice(rows, drawn, replace=self.bootstrap, p=chances), minlength=rows
+            )
             with as_member(0, watched=number == 0):
                 bag = Bag(*fit(counts, draws), np.packbits(counts == 0))
             curve.add(number, bag, counts)
@@ -146,9 +177,15 @@ class Bagging(Model):
         bags = [bag for bag in map_parallel(fill_bag, range(total)) if bag is not None]
         self.estimators_ = [bag.member for bag in bags]
         self._columns = [bag.columns for bag in bags]
-        self._vote = describe_vote(self, self._rule(), np.ones(self.n_estimators)) | {"weights": np.ones(len(bags))}
+        self._vote = describe_vote(self, self._rule(), np.ones(self.n_estimators)) | {
+            "weights": np.ones(len(bags))
+        }
         self._trees = None
-        if shares_bins(self._member()) and bags[0].columns is None and self._rule() in ("soft", "mean"):
+        if (
+            shares_bins(self._member())
+            and bags[0].columns is None
+            and self._rule() in ("soft", "mean")
+        ):
             trees = [m.tree_._replace(values=m.tree_.values / len(bags)) for m in self.estimators_]
             self._trees = join_trees(trees, "probability" if sample.n_classes else "number")
         if self.oob_score:
@@ -158,9 +195,13 @@ class Bagging(Model):
         def vote(rows: slice) -> Answer:
             def ask(at: int) -> Answer:
                 inputs = take(X, rows, self._columns[at])
-                return answer_of(self.estimators_[at], inputs, self._classes, RULES[self._rule()].reads)
+                return answer_of(
+                    self.estimators_[at], inputs, self._classes, RULES[self._rule()].reads
+                )
 
-            return apply_rule(self._vote, map_parallel(ask, range(len(self.estimators_))), present(rows))
+            return apply_rule(
+                self._vote, map_parallel(ask, range(len(self.estimators_))), present(rows)
+            )
 
         return in_parts(vote, len(X), len(self.estimators_) * max(1, self._n_classes))
 
@@ -175,10 +216,14 @@ class Bagging(Model):
             covered &= predicted != ABSTAIN
         self.oob_coverage_, self.oob_score_ = float(covered.mean()), np.nan
         if covered.sum() < 2:
-            notify("Too few rows were left out of a bag for an out-of-bag score. Draw fewer rows, or with replacement.")
+            notify(
+                "Too few rows were left out of a bag for an out-of-bag score. Draw fewer rows, or with replacement."
+            )
             return
         actual, predicted = sample.y[covered], predicted[covered]
-        self.oob_score_ = float(np.mean(actual == predicted) if sample.n_classes else r2_score(actual, predicted))
+        self.oob_score_ = float(
+            np.mean(actual == predicted) if sample.n_classes else r2_score(actual, predicted)
+        )
         if current().watched:
             name = "accuracy" if sample.n_classes else "R²"
             notify(
@@ -194,7 +239,10 @@ class Bagging(Model):
         members = [to_node(member, self._classes) for member in self.estimators_]
         if self._columns[0] is not None:
             pairs = zip(members, self._columns, strict=True)
-            members = [{"kind": "columns", "columns": columns, "member": member} for member, columns in pairs]
+            members = [
+                {"kind": "columns", "columns": columns, "member": member}
+                for member, columns in pairs
+            ]
         return {**self._vote, "members": members}
 
     @property

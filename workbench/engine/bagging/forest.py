@@ -24,7 +24,9 @@ class Forest(Bagging):
 
     def _member(self) -> Any:
         kind = DecisionTreeClassifier if isinstance(self, Classifier) else DecisionTreeRegressor
-        return kind(splitter=self._splitter, **{name: getattr(self, name) for name in TREE_PARAMETERS})
+        return kind(
+            splitter=self._splitter, **{name: getattr(self, name) for name in TREE_PARAMETERS}
+        )
 
     def _columns_per_bag(self, columns: int) -> None:
         return None

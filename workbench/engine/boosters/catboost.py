@@ -10,7 +10,14 @@ from typing import Any
 import catboost
 import numpy as np
 
-from workbench.engine.boosters.library import AfterRound, Fork, Library, Watched, build_tree, last_double_of
+from workbench.engine.boosters.library import (
+    AfterRound,
+    Fork,
+    Library,
+    Watched,
+    build_tree,
+    last_double_of,
+)
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.members import Constant
 from workbench.engine.core.sample import Sample
@@ -18,7 +25,11 @@ from workbench.engine.learners.prepared import learn_steps
 from workbench.engine.trees.layout import Tree, join_trees
 from workbench.runtime.answer import Array, Node
 
-OBJECTIVES = {"number": ("RMSE", "RMSE"), "logistic": ("Logloss", "Accuracy"), "softmax": ("MultiClass", "Accuracy")}
+OBJECTIVES = {
+    "number": ("RMSE", "RMSE"),
+    "logistic": ("Logloss", "Accuracy"),
+    "softmax": ("MultiClass", "Accuracy"),
+}
 
 
 class CatBoost(Library):
@@ -37,7 +48,8 @@ class CatBoost(Library):
     def _data(self, X: Array) -> Array:
         steps = self.steps_
         return np.hstack(
-            [X[:, steps["numbers"]], X[:, steps["category_columns"]] == steps["category_codes"]], dtype=np.float32
+            [X[:, steps["numbers"]], X[:, steps["category_columns"]] == steps["category_codes"]],
+            dtype=np.float32,
         )
 
     def _tree(self, tree: dict[str, Any], outputs: int, scale: float) -> Tree:
@@ -53,30 +65,44 @@ class CatBoost(Library):
             if at < 0:
                 questions.append((numbers[at], last_double_of(split["border"]), None))
             else:
-                questions.append((self.steps_["category_columns"][at], 0.0, [self.steps_["category_codes"][at]]))
+                questions.append(
+                    (self.steps_["category_columns"][at], 0.0, [self.steps_["category_codes"][at]])
+                )
 
         def read(node: tuple[int, int]) -> Any:
             depth, leaf = node
             if depth == len(splits):
                 return values[leaf]
             column, threshold, codes = questions[depth]
-            return Fork(column, threshold, False, (depth + 1, leaf), (depth + 1, leaf | 1 << depth), codes)
+            return Fork(
+                column, threshold, False, (depth + 1, leaf), (depth + 1, leaf | 1 << depth), codes
+            )
 
         return build_tree((0, 0), read)
 
-    def _train(self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound) -> Node:
+    def _train(
+        self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound
+    ) -> Node:
         objective, metric = OBJECTIVES[self._link()]
         self.steps_ = learn_steps(sample.X, self._categorical())
         data = self._data(sample.X)
-        if np.ptp(sample.y) == 0 or not np.ptp(np.nan_to_num(data, nan=-3e38), axis=0).any():  # CatBoost refuses both
+        if (
+            np.ptp(sample.y) == 0 or not np.ptp(np.nan_to_num(data, nan=-3e38), axis=0).any()
+        ):  # CatBoost refuses both
             constant = Constant()
             constant._fit(sample)
             return constant._to_node()
 
         class Callback:
             def after_iteration(self, info: Any) -> bool:
-                found = [log[metric][-1] for name, log in sorted(info.metrics.items()) if name.startswith("validation")]
-                return not after_round(info.iteration, [1 - value if sample.n_classes else value for value in found])
+                found = [
+                    log[metric][-1]
+                    for name, log in sorted(info.metrics.items())
+                    if name.startswith("validation")
+                ]
+                return not after_round(
+                    info.iteration, [1 - value if sample.n_classes else value for value in found]
+                )
 
         params = {
             "iterations": rounds,
@@ -84,16 +110,27 @@ class CatBoost(Library):
             "depth": self.max_depth,
             "random_seed": self._seed(),
         }
-        params |= {"loss_function": objective, "eval_metric": metric, "thread_count": threads, "use_best_model": False}
-        self.booster_ = catboost.CatBoost(params | {"allow_writing_files": False, "logging_level": "Silent"})
+        params |= {
+            "loss_function": objective,
+            "eval_metric": metric,
+            "thread_count": threads,
+            "use_best_model": False,
+        }
+        self.booster_ = catboost.CatBoost(
+            params | {"allow_writing_files": False, "logging_level": "Silent"}
+        )
         evals = [(self._data(X), y) for X, y in watched] or None
-        self.booster_.fit(data, sample.y, sample_weight=sample.weights, eval_set=evals, callbacks=[Callback()])
+        self.booster_.fit(
+            data, sample.y, sample_weight=sample.weights, eval_set=evals, callbacks=[Callback()]
+        )
         with tempfile.TemporaryDirectory() as folder:
             self.booster_.save_model(str(path := Path(folder, "model.json")), format="json")
             model = json.loads(path.read_bytes())
         scale, start = model["scale_and_bias"]
         return join_trees(
-            [self._tree(tree, len(start), scale) for tree in model["oblivious_trees"]], self._link(), np.array(start)
+            [self._tree(tree, len(start), scale) for tree in model["oblivious_trees"]],
+            self._link(),
+            np.array(start),
         )
 
 

@@ -20,7 +20,9 @@ from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
 
 Watched = Sequence[tuple[Array, Array]]  # (X, y): some training rows, then any held-out rows
-AfterRound = Callable[[int, Sequence[float]], bool]  # given the errors on the watched rows; returns whether to stop
+AfterRound = Callable[
+    [int, Sequence[float]], bool
+]  # given the errors on the watched rows; returns whether to stop
 
 
 class Fork(NamedTuple):
@@ -46,7 +48,9 @@ def build_tree(root: Any, read: Callable[[Any], Fork | Sequence[float]]) -> Tree
             continue
         children[parent][side] = len(forks)
         if found.right_codes is not None:
-            masks.append(np.packbits(np.isin(np.arange(256), list(found.right_codes)), bitorder="little"))
+            masks.append(
+                np.packbits(np.isin(np.arange(256), list(found.right_codes)), bitorder="little")
+            )
             found = found._replace(threshold=len(masks) - 1)
         forks.append(found)
         children.append([0, 0])
@@ -56,7 +60,10 @@ def build_tree(root: Any, read: Callable[[Any], Fork | Sequence[float]]) -> Tree
         np.array([fork.threshold for fork in forks], dtype=float),
         np.array(children[1:], dtype=np.int32).reshape(-1, 2),
         np.array(
-            [GAP_RIGHT * fork.gap_right + BY_CATEGORY * (fork.right_codes is not None) for fork in forks],
+            [
+                GAP_RIGHT * fork.gap_right + BY_CATEGORY * (fork.right_codes is not None)
+                for fork in forks
+            ],
             dtype=np.uint8,
         ),
         np.array(masks, dtype=np.uint8).reshape(-1, 32),
@@ -90,12 +97,16 @@ def _in_target_units(node: Node, centre: float, scale: float) -> Node:
 
 
 class Library(Model):
-    def _train(self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound) -> Node:
+    def _train(
+        self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound
+    ) -> Node:
         """Fit `booster_`, and return it lowered."""
         raise NotImplementedError
 
     def _link(self) -> str:
-        return "number" if not self._n_classes else "logistic" if self._n_classes == 2 else "softmax"
+        return (
+            "number" if not self._n_classes else "logistic" if self._n_classes == 2 else "softmax"
+        )
 
     def _fit(self, sample: Sample) -> None:
         scope = current()
@@ -110,7 +121,11 @@ class Library(Model):
         def after_round(number: int, errors: Sequence[float]) -> bool:
             training, held_out = [*errors, np.nan, np.nan][:2]
             held_out += unseen_share * (1 - held_out)
-            report(Round(number, self.n_estimators, training=training * scale, held_out=held_out * scale))
+            report(
+                Round(
+                    number, self.n_estimators, training=training * scale, held_out=held_out * scale
+                )
+            )
             return bool(scope.stop.flag[0] or scope.stop.keeping)
 
         rounds = min(self.n_estimators, scope.round_limit or self.n_estimators)

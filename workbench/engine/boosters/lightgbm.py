@@ -23,11 +23,26 @@ OBJECTIVES = {
 def _read(node: dict[str, Any]) -> Fork | list[float]:
     if "leaf_value" in node:
         return [node["leaf_value"]]
-    column, threshold, sides = node["split_feature"], node["threshold"], (node["left_child"], node["right_child"])
+    column, threshold, sides = (
+        node["split_feature"],
+        node["threshold"],
+        (node["left_child"], node["right_child"]),
+    )
     if node["decision_type"] == "==":
-        return Fork(column, 0, True, *sides, set(range(256)).difference(map(int, str(threshold).split("||"))))
+        return Fork(
+            column,
+            0,
+            True,
+            *sides,
+            set(range(256)).difference(map(int, str(threshold).split("||"))),
+        )
     # In a column that had no gaps in training, LightGBM reads a gap as 0.
-    return Fork(column, threshold, not node["default_left"] if node["missing_type"] == "NaN" else threshold < 0, *sides)
+    return Fork(
+        column,
+        threshold,
+        not node["default_left"] if node["missing_type"] == "NaN" else threshold < 0,
+        *sides,
+    )
 
 
 class LightGBM(Library):
@@ -46,17 +61,29 @@ class LightGBM(Library):
     ) -> None:
         self._store(locals())
 
-    def _train(self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound) -> Node:
+    def _train(
+        self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound
+    ) -> Node:
         objective, metric = OBJECTIVES[self._link()]
         outputs = sample.n_classes if sample.n_classes > 2 else 1
         params = {
-            name: getattr(self, name) for name in ("learning_rate", "max_leaf_nodes", "min_samples_leaf", "subsample")
+            name: getattr(self, name)
+            for name in ("learning_rate", "max_leaf_nodes", "min_samples_leaf", "subsample")
         }
-        params |= {"objective": objective, "metric": metric, "num_class": outputs, "max_depth": self.max_depth or -1}
+        params |= {
+            "objective": objective,
+            "metric": metric,
+            "num_class": outputs,
+            "max_depth": self.max_depth or -1,
+        }
         params |= {"subsample_freq": 1, "seed": self._seed(), "num_threads": threads, "verbose": -1}
         params |= {"deterministic": True, "force_col_wise": True}
         data = lightgbm.Dataset(
-            sample.X, sample.y, weight=sample.weights, categorical_feature=self._categorical(), params=params
+            sample.X,
+            sample.y,
+            weight=sample.weights,
+            categorical_feature=self._categorical(),
+            params=params,
         )
         booster = lightgbm.Booster(params, data)
         for at, (X, y) in enumerate(watched):
@@ -66,8 +93,12 @@ class LightGBM(Library):
             if after_round(number, [result[2] for result in booster.eval_valid()]) or exhausted:
                 break
         self.booster_ = booster.free_dataset()
-        trees = [build_tree(tree["tree_structure"], _read) for tree in booster.dump_model()["tree_info"]]
-        return join_trees(trees, self._link(), np.zeros(outputs), [at % outputs for at in range(len(trees))])
+        trees = [
+            build_tree(tree["tree_structure"], _read) for tree in booster.dump_model()["tree_info"]
+        ]
+        return join_trees(
+            trees, self._link(), np.zeros(outputs), [at % outputs for at in range(len(trees))]
+        )
 
 
 class LightGBMClassifier(LightGBM, Classifier):

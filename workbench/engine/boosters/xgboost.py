@@ -8,7 +8,14 @@ from typing import Any
 import numpy as np
 import xgboost
 
-from workbench.engine.boosters.library import AfterRound, Fork, Library, Watched, build_tree, last_double_of
+from workbench.engine.boosters.library import (
+    AfterRound,
+    Fork,
+    Library,
+    Watched,
+    build_tree,
+    last_double_of,
+)
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.trees.layout import Tree, join_trees
@@ -23,7 +30,9 @@ OBJECTIVES = {
 
 
 def _tree(tree: dict[str, Any]) -> Tree:
-    spans = zip(tree["categories_nodes"], tree["categories_segments"], tree["categories_sizes"], strict=True)
+    spans = zip(
+        tree["categories_nodes"], tree["categories_segments"], tree["categories_sizes"], strict=True
+    )
     codes = {node: tree["categories"][start : start + size] for node, start, size in spans}
 
     def read(at: int) -> Fork | list[float]:
@@ -33,10 +42,14 @@ def _tree(tree: dict[str, Any]) -> Tree:
         below = (
             0.0
             if at in codes
-            else last_double_of(np.nextafter(np.float32(tree["split_conditions"][at]), np.float32(-np.inf)))
+            else last_double_of(
+                np.nextafter(np.float32(tree["split_conditions"][at]), np.float32(-np.inf))
+            )
         )
         sides = tree["left_children"][at], tree["right_children"][at]
-        return Fork(tree["split_indices"][at], below, not tree["default_left"][at], *sides, codes.get(at))
+        return Fork(
+            tree["split_indices"][at], below, not tree["default_left"][at], *sides, codes.get(at)
+        )
 
     return build_tree(0, read)
 
@@ -57,9 +70,13 @@ class XGBoost(Library):
 
     def _data(self, X: Array, y: Array | None = None, weights: Array | None = None) -> Any:
         types = np.where(np.isin(np.arange(X.shape[1]), self._categorical()), "c", "q").tolist()
-        return xgboost.DMatrix(X, y, weight=weights, feature_types=types, enable_categorical=True, nthread=1)
+        return xgboost.DMatrix(
+            X, y, weight=weights, feature_types=types, enable_categorical=True, nthread=1
+        )
 
-    def _train(self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound) -> Node:
+    def _train(
+        self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound
+    ) -> Node:
         objective, metric = OBJECTIVES[self._link()]
 
         class Callback(xgboost.callback.TrainingCallback):
@@ -77,11 +94,20 @@ class XGBoost(Library):
         params |= {"num_class": sample.n_classes} if sample.n_classes > 2 else {}
         evals = [(self._data(*rows), str(at)) for at, rows in enumerate(watched)]
         data = self._data(sample.X, sample.y, sample.weights)
-        self.booster_ = xgboost.train(params, data, rounds, evals=evals, verbose_eval=False, callbacks=[Callback()])
+        self.booster_ = xgboost.train(
+            params, data, rounds, evals=evals, verbose_eval=False, callbacks=[Callback()]
+        )
         model = json.loads(self.booster_.save_raw("json"))["learner"]["gradient_booster"]["model"]
-        start = self.booster_.predict(self._data(sample.X[:1]), output_margin=True).ravel().astype(float)
+        start = (
+            self.booster_.predict(self._data(sample.X[:1]), output_margin=True)
+            .ravel()
+            .astype(float)
+        )
         node = join_trees(
-            [_tree(tree) for tree in model["trees"]], self._link(), np.zeros(len(start)), model["tree_info"]
+            [_tree(tree) for tree in model["trees"]],
+            self._link(),
+            np.zeros(len(start)),
+            model["tree_info"],
         )
         # How the starting score is stored differs between releases; one row's margin gives it in all of them.
         return node | {"base": start - sum_trees(node, sample.X[:1])[0]}

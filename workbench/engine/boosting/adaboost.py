@@ -13,10 +13,21 @@ from workbench.engine.boosting.reweighting import R2_LOSSES, RoundOutcome, judge
 from workbench.engine.core.base import Classifier, Model, Regressor
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.curve import Curve
-from workbench.engine.core.members import answer_of, as_member, fit_member, reseeded, to_node, weighted_resample
+from workbench.engine.core.members import (
+    answer_of,
+    as_member,
+    fit_member,
+    reseeded,
+    to_node,
+    weighted_resample,
+)
 from workbench.engine.core.sample import Sample, take
 from workbench.engine.core.scope import current, notify, report, rounds
-from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor, shares_bins
+from workbench.engine.trees.decision_tree import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    shares_bins,
+)
 from workbench.engine.trees.layout import join_trees
 from workbench.engine.trees.walk import answer_compiled
 from workbench.runtime.answer import Answer, Array, Node, apply_link
@@ -39,8 +50,19 @@ def boosted_node(variant: str, members: Sequence[Node], alphas: Sequence[float])
     """Lowered learners as one model."""
     if variant in R2_LOSSES:
         weights = np.maximum(alphas, 1e-12)
-        return {"kind": "vote", "rule": "median", "n_classes": 0, "weights": weights, "members": list(members)}
-    return {"kind": "boost", "algorithm": variant, "alphas": np.array(alphas), "members": list(members)}
+        return {
+            "kind": "vote",
+            "rule": "median",
+            "n_classes": 0,
+            "weights": weights,
+            "members": list(members),
+        }
+    return {
+        "kind": "boost",
+        "algorithm": variant,
+        "alphas": np.array(alphas),
+        "members": list(members),
+    }
 
 
 class BoostCurve(Curve):
@@ -59,9 +81,15 @@ class BoostCurve(Curve):
             self.scores += outcome.alpha * boost_term(self.variant, answer)
         else:
             self.said.append(answer.values)
-            if number < 10 or number == self.total or number % max(1, self.total // MEDIAN_CURVE_POINTS) == 0:
+            if (
+                number < 10
+                or number == self.total
+                or number % max(1, self.total // MEDIAN_CURVE_POINTS) == 0
+            ):
                 said = np.array(self.said)
-                self.scores = weighted_median(said, np.broadcast_to(np.reshape(self.alphas, (-1, 1, 1)), said.shape))
+                self.scores = weighted_median(
+                    said, np.broadcast_to(np.reshape(self.alphas, (-1, 1, 1)), said.shape)
+                )
         self.show(number, self.scores, alpha=outcome.alpha, weighted_error=outcome.error)
 
 
@@ -78,15 +106,21 @@ class AdaBoost(Model):
         if learner is None:
             learner = weak_tree(sample.n_classes, categorical_features=self.categorical_features)
         if shares_bins(learner):
-            grower = learner._grower(sample, sorted({*self._categorical(), *self._categorical(learner)}))
+            grower = learner._grower(
+                sample, sorted({*self._categorical(), *self._categorical(learner)})
+            )
 
             def grow(weights: Array, seed: int) -> tuple[Any, Answer]:
                 if self.resample:
                     weights = np.bincount(weighted_resample(weights, seed), minlength=len(weights))
                 tree, leaf = grower.grow_and_place(weights, seed)
                 by_leaf = apply_link("probability" if sample.n_classes else "number", tree.values)
-                if variant == "discrete":  # reads only labels, so spare it rows × classes of probabilities
-                    return learner._holding(tree, sample), by_leaf._replace(labels=by_leaf.predictions.take(leaf))
+                if (
+                    variant == "discrete"
+                ):  # reads only labels, so spare it rows × classes of probabilities
+                    return learner._holding(tree, sample), by_leaf._replace(
+                        labels=by_leaf.predictions.take(leaf)
+                    )
                 return learner._holding(tree, sample), by_leaf.take(leaf)
 
             return grow
@@ -107,7 +141,9 @@ class AdaBoost(Model):
         scope, n = current(), len(sample)
         rows = np.arange(n, dtype=np.int32) if scope.rows is None else scope.rows
         start = np.zeros(n), [log_weights.copy()], [np.zeros(n, dtype=np.uint16)]
-        history = History(self._variant(), sample.X, sample.y, sample.classes, rows, scope.features, *start)
+        history = History(
+            self._variant(), sample.X, sample.y, sample.classes, rows, scope.features, *start
+        )
         report(history)
         return history
 
@@ -116,20 +152,28 @@ class AdaBoost(Model):
         fit, curve = self._learner_fitter(sample), BoostCurve(sample, self.n_estimators, variant)
         counted = sample.full_weights > 0
         log_weights = np.log(sample.full_weights, out=np.full(n, -np.inf), where=counted)
-        history = self._begin_history(sample, log_weights) if curve.active and current().keeps_history else None
+        history = (
+            self._begin_history(sample, log_weights)
+            if curve.active and current().keeps_history
+            else None
+        )
         self.estimators_, alphas, errors = [], [], []
         for number in rounds(self.n_estimators):
             weights = normalised(log_weights)
             for _ in range(RESAMPLE_TRIES if self.resample else 1):
                 with as_member(0, watched=number == 0):
                     learner, answer = fit(weights * n, int(seeds.integers(2**31 - 1)))
-                outcome = judge(variant, answer, sample.y, weights, sample.n_classes, self.learning_rate)
+                outcome = judge(
+                    variant, answer, sample.y, weights, sample.n_classes, self.learning_rate
+                )
                 perfect = outcome.error < 1e-300 and not (outcome.missed & counted).any()
                 useless = not perfect and outcome.error >= outcome.chance - 1e-12
                 if not useless:
                     break
             if useless and number and variant != "real":
-                notify(f"Boosting stopped after round {number}: the next learner was no better than chance.")
+                notify(
+                    f"Boosting stopped after round {number}: the next learner was no better than chance."
+                )
                 break
             if useless and not number:
                 outcome = outcome._replace(alpha=max(outcome.alpha, 0.0))
@@ -142,10 +186,14 @@ class AdaBoost(Model):
             if curve.active:
                 curve.add(learner, outcome)
             if perfect:
-                notify(f"Boosting stopped at round {number + 1}: its learner got every training row right.")
+                notify(
+                    f"Boosting stopped at round {number + 1}: its learner got every training row right."
+                )
                 break
             if useless and not number:
-                notify("The first learner was no better than chance. Choose a stronger one, such as a deeper tree.")
+                notify(
+                    "The first learner was no better than chance. Choose a stronger one, such as a deeper tree."
+                )
                 break
         self.estimator_weights_, self.estimator_errors_ = np.array(alphas), np.array(errors)
         self._trees = self._joined() if sample.n_classes and not self._members() else None
@@ -154,7 +202,8 @@ class AdaBoost(Model):
         """Tree learners' votes are a sum of leaf values, which one pass can add up."""
         trees = [
             learner.tree_._replace(
-                values=alpha * boost_term(self._variant(), apply_link("probability", learner.tree_.values))
+                values=alpha
+                * boost_term(self._variant(), apply_link("probability", learner.tree_.values))
             )
             for alpha, learner in zip(self.estimator_weights_, self.estimators_, strict=True)
         ]
@@ -166,10 +215,14 @@ class AdaBoost(Model):
         variant, alphas = self._variant(), self.estimator_weights_
 
         def ask(rows: slice) -> Answer:
-            answers = [answer_of(e, take(X, rows), self._classes, self._reads()) for e in self.estimators_]
+            answers = [
+                answer_of(e, take(X, rows), self._classes, self._reads()) for e in self.estimators_
+            ]
             if not self._n_classes:
                 return apply_rule(boosted_node(variant, [], alphas.tolist()), answers)
-            return apply_link("softmax", np.tensordot(alphas, [boost_term(variant, each) for each in answers], 1))
+            return apply_link(
+                "softmax", np.tensordot(alphas, [boost_term(variant, each) for each in answers], 1)
+            )
 
         return in_parts(ask, len(X), len(alphas) * max(1, self._n_classes))
 
@@ -185,7 +238,9 @@ class AdaBoost(Model):
         shares = [getattr(learner, "feature_importances_", None) for learner in self.estimators_]
         if all(share is None for share in shares):
             raise AttributeError("feature_importances_ needs a weak learner that has them.")
-        total = self.estimator_weights_ @ np.array([none if share is None else share for share in shares])
+        total = self.estimator_weights_ @ np.array(
+            [none if share is None else share for share in shares]
+        )
         return total / total.sum() if total.sum() > 0 else total
 
 

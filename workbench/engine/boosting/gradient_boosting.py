@@ -31,7 +31,11 @@ class GradientBoosting(Model):
     def _settings(self, rows: int, columns: int) -> newton.Settings:
         depth = int(self.max_depth or MOST_LEAVES)
         leaf_rows = self.min_samples_leaf
-        leaf_rows = min(20, 1 + rows // 100) if leaf_rows is None else count_of("min_samples_leaf", leaf_rows, rows)
+        leaf_rows = (
+            min(20, 1 + rows // 100)
+            if leaf_rows is None
+            else count_of("min_samples_leaf", leaf_rows, rows)
+        )
         possible = max(2, min(2 ** min(depth, 20), rows // leaf_rows))
         most = int(min(possible, self.max_leaf_nodes or MOST_LEAVES, MOST_LEAVES))
         return newton.Settings(
@@ -46,20 +50,33 @@ class GradientBoosting(Model):
             count_bits=rows.bit_length(),
         )
 
-    def _leaf_values(self, tree: Tree, grower: NewtonGrower, loss: SquaredError, sample: Sample, raw: Array) -> None:
+    def _leaf_values(
+        self, tree: Tree, grower: NewtonGrower, loss: SquaredError, sample: Sample, raw: Array
+    ) -> None:
         if not loss.has_newton_step:
-            tree.values[:, 0] = loss.leaf_values(sample.y - raw, sample.full_weights, grower.leaves())
+            tree.values[:, 0] = loss.leaf_values(
+                sample.y - raw, sample.full_weights, grower.leaves()
+            )
         elif sample.n_classes:
             np.clip(tree.values, -LARGEST_STEP, LARGEST_STEP, out=tree.values)
         np.multiply(tree.values, self.learning_rate, out=tree.values)
 
-    def _boost(self, sample: Sample, total: int, check: Sample | None, curve: Curve | None) -> list[list[Tree]]:
+    def _boost(
+        self, sample: Sample, total: int, check: Sample | None, curve: Curve | None
+    ) -> list[list[Tree]]:
         """Up to `total` rounds of one tree per output. With `check`, only those up to its lowest loss."""
         loss = loss_for(self.loss, sample.n_classes, getattr(self, "alpha", 0.9))
         grower = NewtonGrower(sample.X, self._settings(*sample.X.shape), self._categorical())
-        self._start, self._link, seed, stop = loss.start(sample), loss.link, self._seed(), current().stop
+        self._start, self._link, seed, stop = (
+            loss.start(sample),
+            loss.link,
+            self._seed(),
+            current().stop,
+        )
         followed = [part.X for part in (check, curve) if part is not None]
-        raw, *scores = (np.repeat(self._start[:, None], len(X), axis=1) for X in (sample.X, *followed))
+        raw, *scores = (
+            np.repeat(self._start[:, None], len(X), axis=1) for X in (sample.X, *followed)
+        )
         grown: list[list[Tree]] = []
         best, lowest = 0, np.inf
         step_limit = np.inf if sample.n_classes else largest_step(sample.y)
@@ -81,7 +98,9 @@ class GradientBoosting(Model):
                 _show(curve, number + 1, apply_link(loss.link, scores[-1].T))
             if check is None:
                 best = number
-            elif (held := np.average(loss.losses(scores[0], check.y), weights=check.weights)) < lowest:
+            elif (
+                held := np.average(loss.losses(scores[0], check.y), weights=check.weights)
+            ) < lowest:
                 best, lowest = number, held
             elif number - best >= self.n_iter_no_change:
                 break
@@ -89,8 +108,12 @@ class GradientBoosting(Model):
 
     def _fit(self, sample: Sample) -> None:
         total, folds = self.n_estimators, []
-        if self.early_stopping is True or (self.early_stopping == "auto" and len(sample) >= FEWEST_TO_HOLD_OUT):
-            folds = inner_folds(sample, round(1 / self.validation_fraction), self._seed(), required=False)
+        if self.early_stopping is True or (
+            self.early_stopping == "auto" and len(sample) >= FEWEST_TO_HOLD_OUT
+        ):
+            folds = inner_folds(
+                sample, round(1 / self.validation_fraction), self._seed(), required=False
+            )
         curve = Curve(sample, total)
         shown = curve if curve.active else None
         if folds and all(sample.full_weights[rows].any() for rows in folds[-1]):
@@ -100,8 +123,13 @@ class GradientBoosting(Model):
         if self.early_stopping:
             report(KeptRounds(len(grown)))
         trees = [tree for one_round in grown for tree in one_round]
-        self.n_estimators_, self.feature_importances_ = len(grown), importances(trees, _gains(trees))
-        self._trees = join_trees(trees, self._link, self._start, list(range(len(self._start))) * len(grown))
+        self.n_estimators_, self.feature_importances_ = (
+            len(grown),
+            importances(trees, _gains(trees)),
+        )
+        self._trees = join_trees(
+            trees, self._link, self._start, list(range(len(self._start))) * len(grown)
+        )
 
     def _answer(self, X: Any) -> Answer:
         return answer_compiled(self._trees, X)
@@ -116,7 +144,9 @@ def _gains(trees: list[Tree]) -> Array:
 
 def _show(curve: Curve, number: int, answer: Answer) -> None:
     y, values = curve.y[: len(curve.rows)], answer.values[: len(curve.rows)]
-    residuals = np.sort(y - values[:, 0] if answer.labels is None else 1 - values[np.arange(len(y)), y])
+    residuals = np.sort(
+        y - values[:, 0] if answer.labels is None else 1 - values[np.arange(len(y)), y]
+    )
     at = (np.array([0.05, 0.25, 0.5, 0.75, 0.95]) * len(y)).astype(int)
     curve.show(number, answer.values, residuals=tuple(residuals[at].tolist()))
 
@@ -164,7 +194,10 @@ class GradientBoostingClassifier(GradientBoosting, Classifier):
 class GradientBoostingRegressor(GradientBoosting, Regressor):
     """As GradientBoostingClassifier, with "squared_error", "absolute_error" or "huber" (bending at `alpha`)."""
 
-    _choices: ClassVar = {**GradientBoostingClassifier._choices, "loss": ("squared_error", "absolute_error", "huber")}
+    _choices: ClassVar = {
+        **GradientBoostingClassifier._choices,
+        "loss": ("squared_error", "absolute_error", "huber"),
+    }
 
     def __init__(
         self,

@@ -39,7 +39,9 @@ class History:
     def __len__(self) -> int:
         return len(self.alphas)
 
-    def record(self, learner: Node, outcome: RoundOutcome, given: Array, log_weights: Array) -> None:
+    def record(
+        self, learner: Node, outcome: RoundOutcome, given: Array, log_weights: Array
+    ) -> None:
         self.weight_sum += given
         self.missed_bits.append(np.packbits(outcome.missed))
         self.learners.append(learner)
@@ -57,7 +59,9 @@ class History:
         return np.unpackbits(self.missed_bits[index], count=len(self.y)).view(bool)
 
     def _ask(self, node: Node) -> Answer:
-        from workbench.engine.trees.walk import answer_compiled  # numba stays out of the window's start-up
+        from workbench.engine.trees.walk import (
+            answer_compiled,  # numba stays out of the window's start-up
+        )
 
         return answer_compiled(node, self.X)
 
@@ -65,7 +69,9 @@ class History:
         """What the round at `index` added to each row's log weight."""
         if self.variant == "discrete":
             return self.alphas[index] * self.missed(index)
-        return self.alphas[index] * penalty_of(self.variant, self._ask(self.learners[index]), self.y)
+        return self.alphas[index] * penalty_of(
+            self.variant, self._ask(self.learners[index]), self.y
+        )
 
     def _steps(self, indices: range) -> Iterator[Array]:
         """Arrays that add up to those rounds' steps. Real AdaBoost's trees take one pass over the rows for them all."""
@@ -77,7 +83,9 @@ class History:
             self.alphas[i] * boost_term("real", Answer(node["values"]))
             for i, node in zip(indices, learners, strict=True)
         )
-        trees = join_trees([tree_of(node, values) for node, values in zip(learners, terms, strict=True)], "number")
+        trees = join_trees(
+            [tree_of(node, values) for node, values in zip(learners, terms, strict=True)], "number"
+        )
         yield -self._ask(trees).values[np.arange(len(self.y)), self.y]
 
     def _route(self, rounds: int) -> tuple[int, range, bool]:

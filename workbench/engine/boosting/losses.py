@@ -76,7 +76,9 @@ class Huber(AbsoluteError):
 
     def leaf_values(self, residuals: Array, weights: Array, leaf: Array) -> Array:
         medians = leaf_quantiles(residuals, weights, leaf, 0.5)
-        pull = np.bincount(leaf, weights * np.clip(residuals - medians[leaf], -self.bend, self.bend))
+        pull = np.bincount(
+            leaf, weights * np.clip(residuals - medians[leaf], -self.bend, self.bend)
+        )
         return medians + pull / np.maximum(np.bincount(leaf, weights), 1e-300)
 
 
@@ -119,4 +121,8 @@ class MultinomialLogLoss(SquaredError):
 def loss_for(name: str, n_classes: int, alpha: float) -> SquaredError:
     if n_classes:
         return BinaryLogLoss() if n_classes == 2 else MultinomialLogLoss()
-    return {"squared_error": SquaredError(), "absolute_error": AbsoluteError(), "huber": Huber(alpha)}[name]
+    return {
+        "squared_error": SquaredError(),
+        "absolute_error": AbsoluteError(),
+        "huber": Huber(alpha),
+    }[name]

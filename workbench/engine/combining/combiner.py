@@ -17,7 +17,15 @@ from sklearn.utils import Bunch
 from workbench.engine.core.base import Model
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.folds import inner_folds
-from workbench.engine.core.members import answer_of, as_member, fit_member, on_rows, out_of_fold, reseeded, to_node
+from workbench.engine.core.members import (
+    answer_of,
+    as_member,
+    fit_member,
+    on_rows,
+    out_of_fold,
+    reseeded,
+    to_node,
+)
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Answer, Array, Node
@@ -67,20 +75,32 @@ class Combiner(Model):
         names, members = [name for name, _ in self._named()], self._members()
         if not members or len(names) != len(self.estimators):
             raise ValueError("estimators must be a non-empty list of (name, estimator) pairs.")
-        if len(set(names)) < len(names) or any("__" in name or name in self.get_params(deep=False) for name in names):
-            raise ValueError(f"Member names must be distinct, free of '__', and not parameter names: {names}.")
+        if len(set(names)) < len(names) or any(
+            "__" in name or name in self.get_params(deep=False) for name in names
+        ):
+            raise ValueError(
+                f"Member names must be distinct, free of '__', and not parameter names: {names}."
+            )
         for member in members:
             if is_classifier(member) != is_classifier(self):
-                raise ValueError(f"{type(member).__name__} does not do the same task as {type(self).__name__}.")
+                raise ValueError(
+                    f"{type(member).__name__} does not do the same task as {type(self).__name__}."
+                )
         if self.random_state is not None:
             members = [reseeded(member, self._seed(), only_unset=True) for member in members]
-        return [with_probabilities(member) for member in members] if self._reads() == "values" else members
+        return (
+            [with_probabilities(member) for member in members]
+            if self._reads() == "values"
+            else members
+        )
 
     def _folds(self, sample: Sample) -> list[tuple[Array, Array]]:
         """`cv` is a number of folds, or anything else that scikit-learn takes for one."""
         if isinstance(self.cv, int | np.integer) and self.cv >= 2:
             return inner_folds(sample, int(self.cv), self._seed())
-        pairs = check_cv(self.cv, sample.y, classifier=is_classifier(self)).split(sample.X, sample.y)
+        pairs = check_cv(self.cv, sample.y, classifier=is_classifier(self)).split(
+            sample.X, sample.y
+        )
         return [(np.sort(train), np.sort(test)) for train, test in pairs]
 
     def _fit_members(self, jobs: Sequence[tuple[Any, Sample]]) -> None:
@@ -96,27 +116,38 @@ class Combiner(Model):
         members = self._checked_members()
         self._fit_members([(member, sample) for member in members])
         if self._needs() == HELD_OUT:
-            rows, answers = out_of_fold([(member, sample) for member in members], self._folds(sample), self._reads())
+            rows, answers = out_of_fold(
+                [(member, sample) for member in members], self._folds(sample), self._reads()
+            )
             with on_rows(rows, len(sample)):
                 self._learn(Evidence(sample.take(rows), answers))
         else:
-            self._learn(Evidence(sample, self._ask_members(sample.X, "labels")) if self._needs() else None)
+            self._learn(
+                Evidence(sample, self._ask_members(sample.X, "labels")) if self._needs() else None
+            )
 
     def _ask_members(self, X: Any, reads: str) -> list[Answer]:
-        return map_parallel(lambda member: answer_of(member, X, self._classes, reads), self.estimators_)
+        return map_parallel(
+            lambda member: answer_of(member, X, self._classes, reads), self.estimators_
+        )
 
     def _answer(self, X: Any) -> Answer:
         return self._combine(self._ask_members(X, self._reads()), X)
 
     def _to_node(self) -> Node:
-        return {**self._describe(), "members": [to_node(member, self._classes) for member in self.estimators_]}
+        return {
+            **self._describe(),
+            "members": [to_node(member, self._classes) for member in self.estimators_],
+        }
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         params = super().get_params(deep=deep)
         for name, member in self._named() if deep else ():
             params[name] = member
             if hasattr(member, "get_params"):
-                params.update({f"{name}__{key}": value for key, value in member.get_params().items()})
+                params.update(
+                    {f"{name}__{key}": value for key, value in member.get_params().items()}
+                )
         return params
 
     def set_params(self, **params: Any) -> Self:

@@ -13,7 +13,9 @@ from workbench.runtime.answer import Answer, Array, Node
 from workbench.runtime.nodes import apply_threshold
 
 
-def cheapest_threshold(probability: Array, is_positive: Array, false_alarm_cost: float, miss_cost: float) -> float:
+def cheapest_threshold(
+    probability: Array, is_positive: Array, false_alarm_cost: float, miss_cost: float
+) -> float:
     levels, level_of_row = np.unique(probability, return_inverse=True)
     missed = np.append(0, np.bincount(level_of_row, is_positive).cumsum())
     cleared = np.append(0, np.bincount(level_of_row, ~is_positive).cumsum())
@@ -44,11 +46,20 @@ class Threshold(Combiner, Classifier):
     def _learn(self, evidence: Evidence | None) -> None:
         self.threshold_ = self.threshold
         if evidence is not None:
-            probability, actual = evidence.answers[0].values[:, self.positive], evidence.sample.y == self.positive
-            self.threshold_ = cheapest_threshold(probability, actual, self.false_alarm_cost, self.miss_cost)
+            probability, actual = (
+                evidence.answers[0].values[:, self.positive],
+                evidence.sample.y == self.positive,
+            )
+            self.threshold_ = cheapest_threshold(
+                probability, actual, self.false_alarm_cost, self.miss_cost
+            )
 
     def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
         return apply_threshold(answers[0], self.positive, self.threshold_)
 
     def _describe(self) -> Node:
-        return {"kind": "threshold", "positive": int(self.positive), "threshold": float(self.threshold_)}
+        return {
+            "kind": "threshold",
+            "positive": int(self.positive),
+            "threshold": float(self.threshold_),
+        }

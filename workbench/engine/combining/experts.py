@@ -28,7 +28,10 @@ LEAST_SHARE = 1e-3  # every expert keeps a little of every row, so none is left 
 def _said(answers: Sequence[Answer], sample: Sample) -> Array:
     """Rows × experts: the probability given to the true class, or the residual."""
     if sample.n_classes:
-        return np.array([answer.values[np.arange(len(sample)), sample.y] for answer in answers]).T + 1e-6
+        return (
+            np.array([answer.values[np.arange(len(sample)), sample.y] for answer in answers]).T
+            + 1e-6
+        )
     return np.array([answer.predictions - sample.y for answer in answers]).T
 
 
@@ -56,7 +59,9 @@ def _fit_gate(Z: Array, said: Array, sample: Sample, alpha: float) -> tuple[Arra
         return weights @ value + alpha * (theta[:-1] ** 2).sum() / 2, gradient.ravel()
 
     start = np.zeros((Z.shape[1] + 1) * experts)
-    theta = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 100}).x.reshape(-1, experts)
+    theta = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 100}).x.reshape(
+        -1, experts
+    )
     mix = mixed(theta)[1]
     return theta, float(np.average(-np.log(mix) if sample.n_classes else mix**2, weights=weights))
 
@@ -66,7 +71,11 @@ def _first_division(Z: Array, sample: Sample, experts: int) -> Array:
     if not sample.n_classes:  # scikit-learn's tree takes a tiny spread for none
         sample, _ = standardised_target(sample)
     kind = tree.DecisionTreeClassifier if sample.n_classes else tree.DecisionTreeRegressor
-    divider = kind(max_leaf_nodes=max(2, experts), min_weight_fraction_leaf=0.4 / max(2, experts), random_state=0)
+    divider = kind(
+        max_leaf_nodes=max(2, experts),
+        min_weight_fraction_leaf=0.4 / max(2, experts),
+        random_state=0,
+    )
     regions = np.unique(divider.fit(Z, sample.y, sample.weights).apply(Z), return_inverse=True)[1]
     return np.eye(experts)[regions % experts]
 
@@ -111,12 +120,17 @@ class MixtureOfExperts(Combiner):
             return
         experts, X = self._checked_members(), self._matrix(sample.X)
         folds = inner_folds(sample, EM_FOLDS, self._seed())
-        duties = _first_division(prepare(learn_steps(X, self._categorical()), X), sample, len(experts))
+        duties = _first_division(
+            prepare(learn_steps(X, self._categorical()), X), sample, len(experts)
+        )
         kept: list[tuple[float, Node, list[tuple[Any, Sample]]]] = []
         for number in rounds(self.max_iter):
             # Experts are judged out of fold, or the one that memorises best would claim every row.
             weights = [(duty + LEAST_SHARE) * sample.full_weights for duty in duties.T]
-            jobs = [(e, replace(sample, weights=w / w.mean())) for e, w in zip(experts, weights, strict=True)]
+            jobs = [
+                (e, replace(sample, weights=w / w.mean()))
+                for e, w in zip(experts, weights, strict=True)
+            ]
             rows, answers = out_of_fold(jobs, folds)
             held = sample.take(rows)
             self._learn(Evidence(held, answers))
@@ -124,7 +138,9 @@ class MixtureOfExperts(Combiner):
             report(Round(number + 1, self.max_iter))
             duties = gate_shares(self._gate, X)
             duties[rows] = _responsibilities(duties[rows], _said(answers, held), held)
-            if len(kept) > 2 and min(loss for loss, *_ in kept[-2:]) > 0.995 * min(loss for loss, *_ in kept[:-2]):
+            if len(kept) > 2 and min(loss for loss, *_ in kept[-2:]) > 0.995 * min(
+                loss for loss, *_ in kept[:-2]
+            ):
                 break
         self.n_iter_ = len(kept)
         _, self._gate, jobs = min(kept, key=lambda attempt: attempt[0])

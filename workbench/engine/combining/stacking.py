@@ -9,7 +9,14 @@ from typing import Any
 from workbench.engine.combining.combiner import Combiner, Evidence
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.calibration import with_probabilities
-from workbench.engine.core.members import answer_of, as_member, fit_member, on_columns, reseeded, to_node
+from workbench.engine.core.members import (
+    answer_of,
+    as_member,
+    fit_member,
+    on_columns,
+    reseeded,
+    to_node,
+)
 from workbench.engine.core.scope import FINAL, Feature, current, scoped
 from workbench.engine.learners.linear import LinearClassifier, LinearRegressor
 from workbench.runtime.answer import Answer, Array, Node
@@ -44,8 +51,13 @@ class Stacking(Combiner):
             final = on_columns(final, [])
         if self.random_state is not None:
             final = reseeded(final, self._seed(), only_unset=True)
-        inputs, passed = self._inputs(evidence.answers, sample.X), current().features if self.passthrough else ()
-        said = tuple(Feature(f"member answer {at + 1}") for at in range(inputs.shape[1] - len(passed)))
+        inputs, passed = (
+            self._inputs(evidence.answers, sample.X),
+            current().features if self.passthrough else (),
+        )
+        said = tuple(
+            Feature(f"member answer {at + 1}") for at in range(inputs.shape[1] - len(passed))
+        )
         with as_member(FINAL, watched=True), scoped(features=passed + said):
             self.final_estimator_ = fit_member(with_probabilities(final), replace(sample, X=inputs))
 

@@ -29,17 +29,27 @@ def _or_equal(weights: Array) -> Array:
 def by_skill(evidence: Evidence, _vote_with: VoteWith) -> Array:
     """In proportion to how far each member's loss is below that of the constant answer."""
     constant = _squared_loss(evidence.sample.prior(), evidence.sample)
-    return _or_equal(np.array([max(0, constant - _squared_loss(a.values, evidence.sample)) for a in evidence.answers]))
+    return _or_equal(
+        np.array(
+            [max(0, constant - _squared_loss(a.values, evidence.sample)) for a in evidence.answers]
+        )
+    )
 
 
 def by_accuracy(evidence: Evidence, vote_with: VoteWith) -> Array:
     sample = evidence.sample
     if not sample.n_classes:
         return by_skill(evidence, vote_with)
-    return _or_equal(np.array([np.average(a.labels == sample.y, weights=sample.weights) for a in evidence.answers]))
+    return _or_equal(
+        np.array(
+            [np.average(a.labels == sample.y, weights=sample.weights) for a in evidence.answers]
+        )
+    )
 
 
-def greedy_mean(answers: Sequence[Answer], sample: Sample, most_members: int | None = None) -> Array:
+def greedy_mean(
+    answers: Sequence[Answer], sample: Sample, most_members: int | None = None
+) -> Array:
     """Caruana's forward selection with replacement, for the mean. Its loss is a quadratic form in the counts."""
     targets, scale = sample.targets(), np.sqrt(sample.full_weights)[:, None]
     residuals = np.array([((answer.values - targets) * scale).ravel() for answer in answers])
@@ -65,11 +75,17 @@ def by_greedy_selection(evidence: Evidence, vote_with: VoteWith) -> Array:
     best, best_loss = counts, np.inf
     for _ in range(GREEDY_STEPS // 2):
         trials = counts + np.eye(len(answers))
-        losses = [_squared_loss(apply_rule(vote_with(trial), answers).values, sample) for trial in trials]
+        losses = [
+            _squared_loss(apply_rule(vote_with(trial), answers).values, sample) for trial in trials
+        ]
         counts = trials[np.argmin(losses)]
         if min(losses) < best_loss * (1 - 1e-9):
             best, best_loss = counts, min(losses)
     return _or_equal(best)
 
 
-LEARNED_WEIGHTS = {"training_accuracy": by_accuracy, "held_out": by_skill, "greedy": by_greedy_selection}
+LEARNED_WEIGHTS = {
+    "training_accuracy": by_accuracy,
+    "held_out": by_skill,
+    "greedy": by_greedy_selection,
+}

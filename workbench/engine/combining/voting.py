@@ -22,7 +22,9 @@ def describe_vote(owner: Any, rule: str, weights: Array) -> Node:
     n_classes = owner._n_classes
     if rule not in RULES or not RULES[rule].suits(n_classes):
         fitting = [name for name, known in RULES.items() if known.suits(n_classes)]
-        raise UserError(f"The rule {rule!r} does not suit this target. Choose from {', '.join(fitting)}.")
+        raise UserError(
+            f"The rule {rule!r} does not suit this target. Choose from {', '.join(fitting)}."
+        )
     vote: Node = {"kind": "vote", "rule": rule, "weights": weights, "n_classes": n_classes}
     if RULES[rule].applies_to == "two classes":
         classes = owner.classes_.tolist()
@@ -37,13 +39,21 @@ def describe_vote(owner: Any, rule: str, weights: Array) -> Node:
 
 class Voting(Combiner):
     def _rule(self) -> str:
-        return {"hard": "majority", "soft": "soft"}.get(str(getattr(self, "voting", None))) or self.rule
+        return {"hard": "majority", "soft": "soft"}.get(
+            str(getattr(self, "voting", None))
+        ) or self.rule
 
     def _learner(self) -> Any:
         return LEARNED_WEIGHTS.get(self.weights) if isinstance(self.weights, str) else None
 
     def _needs(self) -> str | None:
-        return None if self._learner() is None else TRAINING if self.weights == "training_accuracy" else HELD_OUT
+        return (
+            None
+            if self._learner() is None
+            else TRAINING
+            if self.weights == "training_accuracy"
+            else HELD_OUT
+        )
 
     def _reads(self) -> str:
         return RULES[self._rule()].reads if self._rule() in RULES else "values"
@@ -52,7 +62,9 @@ class Voting(Combiner):
         kept = [member != "drop" for _, member in self._named()]
         if self.weights is None or isinstance(self.weights, str):
             if self.weights not in (None, "equal", *LEARNED_WEIGHTS):
-                raise UserError(f"weights must be numbers, 'equal' or one of {list(LEARNED_WEIGHTS)}.")
+                raise UserError(
+                    f"weights must be numbers, 'equal' or one of {list(LEARNED_WEIGHTS)}."
+                )
             return np.ones(sum(kept))
         weights = np.array(self.weights, dtype=float)
         if weights.shape not in ((len(kept),), (len(kept), self._n_classes or 1)):
@@ -66,18 +78,24 @@ class Voting(Combiner):
     def _fit(self, sample: Sample) -> None:
         describe_vote(self, self._rule(), self._given_weights())
         if self._rule() == "score" and len({type(member) for member in self._members()}) > 1:
-            notify("Raw scores of different kinds of model are on different scales. The rule 'borda' is sounder.")
+            notify(
+                "Raw scores of different kinds of model are on different scales. The rule 'borda' is sounder."
+            )
         super()._fit(sample)
 
     def _learn(self, evidence: Evidence | None) -> None:
         def vote_with(weights: Array) -> Node:
             return describe_vote(self, self._rule(), weights)
 
-        self.weights_ = self._given_weights() if evidence is None else self._learner()(evidence, vote_with)
+        self.weights_ = (
+            self._given_weights() if evidence is None else self._learner()(evidence, vote_with)
+        )
         self._vote = vote_with(self.weights_)
         voters = count_voters(self.weights_)
         if self._rule() == "k_of_n" and self._vote["k"] > voters:
-            notify(f"K is {self.k}, but only {voters} of the members have a weight, so no row is positive.")
+            notify(
+                f"K is {self.k}, but only {voters} of the members have a weight, so no row is positive."
+            )
 
     def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
         return apply_rule(self._vote, answers)

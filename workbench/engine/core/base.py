@@ -8,7 +8,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
-from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d, get_tags
+from sklearn.utils import (
+    check_array,
+    check_consistent_length,
+    check_random_state,
+    column_or_1d,
+    get_tags,
+)
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -94,7 +100,9 @@ class Model(BaseEstimator):
                 kind, low, high = RANGES[name]
                 if not isinstance(value, kind) or not low <= value <= high:  # type: ignore[operator]
                     what = "a whole number" if kind is Integral else "a number"
-                    raise ValueError(f"{name} must be {what} from {low:g} to {high:g}, not {value!r}.")
+                    raise ValueError(
+                        f"{name} must be {what} from {low:g} to {high:g}, not {value!r}."
+                    )
 
     def _threads(self) -> int | None:
         jobs = getattr(self, "n_jobs", None)
@@ -109,10 +117,14 @@ class Model(BaseEstimator):
         if not isinstance(X, pd.DataFrame):
             if reset:
                 self._levels: dict[int, Any] = {}
-            return validate_data(self, X, reset=reset, dtype=np.float64, order="C", ensure_all_finite="allow-nan")
+            return validate_data(
+                self, X, reset=reset, dtype=np.float64, order="C", ensure_all_finite="allow-nan"
+            )
         validate_data(self, X, reset=reset, skip_check_array=True)
         if reset:
-            texts = [at for at, dtype in enumerate(X.dtypes) if not pd.api.types.is_numeric_dtype(dtype)]
+            texts = [
+                at for at, dtype in enumerate(X.dtypes) if not pd.api.types.is_numeric_dtype(dtype)
+            ]
             self._levels = {at: X.iloc[:, at].astype(object).value_counts().index for at in texts}
         return X if self._members() else self._matrix(X)
 
@@ -132,32 +144,46 @@ class Model(BaseEstimator):
         if columns.dtype == bool:
             columns = np.flatnonzero(columns)
         elif columns.dtype.kind in "OU":
-            columns = np.array([list(getattr(self, "feature_names_in_", ())).index(name) for name in columns])
+            columns = np.array(
+                [list(getattr(self, "feature_names_in_", ())).index(name) for name in columns]
+            )
         return sorted({*map(int, columns), *getattr(self, "_levels", ())})
 
     def _sample(self, X: Any, y: Any, sample_weight: Any) -> Sample:
         if y is None:
-            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None."
+            )
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(X, y)
         weights = None
         if sample_weight is not None:
             weights = check_array(
-                sample_weight, ensure_2d=False, dtype=np.float64, copy=True, input_name="sample_weight"
+                sample_weight,
+                ensure_2d=False,
+                dtype=np.float64,
+                copy=True,
+                input_name="sample_weight",
             )
             if weights.shape != y.shape:
                 raise ValueError(f"sample_weight has shape {weights.shape}, but y has {y.shape}.")
             if (weights < 0).any() or not weights.any():
-                raise ValueError("sample_weight must not be negative, and needs at least one non-zero weight.")
+                raise ValueError(
+                    "sample_weight must not be negative, and needs at least one non-zero weight."
+                )
         if not is_classifier(self):
             return Sample(X, np.array(y, dtype=np.float64), None, weights)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if (class_weight := getattr(self, "class_weight", None)) is not None:
             if isinstance(class_weight, dict):  # a bag or fold may lack a class that is named
-                by_class = np.array([class_weight.get(label, 1.0) for label in self.classes_.tolist()], dtype=float)
+                by_class = np.array(
+                    [class_weight.get(label, 1.0) for label in self.classes_.tolist()], dtype=float
+                )
             else:
-                by_class = compute_class_weight(class_weight, classes=self.classes_, y=y, sample_weight=weights)
+                by_class = compute_class_weight(
+                    class_weight, classes=self.classes_, y=y, sample_weight=weights
+                )
             weights = np.nan_to_num(by_class, posinf=0)[codes] * (1 if weights is None else weights)
         return Sample(X, codes.astype(np.int32), self.classes_, weights)
 

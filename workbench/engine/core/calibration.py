@@ -21,17 +21,27 @@ FOLDS = 3
 def _fit_sigmoid(scores: Array, sample: Sample) -> Node:
     """Platt's method for any number of classes: one slope, and a bias per class."""
     weights, k = sample.full_weights / sample.full_weights.mean(), sample.n_classes
-    doubt = 1 / (len(sample) / k + 2)  # Platt's softened targets keep the slope finite on separable rows
-    targets, unit = sample.targets() * (1 - doubt) + doubt * (1 - sample.targets()) / (k - 1), scores.std() or 1.0
+    doubt = 1 / (
+        len(sample) / k + 2
+    )  # Platt's softened targets keep the slope finite on separable rows
+    targets, unit = (
+        sample.targets() * (1 - doubt) + doubt * (1 - sample.targets()) / (k - 1),
+        scores.std() or 1.0,
+    )
 
     def loss(theta: Array) -> tuple[float, Array]:
         p = softmax(scores / unit * theta[0] + theta[1:])
         slope = weights[:, None] * (p - targets)
-        value = -weights @ (targets * np.log(np.maximum(p, 1e-300))).sum(axis=1) + theta[1:] @ theta[1:] / 2
+        value = (
+            -weights @ (targets * np.log(np.maximum(p, 1e-300))).sum(axis=1)
+            + theta[1:] @ theta[1:] / 2
+        )
         return value, np.append((slope * scores).sum() / unit, slope.sum(axis=0) + theta[1:])
 
     bounds = [(1e-3, None)] + [(None, None)] * k
-    theta = minimize(loss, np.append(1.0, np.zeros(k)), jac=True, method="L-BFGS-B", bounds=bounds).x
+    theta = minimize(
+        loss, np.append(1.0, np.zeros(k)), jac=True, method="L-BFGS-B", bounds=bounds
+    ).x
     return {"kind": "calibrated", "slope": float(theta[0] / unit), "bias": theta[1:]}
 
 
@@ -57,7 +67,9 @@ class Calibrated(Classifier):
         self.sigmoid_ = _fit_sigmoid(_scores(answer), sample)
 
     def _answer(self, X: Any) -> Answer:
-        return calibrate(self.sigmoid_, _scores(answer_of(self.estimator_, X, self.classes_, "scores")))
+        return calibrate(
+            self.sigmoid_, _scores(answer_of(self.estimator_, X, self.classes_, "scores"))
+        )
 
     def _to_node(self) -> Node:
         return {**self.sigmoid_, "member": to_node(self.estimator_, self.classes_)}

@@ -25,7 +25,9 @@ class Curve:
     def __init__(self, sample: Sample, total: int) -> None:
         scope = current()
         self.active, self.total = bool(scope.watched and scope.listener), total
-        self.link = "probability" if sample.n_classes else "number"  # only the largest score matters here
+        self.link = (
+            "probability" if sample.n_classes else "number"
+        )  # only the largest score matters here
         if self.active:
             self.rows = np.arange(0, len(sample), 1 + len(sample) // CURVE_ROWS)
             X, y = take(sample.X, self.rows), sample.y[self.rows]
@@ -40,4 +42,12 @@ class Curve:
     def show(self, number: int, scores: Array, **more: Any) -> None:
         """`scores` has a row for each row of `X`."""
         training, held_out = slice(len(self.rows)), slice(len(self.rows), None)
-        report(Round(number, self.total, self.error(scores, training), self.error(scores, held_out), **more))
+        report(
+            Round(
+                number,
+                self.total,
+                self.error(scores, training),
+                self.error(scores, held_out),
+                **more,
+            )
+        )

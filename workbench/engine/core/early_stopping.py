@@ -22,7 +22,9 @@ class KeptRounds(NamedTuple):
 def stops_early(estimator: Any) -> bool:
     """Whether it, or any estimator inside it, may."""
     params = estimator.get_params(deep=True)
-    return any(value for name, value in params.items() if name.rpartition("__")[2] == "early_stopping")
+    return any(
+        value for name, value in params.items() if name.rpartition("__")[2] == "early_stopping"
+    )
 
 
 def _member_at(estimator: Any, path: tuple[int, ...]) -> Any:

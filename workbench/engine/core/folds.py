@@ -17,12 +17,16 @@ from workbench.runtime.errors import UserError
 def deal_folds(strata: Array, groups: Array | None, folds: int, seed: int) -> Array:
     """Each row's fold. Whole groups are dealt like cards, class by class, so that folds get even shares of each."""
     members = np.arange(len(strata)) if groups is None else groups
-    _, first, group_of_row, sizes = np.unique(members, return_index=True, return_inverse=True, return_counts=True)
+    _, first, group_of_row, sizes = np.unique(
+        members, return_index=True, return_inverse=True, return_counts=True
+    )
     order = np.lexsort((np.random.default_rng(seed).random(len(first)), -sizes, strata[first]))
     turn = np.arange(len(order)) % (2 * folds)
     fold_of_group = np.empty(len(order), dtype=np.int32)
     # Dealing there and back evens out groups of unequal size.
-    fold_of_group[order] = turn % folds if sizes.max() == 1 else np.minimum(turn, 2 * folds - 1 - turn)
+    fold_of_group[order] = (
+        turn % folds if sizes.max() == 1 else np.minimum(turn, 2 * folds - 1 - turn)
+    )
     return fold_of_group[group_of_row]
 
 
@@ -42,14 +46,22 @@ def divide(
     else:
         fold = deal_folds(strata, groups, folds, seed)
         pairs = [(fold != at, fold == at) for at in range(folds)]
-    return [(np.flatnonzero(train), np.flatnonzero(test)) for train, test in pairs if train.any() and test.any()]
+    return [
+        (np.flatnonzero(train), np.flatnonzero(test))
+        for train, test in pairs
+        if train.any() and test.any()
+    ]
 
 
-def inner_folds(sample: Sample, folds: int, seed: int, required: bool = True) -> list[tuple[Array, Array]]:
+def inner_folds(
+    sample: Sample, folds: int, seed: int, required: bool = True
+) -> list[tuple[Array, Array]]:
     """Folds that respect the groups or time order of the surrounding fit."""
     scope = current()
     strata = sample.y if sample.n_classes else np.zeros(len(sample), dtype=np.int32)
     found = divide(strata, scope.groups, scope.times, folds, seed)
     if required and not found:
-        raise UserError("Inner folds need at least two rows, groups or moments in time, but there is only one sample.")
+        raise UserError(
+            "Inner folds need at least two rows, groups or moments in time, but there is only one sample."
+        )
     return found

@@ -16,7 +16,14 @@ from workbench.engine.core.base import Model
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample, take
 from workbench.engine.core.scope import current, scoped
-from workbench.runtime.answer import Answer, Array, Node, from_probabilities, join_answers, per_class
+from workbench.runtime.answer import (
+    Answer,
+    Array,
+    Node,
+    from_probabilities,
+    join_answers,
+    per_class,
+)
 from workbench.runtime.nodes import answer_constant, widen
 
 
@@ -32,16 +39,28 @@ class Constant(Model):
         return answer_constant(self.values_, self._classes is not None, len(X))
 
     def _to_node(self) -> Node:
-        return {"kind": "constant", "values": self.values_, "has_classes": self._classes is not None}
+        return {
+            "kind": "constant",
+            "values": self.values_,
+            "has_classes": self._classes is not None,
+        }
 
 
 def _nested(estimator: Any, name: str) -> dict[str, Any]:
-    return {key: value for key, value in estimator.get_params().items() if key.rpartition("__")[2] == name}
+    return {
+        key: value
+        for key, value in estimator.get_params().items()
+        if key.rpartition("__")[2] == name
+    }
 
 
 def reseeded(estimator: Any, seed: int, only_unset: bool = False) -> Any:
     copy, draws = clone(estimator), np.random.default_rng(seed)
-    names = [key for key, value in sorted(_nested(copy, "random_state").items()) if value is None or not only_unset]
+    names = [
+        key
+        for key, value in sorted(_nested(copy, "random_state").items())
+        if value is None or not only_unset
+    ]
     return copy.set_params(**{name: int(draws.integers(2**31 - 1)) for name in names})
 
 
@@ -59,12 +78,16 @@ def _weight_keyword(estimator: Any) -> str | None:
     if isinstance(estimator, Pipeline):
         name, last = estimator.steps[-1]
         return f"{name}__{keyword}" if (keyword := _weight_keyword(last)) else None
-    takes_weights = has_fit_parameter(estimator, "sample_weight") and getattr(estimator, "_takes_weights", True)
+    takes_weights = has_fit_parameter(estimator, "sample_weight") and getattr(
+        estimator, "_takes_weights", True
+    )
     return "sample_weight" if takes_weights else None
 
 
 def weighted_resample(weights: Array, seed: int) -> Array:
-    return np.sort(np.random.default_rng(seed).choice(len(weights), len(weights), p=weights / weights.sum()))
+    return np.sort(
+        np.random.default_rng(seed).choice(len(weights), len(weights), p=weights / weights.sum())
+    )
 
 
 @contextmanager
@@ -101,8 +124,12 @@ def fit_member(estimator: Any, sample: Sample, rows: Array | None = None, seed: 
         if sample.weights is not None and not sample.weights.any():
             sample = replace(sample, weights=None)
         if sample.weights is not None and keyword is None:
-            return fit_member(estimator, replace(sample, weights=None), weighted_resample(sample.weights, seed))
-        lone_class = sample.n_classes and np.count_nonzero(np.bincount(sample.y, sample.weights)) == 1
+            return fit_member(
+                estimator, replace(sample, weights=None), weighted_resample(sample.weights, seed)
+            )
+        lone_class = (
+            sample.n_classes and np.count_nonzero(np.bincount(sample.y, sample.weights)) == 1
+        )
         if lone_class:
             constant = Constant()
             constant._fit(sample)
@@ -120,7 +147,9 @@ def _foreign_answer(model: Any, X: Any, reads: str) -> Answer:
     labels = order[np.searchsorted(known, model.predict(X), sorter=order)].astype(np.int32)
     has_scores = reads == "scores" and hasattr(model, "decision_function")
     scores = per_class(model.decision_function(X)) if has_scores else None
-    return Answer(np.eye(len(known))[labels] if probabilities is None else probabilities, labels, scores)
+    return Answer(
+        np.eye(len(known))[labels] if probabilities is None else probabilities, labels, scores
+    )
 
 
 def _positions(model: Any, classes: Array | None) -> Array | None:
@@ -134,20 +163,29 @@ def answer_of(model: Any, X: Any, classes: Array | None, reads: str = "values") 
     """A member's answer, aligned to `classes`. `reads` spares a foreign member the methods that are not needed."""
     current().stop.check()
     if isinstance(model, Model):
-        answer = model._answer(X if model._members() or isinstance(model, Constant) else model._matrix(X))
+        answer = model._answer(
+            X if model._members() or isinstance(model, Constant) else model._matrix(X)
+        )
     elif classes is None:
         answer = Answer(np.asarray(model.predict(X), dtype=float).reshape(-1, 1))
     else:
         answer = _foreign_answer(model, X, reads)
     positions = _positions(model, classes)
-    return answer if positions is None or classes is None else widen(answer, positions, len(classes))
+    return (
+        answer if positions is None or classes is None else widen(answer, positions, len(classes))
+    )
 
 
 def to_node(model: Model, classes: Array | None) -> Node:
     positions = _positions(model, classes)
     if positions is None or classes is None:
         return model._to_node()
-    return {"kind": "widened", "positions": positions, "n_classes": len(classes), "member": model._to_node()}
+    return {
+        "kind": "widened",
+        "positions": positions,
+        "n_classes": len(classes),
+        "member": model._to_node(),
+    }
 
 
 def out_of_fold(
@@ -158,11 +196,14 @@ def out_of_fold(
     def one(job: tuple[Any, Sample, Array, Array]) -> Answer:
         estimator, sample, train, test = job
         with scoped(watched=False, held_out=None, listener=lambda *_: None):
-            return answer_of(fit_member(estimator, sample, train), take(sample.X, test), sample.classes, reads)
+            return answer_of(
+                fit_member(estimator, sample, train), take(sample.X, test), sample.classes, reads
+            )
 
     answers = map_parallel(one, [(*job, *fold) for job in jobs for fold in folds])
     rows = np.concatenate([test for _, test in folds])
     order = np.argsort(rows)
     return rows[order], [
-        join_answers(answers[at : at + len(folds)]).take(order) for at in range(0, len(answers), len(folds))
+        join_answers(answers[at : at + len(folds)]).take(order)
+        for at in range(0, len(answers), len(folds))
     ]

@@ -48,7 +48,9 @@ class _Pool:
         if inbox is None:
             inbox = SimpleQueue()
             # A daemon, because a foreign C fit cannot be interrupted and must not hold up the exit.
-            threading.Thread(target=self._serve, args=(inbox,), name=THREAD_NAME, daemon=True).start()
+            threading.Thread(
+                target=self._serve, args=(inbox,), name=THREAD_NAME, daemon=True
+            ).start()
         inbox.put((copy_context(), work, args, running))
         return running
 

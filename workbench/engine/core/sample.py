@@ -44,7 +44,9 @@ class Sample:
 
     def take(self, rows: Array) -> Sample:
         weights = None if self.weights is None else self.weights[rows]
-        return replace(self, X=None if self.X is None else take(self.X, rows), y=self.y[rows], weights=weights)
+        return replace(
+            self, X=None if self.X is None else take(self.X, rows), y=self.y[rows], weights=weights
+        )
 
     def targets(self) -> Array:
         """What a perfect `Answer.values` would be."""
@@ -53,7 +55,11 @@ class Sample:
     def prior(self) -> Array:
         """The best constant answer: class shares, or the mean."""
         weights = self.full_weights
-        totals = np.bincount(self.y, weights, self.n_classes) if self.n_classes else np.array([weights @ self.y])
+        totals = (
+            np.bincount(self.y, weights, self.n_classes)
+            if self.n_classes
+            else np.array([weights @ self.y])
+        )
         return totals / weights.sum()
 
 

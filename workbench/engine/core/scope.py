@@ -75,11 +75,15 @@ MemberListener = Callable[[tuple[int, ...], Any], None]
 @dataclass(frozen=True)
 class Scope:
     stop: Stop = field(default_factory=Stop)
-    listener: MemberListener | None = None  # hears notices, and from watched fits their rounds and any history
+    listener: MemberListener | None = (
+        None  # hears notices, and from watched fits their rounds and any history
+    )
     watched: bool = False
     keeps_history: bool = False
     path: tuple[int, ...] = ()  # member positions from the outermost estimator down to this one
-    held_out: tuple[Array, Array] | None = None  # rows and targets to draw a curve on; never learned from
+    held_out: tuple[Array, Array] | None = (
+        None  # rows and targets to draw a curve on; never learned from
+    )
     rows: Array | None = None  # each row's number in the outermost data
     groups: Array | None = None  # rows that inner folds must keep together
     times: Array | None = None  # if set, inner folds only ever look back

@@ -21,7 +21,9 @@ PAIRS_AT_ONCE = 50_000_000  # between looks at Stop
 class Neighbours(Prepared):
     _takes_weights = False
 
-    def __init__(self, *, n_neighbors: int = 15, weights: str = "uniform", categorical_features: Any = None) -> None:
+    def __init__(
+        self, *, n_neighbors: int = 15, weights: str = "uniform", categorical_features: Any = None
+    ) -> None:
         self._store(locals())
 
     def _fit_prepared(self, sample: Sample) -> Node:

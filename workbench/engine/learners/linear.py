@@ -16,7 +16,12 @@ from workbench.runtime.answer import Node
 def linear_node(fitted: Any, n_classes: int) -> Node:
     weights = np.atleast_2d(fitted.coef_).T.copy()
     link = "logistic" if n_classes else "number"
-    return {"kind": "layers", "weights": [weights], "biases": [np.atleast_1d(fitted.intercept_)], "link": link}
+    return {
+        "kind": "layers",
+        "weights": [weights],
+        "biases": [np.atleast_1d(fitted.intercept_)],
+        "link": link,
+    }
 
 
 def _logistic_regression(C: float) -> LogisticRegression:
@@ -30,7 +35,9 @@ def _logistic_regression(C: float) -> LogisticRegression:
 
 
 class LinearClassifier(Prepared, Classifier):
-    def __init__(self, *, C: float = 1.0, class_weight: Any = None, categorical_features: Any = None) -> None:
+    def __init__(
+        self, *, C: float = 1.0, class_weight: Any = None, categorical_features: Any = None
+    ) -> None:
         self._store(locals())
 
     def _fit_prepared(self, sample: Sample) -> Node:

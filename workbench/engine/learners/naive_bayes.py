@@ -16,7 +16,11 @@ from workbench.runtime.answer import Node
 class NaiveBayesClassifier(Prepared, Classifier):
     # scikit-learn's smoothing of 1e-9 lets a category that one class never showed veto that class.
     def __init__(
-        self, *, var_smoothing: float = 0.03, class_weight: Any = None, categorical_features: Any = None
+        self,
+        *,
+        var_smoothing: float = 0.03,
+        class_weight: Any = None,
+        categorical_features: Any = None,
     ) -> None:
         self._store(locals())
 

@@ -49,18 +49,29 @@ class Network(Prepared):
         scaled, undo = (sample, None) if sample.n_classes else standardised_target(sample)
         holds_out = self.early_stopping and len(sample) >= FEWEST_TO_HOLD_OUT
         folds = inner_folds(sample, 8, self._seed(), required=False) if holds_out else []
-        train, check = (scaled.take(folds[-1][0]), sample.take(folds[-1][1])) if folds else (scaled, sample)
-        settings = {name: getattr(self, name) for name in ("hidden_layer_sizes", "alpha", "learning_rate_init")}
+        train, check = (
+            (scaled.take(folds[-1][0]), sample.take(folds[-1][1])) if folds else (scaled, sample)
+        )
+        settings = {
+            name: getattr(self, name)
+            for name in ("hidden_layer_sizes", "alpha", "learning_rate_init")
+        }
         draws, curve = np.random.RandomState(self._seed()), self._curve
-        network = (MLPClassifier if sample.n_classes else MLPRegressor)(random_state=draws, **settings)
+        network = (MLPClassifier if sample.n_classes else MLPRegressor)(
+            random_state=draws, **settings
+        )
         classes = {"classes": np.arange(sample.n_classes)} if sample.n_classes else {}
         watched = prepare(self.steps_, curve.X) if curve.active else None
         weights, targets = np.maximum(train.full_weights, 1e-9), check.targets()
         best: tuple[float, int, Node] | None = None
         for number in rounds(self.max_iter):
-            for rows in np.array_split(draws.permutation(len(train)), 1 + len(train) // ROWS_AT_ONCE):
+            for rows in np.array_split(
+                draws.permutation(len(train)), 1 + len(train) // ROWS_AT_ONCE
+            ):
                 current().stop.check()
-                network.partial_fit(train.X[rows], train.y[rows], sample_weight=weights[rows], **classes)
+                network.partial_fit(
+                    train.X[rows], train.y[rows], sample_weight=weights[rows], **classes
+                )
             node: Node = {
                 "kind": "layers",
                 "weights": [layer.copy() for layer in network.coefs_],
@@ -70,7 +81,10 @@ class Network(Prepared):
             node = node if undo is None else {**undo, "member": node}
             if watched is not None:
                 curve.show(number + 1, answer_node(node, watched).values)
-            loss = float(check.full_weights @ ((answer_node(node, check.X).values - targets) ** 2).sum(axis=1))
+            loss = float(
+                check.full_weights
+                @ ((answer_node(node, check.X).values - targets) ** 2).sum(axis=1)
+            )
             if best is None or not self.early_stopping or loss < best[0] * (1 - 1e-4):
                 best = loss, number, node
             elif number - best[1] >= PATIENCE:

@@ -20,7 +20,12 @@ MOST_LEVELS = 64  # per column; rarer categories share the all-zero code
 def learn_steps(X: Array, categorical: Sequence[int]) -> Node:
     """The description that `runtime.learners.prepare` follows."""
     numbers = np.setdiff1d(np.arange(X.shape[1]), categorical).astype(np.int64)
-    fill, centre, scale, marked = np.zeros(len(numbers)), np.zeros(len(numbers)), np.ones(len(numbers)), []
+    fill, centre, scale, marked = (
+        np.zeros(len(numbers)),
+        np.zeros(len(numbers)),
+        np.ones(len(numbers)),
+        [],
+    )
     for at, column in enumerate(numbers):
         values = X[:, column].copy()
         gaps = np.isnan(values)
@@ -50,7 +55,11 @@ def learn_steps(X: Array, categorical: Sequence[int]) -> Node:
 def standardised_target(sample: Sample) -> tuple[Sample, Node]:
     """For learners whose settings assume a target near unit size, with the node that undoes it."""
     centre, scale = float(sample.y.mean()), float(sample.y.std()) or 1.0
-    return replace(sample, y=(sample.y - centre) / scale), {"kind": "rescaled", "centre": centre, "scale": scale}
+    return replace(sample, y=(sample.y - centre) / scale), {
+        "kind": "rescaled",
+        "centre": centre,
+        "scale": scale,
+    }
 
 
 class Prepared(Model):

@@ -17,21 +17,40 @@ from workbench.runtime.answer import Node
 
 
 def _kernel_node(fitted: Any, n_classes: int) -> Node:
-    node = {"kind": "kernel", "rows": fitted.support_vectors_, "gamma": fitted.gamma, "bias": fitted.intercept_}
+    node = {
+        "kind": "kernel",
+        "rows": fitted.support_vectors_,
+        "gamma": fitted.gamma,
+        "bias": fitted.intercept_,
+    }
     if n_classes <= 2:
-        return {**node, "weights": fitted.dual_coef_.T.copy(), "link": "logistic" if n_classes else "number"}
+        return {
+            **node,
+            "weights": fitted.dual_coef_.T.copy(),
+            "link": "logistic" if n_classes else "number",
+        }
     # libsvm keeps, for each vector, one coefficient per rival class.
-    owner, contests = np.repeat(np.arange(n_classes), fitted.n_support_), list(combinations(range(n_classes), 2))
+    owner, contests = (
+        np.repeat(np.arange(n_classes), fitted.n_support_),
+        list(combinations(range(n_classes), 2)),
+    )
     weights, pairs = np.zeros((len(owner), len(contests))), np.zeros((len(contests), n_classes))
     for at, (first, second) in enumerate(contests):
-        weights[:, at] = (owner == first) * fitted.dual_coef_[second - 1] + (owner == second) * fitted.dual_coef_[first]
+        weights[:, at] = (owner == first) * fitted.dual_coef_[second - 1] + (
+            owner == second
+        ) * fitted.dual_coef_[first]
         pairs[at, [first, second]] = 1, -1
     return {**node, "weights": weights, "pairs": pairs, "link": "softmax"}
 
 
 class SupportVectors(Prepared):
     def __init__(
-        self, *, kernel: str = "rbf", C: float = 1.0, gamma: float | None = None, categorical_features: Any = None
+        self,
+        *,
+        kernel: str = "rbf",
+        C: float = 1.0,
+        gamma: float | None = None,
+        categorical_features: Any = None,
     ) -> None:
         self._store(locals())
 
@@ -64,7 +83,10 @@ class SupportVectorClassifier(Calibrated):
     @property
     def estimator(self) -> MarginClassifier:
         return MarginClassifier(
-            kernel=self.kernel, C=self.C, gamma=self.gamma, categorical_features=self.categorical_features
+            kernel=self.kernel,
+            C=self.C,
+            gamma=self.gamma,
+            categorical_features=self.categorical_features,
         )
 
 

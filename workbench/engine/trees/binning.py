@@ -29,7 +29,9 @@ def _bounds(X: Array, column: int, sample: Array) -> tuple[Array, Array, Array]:
     values = np.sort(sample[column])
     values = values[: np.searchsorted(values, np.nan)]
     distinct = np.unique(values)
-    if len(distinct) <= MAX_BINS and sample.shape[1] < len(X):  # the sample may have missed a rare value
+    if len(distinct) <= MAX_BINS and sample.shape[1] < len(
+        X
+    ):  # the sample may have missed a rare value
         values = np.sort(X[:, column])
         values = values[: np.searchsorted(values, np.nan)]
         distinct = np.unique(values)
@@ -38,14 +40,20 @@ def _bounds(X: Array, column: int, sample: Array) -> tuple[Array, Array, Array]:
     # Half the weight goes to rows and half to distinct values, so that one common value cannot use up the bins.
     share = np.searchsorted(values, distinct, side="right") / len(values)
     share = (share + np.arange(1, len(distinct) + 1) / len(distinct)) / 2
-    last = np.unique(np.minimum(np.searchsorted(share, np.arange(1, MAX_BINS) / MAX_BINS), len(distinct) - 2))
+    last = np.unique(
+        np.minimum(np.searchsorted(share, np.arange(1, MAX_BINS) / MAX_BINS), len(distinct) - 2)
+    )
     edges = distinct[last] / 2 + distinct[last + 1] / 2
     return edges, np.append(distinct[0], edges), np.append(edges, distinct[-1])
 
 
 @inner
-def _assign(X: Array, edges: Array, count: Array, by_row: Array, by_column: Array, start: int, end: int) -> None:
-    for block in range(start, end, 128):  # a block's rows stay in cache while each column is searched
+def _assign(
+    X: Array, edges: Array, count: Array, by_row: Array, by_column: Array, start: int, end: int
+) -> None:
+    for block in range(
+        start, end, 128
+    ):  # a block's rows stay in cache while each column is searched
         for column in range(X.shape[1]):
             edge, gap = edges[column], count[column]
             for row in range(np.uint64(block), np.uint64(min(block + 128, end))):
@@ -64,10 +72,16 @@ def bin_columns(X: Array, categorical: Sequence[int] = ()) -> Bins:
     is_category = np.zeros(columns, dtype=np.bool_)
     is_category[list(categorical)] = True
     chosen = (
-        np.sort(np.random.default_rng(0).choice(rows, QUANTILE_ROWS, replace=False)) if rows > QUANTILE_ROWS else None
+        np.sort(np.random.default_rng(0).choice(rows, QUANTILE_ROWS, replace=False))
+        if rows > QUANTILE_ROWS
+        else None
     )
     sample = (X if chosen is None else X[chosen]).T
-    edges, low, high = np.full((columns, 256), np.inf), np.zeros((columns, 256)), np.zeros((columns, 256))
+    edges, low, high = (
+        np.full((columns, 256), np.inf),
+        np.zeros((columns, 256)),
+        np.zeros((columns, 256)),
+    )
     count = np.zeros(columns, dtype=np.int64)
 
     def measure(part: slice) -> None:
@@ -75,15 +89,27 @@ def bin_columns(X: Array, categorical: Sequence[int] = ()) -> Bins:
             if is_category[column]:
                 codes = X[:, column][~np.isnan(X[:, column])]
                 if len(codes) and (codes.min() < 0 or codes.max() >= MAX_BINS or (codes % 1).any()):
-                    raise ValueError(f"Categorical column {column} must hold whole codes from 0 to {MAX_BINS - 1}.")
+                    raise ValueError(
+                        f"Categorical column {column} must hold whole codes from 0 to {MAX_BINS - 1}."
+                    )
                 lows = highs = np.arange(codes.max(initial=0) + 1)
                 between = lows[:-1]
             else:
                 between, lows, highs = _bounds(X, column, sample)
             count[column] = len(lows)
-            edges[column, : len(between)], low[column, : len(lows)], high[column, : len(lows)] = between, lows, highs
+            edges[column, : len(between)], low[column, : len(lows)], high[column, : len(lows)] = (
+                between,
+                lows,
+                highs,
+            )
 
     map_parallel(measure, slices(columns, 50_000 // rows))
-    by_row, by_column = np.empty((rows, columns), dtype=np.uint8), np.empty((columns, rows), dtype=np.uint8)
-    map_parallel(lambda part: _assign(X, edges, count, by_row, by_column, part.start, part.stop), slices(rows, 4_000))
+    by_row, by_column = (
+        np.empty((rows, columns), dtype=np.uint8),
+        np.empty((columns, rows), dtype=np.uint8),
+    )
+    map_parallel(
+        lambda part: _assign(X, edges, count, by_row, by_column, part.start, part.stop),
+        slices(rows, 4_000),
+    )
     return Bins(by_column, by_row, count, is_category, low, high)

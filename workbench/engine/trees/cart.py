@@ -20,8 +20,12 @@ from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT, MASK_BYTES
 
 GINI, ENTROPY, SQUARED_ERROR = range(3)
 NO_SPLIT = -1e300
-SPARSE_NODE = 160  # below this many rows, noting bins as they fill beats looking through all of them
-CLASS_ORDERINGS = 4  # with many classes, how many are tried as the key that sorts a column's categories
+SPARSE_NODE = (
+    160  # below this many rows, noting bins as they fill beats looking through all of them
+)
+CLASS_ORDERINGS = (
+    4  # with many classes, how many are tried as the key that sorts a column's categories
+)
 
 
 class Limits(NamedTuple):
@@ -79,8 +83,14 @@ def _scan(work: Scratch, n: int, width: int, limits: Limits, only: int) -> tuple
         weight += total[k]
     best, where, best_left = NO_SPLIT, -1, 0.0
     rows = on_left = sum_left = 0.0
-    least, most, tiny = float(limits.min_leaf), total[width] - limits.min_leaf, max(weight * 1e-14, limits.min_weight)
-    if width == 2 and limits.criterion != ENTROPY:  # two-class Gini is twice the squared error of an indicator
+    least, most, tiny = (
+        float(limits.min_leaf),
+        total[width] - limits.min_leaf,
+        max(weight * 1e-14, limits.min_weight),
+    )
+    if (
+        width == 2 and limits.criterion != ENTROPY
+    ):  # two-class Gini is twice the squared error of an indicator
         both = 0.0 if numbers else 1.0
         for at in range(n - 1):
             cell = order[at] * stride
@@ -106,7 +116,12 @@ def _scan(work: Scratch, n: int, width: int, limits: Limits, only: int) -> tuple
             on_left += left[k]
             sum_left += left[k] ** 2
             sum_right += (total[k] - left[k]) ** 2
-        if rows < least or rows > most or min(on_left, weight - on_left) <= tiny or (only >= 0 and at != only):
+        if (
+            rows < least
+            or rows > most
+            or min(on_left, weight - on_left) <= tiny
+            or (only >= 0 and at != only)
+        ):
             continue
         gain = sum_left / on_left + sum_right / (weight - on_left) - whole
         if limits.criterion == ENTROPY:
@@ -124,7 +139,9 @@ def _beats(work: Scratch, gain: float, where: int) -> bool:
 
 
 @inner
-def _try_numbers(work: Scratch, n: int, width: int, limits: Limits, gap: int, low: Array, high: Array) -> bool:
+def _try_numbers(
+    work: Scratch, n: int, width: int, limits: Limits, gap: int, low: Array, high: Array
+) -> bool:
     order, improved = work.order, False
     has_gaps = order[n - 1] == gap
     real = n - has_gaps
@@ -139,7 +156,9 @@ def _try_numbers(work: Scratch, n: int, width: int, limits: Limits, gap: int, lo
             for at in range(n - 1, 0, -1):
                 order[at] = order[at - 1]
             order[0] = gap
-        gain, where, right_heavier = _scan(work, n, width, limits, only + gaps_first if only >= 0 else -1)
+        gain, where, right_heavier = _scan(
+            work, n, width, limits, only + gaps_first if only >= 0 else -1
+        )
         if not _beats(work, gain, where) or order[where] == gap:
             continue
         below, above = high[order[where]], low[order[where + 1]]
@@ -182,7 +201,9 @@ def _try_categories(work: Scratch, n: int, width: int, limits: Limits, gap: int)
         gain, where, right_heavier = _scan(work, n, width, limits, only)
         if _beats(work, gain, where):
             for code in range(256):
-                work.side[code] = right_heavier  # categories that this node never saw follow most rows
+                work.side[code] = (
+                    right_heavier  # categories that this node never saw follow most rows
+                )
             for at in range(n):
                 work.side[order[at]] = at > where
             work.best[0], work.best[2] = gain, BY_CATEGORY + GAP_RIGHT * work.side[gap]
@@ -194,7 +215,9 @@ def _try_categories(work: Scratch, n: int, width: int, limits: Limits, gap: int)
 def _try_column(work: Scratch, n: int, width: int, limits: Limits, bins: Bins, column: int) -> bool:
     if bins.is_category[column]:
         return _try_categories(work, n, width, limits, bins.sizes[column])
-    return _try_numbers(work, n, width, limits, bins.sizes[column], bins.low[column], bins.high[column])
+    return _try_numbers(
+        work, n, width, limits, bins.sizes[column], bins.low[column], bins.high[column]
+    )
 
 
 @inner
@@ -207,9 +230,23 @@ def _list_occupied(work: Scratch, width: int, gap: int) -> int:
 
 
 @inner
-def _fill(work: Scratch, codes: Array, rows: Array, slots: Array, w: Array, wy: Array, width: int, gap: int) -> int:
+def _fill(
+    work: Scratch,
+    codes: Array,
+    rows: Array,
+    slots: Array,
+    w: Array,
+    wy: Array,
+    width: int,
+    gap: int,
+) -> int:
     """Build one column's histogram and list its occupied bins. For classes `wy` is empty."""
-    histogram, seen, stride, last = work.histogram, work.seen, np.uint64(width + 1), np.uint64(width)
+    histogram, seen, stride, last = (
+        work.histogram,
+        work.seen,
+        np.uint64(width + 1),
+        np.uint64(width),
+    )
     sparse = len(rows) < SPARSE_NODE
     for i in range(len(rows)):
         code = np.uint64(codes[rows[i]])
@@ -235,7 +272,9 @@ def _fill(work: Scratch, codes: Array, rows: Array, slots: Array, w: Array, wy: 
 
 
 @inner
-def _search(work: Scratch, bins: Bins, columns: Array, node: tuple, width: int, limits: Limits) -> int:
+def _search(
+    work: Scratch, bins: Bins, columns: Array, node: tuple, width: int, limits: Limits
+) -> int:
     """Draw columns until enough of them vary in this node. Returns the best one, or -1."""
     rows, slots, w, wy = node
     work.best[0], best, tried = NO_SPLIT, -1, 0
@@ -250,7 +289,9 @@ def _search(work: Scratch, bins: Bins, columns: Array, node: tuple, width: int, 
                 best = column
         for i in range(n):
             cell = work.order[i] * np.uint64(width + 1)
-            work.histogram[cell] = work.histogram[cell + np.uint64(1)] = work.histogram[cell + np.uint64(2)] = 0.0
+            work.histogram[cell] = work.histogram[cell + np.uint64(1)] = work.histogram[
+                cell + np.uint64(2)
+            ] = 0.0
             for k in range(3, width + 1):
                 work.histogram[cell + np.uint64(k)] = 0.0
         if tried >= limits.max_columns and best >= 0:
@@ -259,7 +300,9 @@ def _search(work: Scratch, bins: Bins, columns: Array, node: tuple, width: int, 
 
 
 @inner
-def _gather_classes(work: Scratch, node: tuple, y: Array, weights: Array, value: Array, slot_of: Array) -> int:
+def _gather_classes(
+    work: Scratch, node: tuple, y: Array, weights: Array, value: Array, slot_of: Array
+) -> int:
     """Copy the node's weights and classes, numbering only the classes that are present. Returns how many are."""
     rows, slots, w, _ = node
     for k in range(len(value)):
@@ -289,7 +332,12 @@ def _gather_numbers(work: Scratch, node: tuple, y: Array, weights: Array, value:
         w[i] = weights[rows[i]]
         wy[i] = w[i] * (y[rows[i]] - origin)
         weight, total, varied = weight + w[i], total + wy[i], varied | (y[rows[i]] != origin)
-    work.total[0], work.total[1], work.total[2], value[0] = weight, total, len(rows), origin + total / weight
+    work.total[0], work.total[1], work.total[2], value[0] = (
+        weight,
+        total,
+        len(rows),
+        origin + total / weight,
+    )
     return 1 + varied
 
 
@@ -330,7 +378,14 @@ def _scratch(width: int, seed: int) -> Scratch:
 
 @kernel
 def grow(
-    bins: Bins, y: Array, weights: Array, n_classes: int, limits: Limits, seed: int, leaf: Array, stop: Array
+    bins: Bins,
+    y: Array,
+    weights: Array,
+    n_classes: int,
+    limits: Limits,
+    seed: int,
+    leaf: Array,
+    stop: Array,
 ) -> tuple:
     """The fields of a Tree. If `leaf` is not empty, it receives the leaf of each row that has weight."""
     order, count = np.empty(len(weights) + 1, np.uint32), 0
@@ -361,7 +416,11 @@ def grow(
         else:
             width = _gather_numbers(work, node, y, weights, values[n_values])
         best = -1
-        if width > 1 and depth < limits.max_depth and len(rows) >= max(limits.min_split, 2 * limits.min_leaf):
+        if (
+            width > 1
+            and depth < limits.max_depth
+            and len(rows) >= max(limits.min_split, 2 * limits.min_leaf)
+        ):
             best = _search(work, bins, columns, node, width, limits)
         if best < 0:
             value = int(y[rows[0]]) if n_classes and width == 1 else n_values

@@ -31,9 +31,14 @@ class CartGrower:
     def grow(self, weights: Array, seed: int, leaf: Array = NO_LEAVES) -> Tree:
         weights = as_kernel_input(weights)
         limits = self.limits._replace(
-            min_weight=self.limits.min_weight and self.limits.min_weight * weights.sum() * (1 - 1e-12)
+            min_weight=self.limits.min_weight
+            and self.limits.min_weight * weights.sum() * (1 - 1e-12)
         )
-        tree = Tree(*cart.grow(self.bins, self.y, weights, self.n_classes, limits, seed, leaf, self.stop.flag))
+        tree = Tree(
+            *cart.grow(
+                self.bins, self.y, weights, self.n_classes, limits, seed, leaf, self.stop.flag
+            )
+        )
         self.stop.check()
         return tree
 
@@ -49,7 +54,12 @@ class CartGrower:
             and limits.min_split == 2
             and limits.max_columns == len(self.bins.sizes)
         )
-        if limits.max_depth == 1 and self.n_classes > 1 and plain and (stump := self._stump(weights, seed)):
+        if (
+            limits.max_depth == 1
+            and self.n_classes > 1
+            and plain
+            and (stump := self._stump(weights, seed))
+        ):
             return stump
         leaf = np.empty(len(weights), dtype=np.int32)
         return self.grow(weights, seed, leaf), leaf
@@ -60,13 +70,23 @@ class CartGrower:
         histograms = np.zeros((len(by_column), self.n_classes, 256))
         fours = slices(-(-len(by_column) // 4), 250_000 // len(weights), per_thread=1)
         parts = [slice(4 * part.start, 4 * part.stop) for part in fours]
-        map_parallel(lambda part: cart.weigh_bins(by_column[part], self.y, weights, histograms[part]), parts)
-        column, side, masks, (gain, threshold, flags) = cart.cut_stump(self.bins, histograms, self.limits, seed)
+        map_parallel(
+            lambda part: cart.weigh_bins(by_column[part], self.y, weights, histograms[part]), parts
+        )
+        column, side, masks, (gain, threshold, flags) = cart.cut_stump(
+            self.bins, histograms, self.limits, seed
+        )
         if column < 0:
             return None
         totals = np.array([histograms[column] @ (1 - side), histograms[column] @ side])
         gains = np.zeros(len(by_column))
         gains[column] = gain
         split = np.array([column], np.int32), np.array([threshold]), np.array([[~0, ~1]], np.int32)
-        tree = Tree(*split, np.array([flags], np.uint8), masks, totals / totals.sum(axis=1, keepdims=True), gains)
+        tree = Tree(
+            *split,
+            np.array([flags], np.uint8),
+            masks,
+            totals / totals.sum(axis=1, keepdims=True),
+            gains,
+        )
         return tree, side.take(by_column[column])

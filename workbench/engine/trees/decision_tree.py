@@ -15,7 +15,12 @@ from workbench.engine.trees.layout import Tree, importances, join_trees
 from workbench.engine.trees.walk import answer_compiled
 from workbench.runtime.answer import Answer, Array, Node
 
-CRITERIA = {"gini": cart.GINI, "entropy": cart.ENTROPY, "log_loss": cart.ENTROPY, "squared_error": cart.SQUARED_ERROR}
+CRITERIA = {
+    "gini": cart.GINI,
+    "entropy": cart.ENTROPY,
+    "log_loss": cart.ENTROPY,
+    "squared_error": cart.SQUARED_ERROR,
+}
 
 
 class DecisionTree(Model):
@@ -35,7 +40,9 @@ class DecisionTree(Model):
         return CartGrower(sample, self._limits(*sample.X.shape), categorical)
 
     def _fit(self, sample: Sample) -> None:
-        self.tree_ = self._grower(sample, self._categorical()).grow(sample.full_weights, self._seed())
+        self.tree_ = self._grower(sample, self._categorical()).grow(
+            sample.full_weights, self._seed()
+        )
 
     def _holding(self, tree: Tree, sample: Sample) -> DecisionTree:
         """A fitted copy around a tree that an ensemble grew on shared bins."""
@@ -68,7 +75,10 @@ class DecisionTreeClassifier(DecisionTree, Classifier):
     count as categorical without being listed. The other parameters are scikit-learn's.
     """
 
-    _choices: ClassVar = {"criterion": ("gini", "entropy", "log_loss"), "splitter": ("best", "random")}
+    _choices: ClassVar = {
+        "criterion": ("gini", "entropy", "log_loss"),
+        "splitter": ("best", "random"),
+    }
 
     def __init__(
         self,

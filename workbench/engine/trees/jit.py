@@ -25,7 +25,9 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def inner(function: Callable[..., Any]) -> Callable[..., Any]:
     """For kernels that allocate nothing. Counting references would cost more than a small node's whole search."""
-    return numba.njit(nogil=True, cache=True, error_model="numpy", _nrt=False, forceinline=True)(function)
+    return numba.njit(nogil=True, cache=True, error_model="numpy", _nrt=False, forceinline=True)(
+        function
+    )
 
 
 def as_kernel_input(array: Array, dtype: type = np.float64) -> Array:

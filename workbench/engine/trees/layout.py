@@ -22,16 +22,27 @@ class Tree(NamedTuple):
 
 
 def join_trees(
-    trees: Sequence[Tree], link: str, base: Array | None = None, outputs: Sequence[int] | None = None
+    trees: Sequence[Tree],
+    link: str,
+    base: Array | None = None,
+    outputs: Sequence[int] | None = None,
 ) -> Node:
     """One node whose answer is `link(base + the sum of the trees' leaf values)`."""
     children, thresholds, roots = [], [], []
     splits = leaves = masks = 0
     for tree in trees:
         roots.append(splits if len(tree.column) else ~leaves)
-        children.append(tree.children + np.where(tree.children >= 0, np.int32(splits), np.int32(-leaves)))
-        thresholds.append(tree.threshold + masks * (tree.flags >= BY_CATEGORY) if masks else tree.threshold)
-        splits, leaves, masks = splits + len(tree.column), leaves + len(tree.values), masks + len(tree.masks)
+        children.append(
+            tree.children + np.where(tree.children >= 0, np.int32(splits), np.int32(-leaves))
+        )
+        thresholds.append(
+            tree.threshold + masks * (tree.flags >= BY_CATEGORY) if masks else tree.threshold
+        )
+        splits, leaves, masks = (
+            splits + len(tree.column),
+            leaves + len(tree.values),
+            masks + len(tree.masks),
+        )
     values = np.concatenate([tree.values for tree in trees])
     return {
         "kind": "trees",
@@ -59,12 +70,22 @@ def is_one_tree(node: Node) -> bool:
 
 
 def tree_of(node: Node, values: Array) -> Tree:
-    return Tree(node["column"], node["threshold"], node["children"], node["flags"], node["masks"], values, np.zeros(0))
+    return Tree(
+        node["column"],
+        node["threshold"],
+        node["children"],
+        node["flags"],
+        node["masks"],
+        values,
+        np.zeros(0),
+    )
 
 
 def importances(trees: Sequence[Tree], weights: Array | None = None) -> Array:
     """Each column's share of the gain, averaged over trees."""
     gains = np.array([tree.gains for tree in trees])
     totals = gains.sum(axis=1, keepdims=True)
-    mean = (np.ones(len(trees)) if weights is None else weights) @ (gains / np.where(totals > 0, totals, 1))
+    mean = (np.ones(len(trees)) if weights is None else weights) @ (
+        gains / np.where(totals > 0, totals, 1)
+    )
     return mean / mean.sum() if mean.sum() > 0 else mean

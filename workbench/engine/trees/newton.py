@@ -28,7 +28,9 @@ SUM_G, SUM_H, DEPTH, SLOT, CHILD, FINDER, COLUMN = range(7)
 LEFT_G, LEFT_H, FOUND_COLUMN, CUT, FLAGS = range(5)
 # Entries of Workspace.counts.
 N_NODES, N_WAVE, N_SLOTS = range(3)
-CATEGORY_SMOOTHING = 10.0  # rows of no effect added to each category, or rare ones would lead every ordering
+CATEGORY_SMOOTHING = (
+    10.0  # rows of no effect added to each category, or rare ones would lead every ordering
+)
 MAX_WAVE = 64
 
 
@@ -74,7 +76,9 @@ def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any
 def _add_cell(_context: Any, cells: Any, _at: Any, _g: Any, _h: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         pair = ir.VectorType(ir.IntType(64), 2)
-        first = _address(context, builder, signature.args[0], args[0], builder.add(args[1], args[1]))
+        first = _address(
+            context, builder, signature.args[0], args[0], builder.add(args[1], args[1])
+        )
         address, added = builder.bitcast(first, pair.as_pointer()), ir.Constant(pair, ir.Undefined)
         for lane in range(2):
             added = builder.insert_element(added, args[2 + lane], ir.Constant(ir.IntType(32), lane))
@@ -87,7 +91,9 @@ def _add_cell(_context: Any, cells: Any, _at: Any, _g: Any, _h: Any) -> Any:
 @intrinsic
 def _prefetch(_context: Any, array: Any, _at: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address = builder.bitcast(_address(context, builder, signature.args[0], *args), cgutils.voidptr_t)
+        address = builder.bitcast(
+            _address(context, builder, signature.args[0], *args), cgutils.voidptr_t
+        )
         word = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
         prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
@@ -182,7 +188,12 @@ def _scan(
         g, h = g + cells[at, 0], h + cells[at, 1]
         left, right = (h >> bits) + l2, ((total[1] - h) >> bits) + l2
         above = float(g) ** 2 * right + float(total[0] - g) ** 2 * left
-        if above > best * left * right and min_leaf <= h & mask <= most and cells[at, 1] and (only < 0 or at >= only):
+        if (
+            above > best * left * right
+            and min_leaf <= h & mask <= most
+            and cells[at, 1]
+            and (only < 0 or at >= only)
+        ):
             best, where, best_g, best_h = above / (left * right), at, g, h
         if only >= 0 and at >= only and cells[at, 1]:
             break
@@ -190,7 +201,9 @@ def _scan(
 
 
 @inner
-def _search_categories(work: Workspace, rank: int, node: int, cells: Array, terms: tuple, floor: float) -> float:
+def _search_categories(
+    work: Workspace, rank: int, node: int, cells: Array, terms: tuple, floor: float
+) -> float:
     bits, min_leaf, l2 = terms
     total_g, total_h, mask = work.nodes[node, SUM_G], work.nodes[node, SUM_H], (1 << bits) - 1
     ranking, keys, n = work.ranking[rank], work.keys[rank], 0
@@ -198,7 +211,10 @@ def _search_categories(work: Workspace, rank: int, node: int, cells: Array, term
     mean = total_g / ((total_h >> bits) + l2)
     for code in range(len(cells)):
         if cells[code, 1]:
-            key, to = (cells[code, 0] + mean * smoothing) / ((cells[code, 1] >> bits) + smoothing), n
+            key, to = (
+                (cells[code, 0] + mean * smoothing) / ((cells[code, 1] >> bits) + smoothing),
+                n,
+            )
             while to and keys[to - 1] > key:
                 keys[to], ranking[to] = keys[to - 1], ranking[to - 1]
                 to -= 1
@@ -209,7 +225,9 @@ def _search_categories(work: Workspace, rank: int, node: int, cells: Array, term
     best, where, g, h = floor, -1, 0, 0
     for at in range(n - 1):
         g, h = g + cells[ranking[at], 0], h + cells[ranking[at], 1]
-        score = float(g) ** 2 / ((h >> bits) + l2) + float(total_g - g) ** 2 / (((total_h - h) >> bits) + l2)
+        score = float(g) ** 2 / ((h >> bits) + l2) + float(total_g - g) ** 2 / (
+            ((total_h - h) >> bits) + l2
+        )
         score = unsplit + (score - unsplit) / handicap
         if score > best and min_leaf <= h & mask <= (total_h & mask) - min_leaf:
             best, where = score, at
@@ -228,7 +246,11 @@ def _search_categories(work: Workspace, rank: int, node: int, cells: Array, term
 def _search_numbers(
     work: Workspace, rank: int, node: int, cells: Array, terms: tuple, floor: float, draw: float
 ) -> float:
-    total, gap, mask = (work.nodes[node, SUM_G], work.nodes[node, SUM_H]), len(cells) - 1, (1 << terms[0]) - 1
+    total, gap, mask = (
+        (work.nodes[node, SUM_G], work.nodes[node, SUM_H]),
+        len(cells) - 1,
+        (1 << terms[0]) - 1,
+    )
     only, best, found = -1, floor, work.found[rank, node]
     if draw >= 0:
         first, last = 0, gap - 1
@@ -251,7 +273,9 @@ def _search_numbers(
 
 
 @inner
-def _search(work: Workspace, bins: Bins, settings: Settings, team: tuple, node: int, l2: float, seed: int) -> None:
+def _search(
+    work: Workspace, bins: Bins, settings: Settings, team: tuple, node: int, l2: float, seed: int
+) -> None:
     """The best split of `node` among this thread's columns."""
     rank, size = team
     width, bits, drawn = len(bins.sizes), settings.count_bits, work.columns[rank]
@@ -260,7 +284,9 @@ def _search(work: Workspace, bins: Bins, settings: Settings, team: tuple, node: 
         return
     needed = settings.columns_per_split
     for column in range(width):  # selection sampling: exactly that many columns, in order
-        drawn[column] = needed >= width - column or _chance(seed, node + 1, column) * (width - column) < needed
+        drawn[column] = (
+            needed >= width - column or _chance(seed, node + 1, column) * (width - column) < needed
+        )
         needed -= drawn[column]
     terms, histogram = (bits, settings.min_leaf, l2), work.histograms[work.nodes[node, SLOT]]
     unsplit = float(work.nodes[node, SUM_G]) ** 2 / ((work.nodes[node, SUM_H] >> bits) + l2)
@@ -268,14 +294,19 @@ def _search(work: Workspace, bins: Bins, settings: Settings, team: tuple, node: 
     for column in range(width * rank // size, width * (rank + 1) // size):
         if not drawn[column]:
             continue
-        cells, found = histogram[work.offsets[column] : work.offsets[column + 1]], work.found[rank, node]
+        cells, found = (
+            histogram[work.offsets[column] : work.offsets[column + 1]],
+            work.found[rank, node],
+        )
         g, h, cut, flags = found[LEFT_G], found[LEFT_H], found[CUT], found[FLAGS]
         if bins.is_category[column]:
             score = _search_categories(work, rank, node, cells, terms, lead)
         else:
             draw = _chance(seed, node + 1, width + column) if settings.random_cuts else -1.0
             # Start a little below the lead, so that rounding cannot make the cut depend on who searched before.
-            score = _search_numbers(work, rank, node, cells, terms, max(floor, lead * (1 - 1e-6)), draw)
+            score = _search_numbers(
+                work, rank, node, cells, terms, max(floor, lead * (1 - 1e-6)), draw
+            )
         if score > lead:
             lead, work.gains[rank, node], found[FOUND_COLUMN] = score, score - unsplit, column
         else:
@@ -320,16 +351,28 @@ def _choose_wave(work: Workspace, bins: Bins, settings: Settings, size: int) -> 
             continue
         if not settings.best_first and n < MAX_WAVE:
             work.wave[n], n = node, n + 1
-        elif settings.best_first and (not n or gain > work.gains[nodes[work.wave[0], FINDER], work.wave[0]]):
+        elif settings.best_first and (
+            not n or gain > work.gains[nodes[work.wave[0], FINDER], work.wave[0]]
+        ):
             work.wave[0], n = node, 1
     for at in range(n):
         node, left = work.wave[at], count + 2 * at
         found, side = work.found[nodes[node, FINDER], node], work.sides[nodes[node, FINDER], node]
         nodes[node, CHILD], nodes[node, COLUMN] = left, found[FOUND_COLUMN]
-        nodes[left, SUM_G], nodes[left + 1, SUM_G] = found[LEFT_G], nodes[node, SUM_G] - found[LEFT_G]
-        nodes[left, SUM_H], nodes[left + 1, SUM_H] = found[LEFT_H], nodes[node, SUM_H] - found[LEFT_H]
+        nodes[left, SUM_G], nodes[left + 1, SUM_G] = (
+            found[LEFT_G],
+            nodes[node, SUM_G] - found[LEFT_G],
+        )
+        nodes[left, SUM_H], nodes[left + 1, SUM_H] = (
+            found[LEFT_H],
+            nodes[node, SUM_H] - found[LEFT_H],
+        )
         for child in (left, left + 1):
-            nodes[child, DEPTH], nodes[child, CHILD], nodes[child, SLOT] = nodes[node, DEPTH] + 1, 0, nodes[node, SLOT]
+            nodes[child, DEPTH], nodes[child, CHILD], nodes[child, SLOT] = (
+                nodes[node, DEPTH] + 1,
+                0,
+                nodes[node, SLOT],
+            )
         if nodes[left, DEPTH] < settings.max_depth:
             nodes[_smaller_child(work, settings, node), SLOT] = work.counts[N_SLOTS]
             work.counts[N_SLOTS] += 1
@@ -347,7 +390,10 @@ def _divide(work: Workspace, bins: Bins, settings: Settings, rank: int, at: int)
     left, spans = work.nodes[node, CHILD], work.spans[rank]
     start, end = spans[node, 0], spans[node, 1]
     rows, spare = work.order[start:end], work.spare[start:end]
-    codes, side = bins.by_column[work.nodes[node, COLUMN]], work.sides[work.nodes[node, FINDER], node]
+    codes, side = (
+        bins.by_column[work.nodes[node, COLUMN]],
+        work.sides[work.nodes[node, FINDER], node],
+    )
     if work.nodes[left, DEPTH] >= settings.max_depth:  # the rows only need to learn their leaf
         for i in range(len(rows)):
             work.leaf[rows[i]] = left + side[codes[rows[i]]]
@@ -362,14 +408,23 @@ def _divide(work: Workspace, bins: Bins, settings: Settings, rank: int, at: int)
     for i in range(np.int64(rights)):
         rows[lefts + np.uint64(i)] = spare[i]
     middle = start + np.int64(lefts)
-    spans[left, 0], spans[left, 1], spans[left + 1, 0], spans[left + 1, 1] = start, middle, middle, end
+    spans[left, 0], spans[left, 1], spans[left + 1, 0], spans[left + 1, 1] = (
+        start,
+        middle,
+        middle,
+        end,
+    )
     small = _smaller_child(work, settings, node)
     into = work.partial[rank - 1, at] if rank else work.histograms[work.nodes[small, SLOT]]
-    _fill(into, bins.by_row, work.offsets, work.cells, work.order[spans[small, 0] : spans[small, 1]])
+    _fill(
+        into, bins.by_row, work.offsets, work.cells, work.order[spans[small, 0] : spans[small, 1]]
+    )
 
 
 @inner
-def _start(work: Workspace, settings: Settings, team: tuple, g: Array, h: Array, seed: int) -> float:
+def _start(
+    work: Workspace, settings: Settings, team: tuple, g: Array, h: Array, seed: int
+) -> float:
     """Scale this thread's gradients to integers, leaving out rows that are not sampled. Returns the scaled L2."""
     rank, size = team
     start, end = len(g) * rank // size, len(g) * (rank + 1) // size
@@ -392,12 +447,27 @@ def _start(work: Workspace, settings: Settings, team: tuple, g: Array, h: Array,
 
 
 @inner
-def grow(work: Workspace, bins: Bins, settings: Settings, g: Array, h: Array, seed: int, rank: int, size: int) -> None:
+def grow(
+    work: Workspace,
+    bins: Bins,
+    settings: Settings,
+    g: Array,
+    h: Array,
+    seed: int,
+    rank: int,
+    size: int,
+) -> None:
     """Every thread of the team calls this. `work.barrier` must be 0."""
     team, nodes = (rank, size), work.nodes
     l2 = _start(work, settings, team, g, h, seed)
     into = work.partial[rank - 1, 0] if rank else work.histograms[0]
-    _fill(into, bins.by_row, work.offsets, work.cells, work.order[work.spans[rank, 0, 0] : work.spans[rank, 0, 1]])
+    _fill(
+        into,
+        bins.by_row,
+        work.offsets,
+        work.cells,
+        work.order[work.spans[rank, 0, 0] : work.spans[rank, 0, 1]],
+    )
     _meet(work.barrier, size)
     _merge(work, team, 0, 0, -1)
     _meet(work.barrier, size)
@@ -479,7 +549,10 @@ def add_leaf_values(raw: Array, leaf: Array, by_node: Array) -> None:
 def workspace(bins: Bins, settings: Settings, team: int) -> Workspace:
     rows, width = bins.by_row.shape
     offsets = np.append(0, np.cumsum(bins.sizes + 1))
-    nodes, wave = 2 * settings.max_leaves, 1 if settings.best_first else min(MAX_WAVE, settings.max_leaves)
+    nodes, wave = (
+        2 * settings.max_leaves,
+        1 if settings.best_first else min(MAX_WAVE, settings.max_leaves),
+    )
     return Workspace(
         offsets=offsets,
         cells=np.empty((rows, 2), np.int64),

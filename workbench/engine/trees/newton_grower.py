@@ -24,7 +24,12 @@ class NewtonGrower:
     def grow(self, gradients: Array, hessians: Array, seed: int) -> Tree:
         work, bins, settings = self.work, self.bins, self.settings
         work.barrier[0] = 0
-        together(lambda rank, size: newton.grow(work, bins, settings, gradients, hessians, seed, rank, size), self.team)
+        together(
+            lambda rank, size: newton.grow(
+                work, bins, settings, gradients, hessians, seed, rank, size
+            ),
+            self.team,
+        )
         fields, self._leaf_of_node = newton.harvest(work, bins, settings)
         return Tree(*fields)
 
@@ -33,4 +38,6 @@ class NewtonGrower:
         return self._leaf_of_node[self.work.leaf]
 
     def add_to(self, raw: Array, tree: Tree) -> None:
-        newton.add_leaf_values(raw, self.work.leaf, tree.values[np.maximum(self._leaf_of_node, 0), 0])
+        newton.add_leaf_values(
+            raw, self.work.leaf, tree.values[np.maximum(self._leaf_of_node, 0), 0]
+        )

@@ -21,7 +21,9 @@ BLOCK = 256
 def _goes_right(x: float, threshold: float, flag: int, masks: Array) -> bool:
     if flag >= BY_CATEGORY and not np.isnan(x):
         code = np.uint64(min(max(x, 0.0), 255.0))
-        return (masks[np.uint64(threshold), code >> np.uint64(3)] >> (code & np.uint64(7))) & np.uint64(1) != 0
+        return (
+            masks[np.uint64(threshold), code >> np.uint64(3)] >> (code & np.uint64(7))
+        ) & np.uint64(1) != 0
     return (x > threshold) | (np.isnan(x) & (flag & GAP_RIGHT != 0))
 
 
@@ -37,7 +39,9 @@ def _follow_rows(X: Array, splits: tuple, root: int, at: Array, active: Array) -
         for i in range(count):
             row = active[i]
             split = np.uint32(at[row])
-            right = _goes_right(X[row, np.uint32(column[split])], threshold[split], flags[split], masks)
+            right = _goes_right(
+                X[row, np.uint32(column[split])], threshold[split], flags[split], masks
+            )
             child = children[split, np.uint8(right)]
             at[row], active[kept] = child, row
             kept += np.uint64(child >= 0)
@@ -64,13 +68,19 @@ def _sweep_splits(by_column: Array, splits: tuple, first: int, last: int, at: Ar
 
 
 @kernel
-def _add_leaves(X: Array, splits: tuple, values: Array, roots: Array, output: Array, total: Array, stop: Array) -> None:
+def _add_leaves(
+    X: Array, splits: tuple, values: Array, roots: Array, output: Array, total: Array, stop: Array
+) -> None:
     ends = np.empty(len(roots), dtype=np.int64)
     end = len(splits[0])
     for tree in range(len(roots) - 1, -1, -1):
         ends[tree] = end
         end = roots[tree] if roots[tree] >= 0 else end
-    sweep = len(splits[4]) == 0 and X.shape[1] <= len(splits[0]) <= SMALL_TREE * len(roots) and len(X) >= BLOCK // 4
+    sweep = (
+        len(splits[4]) == 0
+        and X.shape[1] <= len(splits[0]) <= SMALL_TREE * len(roots)
+        and len(X) >= BLOCK // 4
+    )
     block = BLOCK if sweep else 16 * BLOCK  # a large tree is worth keeping in cache for more rows
     at, active = np.empty(block, dtype=np.int32), np.empty(block, dtype=np.uint32)
     by_column = np.zeros((X.shape[1] if sweep else 0, BLOCK))
@@ -94,12 +104,19 @@ def _add_leaves(X: Array, splits: tuple, values: Array, roots: Array, output: Ar
 
 def sum_trees(trees: Node, X: Array) -> Array:
     X, stop = as_kernel_input(X), current().stop
-    *splits, values, roots, output = (as_kernel_input(trees[name], trees[name].dtype) for name in FIELDS)
+    *splits, values, roots, output = (
+        as_kernel_input(trees[name], trees[name].dtype) for name in FIELDS
+    )
     if splits[0].max(initial=0) >= X.shape[1]:
         raise ValueError("The trees read more columns than they were given.")
     total = np.tile(trees["base"], (len(X), 1))
     parts = slices(len(X), max(BLOCK, 100_000 // len(roots)))
-    map_parallel(lambda part: _add_leaves(X[part], tuple(splits), values, roots, output, total[part], stop.flag), parts)
+    map_parallel(
+        lambda part: _add_leaves(
+            X[part], tuple(splits), values, roots, output, total[part], stop.flag
+        ),
+        parts,
+    )
     stop.check()
     return total
 
@@ -108,7 +125,9 @@ def sum_trees(trees: Node, X: Array) -> Array:
 def _leaves(X: Array, splits: tuple) -> Array:
     at, active = np.empty(len(X), dtype=np.int32), np.empty(BLOCK, dtype=np.uint32)
     for start in range(0, len(X), BLOCK):
-        _follow_rows(X[start : start + BLOCK], splits, 0 if len(splits[0]) else -1, at[start:], active)
+        _follow_rows(
+            X[start : start + BLOCK], splits, 0 if len(splits[0]) else -1, at[start:], active
+        )
     return ~at
 
 

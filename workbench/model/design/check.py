@@ -34,11 +34,15 @@ def _may_abstain(block: Block, task: str) -> bool:
     if settings.get("rule") == "unanimous" and not settings["fallback"]:
         return True
     return (
-        "rule" in settings and bool(block.active_members) and all(_may_abstain(m, task) for m in block.active_members)
+        "rule" in settings
+        and bool(block.active_members)
+        and all(_may_abstain(m, task) for m in block.active_members)
     )
 
 
-def _check_rule(block: Block, settings: dict[str, Any], problem: Problem | None) -> Iterator[tuple[str, str]]:
+def _check_rule(
+    block: Block, settings: dict[str, Any], problem: Problem | None
+) -> Iterator[tuple[str, str]]:
     rule, members = RULES[settings["rule"]], block.active_members
     if problem and not rule.suits(problem.data.n_classes):
         has = f"{problem.data.n_classes} classes" if problem.data.n_classes else "numbers"
@@ -51,7 +55,10 @@ def _check_rule(block: Block, settings: dict[str, Any], problem: Problem | None)
         )
     voters = settings.get("n_estimators", len(block.voters))
     if voters and (settings.get("k") or 0) > voters:
-        yield UNFINISHED, f"needs {settings['k']} members to agree but has only {voters}. Lower K or add members."
+        yield (
+            UNFINISHED,
+            f"needs {settings['k']} members to agree but has only {voters}. Lower K or add members.",
+        )
     if settings["rule"] == "score" and (
         len({m.kind for m in members}) > 1 or not all(m.spec.has_scores for m in members)
     ):
@@ -73,7 +80,9 @@ def _check_rule(block: Block, settings: dict[str, Any], problem: Problem | None)
     if settings.get("weights") == "manual" and members:
         if not any(any(member.weight) for member in members):
             yield UNFINISHED, "gives every member a weight of 0. Raise at least one."
-        if problem and any(len(member.weight) not in (1, problem.data.n_classes) for member in members):
+        if problem and any(
+            len(member.weight) not in (1, problem.data.n_classes) for member in members
+        ):
             yield ERROR, "needs one weight per member, or one per member and class."
     if settings.get("weights", "equal") != "equal" and not rule.weighted:
         yield WARNING, f"has weights, but under '{rule.title}' they only decide who takes part."
@@ -124,7 +133,9 @@ def _check_block(block: Block, task: str, problem: Problem | None) -> Iterator[t
     yield from _check_sizes(block, task, problem)
     if "rule" in settings:
         yield from _check_rule(block, settings, problem)
-    needs_answers = members if block.kind == "adaboost" else [block.active_final] if block.active_final else []
+    needs_answers = (
+        members if block.kind == "adaboost" else [block.active_final] if block.active_final else []
+    )
     if any(_may_abstain(member, task) for member in needs_answers):
         yield (
             ERROR,
@@ -136,7 +147,10 @@ def _check_block(block: Block, task: str, problem: Problem | None) -> Iterator[t
     if block.kind == "adaboost" and members and members[0].kind == "tree":
         tree = members[0].settings(task)
         if tree["max_depth"] is None and tree["min_samples_leaf"] == 1:
-            yield WARNING, "has a full tree, which misses no rows and leaves nothing to boost. Limit the tree's depth."
+            yield (
+                WARNING,
+                "has a full tree, which misses no rows and leaves nothing to boost. Limit the tree's depth.",
+            )
     named = [
         *(settings["class_weight"] if isinstance(settings.get("class_weight"), dict) else ()),
         settings.get("pos_label"),
@@ -152,7 +166,9 @@ def fit_seconds(block: Block, task: str, size: Size, whole: bool = False) -> flo
     """A rough time for one fit on one core. `whole` counts the inner folds that the plan would otherwise share."""
     settings, separate = block.settings(task), block.fits_members_apart
     members = sum(
-        fit_seconds(m, task, size, whole or not separate) for m in block.active_members if task in m.spec.tasks
+        fit_seconds(m, task, size, whole or not separate)
+        for m in block.active_members
+        if task in m.spec.tasks
     )
     learns = separate and settings.get("weights", "held_out") in ("held_out", "greedy")
     return block.spec.cost(settings, size, members * ((5 if whole else 2.2) if learns else 1))
@@ -162,37 +178,64 @@ def _model_bytes(block: Block, task: str, size: Size) -> float:
     settings, own = block.settings(task), 0.0
     if block.kind == "knn" or settings.get("kernel") == "rbf":
         own = 8.0 * size.rows * size.columns
-    elif block.kind in ("tree", "random_forest", "extra_trees") or (block.kind == "bagging" and not block.members):
-        leaves = size.rows * (0.15 if task == CLASSES else 0.6) / settings.get("min_samples_leaf", 1)
+    elif block.kind in ("tree", "random_forest", "extra_trees") or (
+        block.kind == "bagging" and not block.members
+    ):
+        leaves = (
+            size.rows * (0.15 if task == CLASSES else 0.6) / settings.get("min_samples_leaf", 1)
+        )
         own = 30 * min(leaves, 2 ** (settings.get("max_depth") or 40))
-    return (own + sum(_model_bytes(m, task, size) for m in block.active_members)) * settings.get("n_estimators", 1)
+    return (own + sum(_model_bytes(m, task, size) for m in block.active_members)) * settings.get(
+        "n_estimators", 1
+    )
 
 
 def _check_cost(root: Block, problem: Problem) -> Iterator[Finding]:
     data = problem.data
-    size, fits = Size(len(data.y), data.X.shape[1], max(1, data.n_classes)), len(data.scored_folds) + 1
+    size, fits = (
+        Size(len(data.y), data.X.shape[1], max(1, data.n_classes)),
+        len(data.scored_folds) + 1,
+    )
     seconds = fit_seconds(root, problem.task, size) * fits / min(fits, os.cpu_count() or 1)
-    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") if hasattr(os, "sysconf") else 8 * 2**30
+    memory = (
+        os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+        if hasattr(os, "sysconf")
+        else 8 * 2**30
+    )
     if seconds > LONG_SECONDS:
         time = f"{seconds / 60:.0f} minutes" if seconds < 7_200 else f"{seconds / 3_600:,.0f} hours"
         yield Finding(
-            root.uid, COSTLY, f"Training on {size.rows:,} rows may take about {time}. Try it on a sample first."
+            root.uid,
+            COSTLY,
+            f"Training on {size.rows:,} rows may take about {time}. Try it on a sample first.",
         )
     elif (needed := _model_bytes(root, problem.task, size) * fits) > 0.7 * memory:
         yield Finding(
-            root.uid, COSTLY, f"The models may need about {needed / 2**30:.0f} GB of memory. Try it on a sample first."
+            root.uid,
+            COSTLY,
+            f"The models may need about {needed / 2**30:.0f} GB of memory. Try it on a sample first.",
         )
 
 
 def check(design: Design, problem: Problem | None) -> list[Finding]:
     """Without a problem, only what does not depend on the data."""
     if design.root is None:
-        return [Finding(None, UNFINISHED, "The design is empty. Drag a model from the palette, or choose a template.")]
+        return [
+            Finding(
+                None,
+                UNFINISHED,
+                "The design is empty. Drag a model from the palette, or choose a template.",
+            )
+        ]
     task, found = problem.task if problem else CLASSES, []
     titles = design.titles(task)
     if design.root.depth() > DEEPEST or len(titles) > MOST_BLOCKS:
         return [
-            Finding(design.root.uid, ERROR, f"A design may have {MOST_BLOCKS} blocks, nested {DEEPEST} deep, at most.")
+            Finding(
+                design.root.uid,
+                ERROR,
+                f"A design may have {MOST_BLOCKS} blocks, nested {DEEPEST} deep, at most.",
+            )
         ]
     for block in design.root.walk(active_only=True):
         if not block.spec.available:
@@ -203,7 +246,11 @@ def check(design: Design, problem: Problem | None) -> list[Finding]:
         ]
     if problem and design.decision.applies and problem.data.n_classes != 2:
         found.append(
-            Finding(design.root.uid, WARNING, "The decision threshold is for two classes, so it is not used here.")
+            Finding(
+                design.root.uid,
+                WARNING,
+                "The decision threshold is for two classes, so it is not used here.",
+            )
         )
     if problem and not any(finding.stops_training for finding in found):
         found += _check_cost(design.root, problem)
@@ -232,4 +279,6 @@ def refusal(design: Design, block: Block, place: Place, problem: Problem | None)
 
 def new_fault(before: Design, after: Design, problem: Problem | None) -> str:
     known = {finding.block for finding in check(before, problem) if finding.level == ERROR}
-    return next((f.text for f in check(after, problem) if f.level == ERROR and f.block not in known), "")
+    return next(
+        (f.text for f in check(after, problem) if f.level == ERROR and f.block not in known), ""
+    )

@@ -26,7 +26,9 @@ class Block:
     final: Block | None = None
     name: str = ""
     enabled: bool = True
-    weight: tuple[float, ...] = (1.0,)  # its say in a vote with manual weights: one number, or one per class
+    weight: tuple[float, ...] = (
+        1.0,
+    )  # its say in a vote with manual weights: one number, or one per class
     seed: int = 0  # stored, so that moving a block does not refit it
     uid: str = field(default_factory=_new_uid)
     # Whether a search chose a vote's manual weights. None where nothing says so, as in design JSON.
@@ -84,7 +86,10 @@ class Block:
 
     def with_weights(self, weights: Mapping[str, tuple[float, ...]]) -> Block:
         """The user's own, by member."""
-        members = tuple(replace(member, weight=weights.get(member.uid, member.weight)) for member in self.members)
+        members = tuple(
+            replace(member, weight=weights.get(member.uid, member.weight))
+            for member in self.members
+        )
         return replace(self, members=members, weights_searched=False).with_params(weights="manual")
 
     def summary(self, task: str) -> str:
@@ -97,8 +102,15 @@ class Block:
         return " · ".join(parts)
 
     def in_words(self, task: str) -> str:
-        summary, inside = self.summary(task), ", ".join(member.in_words(task) for member in self.active_members)
-        return self.title(task) + (f" ({summary})" if summary else "") + (f" of {inside}" if inside else "")
+        summary, inside = (
+            self.summary(task),
+            ", ".join(member.in_words(task) for member in self.active_members),
+        )
+        return (
+            self.title(task)
+            + (f" ({summary})" if summary else "")
+            + (f" of {inside}" if inside else "")
+        )
 
     def with_params(self, **changes: Any) -> Block:
         return replace(self, params=self.params | changes)
@@ -109,7 +121,10 @@ class Block:
 
     def renewed(self) -> Block:
         """A copy that can stand beside the original."""
-        members, final = tuple(member.renewed() for member in self.members), self.final and self.final.renewed()
+        members, final = (
+            tuple(member.renewed() for member in self.members),
+            self.final and self.final.renewed(),
+        )
         return replace(self, members=members, final=final, uid=_new_uid())
 
 
@@ -127,7 +142,13 @@ class Decision:
         return self.tuned or self.threshold is not None
 
     def in_words(self) -> str:
-        return "learned threshold" if self.tuned else f"threshold {self.threshold:g}" if self.applies else ""
+        return (
+            "learned threshold"
+            if self.tuned
+            else f"threshold {self.threshold:g}"
+            if self.applies
+            else ""
+        )
 
 
 class Place(NamedTuple):
@@ -166,7 +187,10 @@ class Design:
         return next((block for block in self.blocks() if block.uid == uid), None)
 
     def parent(self, uid: str) -> Block | None:
-        return next((block for block in self.blocks() if any(child.uid == uid for child in block.children)), None)
+        return next(
+            (block for block in self.blocks() if any(child.uid == uid for child in block.children)),
+            None,
+        )
 
     def titles(self, task: str) -> dict[str, str]:
         """Each block's title, numbered where two would be the same."""
@@ -183,7 +207,11 @@ class Design:
         def visit(block: Block | None) -> Block | None:
             if block is None or block.uid == uid:
                 return block and edit(block)
-            return replace(block, members=tuple(filter(None, map(visit, block.members))), final=visit(block.final))
+            return replace(
+                block,
+                members=tuple(filter(None, map(visit, block.members))),
+                final=visit(block.final),
+            )
 
         root = visit(self.root)
         return replace(self, root=root) if root else Design()
@@ -202,7 +230,11 @@ class Design:
             at = len(parent.members) if place.position is None else place.position
             return replace(parent, members=(*parent.members[:at], block, *parent.members[at:]))
 
-        return Design(replace(block, enabled=True)) if place.parent is None else self.change(place.parent, receive)
+        return (
+            Design(replace(block, enabled=True))
+            if place.parent is None
+            else self.change(place.parent, receive)
+        )
 
     def add(self, block: Block, place: Place) -> Design:
         """Insert a new block, with a seed of its own if it has a twin. At the top, it joins what is there."""
@@ -219,7 +251,12 @@ class Design:
     def move(self, uid: str, place: Place) -> Design:
         block, parent = self.find(uid), self.parent(uid)
         assert block is not None
-        if parent and parent.uid == place.parent and place.position and block in parent.members[: place.position]:
+        if (
+            parent
+            and parent.uid == place.parent
+            and place.position
+            and block in parent.members[: place.position]
+        ):
             place = place._replace(position=place.position - 1)
         return self.remove(uid).insert(block, place)
 
@@ -228,7 +265,11 @@ class Design:
 
     def wrap(self, uid: str, wrapper: Block) -> Design:
         def around(block: Block) -> Block:
-            return replace(wrapper, members=(replace(block, weight=(1.0,)), *wrapper.members), weight=block.weight)
+            return replace(
+                wrapper,
+                members=(replace(block, weight=(1.0,)), *wrapper.members),
+                weight=block.weight,
+            )
 
         return self.change(uid, around)
 

@@ -42,11 +42,16 @@ def _whole_number(text: str) -> int | _OverlongNumber:
 
 def _with_weights(members: list[Block], weights: list[Any]) -> list[Block]:
     rows = [row if isinstance(row, list) else [row] for row in weights]
-    if len(rows) != len(members) or not all(row and all(is_number(w) and w >= 0 for w in row) for row in rows):
+    if len(rows) != len(members) or not all(
+        row and all(is_number(w) and w >= 0 for w in row) for row in rows
+    ):
         raise UserError(
             f"'weights' needs a number of 0 or more, or a list of them, for each of the {len(members)} members."
         )
-    return [replace(member, weight=tuple(map(float, row))) for member, row in zip(members, rows, strict=True)]
+    return [
+        replace(member, weight=tuple(map(float, row)))
+        for member, row in zip(members, rows, strict=True)
+    ]
 
 
 def _seed(value: Any) -> int:
@@ -64,22 +69,31 @@ def _block(record: Any, depth: int) -> Block:
     if not isinstance(record, dict) or not isinstance(record.get("block"), str):
         raise UserError('Each block must be an object such as {"block": "tree"}.')
     if record["block"] not in CATALOGUE:
-        raise UserError(f"There is no block '{record['block']}'. The blocks are {', '.join(CATALOGUE)}.")
+        raise UserError(
+            f"There is no block '{record['block']}'. The blocks are {', '.join(CATALOGUE)}."
+        )
     if unknown := [key for key in record if key not in BLOCK_KEYS]:
         raise UserError(
             f"A block has no key '{unknown[0]}'. Its keys are {', '.join(BLOCK_KEYS)}; settings go under params."
         )
     spec = CATALOGUE[record["block"]]
     given = record.get("params", {})
-    listed = record.get("members", list(DEFAULT_MEMBERS) if spec.members and spec.members.many else [])
+    listed = record.get(
+        "members", list(DEFAULT_MEMBERS) if spec.members and spec.members.many else []
+    )
     name, enabled = record.get("name", ""), record.get("enabled", True)
     if not (
-        isinstance(given, dict) and isinstance(listed, list) and isinstance(name, str) and isinstance(enabled, bool)
+        isinstance(given, dict)
+        and isinstance(listed, list)
+        and isinstance(name, str)
+        and isinstance(enabled, bool)
     ):
         raise UserError(
             f"In '{spec.id}', params must be an object, members a list, name a text and enabled true or false."
         )
-    if len(listed) > (MOST_BLOCKS if spec.members and spec.members.many else 1 if spec.members else 0):
+    if len(listed) > (
+        MOST_BLOCKS if spec.members and spec.members.many else 1 if spec.members else 0
+    ):
         most = (
             "no members"
             if not spec.members
@@ -93,8 +107,12 @@ def _block(record: Any, depth: int) -> Block:
     given, members = dict(given), list[Block]()
     for entry in listed:
         member = _block(entry, depth + 1)
-        twins = sum(other.params == member.params and other.kind == member.kind for other in members)
-        members.append(member if "random_state" in entry.get("params", {}) else replace(member, seed=twins))
+        twins = sum(
+            other.params == member.params and other.kind == member.kind for other in members
+        )
+        members.append(
+            member if "random_state" in entry.get("params", {}) else replace(member, seed=twins)
+        )
     try:
         seed = _seed(given.pop("random_state", 0) or 0)
         if spec.id == "voting" and isinstance(given.get("weights"), list):
@@ -111,7 +129,9 @@ def _decision(record: Any) -> Decision:
     known = asdict(Decision())
     if isinstance(record, dict) and set(record) <= set(known):
         decision = Decision(**record)
-        costs = all(is_number(cost) and cost > 0 for cost in (decision.false_alarm_cost, decision.miss_cost))
+        costs = all(
+            is_number(cost) and cost > 0 for cost in (decision.false_alarm_cost, decision.miss_cost)
+        )
         threshold = decision.threshold
         if (
             costs
@@ -126,17 +146,30 @@ def _decision(record: Any) -> Decision:
 
 def design_from_record(record: Any) -> Design:
     outer = record if isinstance(record, dict) else {}
-    root = _block({key: value for key, value in outer.items() if key not in ("decision", "searched")}, 1)
-    design = Design(replace(root, enabled=True), _decision(outer.get("decision", {})), bool(outer.get("searched")))
+    root = _block(
+        {key: value for key, value in outer.items() if key not in ("decision", "searched")}, 1
+    )
+    design = Design(
+        replace(root, enabled=True),
+        _decision(outer.get("decision", {})),
+        bool(outer.get("searched")),
+    )
     if len(design.blocks()) > MOST_BLOCKS:
-        raise UserError(f"The design has more than the limit of {MOST_BLOCKS} blocks. Use bagging for many copies.")
+        raise UserError(
+            f"The design has more than the limit of {MOST_BLOCKS} blocks. Use bagging for many copies."
+        )
     return design
 
 
 def block_record(block: Block) -> dict[str, Any]:
-    params = {key: list(value) if isinstance(value, tuple) else value for key, value in block.params.items()}
+    params = {
+        key: list(value) if isinstance(value, tuple) else value
+        for key, value in block.params.items()
+    }
     if block.kind == "voting" and params.get("weights") == "manual":
-        params["weights"] = [list(m.weight) if len(m.weight) > 1 else m.weight[0] for m in block.members]
+        params["weights"] = [
+            list(m.weight) if len(m.weight) > 1 else m.weight[0] for m in block.members
+        ]
     record: dict[str, Any] = {"block": block.kind}
     if block.name:
         record["name"] = block.name
@@ -177,7 +210,9 @@ def design_from_text(text: str | bytes, source: str) -> Design:
             f"{source} is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}."
         ) from None
     except (UnicodeDecodeError, RecursionError):
-        raise UserError(f"{source} is not a design. A design is a small JSON file, saved as UTF-8.") from None
+        raise UserError(
+            f"{source} is not a design. A design is a small JSON file, saved as UTF-8."
+        ) from None
     except UserError as error:
         raise UserError(f"{source}: {error}") from None
 
@@ -210,7 +245,10 @@ class Template(NamedTuple):
 
 @cache
 def templates() -> dict[str, Template]:
-    return {name: Template(**entry) for name, entry in json.loads(resource("templates.json").read_bytes()).items()}
+    return {
+        name: Template(**entry)
+        for name, entry in json.loads(resource("templates.json").read_bytes()).items()
+    }
 
 
 def named_design(name: str) -> Design:

@@ -24,8 +24,14 @@ def _block(spec: BlockSpec) -> list[str]:
         "|---|---|---|---|",
     ]
     for param in spec.params:
-        only = "" if param.tasks == BOTH else f" Only for {'classes' if CLASSES in param.tasks else 'numbers'}."
-        lines.append(f"| {param.title} | `{param.name}`: {param.allowed()} | {_default(param)} | {param.help}{only} |")
+        only = (
+            ""
+            if param.tasks == BOTH
+            else f" Only for {'classes' if CLASSES in param.tasks else 'numbers'}."
+        )
+        lines.append(
+            f"| {param.title} | `{param.name}`: {param.allowed()} | {_default(param)} | {param.help}{only} |"
+        )
     return [*lines, ""]
 
 
@@ -34,9 +40,15 @@ def reference_page() -> str:
     for spec in CATALOGUE.values():
         lines += _block(spec)
     lines += ["## Voting rules", "", "| Rule | In JSON | For | Meaning |", "|---|---|---|---|"]
-    lines += [f"| {rule.title} | `{name}` | {rule.applies_to} | {rule.help} |" for name, rule in RULES.items()]
+    lines += [
+        f"| {rule.title} | `{name}` | {rule.applies_to} | {rule.help} |"
+        for name, rule in RULES.items()
+    ]
     lines += ["", "## Templates", "", "| Template | For `--design` | Meaning |", "|---|---|---|"]
-    lines += [f"| {template.title} | `{name}` | {template.help} |" for name, template in templates().items()]
+    lines += [
+        f"| {template.title} | `{name}` | {template.help} |"
+        for name, template in templates().items()
+    ]
     lines += ["", "## Metrics", "", "| Metric | In JSON | Meaning |", "|---|---|---|"]
     lines += [f"| {metric.title} | `{name}` | {metric.help} |" for name, metric in METRICS.items()]
     return "\n".join(lines) + "\n"

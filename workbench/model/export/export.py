@@ -38,10 +38,20 @@ def runtime_source() -> str:
     for name in runtime.MODULES:
         text = resources.files(runtime).joinpath(f"{name}.py").read_text(encoding="utf-8")
         internal = [
-            n for n in ast.parse(text).body if isinstance(n, ast.ImportFrom) and (n.level or n.module == "__future__")
+            n
+            for n in ast.parse(text).body
+            if isinstance(n, ast.ImportFrom) and (n.level or n.module == "__future__")
         ]
-        dropped = {line for node in internal for line in range(node.lineno, (node.end_lineno or node.lineno) + 1)}
-        parts.append("\n".join(line for at, line in enumerate(text.split("\n"), start=1) if at not in dropped))
+        dropped = {
+            line
+            for node in internal
+            for line in range(node.lineno, (node.end_lineno or node.lineno) + 1)
+        }
+        parts.append(
+            "\n".join(
+                line for at, line in enumerate(text.split("\n"), start=1) if at not in dropped
+            )
+        )
     return "\n\n".join(parts)
 
 
@@ -179,7 +189,11 @@ def read_export(path: str | Path) -> Node:
     try:
         with path.open("rb") as stream:
             state = _stored_state(_ContentsReader(stream).load(), path.name)
-        check_model(state["model"], sum(len(spec.get("parts", "1")) for spec in state["inputs"]), len(state["classes"]))
+        check_model(
+            state["model"],
+            sum(len(spec.get("parts", "1")) for spec in state["inputs"]),
+            len(state["classes"]),
+        )
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}. Check the name.") from None
     except UserError:

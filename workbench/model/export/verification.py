@@ -43,13 +43,17 @@ def verify(run: Run, files: dict[Path, bytes]) -> int:
     chosen = np.arange(0, len(problem.rows), 1 + len(problem.rows) // ROWS)
     columns = [problem.table.column(spec["name"]) for spec in problem.inputs]
     cells = {
-        c.name: (c.values[problem.rows[chosen]] if c.type == "number" else c.texts(problem.rows[chosen])).tolist()
+        c.name: (
+            c.values[problem.rows[chosen]] if c.type == "number" else c.texts(problem.rows[chosen])
+        ).tolist()
         for c in columns
     }
     done = _score_elsewhere(files, json.dumps(cells).encode())
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise UserError(f"The export did not load in a separate Python ({reason}), so nothing was written.")
+        raise UserError(
+            f"The export did not load in a separate Python ({reason}), so nothing was written."
+        )
     said, expected = json.loads(done.stdout), answer_compiled(run.model, problem.data.X[chosen])
     agrees = np.allclose(said["values"], expected.values, rtol=1e-6, atol=1e-8)
     if expected.labels is not None:

@@ -31,7 +31,10 @@ class Importance(NamedTuple):
 
 def _spans(problem: Problem) -> dict[str, slice]:
     ends = np.cumsum([input_width(spec) for spec in problem.inputs])
-    return {spec["name"]: slice(end - input_width(spec), end) for spec, end in zip(problem.inputs, ends, strict=True)}
+    return {
+        spec["name"]: slice(end - input_width(spec), end)
+        for spec, end in zip(problem.inputs, ends, strict=True)
+    }
 
 
 def _held_out(run: Run, most: int) -> list[tuple[Node, Array]]:
@@ -44,7 +47,11 @@ def _held_out(run: Run, most: int) -> list[tuple[Node, Array]]:
 
 def importances(run: Run, metric: str) -> list[Importance]:
     """By original column, so that a date's parts are shuffled together."""
-    problem, spans, sign = run.problem, _spans(run.problem), 1 if METRICS[metric].higher_is_better else -1
+    problem, spans, sign = (
+        run.problem,
+        _spans(run.problem),
+        1 if METRICS[metric].higher_is_better else -1,
+    )
     losses: dict[str, list[float]] = {name: [] for name in spans}
     draws = np.random.default_rng(0)
     for model, rows in _held_out(run, min(IMPORTANCE_ROWS, IMPORTANCE_CELLS // len(spans))):
@@ -60,9 +67,17 @@ def importances(run: Run, metric: str) -> list[Importance]:
                 shuffled[at, :, spans[name]] = X[draws.permutation(len(X)), spans[name]]
             answer = answer_compiled(model, shuffled.reshape(-1, X.shape[1]))
             for at, name in enumerate(batch):
-                worse = whole - score(answer.take(slice(at * len(X), (at + 1) * len(X))), y, problem.positive)[metric]
+                worse = (
+                    whole
+                    - score(
+                        answer.take(slice(at * len(X), (at + 1) * len(X))), y, problem.positive
+                    )[metric]
+                )
                 losses[name] += [sign * worse] if np.isfinite(worse) else []
-    found = [Importance(name, float(np.mean(each or [0])), float(np.std(each or [0]))) for name, each in losses.items()]
+    found = [
+        Importance(name, float(np.mean(each or [0])), float(np.std(each or [0])))
+        for name, each in losses.items()
+    ]
     return sorted(found, key=lambda importance: -importance.loss)
 
 
@@ -74,7 +89,10 @@ class Dependence(NamedTuple):
 
 def partial_dependence(run: Run, name: str) -> Dependence:
     problem = run.problem
-    spec, span = next(spec for spec in problem.inputs if spec["name"] == name), _spans(problem)[name]
+    spec, span = (
+        next(spec for spec in problem.inputs if spec["name"] == name),
+        _spans(problem)[name],
+    )
     column = problem.data.X[:: 1 + len(problem.rows) // 20_000, span.start]
     column, labels = column[~np.isnan(column)], None
     if spec["type"] == "category":
@@ -84,7 +102,11 @@ def partial_dependence(run: Run, name: str) -> Dependence:
         values = distinct
     else:
         values = np.unique(
-            np.quantile(column if len(column) else [0], np.linspace(0.02, 0.98, DEPENDENCE_POINTS), method="nearest")
+            np.quantile(
+                column if len(column) else [0],
+                np.linspace(0.02, 0.98, DEPENDENCE_POINTS),
+                method="nearest",
+            )
         )
     cells = np.array([date_part(values, part) for part in spec.get("parts", ["elapsed"])]).T
     means = []
@@ -121,12 +143,19 @@ def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
     problem = run.problem
     at = int(np.searchsorted(problem.rows, row))
     trained_on = at < len(problem.rows) and problem.rows[at] == row and problem.data.fold[at] >= 0
-    unseen = dict(zip(run.folds, run.fold_models, strict=False)).get(int(problem.data.fold[at])) if trained_on else None
+    unseen = (
+        dict(zip(run.folds, run.fold_models, strict=False)).get(int(problem.data.fold[at]))
+        if trained_on
+        else None
+    )
     model = unseen or run.model
     cells = {
-        spec["name"]: [edits.get(spec["name"], problem.table.column(spec["name"]).text(row))] for spec in problem.inputs
+        spec["name"]: [edits.get(spec["name"], problem.table.column(spec["name"]).text(row))]
+        for spec in problem.inputs
     }
-    X, notices = encode_frame(pd.DataFrame(cells), problem.inputs, {"gap_words": problem.table.reading.gap_words})
+    X, notices = encode_frame(
+        pd.DataFrame(cells), problem.inputs, {"gap_words": problem.table.reading.gap_words}
+    )
     node = root_node(model)
     members = run.root.active_members if run.root.takes_many and "members" in node else []
     answers = [answer_compiled(member, X) for member in node["members"]] if members else []
@@ -135,9 +164,23 @@ def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
         weights = np.reshape(node["weights"], (len(members), -1)).mean(axis=1)
         weights = (weights / weights.sum()).tolist()
         if node["rule"] == "borda":
-            borda = borda_points(np.array([(a.values if a.scores is None else a.scores).T for a in answers]))[:, :, 0]
+            borda = borda_points(
+                np.array([(a.values if a.scores is None else a.scores).T for a in answers])
+            )[:, :, 0]
     elif node["kind"] == "experts":
         weights = gate_shares(node["gate"], X)[0].tolist()
     seen = "This model was trained on this row too." if trained_on and unseen is None else ""
-    words = " ".join(filter(None, [_how_combined(node, model) if members or model is not node else "", seen, *notices]))
-    return RowAccount([run.titles[m.uid] for m in members], answers, weights, borda, answer_compiled(model, X), words)
+    words = " ".join(
+        filter(
+            None,
+            [_how_combined(node, model) if members or model is not node else "", seen, *notices],
+        )
+    )
+    return RowAccount(
+        [run.titles[m.uid] for m in members],
+        answers,
+        weights,
+        borda,
+        answer_compiled(model, X),
+        words,
+    )

@@ -31,7 +31,9 @@ def as_vote(design: Design, rule: str) -> Design:
     root = design.root
     assert root is not None
     decision = (
-        design.decision if RULES[rule].reads != "labels" else replace(design.decision, threshold=None, tuned=False)
+        design.decision
+        if RULES[rule].reads != "labels"
+        else replace(design.decision, threshold=None, tuned=False)
     )
     return replace(design, root=root.changed_to("voting").with_params(rule=rule), decision=decision)
 
@@ -46,7 +48,9 @@ def _cached_result(run: Run, design: Design, cache: Cache) -> Result | None:
 def results_by_rule(run: Run, cache: Cache) -> dict[str, Result]:
     rules = [name for name, rule in RULES.items() if rule.suits(run.problem.data.n_classes)]
     found = {
-        rule: _cached_result(run, as_vote(run.design, rule), cache) for rule in rules if run.root.fits_members_apart
+        rule: _cached_result(run, as_vote(run.design, rule), cache)
+        for rule in rules
+        if run.root.fits_members_apart
     }
     return {rule: result for rule, result in found.items() if result}
 
@@ -62,7 +66,12 @@ def _reselected(run: Run, members: Sequence[Block]) -> Result | None:
 def _is_as_searched(run: Run) -> bool:
     is_mean = run.root.settings(run.problem.task).get("rule") in ("soft", "mean")
     is_manual = run.root.params.get("weights") == "manual"
-    return bool(run.root.weights_searched) and is_manual and is_mean and not run.design.decision.applies
+    return (
+        bool(run.root.weights_searched)
+        and is_manual
+        and is_mean
+        and not run.design.decision.applies
+    )
 
 
 def worth_of_members(run: Run, cache: Cache) -> list[MemberWorth]:

@@ -35,14 +35,22 @@ def _column_axis(data: Dataset, column: int) -> Axis:
     values[gaps] = lane
     values += np.random.default_rng(column).uniform(-0.3, 0.3, len(values)) * step
     if feature.levels is None:
-        return Axis(feature.name + (" (gaps lowest)" if gaps.any() else ""), values, None, feature.is_date)
-    return Axis(feature.name, values, [*enumerate(feature.levels[:FEW_VALUES]), *[(lane, "(gap)")] * bool(gaps.any())])
+        return Axis(
+            feature.name + (" (gaps lowest)" if gaps.any() else ""), values, None, feature.is_date
+        )
+    return Axis(
+        feature.name,
+        values,
+        [*enumerate(feature.levels[:FEW_VALUES]), *[(lane, "(gap)")] * bool(gaps.any())],
+    )
 
 
 def axes_for(data: Dataset, across: int, up: int) -> tuple[Axis, Axis]:
     projected = projection(data.X) if PROJECTION in (across, up) else np.empty((0, 2))
     first, second = (
-        Axis(f"Projection {at + 1}", projected[:, at]) if column == PROJECTION else _column_axis(data, column)
+        Axis(f"Projection {at + 1}", projected[:, at])
+        if column == PROJECTION
+        else _column_axis(data, column)
         for at, column in enumerate((across, up))
     )
     return first, second
@@ -62,11 +70,16 @@ def telling_columns(data: Dataset) -> tuple[int, int]:
     }
     if len(ranks) < 2:
         return PROJECTION, PROJECTION
-    strength = {column: float(np.abs(each @ (targets - targets.mean(axis=0))).sum()) for column, each in ranks.items()}
+    strength = {
+        column: float(np.abs(each @ (targets - targets.mean(axis=0))).sum())
+        for column, each in ranks.items()
+    }
     first = max(strength, key=strength.__getitem__)
     # Two columns that say the same would draw a line, not a map.
     novelty = {
-        column: 1 - (12 * np.mean(each * ranks[first])) ** 2 for column, each in ranks.items() if column != first
+        column: 1 - (12 * np.mean(each * ranks[first])) ** 2
+        for column, each in ranks.items()
+        if column != first
     }
     return first, max(novelty, key=lambda column: strength[column] * novelty[column])
 
@@ -74,7 +87,10 @@ def telling_columns(data: Dataset) -> tuple[int, int]:
 def inside(loop: Array, x: Array, y: Array) -> Array:
     """The points within a closed loop of (x, y) corners: those from which a ray crosses it an odd number of times."""
     near = np.flatnonzero(
-        (x >= loop[:, 0].min()) & (x <= loop[:, 0].max()) & (y >= loop[:, 1].min()) & (y <= loop[:, 1].max())
+        (x >= loop[:, 0].min())
+        & (x <= loop[:, 0].max())
+        & (y >= loop[:, 1].min())
+        & (y <= loop[:, 1].max())
     )
     x, y, odd = x[near], y[near], np.zeros(len(near), dtype=bool)
     for (x0, y0), (x1, y1) in zip(loop, np.roll(loop, 1, axis=0), strict=True):

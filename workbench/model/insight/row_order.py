@@ -43,7 +43,9 @@ def alphabetical_ranks(texts: Sequence[str]) -> Array:
 def _amounts(texts: list[str], decimal: str) -> Array:
     """The texts as numbers, or else as dates. NaN where one is neither."""
     decimal = decimal_evidence(texts)[0] or decimal
-    parts = [read_numbers(texts[batch.start : batch.stop], decimal) for batch in _batches(len(texts))]
+    parts = [
+        read_numbers(texts[batch.start : batch.stop], decimal) for batch in _batches(len(texts))
+    ]
     numbers = np.concatenate([np.empty(0), *parts])
     if np.isfinite(numbers).any():
         return numbers

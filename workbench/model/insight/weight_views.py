@@ -43,7 +43,9 @@ def _condition(trees: Node, feature: Feature) -> str:
         right = np.unpackbits(trees["masks"][int(threshold)], bitorder="little")
         left = [level for level, goes in zip(feature.levels, right, strict=False) if not goes]
         return (
-            f"{feature.name} is {listed(left, quote='').replace(', ', ' or ')}" if left else f"{feature.name} is blank"
+            f"{feature.name} is {listed(left, quote='').replace(', ', ' or ')}"
+            if left
+            else f"{feature.name} is blank"
         )
     if threshold == np.inf:
         return f"{feature.name} is known"
@@ -57,7 +59,11 @@ def learner_in_words(problem: Problem, history: History, index: int) -> str:
 
     def says(leaf: int) -> str:
         value = node["values"][~leaf]
-        return f"{value[0]:,.4g}" if history.classes is None else problem.class_names[history.classes[value.argmax()]]
+        return (
+            f"{value[0]:,.4g}"
+            if history.classes is None
+            else problem.class_names[history.classes[value.argmax()]]
+        )
 
     if not len(node["column"]):
         return f"Always {says(-1)}"
@@ -65,33 +71,56 @@ def learner_in_words(problem: Problem, history: History, index: int) -> str:
     if len(node["column"]) > 1:
         return f"A tree of {len(node['column']):,} questions, first whether {condition}"
     left, right = map(says, node["children"][0])
-    return f"{condition} → {left}, else {right}" if left != right else f"{left}, whether or not {condition}"
+    return (
+        f"{condition} → {left}, else {right}"
+        if left != right
+        else f"{left}, whether or not {condition}"
+    )
 
 
 def frame_at(problem: Problem, history: History, rounds: int) -> Frame:
     rows, weights = len(problem.data.y), history.weights(rounds)
     missed, words = np.zeros(len(weights), dtype=bool), "Before the first round"
     if rounds:
-        missed, error, alpha = history.missed(rounds - 1), history.errors[rounds - 1], history.alphas[rounds - 1]
+        missed, error, alpha = (
+            history.missed(rounds - 1),
+            history.errors[rounds - 1],
+            history.alphas[rounds - 1],
+        )
         words = f"{learner_in_words(problem, history, rounds - 1)}  ·  error {error:.3f}  ·  say α = {alpha:.3f}"
     counts = misses_per_row(history, history.times_missed(rounds), rows)
     relative = per_row(history, weights * len(weights), rows)
-    return Frame(rounds, relative, misses_per_row(history, missed, rows), counts, float(1 / (weights @ weights)), words)
+    return Frame(
+        rounds,
+        relative,
+        misses_per_row(history, missed, rows),
+        counts,
+        float(1 / (weights @ weights)),
+        words,
+    )
 
 
 def update_in_words(problem: Problem, history: History, rounds: int, row: int) -> str:
     """The arithmetic by which one dataset row's weight changed in a round."""
     name, copies = f"Row {problem.rows[row] + 1:,}", np.flatnonzero(history.rows == row)
     if not len(copies) or not rounds:
-        return f"{name} has not been reweighted yet." if len(copies) else f"{name} was not among this AdaBoost's rows."
+        return (
+            f"{name} has not been reweighted yet."
+            if len(copies)
+            else f"{name} was not among this AdaBoost's rows."
+        )
     weights, step, at = history.weights(rounds - 1), history.step(rounds - 1), copies[0]
     before, total = weights[at] * len(weights) * len(copies), float(weights @ np.exp(step))
-    outcome = "missed" if history.missed(rounds - 1)[at] else "got right" if history.classes is not None else "close"
+    outcome = (
+        "missed"
+        if history.missed(rounds - 1)[at]
+        else "got right"
+        if history.classes is not None
+        else "close"
+    )
     factor = f"exp({step[at]:.3f})".replace("-", "−") if step[at] else "1"
     after = before * np.exp(step[at]) / total
-    return (
-        f"{name}, {outcome} in round {rounds}: {before:.3g} × {factor} ÷ {total:.3f} (to keep the total) = {after:.3g}"
-    )
+    return f"{name}, {outcome} in round {rounds}: {before:.3g} × {factor} ÷ {total:.3f} (to keep the total) = {after:.3g}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +145,9 @@ def outline_of(problem: Problem, history: History) -> Outline:
         shares = np.zeros(problem.data.n_classes)
         if history.classes is not None:
             shares[history.classes] = np.bincount(history.y, weights, len(history.classes))
-        lines.append((np.sort(weights[banded])[at] * n, weights[heat] * n, shares, 1 / (weights @ weights)))
+        lines.append(
+            (np.sort(weights[banded])[at] * n, weights[heat] * n, shares, 1 / (weights @ weights))
+        )
     bands, heats, class_shares, effective = map(np.array, zip(*lines, strict=True))
     return Outline(bands, heats, history.rows[heat], class_shares, effective)
 
@@ -137,7 +168,11 @@ class Regions:
     @staticmethod
     def possible(problem: Problem, history: History) -> bool:
         features = problem.data.features
-        return history.features == features and len(features) == 2 and all(f.levels is None for f in features)
+        return (
+            history.features == features
+            and len(features) == 2
+            and all(f.levels is None for f in features)
+        )
 
     def at(self, rounds: int, whole_ensemble: bool) -> Array:
         """GRID × GRID of class positions or numbers, the first input along the first axis."""
@@ -145,12 +180,18 @@ class Regions:
         while len(self.own) < rounds:
             answer = answer_compiled(history.learners[len(self.own)], self.points)
             if history.classes is not None:
-                self.scores = self.scores + history.alphas[len(self.own)] * boost_term(history.variant, answer)
+                self.scores = self.scores + history.alphas[len(self.own)] * boost_term(
+                    history.variant, answer
+                )
                 self.together.append(history.classes[self.scores.argmax(axis=1)].astype(np.uint8))
             self.own.append(
-                answer.predictions if history.classes is None else history.classes[answer.predictions].astype(np.uint8)
+                answer.predictions
+                if history.classes is None
+                else history.classes[answer.predictions].astype(np.uint8)
             )
         if whole_ensemble and history.classes is None:
             said, alphas = np.array(self.own[:rounds]), np.maximum(history.alphas[:rounds], 1e-12)
-            return weighted_median(said, np.broadcast_to(alphas[:, None], said.shape)).reshape(GRID, GRID)
+            return weighted_median(said, np.broadcast_to(alphas[:, None], said.shape)).reshape(
+                GRID, GRID
+            )
         return (self.together if whole_ensemble else self.own)[rounds - 1].reshape(GRID, GRID)

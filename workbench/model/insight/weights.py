@@ -35,7 +35,9 @@ def misses_per_row(history: History, values: Array, rows: int) -> Array:
 
 def suspects_for(problem: Problem, history: History) -> Suspects:
     data = problem.data
-    return find_suspects(data, data.training_rows(ALL_ROWS), per_row(history, history.mean_weights(), len(data.y)))
+    return find_suspects(
+        data, data.training_rows(ALL_ROWS), per_row(history, history.mean_weights(), len(data.y))
+    )
 
 
 def probably_wrong(problem: Problem, suspects: Suspects, rows: Array) -> Array:
@@ -65,7 +67,9 @@ def write_weights(
     if edits:
         columns["label"] = edits.corrected_table().column(problem.setup.target).texts(problem.rows)
         columns["changed"] = edits.notes(problem.rows)
-    write_columns(path, list(columns), [values[rows] for values in columns.values()], [problem.table.path])
+    write_columns(
+        path, list(columns), [values[rows] for values in columns.values()], [problem.table.path]
+    )
 
 
 def heaviest_first(history: History, rows: Array, rounds: int, total_rows: int) -> Array:
@@ -77,14 +81,20 @@ def heaviest_first(history: History, rows: Array, rounds: int, total_rows: int) 
 
 def paths_of(history: History, rows: Array, total_rows: int) -> Array:
     """Rounds + 1 × rows: the weights of some dataset rows from the start to after the last round."""
-    return np.array([per_row(history, weights, total_rows)[rows] for weights in history.replay(len(history))])
+    return np.array(
+        [per_row(history, weights, total_rows)[rows] for weights in history.replay(len(history))]
+    )
 
 
-def write_rounds(path: str | Path, problem: Problem, history: History, rows: Sequence[int] | Array) -> None:
+def write_rounds(
+    path: str | Path, problem: Problem, history: History, rows: Sequence[int] | Array
+) -> None:
     """A line for every round of each chosen dataset row."""
     chosen, total, rounds = np.asarray(rows), len(problem.data.y), len(history)
     weights = paths_of(history, chosen, total)
-    missed = np.array([misses_per_row(history, history.missed(at), total)[chosen] for at in range(rounds)])
+    missed = np.array(
+        [misses_per_row(history, history.missed(at), total)[chosen] for at in range(rounds)]
+    )
     columns = {
         "row": np.repeat(problem.rows[chosen] + 1, rounds),
         "round": np.tile(np.arange(1, rounds + 1), len(chosen)),

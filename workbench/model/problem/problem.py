@@ -29,7 +29,9 @@ POSITIVE_WORDS = ("yes", "y", "true", "1", "positive")
 class Setup:
     target: str = ""
     task: str | None = None  # None infers it
-    roles: dict[str, str] = field(default_factory=dict)  # "input" or "ignored", where the user overrode the reader
+    roles: dict[str, str] = field(
+        default_factory=dict
+    )  # "input" or "ignored", where the user overrode the reader
     folds: int = 5  # 1 is a single hold-out of a fifth
     group: str | None = None
     time: str | None = None
@@ -39,7 +41,9 @@ class Setup:
     metric: str | None = None
     sample_rows: int | None = None
     excluded: tuple[int, ...] = ()  # table rows, from 0
-    corrections: tuple[tuple[int, float], ...] = ()  # (table row, the target column's new value or code)
+    corrections: tuple[
+        tuple[int, float], ...
+    ] = ()  # (table row, the target column's new value or code)
 
     def is_input(self, column: Column) -> bool:
         if column.name in (self.target, self.group):
@@ -79,9 +83,13 @@ class Problem:
         """The classes as pandas would read them from the user's file."""
         if not self.target.is_coded:
             values = self.class_values.tolist()
-            return values if any(value % 1 for value in values) else [int(value) for value in values]
+            return (
+                values if any(value % 1 for value in values) else [int(value) for value in values]
+            )
         keys = [text_key(name) for name in self.class_names]
-        return [key == "true" for key in keys] if set(keys) == {"true", "false"} else self.class_names
+        return (
+            [key == "true" for key in keys] if set(keys) == {"true", "false"} else self.class_names
+        )
 
     def show_targets(self, y: Array) -> Array:
         """Class positions or numbers as text. An abstention is empty."""
@@ -97,13 +105,18 @@ class Problem:
 def class_position(class_names: list[str], label: object) -> int:
     (at,) = level_positions(class_names, [str(label)])
     if at < 0:
-        raise UserError(f"'{label}' is not a class of the target. The classes are {listed(class_names, 12)}.")
+        raise UserError(
+            f"'{label}' is not a class of the target. The classes are {listed(class_names, 12)}."
+        )
     return at
 
 
 def _describe_input(column: Column, rows: Array) -> tuple[Node, list[tuple[Feature, Array]]]:
     """What scoring needs to know of a column, and the matrix columns that it gives."""
-    values, name = column.values if len(rows) == len(column.values) else column.values[rows], column.name
+    values, name = (
+        column.values if len(rows) == len(column.values) else column.values[rows],
+        column.name,
+    )
     if column.is_coded:
         counts = np.bincount(values + 1, minlength=len(column.levels) + 1).tolist()
         spec = {
@@ -114,12 +127,22 @@ def _describe_input(column: Column, rows: Array) -> tuple[Node, list[tuple[Featu
             "blanks": counts[0],
         }
         shown = (
-            column.levels if len(column.levels) <= RARE_CODE + 1 else (*column.levels[:RARE_CODE], "a rare category")
+            column.levels
+            if len(column.levels) <= RARE_CODE + 1
+            else (*column.levels[:RARE_CODE], "a rare category")
         )
-        return spec, [(Feature(name, shown), np.where(values < 0, np.nan, np.minimum(values, RARE_CODE)))]
+        return spec, [
+            (Feature(name, shown), np.where(values < 0, np.nan, np.minimum(values, RARE_CODE)))
+        ]
     gaps = np.isnan(values)
     low, high = (0.0, 0.0) if gaps.all() else (float(np.nanmin(values)), float(np.nanmax(values)))
-    spec = {"name": name, "type": column.type, "low": low, "high": high, "had_gaps": bool(gaps.any())}
+    spec = {
+        "name": name,
+        "type": column.type,
+        "low": low,
+        "high": high,
+        "had_gaps": bool(gaps.any()),
+    }
     if column.percent_signs:
         spec["percent"] = describe_percents(values, all_signed=column.percent_signs == "all")
     if column.clock:
@@ -128,13 +151,18 @@ def _describe_input(column: Column, rows: Array) -> tuple[Node, list[tuple[Featu
         return spec | {"decimal": column.decimal}, [(Feature(name), values)]
     parts = {part: date_part(values, part) for part in ("year", "month", "weekday", "hour")}
     parts = {part: found for part, found in parts.items() if len(np.unique(found[~gaps])) > 1}
-    features = [(Feature(name, is_date=True), values), *((Feature(f"{name} ({part})"), x) for part, x in parts.items())]
+    features = [
+        (Feature(name, is_date=True), values),
+        *((Feature(f"{name} ({part})"), x) for part, x in parts.items()),
+    ]
     return spec | {"day_first": column.day_first, "parts": ["elapsed", *parts]}, features
 
 
 def _usable_rows(table: Table, setup: Setup, values: Array, notices: list[str]) -> Array:
     usable = np.ones(table.rows, dtype=bool)
-    needed = {setup.target: np.isnan(values)} | ({setup.time: table.column(setup.time).gaps()} if setup.time else {})
+    needed = {setup.target: np.isnan(values)} | (
+        {setup.time: table.column(setup.time).gaps()} if setup.time else {}
+    )
     for name, gaps in needed.items():
         if len(blank := np.flatnonzero(gaps) + 1):
             subject = counted(len(blank), "row has", "rows have")
@@ -150,12 +178,18 @@ def _usable_rows(table: Table, setup: Setup, values: Array, notices: list[str]) 
         )
     rows = np.flatnonzero(usable)
     if setup.sample_rows and setup.sample_rows < len(rows):
-        notices.append(f"Only a random sample of {setup.sample_rows:,} of the {len(rows):,} rows is used.")
-        rows = np.sort(np.random.default_rng(setup.seed).choice(rows, setup.sample_rows, replace=False))
+        notices.append(
+            f"Only a random sample of {setup.sample_rows:,} of the {len(rows):,} rows is used."
+        )
+        rows = np.sort(
+            np.random.default_rng(setup.seed).choice(rows, setup.sample_rows, replace=False)
+        )
     return rows
 
 
-def _classes(target: Column, values: Array, setup: Setup, notices: list[str]) -> tuple[Array, Array, int]:
+def _classes(
+    target: Column, values: Array, setup: Setup, notices: list[str]
+) -> tuple[Array, Array, int]:
     """Each class's value, each row's class, and the positive class."""
     distinct, y, counts = np.unique(values, return_inverse=True, return_counts=True)
     if len(distinct) > limits.CLASSES:
@@ -167,26 +201,41 @@ def _classes(target: Column, values: Array, setup: Setup, notices: list[str]) ->
         order = np.argsort([target.show(value) for value in distinct])
         distinct, counts, y = distinct[order], counts[order], np.argsort(order)[y]
     names = [target.show(value) for value in distinct]
-    if len(rare := np.flatnonzero(counts < max(setup.folds, 5) + 1)) and counts.max() > 2 * counts.min():
-        sizes = listed((f"'{names[at]}' ({counted(counts[at], 'row')})" for at in rare), 5, quote="")
+    if (
+        len(rare := np.flatnonzero(counts < max(setup.folds, 5) + 1))
+        and counts.max() > 2 * counts.min()
+    ):
+        sizes = listed(
+            (f"'{names[at]}' ({counted(counts[at], 'row')})" for at in rare), 5, quote=""
+        )
         notices.append(
             f"Rare {'class' if len(rare) == 1 else 'classes'}: {sizes}. "
             "With so few rows it can hardly be learned or scored."
         )
     usual = [at for at, name in enumerate(names) if text_key(name) in POSITIVE_WORDS]
     positive = usual[-1] if usual else len(names) - 1 - int(counts[::-1].argmin())
-    return distinct, y.astype(np.int32), class_position(names, setup.positive) if setup.positive else positive
+    return (
+        distinct,
+        y.astype(np.int32),
+        class_position(names, setup.positive) if setup.positive else positive,
+    )
 
 
-def _folds(table: Table, setup: Setup, rows: Array, strata: Array, notices: list[str]) -> dict[str, Any]:
+def _folds(
+    table: Table, setup: Setup, rows: Array, strata: Array, notices: list[str]
+) -> dict[str, Any]:
     groups = times = None
     if setup.group and setup.time:
         raise UserError("Folds can follow groups or time order, not both. Choose one.")
     if not 1 <= setup.folds <= MOST_FOLDS:
-        raise UserError(f"The number of folds must be from 2 to {MOST_FOLDS}, or 1 for a single hold-out.")
+        raise UserError(
+            f"The number of folds must be from 2 to {MOST_FOLDS}, or 1 for a single hold-out."
+        )
     if setup.group:
         values = table.column(setup.group).floats()[rows]
-        groups = np.where(np.isnan(values), -1 - np.arange(len(rows)), np.unique(values, return_inverse=True)[1])
+        groups = np.where(
+            np.isnan(values), -1 - np.arange(len(rows)), np.unique(values, return_inverse=True)[1]
+        )
     if setup.time:
         if table.column(setup.time).is_coded:
             raise UserError(
@@ -204,12 +253,19 @@ def _folds(table: Table, setup: Setup, rows: Array, strata: Array, notices: list
         )
         raise UserError(f"{what} to hold any out. Choose another way to check.")
     if len(scored) < setup.folds:
-        notices.append(f"There are only enough rows, groups or dates for {counted(len(scored), 'fold')}.")
+        notices.append(
+            f"There are only enough rows, groups or dates for {counted(len(scored), 'fold')}."
+        )
     if setup.hide_test:
         notices.append(
             f"{counted(int((fold == HIDDEN).sum()), 'row')} are set aside as a final test; no model learns from them."
         )
-    return {"fold": fold, "scored_folds": scored if setup.folds > 1 else scored[-1:], "groups": groups, "times": times}
+    return {
+        "fold": fold,
+        "scored_folds": scored if setup.folds > 1 else scored[-1:],
+        "groups": groups,
+        "times": times,
+    }
 
 
 def build_problem(table: Table, setup: Setup) -> Problem:
@@ -227,7 +283,9 @@ def build_problem(table: Table, setup: Setup) -> Problem:
     values = values[rows]
     if not len(rows) or values.min() == values.max():
         what = f"only one value, '{target.show(values[0])}'" if len(rows) else "no values"
-        raise UserError(f"'{target.name}' has {what}, so there is nothing to learn. Choose another target.")
+        raise UserError(
+            f"'{target.name}' has {what}, so there is nothing to learn. Choose another target."
+        )
     class_values, y, positive = (
         _classes(target, values, setup, notices) if task == CLASSES else (np.empty(0), values, 0)
     )
@@ -240,7 +298,9 @@ def build_problem(table: Table, setup: Setup) -> Problem:
         notices += note_dominant_row(target, rows, y)
     columns = [column for column in table.columns if setup.is_input(column)]
     if not columns:
-        raise UserError(f"No column is left to predict '{target.name}' from. Make at least one an input.")
+        raise UserError(
+            f"No column is left to predict '{target.name}' from. Make at least one an input."
+        )
     described = [_describe_input(column, rows) for column in columns]
     features, vectors = zip(*(pair for _, pairs in described for pair in pairs), strict=True)
     X = np.empty((len(rows), len(vectors)))

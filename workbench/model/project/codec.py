@@ -66,7 +66,9 @@ class Writer:
         return {"$array": [dtype, start, list(array.shape)]}
 
     def _object(self, value: Any) -> dict[str, int]:
-        self.objects.append({name: self.write(getattr(value, name)) for name in _fields(value.__class__)})
+        self.objects.append(
+            {name: self.write(getattr(value, name)) for name in _fields(value.__class__)}
+        )
         return {"$object": len(self.objects) - 1}
 
 
@@ -79,23 +81,37 @@ class Reader:
         require(depth < DEEPEST, "its nesting")
         origin, args = get_origin(kind), get_args(kind)
         if origin in (Union, types.UnionType):
-            return None if value is None and type(None) in args else self.read(args[0], value, depth)
+            return (
+                None if value is None and type(None) in args else self.read(args[0], value, depth)
+            )
         if isinstance(value, dict) and "$float" in value:
             value = NOT_FINITE[value["$float"]]
         if kind is Any:
             kind = np.ndarray if isinstance(value, dict) and "$array" in value else type(value)
-            origin, args = (kind, (str, Any) if kind is dict else (Any,)) if kind in (dict, list) else (None, ())
+            origin, args = (
+                (kind, (str, Any) if kind is dict else (Any,))
+                if kind in (dict, list)
+                else (None, ())
+            )
         if kind is np.ndarray:
             return self._array(*value["$array"])
         if origin is dict:
-            return {key: self.read(args[1], item, depth + 1) for key, item in value.get("$dict", value).items()}
+            return {
+                key: self.read(args[1], item, depth + 1)
+                for key, item in value.get("$dict", value).items()
+            }
         if origin in (list, tuple):
             require(isinstance(value, list), "a list")
             kinds = args if origin is tuple and args[-1] is not ... else [args[0]] * len(value)
-            return origin(self.read(each, item, depth + 1) for each, item in zip(kinds, value, strict=True))
+            return origin(
+                self.read(each, item, depth + 1) for each, item in zip(kinds, value, strict=True)
+            )
         if _is_record(kind):
             return self._object(kind, value["$object"], depth)
-        require(isinstance(value, int | float if kind is float else kind), f"a value that should be {kind.__name__}")
+        require(
+            isinstance(value, int | float if kind is float else kind),
+            f"a value that should be {kind.__name__}",
+        )
         return value
 
     def _array(self, dtype: str, start: int, shape: list[int]) -> Array:
@@ -109,6 +125,9 @@ class Reader:
         if (kind, at) not in self.made:
             fields = _fields(kind)
             self.made[kind, at] = kind(
-                **{name: self.read(fields[name], item, depth + 1) for name, item in self.objects[at].items()}
+                **{
+                    name: self.read(fields[name], item, depth + 1)
+                    for name, item in self.objects[at].items()
+                }
             )
         return self.made[kind, at]

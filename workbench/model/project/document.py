@@ -62,20 +62,32 @@ class Document:
 
     def row_edits(self, problem: Problem) -> RowEdits:
         """The latest that apply to a problem's rows, even if it was trained before they were made."""
-        return RowEdits(problem.table, problem.setup if self.foreign_source(problem) else self.setup)
+        return RowEdits(
+            problem.table, problem.setup if self.foreign_source(problem) else self.setup
+        )
 
     def with_table(self, table: Table, roles: dict[str, str] | None = None) -> Document:
         """The design carries over to new data. Choices about columns do where those columns still exist."""
         old, names = self.setup, table.by_name
         if old.target not in names:
-            return Document(table, Setup(suggest_target(table), roles=roles or {}, folds=old.folds), self.design)
+            return Document(
+                table, Setup(suggest_target(table), roles=roles or {}, folds=old.folds), self.design
+            )
         before = self.table.column(old.target) if self.table else None
         after = names[old.target]
-        same_kind = before is not None and before.type == after.type and set(before.levels) == set(after.levels)
-        same_rows = self.table is not None and self.table.digest(old.target) == table.digest(old.target)
+        same_kind = (
+            before is not None
+            and before.type == after.type
+            and set(before.levels) == set(after.levels)
+        )
+        same_rows = self.table is not None and self.table.digest(old.target) == table.digest(
+            old.target
+        )
         setup = replace(
             old,
-            roles={name: role for name, role in old.roles.items() if name in names} if roles is None else roles,
+            roles={name: role for name, role in old.roles.items() if name in names}
+            if roles is None
+            else roles,
             group=old.group if old.group in names else None,
             time=old.time if old.time in names else None,
             task=old.task if same_kind else None,

@@ -50,14 +50,20 @@ class Project:
     def lightened(self) -> Project:
         """For autosave: models that would take long to write are left out, since they can be trained again."""
         run = self.run if self.run and bytes_in(self.run.fits) < AUTOSAVE_BYTES else None
-        return Project(self.document, tuple(r if r.run is run else replace(r, run=None) for r in self.records), run)
+        return Project(
+            self.document,
+            tuple(r if r.run is run else replace(r, run=None) for r in self.records),
+            run,
+        )
 
 
 def save_project(project: Project, path: str | Path) -> None:
     writer, table = Writer(), project.document.table
     # Whoever is handed the project should not also get every table that was open before it.
     own = [
-        r if r.run is project.run or not r.run or r.run.problem.table is table else replace(r, run=None)
+        r
+        if r.run is project.run or not r.run or r.run.problem.table is table
+        else replace(r, run=None)
         for r in project.records
     ]
     project = replace(project, records=tuple(own))
@@ -69,17 +75,25 @@ def save_project(project: Project, path: str | Path) -> None:
         archive.compression = zipfile.ZIP_DEFLATED
         archive.writestr("format.json", json.dumps({"format": FORMAT, "written_by": __version__}))
         text = json.dumps(contents, allow_nan=False, separators=(",", ":"))
-        sizes = {dtype: sum(array.nbytes for array in arrays) for dtype, arrays in writer.blobs.items()}
+        sizes = {
+            dtype: sum(array.nbytes for array in arrays) for dtype, arrays in writer.blobs.items()
+        }
         if len(text) > JSON_BYTES or len(text) + sum(sizes.values()) > UNPACKED_BYTES:
             raise UserError(
                 "The project is past the limit of 16 GB, or 512 MB of text. Train a smaller model, or use fewer rows."
             )
         archive.writestr("contents.json", text)
         for dtype, arrays in writer.blobs.items():
-            archive.compression = zipfile.ZIP_DEFLATED if sizes[dtype] < COMPRESS_BELOW else zipfile.ZIP_STORED
+            archive.compression = (
+                zipfile.ZIP_DEFLATED if sizes[dtype] < COMPRESS_BELOW else zipfile.ZIP_STORED
+            )
             with archive.open(f"arrays/{dtype}.bin", "w", force_zip64=True) as entry:
                 for array in arrays:
-                    flat = np.ascontiguousarray(array, array.dtype.newbyteorder("<")).reshape(-1).view(np.uint8)
+                    flat = (
+                        np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
+                        .reshape(-1)
+                        .view(np.uint8)
+                    )
                     for start in range(0, len(flat), CHUNK):
                         current().stop.check()
                         entry.write(flat[start : start + CHUNK].data)
@@ -95,7 +109,9 @@ def _read(archive: zipfile.ZipFile, name: str) -> Project:
             f"{name} was saved by a newer Ensemble Workbench (format {version}). Update this one to open it."
         )
     if sum(sizes.values()) > UNPACKED_BYTES or sizes["contents.json"] > JSON_BYTES:
-        raise UserError(f"{name} unpacks to more than the limit of 16 GB, or 512 MB of text, so it was not opened.")
+        raise UserError(
+            f"{name} unpacks to more than the limit of 16 GB, or 512 MB of text, so it was not opened."
+        )
 
     @cache
     def blob(dtype: str) -> Array:

@@ -23,18 +23,28 @@ from workbench.runtime.errors import UserError
 
 
 def _indices(values: Array, count: int, lowest: int = 0) -> bool:
-    return values.ndim == 1 and values.dtype.kind in "iu" and bool(((values >= lowest) & (values < count)).all())
+    return (
+        values.ndim == 1
+        and values.dtype.kind in "iu"
+        and bool(((values >= lowest) & (values < count)).all())
+    )
 
 
 def _table(table: Table) -> None:
     for column in table.columns:
-        sound = _indices(column.values, len(column.levels), -1) if column.is_coded else column.values.dtype == float
+        sound = (
+            _indices(column.values, len(column.levels), -1)
+            if column.is_coded
+            else column.values.dtype == float
+        )
         require(sound and column.type in TYPES and column.values.shape == (table.rows,), "a column")
 
 
 def _block(block: Block) -> None:
     try:
-        block.params.update({name: block.spec.param(name).accept(value) for name, value in block.params.items()})
+        block.params.update(
+            {name: block.spec.param(name).accept(value) for name, value in block.params.items()}
+        )
     except UserError as error:
         raise ValueError("a block's parameter") from error
     require(block.spec and block.weight, "a block")
@@ -51,26 +61,48 @@ def _document(document: Document) -> None:
     table, setup = document.table, document.setup
     if table is not None:
         require(
-            {setup.target, setup.group or setup.target, setup.time or setup.target} <= set(table.by_name), "the target"
+            {setup.target, setup.group or setup.target, setup.time or setup.target}
+            <= set(table.by_name),
+            "the target",
         )
-        require(all(0 <= row < table.rows for row in (*setup.excluded, *dict(setup.corrections))), "a row edit")
+        require(
+            all(0 <= row < table.rows for row in (*setup.excluded, *dict(setup.corrections))),
+            "a row edit",
+        )
 
 
 def _dataset(data: Dataset) -> None:
-    require(data.X.shape == (len(data.y), len(data.features)) and data.X.dtype == float, "the matrix")
-    require(_indices(data.y, data.n_classes) if data.n_classes else data.y.ndim == 1, "the target's values")
-    require(_indices(data.fold, 100, -1) and all(0 <= fold < data.n_folds for fold in data.scored_folds), "the folds")
     require(
-        all(each is None or each.shape == data.y.shape for each in (data.fold, data.groups, data.times)), "the folds"
+        data.X.shape == (len(data.y), len(data.features)) and data.X.dtype == float, "the matrix"
+    )
+    require(
+        _indices(data.y, data.n_classes) if data.n_classes else data.y.ndim == 1,
+        "the target's values",
+    )
+    require(
+        _indices(data.fold, 100, -1)
+        and all(0 <= fold < data.n_folds for fold in data.scored_folds),
+        "the folds",
+    )
+    require(
+        all(
+            each is None or each.shape == data.y.shape
+            for each in (data.fold, data.groups, data.times)
+        ),
+        "the folds",
     )
 
 
 def _problem(problem: Problem) -> None:
     _document(Document(problem.table, problem.setup))
     data = problem.data
-    require(_indices(problem.rows, problem.table.rows) and len(problem.rows) == len(data.y), "the rows")
     require(
-        len(problem.class_names) == data.n_classes and 0 <= problem.positive < max(1, data.n_classes), "the classes"
+        _indices(problem.rows, problem.table.rows) and len(problem.rows) == len(data.y), "the rows"
+    )
+    require(
+        len(problem.class_names) == data.n_classes
+        and 0 <= problem.positive < max(1, data.n_classes),
+        "the classes",
     )
     require(sum(map(input_width, problem.inputs)) == data.X.shape[1], "the inputs")
     require(all(spec["name"] in problem.table.by_name for spec in problem.inputs), "the inputs")
@@ -78,24 +110,40 @@ def _problem(problem: Problem) -> None:
 
 def _answer(answer: Answer) -> None:
     require(
-        answer.values.ndim == 2 and (answer.scores is None or answer.scores.shape == answer.values.shape), "an answer"
+        answer.values.ndim == 2
+        and (answer.scores is None or answer.scores.shape == answer.values.shape),
+        "an answer",
     )
     if answer.labels is not None:
         require(
-            _indices(answer.labels, answer.values.shape[1], -1) and len(answer.labels) == len(answer.values),
+            _indices(answer.labels, answer.values.shape[1], -1)
+            and len(answer.labels) == len(answer.values),
             "an answer",
         )
 
 
 def _history(history: History) -> None:
     rows, rounds = len(history.y), len(history)
-    require(len(history.missed_bits) == len(history.learners) == len(history.errors) == rounds, "a history's rounds")
-    require(len(history.log_weights) == len(history.miss_counts) == rounds // CHECKPOINT + 1, "a history's checkpoints")
     require(
-        all(a.shape == (rows,) for a in (history.rows, history.weight_sum, *history.log_weights, *history.miss_counts)),
+        len(history.missed_bits) == len(history.learners) == len(history.errors) == rounds,
+        "a history's rounds",
+    )
+    require(
+        len(history.log_weights) == len(history.miss_counts) == rounds // CHECKPOINT + 1,
+        "a history's checkpoints",
+    )
+    require(
+        all(
+            a.shape == (rows,)
+            for a in (history.rows, history.weight_sum, *history.log_weights, *history.miss_counts)
+        ),
         "a history",
     )
-    require(all(bits.shape == (-(-rows // 8),) for bits in history.missed_bits) and len(history.X) == rows, "a history")
+    require(
+        all(bits.shape == (-(-rows // 8),) for bits in history.missed_bits)
+        and len(history.X) == rows,
+        "a history",
+    )
     for learner in history.learners:
         check_trees_in(learner)
 
@@ -109,12 +157,30 @@ def _run(run: Run) -> None:
     data = run.problem.data
     for model in (run.model, *run.fold_models):
         check_model(model, data.X.shape[1], data.n_classes)
-    require(run.design.root and run.design.root.uid in run.results and run.fold_models, "a run's results")
+    require(
+        run.design.root and run.design.root.uid in run.results and run.fold_models,
+        "a run's results",
+    )
     for result in (*run.results.values(), run.baseline):
-        require(result.answer.values.shape == (len(run.rows), max(1, data.n_classes)), "a result's rows")
-        require(set(metrics_for(data.n_classes)) <= set(result.scores) & set(result.by_fold), "a result's scores")
-    require(all(_indices(history.rows, len(data.y)) for history in run.histories.values()), "a history's rows")
-    require(all(lines.shape[1:] == (LINE,) for curves in run.curves.values() for lines in curves.values()), "a curve")
+        require(
+            result.answer.values.shape == (len(run.rows), max(1, data.n_classes)), "a result's rows"
+        )
+        require(
+            set(metrics_for(data.n_classes)) <= set(result.scores) & set(result.by_fold),
+            "a result's scores",
+        )
+    require(
+        all(_indices(history.rows, len(data.y)) for history in run.histories.values()),
+        "a history's rows",
+    )
+    require(
+        all(
+            lines.shape[1:] == (LINE,)
+            for curves in run.curves.values()
+            for lines in curves.values()
+        ),
+        "a curve",
+    )
 
 
 CHECKS: dict[type, Any] = {

@@ -16,11 +16,18 @@ from workbench.model.project.document import Document
 
 def _moons(draws: np.random.Generator) -> pd.DataFrame:
     lower, angle = draws.random(400) < 0.5, draws.uniform(0, np.pi, 400)
-    across, up = np.where(lower, 1 - np.cos(angle), np.cos(angle)), np.where(lower, 0.5 - np.sin(angle), np.sin(angle))
+    across, up = (
+        np.where(lower, 1 - np.cos(angle), np.cos(angle)),
+        np.where(lower, 0.5 - np.sin(angle), np.sin(angle)),
+    )
     lower[draws.choice(400, 8, replace=False)] ^= True
     noise = draws.normal(0, 0.12, (2, 400))
     return pd.DataFrame(
-        {"across": across + noise[0], "up": up + noise[1], "moon": np.where(lower, "lower", "upper")}
+        {
+            "across": across + noise[0],
+            "up": up + noise[1],
+            "moon": np.where(lower, "lower", "upper"),
+        }
     ).round(3)
 
 
@@ -30,13 +37,22 @@ def _churn(draws: np.random.Generator) -> pd.DataFrame:
     internet = draws.choice(["Fibre", "DSL", "None"], n, p=[0.45, 0.35, 0.2])
     months, calls = draws.integers(1, 73, n), draws.poisson(1.2, n)
     bill = 25 + 45 * (internet == "Fibre") + 25 * (internet == "DSL") + draws.gamma(3, 5, n)
-    risk = -2.2 + 1.5 * (contract == "Monthly") + 1.4 * (months < 8) - 0.025 * months + 0.015 * bill + 1.3 * (calls > 2)
+    risk = (
+        -2.2
+        + 1.5 * (contract == "Monthly")
+        + 1.4 * (months < 8)
+        - 0.025 * months
+        + 0.015 * bill
+        + 1.3 * (calls > 2)
+    )
     return pd.DataFrame(
         {
             "Customer ID": [f"C-{number:05d}" for number in draws.permutation(n)],
             "Contract": contract,
             "Internet": internet,
-            "Payment": draws.choice(["Card", "Transfer", "Cheque", ""], n, p=[0.45, 0.3, 0.2, 0.05]),
+            "Payment": draws.choice(
+                ["Card", "Transfer", "Cheque", ""], n, p=[0.45, 0.3, 0.2, 0.05]
+            ),
             "Months as customer": months,
             "Monthly bill": np.where(draws.random(n) < 0.04, np.nan, bill.round(2)),
             "Support calls": calls,
@@ -52,12 +68,18 @@ def _rents(draws: np.random.Generator) -> pd.DataFrame:
     rent = 250 + area * (6 + 14 * np.exp(-distance / 4)) + draws.normal(0, 50, n)
     plot = draws.lognormal(5, 1.6, n)  # a few huge plots throw a straight line far off
     rent += 90 * np.log(plot)
-    return pd.DataFrame({"Area": area, "Km to centre": distance, "Plot": plot, "Rent": rent}).round(1)
+    return pd.DataFrame({"Area": area, "Km to centre": distance, "Plot": plot, "Rent": rent}).round(
+        1
+    )
 
 
 def _valley(draws: np.random.Generator) -> pd.DataFrame:
     degrees = draws.uniform(-5, 38, 500)
-    energy = 20 + np.where(degrees < 17, 2.4 * (17 - degrees), 1.6 * (degrees - 17)) + draws.normal(0, 2, 500)
+    energy = (
+        20
+        + np.where(degrees < 17, 2.4 * (17 - degrees), 1.6 * (degrees - 17))
+        + draws.normal(0, 2, 500)
+    )
     return pd.DataFrame({"Temperature": degrees, "Energy used": energy}).round(1)
 
 
@@ -95,7 +117,11 @@ SAMPLES = {
         _rents,
         lambda: {
             "block": "voting",
-            "members": [{"block": "linear"}, {"block": "extra_trees"}, {"block": "gradient_boosting"}],
+            "members": [
+                {"block": "linear"},
+                {"block": "extra_trees"},
+                {"block": "gradient_boosting"},
+            ],
         },
     ),
     "valley": SampleTable(

@@ -28,7 +28,9 @@ def _text(x: float, y: float, text: str, anchor: str = "middle", more: str = "")
 
 def _ticks(low: float, high: float) -> Array:
     rough = (high - low) / 5
-    step = next(size for size in np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(rough)) if size >= rough)
+    step = next(
+        size for size in np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(rough)) if size >= rough
+    )
     return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0
 
 
@@ -36,7 +38,9 @@ def _number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
 
 
-def plot(title: str, across: str, up: str, series: Sequence[tuple[str, Array, Array]], dots: bool = False) -> str:
+def plot(
+    title: str, across: str, up: str, series: Sequence[tuple[str, Array, Array]], dots: bool = False
+) -> str:
     ranges = []
     for axis in (1, 2):
         values = np.concatenate([each[axis] for each in series])
@@ -44,11 +48,15 @@ def plot(title: str, across: str, up: str, series: Sequence[tuple[str, Array, Ar
         ranges.append((values.min() - margin, values.max() + margin))
 
     def place(x: Array, y: Array) -> tuple[Array, Array]:
-        return np.interp(x, ranges[0], (LEFT, WIDTH - 12)), np.interp(y, ranges[1], (HEIGHT - BOTTOM, 6))
+        return np.interp(x, ranges[0], (LEFT, WIDTH - 12)), np.interp(
+            y, ranges[1], (HEIGHT - BOTTOM, 6)
+        )
 
     x_ticks, y_ticks = _ticks(*ranges[0]), _ticks(*ranges[1])
     xs, ys = place(x_ticks, y_ticks)
-    parts = [_text(x, HEIGHT - BOTTOM + 16, _number(tick)) for x, tick in zip(xs, x_ticks, strict=True)]
+    parts = [
+        _text(x, HEIGHT - BOTTOM + 16, _number(tick)) for x, tick in zip(xs, x_ticks, strict=True)
+    ]
     for y, tick in zip(ys, y_ticks, strict=True):
         parts += [
             f'<path d="M{LEFT} {y:.1f}H{WIDTH - 12}" stroke="#e3e7ee"/>',
@@ -60,13 +68,19 @@ def plot(title: str, across: str, up: str, series: Sequence[tuple[str, Array, Ar
     ]
     keys = []
     for (name, x, y), colour in zip(series, COLOURS, strict=False):
-        points = zip(*place(x[:: 1 + len(x) // MOST_POINTS], y[:: 1 + len(x) // MOST_POINTS]), strict=True)
+        points = zip(
+            *place(x[:: 1 + len(x) // MOST_POINTS], y[:: 1 + len(x) // MOST_POINTS]), strict=True
+        )
         path = (
             "".join(f"M{x:.1f} {y:.1f}h0" for x, y in points)
             if dots
             else "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points)
         )
-        style = 'stroke-width="4" stroke-linecap="round" stroke-opacity=".4"' if dots else 'stroke-width="1.8"'
+        style = (
+            'stroke-width="4" stroke-linecap="round" stroke-opacity=".4"'
+            if dots
+            else 'stroke-width="1.8"'
+        )
         parts.append(f'<path d="{path}" fill="none" stroke="{colour}" {style}/>')
         keys += [f'<span><b style="color:{colour}">●</b> {escape(name)}</span>'] * bool(name)
     return _figure(title, "".join(parts), HEIGHT, f'<p class="keys">{" ".join(keys)}</p>')

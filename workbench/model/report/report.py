@@ -33,7 +33,9 @@ SHOWN = 10
 
 def _table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     head = "".join(f"<th>{escape(title)}</th>" for title in titles)
-    body = "".join("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows)
+    body = "".join(
+        "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows
+    )
     return f'<div class="wide"><table><tr>{head}</tr>{body}</table></div>'
 
 
@@ -53,10 +55,15 @@ def _card(run: Run, block: Block, metric: str, role: str = "") -> str:
 def _scores(run: Run, metric: str) -> str:
     names = sorted(shown_metrics(run.result.scores), key=lambda name: name != metric)
     rows = [
-        ["\u2003" * line.depth + line.title, *(METRICS[name].show(line.result.scores[name]) for name in names)]
+        [
+            "\u2003" * line.depth + line.title,
+            *(METRICS[name].show(line.result.scores[name]) for name in names),
+        ]
         for line in run.lines()
     ]
-    meanings = "".join(f"<li><b>{METRICS[name].title}.</b> {escape(METRICS[name].help)}</li>" for name in names)
+    meanings = "".join(
+        f"<li><b>{METRICS[name].title}.</b> {escape(METRICS[name].help)}</li>" for name in names
+    )
     test = run.test_scores()
     final = f"<p>On the final test set: {escape(scores_in_words(test))}.</p>" if test else ""
     return (
@@ -72,7 +79,9 @@ def _in_practice(run: Run) -> str:
     if problem.data.n_classes > 2:
         return f"On rows it had not seen, {scores['accuracy']:.0%} of its answers were right."
     name = problem.class_names[problem.positive]
-    threshold = "" if run.threshold is None else f" It says so from a probability of {run.threshold:.2f}."
+    threshold = (
+        "" if run.threshold is None else f" It says so from a probability of {run.threshold:.2f}."
+    )
     return (
         f"On rows it had not seen, it caught {scores['recall']:.0%} of “{name}”, "
         f"and was right {scores['precision']:.0%} of the times it said “{name}”.{threshold}"
@@ -83,7 +92,13 @@ def _plots(run: Run) -> str:
     problem, answer, names, parts = run.problem, run.result.answer, run.problem.class_names, []
     if not names:
         parts.append(
-            charts.plot("Predicted against actual", "Actual", "Predicted", [("", run.y, answer.predictions)], dots=True)
+            charts.plot(
+                "Predicted against actual",
+                "Actual",
+                "Predicted",
+                [("", run.y, answer.predictions)],
+                dots=True,
+            )
         )
     elif len(names) <= SHOWN:
         counts = confusion(answer.predictions, run.y, len(names))
@@ -92,7 +107,9 @@ def _plots(run: Run) -> str:
             [f"Was {name}", *(f"{count:,}" for count in line[: len(called)])]
             for name, line in zip(names, counts, strict=True)
         ]
-        parts.append(f"<figure><figcaption>Right and wrong answers</figcaption>{_table(['', *called], rows)}</figure>")
+        parts.append(
+            f"<figure><figcaption>Right and wrong answers</figcaption>{_table(['', *called], rows)}</figure>"
+        )
     if len(names) == 2:
         swept = sweep(answer.values[:, problem.positive], run.y == problem.positive)
         series = [
@@ -101,12 +118,22 @@ def _plots(run: Run) -> str:
         ]
         parts.append(charts.plot("What the threshold trades", "Threshold", "Share", series))
     for uid, curves in list(run.curves.items())[:2]:
-        if folds := [lines for split, lines in curves.items() if split and np.isfinite(lines[:, fits.HELD_OUT]).all()]:
-            bands = {"held out": error_band(folds, fits.HELD_OUT), "training": error_band(folds, fits.TRAINING)}
+        if folds := [
+            lines
+            for split, lines in curves.items()
+            if split and np.isfinite(lines[:, fits.HELD_OUT]).all()
+        ]:
+            bands = {
+                "held out": error_band(folds, fits.HELD_OUT),
+                "training": error_band(folds, fits.TRAINING),
+            }
             series = [(name, band[0], band[2]) for name, band in bands.items()]
             parts.append(
                 charts.plot(
-                    f"{run.titles[uid]}: error as it grows", "Round", "Share missed" if names else "RMSE", series
+                    f"{run.titles[uid]}: error as it grows",
+                    "Round",
+                    "Share missed" if names else "RMSE",
+                    series,
                 )
             )
     return "".join(parts)
@@ -134,28 +161,40 @@ def _heaviest(run: Run, leading: Sequence[str]) -> str:
             f"<h2>The rows that {escape(run.titles[uid])} found hardest</h2><p>They are unusual cases or "
             "wrong labels, and worth a look.</p>"
         )
-        parts.append(_table(["Row", problem.setup.target, "Mean weight", "Rounds missed", *leading], rows))
+        parts.append(
+            _table(["Row", problem.setup.target, "Mean weight", "Rounds missed", *leading], rows)
+        )
     return "".join(parts)
 
 
 def repeat_command(problem: Problem) -> str:
     table, setup, options = problem.table, problem.setup, problem.table.options
-    order = None if options.day_first is None else "day-first" if options.day_first else "month-first"
+    order = (
+        None if options.day_first is None else "day-first" if options.day_first else "month-first"
+    )
     separator = {"\t": "tab", r"\s+": "space"}.get(options.separator or "", options.separator)
-    # fmt: off
     pairs: list[tuple[str, object]] = [
-        ("target", setup.target), ("design", "design.json"), ("task", problem.task), ("seed", setup.seed),
-        ("hold-out", True) if setup.folds == 1 else ("folds", setup.folds), ("group", setup.group), ("time",
-        setup.time),
-        ("final-test", setup.hide_test or None), ("sample", setup.sample_rows), ("positive", setup.positive),
+        ("target", setup.target),
+        ("design", "design.json"),
+        ("task", problem.task),
+        ("seed", setup.seed),
+        ("hold-out", True) if setup.folds == 1 else ("folds", setup.folds),
+        ("group", setup.group),
+        ("time", setup.time),
+        ("final-test", setup.hide_test or None),
+        ("sample", setup.sample_rows),
+        ("positive", setup.positive),
         *(("input" if role == "input" else "ignore", name) for name, role in setup.roles.items()),
-        ("encoding", options.encoding), ("separator", separator), ("decimal", options.decimal), ("sheet",
-        options.sheet),
-        ("header-row", options.header_row), ("date-order", order), ("keep-all-rows", options.keep_all_rows or None),
-        *(("missing", word) for word in options.gap_words), *(("type", f"{name}={kind}") for name,
-        kind in options.types.items()),
+        ("encoding", options.encoding),
+        ("separator", separator),
+        ("decimal", options.decimal),
+        ("sheet", options.sheet),
+        ("header-row", options.header_row),
+        ("date-order", order),
+        ("keep-all-rows", options.keep_all_rows or None),
+        *(("missing", word) for word in options.gap_words),
+        *(("type", f"{name}={kind}") for name, kind in options.types.items()),
     ]
-    # fmt: on
     flags = [
         f"--{flag}" if value is True else f"--{flag}={shlex.quote(str(value))}"
         for flag, value in pairs
@@ -168,7 +207,12 @@ def report_html(run: Run, metric: str | None = None) -> str:
     problem, metric = run.problem, run.problem.leading_metric(metric)
     ranked = importances(run, metric)[:SHOWN]
     names, losses = [each.name for each in ranked], [each.loss for each in ranked]
-    by_hand = problem.setup.excluded or problem.setup.corrections or not problem.table.path or not run.complete
+    by_hand = (
+        problem.setup.excluded
+        or problem.setup.corrections
+        or not problem.table.path
+        or not run.complete
+    )
     texts = {
         "title": f"Predicting {problem.setup.target}",
         "subtitle": f"{problem.table.name} · {dt.date.today().isoformat()} · Ensemble Workbench {__version__}",

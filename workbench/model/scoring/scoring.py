@@ -44,13 +44,17 @@ class Scored:
     def rows(self) -> int:
         return len(self.columns[0])
 
-    def write(self, path: str | Path, *other_inputs: str | Path, order: Array | None = None) -> None:
+    def write(
+        self, path: str | Path, *other_inputs: str | Path, order: Array | None = None
+    ) -> None:
         columns = self.columns if order is None else [cells[order] for cells in self.columns]
         inputs = [self.path, *other_inputs]
         write_columns(path, self.names, columns, inputs, self.decimal, categories=self.categories)
 
 
-def _on_predicted_scale(state: Node, y: Array, cells: Texts, predictions: Array, notices: list[str]) -> Array:
+def _on_predicted_scale(
+    state: Node, y: Array, cells: Texts, predictions: Array, notices: list[str]
+) -> Array:
     """A target of percentages as 28 or as 0.28, whichever is the size of the predictions."""
     if np.isnan(y).all():
         return y
@@ -61,16 +65,24 @@ def _on_predicted_scale(state: Node, y: Array, cells: Texts, predictions: Array,
     if state["reading"].get("target_is_percent"):
         if signed.any() or not 0 < SCALES_APART * size < predicted_size:
             return y
-        notices.append(f"'{name}' seems to hold fractions here, so for the scores 0.28 was read as 28%.")
+        notices.append(
+            f"'{name}' seems to hold fractions here, so for the scores 0.28 was read as 28%."
+        )
         return shift_point(y, 2)
     if not signed.any() or size <= SCALES_APART * predicted_size:
         return y
-    notices.append(f"The model predicts '{name}' as a fraction, so for the scores 28% was read as 0.28.")
+    notices.append(
+        f"The model predicts '{name}' as a fraction, so for the scores 28% was read as 0.28."
+    )
     return np.where(signed, shift_point(y, -2), y)
 
 
 def _row_texts(grid: Grid) -> list[Array]:
-    return [np.array(cells.distinct, dtype=object)[cells.codes] for cells in grid.columns if isinstance(cells, Texts)]
+    return [
+        np.array(cells.distinct, dtype=object)[cells.codes]
+        for cells in grid.columns
+        if isinstance(cells, Texts)
+    ]
 
 
 def _against_target(state: Node, grid: Grid, answer: Answer, source: str) -> Scores | None:
@@ -80,10 +92,18 @@ def _against_target(state: Node, grid: Grid, answer: Answer, source: str) -> Sco
     if state["classes"]:
         positions = np.array(level_positions(state["class_names"], cells.distinct))
         y, known = positions[cells.codes], positions[cells.codes] >= 0
-        if unknown := [text for text, position in zip(cells.distinct, positions, strict=True) if position < 0 and text]:
-            grid.notices.append(f"The scores leave out rows whose target the model has never seen ({listed(unknown)}).")
+        if unknown := [
+            text
+            for text, position in zip(cells.distinct, positions, strict=True)
+            if position < 0 and text
+        ]:
+            grid.notices.append(
+                f"The scores leave out rows whose target the model has never seen ({listed(unknown)})."
+            )
     else:
-        y = read_numbers(cells.distinct, decimal_evidence(cells.distinct)[0] or grid.reading.decimal)[cells.codes]
+        y = read_numbers(
+            cells.distinct, decimal_evidence(cells.distinct)[0] or grid.reading.decimal
+        )[cells.codes]
         if clock := state["reading"].get("target_clock"):
             y = np.where(np.isnan(y), read_durations(cells.distinct, clock)[cells.codes], y)
         y = _on_predicted_scale(state, y, cells, answer.predictions, grid.notices)
@@ -97,7 +117,9 @@ def _added_columns(state: Node, answer: Answer, notices: list[str]) -> dict[str,
             notices.append("The predictions are percentages: 28 means 28%.")
         return {"prediction": answer.predictions}
     if silent := int((answer.labels == ABSTAIN).sum()):
-        notices.append(f"The members disagreed on {counted(silent, 'row')}, whose prediction is empty.")
+        notices.append(
+            f"The members disagreed on {counted(silent, 'row')}, whose prediction is empty."
+        )
     names = state["class_names"]
     probabilities = {f"probability_{name}": answer.values[:, at] for at, name in enumerate(names)}
     return {"prediction": np.array([*names, ""], dtype=object)[answer.labels], **probabilities}
@@ -120,10 +142,17 @@ def score_file(
 ) -> Scored:
     """`matches` says which of the file's columns stands for an input that it has under another name."""
     path, options, matches = Path(path), options or ReadOptions(), matches or {}
-    grid = read_verbatim(path, options, [matches.get(spec["name"], spec["name"]) for spec in state["inputs"]], progress)
+    grid = read_verbatim(
+        path,
+        options,
+        [matches.get(spec["name"], spec["name"]) for spec in state["inputs"]],
+        progress,
+    )
     grid, as_learned = cells_as_learned(state, grid, path, options, matches, progress)
     if absent := [name for name in matches.values() if name not in grid.names]:
-        raise UserError(f"{path.name} has no column {listed(absent)}. Its columns are {listed(grid.names, 30)}.")
+        raise UserError(
+            f"{path.name} has no column {listed(absent)}. Its columns are {listed(grid.names, 30)}."
+        )
     own = _row_texts(grid)
     inputs = own if as_learned is grid else _row_texts(as_learned)
     frame = pd.DataFrame(dict(zip(grid.names, inputs, strict=True)), dtype=object, copy=False)
@@ -144,7 +173,9 @@ def score_file(
         while names[at] in added or names.count(names[at]) > 1:
             names[at] += "_input"
         if names[at] != name:
-            grid.notices.append(f"The file already had a column '{name}'; it is kept as '{names[at]}'.")
+            grid.notices.append(
+                f"The file already had a column '{name}'; it is kept as '{names[at]}'."
+            )
     return Scored(
         path,
         [*names, *added],

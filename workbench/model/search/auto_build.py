@@ -30,15 +30,27 @@ FINAL_FIT = 1.45  # a fit on all rows against one on a fold, with a margin
 
 class _Builder:
     def __init__(self, search: Search, on_event: Listener, metric: str) -> None:
-        self.search, self.on_event, self.metric, self.data = search, on_event, metric, search.problem.data
+        self.search, self.on_event, self.metric, self.data = (
+            search,
+            on_event,
+            metric,
+            search.problem.data,
+        )
         self.trials: list[Trial] = []
         self.weights: Array = np.empty(0)
         self.result: Result | None = None
 
     def reserve(self, extra: float = 0) -> float:
         """Seconds that the final fits will take."""
-        chosen = sum(trial.result.seconds for trial, weight in zip(self.trials, self.weights, strict=True) if weight)
-        return FINAL_FIT * (chosen / min(threads(), len(self.search.folds)) + extra) + 0.01 * self.search.budget
+        chosen = sum(
+            trial.result.seconds
+            for trial, weight in zip(self.trials, self.weights, strict=True)
+            if weight
+        )
+        return (
+            FINAL_FIT * (chosen / min(threads(), len(self.search.folds)) + extra)
+            + 0.01 * self.search.budget
+        )
 
     def consider(self, block: Block) -> Trial | None:
         search, task = self.search, self.search.problem.task
@@ -62,28 +74,46 @@ class _Builder:
             self.weights = select_weights(answers, self.data, scored_rows(self.data, search.folds))
             self.result = cross_selected(answers, self.data, search.folds, search.problem.positive)
             scores = trial.result.scores[self.metric], self.result.scores[self.metric]
-            self.on_event(Tried(block.in_words(task), self.metric, *scores, search.elapsed, block.params))
+            self.on_event(
+                Tried(block.in_words(task), self.metric, *scores, search.elapsed, block.params)
+            )
         return trial
 
     def best_depth(self) -> int:
         boosted = [trial for trial in self.trials if trial.block.kind == "gradient_boosting"]
         best = max(boosted, key=lambda trial: trial.result.merit(self.metric), default=None)
-        return best.block.params.get("max_depth", portfolio.PILOT_DEPTH) if best else portfolio.PILOT_DEPTH
+        return (
+            best.block.params.get("max_depth", portfolio.PILOT_DEPTH)
+            if best
+            else portfolio.PILOT_DEPTH
+        )
 
     def design(self) -> Design:
         order = [at for at in np.argsort(-self.weights, kind="stable") if self.weights[at]]
         members = tuple(
-            replace(self.trials[at].block, weight=(round(float(self.weights[at] / self.weights.max()), 3),))
+            replace(
+                self.trials[at].block,
+                weight=(round(float(self.weights[at] / self.weights.max()), 3),),
+            )
             for at in order
         )
         return Design(
-            Block("voting", {"weights": "manual"}, members) if len(members) > 1 else members[0], searched=True
+            Block("voting", {"weights": "manual"}, members) if len(members) > 1 else members[0],
+            searched=True,
         )
 
 
 def _rounds_kept(trial: Trial | None) -> float:
-    models = [fit.model for fit in trial.fits.values() if fit.model and fit.model["kind"] == "trees"] if trial else []
-    return float(np.mean([len(model["roots"]) / len(model["base"]) for model in models])) if models else 100.0
+    models = (
+        [fit.model for fit in trial.fits.values() if fit.model and fit.model["kind"] == "trees"]
+        if trial
+        else []
+    )
+    return (
+        float(np.mean([len(model["roots"]) / len(model["base"]) for model in models]))
+        if models
+        else 100.0
+    )
 
 
 def _affordable(block: Block, search: Search, seconds: float, fewest: int) -> Block:
@@ -127,10 +157,19 @@ def auto_build(
         search.folds = search.folds[-1:]
     for block in portfolio.openers():
         builder.consider(block)
-    rounds, skips = _rounds_kept(builder.consider(_affordable(portfolio.pilot(), search, search.left / 2, 10))), 0
-    for block in portfolio.candidates(problem.task, search.size, rounds, problem.setup.seed, builder.best_depth):
-        fewest = 20 if len(builder.trials) < 5 else 200  # once there is a good model, a stunted one only adds noise
-        tried = builder.consider(_affordable(block, search, (search.left - builder.reserve()) * 0.6, fewest))
+    rounds, skips = (
+        _rounds_kept(builder.consider(_affordable(portfolio.pilot(), search, search.left / 2, 10))),
+        0,
+    )
+    for block in portfolio.candidates(
+        problem.task, search.size, rounds, problem.setup.seed, builder.best_depth
+    ):
+        fewest = (
+            20 if len(builder.trials) < 5 else 200
+        )  # once there is a good model, a stunted one only adds noise
+        tried = builder.consider(
+            _affordable(block, search, (search.left - builder.reserve()) * 0.6, fewest)
+        )
         skips = 0 if tried else skips + 1
         if skips >= MOST_SKIPS or len(builder.trials) >= MOST_TRIALS or search.left <= 0:
             break
@@ -138,12 +177,17 @@ def auto_build(
     finishing.flag = search.stop.flag
     known = {key: fit for trial in builder.trials for key, fit in trial.fits.items()}
     with scoped(stop=finishing):
-        run = Training(problem, builder.design(), cache, executor=executor, known=known, folds=search.folds).run()
+        run = Training(
+            problem, builder.design(), cache, executor=executor, known=known, folds=search.folds
+        ).run()
     assert builder.result is not None
     return replace(
         run,
         results=run.results | {run.root.uid: replace(builder.result, seconds=run.result.seconds)},
-        notices=(*_notices(search, builder.trials), *(notice for notice in run.notices if notice != SEARCHED)),
+        notices=(
+            *_notices(search, builder.trials),
+            *(notice for notice in run.notices if notice != SEARCHED),
+        ),
         fits_made=run.fits_made + len(known),
         seconds=search.elapsed,
     )

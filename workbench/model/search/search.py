@@ -28,12 +28,20 @@ class Trial(NamedTuple):
 
 class Search:
     def __init__(
-        self, problem: Problem, budget: float, cache: Cache, executor: Executor | None, started: float | None = None
+        self,
+        problem: Problem,
+        budget: float,
+        cache: Cache,
+        executor: Executor | None,
+        started: float | None = None,
     ) -> None:
         self.problem, self.budget, self.cache, self.executor = problem, budget, cache, executor
         self.started, self.stop = time.monotonic() if started is None else started, current().stop
         data = problem.data
-        self.size, self.folds = Size(len(data.y), data.X.shape[1], max(1, data.n_classes)), data.scored_folds
+        self.size, self.folds = (
+            Size(len(data.y), data.X.shape[1], max(1, data.n_classes)),
+            data.scored_folds,
+        )
         self._pace: dict[str, float] = {}  # by kind of block: measured seconds per estimated second
 
     @property
@@ -56,7 +64,9 @@ class Search:
 
         def watch() -> None:
             while not over.wait(0.02):
-                if self.stop.flag[0] or (seconds is not None and (self.stop.keeping or time.monotonic() > end)):
+                if self.stop.flag[0] or (
+                    seconds is not None and (self.stop.keeping or time.monotonic() > end)
+                ):
                     inner.cancel()
 
         watcher = threading.Thread(target=watch, daemon=True)
@@ -71,7 +81,10 @@ class Search:
     def attempt(self, block: Block, seconds: float | None) -> Trial | None:
         """None if it did not finish within `seconds`."""
         data, recipe = self.problem.data, recipe_for(block, self.problem)
-        plan, splits = Plan(data, self.cache, executor=self.executor), [data.outer(fold) for fold in self.folds]
+        plan, splits = (
+            Plan(data, self.cache, executor=self.executor),
+            [data.outer(fold) for fold in self.folds],
+        )
         estimate, began = self.seconds_for(block), time.monotonic()
         try:
             with self._deadline(seconds):
@@ -82,6 +95,10 @@ class Search:
             self._pace[block.kind] = 2 * self._pace.get(block.kind, 1.0)
             return None
         if plan.made:
-            self._pace[block.kind] = self._pace.get(block.kind, 1.0) * (time.monotonic() - began) / max(estimate, 1e-6)
+            self._pace[block.kind] = (
+                self._pace.get(block.kind, 1.0) * (time.monotonic() - began) / max(estimate, 1e-6)
+            )
         once = sum(plan.seconds(recipe, split) for split in splits) / len(splits)
-        return Trial(block, result_of(answers, data, self.folds, self.problem.positive, once), plan.fits)
+        return Trial(
+            block, result_of(answers, data, self.folds, self.problem.positive, once), plan.fits
+        )

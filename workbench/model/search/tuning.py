@@ -44,22 +44,36 @@ def tune(
     settings = block.settings(problem.task)
     params = [block.spec.param(name) for name in settings if block.spec.param(name).search]
     if not params:
-        raise UserError(f"{block.title(problem.task)} has no settings to tune. Choose one of its members.")
+        raise UserError(
+            f"{block.title(problem.task)} has no settings to tune. Choose one of its members."
+        )
     values, seen = {param.name: settings[param.name] for param in params}, set[str]()
     best: Trial | None = None
     for _ in range(MOST_DRAWS):
         candidate = block.with_params(**values)
-        if repr(values) not in seen and (best is None or search.seconds_for(candidate) < search.left):
+        if repr(values) not in seen and (
+            best is None or search.seconds_for(candidate) < search.left
+        ):
             seen.add(repr(values))
             if trial := search.attempt(candidate, search.left):
-                best = trial if best is None or trial.result.merit(metric) > best.result.merit(metric) else best
+                best = (
+                    trial
+                    if best is None or trial.result.merit(metric) > best.result.merit(metric)
+                    else best
+                )
                 words = ", ".join(
                     f"{param.title.lower()} {block.show_setting(param.name, values[param.name]).lower()}"
                     for param in params
                 )
                 scores = trial.result.scores[metric], best.result.scores[metric]
                 on_event(
-                    Tried(("As it is: " if len(seen) == 1 else "") + words, metric, *scores, search.elapsed, values)
+                    Tried(
+                        ("As it is: " if len(seen) == 1 else "") + words,
+                        metric,
+                        *scores,
+                        search.elapsed,
+                        values,
+                    )
                 )
         if best is None and not search.stop.keeping:
             raise UserError(
@@ -70,5 +84,8 @@ def tune(
             return
         refining = len(seen) >= EXPLORING_TRIALS
         values = {
-            p.name: best.block.params[p.name] if refining and draws.random() < 0.5 else _draw(p, draws) for p in params
+            p.name: best.block.params[p.name]
+            if refining and draws.random() < 0.5
+            else _draw(p, draws)
+            for p in params
         }

@@ -24,15 +24,21 @@ def _arguments(block: Block, problem: Problem) -> dict[str, Any]:
     settings = block.settings(problem.task)
     if isinstance(settings.get("class_weight"), dict):
         named = settings["class_weight"].items()
-        settings["class_weight"] = {class_position(problem.class_names, label): weight for label, weight in named}
+        settings["class_weight"] = {
+            class_position(problem.class_names, label): weight for label, weight in named
+        }
     if "pos_label" in settings:
         label = settings["pos_label"]
-        settings["pos_label"] = problem.positive if label is None else class_position(problem.class_names, label)
+        settings["pos_label"] = (
+            problem.positive if label is None else class_position(problem.class_names, label)
+        )
     if block.kind == "voting" and settings["weights"] == "manual":
         width = max(len(member.weight) for member in block.active_members)
         table = np.array([np.broadcast_to(member.weight, width) for member in block.active_members])
         settings["weights"] = (table if width > 1 else table[:, 0]).tolist()
-    return settings | {"random_state": zlib.crc32(f"{problem.setup.seed}:{block.seed}".encode()) >> 1}
+    return settings | {
+        "random_state": zlib.crc32(f"{problem.setup.seed}:{block.seed}".encode()) >> 1
+    }
 
 
 def estimator_for(block: Block, problem: Problem) -> Any:
@@ -55,7 +61,8 @@ def _key(block: Block, problem: Problem) -> str:
         block.active_final and _key(block.active_final, problem),
     )
     return hashlib.sha1(
-        repr((block.kind, sorted(_arguments(block, problem).items()), inside)).encode(), usedforsecurity=False
+        repr((block.kind, sorted(_arguments(block, problem).items()), inside)).encode(),
+        usedforsecurity=False,
     ).hexdigest()[:20]
 
 

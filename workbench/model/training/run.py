@@ -46,7 +46,9 @@ class Run:
     histories: dict[str, History]
     notices: tuple[str, ...]
     test_answer: Answer | None = None
-    fits: dict[str, Fit] = field(default_factory=dict)  # lets a reopened project recombine without refitting
+    fits: dict[str, Fit] = field(
+        default_factory=dict
+    )  # lets a reopened project recombine without refitting
     fits_made: int = 0
     seconds: float = 0.0
     complete: bool = True  # False after "Stop and keep"
@@ -100,7 +102,10 @@ class Run:
         return found
 
     def how_checked(self) -> str:
-        setup, text = self.problem.setup, "one hold-out" if len(self.folds) == 1 else f"{len(self.folds)} folds"
+        setup, text = (
+            self.problem.setup,
+            "one hold-out" if len(self.folds) == 1 else f"{len(self.folds)} folds",
+        )
         if setup.time:
             return f"{text} in order of '{setup.time}'"
         return f"{text} that keep each '{setup.group}' together" if setup.group else text
@@ -108,7 +113,9 @@ class Run:
     def baseline_title(self) -> str:
         data = self.problem.data
         return (
-            f"answering “{self.problem.class_names[data.commonest_class]}”" if data.n_classes else "answering the mean"
+            f"answering “{self.problem.class_names[data.commonest_class]}”"
+            if data.n_classes
+            else "answering the mean"
         )
 
     def lines(self) -> list[ResultRow]:
@@ -116,17 +123,27 @@ class Run:
             if block.uid not in self.results:
                 return []
             own = ResultRow(block, self.titles[block.uid], depth, self.results[block.uid])
-            return [own, *(line for member in block.active_members for line in below(member, depth + 1))]
+            return [
+                own,
+                *(line for member in block.active_members for line in below(member, depth + 1)),
+            ]
 
-        return [*below(self.root, 0), ResultRow(None, f"Always {self.baseline_title()}", 0, self.baseline)]
+        return [
+            *below(self.root, 0),
+            ResultRow(None, f"Always {self.baseline_title()}", 0, self.baseline),
+        ]
 
     def test_scores(self) -> Scores | None:
         data = self.problem.data
-        return self.test_answer and score(self.test_answer, data.y[data.rows_of(HIDDEN)], self.problem.positive)
+        return self.test_answer and score(
+            self.test_answer, data.y[data.rows_of(HIDDEN)], self.problem.positive
+        )
 
     def _against(self, rival: Result, metric: str) -> tuple[Difference, int]:
         """The difference, and whether the design is surely better (1), surely worse (-1) or neither (0)."""
-        found = compare(self.result, rival, metric, self.problem.data, self.folds, self.problem.positive)
+        found = compare(
+            self.result, rival, metric, self.problem.data, self.folds, self.problem.positive
+        )
         sign = int(found.low > 0) - int(found.high < 0)
         return found, sign if METRICS[metric].higher_is_better else -sign
 

@@ -35,7 +35,9 @@ SEARCHED = (
 def _rounds_in_words(counts: Sequence[int]) -> str:
     kept = counted(max(counts), "round")
     if min(counts) == max(counts):
-        return f"Early stopping kept {kept}. The final model has as many, and learns from every row."
+        return (
+            f"Early stopping kept {kept}. The final model has as many, and learns from every row."
+        )
     return (
         f"Early stopping kept {min(counts):,} to {kept} in the folds. "
         f"The final model has their median, {median_high(counts):,}, and learns from every row."
@@ -61,9 +63,15 @@ class Training:
         root = recipe_for(design.root, problem, titles)
         self.top = with_decision(root, design, problem)
         # The members of a bag or a boost are also scored alone, to show what the ensemble adds.
-        self.alone = [] if root.members else [recipe_for(m, problem, titles) for m in design.root.active_members]
+        self.alone = (
+            []
+            if root.members
+            else [recipe_for(m, problem, titles) for m in design.root.active_members]
+        )
 
-    def _wanted(self, folds: Sequence[int], compared: Sequence[Recipe]) -> list[tuple[Recipe, Split]]:
+    def _wanted(
+        self, folds: Sequence[int], compared: Sequence[Recipe]
+    ) -> list[tuple[Recipe, Split]]:
         return [
             (self.top, ALL_ROWS),
             *((recipe, self.data.outer(f)) for f in folds for recipe in (self.top, *compared)),
@@ -98,7 +106,9 @@ class Training:
         data, key = self.data, f"{self.data.key}:baseline:{tuple(folds)}:{self.problem.positive}"
         if (result := self.plan.cache.get(key)) is None:
             answers = [self._constant_answer(fold) for fold in folds]
-            self.plan.cache.put(key, result := result_of(answers, data, folds, self.problem.positive))
+            self.plan.cache.put(
+                key, result := result_of(answers, data, folds, self.problem.positive)
+            )
         return result
 
     def _folds_kept(self) -> tuple[int, ...]:
@@ -107,15 +117,24 @@ class Training:
         leaves = [recipe for recipe in self.top.walk() if not recipe.members]
 
         def whole(split: Split) -> bool:
-            return not plan.missing([(self.top, split)]) and not any(plan.fit(r, split).cut_short for r in leaves)
+            return not plan.missing([(self.top, split)]) and not any(
+                plan.fit(r, split).cut_short for r in leaves
+            )
 
-        folds = tuple(fold for fold in scored if whole(self.data.outer(fold))) if whole(ALL_ROWS) else ()
+        folds = (
+            tuple(fold for fold in scored if whole(self.data.outer(fold)))
+            if whole(ALL_ROWS)
+            else ()
+        )
         if not folds:  # a score must describe a model no larger than the one that is kept
             for recipe in leaves:
                 final, first = (
-                    plan.fits.get(plan.key(recipe, split)) for split in (ALL_ROWS, self.data.outer(scored[0]))
+                    plan.fits.get(plan.key(recipe, split))
+                    for split in (ALL_ROWS, self.data.outer(scored[0]))
                 )
-                if recipe.stops_early and not final:  # the final fit will take its rounds from the first
+                if (
+                    recipe.stops_early and not final
+                ):  # the final fit will take its rounds from the first
                     continue
                 if first and (first.cut_short or not final or final.cut_short):
                     plan.set_aside(recipe, self.data.outer(scored[0]))
@@ -160,7 +179,9 @@ class Training:
                 f"Training was stopped early, so scores rest on {counted(len(folds), 'fold')}: a rougher estimate."
             )
         # The outermost recipe comes last, so that a decision threshold's scores replace those of the block it wraps.
-        scored = {recipe.blocks[()]: recipe for recipe in (*self.alone, *reversed(list(self.top.walk())))}
+        scored = {
+            recipe.blocks[()]: recipe for recipe in (*self.alone, *reversed(list(self.top.walk())))
+        }
         results = {uid: self.result(recipe, folds) for uid, recipe in scored.items()}
         curves, histories = self._gather(folds, notices)
         models = [plan.model(self.top, self.data.outer(fold)) for fold in folds]

@@ -11,28 +11,73 @@ import pandas as pd
 
 from ..answer import Array
 
-# fmt: off
-ERROR_CELLS = frozenset({
-    "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!",
-    "#nv", "#wert!", "#valeur!", "#н/д", "#дел/0!", "#знач!",
-})
+ERROR_CELLS = frozenset(
+    {
+        "#n/a",
+        "#div/0!",
+        "#value!",
+        "#ref!",
+        "#name?",
+        "#num!",
+        "#null!",
+        "#spill!",
+        "#calc!",
+        "#error!",
+        "#nv",
+        "#wert!",
+        "#valeur!",
+        "#н/д",
+        "#дел/0!",
+        "#знач!",
+    }
+)
 # Gaps among numbers and dates. In a text column they are categories like any other word.
 GAP_WORDS = ERROR_CELLS | {
-    "", "?", "na", "n/a", "n.a.", "nan", "nat", "null", "none", "<na>", "missing", "-", "--", "–", "—", ".", "..",
-    "...", "\\n",
+    "",
+    "?",
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "nat",
+    "null",
+    "none",
+    "<na>",
+    "missing",
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+    "..",
+    "...",
+    "\\n",
 }
 # As spreadsheets in several languages write them.
 FLAG_WORDS = {
-    "true": 1.0, "wahr": 1.0, "vrai": 1.0, "verdadero": 1.0, "verdadeiro": 1.0, "vero": 1.0,
-    "waar": 1.0, "истина": 1.0,
-    "false": 0.0, "falsch": 0.0, "faux": 0.0, "falso": 0.0, "onwaar": 0.0, "ложь": 0.0,
+    "true": 1.0,
+    "wahr": 1.0,
+    "vrai": 1.0,
+    "verdadero": 1.0,
+    "verdadeiro": 1.0,
+    "vero": 1.0,
+    "waar": 1.0,
+    "истина": 1.0,
+    "false": 0.0,
+    "falsch": 0.0,
+    "faux": 0.0,
+    "falso": 0.0,
+    "onwaar": 0.0,
+    "ложь": 0.0,
 }
-# fmt: on
 LONGEST_NUMBER = 400  # characters; patterns would take long over more
 FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
-CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₽₹₺₪¢]|USD|EUR|GBP|CHF|JPY|KRW|RUB|CAD|AUD|INR|CNY|zł|kr\.?|руб\.?|원)"
+CURRENCY = (
+    r"(?:[A-Z]{0,2}[$€£¥₩₽₹₺₪¢]|USD|EUR|GBP|CHF|JPY|KRW|RUB|CAD|AUD|INR|CNY|zł|kr\.?|руб\.?|원)"
+)
 DRESSED_NUMBER = re.compile(
-    rf"(\()?([-+])? ?(?:{CURRENCY} ?)?([-+(])?([\d.,][\d.,' ]*?)([eE][-+]?\d+)? ?(?:%|{CURRENCY})? ?([-)])?", re.ASCII
+    rf"(\()?([-+])? ?(?:{CURRENCY} ?)?([-+(])?([\d.,][\d.,' ]*?)([eE][-+]?\d+)? ?(?:%|{CURRENCY})? ?([-)])?",
+    re.ASCII,
 )
 GROUPED = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?"),
@@ -43,7 +88,12 @@ GROUPED = {
 def text_key(text: str) -> str:
     """Equal for spellings that differ only in letter case, spacing or Unicode form."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("\u200b", "").replace("\ufeff", "").replace("’", "'")
+        text = (
+            unicodedata.normalize("NFKC", text)
+            .replace("\u200b", "")
+            .replace("\ufeff", "")
+            .replace("’", "'")
+        )
     return " ".join(text.split()).casefold()
 
 
@@ -90,7 +140,9 @@ def read_numbers(texts: Sequence[str], decimal: str) -> Array:
     """NaN where a text is no finite number."""
     cells = pd.Series(texts, dtype=object)
     if decimal == ",":  # a point can only group thousands here, which the slow reader checks
-        cells = pd.Series(["" if "." in text else text.replace(",", ".") for text in texts], dtype=object)
+        cells = pd.Series(
+            ["" if "." in text else text.replace(",", ".") for text in texts], dtype=object
+        )
     values = np.array(pd.to_numeric(cells, errors="coerce"), dtype=float)
     for at in np.flatnonzero(~np.isfinite(values)).tolist():
         values[at] = read_number(texts[at], decimal)
@@ -122,4 +174,6 @@ def decimal_evidence(texts: Iterable[str]) -> tuple[str, str]:
                 if proof[fitting[0]] == 2_000:
                     break
     mark = max(proof, key=proof.__getitem__)
-    return mark if 20 * proof[mark] > len(ambiguous) else "", ambiguous[0] if len(ambiguous) > proof[mark] else ""
+    return mark if 20 * proof[mark] > len(ambiguous) else "", ambiguous[0] if len(
+        ambiguous
+    ) > proof[mark] else ""

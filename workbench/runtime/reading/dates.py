@@ -14,7 +14,9 @@ from .cells import read_numbers
 from .months import MONTHS, WEEKDAY_NAMES, without_accents
 
 WEEKDAY_PREFIX = re.compile(rf"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|{WEEKDAY_NAMES})\.?,? ")
-CLOCK = re.compile(r"[t ,]+(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$")
+CLOCK = re.compile(
+    r"[t ,]+(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$"
+)
 YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.년年] ?)(\d\d?)(?:[-/.월月] ?)(\d\d?)[.일日]?")
 YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/](\d\d)")
 YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")

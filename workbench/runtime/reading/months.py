@@ -5,7 +5,6 @@ from __future__ import annotations
 import unicodedata
 
 # Czech, Croatian and Finnish are absent: their names begin like other months of these languages.
-# fmt: off
 MONTH_NAMES = (
     "january february march april may june july august september october november december",
     "januar februar märz april mai juni juli august september oktober november dezember",
@@ -22,7 +21,6 @@ MONTH_NAMES = (
     "январь февраль март апрель май июнь июль август сентябрь октябрь ноябрь декабрь",
     "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
 )
-# fmt: on
 OTHER_MONTH_NAMES = {"jänner": 1, "maerz": 3, "mrz": 3, "mrt": 3}
 # Without accents, and only as long dates have them: in full. "Mar" is a month.
 WEEKDAY_NAMES = (

@@ -12,7 +12,9 @@ from .cells import GAP_WORDS, read_numbers, text_key
 from .orange import orange_header
 from .raw_table import Cells, RawTable, Texts, cell_text
 
-TOTAL = re.compile(r"(?:(?:grand|sub|overall) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего|합계|총계):?")
+TOTAL = re.compile(
+    r"(?:(?:grand|sub|overall) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего|합계|총계):?"
+)
 NOTE = re.compile(
     r"^[*#©(]|^(?i:source|note|generated|exported|printed|page|end of)\b|:|(?:\S+ ){3}"
     r"|^\d+ (?:rows|records)|^[-=_`~]{3,}$"
@@ -28,14 +30,18 @@ def _numbers_in(cells: Cells, decimal: str, rows: slice) -> Array:
     return read_numbers([cells.distinct[code] for code in used], decimal)[at]
 
 
-def _is_total(table: RawTable, row: int, texts: list[str], numeric: list[int], decimal: str) -> bool:
+def _is_total(
+    table: RawTable, row: int, texts: list[str], numeric: list[int], decimal: str
+) -> bool:
     for cells, text in zip(table.columns, texts):
         if (
             isinstance(cells, Texts)
             and TOTAL.fullmatch(text_key(text))
             and (cells.codes == cells.codes[row]).sum() == 1
         ):
-            others = [other for at, other in enumerate(texts) if at not in numeric and other != text]
+            others = [
+                other for at, other in enumerate(texts) if at not in numeric and other != text
+            ]
             if not any(others) or _adds_up(table, row, numeric, decimal):
                 return True
     return (
@@ -49,7 +55,9 @@ def _adds_up(table: RawTable, row: int, numeric: list[int], decimal: str) -> boo
     sums = []
     for at in [at for at in numeric if cell_text(table.columns[at], row)][:5]:
         *above, own = np.nan_to_num(_numbers_in(table.columns[at], decimal, slice(row + 1)))
-        sums.append(np.count_nonzero(above) > 2 and np.isclose(own, np.sum(above), rtol=1e-3) and own != 0)
+        sums.append(
+            np.count_nonzero(above) > 2 and np.isclose(own, np.sum(above), rtol=1e-3) and own != 0
+        )
     return bool(2 * sum(sums) > len(sums))
 
 
@@ -60,7 +68,10 @@ def _gives_units(table: RawTable, numeric: list[int]) -> bool:
     units, others = [at for at in words if at in numeric], [at for at in words if at not in numeric]
     if not units or any(re.search(r"^\W*\d", first[at]) for at in units):
         return False
-    recurs = any(isinstance(cells := table.columns[at], Texts) and cells.counts()[cells.codes[0]] > 1 for at in words)
+    recurs = any(
+        isinstance(cells := table.columns[at], Texts) and cells.counts()[cells.codes[0]] > 1
+        for at in words
+    )
     bracketed = all(first[at][0] in "([" for at in units)
     return not recurs and (bracketed or not others or len({first[at] for at in units}) > 1)
 

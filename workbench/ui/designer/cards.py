@@ -28,7 +28,9 @@ def menu_spot(card: Card) -> QRectF:
     return QRectF(card.rect.right() - 24, card.rect.top() + 6, 20, 22)
 
 
-def _text(painter: QPainter, rect: QRectF, text: str, colour: str, bold: bool = False, align: Any = LEFT) -> float:
+def _text(
+    painter: QPainter, rect: QRectF, text: str, colour: str, bold: bool = False, align: Any = LEFT
+) -> float:
     """Returns the width that it took."""
     font = QFont(painter.font())
     font.setBold(bold)
@@ -39,7 +41,9 @@ def _text(painter: QPainter, rect: QRectF, text: str, colour: str, bold: bool = 
     return QFontMetricsF(font).horizontalAdvance(shown)
 
 
-def _box(painter: QPainter, rect: QRectF, fill: QColor, pen: QPen | None = None, radius: float = 8) -> None:
+def _box(
+    painter: QPainter, rect: QRectF, fill: QColor, pen: QPen | None = None, radius: float = 8
+) -> None:
     painter.setPen(pen or Qt.PenStyle.NoPen)
     painter.setBrush(fill)
     painter.drawRoundedRect(rect, radius, radius)
@@ -96,7 +100,11 @@ class Cards(QGraphicsItem):
         if trainer.stale:
             return f"was {text}", colours.faint, None
         spread = METRICS[trainer.metric].show(result.spread(trainer.metric))
-        return f"{text} ± {spread}" if block is self.session.design.root and spread != "–" else text, colours.text, None
+        return (
+            f"{text} ± {spread}" if block is self.session.design.root and spread != "–" else text,
+            colours.text,
+            None,
+        )
 
     def _card(self, painter: QPainter, card: Card, title: str) -> None:
         block, rect, colours = card.block, card.rect, theme.colours
@@ -108,12 +116,20 @@ class Cards(QGraphicsItem):
             QColor(colours.card),
             QPen(QColor(colours.accent), 2.2) if block.uid == self.session.selected else edge,
         )
-        theme.block_icon(block.spec).paint(painter, int(rect.left() + PAD), int(rect.top() + 8), 20, 20)
+        theme.block_icon(block.spec).paint(
+            painter, int(rect.left() + PAD), int(rect.top() + 8), 20, 20
+        )
         _text(painter, menu_spot(card), "⋮", colours.muted, True, Qt.AlignmentFlag.AlignCenter)
         head = QRectF(rect.left() + PAD + 27, rect.top() + 2, rect.width() - PAD - 50, HEADER - 2)
         if findings := [finding for finding in self.session.findings if finding.block == block.uid]:
             spot = QRectF(head.right() - 16, head.center().y() - 8, 16, 16)
-            _box(painter, spot, QColor(colours.error if any(f.stops_training for f in findings) else colours.warning))
+            _box(
+                painter,
+                spot,
+                QColor(
+                    colours.error if any(f.stops_training for f in findings) else colours.warning
+                ),
+            )
             _text(painter, spot, "!", colours.card, True, Qt.AlignmentFlag.AlignCenter)
             head.adjust(0, 0, -22, 0)
         standing, colour, share = self._standing(block)
@@ -141,24 +157,39 @@ class Cards(QGraphicsItem):
         if card.footer:
             taken = _text(painter, card.footer, standing, colour, card.parent is None)
             if share is not None:
-                bar = QRectF(card.footer.left() + max(taken, 76) + 8, card.footer.center().y() - 2, 0, 4)
+                bar = QRectF(
+                    card.footer.left() + max(taken, 76) + 8, card.footer.center().y() - 2, 0, 4
+                )
                 bar.setRight(card.footer.right())
                 self._bar(painter, bar, share, colours.accent)
         if card.slider and card.parent:
-            self._slider(painter, card, self.trainer.shown_weights(card.parent.uid).get(block.uid, 1.0))
+            self._slider(
+                painter, card, self.trainer.shown_weights(card.parent.uid).get(block.uid, 1.0)
+            )
 
     def _bar(self, painter: QPainter, bar: QRectF, share: float, colour: str) -> None:
         _box(painter, bar, QColor(theme.colours.border), radius=2)
-        _box(painter, QRectF(bar.left(), bar.top(), bar.width() * share, bar.height()), QColor(colour), radius=2)
+        _box(
+            painter,
+            QRectF(bar.left(), bar.top(), bar.width() * share, bar.height()),
+            QColor(colour),
+            radius=2,
+        )
 
     def _slider(self, painter: QPainter, card: Card, weight: float) -> None:
         assert card.slider is not None
         line, colour, share = track(card), theme.GROUP_COLOURS["Combine"], min(1, weight / HEAVIEST)
         _text(painter, card.slider, "weight", theme.colours.muted)
         _text(
-            painter, card.slider, f"{weight:.2f}" if weight < 10 else f"{weight:.0f}", theme.colours.text, align=RIGHT
+            painter,
+            card.slider,
+            f"{weight:.2f}" if weight < 10 else f"{weight:.0f}",
+            theme.colours.text,
+            align=RIGHT,
         )
-        self._bar(painter, QRectF(line.left(), line.center().y() - 2, line.width(), 4), share, colour)
+        self._bar(
+            painter, QRectF(line.left(), line.center().y() - 2, line.width(), 4), share, colour
+        )
         painter.setPen(QPen(QColor(colour), 2))
         painter.setBrush(QColor(theme.colours.card))
         painter.drawEllipse(QPointF(line.left() + line.width() * share, line.center().y()), 5, 5)
@@ -175,10 +206,17 @@ class Cards(QGraphicsItem):
         )
         inside = socket.rect.adjusted(8, 1, -8, -2)
         if socket.caption:
-            _text(painter, QRectF(inside.left(), inside.top(), inside.width(), CAPTION - 2), socket.caption, ink)
+            _text(
+                painter,
+                QRectF(inside.left(), inside.top(), inside.width(), CAPTION - 2),
+                socket.caption,
+                ink,
+            )
             _text(painter, inside.adjusted(0, CAPTION - 4, 0, 0), socket.text, theme.colours.muted)
         else:
             _text(painter, inside, "", ink)
             painter.drawText(
-                inside, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, f"{socket.text}\nor click"
+                inside,
+                Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
+                f"{socket.text}\nor click",
             )

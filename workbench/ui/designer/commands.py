@@ -85,21 +85,39 @@ class Commands(QObject):
             self.put(copy, place)
         else:  # a slot for one, or the top: the pair needs a vote around it
             vote = Block("voting")
-            self._apply("Duplicate", design.wrap(block.uid, vote).add(copy, Place(vote.uid)), copy.uid)
+            self._apply(
+                "Duplicate", design.wrap(block.uid, vote).add(copy, Place(vote.uid)), copy.uid
+            )
 
     def wrap(self, kind: str) -> None:
         if block := self.session.block:
             wrapper = Block(kind)
-            self._apply(f"Wrap in {wrapper.spec.name}", self.session.design.wrap(block.uid, wrapper), wrapper.uid)
+            self._apply(
+                f"Wrap in {wrapper.spec.name}",
+                self.session.design.wrap(block.uid, wrapper),
+                wrapper.uid,
+            )
 
     def change_to(self, kind: str) -> None:
         if (block := self.session.block) and block.takes_many:
-            self._apply("Change the ensemble", self.session.design.change(block.uid, lambda b: b.changed_to(kind)))
+            self._apply(
+                "Change the ensemble",
+                self.session.design.change(block.uid, lambda b: b.changed_to(kind)),
+            )
 
     def shift(self, steps: int) -> None:
         block = self.session.block
-        if block and (after := self.session.design.place_after(block.uid)) and after.position is not None:
-            self.put(block, after._replace(position=max(0, after.position + (steps if steps > 0 else steps - 1))))
+        if (
+            block
+            and (after := self.session.design.place_after(block.uid))
+            and after.position is not None
+        ):
+            self.put(
+                block,
+                after._replace(
+                    position=max(0, after.position + (steps if steps > 0 else steps - 1))
+                ),
+            )
 
     def collapse(self) -> None:
         if (block := self.session.block) and block.spec.members:
@@ -108,7 +126,9 @@ class Commands(QObject):
 
     def copy(self) -> None:
         if block := self.session.block:
-            QGuiApplication.clipboard().setText(json.dumps(block_record(block), indent=2, ensure_ascii=False))
+            QGuiApplication.clipboard().setText(
+                json.dumps(block_record(block), indent=2, ensure_ascii=False)
+            )
 
     def cut(self) -> None:
         self.copy()

@@ -44,15 +44,19 @@ class Designer(QFrame):
         self._forget_refusal.timeout.connect(lambda: self._refuse(""))
         self.template_menu = QMenu("&Templates", self, toolTipsVisible=True)
         for name, template in templates().items():
-            self.template_menu.addAction(template.title, partial(self.commands.use_template, name)).setToolTip(
-                tip(template.help)
-            )
+            self.template_menu.addAction(
+                template.title, partial(self.commands.use_template, name)
+            ).setToolTip(tip(template.help))
         choose = button("Templates ▾", lambda: None, "link")
         choose.setMenu(self.template_menu)
-        self.build = button("Build it for me", self.auto_build, "link", "Tries many models and combines the best")
+        self.build = button(
+            "Build it for me", self.auto_build, "link", "Tries many models and combines the best"
+        )
         fit = button("Fit", self.view.zoom_to_fit, "link", "Zoom so that the whole design shows")
         head = row(label("Design", "heading"), (self.cost, 1), self.build, choose, fit, spacing=10)
-        self.setLayout(column(head, (self.view, 1), row((self.verdict, 1), self.sample), spacing=2, margin=8))
+        self.setLayout(
+            column(head, (self.view, 1), row((self.verdict, 1), self.sample), spacing=2, margin=8)
+        )
         self._add_invitation()
         self._add_actions()
         self.view.menu_wanted.connect(self.block_menu.popup)
@@ -74,7 +78,9 @@ class Designer(QFrame):
 
     def _add_invitation(self) -> None:
         self.offers: dict[str, QPushButton] = {
-            name: button(template.title, partial(self.commands.use_template, name), hint=template.help)
+            name: button(
+                template.title, partial(self.commands.use_template, name), hint=template.help
+            )
             for name, template in list(templates().items())[:OFFERED_TEMPLATES]
         }
         heading, offers = label("Drag a model here from the left", "heading"), self.offers.values()
@@ -89,7 +95,9 @@ class Designer(QFrame):
     def _add_actions(self) -> None:
         commands, menu = self.commands, QMenu("&Design", self)
 
-        def add(text: str, act: Callable[[], object], keys: Key | str = "", local: bool = True) -> QAction:
+        def add(
+            text: str, act: Callable[[], object], keys: Key | str = "", local: bool = True
+        ) -> QAction:
             action = menu.addAction(text, act)
             action.setShortcut(QKeySequence(keys))
             if local:  # elsewhere these keys belong to text fields and tables
@@ -116,13 +124,20 @@ class Designer(QFrame):
         wrap = menu.addMenu("&Wrap in")
         for spec in CATALOGUE.values():
             if spec.members:
-                wrap.addAction(theme.block_icon(spec), menu_text(spec.name), partial(commands.wrap, spec.id))
+                wrap.addAction(
+                    theme.block_icon(spec), menu_text(spec.name), partial(commands.wrap, spec.id)
+                )
         self.change_to = menu.addMenu("C&hange to")
         for spec in CATALOGUE.values():
             if spec.members and spec.members.many:
-                self.change_to.addAction(theme.block_icon(spec), spec.name, partial(commands.change_to, spec.id))
+                self.change_to.addAction(
+                    theme.block_icon(spec), spec.name, partial(commands.change_to, spec.id)
+                )
         self.fold = add("Collapse or e&xpand", commands.collapse, "Ctrl+Return")
-        self.on_block += [wrap.menuAction(), add("Tune this &block", self._tune, "Ctrl+U", local=False)]
+        self.on_block += [
+            wrap.menuAction(),
+            add("Tune this &block", self._tune, "Ctrl+U", local=False),
+        ]
         self.block_menu = menu
 
     def auto_build(self) -> None:
@@ -147,7 +162,9 @@ class Designer(QFrame):
         picker.list.setDragEnabled(False)
         picker.help.setText("Type to search, then press Enter.")
         picker.search.setText(typed)
-        picker.setGeometry(*self.view.mapToGlobal(QPoint(self.view.width() // 2 - 125, 10)).toTuple(), 250, 440)
+        picker.setGeometry(
+            *self.view.mapToGlobal(QPoint(self.view.width() // 2 - 125, 10)).toTuple(), 250, 440
+        )
         picker.show()
         picker.search.setFocus()
 
@@ -162,7 +179,8 @@ class Designer(QFrame):
     def _toggle_sample(self) -> None:
         sampled = self.session.document.setup.sample_rows
         self.session.edit_setup(
-            "Use all rows" if sampled else "Use a sample", sample_rows=None if sampled else TRIAL_ROWS
+            "Use all rows" if sampled else "Use a sample",
+            sample_rows=None if sampled else TRIAL_ROWS,
         )
 
     def _refuse(self, reason: str) -> None:
@@ -182,15 +200,21 @@ class Designer(QFrame):
             self.session.failed.emit(error)
 
         if run is not None and self.trainer.matches:
-            if run.problem is not self._judged:  # else the last sentence stands, so that a slider does not flicker
+            if (
+                run.problem is not self._judged
+            ):  # else the last sentence stands, so that a slider does not flicker
                 self.sentence = ""
                 self._judged = run.problem
-            self.session.jobs.start(Job("verdict", lambda _: run.verdict(metric), judged, failed=failed))
+            self.session.jobs.start(
+                Job("verdict", lambda _: run.verdict(metric), judged, failed=failed)
+            )
         self.refresh()
 
     def _standing(self) -> tuple[str, str]:
         session, trainer = self.session, self.trainer
-        gravest = sorted(session.findings, key=lambda f: (not f.stops_training, f.level != COSTLY))[:1]
+        gravest = sorted(session.findings, key=lambda f: (not f.stops_training, f.level != COSTLY))[
+            :1
+        ]
         if self.refusal or session.obstacle:
             return self.refusal or session.obstacle, "error"
         if trainer.live:
@@ -210,14 +234,22 @@ class Designer(QFrame):
         if leak:
             return leak, "warning"
         if trainer.foreign_source:
-            return f"The scores on show are of {trainer.foreign_source}. Press Train for new ones.", "warning"
+            return (
+                f"The scores on show are of {trainer.foreign_source}. Press Train for new ones.",
+                "warning",
+            )
         if trainer.run:
             if not trainer.stale:
                 return self.sentence, ""
-            return "The results below are out of date: the design or the data has changed. Press Train.", "warning"
+            return (
+                "The results below are out of date: the design or the data has changed. Press Train.",
+                "warning",
+            )
         table = session.document.table
         if ideas := [
-            sample.idea for sample in SAMPLES.values() if table and not table.path and sample.title == table.name
+            sample.idea
+            for sample in SAMPLES.values()
+            if table and not table.path and sample.title == table.name
         ]:
             return ideas[0], ""
         if table is None:
@@ -236,10 +268,14 @@ class Designer(QFrame):
         if self.verdict.property("tone") != tone:
             self.verdict.setProperty("tone", tone)
             self.verdict.style().polish(self.verdict)
-        self.cost.setText(f"Train will cost {counted(needed, 'fit')}" if needed and not self.trainer.live else "")
+        self.cost.setText(
+            f"Train will cost {counted(needed, 'fit')}" if needed and not self.trainer.live else ""
+        )
         sampled = session.document.setup.sample_rows
         self.sample.setText("Use all rows" if sampled else f"Try on {TRIAL_ROWS:,} rows")
-        self.sample.setVisible(bool(sampled) or any(finding.level == COSTLY for finding in session.findings))
+        self.sample.setVisible(
+            bool(sampled) or any(finding.level == COSTLY for finding in session.findings)
+        )
         self.build.setEnabled(session.document.table is not None and not self.trainer.live)
         self.invitation.setVisible(session.design.root is None)
         for action in self.on_block:

@@ -49,7 +49,9 @@ class DesignView(QGraphicsView):
         self.scene().addItem(self.cards)
         self.setAcceptDrops(True)
         self.setAccessibleName("Design")
-        self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        self.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+        )
         self.zoom: float | None = None  # None follows the window
         self._pressed: tuple[Card, QPoint] | None = None
         self._sliding: tuple[Card, object] | None = None
@@ -57,7 +59,12 @@ class DesignView(QGraphicsView):
         self._reason = ""
         for signal in (self.session.edited, commands.folded):
             signal.connect(self.rearrange)
-        for signal in (self.session.problem_changed, trainer.ran, trainer.progressed, trainer.ended):
+        for signal in (
+            self.session.problem_changed,
+            trainer.ran,
+            trainer.progressed,
+            trainer.ended,
+        ):
             signal.connect(self.viewport().update)
         self.session.block_selected.connect(self._selected)
 
@@ -78,13 +85,20 @@ class DesignView(QGraphicsView):
         self.set_zoom(self.transform().m11() * factor)
 
     def zoom_to_fit(self) -> None:
-        self.zoom = None if self.fitting_zoom() >= SMALLEST_READABLE else max(SMALLEST, self.fitting_zoom())
+        self.zoom = (
+            None if self.fitting_zoom() >= SMALLEST_READABLE else max(SMALLEST, self.fitting_zoom())
+        )
         self.rearrange()
 
     def rearrange(self) -> None:
-        zoom, room = self.zoom or max(SMALLEST_READABLE, self.fitting_zoom()), self.maximumViewportSize()
+        zoom, room = (
+            self.zoom or max(SMALLEST_READABLE, self.fitting_zoom()),
+            self.maximumViewportSize(),
+        )
         width, height = (room.width() - 4 * MARGIN) / zoom, (room.height() - 3 * MARGIN) / zoom
-        self.cards.show_layout(arrange(self.session.design.root, width, height, self.commands.collapsed))
+        self.cards.show_layout(
+            arrange(self.session.design.root, width, height, self.commands.collapsed)
+        )
         self.setTransform(QTransform.fromScale(zoom, zoom))
         self.setSceneRect(self.cards.boundingRect())
         self.viewport().update()
@@ -141,9 +155,15 @@ class DesignView(QGraphicsView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._sliding:
             self._slide(self._point(event))
-        elif self._pressed and self._pressed[0].parent and event.buttons() & Qt.MouseButton.LeftButton:
+        elif (
+            self._pressed
+            and self._pressed[0].parent
+            and event.buttons() & Qt.MouseButton.LeftButton
+        ):
             card, start = self._pressed
-            if (event.position().toPoint() - start).manhattanLength() >= QApplication.startDragDistance():
+            if (
+                event.position().toPoint() - start
+            ).manhattanLength() >= QApplication.startDragDistance():
                 self._pressed = None
                 start_drag(self, card.block.uid, theme.block_icon(card.block.spec))
 
@@ -153,7 +173,11 @@ class DesignView(QGraphicsView):
         if pressed and not sliding and event.button() == Qt.MouseButton.LeftButton:
             if menu_spot(pressed[0]).contains(point):
                 self.menu_wanted.emit(event.globalPosition().toPoint())
-            elif (socket := self.cards.layout.socket_at(point)) and socket.text and socket.owner is pressed[0].block:
+            elif (
+                (socket := self.cards.layout.socket_at(point))
+                and socket.text
+                and socket.owner is pressed[0].block
+            ):
                 self.picker_wanted.emit(socket.place, "")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -174,7 +198,11 @@ class DesignView(QGraphicsView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         uids, block = [card.block.uid for card in self.cards.layout.cards], self.session.block
         parent = self.session.design.parent(block.uid) if block else None
-        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Down) and block and block.uid in uids:
+        if (
+            event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Down)
+            and block
+            and block.uid in uids
+        ):
             step = -1 if event.key() == Qt.Key.Key_Left else 1
             self.session.select_block(uids[(uids.index(block.uid) + step) % len(uids)])
         elif event.key() == Qt.Key.Key_Up and parent:
@@ -189,7 +217,9 @@ class DesignView(QGraphicsView):
             card = self.cards.layout.card_at(self.mapToScene(event.pos()))
             findings = [f.text for f in self.session.findings if card and f.block == card.block.uid]
             QToolTip.showText(
-                event.globalPos(), tip("\n".join(findings) or (card.block.spec.help if card else "")), self
+                event.globalPos(),
+                tip("\n".join(findings) or (card.block.spec.help if card else "")),
+                self,
             )
             return True
         return super().viewportEvent(event)
@@ -200,7 +230,9 @@ class DesignView(QGraphicsView):
         event.setAccepted(self._carried is not None)
         if block := self._carried:
             self.cards.open_places = {
-                s.place for s in self.cards.layout.sockets if not self.commands.refusal(block, s.place)
+                s.place
+                for s in self.cards.layout.sockets
+                if not self.commands.refusal(block, s.place)
             }
             self.viewport().update()
 

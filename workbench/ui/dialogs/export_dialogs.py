@@ -34,7 +34,17 @@ from workbench.runtime.errors import counted
 from workbench.ui.dialogs import files
 from workbench.ui.dialogs.messages import Dialog, ask
 from workbench.ui.views.tables import Field, FieldView
-from workbench.ui.widgets import Choice, ElidedLabel, Notices, boxed, button, column, label, row, scrolling
+from workbench.ui.widgets import (
+    Choice,
+    ElidedLabel,
+    Notices,
+    boxed,
+    button,
+    column,
+    label,
+    row,
+    scrolling,
+)
 
 if TYPE_CHECKING:
     from workbench.model.scoring.scoring import Scored
@@ -55,7 +65,9 @@ class ExportSummary(Dialog):
         code = Notices(7, usage(path), "Python that uses it")
         code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         columns = Notices(
-            5, ", ".join(f"{spec['name']} ({spec['type']})" for spec in run.problem.inputs), "Expected columns"
+            5,
+            ", ".join(f"{spec['name']} ({spec['type']})" for spec in run.problem.inputs),
+            "Expected columns",
         )
         private = label(
             (
@@ -81,17 +93,24 @@ class ExportSummary(Dialog):
 
 
 class MatchColumns(Dialog):
-    def __init__(self, parent: QWidget, error: MissingColumnsError, retry: Callable[[dict[str, str]], object]) -> None:
+    def __init__(
+        self, parent: QWidget, error: MissingColumnsError, retry: Callable[[dict[str, str]], object]
+    ) -> None:
         super().__init__(parent, "Match columns")
         form, self.choices = (
             QFormLayout(),
-            {name: Choice(f"The column for {name}", self._check, characters=20) for name in error.missing},
+            {
+                name: Choice(f"The column for {name}", self._check, characters=20)
+                for name in error.missing
+            },
         )
         for name, choice in self.choices.items():
             choice.offer([(None, "Choose a column…"), *((spare, spare) for spare in error.spare)])
             form.addRow(ElidedLabel(name), choice)
         self.go = button("Score", self.accept, "primary")
-        self.accepted.connect(lambda: retry({name: choice.value for name, choice in self.choices.items()}))
+        self.accepted.connect(
+            lambda: retry({name: choice.value for name, choice in self.choices.items()})
+        )
         self._check()
         self.present(
             column(
@@ -128,15 +147,21 @@ class ScoredFile(Dialog):
             return Field(name, lambda item: cells[item], key=keys)
 
         own = len(scored.names) - scored.added
-        self.table.show_items([field(at) for at in (*range(own, len(scored.names)), *range(own))], scored.rows)
+        self.table.show_items(
+            [field(at) for at in (*range(own, len(scored.names)), *range(own))], scored.rows
+        )
         self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
         summary = f"Scored {counted(scored.rows, 'row')}." + (
-            f" Against the file's own target: {scores_in_words(scored.scores)}. {SEEN_ROWS}" if scored.scores else ""
+            f" Against the file's own target: {scores_in_words(scored.scores)}. {SEEN_ROWS}"
+            if scored.scores
+            else ""
         )
         notices = Notices(4)
         notices.show_all(scored.notices, "Nothing differs from the training rows.")
         foot = row((self.state, 1), button("Close", self.reject), self.save)
-        self.present(column(label(summary, wrap=True), (self.table, 1), notices, foot, spacing=8), 940, 560)
+        self.present(
+            column(label(summary, wrap=True), (self.table, 1), notices, foot, spacing=8), 940, 560
+        )
 
     def _show_busy(self, doing: str) -> None:
         """Saving waits for a sort, so that the file is in the order shown."""
@@ -202,7 +227,9 @@ class ExportDialogs(QObject):
 
     def export(self) -> None:
         run = self._run()
-        if run and (path := files.ask_save_path(self.window, "Export the model", "model.pkl", MODELS)):
+        if run and (
+            path := files.ask_save_path(self.window, "Export the model", "model.pkl", MODELS)
+        ):
             self.session.outputs.write(
                 path,
                 lambda: export_model(run, path),
@@ -212,7 +239,9 @@ class ExportDialogs(QObject):
 
     def report(self) -> None:
         if (run := self._run()) and (
-            path := files.ask_save_path(self.window, "Write a report", "report.html", "Web page (*.html)")
+            path := files.ask_save_path(
+                self.window, "Write a report", "report.html", "Web page (*.html)"
+            )
         ):
             metric = self.trainer.metric
 
@@ -224,11 +253,15 @@ class ExportDialogs(QObject):
             self.session.outputs.write(path, work)
 
     def score(self) -> None:
-        if (run := self._run()) and (path := files.ask_open_path(self.window, "Score a file", files.DATA)):
+        if (run := self._run()) and (
+            path := files.ask_open_path(self.window, "Score a file", files.DATA)
+        ):
             self.score_path(lambda: model_state(run), path, {}, Path(run.problem.table.path))
 
     def score_with_export(self) -> None:
-        model = files.ask_open_path(self.window, "Choose an exported model", "Exports (*.pkl);;All files (*)")
+        model = files.ask_open_path(
+            self.window, "Choose an exported model", "Exports (*.pkl);;All files (*)"
+        )
         warning = (
             "A pickle can run code when a program opens it. Go on only if you trust where "
             f"{model.name if model else ''} came from."
@@ -240,7 +273,9 @@ class ExportDialogs(QObject):
         ):
             self.score_path(lambda: read_export(model), path, {}, model)
 
-    def score_path(self, state: Callable[[], Node], path: Path, matches: dict[str, str], protected: Path) -> None:
+    def score_path(
+        self, state: Callable[[], Node], path: Path, matches: dict[str, str], protected: Path
+    ) -> None:
         def work(_: object) -> Scored:
             from workbench.model.scoring.scoring import score_file
 
@@ -252,7 +287,11 @@ class ExportDialogs(QObject):
 
         def failed(error: Exception) -> None:
             if isinstance(error, MissingColumnsError) and error.spare:
-                MatchColumns(self.window, error, lambda more: self.score_path(state, path, matches | more, protected))
+                MatchColumns(
+                    self.window,
+                    error,
+                    lambda more: self.score_path(state, path, matches | more, protected),
+                )
             else:
                 self.session.failed.emit(error)
 

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-DATA = "Tables (*.csv *.tsv *.txt *.data *.xlsx *.xlsm *.xlsb *.xls *.ods *.gz *.zip);;All files (*)"
+DATA = (
+    "Tables (*.csv *.tsv *.txt *.data *.xlsx *.xlsm *.xlsb *.xls *.ods *.gz *.zip);;All files (*)"
+)
 TABLES = "CSV (*.csv);;Excel workbook (*.xlsx)"
 PROJECTS = "Projects (*.ewb)"
 DESIGNS = "Designs (*.json)"
@@ -28,6 +30,8 @@ def ask_save_path(parent: QWidget, title: str, name: str, kinds: str) -> Path | 
     dialog = QFileDialog(parent, title, filter=kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
-    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")")))
+    dialog.filterSelected.connect(
+        lambda kind: dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")"))
+    )
     dialog.selectFile(name)
     return _chosen(dialog)

@@ -17,4 +17,6 @@ class Help(Dialog):
         page.setTabChangesFocus(True)
         page.setAccessibleName("Guide")
         page.setMarkdown(resource("guide.md").read_text(encoding="utf-8") + reference_page())
-        self.present(column((page, 1), row(None, button("Close", self.accept, "primary"))), 860, 640)
+        self.present(
+            column((page, 1), row(None, button("Close", self.accept, "primary"))), 860, 640
+        )

@@ -18,7 +18,18 @@ from workbench.runtime.errors import UserError, counted
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.views.columns import column_fields
 from workbench.ui.views.tables import FieldView, cell_fields
-from workbench.ui.widgets import Choice, ElidedLabel, Notices, NumberBox, button, column, label, row, section, tick_box
+from workbench.ui.widgets import (
+    Choice,
+    ElidedLabel,
+    Notices,
+    NumberBox,
+    button,
+    column,
+    label,
+    row,
+    section,
+    tick_box,
+)
 
 Reader = Callable[[ReadOptions, Callable[[float], None]], Table]
 ENCODINGS = (
@@ -45,7 +56,9 @@ PREVIEW_ROWS = 500
 LOAD = "load"
 
 
-def reading_job(reader: Reader, options: ReadOptions, done: Callable[[Table], object], **handlers: Any) -> Job:
+def reading_job(
+    reader: Reader, options: ReadOptions, done: Callable[[Table], object], **handlers: Any
+) -> Job:
     def work(on_event: Listener) -> Table:
         def progress(share: float) -> None:
             current().stop.check()
@@ -72,7 +85,9 @@ class ImportPreview(Dialog):
         self.options = earlier.options_for_reload() if earlier else ReadOptions()
         self.roles = dict(session.document.setup.roles) if earlier else {}
         self.choices = {
-            name: Choice(title, lambda value, name=name: self._change(**{name: value}), characters=12)  # type: ignore[misc]
+            name: Choice(
+                title, lambda value, name=name: self._change(**{name: value}), characters=12
+            )  # type: ignore[misc]
             for name, title in (
                 ("sheet", "Sheet"),
                 ("encoding", "Encoding"),
@@ -92,10 +107,14 @@ class ImportPreview(Dialog):
             whole=True,
             none="Automatic",
         )
-        self.gaps = QLineEdit(", ".join(self.options.gap_words), placeholderText="such as -999, unknown")
+        self.gaps = QLineEdit(
+            ", ".join(self.options.gap_words), placeholderText="such as -999, unknown"
+        )
         self.gaps.setAccessibleName("Also a gap")
         self.gaps.editingFinished.connect(
-            lambda: self._change(gap_words=tuple(filter(None, map(str.strip, self.gaps.text().split(",")))))
+            lambda: self._change(
+                gap_words=tuple(filter(None, map(str.strip, self.gaps.text().split(","))))
+            )
         )
         self.keep = tick_box(
             "Keep all rows",
@@ -120,7 +139,11 @@ class ImportPreview(Dialog):
             grid.addWidget(self.captions[control], 0, at)
             grid.addWidget(control, 1, at)
         grid.addWidget(self.keep, 1, grid.columnCount())
-        left = section("Columns", (self.columns, 1), row(label("The selected column holds", "muted"), self.type, None))
+        left = section(
+            "Columns",
+            (self.columns, 1),
+            row(label("The selected column holds", "muted"), self.type, None),
+        )
         foot = row((self.status, 1), (self.bar, 1), button("Cancel", self.reject), self.use)
         self.present(
             column(
@@ -152,13 +175,16 @@ class ImportPreview(Dialog):
 
     def _retype(self, kind: str) -> None:
         if self.table and self.columns.current is not None:
-            self._change(types=self.options.types | {self.table.columns[self.columns.current].name: kind})
+            self._change(
+                types=self.options.types | {self.table.columns[self.columns.current].name: kind}
+            )
 
     def _show_type(self) -> None:
         at = self.columns.current
         self.type.setEnabled(self.table is not None and at is not None)
         self.type.offer(
-            ((kind, kind) for kind in TYPES), *([self.table.columns[at].type] if self.table and at is not None else [])
+            ((kind, kind) for kind in TYPES),
+            *([self.table.columns[at].type] if self.table and at is not None else []),
         )
 
     def _set_role(self, name: str, role: str) -> None:
@@ -197,21 +223,35 @@ class ImportPreview(Dialog):
     def _show_options(self) -> None:
         found, options = self.table.reading if self.table else None, self.options
         offers: dict[str, tuple[dict[Any, str], str]] = {
-            "sheet": ({name: name for name in found.sheets} if found else {}, found.sheet or "" if found else ""),
+            "sheet": (
+                {name: name for name in found.sheets} if found else {},
+                found.sheet or "" if found else "",
+            ),
             "encoding": (
                 {name: name for name in (*ENCODINGS, *filter(None, [options.encoding]))},
                 found.encoding if found else "",
             ),
-            "separator": (SEPARATORS, SEPARATORS.get(found.separator, found.separator) if found else ""),
+            "separator": (
+                SEPARATORS,
+                SEPARATORS.get(found.separator, found.separator) if found else "",
+            ),
             "decimal": (MARKS, MARKS[found.decimal].split()[0] if found else ""),
             "day_first": ({True: "Day first", False: "Month first"}, ""),
         }
         for name, (values, detected) in offers.items():
-            automatic = f"Auto: {detected}" if detected and getattr(options, name) is None else "Automatic"
+            automatic = (
+                f"Auto: {detected}" if detected and getattr(options, name) is None else "Automatic"
+            )
             if name != "sheet" or found:
-                self.choices[name].offer([(None, automatic), *values.items()], getattr(options, name))
+                self.choices[name].offer(
+                    [(None, automatic), *values.items()], getattr(options, name)
+                )
         is_workbook = bool(found and found.sheets) or options.sheet is not None
-        for name, wanted in (("sheet", is_workbook), ("encoding", not is_workbook), ("separator", not is_workbook)):
+        for name, wanted in (
+            ("sheet", is_workbook),
+            ("encoding", not is_workbook),
+            ("separator", not is_workbook),
+        ):
             self.choices[name].setVisible(wanted)
             self.captions[self.choices[name]].setVisible(wanted)
         self.header.show_value(options.header_row)
@@ -225,9 +265,13 @@ class ImportPreview(Dialog):
             column_fields(table, Setup(roles=self.roles), self._set_role) if table else [],
             len(table.columns) if table else 0,
         )
-        self.rows.show_items(cell_fields(table) if table else [], min(table.rows, PREVIEW_ROWS) if table else 0)
+        self.rows.show_items(
+            cell_fields(table) if table else [], min(table.rows, PREVIEW_ROWS) if table else 0
+        )
         if table:
-            self.status.setText(f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}")
+            self.status.setText(
+                f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}"
+            )
             self.notices.show_all(table.notices, "Nothing in this file needed a guess.")
         self._show_options()
         self._show_type()

@@ -63,7 +63,12 @@ def ask(parent: QWidget, question: str, answers: Sequence[str]) -> str:
     box.exec()
     box.deleteLater()
     return next(
-        (answer for answer, each in zip(answers, buttons, strict=True) if each is box.clickedButton()), answers[-1]
+        (
+            answer
+            for answer, each in zip(answers, buttons, strict=True)
+            if each is box.clickedButton()
+        ),
+        answers[-1],
     )
 
 
@@ -78,5 +83,7 @@ class Dialog(QDialog):
     def present(self, layout: QLayout, width: int, height: int = 0) -> None:
         layout.setContentsMargins(14, 12, 14, 12)
         self.setLayout(layout)
-        self.resize(width, max(height, layout.totalHeightForWidth(width)))  # wrapped labels need their lines
+        self.resize(
+            width, max(height, layout.totalHeightForWidth(width))
+        )  # wrapped labels need their lines
         self.open()

@@ -32,8 +32,12 @@ def _reread(table: Table) -> Reader:
 
     def from_cells(options: ReadOptions, progress: Callable[[float], None]) -> Table:
         text = io.StringIO()
-        csv.writer(text).writerows([table.by_name, *zip(*(column.texts() for column in table.columns), strict=True)])
-        plain = ReadOptions(None, ",", ".", 1, gap_words=options.gap_words, keep_all_rows=True, types=options.types)
+        csv.writer(text).writerows(
+            [table.by_name, *zip(*(column.texts() for column in table.columns), strict=True)]
+        )
+        plain = ReadOptions(
+            None, ",", ".", 1, gap_words=options.gap_words, keep_all_rows=True, types=options.types
+        )
         return read_text(table.name, text.getvalue(), plain, progress)
 
     return from_cells
@@ -57,9 +61,13 @@ class Opening(QObject):
         )
         sentences = [f"Opened {table.name}."]
         if lost:
-            sentences.append("Its rows differ, so your row edits were dropped; Undo brings them back.")
+            sentences.append(
+                "Its rows differ, so your row edits were dropped; Undo brings them back."
+            )
         if self.storage.file and not self.storage.path:
-            sentences.append(f"{self.storage.file.name} stays as it was saved; Save will ask for a new name.")
+            sentences.append(
+                f"{self.storage.file.name} stays as it was saved; Save will ask for a new name."
+            )
         self.session.said.emit(" ".join(sentences))
 
     def open_data(self) -> None:
@@ -71,25 +79,39 @@ class Opening(QObject):
             self.after_saving(lambda: self.storage.open(path, self.after_saving))
         elif path.suffix.lower() == ".json":
             self.session.jobs.start(
-                Job("design", lambda _: load_design(path), partial(self.session.edit_design, f"Load {path.name}"))
+                Job(
+                    "design",
+                    lambda _: load_design(path),
+                    partial(self.session.edit_design, f"Load {path.name}"),
+                )
             )
         elif preview:
-            ImportPreview(self.window, self.session, path.name, partial(read_table, path), self.adopt)
+            ImportPreview(
+                self.window, self.session, path.name, partial(read_table, path), self.adopt
+            )
         else:
             self._read(path, ReadOptions())
 
     def _read(self, path: Path, options: ReadOptions) -> None:
         self.session.said.emit(f"Reading {path.name}…")
-        self.session.jobs.start(reading_job(partial(read_table, path), options, self.adopt, event=self.progressed.emit))
+        self.session.jobs.start(
+            reading_job(partial(read_table, path), options, self.adopt, event=self.progressed.emit)
+        )
 
     def paste(self, text: str) -> None:
         if "\n" not in text.strip():
             self.session.failed.emit(
-                UserError("The clipboard holds no table. Copy some rows from a spreadsheet, with their header.")
+                UserError(
+                    "The clipboard holds no table. Copy some rows from a spreadsheet, with their header."
+                )
             )
         else:
             ImportPreview(
-                self.window, self.session, "the pasted table", partial(read_text, "Pasted table", text), self.adopt
+                self.window,
+                self.session,
+                "the pasted table",
+                partial(read_text, "Pasted table", text),
+                self.adopt,
             )
 
     def import_options(self) -> None:
@@ -124,7 +146,9 @@ class Opening(QObject):
         table, path = self.session.document.table, self.storage.path
         if path is None or ask_name:
             name = f"{Path(table.name).stem if table else 'project'}.ewb"
-            path = files.ask_save_path(self.window, "Save the project", str(path or name), files.PROJECTS)
+            path = files.ask_save_path(
+                self.window, "Save the project", str(path or name), files.PROJECTS
+            )
         if path:
             self.storage.save(path, then)
 
@@ -133,10 +157,16 @@ class Opening(QObject):
             then()
             return
         path = self.storage.path
-        question = f"Save your changes to {path.name} first?" if path else "Save your work as a project first?"
+        question = (
+            f"Save your changes to {path.name} first?"
+            if path
+            else "Save your work as a project first?"
+        )
         answer = ask(self.window, question, ["Save", "&Don't save", "Cancel"])
         if answer == "Save":
-            self.save(lambda: self.after_saving(then))  # there may be new edits by the time it is written
+            self.save(
+                lambda: self.after_saving(then)
+            )  # there may be new edits by the time it is written
         elif answer != "Cancel":
             then()
 
@@ -146,7 +176,9 @@ class Opening(QObject):
 
     def save_design(self) -> None:
         design = self.session.design
-        if path := files.ask_save_path(self.window, "Save the design", "design.json", files.DESIGNS):
+        if path := files.ask_save_path(
+            self.window, "Save the design", "design.json", files.DESIGNS
+        ):
             self.session.outputs.write(path, lambda: save_design(design, path))
 
     def offer_recovery(self) -> None:
@@ -157,6 +189,8 @@ class Opening(QObject):
                 ["Recover", "Discard", "Later"],
             )
             if answer == "Recover":
-                self.after_saving(partial(self.storage.open, path, self.after_saving, recovering=True))
+                self.after_saving(
+                    partial(self.storage.open, path, self.after_saving, recovering=True)
+                )
             elif answer == "Discard":
                 path.unlink(missing_ok=True)

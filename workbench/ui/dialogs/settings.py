@@ -18,7 +18,10 @@ WAYS = {
         "Groups",
         "Rows with the same value stay together. Use it when one customer, patient or site has several rows.",
     ),
-    "time": ("Time order", "Every model learns from earlier rows and is scored on later ones, as it will be in use."),
+    "time": (
+        "Time order",
+        "Every model learns from earlier rows and is scored on later ones, as it will be in use.",
+    ),
 }
 
 
@@ -32,19 +35,31 @@ class Preferences(Dialog):
         self.theme = Choice("Theme", lambda name: settings.setValue("theme", name))
         self.theme.offer(THEMES.items(), settings.value("theme", "system"))
         self.budget = NumberBox(
-            "Seconds for a search", 2, 86_400, lambda seconds: settings.setValue("budget", seconds), whole=True
+            "Seconds for a search",
+            2,
+            86_400,
+            lambda seconds: settings.setValue("budget", seconds),
+            whole=True,
         )
         self.budget.show_value(budget(settings))
-        self.scheduler = QLineEdit(str(settings.value("scheduler", "")), placeholderText="None: train on this computer")
+        self.scheduler = QLineEdit(
+            str(settings.value("scheduler", "")), placeholderText="None: train on this computer"
+        )
         self.scheduler.setAccessibleName("Dask scheduler")
-        self.scheduler.textChanged.connect(lambda text: settings.setValue("scheduler", text.strip()))
+        self.scheduler.textChanged.connect(
+            lambda text: settings.setValue("scheduler", text.strip())
+        )
         form = QFormLayout()
         for control in (self.theme, self.budget, self.scheduler):
             form.addRow(control.accessibleName(), control)
         note = label(
-            "A scheduler's address looks like tcp://127.0.0.1:8786. Your data is sent to it.", "muted", wrap=True
+            "A scheduler's address looks like tcp://127.0.0.1:8786. Your data is sent to it.",
+            "muted",
+            wrap=True,
         )
-        self.present(column(form, note, row(None, button("Close", self.accept, "primary")), spacing=10), 440)
+        self.present(
+            column(form, note, row(None, button("Close", self.accept, "primary")), spacing=10), 440
+        )
 
 
 class CheckBy(Dialog):
@@ -59,7 +74,9 @@ class CheckBy(Dialog):
             ((name, title) for name, (title, _) in WAYS.items()),
             way or ("group" if setup.group else "time" if setup.time else "random"),
         )
-        self.folds = NumberBox("Folds (1 is a single hold-out)", 1, MOST_FOLDS, lambda _: None, whole=True)
+        self.folds = NumberBox(
+            "Folds (1 is a single hold-out)", 1, MOST_FOLDS, lambda _: None, whole=True
+        )
         self.seed = NumberBox("Seed of the random draws", 0, 10**7, lambda _: None, whole=True)
         self.folds.show_value(setup.folds)
         self.seed.show_value(setup.seed)
@@ -80,7 +97,14 @@ class CheckBy(Dialog):
         self.accepted.connect(self._apply)
         self._offer_columns()
         self.present(
-            column(form, self.help, self.hide_test, why, row(None, button("Cancel", self.reject), self.go), spacing=10),
+            column(
+                form,
+                self.help,
+                self.hide_test,
+                why,
+                row(None, button("Cancel", self.reject), self.go),
+                spacing=10,
+            ),
             470,
         )
 
@@ -92,12 +116,18 @@ class CheckBy(Dialog):
             if c.name != setup.target and not (way == "time" and c.is_coded)
         ]
         dates = [each.name for each in columns if each.type == "date" and way == "time"]
-        self.column.offer(((each.name, each.name) for each in columns), setup.group or setup.time, *dates)
+        self.column.offer(
+            ((each.name, each.name) for each in columns), setup.group or setup.time, *dates
+        )
         self.column.setEnabled(bool(columns))
         self.go.setEnabled(way == "random" or bool(columns))
         self.help.setText(WAYS[way][1])
 
     def _apply(self) -> None:
-        by = {way: self.column.value if self.way.value == way else None for way in ("group", "time")}
+        by = {
+            way: self.column.value if self.way.value == way else None for way in ("group", "time")
+        }
         numbers = {"folds": int(self.folds.value()), "seed": int(self.seed.value())}
-        self.session.edit_setup("Change how scores are checked", hide_test=self.hide_test.isChecked(), **numbers, **by)
+        self.session.edit_setup(
+            "Change how scores are checked", hide_test=self.hide_test.isChecked(), **numbers, **by
+        )

@@ -103,7 +103,9 @@ class Panel(QStackedWidget):
             return
         self.failure = error
         self._failed_run = run
-        self.message.setText(f"This panel could not be worked out. {str(error) or type(error).__name__}")
+        self.message.setText(
+            f"This panel could not be worked out. {str(error) or type(error).__name__}"
+        )
         self.retry.show()
         self.setCurrentIndex(0)
         self.invalidate()  # there may be a newer run already
@@ -115,7 +117,13 @@ class Panel(QStackedWidget):
         before, self._seen[name] = self._seen.get(name), state
         return before != state
 
-    def compute(self, name: str, work: Callable[[], Any], done: Callable[[Any], object], patient: bool = False) -> None:
+    def compute(
+        self,
+        name: str,
+        work: Callable[[], Any],
+        done: Callable[[Any], object],
+        patient: bool = False,
+    ) -> None:
         """With `patient`, a running job of this name finishes first instead of being cancelled."""
         failed = partial(self._fail, self.trainer.run)
 

@@ -69,12 +69,14 @@ class Tabs(QTabWidget):
         name = self.current
         if name in self.panels:
             return
-        if name in NEED_ENGINE and self.trainer.jobs.running("import"):  # importing here too would wait on that thread
+        if name in NEED_ENGINE and self.trainer.jobs.running(
+            "import"
+        ):  # importing here too would wait on that thread
             QTimer.singleShot(50, self, self._build_current)
             return
-        panel = self.panels[name] = getattr(import_module(f"{__package__}.{name}.panel"), f"{name.title()}Panel")(
-            self.trainer
-        )
+        panel = self.panels[name] = getattr(
+            import_module(f"{__package__}.{name}.panel"), f"{name.title()}Panel"
+        )(self.trainer)
         self.currentWidget().layout().addWidget(panel)  # type: ignore[union-attr]
         panel.restart_wanted.connect(self._restart_current)
         if name == "data":
@@ -105,7 +107,9 @@ class Tabs(QTabWidget):
             self._build_current()
 
     def _mark(self) -> None:
-        self.stale.setVisible(self.trainer.stale and not self.trainer.foreign_source)  # panels name that
+        self.stale.setVisible(
+            self.trainer.stale and not self.trainer.foreign_source
+        )  # panels name that
 
     def _edited(self) -> None:
         before, self._table = self._table, self.trainer.session.document.table

@@ -12,12 +12,16 @@ from workbench.ui import theme
 from workbench.ui.views.tables import Field
 
 
-def column_fields(table: Table, setup: Setup, set_role: Callable[[str, str], object]) -> list[Field]:
+def column_fields(
+    table: Table, setup: Setup, set_role: Callable[[str, str], object]
+) -> list[Field]:
     columns = table.columns
 
     def role(at: int) -> str:
         special = {setup.group: "groups", setup.target: "target"}
-        return special.get(columns[at].name) or ("input" if setup.is_input(columns[at]) else "ignored")
+        return special.get(columns[at].name) or (
+            "input" if setup.is_input(columns[at]) else "ignored"
+        )
 
     def colour(at: int) -> str | None:
         return {"ignored": theme.colours.faint, "target": theme.colours.accent}.get(role(at))
@@ -38,6 +42,11 @@ def column_fields(table: Table, setup: Setup, set_role: Callable[[str, str], obj
         Field("Column", lambda at: columns[at].name, colour=colour),
         Field("Type", lambda at: columns[at].type, colour=colour, width=72),
         Field("Role", role, colour=colour, width=62),
-        Field("Gaps", lambda at: f"{columns[at].missing:,}" if columns[at].missing else "", right=True, colour=colour),
+        Field(
+            "Gaps",
+            lambda at: f"{columns[at].missing:,}" if columns[at].missing else "",
+            right=True,
+            colour=colour,
+        ),
         Field("Values", lambda _: "", bars=cache(lambda at: histogram(columns[at])), width=76),
     ]

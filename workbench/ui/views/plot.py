@@ -39,16 +39,35 @@ class Ruler(pg.AxisItem):
             return date_text(round(value))
         if self.style_of_numbers == "log":
             value = 10 ** min(max(value, -300), 300)
-        elif abs(value) < 1e-9 * abs(self.range[1] - self.range[0]):  # rounding error in the tick at 0
+        elif abs(value) < 1e-9 * abs(
+            self.range[1] - self.range[0]
+        ):  # rounding error in the tick at 0
             value = 0.0
-        return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 and abs(value) > 2200 else f"{value:.4g}"
+        return (
+            f"{value:,.0f}" if 1000 <= abs(value) < 1e12 and abs(value) > 2200 else f"{value:.4g}"
+        )
 
     def tickValues(self, low: float, high: float, size: float) -> list[Any]:
         if self.style_of_numbers != "log":
             return super().tickValues(low, high, size)[:2]
         powers = np.arange(np.floor(low), high + 1, max(1, np.ceil((high - low) / 6)))
-        steps = np.log10([1] if high - low > 2.5 else [1, 2, 5] if high - low > 0.7 else [1, 1.2, 1.5, 2, 3, 5, 7, 8.5])
-        return [(1, [value for value in (powers[:, None] + steps).ravel().tolist() if low <= value <= high])]
+        steps = np.log10(
+            [1]
+            if high - low > 2.5
+            else [1, 2, 5]
+            if high - low > 0.7
+            else [1, 1.2, 1.5, 2, 3, 5, 7, 8.5]
+        )
+        return [
+            (
+                1,
+                [
+                    value
+                    for value in (powers[:, None] + steps).ravel().tolist()
+                    if low <= value <= high
+                ],
+            )
+        ]
 
     def tickStrings(self, values: Sequence[float], _scale: float, _spacing: float) -> list[str]:
         return [self.show_number(value) for value in values]
@@ -63,7 +82,9 @@ class Plot(pg.PlotWidget):
         self.setAntialiasing(True)
         self.setMinimumSize(120, 110)
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(1, 7, 1, 1)  # a tick at the very top needs room for half its label
+        self.plotItem.layout.setContentsMargins(
+            1, 7, 1, 1
+        )  # a tick at the very top needs room for half its label
         self.plotItem.ctrlMenu.setParent(
             self, Qt.WindowType.Popup
         )  # pyqtgraph leaves it ownerless, to outlive the plot
@@ -75,7 +96,10 @@ class Plot(pg.PlotWidget):
             ruler.setStyle(maxTickLevel=1, tickLength=0, tickTextOffset=4)
             ruler.enableAutoSIPrefix(False)
         self.legend = self.plotItem.addLegend(
-            offset=(-4, 4), labelTextColor=colours.text, brush=theme.faded(colours.card, 0.8), verSpacing=-6
+            offset=(-4, 4),
+            labelTextColor=colours.text,
+            brush=theme.faded(colours.card, 0.8),
+            verSpacing=-6,
         )
         self.series: list[Series] = []
         self.titles = "", ""
@@ -83,7 +107,11 @@ class Plot(pg.PlotWidget):
         self.describe: Callable[[float, float], str] = self._nearest_value
 
     def begin(
-        self, across: str, up: str, legend_low: bool = False, styles: tuple[str, str] = ("plain", "plain")
+        self,
+        across: str,
+        up: str,
+        legend_low: bool = False,
+        styles: tuple[str, str] = ("plain", "plain"),
     ) -> None:
         """Clear the plot for new content."""
         self.plotItem.clear()
@@ -101,21 +129,31 @@ class Plot(pg.PlotWidget):
 
     def name_ticks(self, side: str, ticks: Ticks | None) -> None:
         if ticks is not None:
-            self.rulers[side].setTicks([[(at, text if len(text) < 19 else text[:17] + "…") for at, text in ticks]])
+            self.rulers[side].setTicks(
+                [[(at, text if len(text) < 19 else text[:17] + "…") for at, text in ticks]]
+            )
 
     def key(self, name: str, sample: Any) -> None:
         self.legend.addItem(sample, html.escape(name if len(name) < 31 else name[:29] + "…"))
         self.legend.show()
 
     def line(
-        self, x: Array, y: Array, colour: str | QColor, name: str = "", dashed: bool = False, dots: bool = False
+        self,
+        x: Array,
+        y: Array,
+        colour: str | QColor,
+        name: str = "",
+        dashed: bool = False,
+        dots: bool = False,
     ) -> None:
         x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
         if not np.isfinite(y).any():
             return
         pen, step = (
             pg.mkPen(
-                colour, width=1 if dashed else 1.8, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+                colour,
+                width=1 if dashed else 1.8,
+                style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine,
             ),
             1 + len(x) // MOST_POINTS,
         )
@@ -127,9 +165,15 @@ class Plot(pg.PlotWidget):
         if name:
             self.key(name, curve)
 
-    def points(self, x: Array, y: Array, colour: str | QColor, name: str = "", size: float = 8) -> None:
+    def points(
+        self, x: Array, y: Array, colour: str | QColor, name: str = "", size: float = 8
+    ) -> None:
         item = pg.ScatterPlotItem(
-            np.asarray(x, dtype=float), np.asarray(y, dtype=float), size=size, brush=QColor(colour), pen=None
+            np.asarray(x, dtype=float),
+            np.asarray(y, dtype=float),
+            size=size,
+            brush=QColor(colour),
+            pen=None,
         )
         self.addItem(item)
         self.series.append((name or self.titles[1], np.asarray(x), np.asarray(y)))
@@ -141,7 +185,8 @@ class Plot(pg.PlotWidget):
             step = 1 + len(x) // MOST_POINTS
             shape = QGraphicsPathItem(
                 pg.arrayToQPath(
-                    np.append(x[::step], x[::step][::-1]).astype(float), np.append(low[::step], high[::step][::-1])
+                    np.append(x[::step], x[::step][::-1]).astype(float),
+                    np.append(low[::step], high[::step][::-1]),
                 )
             )
             shape.setBrush(theme.faded(colour, 0.17))
@@ -149,17 +194,27 @@ class Plot(pg.PlotWidget):
             self.addItem(shape)
             self.series += [(f"{name}, low", x, low), (f"{name}, high", x, high)]
 
-    def bars(self, names: Sequence[str], lengths: Array, colour: str, spread: Array | None = None) -> None:
+    def bars(
+        self, names: Sequence[str], lengths: Array, colour: str, spread: Array | None = None
+    ) -> None:
         """Horizontal, the first on top."""
         places = -np.arange(len(names), dtype=float)
         self.addItem(
-            pg.BarGraphItem(x0=0, y=places, height=0.65, width=lengths, brush=QColor(colour), pen=pg.mkPen(None))
+            pg.BarGraphItem(
+                x0=0, y=places, height=0.65, width=lengths, brush=QColor(colour), pen=pg.mkPen(None)
+            )
         )
         if spread is not None:
-            self.addItem(pg.ErrorBarItem(x=lengths, y=places, width=2 * spread, pen=pg.mkPen(theme.colours.text)))
+            self.addItem(
+                pg.ErrorBarItem(
+                    x=lengths, y=places, width=2 * spread, pen=pg.mkPen(theme.colours.text)
+                )
+            )
         self.name_ticks("left", list(zip(places.tolist(), names, strict=True)))
         self.box.setYRange(-max(len(names), 4) + 0.4, 0.6, padding=0)
-        self.series += [(name, lengths[at : at + 1], places[at : at + 1]) for at, name in enumerate(names)]
+        self.series += [
+            (name, lengths[at : at + 1], places[at : at + 1]) for at, name in enumerate(names)
+        ]
 
     def marker(self, x: float) -> Any:
         line = pg.InfiniteLine(x, pen=pg.mkPen(theme.colours.text, width=1))
@@ -180,10 +235,13 @@ class Plot(pg.PlotWidget):
             return ""
         _, name, x, y = min(found)
         figures = zip(
-            self.titles, (self.rulers["bottom"].show_number(x), self.rulers["left"].show_number(y)), strict=True
+            self.titles,
+            (self.rulers["bottom"].show_number(x), self.rulers["left"].show_number(y)),
+            strict=True,
         )
         return "\n".join(
-            [name] * (name not in self.titles) + [f"{title}: {figure}" for title, figure in figures if title]
+            [name] * (name not in self.titles)
+            + [f"{title}: {figure}" for title, figure in figures if title]
         )
 
     def at(self, position: Any) -> tuple[float, float]:

@@ -20,7 +20,9 @@ from workbench.ui.panels.panel import Panel
 from workbench.ui.views.plot import Plot, Series
 
 DOT_ROWS, HEAVIEST_ROWS, RINGED_ROWS = 10_000, 600, 3_000
-SMOOTH_ROWS = 2_500  # past this many dots, the small ones are drawn unsmoothed, several times faster
+SMOOTH_ROWS = (
+    2_500  # past this many dots, the small ones are drawn unsmoothed, several times faster
+)
 DENSITY_CELLS = 160
 MOST_KEYS = 8
 CLICK_PIXELS = 12
@@ -41,7 +43,13 @@ class Cloud:
 
     @classmethod
     def of(
-        cls, across: Axis, up: Axis, rows: Array, group: Array, names: Sequence[str], colours: Sequence[str] = ()
+        cls,
+        across: Axis,
+        up: Axis,
+        rows: Array,
+        group: Array,
+        names: Sequence[str],
+        colours: Sequence[str] = (),
     ) -> Cloud:
         ranges = [(float(v.min()), float(np.ptp(v)) or 1.0) for v in (across.values, up.values)]
         cells = None
@@ -53,7 +61,14 @@ class Cloud:
             cells = (x * DENSITY_CELLS + y) * len(names) + group
         colours = colours or [theme.series_colour(at).name() for at in range(len(names))]
         return cls(
-            across, up, rows, group, names, colours, (ranges[0][0], ranges[1][0], ranges[0][1], ranges[1][1]), cells
+            across,
+            up,
+            rows,
+            group,
+            names,
+            colours,
+            (ranges[0][0], ranges[1][0], ranges[0][1], ranges[1][1]),
+            cells,
         )
 
     @classmethod
@@ -80,15 +95,25 @@ class Cloud:
                 DENSITY_CELLS, DENSITY_CELLS, -1
             )
             total = mass.sum(axis=2, keepdims=True)
-            mixed = mass @ np.array([theme.rgb(colour) for colour in self.colours]) / np.maximum(total, 1e-300)
+            mixed = (
+                mass
+                @ np.array([theme.rgb(colour) for colour in self.colours])
+                / np.maximum(total, 1e-300)
+            )
             picture = np.concatenate(
                 [mixed, (total > 0) * (70 + 185 * np.log1p(total) / np.log1p(total.max()))], axis=2
             ).astype(np.uint8)
-            shown = shown[:0] if weight is None else np.argpartition(-weight, HEAVIEST_ROWS)[:HEAVIEST_ROWS]
+            shown = (
+                shown[:0]
+                if weight is None
+                else np.argpartition(-weight, HEAVIEST_ROWS)[:HEAVIEST_ROWS]
+            )
         usual = 6.0 if len(self.rows) < 1_000 else 4.0 if len(self.rows) < SMOOTH_ROWS else 2.5
         sizes = (
             np.clip(
-                usual * np.sqrt(1 if weight is None else weight[shown]) * np.ones(len(shown)), min(usual, 3.6) - 0.1, 26
+                usual * np.sqrt(1 if weight is None else weight[shown]) * np.ones(len(shown)),
+                min(usual, 3.6) - 0.1,
+                26,
             )
             .round()
             .astype(int)
@@ -100,12 +125,15 @@ class Cloud:
             (*divmod(int(kind), len(self.names)), shown[part])
             for kind, part in zip(kinds, np.split(order, starts[1:]), strict=False)
         ]
-        return Look(shown, batches, shown[:0] if marked is None else shown[marked[shown]], picture, weight)
+        return Look(
+            shown, batches, shown[:0] if marked is None else shown[marked[shown]], picture, weight
+        )
 
 
 def target_edges(problem: Problem) -> Array:
     return np.quantile(
-        problem.data.y[:: 1 + len(problem.rows) // 5_000], np.arange(1, len(theme.RAMP)) / len(theme.RAMP)
+        problem.data.y[:: 1 + len(problem.rows) // 5_000],
+        np.arange(1, len(theme.RAMP)) / len(theme.RAMP),
     )
 
 
@@ -151,7 +179,9 @@ class Dots(pg.GraphicsObject):
                 density = painter.device().devicePixelRatioF()
                 steps = np.arange(round(size * density)) / density - size / 2
                 across, up = np.meshgrid(steps, steps)
-                painter.drawPointsNp((x[:, None] + across.ravel()).ravel(), (y[:, None] + up.ravel()).ravel())
+                painter.drawPointsNp(
+                    (x[:, None] + across.ravel()).ravel(), (y[:, None] + up.ravel()).ravel()
+                )
             elif len(items):
                 painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
                 painter.drawPointsNp(*pixels(items))
@@ -183,7 +213,9 @@ class RowPlot(Plot):
     def show_cloud(self, cloud: Cloud, look: Look | None = None) -> None:
         axes = cloud.across, cloud.up
         self.begin(
-            cloud.across.title, cloud.up.title, styles=tuple("date" if axis.is_date else "plain" for axis in axes)
+            cloud.across.title,
+            cloud.up.title,
+            styles=tuple("date" if axis.is_date else "plain" for axis in axes),
         )
         self.name_ticks("bottom", cloud.across.ticks)
         self.name_ticks("left", cloud.up.ticks)
@@ -204,18 +236,24 @@ class RowPlot(Plot):
                     self.key(name, pg.ScatterPlotItem(brush=QColor(colour), pen=None, size=8))
 
     def reset_zoom(self) -> None:
-        self.box.setRange(QRectF(*self.dots.cloud.bounds), padding=0.05) if self.dots else super().reset_zoom()
+        self.box.setRange(
+            QRectF(*self.dots.cloud.bounds), padding=0.05
+        ) if self.dots else super().reset_zoom()
 
     def show_look(self, look: Look) -> None:
         if self.dots:
             self.dots.look = look
             self.dots.update()
             if look.picture is not None:
-                self.density.setImage(look.picture, autoLevels=False, rect=QRectF(*self.dots.cloud.bounds))
+                self.density.setImage(
+                    look.picture, autoLevels=False, rect=QRectF(*self.dots.cloud.bounds)
+                )
 
     def _ring(self) -> None:
         if self.dots:
-            ringed = np.flatnonzero(np.isin(self.dots.cloud.rows, self.panel.selected_rows(), kind="table"))
+            ringed = np.flatnonzero(
+                np.isin(self.dots.cloud.rows, self.panel.selected_rows(), kind="table")
+            )
             self.dots.ringed = ringed[:: 1 + len(ringed) // RINGED_ROWS]
             self.dots.update()
 
@@ -223,7 +261,9 @@ class RowPlot(Plot):
         if not self.dots or not self.dots.look:
             return None
         cloud, shown = self.dots.cloud, self.dots.look.shown
-        shown = shown if len(shown) else np.arange(0, len(cloud.rows), 1 + len(cloud.rows) // 100_000)
+        shown = (
+            shown if len(shown) else np.arange(0, len(cloud.rows), 1 + len(cloud.rows) // 100_000)
+        )
         distances = self.pixel_distances(cloud.across.values[shown], cloud.up.values[shown], x, y)
         return int(shown[distances.argmin()]) if distances.min() < CLICK_PIXELS else None
 
@@ -242,7 +282,9 @@ class RowPlot(Plot):
         if not self.dots:
             return self.series
         cloud = self.dots.cloud
-        parts = [(name or f"band {at + 1}", cloud.group == at) for at, name in enumerate(cloud.names)]
+        parts = [
+            (name or f"band {at + 1}", cloud.group == at) for at, name in enumerate(cloud.names)
+        ]
         return [(name, cloud.across.values[part], cloud.up.values[part]) for name, part in parts]
 
     def wheelEvent(self, event: QWheelEvent) -> None:

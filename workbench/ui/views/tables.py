@@ -6,9 +6,25 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QItemSelectionModel, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QRectF,
+    Qt,
+    QTimer,
+    Signal,
+)
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QStyledItemDelegate, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QHeaderView,
+    QStyledItemDelegate,
+    QTableView,
+    QWidget,
+)
 
 from workbench.data.table import Column, Table
 from workbench.model.insight.row_order import alphabetical_ranks, sorted_positions
@@ -22,7 +38,9 @@ Role = Qt.ItemDataRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 ROW_HEIGHT = 24
-REPAINT_MS = 100  # text that changes faster cannot be read, and painting it would slow the plots beside it
+REPAINT_MS = (
+    100  # text that changes faster cannot be read, and painting it would slow the plots beside it
+)
 MEASURED_COLUMNS, MEASURED_ROWS, WIDEST = 60, 30, 260
 
 
@@ -45,7 +63,10 @@ class Field(NamedTuple):
 
 def text_fields(titles: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1) -> list[Field]:
     """For a small table of ready texts, whose first `left` columns are words."""
-    return [Field(title, lambda item, at=at: rows[item][at], right=at >= left) for at, title in enumerate(titles)]  # type: ignore[misc]
+    return [
+        Field(title, lambda item, at=at: rows[item][at], right=at >= left)
+        for at, title in enumerate(titles)
+    ]  # type: ignore[misc]
 
 
 def cell_fields(table: Table, rows: Array | None = None, without: str = "") -> list[Field]:
@@ -59,7 +80,10 @@ def cell_fields(table: Table, rows: Array | None = None, without: str = "") -> l
             return np.append(alphabetical_ranks(column.levels), np.nan)[values]
 
         return Field(
-            column.name, lambda item: column.text(item if rows is None else rows[item]), key, column.type == "number"
+            column.name,
+            lambda item: column.text(item if rows is None else rows[item]),
+            key,
+            column.type == "number",
         )
 
     return [field(column) for column in table.columns if column.name != without]
@@ -69,7 +93,14 @@ def edit_fields(edits: RowEdits, rows: Array) -> list[Field]:
     """A column that marks corrected and excluded rows, if there are any."""
     if not edits:
         return []
-    return [Field("Changed", lambda item: edits.note(rows[item]), key=lambda: edits.touched(rows), width=110)]
+    return [
+        Field(
+            "Changed",
+            lambda item: edits.note(rows[item]),
+            key=lambda: edits.touched(rows),
+            width=110,
+        )
+    ]
 
 
 class FieldModel(QAbstractTableModel):
@@ -93,7 +124,9 @@ class FieldModel(QAbstractTableModel):
         if role == Role.DisplayRole and at == self.sorted_by[0]:
             return f"{field.title} {'▾' if self.sorted_by[1] else '▴'}"
         if role == Role.TextAlignmentRole:
-            return RIGHT if field.right else Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+            return (
+                RIGHT if field.right else Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+            )
         return (
             field.title
             if role == Role.DisplayRole
@@ -107,14 +140,18 @@ class FieldModel(QAbstractTableModel):
             return None
         field, item = self.fields[index.column()], int(self.order[index.row()])
         if role == Role.CheckStateRole:
-            return field.checked and (Qt.CheckState.Checked if field.checked(item) else Qt.CheckState.Unchecked)
+            return field.checked and (
+                Qt.CheckState.Checked if field.checked(item) else Qt.CheckState.Unchecked
+            )
         return tip(field.text(item)[:1000]) if role == Role.ToolTipRole else field.text(item)
 
     def flags(self, index: Any) -> Qt.ItemFlag:
         field = self.fields[index.column()]
         if not field.edit:
             return SELECTABLE
-        return SELECTABLE | (Qt.ItemFlag.ItemIsUserCheckable if field.checked else Qt.ItemFlag.ItemIsEditable)
+        return SELECTABLE | (
+            Qt.ItemFlag.ItemIsUserCheckable if field.checked else Qt.ItemFlag.ItemIsEditable
+        )
 
     def setData(self, index: Any, value: Any, _role: int = Role.EditRole) -> bool:
         field, item = self.fields[index.column()], int(self.order[index.row()])
@@ -129,7 +166,11 @@ class FieldPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: Any, index: Any) -> None:
         view: Any = self.parent()
         model: FieldModel = view.items
-        field, item, colours = model.fields[index.column()], int(model.order[index.row()]), theme.colours
+        field, item, colours = (
+            model.fields[index.column()],
+            int(model.order[index.row()]),
+            theme.colours,
+        )
         if field.checked:
             super().paint(painter, option, index)
             return
@@ -140,14 +181,22 @@ class FieldPainter(QStyledItemDelegate):
         if fill := (field.fill and field.fill(item)) or (QColor(colours.tint) if chosen else None):
             painter.fillRect(rect, fill)
         if view.hasFocus() and index == view.currentIndex():
-            painter.fillRect(rect.left(), rect.bottom() - 1, rect.width(), 2, QColor(colours.accent))
+            painter.fillRect(
+                rect.left(), rect.bottom() - 1, rect.width(), 2, QColor(colours.accent)
+            )
         if field.bars and (bars := field.bars(item)) is not None:
             self._bars(painter, QRectF(rect).adjusted(6, 4, -6, -4), bars)
         painter.setPen(QColor((field.colour and field.colour(item)) or colours.text))
         text = option.fontMetrics.elidedText(
-            field.text(item)[:200].replace("\n", " "), Qt.TextElideMode.ElideRight, rect.width() - 10
+            field.text(item)[:200].replace("\n", " "),
+            Qt.TextElideMode.ElideRight,
+            rect.width() - 10,
         )
-        painter.drawText(rect.adjusted(6, 0, -6, 0), RIGHT if field.right else Qt.AlignmentFlag.AlignVCenter, text)
+        painter.drawText(
+            rect.adjusted(6, 0, -6, 0),
+            RIGHT if field.right else Qt.AlignmentFlag.AlignVCenter,
+            text,
+        )
 
     def createEditor(self, parent: QWidget, option: Any, index: Any) -> QWidget:
         model: FieldModel = index.model()
@@ -168,7 +217,8 @@ class FieldPainter(QStyledItemDelegate):
         if np.ndim(bars) == 0:
             length = max(1.0, (area.width() - 44) * min(1.0, bars))
             painter.fillRect(
-                QRectF(area.left(), area.top() + 3, length, area.height() - 6), QColor(theme.GROUP_COLOURS["Boosting"])
+                QRectF(area.left(), area.top() + 3, length, area.height() - 6),
+                QColor(theme.GROUP_COLOURS["Boosting"]),
             )
             return
         width = area.width() / max(len(bars), 6)
@@ -211,7 +261,9 @@ class FieldView(QTableView):
     def show_items(self, fields: Sequence[Field], order: Array | int) -> None:
         model, order = self.items, np.arange(order) if isinstance(order, int) else order
         same_columns = [field.title for field in fields] == [field.title for field in model.fields]
-        if same_columns and len(order) == len(model.order):  # keeps the scroll position and the cursor
+        if same_columns and len(order) == len(
+            model.order
+        ):  # keeps the scroll position and the cursor
             model.fields, model.order = fields, order
             self._repaint()
         else:
@@ -256,7 +308,9 @@ class FieldView(QTableView):
         ]
         if self.stretch is not None and widths:
             spare = self.viewport().width() - sum(widths)
-            if (shared := (spare - WIDEST) // len(widths)) > 0:  # figures stay near the names that they belong to
+            if (
+                shared := (spare - WIDEST) // len(widths)
+            ) > 0:  # figures stay near the names that they belong to
                 widths, spare = [width + shared for width in widths], spare - shared * len(widths)
             widths[self.stretch] = max(min(140, widths[self.stretch]), widths[self.stretch] + spare)
         for at, width in enumerate(widths):
@@ -321,14 +375,19 @@ class RowsView(FieldView):
         else:
             self.items.sorted_by = self.default_sort
 
-    def selectionCommand(self, index: Any, event: QEvent | None = None) -> QItemSelectionModel.SelectionFlag:
+    def selectionCommand(
+        self, index: Any, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
         """Ctrl+Shift+End and Home select up to there, as in a spreadsheet. Qt would only move the cursor."""
         if (
             isinstance(event, QKeyEvent)
             and event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End)
             and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         ):
-            return QItemSelectionModel.SelectionFlag.SelectCurrent | QItemSelectionModel.SelectionFlag.Rows
+            return (
+                QItemSelectionModel.SelectionFlag.SelectCurrent
+                | QItemSelectionModel.SelectionFlag.Rows
+            )
         return super().selectionCommand(index, event)
 
     def selectionChanged(self, _selected: QItemSelection, _deselected: QItemSelection) -> None:
@@ -350,7 +409,10 @@ class RowsView(FieldView):
 
     def _share(self) -> None:
         ranges = self.selectionModel().selection()
-        spans = [self.items.order[ranges.at(at).top() : ranges.at(at).bottom() + 1] for at in range(ranges.count())]
+        spans = [
+            self.items.order[ranges.at(at).top() : ranges.at(at).bottom() + 1]
+            for at in range(ranges.count())
+        ]
         if not self._picking:
             self._picking = True
             self.panel.select_rows(self.rows[np.concatenate(spans)] if spans else np.arange(0))

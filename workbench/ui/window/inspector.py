@@ -38,11 +38,15 @@ class Inspector(QFrame):
         self.editors: dict[str, QWidget] = {}
         self.updaters: list[Callable[[Block], None]] = []
         self.title, self.area = ElidedLabel("", "heading"), scrolling()
-        self.reset = button("Reset", self._reset, "link", "Put this block's settings back to their defaults")
+        self.reset = button(
+            "Reset", self._reset, "link", "Put this block's settings back to their defaults"
+        )
         self.help = label("", "help", wrap=True)
         self.help.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.help.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + 8)
-        self.setLayout(column(row((self.title, 1), self.reset), (self.area, 1), self.help, margin=10))
+        self.setLayout(
+            column(row((self.title, 1), self.reset), (self.area, 1), self.help, margin=10)
+        )
         self.setMinimumWidth(265)
         for signal in (session.edited, session.block_selected, session.problem_changed):
             signal.connect(self.refresh)
@@ -50,7 +54,9 @@ class Inspector(QFrame):
 
     def _reset(self) -> None:
         if block := self.session.block:
-            self.session.edit_block("Reset settings", block.uid, lambda block: replace(block, params={}))
+            self.session.edit_block(
+                "Reset settings", block.uid, lambda block: replace(block, params={})
+            )
 
     def _toggle_advanced(self) -> None:
         self.advanced = not self.advanced
@@ -68,9 +74,18 @@ class Inspector(QFrame):
             if block and block.params.get("weights") == "manual"
             else None
         )
-        shape = block and (block.uid, session.task, list(block.settings(session.task)), self.advanced, classes, weights)
+        shape = block and (
+            block.uid,
+            session.task,
+            list(block.settings(session.task)),
+            self.advanced,
+            classes,
+            weights,
+        )
         if shape != self.shape or self.area.widget() is None:
-            focused = next((name for name, editor in self.editors.items() if editor.hasFocus()), None)
+            focused = next(
+                (name for name, editor in self.editors.items() if editor.hasFocus()), None
+            )
             self.shape = shape
             self._build(block, classes)
             if focused in self.editors:
@@ -79,11 +94,17 @@ class Inspector(QFrame):
             update(block)  # type: ignore[arg-type]
 
     def _build(self, block: Block | None, classes: list[str]) -> None:
-        form = QFormLayout(verticalSpacing=5, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form = QFormLayout(
+            verticalSpacing=5, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow
+        )
         form.setContentsMargins(0, 0, 2, 0)
         self.editors, self.updaters = {}, []
-        self.help.setText(block.spec.help if block else "Select a block in the design to change its settings.")
-        params = [block.spec.param(name) for name in block.settings(self.session.task)] if block else []
+        self.help.setText(
+            block.spec.help if block else "Select a block in the design to change its settings."
+        )
+        params = (
+            [block.spec.param(name) for name in block.settings(self.session.task)] if block else []
+        )
         for param in sorted(params, key=lambda param: param.advanced):
             if param.advanced and "advanced" not in self.editors:
                 self.editors["advanced"] = button(
@@ -106,7 +127,10 @@ class Inspector(QFrame):
         def change(value: Any) -> None:
             gesture = (uid, param.name) if param.kind in ("int", "float") else None
             session.edit_block(
-                f"Change {param.title.lower()}", uid, lambda b: b.with_params(**{param.name: value}), gesture
+                f"Change {param.title.lower()}",
+                uid,
+                lambda b: b.with_params(**{param.name: value}),
+                gesture,
             )
             if param.name == "rule":
                 self.help.setText(f"{RULES[value].title}: {RULES[value].help}")
@@ -115,7 +139,9 @@ class Inspector(QFrame):
             return block.settings(session.task)[param.name]
 
         if param.kind in ("int", "float"):
-            box = NumberBox(param.title, param.low, param.high, change, param.kind == "int", param.none)
+            box = NumberBox(
+                param.title, param.low, param.high, change, param.kind == "int", param.none
+            )
             self.updaters.append(lambda block: box.show_value(value_in(block)))
             return box
         if param.kind == "bool":
@@ -131,7 +157,9 @@ class Inspector(QFrame):
         def update(block: Block) -> None:
             value = value_in(block)
             values = (
-                offered if any(value == each and type(value) is type(each) for each in offered) else [*offered, value]
+                offered
+                if any(value == each and type(value) is type(each) for each in offered)
+                else [*offered, value]
             )
             choice.offer(((each, block.show_setting(param.name, each)) for each in values), value)
 
@@ -144,11 +172,15 @@ class Inspector(QFrame):
         def reshape(wanted: bool) -> None:
             def each(member: Block) -> Block:
                 return replace(
-                    member, weight=(sum(member.weight) / len(member.weight),) * (len(classes) if wanted else 1)
+                    member,
+                    weight=(sum(member.weight) / len(member.weight),)
+                    * (len(classes) if wanted else 1),
                 )
 
             self.session.edit_block(
-                "Change weights", vote.uid, lambda block: replace(block, members=tuple(map(each, block.members)))
+                "Change weights",
+                vote.uid,
+                lambda block: replace(block, members=tuple(map(each, block.members))),
             )
 
         if classes:
@@ -160,7 +192,10 @@ class Inspector(QFrame):
             if by_class:
                 form.addRow(ElidedLabel(title, "heading"))
             for at, name in enumerate(classes[: len(member.weight)] if by_class else [title]):
-                form.addRow(ElidedLabel(name), self._weight_box(vote.uid, position, at, f"Weight of {title}, {name}"))
+                form.addRow(
+                    ElidedLabel(name),
+                    self._weight_box(vote.uid, position, at, f"Weight of {title}, {name}"),
+                )
 
     def _weight_box(self, uid: str, position: int, at: int, name: str) -> NumberBox:
         def change(value: float) -> None:

@@ -37,9 +37,15 @@ class MainWindow(QMainWindow):
         self.storage = Storage(self.session, self.trainer)
         settings, self._may_close = self.storage.settings, False
         theme.apply_theme(str(settings.value("theme", "system")))
-        self.opening, self.export_dialogs = Opening(self, self.storage), ExportDialogs(self, self.trainer)
+        self.opening, self.export_dialogs = (
+            Opening(self, self.storage),
+            ExportDialogs(self, self.trainer),
+        )
         self.block_palette, self.inspector = Palette(self.session), Inspector(self.session)
-        self.designer, self.tabs = Designer(self.trainer, lambda: budget(settings)), Tabs(self.trainer)
+        self.designer, self.tabs = (
+            Designer(self.trainer, lambda: budget(settings)),
+            Tabs(self.trainer),
+        )
         self.welcome, self.status = Welcome(self.opening), StatusBar(self.trainer)
         self._arrange()
         self.menus = Menus(self)
@@ -66,17 +72,24 @@ class MainWindow(QMainWindow):
 
     def _arrange(self) -> None:
         self.dock = QDockWidget(
-            "Models", self, allowedAreas=Qt.DockWidgetArea.LeftDockWidgetArea | Qt.DockWidgetArea.RightDockWidgetArea
+            "Models",
+            self,
+            allowedAreas=Qt.DockWidgetArea.LeftDockWidgetArea
+            | Qt.DockWidgetArea.RightDockWidgetArea,
         )
         self.dock.setObjectName("palette")
         self.dock.setFeatures(
-            QDockWidget.DockWidgetFeature.DockWidgetMovable | QDockWidget.DockWidgetFeature.DockWidgetClosable
+            QDockWidget.DockWidgetFeature.DockWidgetMovable
+            | QDockWidget.DockWidgetFeature.DockWidgetClosable
         )
         self.dock.setWidget(boxed(column(self.block_palette)))
         self.dock.widget().setContentsMargins(6, 0, 0, 0)
         self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.dock)
         self.resizeDocks([self.dock], [206], Qt.Orientation.Horizontal)
-        self.across, self.down = QSplitter(childrenCollapsible=False), QSplitter(Qt.Orientation.Vertical)
+        self.across, self.down = (
+            QSplitter(childrenCollapsible=False),
+            QSplitter(Qt.Orientation.Vertical),
+        )
         self.across.addWidget(self.designer)
         self.across.addWidget(self.inspector)
         self.across.setStretchFactor(0, 1)
@@ -109,11 +122,17 @@ class MainWindow(QMainWindow):
 
     def _follow_document(self) -> None:
         document, path = self.session.document, self.storage.path
-        self.pages.setCurrentWidget(self.down if document.table or document.design.root else self.welcome)
+        self.pages.setCurrentWidget(
+            self.down if document.table or document.design.root else self.welcome
+        )
         name = path.name if path else document.table.name if document.table else ""
         unsaved = self.storage.unsaved
-        mark = "[*] (unsaved changes)" if unsaved else "[*]"  # Qt's own is one small star, or a dot on macOS
-        self.setWindowTitle(f"{name}{mark} – Ensemble Workbench" if name else f"Ensemble Workbench{mark}")
+        mark = (
+            "[*] (unsaved changes)" if unsaved else "[*]"
+        )  # Qt's own is one small star, or a dot on macOS
+        self.setWindowTitle(
+            f"{name}{mark} – Ensemble Workbench" if name else f"Ensemble Workbench{mark}"
+        )
         self.setWindowModified(unsaved)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

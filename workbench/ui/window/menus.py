@@ -42,17 +42,28 @@ class Menus(QObject):
             lambda: Help(window),
             Key.HelpContents,
         )
-        for signal in (self.session.edited, self.session.jobs.changed, self.trainer.ran, self.trainer.began):
+        for signal in (
+            self.session.edited,
+            self.session.jobs.changed,
+            self.trainer.ran,
+            self.trainer.began,
+        ):
             signal.connect(self.refresh)
         self.refresh()
 
-    def _add(self, menu: QMenu, name: str, text: str, act: Callable[[], object], keys: Key | str = "") -> None:
+    def _add(
+        self, menu: QMenu, name: str, text: str, act: Callable[[], object], keys: Key | str = ""
+    ) -> None:
         action = self.actions[name] = menu.addAction(text)
         action.triggered.connect(lambda: act())
         action.setShortcut(QKeySequence(keys))
 
     def _file(self, menu: QMenu) -> None:
-        opening, export_dialogs, add = self.window.opening, self.window.export_dialogs, partial(self._add, menu)
+        opening, export_dialogs, add = (
+            self.window.opening,
+            self.window.export_dialogs,
+            partial(self._add, menu),
+        )
         add("open", "&Open data…", opening.open_data, Key.Open)
         samples = menu.addMenu("Open a sa&mple")
         for name, sample in SAMPLES.items():
@@ -77,12 +88,17 @@ class Menus(QObject):
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in self.window.storage.recent():
-            self.recent.addAction(menu_text(str(path)), partial(self.window.opening.open_path, path))
+            self.recent.addAction(
+                menu_text(str(path)), partial(self.window.opening.open_path, path)
+            )
         self.recent.setEnabled(not self.recent.isEmpty())
 
     def _edit(self, menu: QMenu) -> None:
         stack, add = self.session.undo_stack, partial(self._add, menu)
-        self.actions |= {"undo": stack.createUndoAction(self, "&Undo"), "redo": stack.createRedoAction(self, "&Redo")}
+        self.actions |= {
+            "undo": stack.createUndoAction(self, "&Undo"),
+            "redo": stack.createRedoAction(self, "&Redo"),
+        }
         for name, keys in (("undo", Key.Undo), ("redo", Key.Redo)):
             self.actions[name].setShortcuts(keys)
             menu.addAction(self.actions[name])
@@ -98,13 +114,19 @@ class Menus(QObject):
         add(
             "preferences",
             "Pre&ferences…",
-            lambda: Preferences(self.window, self.window.storage.settings).finished.connect(self.window.apply_settings),
+            lambda: Preferences(self.window, self.window.storage.settings).finished.connect(
+                self.window.apply_settings
+            ),
             "Ctrl+,",
         )
 
     def _paste(self) -> None:
         text = QGuiApplication.clipboard().text()
-        (self.window.designer.commands.paste if text.lstrip().startswith("{") else self.window.opening.paste)(text)
+        (
+            self.window.designer.commands.paste
+            if text.lstrip().startswith("{")
+            else self.window.opening.paste
+        )(text)
 
     def _design(self, menu: QMenu) -> None:
         designer, opening = self.window.designer, self.window.opening

@@ -58,9 +58,15 @@ class Palette(QFrame):
 
     def fill(self) -> None:
         wanted, task, group = self.search.text().casefold().strip(), self.session.task, ""
-        named = [s for s in CATALOGUE.values() if wanted in f"{s.name_for(task)} {s.id} {s.group}".casefold()]
+        named = [
+            s
+            for s in CATALOGUE.values()
+            if wanted in f"{s.name_for(task)} {s.id} {s.group}".casefold()
+        ]
         self.list.clear()
-        for spec in named or [spec for spec in CATALOGUE.values() if wanted in spec.help.casefold()]:
+        for spec in named or [
+            spec for spec in CATALOGUE.values() if wanted in spec.help.casefold()
+        ]:
             if spec.group != group:
                 group, heading = spec.group, QListWidgetItem(spec.group.upper(), self.list)
                 font = self.font()
@@ -75,8 +81,12 @@ class Palette(QFrame):
             item.setSizeHint(QSize(0, 25))
             if self._obstacle(spec):
                 item.setForeground(QColor(theme.colours.faint))
-                item.setIcon(theme.block_icon(spec).pixmap(QSize(48, 48), mode=item.icon().Mode.Disabled))
-            if wanted and (self.list.currentItem() is None or spec.name_for(task).casefold().startswith(wanted)):
+                item.setIcon(
+                    theme.block_icon(spec).pixmap(QSize(48, 48), mode=item.icon().Mode.Disabled)
+                )
+            if wanted and (
+                self.list.currentItem() is None or spec.name_for(task).casefold().startswith(wanted)
+            ):
                 self.list.setCurrentItem(item)
 
     def _explain(self, item: QListWidgetItem | None) -> None:

@@ -48,10 +48,17 @@ class Toolbar(QToolBar):
             "report": "Report…",
         }
         self.buttons = {
-            name: self._mirror(text, actions[name], "primary" * (name == "train")) for name, text in texts.items()
+            name: self._mirror(text, actions[name], "primary" * (name == "train"))
+            for name, text in texts.items()
         }
         opening, *others = self.buttons.values()
-        asked = label("Predict", "muted"), self.target, self.task, label("Check by", "muted"), self.check
+        asked = (
+            label("Predict", "muted"),
+            self.target,
+            self.task,
+            label("Check by", "muted"),
+            self.check,
+        )
         self.addWidget(boxed(row(opening, self.name, (self.facts, 1), *asked, *others, spacing=6)))
         session.edited.connect(self.refresh)
         session.problem_changed.connect(self.refresh)
@@ -65,31 +72,45 @@ class Toolbar(QToolBar):
             f"{action.toolTip()} ({action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)})",
         )
         made.setAccessibleName(action.toolTip())
-        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the focus where the user was working
+        made.setFocusPolicy(
+            Qt.FocusPolicy.TabFocus
+        )  # a click leaves the focus where the user was working
         made.setEnabled(action.isEnabled())
         action.enabledChanged.connect(made.setEnabled)
         return made
 
     def _retarget(self, name: str) -> None:
         if name != self.session.document.setup.target:
-            self.session.edit_setup("Change the target", target=name, task=None, positive=None, corrections=())
+            self.session.edit_setup(
+                "Change the target", target=name, task=None, positive=None, corrections=()
+            )
 
     def _recheck(self, way: int | str) -> None:
         if way in QUICK_CHECKS:
-            self.session.edit_setup("Change how scores are checked", folds=way, group=None, time=None)
+            self.session.edit_setup(
+                "Change how scores are checked", folds=way, group=None, time=None
+            )
         elif way in OTHER_CHECKS:
             CheckBy(self.window(), self.session, None if way == "more" else str(way))
         self.refresh()
 
     def refresh(self) -> None:
-        table, setup, problem = self.session.document.table, self.session.document.setup, self.session.problem
+        table, setup, problem = (
+            self.session.document.table,
+            self.session.document.setup,
+            self.session.problem,
+        )
         for control in (self.target, self.task, self.check):
             control.setEnabled(table is not None)
         self.name.setText(table.name if table else "")
         self.facts.setText("")
         self.target.offer(((name, name) for name in (table.by_name if table else ())), setup.target)
-        classes = f"{problem.data.n_classes} classes" if problem and problem.data.n_classes else "classes"
-        self.task.offer([(CLASSES, classes), (NUMBERS, "a number")], setup.task or self.session.task)
+        classes = (
+            f"{problem.data.n_classes} classes" if problem and problem.data.n_classes else "classes"
+        )
+        self.task.offer(
+            [(CLASSES, classes), (NUMBERS, "a number")], setup.task or self.session.task
+        )
         own = (
             f"{'groups' if setup.group else 'time'}: {setup.group or setup.time}"
             if setup.group or setup.time
@@ -98,7 +119,9 @@ class Toolbar(QToolBar):
             else f"{setup.folds} folds"
         )
         self.check.offer(
-            [*[("own", own)] * bool(own), *QUICK_CHECKS.items(), *OTHER_CHECKS.items()], "own", setup.folds
+            [*[("own", own)] * bool(own), *QUICK_CHECKS.items(), *OTHER_CHECKS.items()],
+            "own",
+            setup.folds,
         )
         if table:
             notices = len(table.notices) + len(problem.notices if problem else ())

@@ -24,18 +24,27 @@ class Welcome(QFrame):
             tile.setAccessibleName(f"Sample: {sample.title}. {sample.idea}")
             tile.setLayout(
                 column(
-                    label(sample.title, "heading"), label(sample.idea, "muted", wrap=True), None, margin=12, spacing=4
+                    label(sample.title, "heading"),
+                    label(sample.idea, "muted", wrap=True),
+                    None,
+                    margin=12,
+                    spacing=4,
                 )
             )
             tile.setStyleSheet("#tile { min-height: 66px; }")
             grid.addWidget(tile, at // 2, at % 2)
         self.recent_title = label("Recent", "heading")
-        self.recent = [button("", partial(self._open_recent, at), "link") for at in range(RECENT_SHOWN)]
+        self.recent = [
+            button("", partial(self._open_recent, at), "link") for at in range(RECENT_SHOWN)
+        ]
         self.open = button("Open data…", opening.open_data, "primary")
         content = boxed(
             column(
                 label("Ensemble Workbench", "title"),
-                label("Open a table, drag models into an ensemble, and see honestly how well it predicts.", "muted"),
+                label(
+                    "Open a table, drag models into an ensemble, and see honestly how well it predicts.",
+                    "muted",
+                ),
                 row(
                     self.open,
                     button("Open a project…", opening.open_project),

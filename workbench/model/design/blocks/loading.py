@@ -40,6 +40,8 @@ def _cannot_load(spec: BlockSpec, error: Exception) -> str:
     if sys.platform in OPENMP:
         library, remedy = OPENMP[sys.platform]
         if library in str(error):
-            return f"{spec.name} could not load the OpenMP library that it needs. {remedy} {otherwise}"
+            return (
+                f"{spec.name} could not load the OpenMP library that it needs. {remedy} {otherwise}"
+            )
     reason = " ".join(str(error).split())[:LONGEST_REASON] or type(error).__name__
     return f"{spec.name} is installed but could not be loaded ({reason}). Reinstall it {otherwise}"

@@ -25,7 +25,10 @@ class Size(NamedTuple):
 
 def is_number(value: Any) -> bool:
     return (
-        isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300 and not math.isnan(value)
+        isinstance(value, int | float)
+        and not isinstance(value, bool)
+        and abs(value) < 1e300
+        and not math.isnan(value)
     )
 
 
@@ -40,10 +43,14 @@ class Param:
     high: float = 0
     choices: Mapping[Any, str] = field(default_factory=dict)
     none: str = ""  # what None means, if it is allowed
-    also: Callable[[Any], bool] | None = None  # accepts values beyond `choices`, which design files may use
+    also: Callable[[Any], bool] | None = (
+        None  # accepts values beyond `choices`, which design files may use
+    )
     for_numbers: Any = SAME  # the default when the target is a number
     tasks: tuple[str, ...] = BOTH
-    when: tuple[str, tuple[Any, ...]] | None = None  # matters only while another parameter has one of these values
+    when: tuple[str, tuple[Any, ...]] | None = (
+        None  # matters only while another parameter has one of these values
+    )
     search: tuple[Any, ...] = ()  # what tuning draws from: (low, high) for a number, or the choices
     advanced: bool = False
     refit: bool = True  # False if a change only recombines cached predictions
@@ -51,7 +58,9 @@ class Param:
     also_text: str = ""  # what `also` accepts, for the message that refuses a value
 
     def default_for(self, task: str) -> Any:
-        return self.for_numbers if task == NUMBERS and self.for_numbers is not SAME else self.default
+        return (
+            self.for_numbers if task == NUMBERS and self.for_numbers is not SAME else self.default
+        )
 
     def allowed(self) -> str:
         kinds = {"int": "a whole number", "float": "a number"}
@@ -59,9 +68,12 @@ class Param:
             text = f"{kinds[self.kind]} from {self.low:,.10g} to {self.high:,.10g}"
         else:
             named = ", ".join(
-                "null" if c is None else str(list(c) if isinstance(c, tuple) else c) for c in self.choices
+                "null" if c is None else str(list(c) if isinstance(c, tuple) else c)
+                for c in self.choices
             )
-            text = {"bool": "true or false", "label": "one of the target's classes"}.get(self.kind, f"one of {named}")
+            text = {"bool": "true or false", "label": "one of the target's classes"}.get(
+                self.kind, f"one of {named}"
+            )
         return f"{text}, or null ({self.none.lower()})" if self.none else text
 
     def accept(self, value: Any) -> Any:
@@ -150,7 +162,9 @@ class BlockSpec:
 
     def settings(self, given: Mapping[str, Any], task: str) -> dict[str, Any]:
         """The value of every parameter that matters for this task and these other values."""
-        values = {p.name: given.get(p.name, p.default_for(task)) for p in self.params if task in p.tasks}
+        values = {
+            p.name: given.get(p.name, p.default_for(task)) for p in self.params if task in p.tasks
+        }
         return {
             p.name: values[p.name]
             for p in self.params

@@ -36,9 +36,17 @@ def _experts_cloud(run: Run) -> tuple[Cloud, Look]:
     problem = run.problem
     across, up = axes_for(problem.data, *telling_columns(problem.data))
     if problem.data.X.shape[1] == 1:
-        up = Axis(problem.setup.target, problem.data.y.astype(float), list(enumerate(problem.class_names)) or None)
+        up = Axis(
+            problem.setup.target,
+            problem.data.y.astype(float),
+            list(enumerate(problem.class_names)) or None,
+        )
     cloud = Cloud.of(
-        across, up, problem.rows, ruling_experts(run), [run.titles[m.uid] for m in run.root.active_members]
+        across,
+        up,
+        problem.rows,
+        ruling_experts(run),
+        [run.titles[m.uid] for m in run.root.active_members],
     )
     return cloud, cloud.look()
 
@@ -48,23 +56,43 @@ class DecisionView:
         self.panel, self.session, self.plot = panel, panel.session, RowPlot("Decision", panel)
         self.view = Choice("What to show", panel.invalidate, "heading")
         self.slider = slider(
-            "Decision threshold", 100, lambda at: self._decide("threshold", threshold=at / 100, tuned=False)
+            "Decision threshold",
+            100,
+            lambda at: self._decide("threshold", threshold=at / 100, tuned=False),
         )
         self.figure, self.outcome = label(), ElidedLabel()
         self.clear = button(
-            "Clear", lambda: self._decide(None, threshold=None, tuned=False), "link", "Let the design's own rule decide"
+            "Clear",
+            lambda: self._decide(None, threshold=None, tuned=False),
+            "link",
+            "Let the design's own rule decide",
         )
-        self.miss = NumberBox("Cost of a miss", 0.001, 1e9, lambda cost: self._decide("miss", miss_cost=cost))
+        self.miss = NumberBox(
+            "Cost of a miss", 0.001, 1e9, lambda cost: self._decide("miss", miss_cost=cost)
+        )
         self.alarm = NumberBox(
-            "Cost of a false alarm", 0.001, 1e9, lambda cost: self._decide("alarm", false_alarm_cost=cost)
+            "Cost of a false alarm",
+            0.001,
+            1e9,
+            lambda cost: self._decide("alarm", false_alarm_cost=cost),
         )
         self.tuned = QCheckBox("Learn the cheapest threshold")
         self.tuned.clicked.connect(lambda on: self._decide(None, tuned=on))
         costs = row(
-            label("A miss costs", "muted"), (self.miss, 1), label("a false alarm", "muted"), (self.alarm, 1), spacing=5
+            label("A miss costs", "muted"),
+            (self.miss, 1),
+            label("a false alarm", "muted"),
+            (self.alarm, 1),
+            spacing=5,
         )
         self.controls = boxed(
-            column(row((self.slider, 1), self.figure, self.clear), self.outcome, costs, self.tuned, spacing=2)
+            column(
+                row((self.slider, 1), self.figure, self.clear),
+                self.outcome,
+                costs,
+                self.tuned,
+                spacing=2,
+            )
         )
         self.widget = section(self.view, (self.plot, 1), self.controls)
 
@@ -72,7 +100,9 @@ class DecisionView:
         design = self.session.design
         if design.root:
             self.session.edit_design(
-                "Change the threshold", replace(design, decision=replace(design.decision, **changes)), gesture
+                "Change the threshold",
+                replace(design, decision=replace(design.decision, **changes)),
+                gesture,
             )
 
     def follow(self, run: Run) -> bool:
@@ -80,7 +110,9 @@ class DecisionView:
         panel, data = self.panel, run.problem.data
         views = [("experts", "Which expert rules where")] * (run.root.kind == "experts")
         views += [("threshold", "Decision threshold")] * (data.n_classes == 2)
-        views += [("coverage", "Coverage against accuracy")] * bool(data.n_classes and len(run.members) > 1)
+        views += [("coverage", "Coverage against accuracy")] * bool(
+            data.n_classes and len(run.members) > 1
+        )
         self.view.offer(views)
         self.widget.setVisible(bool(views))
         self.controls.setVisible(self.view.value == "threshold")
@@ -89,14 +121,20 @@ class DecisionView:
         if views and panel.changed("decision", run, self.view.value):
             if panel.changed("decision view", self.view.value, run.problem):
                 self.session.jobs.cancel("CombinePanel.decision")
-            positive, answers = run.problem.positive, [run.results[member.uid].answer for member in run.members]
+            positive, answers = (
+                run.problem.positive,
+                [run.results[member.uid].answer for member in run.members],
+            )
             work, show = {
                 "experts": (lambda: _experts_cloud(run), self._show_experts),
                 "threshold": (
                     lambda: sweep(run.result.answer.values[:, positive], run.y == positive),
                     partial(self._show_sweep, run),
                 ),
-                "coverage": (lambda: coverage_curve(answers, run.y), partial(self._show_coverage, len(answers))),
+                "coverage": (
+                    lambda: coverage_curve(answers, run.y),
+                    partial(self._show_coverage, len(answers)),
+                ),
             }[self.view.value]
             panel.compute("decision", work, show, patient=True)  # type: ignore[arg-type]
         return bool(views)
@@ -123,10 +161,16 @@ class DecisionView:
         cost = found.misses * decision.miss_cost + found.false_alarms * decision.false_alarm_cost
         plot.begin("Threshold", "Share")
         for at, (name, values) in enumerate(
-            (("recall", found.recall), ("precision", found.precision), ("cost", cost / max(cost.max(), 1e-12)))
+            (
+                ("recall", found.recall),
+                ("precision", found.precision),
+                ("cost", cost / max(cost.max(), 1e-12)),
+            )
         ):
             plot.line(found.threshold, values, theme.SERIES[at], name)
-        plot.box.setRange(xRange=(0, 1.32), yRange=(0, 1), padding=0.02)  # the legend stands clear of the curves
+        plot.box.setRange(
+            xRange=(0, 1.32), yRange=(0, 1), padding=0.02
+        )  # the legend stands clear of the curves
         plot.name_ticks("bottom", [(at / 4, f"{at / 4:g}") for at in range(5)])
         plot.marker(0.5 if run.threshold is None else run.threshold)
         plot.clicked = lambda x, _: self.slider.setValue(round(100 * x))
@@ -138,7 +182,11 @@ class DecisionView:
         plot.line(coverage, accuracy, theme.colours.faint)
         for at in np.arange(len(needed))[-len(theme.SERIES) :]:
             plot.points(
-                coverage[[at]], accuracy[[at]], theme.series_colour(at), f"{needed[at]} of {members} agree", size=10
+                coverage[[at]],
+                accuracy[[at]],
+                theme.series_colour(at),
+                f"{needed[at]} of {members} agree",
+                size=10,
             )
 
     def _show_experts(self, drawn: tuple[Cloud, Look]) -> None:

@@ -15,7 +15,12 @@ from workbench.evaluation.figures import show_amount
 from workbench.evaluation.metrics import METRICS, metrics_for
 from workbench.evaluation.results import Result
 from workbench.model.design.design import Block
-from workbench.model.insight.recombination import MemberWorth, as_vote, results_by_rule, worth_of_members
+from workbench.model.insight.recombination import (
+    MemberWorth,
+    as_vote,
+    results_by_rule,
+    worth_of_members,
+)
 from workbench.model.training.run import Run
 from workbench.runtime.rules import RULES, majority_of
 from workbench.ui.designer.cards import HEAVIEST
@@ -48,17 +53,28 @@ class CombinePanel(Panel):
         self.sliders_area, self.decision = scrolling(), DecisionView(self)
         self.sliders: dict[str, QSlider] = {}
         self.updaters: list[Callable[[Block], None]] = []
-        self.caveat = label("These rows also chose the weights, so each score is a little kind.", "muted", wrap=True)
+        self.caveat = label(
+            "These rows also chose the weights, so each score is a little kind.", "muted", wrap=True
+        )
         self.rules_box = section("Rules: click one to use it", (self.rules, 1), self.caveat)
         self.members_box = section("Members", (self.members, 1), (self.sliders_area, 1))
-        layout = row((self.rules_box, 12), (self.members_box, 10), (self.decision.widget, 11), spacing=12)
+        layout = row(
+            (self.rules_box, 12), (self.members_box, 10), (self.decision.widget, 11), spacing=12
+        )
         self.fill(layout, trainer.ran, trainer.began)
 
     def _adopt(self) -> None:
         root = self.session.design.root
-        if self.rules.current is not None and self.rule_names[self.rules.current] and root and root.takes_many:
+        if (
+            self.rules.current is not None
+            and self.rule_names[self.rules.current]
+            and root
+            and root.takes_many
+        ):
             rule = self.rule_names[self.rules.current]
-            self.session.edit_design(f"Use the rule {RULES[rule].title}", as_vote(self.session.design, rule))
+            self.session.edit_design(
+                f"Use the rule {RULES[rule].title}", as_vote(self.session.design, rule)
+            )
 
     def draw(self) -> str | None:
         run, metric, cache = self.trainer.run, self.trainer.metric, self.trainer.cache
@@ -84,24 +100,37 @@ class CombinePanel(Panel):
             if self.changed("source", run.problem, [member.uid for member in run.members]):
                 self.forget("rules", "members")
             self.compute(
-                "rules", lambda: results_by_rule(run, cache), partial(self._show_rules, run, metric), patient=True
+                "rules",
+                lambda: results_by_rule(run, cache),
+                partial(self._show_rules, run, metric),
+                patient=True,
             )
             self.compute(
-                "members", lambda: worth_of_members(run, cache), partial(self._show_members, run, metric), patient=True
+                "members",
+                lambda: worth_of_members(run, cache),
+                partial(self._show_members, run, metric),
+                patient=True,
             )
         return None
 
     def _show_rules(self, run: Run, metric: str, results: dict[str, Result]) -> None:
         used = run.root.settings(run.problem.task).get("rule", "")
-        results = results if used else {"": run.result} | results  # a stack or mixture, beside the plain rules
+        results = (
+            results if used else {"": run.result} | results
+        )  # a stack or mixture, beside the plain rules
         self.rule_names = rules = list(results)
         names = list(dict.fromkeys([metric, *metrics_for(run.problem.data.n_classes)]))[:3]
 
         def title(rule: str) -> str:
             share = results[rule].scores.get("coverage", 1)
-            return (RULES[rule].title if rule else run.root.spec.name) + f", on {share:.0%}" * (share < 1)
+            return (RULES[rule].title if rule else run.root.spec.name) + f", on {share:.0%}" * (
+                share < 1
+            )
 
-        cells = [[title(rule), *(METRICS[name].show(results[rule].scores[name]) for name in names)] for rule in rules]
+        cells = [
+            [title(rule), *(METRICS[name].show(results[rule].scores[name]) for name in names)]
+            for rule in rules
+        ]
         titles = [METRICS[name].title.removesuffix(" accuracy") for name in names]
         self.caveat.setVisible(bool(run.root.weights_searched))
         self.rules.items.marked = np.array(rules) == used
@@ -109,7 +138,11 @@ class CombinePanel(Panel):
 
     def _show_members(self, run: Run, metric: str, worths: list[MemberWorth]) -> None:
         def differs(at: int) -> str:
-            return f"{worths[at].dissent:.1%}" if run.problem.data.n_classes else show_amount(worths[at].dissent)
+            return (
+                f"{worths[at].dissent:.1%}"
+                if run.problem.data.n_classes
+                else show_amount(worths[at].dissent)
+            )
 
         def without(at: int) -> str:
             change = worths[at].if_dropped
@@ -135,7 +168,9 @@ class CombinePanel(Panel):
     def _show_sliders(self, root: Block | None) -> None:
         vote = root if root and root.kind == "voting" else None
         titles = self.session.design.titles(self.session.task)
-        members = [(member.uid, titles[member.uid]) for member in vote.active_members] if vote else []
+        members = (
+            [(member.uid, titles[member.uid]) for member in vote.active_members] if vote else []
+        )
         counts = vote is not None and vote.params.get("rule") == "k_of_n"
         self.sliders_area.setVisible(vote is not None)
         if vote and self.changed("sliders", vote.uid, members, counts):
@@ -177,8 +212,15 @@ class CombinePanel(Panel):
         value_of: Callable[[Block], float],
         steps: int,
     ) -> None:
-        control, figure, name, at = slider(title, highest, moved), label(), ElidedLabel(title), len(self.sliders)
-        with QSignalBlocker(control):  # raising its minimum moves it, which is no choice of the user's
+        control, figure, name, at = (
+            slider(title, highest, moved),
+            label(),
+            ElidedLabel(title),
+            len(self.sliders),
+        )
+        with QSignalBlocker(
+            control
+        ):  # raising its minimum moves it, which is no choice of the user's
             control.setMinimum(int(steps == 1))
         name.setMaximumWidth(160)
         self.sliders[key] = control
@@ -202,4 +244,6 @@ class CombinePanel(Panel):
         self.session.edit_block("Change K", vote, lambda block: block.with_params(k=k), (vote, "k"))
 
     def _set_weight(self, vote: str, uid: str, hundredths: int) -> None:
-        self.session.set_weight(uid, hundredths / 100, self.trainer.shown_weights(vote), (uid, "slider"))
+        self.session.set_weight(
+            uid, hundredths / 100, self.trainer.shown_weights(vote), (uid, "slider")
+        )

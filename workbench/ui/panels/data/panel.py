@@ -23,7 +23,8 @@ def balance(problem: Problem) -> str:
         return f"{problem.setup.target}: {y.min():,.6g} to {y.max():,.6g}, mean {y.mean():,.6g}"
     counts = np.bincount(y)
     shares = (
-        f"“{problem.class_names[at]}” {counts[at] / len(y):.1%}" for at in np.argsort(-counts, kind="stable")[:30]
+        f"“{problem.class_names[at]}” {counts[at] / len(y):.1%}"
+        for at in np.argsort(-counts, kind="stable")[:30]
     )
     return f"{problem.setup.target}: {' · '.join(shares)}"
 
@@ -38,7 +39,10 @@ class DataPanel(Panel):
         self.balance, self.notices = ElidedLabel("", "muted"), Notices(4)
         self.only_selected = QCheckBox("Only selected")
         options = button(
-            "Import options…", self.options_wanted.emit, "link", "Change a column's type, or how the file is read"
+            "Import options…",
+            self.options_wanted.emit,
+            "link",
+            "Change a column's type, or how the file is read",
         )
         left = section("Columns", (self.columns, 1), self.balance, beside=[options])
         right = section("Rows", (self.rows, 1), self.notices, beside=[self.only_selected])
@@ -54,25 +58,38 @@ class DataPanel(Panel):
         return None
 
     def _set_role(self, name: str, role: str) -> None:
-        self.session.edit_setup("Change a column's role", roles=self.session.document.setup.roles | {name: role})
+        self.session.edit_setup(
+            "Change a column's role", roles=self.session.document.setup.roles | {name: role}
+        )
 
     def draw(self) -> str | None:
-        session, table, setup = self.session, self.session.document.table, self.session.document.setup
+        session, table, setup = (
+            self.session,
+            self.session.document.table,
+            self.session.document.setup,
+        )
         if table is None:
             return "Open a table to see its columns and rows here."
         if self.changed("columns", table, setup, session.problem):
             self.columns.show_items(column_fields(table, setup, self._set_role), len(table.columns))
             self.balance.setText(balance(session.problem) if session.problem else "")
-            notices = [*reversed(session.problem.notices if session.problem else ()), *table.notices]
+            notices = [
+                *reversed(session.problem.notices if session.problem else ()),
+                *table.notices,
+            ]
             self.notices.show_all(notices)
         selected = self.selected_rows()
         self.only_selected.setText(f"Only the {counted(len(selected), 'selected row')}")
         self.only_selected.setVisible(len(selected) > 0)
         kept = np.sort(selected) if self.only_selected.isChecked() and len(selected) else None
-        if self.changed("rows", table, setup.excluded, setup.corrections, kept is None or kept.tobytes()):
+        if self.changed(
+            "rows", table, setup.excluded, setup.corrections, kept is None or kept.tobytes()
+        ):
             rows = np.arange(table.rows)
             edits = RowEdits(table, setup)
-            number = Field("Row", lambda at: f"{at + 1:,}", lambda: rows, True, lambda _: theme.colours.muted)
+            number = Field(
+                "Row", lambda at: f"{at + 1:,}", lambda: rows, True, lambda _: theme.colours.muted
+            )
             fields = [number, *edit_fields(edits, rows), *cell_fields(edits.corrected_table())]
             self.rows.show_rows(fields, rows, kept)
         return None

@@ -42,7 +42,9 @@ def _curves(run: Run, kind: str, positive: int) -> list[tuple[str, Array, Array]
             "roc": (np.append(0, swept.false_alarm_rate), np.append(0, swept.recall)),
             "precision": (swept.recall, swept.precision),
         }
-        found.append((run.titles[block.uid], *(curves.get(kind) or calibration(probability, actual))))
+        found.append(
+            (run.titles[block.uid], *(curves.get(kind) or calibration(probability, actual)))
+        )
     return found
 
 
@@ -52,7 +54,9 @@ def _scatters(run: Run) -> list[tuple[Cloud, Look]]:
         (Axis("Actual", run.y), Axis("Predicted", predicted)),
         (Axis("Predicted", predicted), Axis("Actual − predicted", run.y - predicted)),
     )
-    clouds = [Cloud.of(across, up, rows, np.zeros(len(rows), dtype=int), [""]) for across, up in pairs]
+    clouds = [
+        Cloud.of(across, up, rows, np.zeros(len(rows), dtype=int), [""]) for across, up in pairs
+    ]
     return [(cloud, cloud.look()) for cloud in clouds]
 
 
@@ -60,10 +64,12 @@ def _doubt(run: Run) -> tuple[str, Array]:
     """What the table is ranked by."""
     answer = run.result.answer
     if len(run.members) > 1:
-        return "Disagreement", disagreement([run.results[member.uid].answer for member in run.members])
-    return "Error", np.abs(answer.predictions - run.y) if answer.labels is None else 1 - answer.values[
-        np.arange(len(run.y)), run.y
-    ]
+        return "Disagreement", disagreement(
+            [run.results[member.uid].answer for member in run.members]
+        )
+    return "Error", np.abs(
+        answer.predictions - run.y
+    ) if answer.labels is None else 1 - answer.values[np.arange(len(run.y)), run.y]
 
 
 class ErrorsPanel(Panel):
@@ -72,8 +78,14 @@ class ErrorsPanel(Panel):
         self.matrix = FieldView("Confusion matrix")
         self.matrix.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.matrix.picked.connect(self._select_cell)
-        self.scatter, self.curve = RowPlot("Predicted against actual", self), RowPlot("Error curve", self)
-        self.first_title, self.kind = ElidedLabel("", "heading"), Choice("Curve", self.invalidate, "heading")
+        self.scatter, self.curve = (
+            RowPlot("Predicted against actual", self),
+            RowPlot("Error curve", self),
+        )
+        self.first_title, self.kind = (
+            ElidedLabel("", "heading"),
+            Choice("Curve", self.invalidate, "heading"),
+        )
         self.label = Choice("The class that counts as positive", self.invalidate, "quiet", 6)
         self.rows, self.filter = (
             RowsView("Held-out rows", self, RANK_COLUMN),
@@ -81,26 +93,39 @@ class ErrorsPanel(Panel):
         )
         self.listed: tuple[Run, str, Array] | None = None
         first = section(self.first_title, (self.matrix, 1), (self.scatter, 1))
-        third = section("Held-out rows", (self.rows, 1), beside=[self.filter, button("Export…", self._export, "link")])
+        third = section(
+            "Held-out rows",
+            (self.rows, 1),
+            beside=[self.filter, button("Export…", self._export, "link")],
+        )
         self.columns = row(
-            (first, 9), (section(self.kind, (self.curve, 1), beside=[self.label]), 10), (third, 12), spacing=12
+            (first, 9),
+            (section(self.kind, (self.curve, 1), beside=[self.label]), 10),
+            (third, 12),
+            spacing=12,
         )
         self.fill(self.columns, trainer.ran, trainer.began, self.session.rows_selected)
 
     def draw(self) -> str | None:
         run = self.trainer.run
         if run is None:
-            return self.untrained("which rows the ensemble gets wrong, and where its members disagree")
+            return self.untrained(
+                "which rows the ensemble gets wrong, and where its members disagree"
+            )
         problem, has_classes = run.problem, bool(run.problem.data.n_classes)
         self.columns.setStretch(0, 9 if problem.data.n_classes <= FEW_CLASSES else 20)
         self.matrix.setVisible(has_classes)
         self.scatter.setVisible(not has_classes)
         self.label.setVisible(problem.data.n_classes > 2)
         self.first_title.setText(
-            "Actual (down) against predicted (across)" if has_classes else "Predicted against actual"
+            "Actual (down) against predicted (across)"
+            if has_classes
+            else "Predicted against actual"
         )
         self.kind.offer(
-            [(kind, titles[0]) for kind, titles in CURVES.items()] if has_classes else [("residuals", "Residuals")]
+            [(kind, titles[0]) for kind, titles in CURVES.items()]
+            if has_classes
+            else [("residuals", "Residuals")]
         )
         self.filter.offer(item for item in FILTERS.items() if has_classes or item[0] != "wrong")
         if self.changed("run", run):
@@ -110,11 +135,17 @@ class ErrorsPanel(Panel):
                 self._show_matrix(run)
             else:
                 self.compute("curve", lambda: _scatters(run), self._show_scatters)
-        if has_classes and self.changed("curve", run, kind := self.kind.value, positive := self.label.value):
-            self.compute("curve", lambda: _curves(run, kind, positive), partial(self._show_curves, kind))
+        if has_classes and self.changed(
+            "curve", run, kind := self.kind.value, positive := self.label.value
+        ):
+            self.compute(
+                "curve", lambda: _curves(run, kind, positive), partial(self._show_curves, kind)
+            )
         selection = self.selected_rows().tobytes() if self.filter.value == "selected" else None
         setup = self.session.document.setup
-        if self.listed and self.changed("rows", id(self.listed), self.filter.value, selection, setup):
+        if self.listed and self.changed(
+            "rows", id(self.listed), self.filter.value, selection, setup
+        ):
             self._show_rows(*self.listed)
         return None
 
@@ -132,12 +163,19 @@ class ErrorsPanel(Panel):
         def field(called: int, title: str) -> Field:
             def fill(actual: int) -> QColor:
                 return theme.faded(
-                    theme.SERIES[0 if actual == called else 5], 0.55 * (counts[actual, called] / totals[actual]) ** 0.4
+                    theme.SERIES[0 if actual == called else 5],
+                    0.55 * (counts[actual, called] / totals[actual]) ** 0.4,
                 )
 
             def text(actual: int) -> str:
                 count = counts[actual, called]
-                return f"{count:,} ({count / totals[actual]:.0%})" if len(names) == 2 else f"{count:,}" if count else ""
+                return (
+                    f"{count:,} ({count / totals[actual]:.0%})"
+                    if len(names) == 2
+                    else f"{count:,}"
+                    if count
+                    else ""
+                )
 
             return Field(
                 title,
@@ -151,14 +189,17 @@ class ErrorsPanel(Panel):
         self.matrix.verticalHeader().setDefaultSectionSize(max(20, min(56, 200 // len(names))))
         titles = names + ["No answer"] * bool(counts[:, -1].any())
         self.matrix.show_items(
-            [Field("", names.__getitem__), *(field(at, title) for at, title in enumerate(titles))], len(names)
+            [Field("", names.__getitem__), *(field(at, title) for at, title in enumerate(titles))],
+            len(names),
         )
 
     def _select_cell(self) -> None:
         run, index = self.trainer.run, self.matrix.currentIndex()
         if run is not None and index.isValid():
             called = ABSTAIN if index.column() > run.problem.data.n_classes else index.column() - 1
-            chosen = (run.y == index.row()) & ((run.result.answer.predictions == called) | (index.column() == 0))
+            chosen = (run.y == index.row()) & (
+                (run.result.answer.predictions == called) | (index.column() == 0)
+            )
             self.filter.offer(self.filter.options, "selected")
             items = np.flatnonzero(chosen)
             chance_of_actual = run.result.answer.values[items, index.row()]
@@ -171,12 +212,18 @@ class ErrorsPanel(Panel):
             self.curve.line(np.arange(2), np.arange(2), theme.colours.faint, dashed=True)
         for at, (name, x, y) in enumerate(curves):
             self.curve.line(
-                x, y, theme.faded(theme.SERIES[at], 0.6 if at else 1), name, dots=kind == "calibration" and not at
+                x,
+                y,
+                theme.faded(theme.SERIES[at], 0.6 if at else 1),
+                name,
+                dots=kind == "calibration" and not at,
             )
 
     def _show_scatters(self, scatters: list[tuple[Cloud, Look]]) -> None:
         residuals = scatters[1][0].up.values
-        for plot, (cloud, look), slope in zip((self.scatter, self.curve), scatters, (1, 0), strict=True):
+        for plot, (cloud, look), slope in zip(
+            (self.scatter, self.curve), scatters, (1, 0), strict=True
+        ):
             plot.show_cloud(cloud, look)
             plot.priority = np.abs(residuals)
             ends = cloud.bounds[0] + np.array([0, cloud.bounds[2]])
@@ -189,11 +236,17 @@ class ErrorsPanel(Panel):
         def says(title: str, values: Array, judged: bool = True) -> Field:
             def text(at: int) -> str:
                 return (
-                    problem.show_targets(values[at : at + 1])[0] if problem.data.n_classes else show_amount(values[at])
+                    problem.show_targets(values[at : at + 1])[0]
+                    if problem.data.n_classes
+                    else show_amount(values[at])
                 )
 
             def colour(at: int) -> str | None:
-                return theme.colours.error if judged and problem.data.n_classes and values[at] != y[at] else None
+                return (
+                    theme.colours.error
+                    if judged and problem.data.n_classes and values[at] != y[at]
+                    else None
+                )
 
             return Field(title, text, lambda: values, not problem.data.n_classes, colour)
 
@@ -206,7 +259,14 @@ class ErrorsPanel(Panel):
         fields.append(Field(rank_title, lambda at: show_rank(rank[at]), lambda: rank, True))
         fields += edit_fields(self.session.document.row_edits(problem), rows)
         if not problem.data.n_classes and rank_title != "Error":
-            fields.append(Field("Error", lambda at: show_amount(abs(said[at] - y[at])), lambda: abs(said - y), True))
+            fields.append(
+                Field(
+                    "Error",
+                    lambda at: show_amount(abs(said[at] - y[at])),
+                    lambda: abs(said - y),
+                    True,
+                )
+            )
         if problem.data.n_classes == 2:
             chance = answer.values[:, problem.positive]
             fields.append(
@@ -217,10 +277,14 @@ class ErrorsPanel(Panel):
                     True,
                 )
             )
-        fields += [says(run.titles[member.uid], run.results[member.uid].answer.predictions) for member in run.members]
-        kept = {"wrong": said != y, "selected": np.isin(rows, self.selected_rows(), kind="table")}.get(
-            self.filter.value
-        )
+        fields += [
+            says(run.titles[member.uid], run.results[member.uid].answer.predictions)
+            for member in run.members
+        ]
+        kept = {
+            "wrong": said != y,
+            "selected": np.isin(rows, self.selected_rows(), kind="table"),
+        }.get(self.filter.value)
         self.rows.show_rows(
             [*fields, *cell_fields(problem.table, rows, problem.setup.target)],
             rows,
@@ -228,7 +292,9 @@ class ErrorsPanel(Panel):
         )
 
     def _export(self) -> None:
-        if not self.listed or not (path := ask_save_path(self, "Export these rows", "held-out rows.csv", TABLES)):
+        if not self.listed or not (
+            path := ask_save_path(self, "Export these rows", "held-out rows.csv", TABLES)
+        ):
             return
         (run, title, rank), order = self.listed, self.rows.items.order
         edits = self.session.document.row_edits(run.problem)
@@ -241,9 +307,14 @@ class ErrorsPanel(Panel):
                 "prediction": problem.show_targets(answer.predictions),
                 title.lower(): rank[order],
             }
-            extra |= {f"probability_{name}": answer.values[:, at] for at, name in enumerate(problem.class_names)}
             extra |= {
-                run.titles[m.uid]: problem.show_targets(run.results[m.uid].answer.predictions[order])
+                f"probability_{name}": answer.values[:, at]
+                for at, name in enumerate(problem.class_names)
+            }
+            extra |= {
+                run.titles[m.uid]: problem.show_targets(
+                    run.results[m.uid].answer.predictions[order]
+                )
                 for m in run.members
             }
             if edits:

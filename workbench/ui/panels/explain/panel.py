@@ -24,7 +24,17 @@ from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.plot import Plot
 from workbench.ui.views.tables import Field, FieldView, text_fields
-from workbench.ui.widgets import Choice, ElidedLabel, NumberBox, boxed, button, column, label, row, section
+from workbench.ui.widgets import (
+    Choice,
+    ElidedLabel,
+    NumberBox,
+    boxed,
+    button,
+    column,
+    label,
+    row,
+    section,
+)
 
 SHOWN_COLUMNS, BORDA_CLASSES = 12, 6
 OFFERED_LEVELS = 200
@@ -33,9 +43,17 @@ OFFERED_LEVELS = 200
 class ExplainPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
-        self.importance, self.dependence = Plot("Important columns", self), Plot("Effect of a column", self)
-        self.importance_title, self.column = ElidedLabel("", "heading"), Choice("Column", self.invalidate, "quiet", 12)
-        self.number = NumberBox("Row to explain", 1, 1, lambda row: self.select_rows(np.array([row - 1])), whole=True)
+        self.importance, self.dependence = (
+            Plot("Important columns", self),
+            Plot("Effect of a column", self),
+        )
+        self.importance_title, self.column = (
+            ElidedLabel("", "heading"),
+            Choice("Column", self.invalidate, "quiet", 12),
+        )
+        self.number = NumberBox(
+            "Row to explain", 1, 1, lambda row: self.select_rows(np.array([row - 1])), whole=True
+        )
         self.number.setFixedWidth(96)
         self.number.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.cells, self.votes = (
@@ -43,14 +61,21 @@ class ExplainPanel(Panel):
             FieldView("Members' answers", 0),
         )
         self.cells.setEditTriggers(
-            QAbstractItemView.EditTrigger.AllEditTriggers ^ QAbstractItemView.EditTrigger.CurrentChanged
+            QAbstractItemView.EditTrigger.AllEditTriggers
+            ^ QAbstractItemView.EditTrigger.CurrentChanged
         )
-        self.words, self.undo = label("", "muted", wrap=True), button("Reset cells", self._reset, "link")
+        self.words, self.undo = (
+            label("", "muted", wrap=True),
+            button("Reset cells", self._reset, "link"),
+        )
         self.edits: dict[str, str] = {}
         self.ranked: list[str] = []
         self.importance.clicked = self._pick_column
         picker = row(
-            label("Row", "muted"), self.number, (ElidedLabel("Edit a cell to ask “what if”", "muted"), 1), self.undo
+            label("Row", "muted"),
+            self.number,
+            (ElidedLabel("Edit a cell to ask “what if”", "muted"), 1),
+            self.undo,
         )
         one_row = boxed(column(picker, (self.cells, 1), (self.votes, 1), self.words, spacing=4))
         one_row.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -80,17 +105,31 @@ class ExplainPanel(Panel):
         if run is None:
             return self.untrained("which columns matter, and how each member voted on a row")
         problem, names = run.problem, [spec["name"] for spec in run.problem.inputs]
-        names = [name for name in self.ranked if name in names] if set(self.ranked) == set(names) else names
+        names = (
+            [name for name in self.ranked if name in names]
+            if set(self.ranked) == set(names)
+            else names
+        )
         self.column.offer((name, name) for name in names)
-        if self.changed("problem", problem):  # the last problem's pictures must not stand in meanwhile
+        if self.changed(
+            "problem", problem
+        ):  # the last problem's pictures must not stand in meanwhile
             self.importance.begin("", "")
             self.dependence.begin("", "")
             self.votes.show_items([], 0)
         if self.changed("importance", run, metric):
             self.importance_title.setText("Important columns: measuring…")
-            self.compute("importance", lambda: importances(run, metric), partial(self._show_importances, metric))
+            self.compute(
+                "importance",
+                lambda: importances(run, metric),
+                partial(self._show_importances, metric),
+            )
         if self.changed("dependence", run, name := self.column.value):
-            self.compute("dependence", lambda: partial_dependence(run, name), partial(self._show_dependence, run, name))
+            self.compute(
+                "dependence",
+                lambda: partial_dependence(run, name),
+                partial(self._show_dependence, run, name),
+            )
         selected = self.session.rows_in(problem.table)
         at = int(selected[0]) if len(selected) else int(problem.rows[0])
         if self.changed("row", problem.table, at):
@@ -108,7 +147,9 @@ class ExplainPanel(Panel):
         )
         self.cells.show_items([Field("Column", names.__getitem__), value], len(names))
         if self.changed("account", run, at, edits, self.session.document.setup):
-            self.compute("account", lambda: account_for(run, at, edits), partial(self._show_account, run, at))
+            self.compute(
+                "account", lambda: account_for(run, at, edits), partial(self._show_account, run, at)
+            )
         return None
 
     def _show_importances(self, metric: str, found: list[Importance]) -> None:
@@ -117,7 +158,10 @@ class ExplainPanel(Panel):
         self.importance_title.setText("Important columns")
         self.importance.begin(f"{METRICS[metric].title} lost if shuffled", "")
         self.importance.bars(
-            [i.name for i in top], np.array([i.loss for i in top]), theme.SERIES[0], np.array([i.spread for i in top])
+            [i.name for i in top],
+            np.array([i.loss for i in top]),
+            theme.SERIES[0],
+            np.array([i.spread for i in top]),
         )
         if first_time:
             self.column.offer(self.column.options, self.ranked[0])
@@ -134,7 +178,11 @@ class ExplainPanel(Panel):
             plot.begin(what, "")
             plot.bars(found.labels[:SHOWN_COLUMNS], found.means[:SHOWN_COLUMNS], theme.SERIES[1])
         else:
-            plot.begin(name, what, styles=("date" if problem.table.column(name).type == "date" else "plain", "plain"))
+            plot.begin(
+                name,
+                what,
+                styles=("date" if problem.table.column(name).type == "date" else "plain", "plain"),
+            )
             plot.line(found.values, found.means, theme.SERIES[1], dots=True)
 
     def _show_account(self, run: Run, at: int, account: RowAccount) -> None:
@@ -145,32 +193,49 @@ class ExplainPanel(Panel):
                 return [show_amount(answer.predictions[0])]
             label = int(answer.labels[0])
             shown = problem.positive if len(names) == 2 else label
-            return ["no answer" if label == ABSTAIN else names[label], f"{answer.values[0, shown]:.1%}"]
+            return [
+                "no answer" if label == ABSTAIN else names[label],
+                f"{answer.values[0, shown]:.1%}",
+            ]
 
         titles = [
             "Model",
             "Says",
-            *([f"Chance of {names[problem.positive]}" if len(names) == 2 else "Sure"] if names else []),
+            *(
+                [f"Chance of {names[problem.positive]}" if len(names) == 2 else "Sure"]
+                if names
+                else []
+            ),
         ]
         rows = [
             [name, *said(answer)]
             for name, answer in zip(
-                [run.titles[run.root.uid], *account.names], [account.answer, *account.answers], strict=True
+                [run.titles[run.root.uid], *account.names],
+                [account.answer, *account.answers],
+                strict=True,
             )
         ]
         if account.weights is not None:
             titles.append("Weight")
             rows = [
                 [*cells, weight]
-                for cells, weight in zip(rows, ["", *(f"{w:.2f}" for w in account.weights)], strict=True)
+                for cells, weight in zip(
+                    rows, ["", *(f"{w:.2f}" for w in account.weights)], strict=True
+                )
             ]
         if account.borda is not None and account.weights is not None:
             points = np.vstack([np.array(account.weights) @ account.borda, account.borda])
             leading = np.argsort(-points[0], kind="stable")[:BORDA_CLASSES]
             titles += [f"Points: {names[k]}" for k in leading]
-            rows = [[*cells, *(f"{line[k]:.3g}" for k in leading)] for cells, line in zip(rows, points, strict=True)]
+            rows = [
+                [*cells, *(f"{line[k]:.3g}" for k in leading)]
+                for cells, line in zip(rows, points, strict=True)
+            ]
         self.votes.show_items(
-            text_fields(titles, [[("    " if i else "") + cells[0], *cells[1:]] for i, cells in enumerate(rows)]),
+            text_fields(
+                titles,
+                [[("    " if i else "") + cells[0], *cells[1:]] for i, cells in enumerate(rows)],
+            ),
             len(rows),
         )
         row_edits = self.session.document.row_edits(problem)

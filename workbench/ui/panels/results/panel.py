@@ -27,7 +27,11 @@ def score_fields(run: Run, leading: str, with_test: bool) -> tuple[list[Field], 
             )
 
         def colour(at: int) -> str | None:
-            return theme.colours.accent if at < len(lines) and lines[at].result.merit(name) == best else None
+            return (
+                theme.colours.accent
+                if at < len(lines) and lines[at].result.merit(name) == best
+                else None
+            )
 
         return Field(METRICS[name].title, text, right=True, colour=colour, hint=METRICS[name].help)
 
@@ -50,20 +54,31 @@ class ResultsPanel(Panel):
         edit = self.session.edit_setup
         self.leading = Choice("Leading metric", lambda name: edit("Change the metric", metric=name))
         self.positive = Choice(
-            "Positive class", lambda name: edit("Change the positive class", positive=name), characters=10
+            "Positive class",
+            lambda name: edit("Change the positive class", positive=name),
+            characters=10,
         )
         self.positive_label, self.method, self.help = (
             label("Positive class", "muted"),
             ElidedLabel("", "muted"),
             ElidedLabel("", "muted"),
         )
-        self.reveal = button("Show the final test", self._reveal, hint="Look once, when you have finished choosing")
+        self.reveal = button(
+            "Show the final test", self._reveal, hint="Look once, when you have finished choosing"
+        )
         self.revealed: Run | None = None
         self.table, self.notices = FieldView("Scores", stretch=0), Notices(3)
         head = row(
-            label("Judge by", "muted"), self.leading, self.positive_label, self.positive, (self.method, 1), self.reveal
+            label("Judge by", "muted"),
+            self.leading,
+            self.positive_label,
+            self.positive,
+            (self.method, 1),
+            self.reveal,
         )
-        self.fill(column(head, (self.table, 1), self.help, self.notices), trainer.ran, trainer.began)
+        self.fill(
+            column(head, (self.table, 1), self.help, self.notices), trainer.ran, trainer.began
+        )
 
     def _reveal(self) -> None:
         self.revealed = self.trainer.run
@@ -74,13 +89,18 @@ class ResultsPanel(Panel):
         if run is None:
             return self.untrained("held-out scores for the ensemble, each member and a baseline")
         problem = run.problem
-        self.leading.offer(((name, METRICS[name].title) for name in metrics_for(problem.data.n_classes)), metric)
+        self.leading.offer(
+            ((name, METRICS[name].title) for name in metrics_for(problem.data.n_classes)), metric
+        )
         self.positive.offer(
-            ((name, name) for name in problem.class_names), *problem.class_names[problem.positive :][:1]
+            ((name, name) for name in problem.class_names),
+            *problem.class_names[problem.positive :][:1],
         )
         for widget in (self.positive, self.positive_label):
             widget.setVisible(problem.data.n_classes > 0)
-        self.positive.setEnabled(not self.trainer.foreign_source)  # the open target may lack these classes
+        self.positive.setEnabled(
+            not self.trainer.foreign_source
+        )  # the open target may lack these classes
         self.method.setText(
             f"Held-out scores from {run.how_checked()}. The best in each column is blue; ± is the spread over folds."
         )

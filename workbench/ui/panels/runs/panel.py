@@ -15,7 +15,11 @@ MOST_METRICS = 4
 
 
 def _design_in_words(record: RunRecord) -> str:
-    task, root, decision = NUMBERS if "r2" in record.scores else CLASSES, record.design.root, record.design.decision
+    task, root, decision = (
+        NUMBERS if "r2" in record.scores else CLASSES,
+        record.design.root,
+        record.design.decision,
+    )
     return ", ".join(filter(None, [root.in_words(task) if root else "", decision.in_words()]))
 
 
@@ -27,9 +31,16 @@ class RunsPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
         self.table = FieldView("Runs", stretch=1)
-        self.restore = button("Restore", self._restore, hint="Bring back this run's design, settings and results")
-        self.rename = button("Rename", lambda: self.table.edit(self.table.currentIndex().siblingAtColumn(0)))
-        hint = ElidedLabel("Compare only runs with the same table, target and folds. The one on show is blue.", "muted")
+        self.restore = button(
+            "Restore", self._restore, hint="Bring back this run's design, settings and results"
+        )
+        self.rename = button(
+            "Rename", lambda: self.table.edit(self.table.currentIndex().siblingAtColumn(0))
+        )
+        hint = ElidedLabel(
+            "Compare only runs with the same table, target and folds. The one on show is blue.",
+            "muted",
+        )
         self.fill(
             column((self.table, 1), row(self.restore, self.rename, (hint, 1))),
             trainer.recorded,
@@ -61,7 +72,14 @@ class RunsPanel(Panel):
             )
 
         names = dict.fromkeys(
-            [trainer.metric, *(name for record in records for name in shown_metrics(record.scores)[: MOST_METRICS - 1])]
+            [
+                trainer.metric,
+                *(
+                    name
+                    for record in records
+                    for name in shown_metrics(record.scores)[: MOST_METRICS - 1]
+                ),
+            ]
         )
         fields = [
             Field(

@@ -24,7 +24,9 @@ class SearchPanel(Panel):
         self.board, self.plot = FieldView("Leaderboard", 0), Plot("Search", self)
         self.against = Choice("Plot the score against", self.invalidate, "heading")
         self.keep = button("Stop and keep the best", trainer.stop_and_keep)
-        self.apply = button("Apply the best", self._apply, "primary", "One edit, which you can undo")
+        self.apply = button(
+            "Apply the best", self._apply, "primary", "One edit, which you can undo"
+        )
         left = section("Leaderboard", (self.board, 1), row(self.keep, self.apply, None))
         self.fill(
             row((left, 6), (section(self.against, (self.plot, 1)), 5), spacing=12),
@@ -38,12 +40,17 @@ class SearchPanel(Panel):
 
     def _ranked(self) -> list[Tried]:
         trials = self.trainer.trials
-        return sorted(trials, key=lambda trial: trial.score, reverse=METRICS[trials[0].metric].higher_is_better)
+        return sorted(
+            trials,
+            key=lambda trial: trial.score,
+            reverse=METRICS[trials[0].metric].higher_is_better,
+        )
 
     def _apply(self) -> None:
         if self.trainer.trials and self.trainer.tuned:
             self.session.edit_design(
-                "Apply the tuned settings", self.session.design.tuned(self.trainer.tuned, self._ranked()[0].params)
+                "Apply the tuned settings",
+                self.session.design.tuned(self.trainer.tuned, self._ranked()[0].params),
             )
 
     def draw(self) -> str | None:
@@ -59,14 +66,20 @@ class SearchPanel(Panel):
         self.keep.setVisible(searching)
         self.apply.setVisible(block is not None)
         tuned = (
-            [(name, f"Score against {block.spec.param(name).title.lower()}") for name in trials[-1].params]
+            [
+                (name, f"Score against {block.spec.param(name).title.lower()}")
+                for name in trials[-1].params
+            ]
             if block
             else []
         )
         self.against.offer([*tuned, (OVER_TIME, "Best score over time")])
         if self.changed("trials", id(trials), len(trials), self.against.value):
             self.board.show_items(
-                text_fields(["Tried", title], [[t.title, METRICS[t.metric].show(t.score)] for t in self._ranked()]),
+                text_fields(
+                    ["Tried", title],
+                    [[t.title, METRICS[t.metric].show(t.score)] for t in self._ranked()],
+                ),
                 len(trials),
             )
             scores = np.array([trial.score for trial in trials])
@@ -74,7 +87,9 @@ class SearchPanel(Panel):
                 self._plot_parameter(block, self.against.value, title, scores)
             else:
                 seconds = np.array([trial.elapsed for trial in trials])
-                self.plot.begin("Seconds", title, legend_low=METRICS[trials[0].metric].higher_is_better)
+                self.plot.begin(
+                    "Seconds", title, legend_low=METRICS[trials[0].metric].higher_is_better
+                )
                 self.plot.points(seconds, scores, theme.SERIES[1], "each one alone")
                 self.plot.line(
                     seconds,
@@ -85,7 +100,10 @@ class SearchPanel(Panel):
         return None
 
     def _plot_parameter(self, block: Block, name: str, title: str, scores: np.ndarray) -> None:
-        param, values = block.spec.param(name), [trial.params[name] for trial in self.trainer.trials]
+        param, values = (
+            block.spec.param(name),
+            [trial.params[name] for trial in self.trainer.trials],
+        )
         if param.kind in ("int", "float"):
             self.plot.begin(param.title, title, styles=("log", "plain"))
             known = [at for at, value in enumerate(values) if value]
@@ -94,6 +112,8 @@ class SearchPanel(Panel):
             shown = [block.show_setting(name, value) for value in values]
             kinds = sorted(set(shown), key=lambda text: (len(text), text))
             self.plot.begin(param.title, title)
-            self.plot.points(np.array([kinds.index(text) for text in shown]), scores, theme.SERIES[0])
+            self.plot.points(
+                np.array([kinds.index(text) for text in shown]), scores, theme.SERIES[0]
+            )
             self.plot.name_ticks("bottom", list(enumerate(kinds)))
             self.plot.box.setXRange(-0.5, len(kinds) - 0.5)

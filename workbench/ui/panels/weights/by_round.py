@@ -35,7 +35,10 @@ def _log(weights: Array) -> Array:
 class WeightsByRound:
     def __init__(self, panel: Panel, go_to: Callable[[int], object]) -> None:
         self.panel, self.go_to, self.plot = panel, go_to, Plot("Weight by round", panel)
-        self.view, self.caption = Choice("What to plot by round", self._view_chosen, "heading"), Readout("", "muted")
+        self.view, self.caption = (
+            Choice("What to plot by round", self._view_chosen, "heading"),
+            Readout("", "muted"),
+        )
         self.widget = section(self.view, (self.plot, 1), self.caption)
         self.plot.clicked = self._clicked
         self.shown: tuple[Problem, Outline] | None = None
@@ -46,7 +49,9 @@ class WeightsByRound:
     def follow(self, problem: Problem, history: History, rows: Array) -> None:
         """`rows` are the selected dataset rows, heaviest first."""
         panel, rows = self.panel, rows[:FOLLOWED_ROWS]
-        self.view.offer(item for item in VIEWS.items() if item[0] != "classes" or problem.data.n_classes)
+        self.view.offer(
+            item for item in VIEWS.items() if item[0] != "classes" or problem.data.n_classes
+        )
         if panel.changed("source", history):
             panel.forget("outline", "paths")
             self.shown, self.paths = None, []
@@ -57,20 +62,27 @@ class WeightsByRound:
             self._draw()
 
         def traced(paths: Array) -> None:
-            self.paths = list(zip(problem.rows[rows].tolist(), paths.T * len(history.y), strict=True))
+            self.paths = list(
+                zip(problem.rows[rows].tolist(), paths.T * len(history.y), strict=True)
+            )
             self._draw()
 
         if panel.changed("outline", history, len(history)):
             panel.compute("outline", lambda: outline_of(problem, history), outlined, patient=True)
         if panel.changed("paths", history, len(history) * bool(len(rows)), rows.tolist()):
             panel.compute(
-                "paths", lambda: paths_of(history, rows, len(problem.rows)) if len(rows) else np.empty((0, 0)), traced
+                "paths",
+                lambda: (
+                    paths_of(history, rows, len(problem.rows)) if len(rows) else np.empty((0, 0))
+                ),
+                traced,
             )
 
     def show_round(self, rounds: int, effective_rows: float) -> None:
         self.rounds = rounds
         self.caption.setText(
-            "Bands: 50% and 90% of rows. " * (self.view.value == "bands") + f"Effective rows: {effective_rows:,.0f}"
+            "Bands: 50% and 90% of rows. " * (self.view.value == "bands")
+            + f"Effective rows: {effective_rows:,.0f}"
         )
         if self.cursor is not None:
             self.cursor.setValue(rounds)
@@ -83,14 +95,20 @@ class WeightsByRound:
         self.go_to(round(x))
         if self.view.value == "heat" and self.shown and 0 <= y < 100:
             problem, outline = self.shown
-            self.panel.select_rows(problem.rows[outline.heat_rows[[int(y / 100 * len(outline.heat_rows))]]])
+            self.panel.select_rows(
+                problem.rows[outline.heat_rows[[int(y / 100 * len(outline.heat_rows))]]]
+            )
 
     def _draw(self) -> None:
         plot, view = self.plot, self.view.value
-        up = {"bands": "× an even share", "heat": "Rows by mean weight (%)", "classes": "Share of all weight"}.get(
-            view, "Effective rows"
+        up = {
+            "bands": "× an even share",
+            "heat": "Rows by mean weight (%)",
+            "classes": "Share of all weight",
+        }.get(view, "Effective rows")
+        plot.begin(
+            "Round", up, legend_low=True, styles=("plain", "log" if view == "bands" else "plain")
         )
-        plot.begin("Round", up, legend_low=True, styles=("plain", "log" if view == "bands" else "plain"))
         if view == "bands":
             plot.legend.anchor((0, 1), (0, 1), (2, -2))  # the bands are still narrow there
         self.cursor = None
@@ -104,9 +122,16 @@ class WeightsByRound:
             plot.band(rounds, low, high, blue, "half of the rows")
             plot.line(rounds, middle, blue)
             for at, (row, path) in enumerate(self.paths):
-                plot.line(np.arange(len(path)), _log(path), theme.SERIES[(5, 2, 3, 7)[at]], f"row {row + 1:,}")
+                plot.line(
+                    np.arange(len(path)),
+                    _log(path),
+                    theme.SERIES[(5, 2, 3, 7)[at]],
+                    f"row {row + 1:,}",
+                )
         elif view == "heat":
-            picture = pg.ImageItem(_log(outline.heat), levels=(-1, 1), rect=QRectF(-0.5, 0, len(rounds), 100))
+            picture = pg.ImageItem(
+                _log(outline.heat), levels=(-1, 1), rect=QRectF(-0.5, 0, len(rounds), 100)
+            )
             picture.setColorMap(pg.ColorMap(None, list(theme.RAMP)))
             plot.addItem(picture)
             for name, colour in (("10× or more", theme.RAMP[-1]), ("0.1× or less", theme.RAMP[0])):

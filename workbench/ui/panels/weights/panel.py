@@ -50,9 +50,17 @@ class WeightsPanel(Panel):
         self.player = QTimer(self)
         self.player.timeout.connect(self._step)
         self._show_playing()
-        head = row(self.block, self.play, self.round, (self.slider, 2), (self.words, 5), self.table.export)
-        body = row((self.map.widget, 10), (self.by_round.widget, 8), (self.table.widget, 11), spacing=12)
-        self.fill(column(head, (body, 1), self.arithmetic, spacing=3), trainer.ran, self.session.rows_selected)
+        head = row(
+            self.block, self.play, self.round, (self.slider, 2), (self.words, 5), self.table.export
+        )
+        body = row(
+            (self.map.widget, 10), (self.by_round.widget, 8), (self.table.widget, 11), spacing=12
+        )
+        self.fill(
+            column(head, (body, 1), self.arithmetic, spacing=3),
+            trainer.ran,
+            self.session.rows_selected,
+        )
         trainer.progressed.connect(self._follow_training)
         self.session.block_selected.connect(self._follow_designer)
 
@@ -67,7 +75,9 @@ class WeightsPanel(Panel):
         self.invalidate()
 
     def _show_playing(self) -> None:
-        self.play.setIcon(theme.glyph("pause" if self.player.isActive() else "play", theme.colours.text))
+        self.play.setIcon(
+            theme.glyph("pause" if self.player.isActive() else "play", theme.colours.text)
+        )
 
     def toggle_play(self) -> None:
         if self.player.isActive():
@@ -75,7 +85,12 @@ class WeightsPanel(Panel):
         else:
             if self.slider.value() == self.slider.maximum():
                 self.slider.setValue(0)
-            self.player.start(min(SLOWEST_MS, max(FASTEST_MS, 1000 * PLAY_SECONDS // max(1, self.slider.maximum()))))
+            self.player.start(
+                min(
+                    SLOWEST_MS,
+                    max(FASTEST_MS, 1000 * PLAY_SECONDS // max(1, self.slider.maximum())),
+                )
+            )
         self._show_playing()
 
     def _step(self) -> None:
@@ -99,7 +114,11 @@ class WeightsPanel(Panel):
     def draw(self) -> str | None:
         run = self.trainer.run
         source = self._training()
-        histories = {uid: history for uid, history in source.histories.items() if len(history)} if source else {}
+        histories = (
+            {uid: history for uid, history in source.histories.items() if len(history)}
+            if source
+            else {}
+        )
         if source is None or not histories:
             self.forget("frame", "outline", "paths", "suspects")
             if any(block.kind == "adaboost" for block in self.session.design.blocks()):
@@ -143,14 +162,22 @@ class WeightsPanel(Panel):
             self.invalidate()
 
         if len(rows) > 1:
-            self.compute("ranking", lambda: heaviest_first(history, rows, rounds, len(problem.rows)), ranked)
+            self.compute(
+                "ranking", lambda: heaviest_first(history, rows, rounds, len(problem.rows)), ranked
+            )
 
-    def _request_frame(self, problem: Problem, history: History, rounds: int, chosen: np.ndarray) -> None:
+    def _request_frame(
+        self, problem: Problem, history: History, rounds: int, chosen: np.ndarray
+    ) -> None:
         prepare = self.map.painter(problem)
 
         def work() -> tuple[Frame, Drawing | None, str]:
             frame = frame_at(problem, history, rounds)
-            return frame, prepare(frame), update_in_words(problem, history, rounds, chosen[0]) if len(chosen) else HINT
+            return (
+                frame,
+                prepare(frame),
+                update_in_words(problem, history, rounds, chosen[0]) if len(chosen) else HINT,
+            )
 
         def show(made: tuple[Frame, Drawing | None, str]) -> None:
             self.frame, drawing, arithmetic = made

@@ -20,7 +20,11 @@ from workbench.ui.panels.panel import Panel
 from workbench.ui.views.row_plot import MOST_KEYS, Cloud, Look, RowPlot, target_edges
 from workbench.ui.widgets import Choice, section
 
-REGION_CHOICES = (("ensemble", "Ensemble so far"), ("learner", "This round's learner"), ("", "No regions"))
+REGION_CHOICES = (
+    ("ensemble", "Ensemble so far"),
+    ("learner", "This round's learner"),
+    ("", "No regions"),
+)
 REGION_ALPHA = 45
 
 
@@ -39,15 +43,22 @@ class WeightsMap:
         self.shading.offer(REGION_CHOICES)
         self.key = QLabel()
         self.key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.widget = section("Rows by weight", (self.plot, 1), self.key, beside=[self.across, self.up, self.shading])
+        self.widget = section(
+            "Rows by weight", (self.plot, 1), self.key, beside=[self.across, self.up, self.shading]
+        )
         self.cloud: Cloud | None = None
         self.regions: Regions | None = None
 
     def follow(self, problem: Problem, history: History) -> None:
         panel, planar = self.panel, Regions.possible(problem, history)
         if panel.changed("columns", problem.data.features, problem.setup.target):
-            columns = [(PROJECTION, "Projection"), *enumerate(feature.name for feature in problem.data.features)]
-            for choice, column in zip((self.across, self.up), telling_columns(problem.data), strict=True):
+            columns = [
+                (PROJECTION, "Projection"),
+                *enumerate(feature.name for feature in problem.data.features),
+            ]
+            for choice, column in zip(
+                (self.across, self.up), telling_columns(problem.data), strict=True
+            ):
                 choice.offer(columns, column)
         for choice in (self.across, self.up, self.shading):
             choice.setVisible(planar == (choice is self.shading))
@@ -56,16 +67,28 @@ class WeightsMap:
         across, up = (0, 1) if planar else (self.across.value, self.up.value)
         if panel.changed("cloud", problem, across, up):
             self.cloud = None
-            panel.compute("cloud", lambda: Cloud.by_target(*axes_for(problem.data, across, up), problem), self._placed)
+            panel.compute(
+                "cloud",
+                lambda: Cloud.by_target(*axes_for(problem.data, across, up), problem),
+                self._placed,
+            )
 
     def _placed(self, cloud: Cloud) -> None:
         self.cloud = cloud
         self.plot.show_cloud(cloud)
-        entries = [(name, colour) for name, colour in zip(cloud.names, cloud.colours, strict=True) if name]
-        keys = [f'<span style="color:{colour}">●</span>&nbsp;{html.escape(name[:18])}' for name, colour in entries]
+        entries = [
+            (name, colour) for name, colour in zip(cloud.names, cloud.colours, strict=True) if name
+        ]
+        keys = [
+            f'<span style="color:{colour}">●</span>&nbsp;{html.escape(name[:18])}'
+            for name, colour in entries
+        ]
         missed = f'<span style="color:{theme.colours.muted}">· missed this round</span>'
         self.key.setText(
-            "<qt>" + " &nbsp; ".join([*(keys if len(keys) <= MOST_KEYS else ["Colour is the class."]), missed])
+            "<qt>"
+            + " &nbsp; ".join(
+                [*(keys if len(keys) <= MOST_KEYS else ["Colour is the class."]), missed]
+            )
         )
         self.key.setToolTip("<qt>" + " &nbsp; ".join(keys))
         self.panel.invalidate()
@@ -80,8 +103,12 @@ class WeightsMap:
             shaded = None
             if regions is not None and shading and frame.rounds:
                 said = regions.at(frame.rounds, shading == "ensemble")
-                groups = said if problem.data.n_classes else np.searchsorted(target_edges(problem), said)
-                colours = np.array([[*theme.rgb(colour), REGION_ALPHA] for colour in cloud.colours], dtype=np.uint8)
+                groups = (
+                    said if problem.data.n_classes else np.searchsorted(target_edges(problem), said)
+                )
+                colours = np.array(
+                    [[*theme.rgb(colour), REGION_ALPHA] for colour in cloud.colours], dtype=np.uint8
+                )
                 shaded = colours[groups], QRectF(*regions.low, *(regions.high - regions.low))
             return Drawing(cloud, cloud.look(frame.weight, frame.missed), shaded)
 
@@ -92,4 +119,6 @@ class WeightsMap:
             self.plot.show_look(drawing.look)
             self.plot.regions.setVisible(drawing.regions is not None)
             if drawing.regions is not None:
-                self.plot.regions.setImage(drawing.regions[0], autoLevels=False, rect=drawing.regions[1])
+                self.plot.regions.setImage(
+                    drawing.regions[0], autoLevels=False, rect=drawing.regions[1]
+                )

@@ -12,7 +12,13 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 from workbench.engine.boosting.history import History
 from workbench.evaluation.suspects import Suspects
 from workbench.model.insight.weight_views import Frame
-from workbench.model.insight.weights import PROBABLY_WRONG, probably_wrong, suspects_for, write_rounds, write_weights
+from workbench.model.insight.weights import (
+    PROBABLY_WRONG,
+    probably_wrong,
+    suspects_for,
+    write_rounds,
+    write_weights,
+)
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, counted
@@ -23,7 +29,12 @@ from workbench.ui.panels.panel import Panel
 from workbench.ui.views.tables import Field, RowsView, cell_fields
 from workbench.ui.widgets import Choice, button, menu_text, row, section
 
-FILTERS = {"all": "All rows", "wrong": "Probably wrong", "missed": "Missed this round", "selected": "Selected"}
+FILTERS = {
+    "all": "All rows",
+    "wrong": "Probably wrong",
+    "missed": "Missed this round",
+    "selected": "Selected",
+}
 LABEL_HINT = (
     "Red where models that never saw the row are sure of another label. It may be wrong, or a real surprise: "
     "check before you correct it. Click to rank by suspicion."
@@ -40,10 +51,14 @@ class WeightsTable:
             Choice("Rows to show", panel.invalidate, "quiet", 13),
         )
         self.exclude = button(
-            "Exclude", self._exclude, hint="Leave the selected rows out of training. The file is not touched."
+            "Exclude",
+            self._exclude,
+            hint="Leave the selected rows out of training. The file is not touched.",
         )
         self.relabel = button(
-            "Correct ▾", lambda: None, hint="Give the selected rows another label. The file is not touched."
+            "Correct ▾",
+            lambda: None,
+            hint="Give the selected rows another label. The file is not touched.",
         )
         self.restore = button("", self._restore, "link", "Take back every exclusion and correction")
         self.export = button("Export rows ▾", lambda: None)
@@ -51,18 +66,27 @@ class WeightsTable:
         self.labels.aboutToShow.connect(self._offer_labels)
         self.relabel.setMenu(self.labels)
         exports.addAction("Every row's weight and suspicion…", self._export_summary)
-        self.export_rounds = exports.addAction("Every round of the selected rows…", self._export_rounds)
+        self.export_rounds = exports.addAction(
+            "Every round of the selected rows…", self._export_rounds
+        )
         self.export.setMenu(exports)
         self.widget = section(
-            "Heaviest rows", (self.view, 1), row(self.exclude, self.relabel, None, self.restore), beside=[self.filter]
+            "Heaviest rows",
+            (self.view, 1),
+            row(self.exclude, self.relabel, None, self.restore),
+            beside=[self.filter],
         )
         self.source: tuple[Problem, History] | None = None
         self.suspects: Suspects | None = None
-        self.judged: WeakKeyDictionary[History, Suspects] = WeakKeyDictionary()  # judging again can take a minute
+        self.judged: WeakKeyDictionary[History, Suspects] = (
+            WeakKeyDictionary()
+        )  # judging again can take a minute
         self.chosen: Array = np.arange(0)
         self.ranked: Array = np.arange(0)  # the same rows, heaviest first
 
-    def follow(self, problem: Problem, history: History, chosen: Array, ranked: Array, finished: bool) -> None:
+    def follow(
+        self, problem: Problem, history: History, chosen: Array, ranked: Array, finished: bool
+    ) -> None:
         self.ranked = ranked
         self.source, self.chosen, setup = (problem, history), chosen, self.session.document.setup
         if self.panel.changed("suspects", history, finished):
@@ -70,19 +94,28 @@ class WeightsTable:
             self.session.jobs.cancel("WeightsPanel.suspects")
             if finished and self.suspects is None:
                 self.panel.compute(
-                    "suspects", lambda: suspects_for(problem, history), partial(self._suspected, history)
+                    "suspects",
+                    lambda: suspects_for(problem, history),
+                    partial(self._suspected, history),
                 )
         self.filter.offer(
-            [*FILTERS.items(), *((at, f"Labelled {name}") for at, name in enumerate(problem.class_names))]
+            [
+                *FILTERS.items(),
+                *((at, f"Labelled {name}") for at, name in enumerate(problem.class_names)),
+            ]
         )
         editable = (
-            len(chosen) > 0 and problem.table is self.session.document.table and problem.setup.target == setup.target
+            len(chosen) > 0
+            and problem.table is self.session.document.table
+            and problem.setup.target == setup.target
         )
         self.exclude.setEnabled(editable)
         self.relabel.setEnabled(editable)
         self.export.setEnabled(finished)
         self.export_rounds.setEnabled(len(chosen) > 0)
-        self.restore.setText(f"Restore {counted(len({*setup.excluded, *dict(setup.corrections)}), 'row')}")
+        self.restore.setText(
+            f"Restore {counted(len({*setup.excluded, *dict(setup.corrections)}), 'row')}"
+        )
         self.restore.setVisible(bool(setup.excluded or setup.corrections))
 
     def _suspected(self, history: History, suspects: Suspects) -> None:
@@ -91,7 +124,10 @@ class WeightsTable:
 
     def show(self, problem: Problem, frame: Frame) -> None:
         rows, y, suspects = problem.rows, problem.data.y, self.suspects
-        suspicion, heaviest = suspects.suspicion if suspects else np.zeros(len(rows)), frame.weight.max()
+        suspicion, heaviest = (
+            suspects.suspicion if suspects else np.zeros(len(rows)),
+            frame.weight.max(),
+        )
         edits = self.session.document.row_edits(problem)
         inputs = {spec["name"] for spec in problem.inputs}
 
@@ -118,7 +154,9 @@ class WeightsTable:
 
         fields = [
             Field("Row", lambda at: f"{rows[at] + 1:,}", lambda: rows, True),
-            Field(problem.setup.target, lambda at: problem.show_targets(y[at : at + 1])[0], lambda: y),
+            Field(
+                problem.setup.target, lambda at: problem.show_targets(y[at : at + 1])[0], lambda: y
+            ),
             Field(
                 "Weight",
                 lambda at: f"{frame.weight[at]:.{1 if frame.weight[at] >= 1 else 2}f}×",
@@ -143,7 +181,10 @@ class WeightsTable:
                 width=112,
                 hint=LABEL_HINT,
             ),
-            *sorted(cell_fields(problem.table, rows, problem.setup.target), key=lambda f: f.title not in inputs),
+            *sorted(
+                cell_fields(problem.table, rows, problem.setup.target),
+                key=lambda f: f.title not in inputs,
+            ),
         ]
         wanted = self.filter.value
         kept = {"all": None, "selected": self.chosen}.get(wanted)
@@ -159,8 +200,13 @@ class WeightsTable:
 
     def _exclude(self) -> None:
         if self.source:
-            rows = {*self.session.document.setup.excluded, *self.source[0].rows[self.chosen].tolist()}
-            self.session.edit_setup(f"Exclude {counted(len(self.chosen), 'row')}", excluded=tuple(sorted(rows)))
+            rows = {
+                *self.session.document.setup.excluded,
+                *self.source[0].rows[self.chosen].tolist(),
+            }
+            self.session.edit_setup(
+                f"Exclude {counted(len(self.chosen), 'row')}", excluded=tuple(sorted(rows))
+            )
 
     def _restore(self) -> None:
         self.session.edit_setup("Restore rows", excluded=(), corrections=())
@@ -196,7 +242,9 @@ class WeightsTable:
     def _ask_number(self) -> None:
         now = self.source[0].data.y[self.ranked[0]] if self.source and len(self.ranked) else 0
         # Qt's own number dialog has a fixed count of decimals, which would round a small value to 0.
-        text, accepted = QInputDialog.getText(self.widget, "Correct", "The right value", text=number_text(now))
+        text, accepted = QInputDialog.getText(
+            self.widget, "Correct", "The right value", text=number_text(now)
+        )
         if not accepted:
             return
         usual_mark = "," if QLocale().decimalPoint() == "," and "." not in text else "."
@@ -221,8 +269,12 @@ class WeightsTable:
                 count += 1
             if value != in_file[at]:
                 corrections[at] = value
-        self.session.edit_setup(f"Correct {counted(count, 'label')}", corrections=tuple(sorted(corrections.items())))
-        self.session.said.emit(f"Corrected {count:,} of the {counted(len(self.chosen), 'selected row')}.")
+        self.session.edit_setup(
+            f"Correct {counted(count, 'label')}", corrections=tuple(sorted(corrections.items()))
+        )
+        self.session.said.emit(
+            f"Corrected {count:,} of the {counted(len(self.chosen), 'selected row')}."
+        )
 
     def _export_summary(self) -> None:
         source, suspects = self.source, self.suspects
