@@ -22,7 +22,7 @@ WATCHED = """
 import json, os, sys
 from PySide6.QtCore import QTimer
 from workbench.cli.main import main
-from workbench.engine.trees.walk import answer_lowered
+from workbench.engine.trees.walk import answer_compiled
 from workbench.ui import app
 
 def tell(window):
@@ -40,7 +40,7 @@ def tell(window):
         "ready": window.session.problem is not None and not window.session.jobs.running("import"),
         "kinds": [block.kind for block in window.session.design.blocks()],
         "training": bool(window.trainer.live and window.trainer.live.under_way),
-        "predicted": run and answer_lowered(run.model, run.problem.data.X).values[:, 1].tolist(),
+        "predicted": run and answer_compiled(run.model, run.problem.data.X).values[:, 1].tolist(),
     }
     with open("state.part", "w") as file:
         json.dump(state, file)

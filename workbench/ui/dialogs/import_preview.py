@@ -86,8 +86,10 @@ class ImportPreview(Dialog):
         self.roles = dict(session.document.setup.roles) if earlier else {}
         self.choices = {
             name: Choice(
-                title, lambda value, name=name: self._change(**{name: value}), characters=12
-            )  # type: ignore[misc]
+                title,
+                lambda value, name=name: self._change(**{name: value}),
+                characters=12,  # type: ignore[misc]
+            )
             for name, title in (
                 ("sheet", "Sheet"),
                 ("encoding", "Encoding"),

@@ -64,9 +64,9 @@ class Field(NamedTuple):
 def text_fields(titles: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1) -> list[Field]:
     """For a small table of ready texts, whose first `left` columns are words."""
     return [
-        Field(title, lambda item, at=at: rows[item][at], right=at >= left)
+        Field(title, lambda item, at=at: rows[item][at], right=at >= left)  # type: ignore[misc]
         for at, title in enumerate(titles)
-    ]  # type: ignore[misc]
+    ]
 
 
 def cell_fields(table: Table, rows: Array | None = None, without: str = "") -> list[Field]:
