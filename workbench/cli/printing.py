@@ -11,9 +11,10 @@ from workbench.data.table import Table
 from workbench.evaluation.events import Ended, Planned, Tried
 from workbench.evaluation.metrics import METRICS, Scores, scores_in_words, shown_metrics
 from workbench.model.design.blocks import CATALOGUE
-from workbench.model.design.blocks.spec import NUMBERS, BlockSpec
+from workbench.model.design.blocks.spec import BlockSpec
 from workbench.model.design.design_json import design_record, templates
 from workbench.model.export.export import plain_scores
+from workbench.model.problem.tasks import NUMBERS
 from workbench.model.training.run import Run
 
 SECONDS_BETWEEN_LINES = 1.0

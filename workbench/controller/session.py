@@ -13,10 +13,10 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from workbench.controller.jobs import Job, Jobs
 from workbench.controller.outputs import Outputs
 from workbench.data.table import Table
-from workbench.model.design.blocks.spec import CLASSES
 from workbench.model.design.check import Finding, check
 from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem, build_problem
+from workbench.model.problem.tasks import CLASSES
 from workbench.model.project.document import Document
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from workbench.evaluation.metrics import METRICS
 from workbench.model.design.blocks import CATALOGUE
-from workbench.model.design.blocks.spec import BOTH, CLASSES, NUMBERS, BlockSpec, Param
+from workbench.model.design.blocks.spec import BOTH, BlockSpec, Param
 from workbench.model.design.design_json import templates
+from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.rules import RULES
 
 

@@ -13,7 +13,7 @@ from workbench.data.table import Column, Table
 from workbench.engine.core.scope import Feature
 from workbench.evaluation.dataset import HIDDEN, Dataset, assign_folds
 from workbench.evaluation.metrics import metrics_for
-from workbench.model.design.blocks.spec import CLASSES, NUMBERS
+from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.answer import Array, Node
 from workbench.runtime.columns import RARE_CODE, level_positions
 from workbench.runtime.errors import UserError, counted, listed

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from workbench.model.design.blocks.spec import CLASSES, Size
+from workbench.model.design.blocks.spec import Size
 from workbench.model.design.design import Block
+from workbench.model.problem.tasks import CLASSES
 
 PILOT_RATE, PILOT_DEPTH = 0.1, 6
 SMALL, KERNEL_ROWS = 3_000, 8_000

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPushButton, QToolBar
 
 from workbench.controller.trainer import Trainer
-from workbench.model.design.blocks.spec import CLASSES, NUMBERS
+from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.errors import counted
 from workbench.ui.dialogs.settings import CheckBy
 from workbench.ui.widgets import Choice, ElidedLabel, boxed, button, label, row

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.model.design.blocks import shared_params as shared
-from workbench.model.design.blocks.spec import CLASSES, NUMBERS, BlockSpec, Param, Size, Slot
+from workbench.model.design.blocks.spec import BlockSpec, Param, Size, Slot
+from workbench.model.problem.tasks import CLASSES, NUMBERS
 
 
 def _adaboost_cost(p: Mapping[str, Any], size: Size, members: float) -> float:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.model.design.blocks import shared_params as shared
-from workbench.model.design.blocks.spec import CLASSES, NUMBERS, BlockSpec, Param, Size
+from workbench.model.design.blocks.spec import BlockSpec, Param, Size
+from workbench.model.problem.tasks import CLASSES, NUMBERS
 
 
 def tree_cost(p: Mapping[str, Any], size: Size, _members: float) -> float:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from workbench.model.design.blocks.spec import CLASSES, Param, is_number
+from workbench.model.design.blocks.spec import Param, is_number
+from workbench.model.problem.tasks import CLASSES
 from workbench.runtime.rules import RULES
 
 SHARES = {share: f"{share:.0%}" for share in (0.1, 0.25, 0.33, 0.5, 0.75, 1.0)}

@@ -10,9 +10,9 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
+from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.errors import UserError
 
-CLASSES, NUMBERS = "classification", "regression"
 BOTH = (CLASSES, NUMBERS)
 SAME: Any = object()
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.metrics import METRICS, shown_metrics
-from workbench.model.design.blocks.spec import CLASSES, NUMBERS
+from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.project.document import RunRecord
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel

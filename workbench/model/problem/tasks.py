@@ -1,0 +1,4 @@
+"""The two things that can be predicted."""
+
+CLASSES = "classification"
+NUMBERS = "regression"
