@@ -87,8 +87,8 @@ class ImportPreview(Dialog):
         self.choices = {
             name: Choice(
                 title,
-                lambda value, name=name: self._change(**{name: value}),
-                characters=12,  # type: ignore[misc]
+                lambda value, name=name: self._change(**{name: value}),  # type: ignore[misc]
+                characters=12,
             )
             for name, title in (
                 ("sheet", "Sheet"),
