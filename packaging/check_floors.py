@@ -24,10 +24,11 @@ def main(arguments: list[str]) -> int:
     project = ["--requirements", "pyproject.toml", "--extra", "boosters", "--extra", "cluster"]
     uv("venv", "--clear", "--python", OLDEST_PYTHON, FLOORS)
     uv(*install, *project, "--resolution", "lowest-direct")
+    uv("pip", "install", "--python", python, "--no-deps", "--editable", ".")
     # The test tools declare no floors.
     uv(*install, "--constraints", LOCK.name, "hypothesis", "psutil", "pytest", "pytest-qt", "uv")
     # Another numba would overwrite the kernels that are cached beside the source.
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(FLOORS / "kernels"), "PYTHONPATH": str(ROOT)}
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(FLOORS / "kernels")}
     return subprocess.call([python, "-m", "pytest", *arguments], cwd=ROOT, env=environment)
 
 
