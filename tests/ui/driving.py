@@ -62,8 +62,8 @@ def send_drop(widget, mime, point, finish=True):
     """Offscreen, Qt never completes a real drag, so its events are sent."""
     rest = Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     events = [
-        QDragEnterEvent(QPointF(point), *rest),
-        QDragMoveEvent(QPointF(point), *rest),
+        QDragEnterEvent(QPointF(point).toPoint(), *rest),
+        QDragMoveEvent(QPointF(point).toPoint(), *rest),
         *[QDropEvent(QPointF(point), *rest)] * finish,
     ]
     for event in events:
