@@ -16,7 +16,7 @@ from tests.making import ADABOOST, FOREST, LINEAR, VOTE, block, mixed_frame
 from tests.ui.driving import cells, design, panel, settle, train, wait_until
 from workbench.ui import theme
 from workbench.ui.panels.tabs import TITLES
-from workbench.ui.views.plot import Plot
+from workbench.ui.views.plots.plot import Plot
 from workbench.ui.widgets import Choice
 
 LEFT = Qt.MouseButton.LeftButton

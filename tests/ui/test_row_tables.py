@@ -8,7 +8,7 @@ from tests.making import LINEAR, mixed_frame
 from tests.ui.driving import cells, panel, settle, train
 from tests.ui.test_files import act
 from workbench.ui.dialogs.export_dialogs import ScoredFile
-from workbench.ui.views.tables import FieldModel
+from workbench.ui.views.tables.field_model import FieldModel
 
 
 def test_selecting_all_rows_asks_only_about_the_cells_in_view(open_frame, monkeypatch):

@@ -58,7 +58,7 @@ def prepare_engine(jobs: Jobs, collector: Collector) -> None:
 
     def imported(_: object) -> None:
         settle(None)
-        import_module("workbench.ui.views.plot")
+        import_module("workbench.ui.views.plots.plot")
         jobs.start(
             Job("compile", lambda _: import_module("workbench.engine.warm_up").warm_up(), settle)
         )

@@ -33,7 +33,8 @@ from workbench.runtime.columns import MissingColumnsError
 from workbench.runtime.errors import counted
 from workbench.ui.dialogs import files
 from workbench.ui.dialogs.messages import Dialog, ask
-from workbench.ui.views.tables import Field, FieldView
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.fields import Field
 from workbench.ui.widgets import (
     Choice,
     ElidedLabel,

@@ -16,8 +16,9 @@ from workbench.evaluation.events import Listener
 from workbench.model.problem.problem import Setup
 from workbench.runtime.errors import UserError, counted
 from workbench.ui.dialogs.messages import Dialog
-from workbench.ui.views.columns import column_fields
-from workbench.ui.views.tables import FieldView, cell_fields
+from workbench.ui.views.tables.columns import column_fields
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.fields import cell_fields
 from workbench.ui.widgets import (
     Choice,
     ElidedLabel,

@@ -16,7 +16,8 @@ from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.views.row_plot import Cloud, Look, RowPlot
+from workbench.ui.views.plots.cloud import Cloud, Look
+from workbench.ui.views.plots.row_plot import RowPlot
 from workbench.ui.widgets import (
     Choice,
     ElidedLabel,

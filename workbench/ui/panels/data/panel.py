@@ -12,8 +12,10 @@ from workbench.model.problem.row_edits import RowEdits
 from workbench.runtime.errors import counted
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.views.columns import column_fields
-from workbench.ui.views.tables import Field, FieldView, RowsView, cell_fields, edit_fields
+from workbench.ui.views.tables.columns import column_fields
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.fields import Field, cell_fields, edit_fields
+from workbench.ui.views.tables.rows_view import RowsView
 from workbench.ui.widgets import ElidedLabel, Notices, button, row, section
 
 

@@ -20,8 +20,11 @@ from workbench.runtime.answer import ABSTAIN, Array
 from workbench.ui import theme
 from workbench.ui.dialogs.files import TABLES, ask_save_path
 from workbench.ui.panels.panel import Panel
-from workbench.ui.views.row_plot import Cloud, Look, RowPlot
-from workbench.ui.views.tables import Field, FieldView, RowsView, cell_fields, edit_fields
+from workbench.ui.views.plots.cloud import Cloud, Look
+from workbench.ui.views.plots.row_plot import RowPlot
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.fields import Field, cell_fields, edit_fields
+from workbench.ui.views.tables.rows_view import RowsView
 from workbench.ui.widgets import Choice, ElidedLabel, button, row, section
 
 CURVES = {

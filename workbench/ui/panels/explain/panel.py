@@ -22,8 +22,9 @@ from workbench.model.training.run import Run
 from workbench.runtime.answer import ABSTAIN, Answer
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.views.plot import Plot
-from workbench.ui.views.tables import Field, FieldView, text_fields
+from workbench.ui.views.plots.plot import Plot
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.fields import Field, text_fields
 from workbench.ui.widgets import (
     Choice,
     ElidedLabel,

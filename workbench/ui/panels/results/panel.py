@@ -7,7 +7,8 @@ from workbench.evaluation.metrics import METRICS, metrics_for, shown_metrics
 from workbench.model.training.run import Run
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.views.tables import Field, FieldView
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.fields import Field
 from workbench.ui.widgets import Choice, ElidedLabel, Notices, button, column, label, row
 
 

@@ -8,7 +8,8 @@ from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.project.document import RunRecord
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.views.tables import Field, FieldView
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.fields import Field
 from workbench.ui.widgets import ElidedLabel, button, column, row
 
 MOST_METRICS = 4

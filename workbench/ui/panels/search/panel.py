@@ -11,8 +11,9 @@ from workbench.model.design.design import Block
 from workbench.model.problem.problem import Problem
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.views.plot import Plot
-from workbench.ui.views.tables import FieldView, text_fields
+from workbench.ui.views.plots.plot import Plot
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.fields import text_fields
 from workbench.ui.widgets import Choice, button, row, section
 
 OVER_TIME = ""

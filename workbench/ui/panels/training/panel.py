@@ -11,8 +11,9 @@ from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.views.plot import Plot
-from workbench.ui.views.tables import Field, FieldView
+from workbench.ui.views.plots.plot import Plot
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.fields import Field
 from workbench.ui.widgets import ElidedLabel, button, row, section
 
 HELD_OUT, TRAINING, THIRD = theme.SERIES[:3]

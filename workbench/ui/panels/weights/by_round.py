@@ -16,7 +16,7 @@ from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.views.plot import Plot
+from workbench.ui.views.plots.plot import Plot
 from workbench.ui.widgets import Choice, Readout, section
 
 VIEWS = {

@@ -17,7 +17,8 @@ from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
-from workbench.ui.views.row_plot import MOST_KEYS, Cloud, Look, RowPlot, target_edges
+from workbench.ui.views.plots.cloud import Cloud, Look, target_edges
+from workbench.ui.views.plots.row_plot import MOST_KEYS, RowPlot
 from workbench.ui.widgets import Choice, section
 
 REGION_CHOICES = (

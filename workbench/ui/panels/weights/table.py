@@ -26,7 +26,8 @@ from workbench.runtime.reading.cells import decimal_evidence, number_text, read_
 from workbench.ui import theme
 from workbench.ui.dialogs.files import TABLES, ask_save_path
 from workbench.ui.panels.panel import Panel
-from workbench.ui.views.tables import Field, RowsView, cell_fields
+from workbench.ui.views.tables.fields import Field, cell_fields
+from workbench.ui.views.tables.rows_view import RowsView
 from workbench.ui.widgets import Choice, button, menu_text, row, section
 
 FILTERS = {

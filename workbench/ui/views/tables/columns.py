@@ -9,7 +9,7 @@ from workbench.data.advice import histogram
 from workbench.data.table import Table
 from workbench.model.problem.problem import Setup
 from workbench.ui import theme
-from workbench.ui.views.tables import Field
+from workbench.ui.views.tables.fields import Field
 
 
 def column_fields(

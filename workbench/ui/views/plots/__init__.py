@@ -1,0 +1,1 @@
+"""Plots. Importing one loads pyqtgraph, which start-up does without."""

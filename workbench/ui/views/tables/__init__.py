@@ -1,0 +1,1 @@
+"""Tables that draw only the cells in view, so that a million rows cost no more than ten."""
