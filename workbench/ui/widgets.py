@@ -32,6 +32,7 @@ from PySide6.QtWidgets import (
 
 from workbench.runtime.reading.cells import read_number
 
+HEAVIEST = 2.0  # the end of a slider for a vote's weight; the inspector takes any weight
 Part = (
     QWidget | QLayout | None | tuple[QWidget | QLayout, int]
 )  # None is a spring; a pair gives a stretch

@@ -13,10 +13,10 @@ from workbench.evaluation.metrics import METRICS
 from workbench.model.design.design import Block, Place
 from workbench.ui import theme
 from workbench.ui.designer.layout import CAPTION, HEADER, PAD, SUMMARY, Card, CardLayout, Socket
+from workbench.ui.widgets import HEAVIEST
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-HEAVIEST = 2.0  # the end of a card's slider; the inspector takes any weight
 
 
 def track(card: Card) -> QRectF:

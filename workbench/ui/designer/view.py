@@ -24,11 +24,11 @@ from workbench.controller.trainer import Trainer
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.design import Block
 from workbench.ui import theme
-from workbench.ui.designer.cards import HEAVIEST, Cards, menu_spot, track
+from workbench.ui.designer.cards import Cards, menu_spot, track
 from workbench.ui.designer.commands import Commands
 from workbench.ui.designer.dragging import MIME, dragged, start_drag
 from workbench.ui.designer.layout import Card, arrange
-from workbench.ui.widgets import tip
+from workbench.ui.widgets import HEAVIEST, tip
 
 MARGIN = 6
 KNOB_REACH = 7

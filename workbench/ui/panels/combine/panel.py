@@ -23,12 +23,12 @@ from workbench.model.insight.recombination import (
 )
 from workbench.model.training.run import Run
 from workbench.runtime.rules import RULES, majority_of
-from workbench.ui.designer.cards import HEAVIEST
 from workbench.ui.panels.combine.decision import DecisionView
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import Field, text_fields
 from workbench.ui.widgets import (
+    HEAVIEST,
     ElidedLabel,
     boxed,
     label,
