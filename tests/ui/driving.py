@@ -26,7 +26,7 @@ def settle(window):
     quiet = []
 
     def calm():
-        quiet[:] = [] if window.session.jobs.running_any() else [*quiet, True]
+        quiet[:] = [] if window.session.jobs.running else [*quiet, True]
         return len(quiet) > 5
 
     wait_until(calm)

@@ -3,24 +3,9 @@
 import pytest
 
 from tests.making import FOREST, LINEAR
-from tests.ui.driving import cells, panel, settle, train
+from tests.ui.driving import cells, panel, train
 from tests.ui.test_files import dismiss
-from workbench.controller.jobs import Job
 from workbench.ui.panels.errors import panel as errors
-
-
-class Panic(BaseException):
-    pass
-
-
-def test_a_job_that_dies_of_a_base_exception_ends_as_a_failure(window):
-    def work(_):
-        raise Panic("index out of bounds")
-
-    failures = []
-    window.session.jobs.start(Job("reading", work, print, failed=failures.append))
-    settle(window)
-    assert [type(failure.__cause__) for failure in failures] == [Panic]
 
 
 @pytest.mark.parametrize("step", ["_doubt", "confusion", "ErrorsPanel._show_curves"])

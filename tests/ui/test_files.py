@@ -107,10 +107,10 @@ def test_failures_are_explained_and_lose_nothing(window, tmp_path, monkeypatch):
     ("error", "words"), [(KeyError("odd"), "unexpected"), (MemoryError("odd"), "not enough memory")]
 )
 def test_an_unexpected_error_is_shown_and_logged(window, error, words, caplog):
-    def fail(_):
+    def fail():
         raise error
 
-    window.session.jobs.start(Job("failing", fail, print))
+    window.session.jobs.slot().start(Job(work=fail, done=print))
     settle(window)
     shown = dismiss(window)
     assert (

@@ -37,7 +37,7 @@ def tell(window):
     spots["slot"] = spot(view.viewport(), middle)
     state = {
         "spots": spots,
-        "ready": window.session.problem is not None and not window.session.jobs.running("import"),
+        "ready": window.session.problem is not None and not window.session.importing_engine.running,
         "kinds": [block.kind for block in window.session.design.blocks()],
         "training": bool(window.trainer.live and window.trainer.live.under_way),
         "predicted": run and answer_compiled(run.model, run.problem.data.X).values[:, 1].tolist(),

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from workbench.controller.jobs import Handler, Job, Jobs
+from workbench.controller.jobs import ErrorHandler, Job, Jobs, JobSlot
 from workbench.data.writing.safe_writing import check_destination
 
 Files = Callable[[], Iterable[str | Path | None]]
@@ -14,7 +15,8 @@ Files = Callable[[], Iterable[str | Path | None]]
 
 class Outputs:
     def __init__(self, jobs: Jobs, say: Callable[[str], object]) -> None:
-        self._jobs = jobs
+        self.writes = jobs.group()  # the window stays open until these have ended
+        self._slots: dict[Path, JobSlot] = defaultdict(self.writes.slot)
         self._say = say
         self._sources: list[Files] = []
 
@@ -31,13 +33,13 @@ class Outputs:
         work: Callable[[], Any],
         *,
         beside: Iterable[Path] = (),
-        done: Handler | None = None,
-        failed: Handler | None = None,
+        done: Callable[[Any], object] | None = None,
+        failed: ErrorHandler | None = None,
     ) -> None:
         """`work` writes `path`, and any files `beside` it, in the background."""
         protected = self.protected()
 
-        def checked_work(_tell: object) -> Any:
+        def checked_work() -> Any:
             for destination in (path, *beside):
                 check_destination(destination, protected)
             return work()
@@ -48,4 +50,4 @@ class Outputs:
                 done(result)
 
         self._say(f"Writing {path.name}…")
-        self._jobs.follow(Job(f"save {path}", checked_work, written, failed=failed))
+        self._slots[path].follow(Job(work=checked_work, done=written, failed=failed))

@@ -68,6 +68,11 @@ class Session(QObject):
         self.jobs, self.undo_stack = Jobs(self), QUndoStack(self)
         self.undo_stack.setUndoLimit(UNDO_STEPS)
         self.jobs.failed.connect(self.failed)
+        self.project_jobs = self.jobs.group()  # their results must not reach the next project
+        self.reading = self.project_jobs.slot()  # of a table or a sample
+        self.building_problem = self.jobs.slot()
+        self.importing_engine = self.jobs.slot()
+        self.compiling_engine = self.jobs.slot()
         self.outputs = Outputs(self.jobs, self.said.emit)
         self.document = Document()
         self.problem: Problem | None = None
@@ -145,14 +150,13 @@ class Session(QObject):
         if table is not before.table:
             self.select_rows(NO_ROWS)
         if table is not before.table or setup != before.setup.for_training():
-            self.jobs.cancel("problem")
+            self.building_problem.cancel()
             self._settle(problem, "")
             if table is not None and problem is None:
-                self.jobs.start(
+                self.building_problem.start(
                     Job(
-                        "problem",
-                        lambda _: build_problem(table, setup),
-                        self._settle,
+                        work=lambda: build_problem(table, setup),
+                        done=self._settle,
                         failed=self._obstructed,
                     )
                 )

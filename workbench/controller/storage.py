@@ -19,12 +19,6 @@ from workbench.model.project.project import Project, open_project, save_project
 
 AUTOSAVE_MS = 30_000
 MOST_RECENT = 8
-JOBS_OF_A_PROJECT = (
-    "autosave",
-    "open",
-    "load",
-    "design",
-)  # their results must not reach the next one
 Confirm = Callable[[Callable[[], object]], object]  # asks about unsaved work, then goes on or not
 
 
@@ -50,6 +44,9 @@ class Storage(QObject):
         self.session, self.trainer = session, trainer
         self.settings = QSettings(str(home() / "settings.ini"), QSettings.Format.IniFormat, self)
         self.file: Path | None = None  # that was last opened or saved
+        self._saving = session.outputs.writes.slot()
+        self._opening = session.project_jobs.slot()
+        self._autosaving = session.project_jobs.slot()
         self._opened = 0
         self._saved = self._autosaved = self._state()
         self._draft = home() / f"recovery-{secrets.token_hex(4)}.ewb"
@@ -110,7 +107,7 @@ class Storage(QObject):
         project, state, opened = self._project(), self._state(), self._opened
         protected = [other for other in self.session.outputs.protected() if other != self.file]
 
-        def write(_tell: object) -> None:
+        def write() -> None:
             check_destination(path, protected)
             save_project(project, path)
 
@@ -124,13 +121,12 @@ class Storage(QObject):
             then()
 
         self.session.said.emit(f"Saving {path.name}…")
-        self.session.jobs.cancel("autosave")
-        self.session.jobs.follow(Job("save", write, saved))
+        self._autosaving.cancel()
+        self._saving.follow(Job(work=write, done=saved))
 
     def begin(self, project: Project, path: Path | None, saved: bool = True) -> None:
         run, self._opened = project.run, self._opened + 1
-        for kind in JOBS_OF_A_PROJECT:
-            self.session.jobs.cancel(kind)
+        self.session.project_jobs.cancel()
         matching = (
             run is not None
             and Document.of_run(run).for_training() == project.document.for_training()
@@ -154,13 +150,13 @@ class Storage(QObject):
             )
 
         self.session.said.emit(f"Opening {path.name}…")
-        self.session.jobs.start(
-            Job("open", lambda _: open_project(path), self.guarded(opened, confirm))
+        self._opening.start(
+            Job(work=lambda: open_project(path), done=self.guarded(opened, confirm))
         )
 
     def autosave(self) -> None:
         project, state, draft = self._project(), self._state(), self._draft
-        if not self.unsaved or state == self._autosaved or self.session.jobs.running("autosave"):
+        if not self.unsaved or state == self._autosaved or self._autosaving.running:
             return
 
         def written(_: None) -> None:
@@ -169,11 +165,10 @@ class Storage(QObject):
         def failed(error: Exception) -> None:
             self.session.said.emit(f"Autosave failed: {error}")
 
-        self.session.jobs.start(
+        self._autosaving.start(
             Job(
-                "autosave",
-                lambda _: save_project(project.lightened(), draft),
-                written,
+                work=lambda: save_project(project.lightened(), draft),
+                done=written,
                 failed=failed,
             )
         )

@@ -12,7 +12,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.controller.jobs import Job
+from workbench.controller.jobs import Job, ReportingJob
 from workbench.controller.live import Live
 from workbench.controller.session import Session
 from workbench.evaluation.events import Listener, Tried
@@ -24,7 +24,6 @@ from workbench.model.project.document import Document, RunRecord, within_budget
 from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError, counted
 
-TRAIN = "train"
 REDRAW_MS = 100
 
 
@@ -57,7 +56,10 @@ class Trainer(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.session, self.jobs, self.cache = session, session.jobs, Cache()
+        self.session = session
+        self.cache = Cache()
+        self._training = session.jobs.slot()
+        self._assessing = session.jobs.slot()
         self.scheduler = ""
         self.run: Run | None = None
         self.records: list[RunRecord] = []
@@ -124,7 +126,7 @@ class Trainer(QObject):
         faults = [
             finding.text for finding in session.findings if finding.stops_training and needs_design
         ]
-        if self.jobs.running("problem"):
+        if session.building_problem.running:
             self._waiting = retry
         elif session.problem is None or faults:
             reason = session.obstacle or (
@@ -147,8 +149,10 @@ class Trainer(QObject):
             self.session.failed.emit(error)
 
         self.live, self.failure = live, ""
-        self.jobs.cancel("assess")
-        self.jobs.start(Job(TRAIN, work, finished, live.on_event, failed))
+        self._assessing.cancel()
+        self._training.start(
+            ReportingJob(work=work, on_event=live.on_event, done=finished, failed=failed)
+        )
         self._redraw.start()
         self.began.emit()
 
@@ -229,12 +233,12 @@ class Trainer(QObject):
     def stop(self) -> None:
         self._waiting = None
         if self.live is not None:
-            self.jobs.cancel(TRAIN)
+            self._training.cancel()
             self._end()
             self.session.said.emit("Stopped. Finished fits are kept for the next Train.")
 
     def stop_and_keep(self) -> None:
-        self.jobs.keep(TRAIN)
+        self._training.keep()
 
     def _trained(self, run: Run) -> None:
         self._record(run, recombined=False)
@@ -309,15 +313,14 @@ class Trainer(QObject):
             or self.live
             or any(finding.stops_training for finding in session.findings)
         ):
-            self.jobs.cancel("assess")
+            self._assessing.cancel()
             self.fits_needed = None
         else:
             recombine = last is not None and not self.matches
-            self.jobs.follow(
+            self._assessing.follow(
                 Job(
-                    "assess",
-                    lambda _: _assess(problem, design, cache, last, recombine),
-                    self._assessed,
+                    work=lambda: _assess(problem, design, cache, last, recombine),
+                    done=self._assessed,
                 )
             )
         self.ran.emit()

@@ -15,7 +15,8 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from workbench.controller.jobs import Job, Jobs
+from workbench.controller.jobs import Job
+from workbench.controller.session import Session
 from workbench.controller.storage import home
 from workbench.model.resources import resource
 from workbench.ui.dialogs.messages import LOG_NAME
@@ -49,7 +50,7 @@ class Collector(QObject):
             gc.collect(2 if old > 5 else 1 if middle > 5 else 0)
 
 
-def prepare_engine(jobs: Jobs, collector: Collector) -> None:
+def prepare_engine(session: Session, collector: Collector) -> None:
     """Import and compile behind the open window. What that creates lives for good, so no collection need visit it."""
 
     def settle(_: object) -> None:
@@ -59,16 +60,15 @@ def prepare_engine(jobs: Jobs, collector: Collector) -> None:
     def imported(_: object) -> None:
         settle(None)
         import_module("workbench.ui.views.plots.plot")
-        jobs.start(
-            Job("compile", lambda _: import_module("workbench.engine.warm_up").warm_up(), settle)
+        session.compiling_engine.start(
+            Job(work=lambda: import_module("workbench.engine.warm_up").warm_up(), done=settle)
         )
 
     collector.timer.stop()
-    jobs.start(
+    session.importing_engine.start(
         Job(
-            "import",
-            lambda _: [import_module(f"workbench.{name}") for name in BACKGROUND_IMPORTS],
-            imported,
+            work=lambda: [import_module(f"workbench.{name}") for name in BACKGROUND_IMPORTS],
+            done=imported,
         )
     )
 
@@ -89,7 +89,7 @@ def start(file: str | None = None) -> MainWindow:
     sys.excepthook = lambda _kind, error, _trace: window.session.failed.emit(error)
     window.show()
     gc.freeze()
-    QTimer.singleShot(50, window, lambda: prepare_engine(window.session.jobs, collector))
+    QTimer.singleShot(50, window, lambda: prepare_engine(window.session, collector))
     if file:
         window.opening.open_path(Path(file), preview=False)
     QTimer.singleShot(100, window, window.opening.offer_recovery)

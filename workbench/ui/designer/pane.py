@@ -40,6 +40,7 @@ class Designer(QFrame):
         self.sample = button("", self._toggle_sample)
         self.refusal, self.sentence = "", ""
         self._judged: Problem | None = None
+        self._judging = self.session.jobs.slot()
         self._forget_refusal = QTimer(self, singleShot=True, interval=REFUSAL_MS)
         self._forget_refusal.timeout.connect(lambda: self._refuse(""))
         self.template_menu = QMenu("&Templates", self, toolTipsVisible=True)
@@ -205,9 +206,7 @@ class Designer(QFrame):
             ):  # else the last sentence stands, so that a slider does not flicker
                 self.sentence = ""
                 self._judged = run.problem
-            self.session.jobs.start(
-                Job("verdict", lambda _: run.verdict(metric), judged, failed=failed)
-            )
+            self._judging.start(Job(work=lambda: run.verdict(metric), done=judged, failed=failed))
         self.refresh()
 
     def _standing(self) -> tuple[str, str]:

@@ -50,7 +50,6 @@ from workbench.ui.widgets import (
 if TYPE_CHECKING:
     from workbench.model.scoring.scoring import Scored
 
-SORT = "sort the scored file"
 MODELS = "Pickle (*.pkl);;Readable Python, with its .npz (*.py)"
 SORTING = "Sorting…"
 SORT_HINT = "Click a heading to sort. The rows are saved in the order shown."
@@ -136,7 +135,8 @@ class ScoredFile(Dialog):
         self.state = ElidedLabel(SORT_HINT, "muted")
         self.save = button("Save predictions…", self._save, "primary")
         self.save.setDefault(True)
-        self.finished.connect(lambda: session.jobs.cancel(SORT))
+        self._sorting = session.jobs.slot()
+        self.finished.connect(lambda: self._sorting.cancel())
 
         def field(at: int) -> Field:
             cells = scored.columns[at]
@@ -181,7 +181,7 @@ class ScoredFile(Dialog):
         assert key is not None
         descending = self.table.toggle_sort(at)
 
-        def work(_tell: object) -> Array:
+        def work() -> Array:
             return sorted_positions(key(), descending=descending)
 
         def show(order: Array) -> None:
@@ -189,7 +189,7 @@ class ScoredFile(Dialog):
             self._show_busy("")
 
         self._show_busy(SORTING)
-        self.session.jobs.start(Job(SORT, work, show, failed=self._failed))
+        self._sorting.start(Job(work=work, done=show, failed=self._failed))
 
     def _save(self) -> None:
         name = f"{self.scored.path.stem} scored.csv"
@@ -210,11 +210,12 @@ class ExportDialogs(QObject):
         super().__init__(window)
         self.window, self.trainer, self.session = window, trainer, trainer.session
         self._scoring: tuple[Path, ...] = ()  # the latest file to be scored, and its model's source
+        self._scoring_job = self.session.jobs.slot()
         self.session.outputs.protect(self._files_being_scored)
 
     def _files_being_scored(self) -> tuple[Path, ...]:
         on_show = any(dialog.isVisible() for dialog in self.window.findChildren(ScoredFile))
-        return self._scoring if on_show or self.session.jobs.running("score") else ()
+        return self._scoring if on_show or self._scoring_job.running else ()
 
     def _run(self) -> Run | None:
         question = "The design or the data has changed since the last training. Use the model as it was last trained?"
@@ -277,7 +278,7 @@ class ExportDialogs(QObject):
     def score_path(
         self, state: Callable[[], Node], path: Path, matches: dict[str, str], protected: Path
     ) -> None:
-        def work(_: object) -> Scored:
+        def work() -> Scored:
             from workbench.model.scoring.scoring import score_file
 
             return score_file(state(), path, matches=matches)
@@ -298,4 +299,4 @@ class ExportDialogs(QObject):
 
         self._scoring = (path, protected)
         self.session.said.emit(f"Scoring {path.name}…")
-        self.session.jobs.start(Job("score", work, scored, failed=failed))
+        self._scoring_job.start(Job(work=work, done=scored, failed=failed))

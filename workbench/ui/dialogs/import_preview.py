@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QProgressBar, QWidget
 
-from workbench.controller.jobs import Job
+from workbench.controller.jobs import ReportingJob
 from workbench.controller.session import Session
 from workbench.data.table import SPACES, TYPES, ReadOptions, Table
 from workbench.engine.core.scope import current
@@ -54,12 +54,11 @@ ENCODINGS = (
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", SPACES: "Spaces"}
 MARKS = {".": "Point (1.5)", ",": "Comma (1,5)"}
 PREVIEW_ROWS = 500
-LOAD = "load"
 
 
 def reading_job(
     reader: Reader, options: ReadOptions, done: Callable[[Table], object], **handlers: Any
-) -> Job:
+) -> ReportingJob[Table]:
     def work(on_event: Listener) -> Table:
         def progress(share: float) -> None:
             current().stop.check()
@@ -67,7 +66,7 @@ def reading_job(
 
         return reader(options, progress)
 
-    return Job(LOAD, work, done, **handlers)
+    return ReportingJob(work=work, done=done, **handlers)
 
 
 class ImportPreview(Dialog):
@@ -135,7 +134,7 @@ class ImportPreview(Dialog):
         )
         self.use = button("Use this table", self.accept, "primary")
         self.accepted.connect(lambda: self.table and accept(self.table, self.roles))
-        self.finished.connect(lambda: session.jobs.cancel(LOAD))
+        self.finished.connect(lambda: session.reading.cancel())
         self.captions, grid = {}, QGridLayout()
         for at, control in enumerate([*self.choices.values(), self.header, self.gaps]):
             self.captions[control] = label(control.accessibleName(), "muted")
@@ -200,12 +199,12 @@ class ImportPreview(Dialog):
         self.bar.setValue(0)
         self.bar.show()
         self._show_options()
-        self.session.jobs.start(
+        self.session.reading.start(
             reading_job(
                 self.reader,
                 self.options,
                 self._arrived,
-                event=lambda share: self.bar.setValue(int(100 * share)),
+                on_event=lambda share: self.bar.setValue(int(100 * share)),
                 failed=self._failed,
             )
         )

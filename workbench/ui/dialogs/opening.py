@@ -49,6 +49,7 @@ class Opening(QObject):
     def __init__(self, window: QWidget, storage: Storage) -> None:
         super().__init__(window)
         self.window, self.storage, self.session = window, storage, storage.session
+        self._loading_design = self.session.project_jobs.slot()
 
     def adopt(self, table: Table, roles: dict[str, str] | None = None) -> None:
         before = self.session.document
@@ -78,11 +79,10 @@ class Opening(QObject):
         if path.suffix.lower() == ".ewb":
             self.after_saving(lambda: self.storage.open(path, self.after_saving))
         elif path.suffix.lower() == ".json":
-            self.session.jobs.start(
+            self._loading_design.start(
                 Job(
-                    "design",
-                    lambda _: load_design(path),
-                    partial(self.session.edit_design, f"Load {path.name}"),
+                    work=lambda: load_design(path),
+                    done=partial(self.session.edit_design, f"Load {path.name}"),
                 )
             )
         elif preview:
@@ -94,8 +94,10 @@ class Opening(QObject):
 
     def _read(self, path: Path, options: ReadOptions) -> None:
         self.session.said.emit(f"Reading {path.name}…")
-        self.session.jobs.start(
-            reading_job(partial(read_table, path), options, self.adopt, event=self.progressed.emit)
+        self.session.reading.start(
+            reading_job(
+                partial(read_table, path), options, self.adopt, on_event=self.progressed.emit
+            )
         )
 
     def paste(self, text: str) -> None:
@@ -131,7 +133,7 @@ class Opening(QObject):
 
         def load() -> None:
             arrived = self.storage.guarded(begin, self.after_saving)
-            self.session.jobs.start(Job("load", lambda _: Project(sample.document()), arrived))
+            self.session.reading.start(Job(work=lambda: Project(sample.document()), done=arrived))
 
         self.after_saving(load)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ from PySide6.QtCore import Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedWidget
 
-from workbench.controller.jobs import Job
+from workbench.controller.jobs import Job, JobSlot
 from workbench.controller.trainer import Trainer
 from workbench.data.table import Table
 from workbench.model.problem.problem import Problem
@@ -36,6 +37,8 @@ class Panel(QStackedWidget):
         self._failed_run: Run | None = None
         self.origin = label("", "verdict", wrap=True)
         self.origin.setProperty("tone", "warning")
+        self.jobs = self.session.jobs.group()
+        self.slots: dict[str, JobSlot] = defaultdict(self.jobs.slot)
         self._dirty = True
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.refresh)
@@ -133,15 +136,18 @@ class Panel(QStackedWidget):
             except Exception as error:
                 failed(error)
 
-        job = Job(f"{type(self).__name__}.{name}", lambda _: work(), show, failed=failed)
-        (self.session.jobs.follow if patient else self.session.jobs.start)(job)
+        job = Job(work=work, done=show, failed=failed)
+        if patient:
+            self.slots[name].follow(job)
+        else:
+            self.slots[name].start(job)
 
     def forget(self, *names: str) -> None:
         for name in names:
-            self.session.jobs.cancel(f"{type(self).__name__}.{name}")
+            self.slots[name].cancel()
             self._seen.pop(name, None)
 
     def retire(self) -> None:
         self._soon.stop()
-        self.session.jobs.cancel_all(f"{type(self).__name__}.")
+        self.jobs.cancel()
         self.deleteLater()

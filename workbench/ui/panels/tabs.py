@@ -69,9 +69,8 @@ class Tabs(QTabWidget):
         name = self.current
         if name in self.panels:
             return
-        if name in NEED_ENGINE and self.trainer.jobs.running(
-            "import"
-        ):  # importing here too would wait on that thread
+        if name in NEED_ENGINE and self.trainer.session.importing_engine.running:
+            # Importing here too would wait on that thread.
             QTimer.singleShot(50, self, self._build_current)
             return
         panel = self.panels[name] = getattr(

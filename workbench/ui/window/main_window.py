@@ -149,7 +149,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.session.jobs.running_any("save"):  # let files that were asked for be written whole
+        if self.session.outputs.writes.running:  # let files that were asked for be written whole
             event.ignore()
             QTimer.singleShot(100, self, self.close)
         elif self.storage.unsaved and not self._may_close:

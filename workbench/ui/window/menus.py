@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QApplication, QMenu
 from workbench import __version__
 from workbench.model.project.samples import SAMPLES
 from workbench.ui.dialogs.help import Help
-from workbench.ui.dialogs.import_preview import LOAD
 from workbench.ui.dialogs.settings import CheckBy, Preferences
 from workbench.ui.panels.tabs import TITLES
 from workbench.ui.widgets import menu_text
@@ -154,8 +153,8 @@ class Menus(QObject):
 
     def _stop(self) -> None:
         self.trainer.stop()
-        if self.session.jobs.running(LOAD):
-            self.session.jobs.cancel(LOAD)
+        if self.session.reading.running:
+            self.session.reading.cancel()
             self.session.said.emit("Stopped reading.")
 
     def _view(self, menu: QMenu) -> None:
@@ -185,7 +184,7 @@ class Menus(QObject):
             ("train", "build"): table is not None and not busy,
             ("options", "check"): table is not None,
             ("reload",): bool(table and table.path),
-            ("stop",): busy or session.jobs.running(LOAD),
+            ("stop",): busy or session.reading.running,
             ("keep",): busy,
             ("score", "export", "report"): self.trainer.run is not None,
             ("save_design",): session.design.root is not None,

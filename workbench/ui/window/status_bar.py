@@ -5,14 +5,14 @@ from __future__ import annotations
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from workbench.controller.trainer import Trainer
-from workbench.ui.dialogs.import_preview import LOAD
 from workbench.ui.widgets import ElidedLabel, label
 
 
 class StatusBar(QStatusBar):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(sizeGripEnabled=False)
-        self.trainer, self.jobs = trainer, trainer.jobs
+        self.trainer = trainer
+        self.session = trainer.session
         self.text, self.state, self.bar = (
             ElidedLabel("", "muted"),
             label("", "muted"),
@@ -27,7 +27,12 @@ class StatusBar(QStatusBar):
         trainer.session.said.connect(self.text.setText)
         trainer.session.failed.connect(self.text.clear)
         trainer.began.connect(self.text.clear)
-        for signal in (trainer.progressed, trainer.ran, trainer.assessed, self.jobs.changed):
+        for signal in (
+            trainer.progressed,
+            trainer.ran,
+            trainer.assessed,
+            self.session.jobs.changed,
+        ):
             signal.connect(self.refresh)
         self.refresh()
 
@@ -48,7 +53,7 @@ class StatusBar(QStatusBar):
             foreign = self.trainer.session.document.foreign_source(live.problem)
             state = f"{live.status()} · {foreign}" if foreign else live.status()
             self.show_progress(live.overall())
-        if self.jobs.running("compile") and (live or not state):
+        if self.session.compiling_engine.running and (live or not state):
             state = "Preparing the engine. The first time, this takes about a minute."
         self.state.setText(state)
-        self.bar.setVisible(bool(live) or self.jobs.running(LOAD))
+        self.bar.setVisible(bool(live) or self.session.reading.running)

@@ -121,7 +121,7 @@ class DecisionView:
             self._show_controls(run)
         if views and panel.changed("decision", run, self.view.value):
             if panel.changed("decision view", self.view.value, run.problem):
-                self.session.jobs.cancel("CombinePanel.decision")
+                panel.slots["decision"].cancel()
             positive, answers = (
                 run.problem.positive,
                 [run.results[member.uid].answer for member in run.members],

@@ -92,7 +92,7 @@ class WeightsTable:
         self.source, self.chosen, setup = (problem, history), chosen, self.session.document.setup
         if self.panel.changed("suspects", history, finished):
             self.suspects = self.judged.get(history)
-            self.session.jobs.cancel("WeightsPanel.suspects")
+            self.panel.slots["suspects"].cancel()
             if finished and self.suspects is None:
                 self.panel.compute(
                     "suspects",
