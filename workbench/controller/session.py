@@ -60,7 +60,7 @@ class Session(QObject):
     problem_changed = Signal()  # the problem, or the reason why there is none, has changed
     block_selected = Signal()
     rows_selected = Signal()
-    said = Signal(str)  # for the status bar
+    announced = Signal(str)  # for the status bar
     failed = Signal(object)  # the one channel for errors
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -73,7 +73,7 @@ class Session(QObject):
         self.building_problem = self.jobs.slot()
         self.importing_engine = self.jobs.slot()
         self.compiling_engine = self.jobs.slot()
-        self.outputs = Outputs(self.jobs, self.said.emit)
+        self.outputs = Outputs(self.jobs, self.announced.emit)
         self.document = Document()
         self.problem: Problem | None = None
         self.obstacle = ""  # why the table and setup make no problem

@@ -117,10 +117,10 @@ class Storage(QObject):
                 self._saved = self._autosaved = state
                 self._discard_drafts()
             self.remember(path)
-            self.session.said.emit(f"Saved {path.name}.")
+            self.session.announced.emit(f"Saved {path.name}.")
             then()
 
-        self.session.said.emit(f"Saving {path.name}…")
+        self.session.announced.emit(f"Saving {path.name}…")
         self._autosaving.cancel()
         self._saving.follow(Job(work=write, done=saved))
 
@@ -145,11 +145,11 @@ class Storage(QObject):
             self._recovered = path if recovering else None
             if not recovering:
                 self.remember(path)
-            self.session.said.emit(
+            self.session.announced.emit(
                 "Recovered your unsaved work." if recovering else f"Opened {path.name}."
             )
 
-        self.session.said.emit(f"Opening {path.name}…")
+        self.session.announced.emit(f"Opening {path.name}…")
         self._opening.start(
             Job(work=lambda: open_project(path), done=self.guarded(opened, confirm))
         )
@@ -163,7 +163,7 @@ class Storage(QObject):
             self._autosaved = state
 
         def failed(error: Exception) -> None:
-            self.session.said.emit(f"Autosave failed: {error}")
+            self.session.announced.emit(f"Autosave failed: {error}")
 
         self._autosaving.start(
             Job(

@@ -47,7 +47,7 @@ def _assess(
 
 
 class Trainer(QObject):
-    ran = Signal()  # the current run, or whether it matches the document, has changed
+    run_changed = Signal()  # the current run, or whether it matches the document, has changed
     progressed = Signal()
     began = Signal()
     ended = Signal()
@@ -227,7 +227,7 @@ class Trainer(QObject):
         self._start(
             live,
             work,
-            lambda _: self.session.said.emit(f"Tried {counted(len(live.trials), 'setting')}."),
+            lambda _: self.session.announced.emit(f"Tried {counted(len(live.trials), 'setting')}."),
         )
 
     def stop(self) -> None:
@@ -235,7 +235,7 @@ class Trainer(QObject):
         if self.live is not None:
             self._training.cancel()
             self._end()
-            self.session.said.emit("Stopped. Finished fits are kept for the next Train.")
+            self.session.announced.emit("Stopped. Finished fits are kept for the next Train.")
 
     def stop_and_keep(self) -> None:
         self._training.keep()
@@ -243,7 +243,7 @@ class Trainer(QObject):
     def _trained(self, run: Run) -> None:
         self._record(run, recombined=False)
         trained = f"Trained on {self.foreign_source}" if self.foreign_source else "Trained"
-        self.session.said.emit(
+        self.session.announced.emit(
             f"{trained}: {counted(run.fits_made, 'fit')} in {run.seconds:.1f} s."
         )
 
@@ -256,7 +256,7 @@ class Trainer(QObject):
             run,
             within_budget([*self.records, RunRecord.of_run(run, self._made, recombined)]),
         )
-        self.ran.emit()
+        self.run_changed.emit()
         self.recorded.emit()
 
     def rename(self, at: int, name: str) -> None:
@@ -276,7 +276,7 @@ class Trainer(QObject):
             )
             document = Document(document.table, setup, record.design).with_table(document.table)
         self.session.edit(f"Restore {record.name}", document)
-        self.ran.emit()
+        self.run_changed.emit()
 
     def begin(self, records: list[RunRecord], run: Run | None) -> None:
         self.stop()
@@ -288,7 +288,7 @@ class Trainer(QObject):
             "",
         )
         self.searched = None
-        self.ran.emit()
+        self.run_changed.emit()
         self.recorded.emit()
 
     def _on_problem_changed(self) -> None:
@@ -323,7 +323,7 @@ class Trainer(QObject):
                     done=self._assessed,
                 )
             )
-        self.ran.emit()
+        self.run_changed.emit()
 
     def _assessed(self, found: tuple[int | None, Run | None]) -> None:
         self.fits_needed, run = found

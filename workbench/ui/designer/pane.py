@@ -60,13 +60,13 @@ class Designer(QFrame):
         )
         self._add_invitation()
         self._add_actions()
-        self.view.menu_wanted.connect(self.block_menu.popup)
-        self.view.picker_wanted.connect(self.pick)
-        self.view.rename_wanted.connect(self.rename)
+        self.view.menu_requested.connect(self.block_menu.popup)
+        self.view.picker_requested.connect(self.pick)
+        self.view.rename_requested.connect(self.rename)
         self.view.hinted.connect(self._refuse)
         self.commands.refused.connect(self._refuse)
         self.session.edited.connect(lambda: self._refuse(""))
-        trainer.ran.connect(self._judge)
+        trainer.run_changed.connect(self._judge)
         for signal in (
             self.session.problem_changed,
             self.session.block_selected,

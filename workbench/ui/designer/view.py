@@ -36,9 +36,9 @@ SMALLEST_READABLE, SMALLEST, LARGEST = 0.7, 0.15, 2.0
 
 
 class DesignView(QGraphicsView):
-    menu_wanted = Signal(QPoint)
-    picker_wanted = Signal(object, str)  # a Place or None, and what has been typed
-    rename_wanted = Signal()
+    menu_requested = Signal(QPoint)
+    picker_requested = Signal(object, str)  # a Place or None, and what has been typed
+    rename_requested = Signal()
     hinted = Signal(str)  # why the hovering drop would be refused, or ""
 
     def __init__(self, trainer: Trainer, commands: Commands) -> None:
@@ -61,7 +61,7 @@ class DesignView(QGraphicsView):
             signal.connect(self.rearrange)
         for signal in (
             self.session.problem_changed,
-            trainer.ran,
+            trainer.run_changed,
             trainer.progressed,
             trainer.ended,
         ):
@@ -172,22 +172,22 @@ class DesignView(QGraphicsView):
         self._pressed = self._sliding = None
         if pressed and not sliding and event.button() == Qt.MouseButton.LeftButton:
             if menu_spot(pressed[0]).contains(point):
-                self.menu_wanted.emit(event.globalPosition().toPoint())
+                self.menu_requested.emit(event.globalPosition().toPoint())
             elif (
                 (socket := self.cards.layout.socket_at(point))
                 and socket.text
                 and socket.owner is pressed[0].block
             ):
-                self.picker_wanted.emit(socket.place, "")
+                self.picker_requested.emit(socket.place, "")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         card = self.cards.layout.card_at(self._point(event))
         if card and self._point(event).y() < menu_spot(card).bottom():
-            self.rename_wanted.emit()
+            self.rename_requested.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._pressed = None
-        self.menu_wanted.emit(event.globalPos())
+        self.menu_requested.emit(event.globalPos())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -208,7 +208,7 @@ class DesignView(QGraphicsView):
         elif event.key() == Qt.Key.Key_Up and parent:
             self.session.select_block(parent.uid)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or event.text().isalpha():
-            self.picker_wanted.emit(None, event.text().strip())
+            self.picker_requested.emit(None, event.text().strip())
         else:
             event.ignore()
 

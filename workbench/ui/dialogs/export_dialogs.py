@@ -284,7 +284,7 @@ class ExportDialogs(QObject):
             return score_file(state(), path, matches=matches)
 
         def scored(result: Scored) -> None:
-            self.session.said.emit(f"Scored {path.name}.")
+            self.session.announced.emit(f"Scored {path.name}.")
             ScoredFile(self.window, result, self.session)
 
         def failed(error: Exception) -> None:
@@ -298,5 +298,5 @@ class ExportDialogs(QObject):
                 self.session.failed.emit(error)
 
         self._scoring = (path, protected)
-        self.session.said.emit(f"Scoring {path.name}…")
+        self.session.announced.emit(f"Scoring {path.name}…")
         self._scoring_job.start(Job(work=work, done=scored, failed=failed))

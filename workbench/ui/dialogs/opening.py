@@ -69,7 +69,7 @@ class Opening(QObject):
             sentences.append(
                 f"{self.storage.file.name} stays as it was saved; Save will ask for a new name."
             )
-        self.session.said.emit(" ".join(sentences))
+        self.session.announced.emit(" ".join(sentences))
 
     def open_data(self) -> None:
         if path := files.ask_open_path(self.window, "Open data", files.DATA):
@@ -93,7 +93,7 @@ class Opening(QObject):
             self._read(path, ReadOptions())
 
     def _read(self, path: Path, options: ReadOptions) -> None:
-        self.session.said.emit(f"Reading {path.name}…")
+        self.session.announced.emit(f"Reading {path.name}…")
         self.session.reading.start(
             reading_job(
                 partial(read_table, path), options, self.adopt, on_event=self.progressed.emit
@@ -129,7 +129,7 @@ class Opening(QObject):
 
         def begin(project: Project) -> None:
             self.storage.begin(project, None)
-            self.session.said.emit(sample.idea)
+            self.session.announced.emit(sample.idea)
 
         def load() -> None:
             arrived = self.storage.guarded(begin, self.after_saving)

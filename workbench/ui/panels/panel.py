@@ -22,7 +22,7 @@ from workbench.ui.widgets import boxed, button, column, label, row
 
 
 class Panel(QStackedWidget):
-    restart_wanted = Signal()
+    restart_requested = Signal()
 
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()
@@ -30,7 +30,7 @@ class Panel(QStackedWidget):
         self.message = label("", "muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(30)
-        self.retry = button("Try again", self.restart_wanted.emit)
+        self.retry = button("Try again", self.restart_requested.emit)
         self.retry.hide()
         self.addWidget(boxed(column(None, self.message, row(None, self.retry, None), None)))
         self.failure: Exception | None = None
@@ -87,7 +87,7 @@ class Panel(QStackedWidget):
         self._dirty = False
         if self.failure is not None:
             if self.trainer.run is not self._failed_run:
-                self.restart_wanted.emit()
+                self.restart_requested.emit()
             return
         try:
             message = self.draw()

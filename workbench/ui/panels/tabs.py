@@ -29,7 +29,7 @@ NEED_ENGINE = ("weights", "combine", "explain")
 
 
 class Tabs(QTabWidget):
-    import_options_wanted = Signal()
+    import_options_requested = Signal()
 
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()
@@ -45,10 +45,10 @@ class Tabs(QTabWidget):
         self._table = trainer.session.document.table
         trainer.session.edited.connect(self._edited)
         self._run_subject: tuple[Table, str] | None = None
-        trainer.ran.connect(self._follow_run)
+        trainer.run_changed.connect(self._follow_run)
         trainer.began.connect(self._began)
         trainer.ended.connect(self._ended)
-        for signal in (trainer.ran, trainer.assessed):
+        for signal in (trainer.run_changed, trainer.assessed):
             signal.connect(self._mark)
         self._mark()
         self._opened()
@@ -77,9 +77,9 @@ class Tabs(QTabWidget):
             import_module(f"{__package__}.{name}.panel"), f"{name.title()}Panel"
         )(self.trainer)
         self.currentWidget().layout().addWidget(panel)  # type: ignore[union-attr]
-        panel.restart_wanted.connect(self._restart_current)
+        panel.restart_requested.connect(self._restart_current)
         if name == "data":
-            panel.options_wanted.connect(self.import_options_wanted)
+            panel.options_requested.connect(self.import_options_requested)
 
     def rebuild(self) -> None:
         """Plots take their colours when they are made."""

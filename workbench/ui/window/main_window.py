@@ -53,7 +53,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.block_palette.chosen.connect(self.designer.commands.add)
-        self.tabs.import_options_wanted.connect(self.opening.import_options)
+        self.tabs.import_options_requested.connect(self.opening.import_options)
         self.opening.progressed.connect(self.status.show_progress)
         self.session.failed.connect(self.show_error)
         self.storage.changed.connect(self._follow_document)

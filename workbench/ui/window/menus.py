@@ -44,7 +44,7 @@ class Menus(QObject):
         for signal in (
             self.session.edited,
             self.session.jobs.changed,
-            self.trainer.ran,
+            self.trainer.run_changed,
             self.trainer.began,
         ):
             signal.connect(self.refresh)
@@ -155,7 +155,7 @@ class Menus(QObject):
         self.trainer.stop()
         if self.session.reading.running:
             self.session.reading.cancel()
-            self.session.said.emit("Stopped reading.")
+            self.session.announced.emit("Stopped reading.")
 
     def _view(self, menu: QMenu) -> None:
         window, view, add = self.window, self.window.designer.view, partial(self._add, menu)

@@ -24,12 +24,12 @@ class StatusBar(QStatusBar):
         self.addWidget(self.text, 1)
         self.addPermanentWidget(self.state)
         self.addPermanentWidget(self.bar)
-        trainer.session.said.connect(self.text.setText)
+        trainer.session.announced.connect(self.text.setText)
         trainer.session.failed.connect(self.text.clear)
         trainer.began.connect(self.text.clear)
         for signal in (
             trainer.progressed,
-            trainer.ran,
+            trainer.run_changed,
             trainer.assessed,
             self.session.jobs.changed,
         ):

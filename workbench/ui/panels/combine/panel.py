@@ -62,7 +62,7 @@ class CombinePanel(Panel):
         layout = row(
             (self.rules_box, 12), (self.members_box, 10), (self.decision.widget, 11), spacing=12
         )
-        self.fill(layout, trainer.ran, trainer.began)
+        self.fill(layout, trainer.run_changed, trainer.began)
 
     def _adopt(self) -> None:
         root = self.session.design.root

@@ -32,7 +32,7 @@ def balance(problem: Problem) -> str:
 
 
 class DataPanel(Panel):
-    options_wanted = Signal()
+    options_requested = Signal()
 
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
@@ -42,7 +42,7 @@ class DataPanel(Panel):
         self.only_selected = QCheckBox("Only selected")
         options = button(
             "Import options…",
-            self.options_wanted.emit,
+            self.options_requested.emit,
             "link",
             "Change a column's type, or how the file is read",
         )

@@ -107,7 +107,7 @@ class ErrorsPanel(Panel):
             (third, 12),
             spacing=12,
         )
-        self.fill(self.columns, trainer.ran, trainer.began, self.session.rows_selected)
+        self.fill(self.columns, trainer.run_changed, trainer.began, self.session.rows_selected)
 
     def draw(self) -> str | None:
         run = self.trainer.run

@@ -86,7 +86,7 @@ class ExplainPanel(Panel):
             (one_row, 12),
             spacing=12,
         )
-        self.fill(layout, trainer.ran, trainer.began, self.session.rows_selected)
+        self.fill(layout, trainer.run_changed, trainer.began, self.session.rows_selected)
 
     def _reset(self) -> None:
         self.edits = {}

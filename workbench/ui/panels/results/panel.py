@@ -78,7 +78,9 @@ class ResultsPanel(Panel):
             self.reveal,
         )
         self.fill(
-            column(head, (self.table, 1), self.help, self.notices), trainer.ran, trainer.began
+            column(head, (self.table, 1), self.help, self.notices),
+            trainer.run_changed,
+            trainer.began,
         )
 
     def _reveal(self) -> None:

@@ -45,7 +45,7 @@ class RunsPanel(Panel):
         self.fill(
             column((self.table, 1), row(self.restore, self.rename, (hint, 1))),
             trainer.recorded,
-            trainer.ran,
+            trainer.run_changed,
             self.table.picked,
         )
 

@@ -32,7 +32,7 @@ class SearchPanel(Panel):
         self.fill(
             row((left, 6), (section(self.against, (self.plot, 1)), 5), spacing=12),
             trainer.progressed,
-            trainer.ran,
+            trainer.run_changed,
             trainer.began,
         )
 

@@ -42,7 +42,7 @@ class TrainingPanel(Panel):
         )
         self.blocks.picked.connect(self._pick)
         self.session.block_selected.connect(self._follow_designer)
-        self.fill(layout, trainer.ran, trainer.progressed, trainer.began)
+        self.fill(layout, trainer.run_changed, trainer.progressed, trainer.began)
 
     def _pick(self) -> None:
         if self.blocks.current is not None:

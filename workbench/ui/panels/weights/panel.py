@@ -58,7 +58,7 @@ class WeightsPanel(Panel):
         )
         self.fill(
             column(head, (body, 1), self.arithmetic, spacing=3),
-            trainer.ran,
+            trainer.run_changed,
             self.session.rows_selected,
         )
         trainer.progressed.connect(self._follow_training)

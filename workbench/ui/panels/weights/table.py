@@ -273,7 +273,7 @@ class WeightsTable:
         self.session.edit_setup(
             f"Correct {counted(count, 'label')}", corrections=tuple(sorted(corrections.items()))
         )
-        self.session.said.emit(
+        self.session.announced.emit(
             f"Corrected {count:,} of the {counted(len(self.chosen), 'selected row')}."
         )
 
