@@ -20,9 +20,9 @@ from workbench.model.project.samples import SAMPLES
 from workbench.runtime.errors import counted
 from workbench.ui import theme
 from workbench.ui.designer.commands import Commands
+from workbench.ui.designer.palette import Palette
 from workbench.ui.designer.view import DesignView
 from workbench.ui.widgets import ElidedLabel, boxed, button, column, label, menu_text, row, tip
-from workbench.ui.window.palette import Palette
 
 REFUSAL_MS = 8_000
 OFFERED_TEMPLATES = 3

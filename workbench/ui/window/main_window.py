@@ -13,6 +13,7 @@ from workbench.controller.session import Session
 from workbench.controller.storage import Storage
 from workbench.controller.trainer import Trainer
 from workbench.ui import theme
+from workbench.ui.designer.palette import Palette
 from workbench.ui.designer.pane import Designer
 from workbench.ui.dialogs.export_dialogs import ExportDialogs
 from workbench.ui.dialogs.messages import show_error
@@ -22,7 +23,6 @@ from workbench.ui.panels.tabs import Tabs
 from workbench.ui.widgets import boxed, column
 from workbench.ui.window.inspector import Inspector
 from workbench.ui.window.menus import Menus
-from workbench.ui.window.palette import Palette
 from workbench.ui.window.status_bar import StatusBar
 from workbench.ui.window.toolbar import Toolbar
 from workbench.ui.window.welcome import Welcome
