@@ -1,0 +1,38 @@
+"""The small controls that every part uses. They know nothing of tables, designs or runs."""
+
+from workbench.ui.widgets.choice import Choice
+from workbench.ui.widgets.controls import HEAVIEST, button, set_quietly, slider, tick_box
+from workbench.ui.widgets.layouts import (
+    Part,
+    boxed,
+    column,
+    replace_content,
+    row,
+    scrolling,
+    section,
+)
+from workbench.ui.widgets.number_box import NumberBox
+from workbench.ui.widgets.text import ElidedLabel, Notices, Readout, label, menu_text, tip
+
+__all__ = [
+    "HEAVIEST",
+    "Choice",
+    "ElidedLabel",
+    "Notices",
+    "NumberBox",
+    "Part",
+    "Readout",
+    "boxed",
+    "button",
+    "column",
+    "label",
+    "menu_text",
+    "replace_content",
+    "row",
+    "scrolling",
+    "section",
+    "set_quietly",
+    "slider",
+    "tick_box",
+    "tip",
+]

@@ -1,0 +1,88 @@
+"""Arranging widgets in rows, columns and boxes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.ui.widgets.text import ElidedLabel
+
+Part = (
+    QWidget | QLayout | None | tuple[QWidget | QLayout, int]
+)  # None is a spring; a pair gives a stretch
+
+
+def _fill(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int) -> Any:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item, stretch)
+        else:
+            layout.addLayout(item, stretch)
+    return layout
+
+
+def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), parts, spacing, margin)
+
+
+def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), parts, spacing, margin)
+
+
+def boxed(layout: QLayout, style: str = "plain") -> QFrame:
+    box = QFrame()
+    box.setObjectName(style)
+    box.setLayout(layout)
+    return box
+
+
+def section(title: str | QWidget, *parts: Part, beside: Iterable[QWidget] = ()) -> QFrame:
+    """A headed part of a panel, whose width its stretch alone decides."""
+    head = boxed(
+        row(
+            ElidedLabel(title, "heading") if isinstance(title, str) else title,
+            None,
+            *beside,
+            spacing=2,
+        )
+    )
+    head.setFixedHeight(24)
+    box = boxed(column(head, *parts, spacing=4))
+    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return box
+
+
+def scrolling(content: QWidget | None = None) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.viewport().setObjectName("plain")
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    if content is not None:
+        area.setWidget(content)
+    return area
+
+
+def replace_content(area: QScrollArea, content: QWidget) -> None:
+    """The old content may hold the control whose signal is being handled, so it is deleted later."""
+    if old := area.takeWidget():
+        old.setParent(area)
+        old.hide()
+        old.deleteLater()
+    area.setWidget(content)

@@ -1,0 +1,82 @@
+"""Labels and tips. Text given to them stays text, whatever it looks like."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QLabel,
+    QPlainTextEdit,
+)
+
+
+def tip(text: str) -> str:
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setObjectName(style)
+    return made
+
+
+class ElidedLabel(QLabel):
+    """One line that shortens itself to fit, and shows the whole on hover."""
+
+    def __init__(self, text: str = "", style: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(style)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def shortened(self) -> str:
+        return self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
+        )
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.shortened())
+
+
+class Readout(ElidedLabel):
+    """An ElidedLabel that changes many times a second. A label's new text would lay out and repaint its whole tab."""
+
+    def __init__(self, text: str = "", style: str = "") -> None:
+        super().__init__(text, style)
+        QLabel.setText(self, " ")
+
+    def setText(self, text: str) -> None:
+        self.setAccessibleName(text)
+        self.setToolTip(tip(text))
+        self.update()
+
+    def text(self) -> str:
+        return self.accessibleName()
+
+
+class Notices(QPlainTextEdit):
+    """A few lines of text that scroll, and can be copied."""
+
+    def __init__(self, lines: int, text: str = "", name: str = "Notices") -> None:
+        super().__init__(text, readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 14)
+
+    def show_all(self, notices: Iterable[str], otherwise: str = "") -> None:
+        text = "\n".join(f"• {notice}" for notice in notices) or otherwise
+        self.setPlainText(text)
+        self.setHidden(not text)
