@@ -9,7 +9,7 @@ from tests.making import mixed_frame
 from tests.ui.driving import settle
 from workbench.engine.core.pool import THREAD_NAME as POOL
 from workbench.runtime.errors import UserError
-from workbench.ui.dialogs import files
+from workbench.ui.widgets import files
 from workbench.ui.window.main_window import MainWindow
 
 

@@ -31,7 +31,6 @@ from workbench.model.training.run import Run
 from workbench.runtime.answer import Array, Node
 from workbench.runtime.columns import MissingColumnsError
 from workbench.runtime.errors import counted
-from workbench.ui.dialogs import files
 from workbench.ui.dialogs.messages import Dialog, ask
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import Field
@@ -42,6 +41,7 @@ from workbench.ui.widgets import (
     boxed,
     button,
     column,
+    files,
     label,
     row,
     scrolling,

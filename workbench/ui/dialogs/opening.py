@@ -20,9 +20,9 @@ from workbench.model.project.document import Document
 from workbench.model.project.project import Project
 from workbench.model.project.samples import SAMPLES
 from workbench.runtime.errors import UserError
-from workbench.ui.dialogs import files
 from workbench.ui.dialogs.import_preview import ImportPreview, Reader, reading_job
 from workbench.ui.dialogs.messages import ask
+from workbench.ui.widgets import files
 
 
 def _reread(table: Table) -> Reader:

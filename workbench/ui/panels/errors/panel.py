@@ -18,7 +18,6 @@ from workbench.model.insight.row_order import sorted_positions
 from workbench.model.training.run import Run
 from workbench.runtime.answer import ABSTAIN, Array
 from workbench.ui import theme
-from workbench.ui.dialogs.files import TABLES, ask_save_path
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.plots.cloud import Cloud, Look
 from workbench.ui.views.plots.row_plot import RowPlot
@@ -26,6 +25,7 @@ from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import Field, cell_fields, edit_fields
 from workbench.ui.views.tables.rows_view import RowsView
 from workbench.ui.widgets import Choice, ElidedLabel, button, row, section
+from workbench.ui.widgets.files import TABLES, ask_save_path
 
 CURVES = {
     "roc": ("ROC curve", "False alarm rate", "Share caught"),

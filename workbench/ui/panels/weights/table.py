@@ -24,11 +24,11 @@ from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, counted
 from workbench.runtime.reading.cells import decimal_evidence, number_text, read_number
 from workbench.ui import theme
-from workbench.ui.dialogs.files import TABLES, ask_save_path
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.tables.fields import Field, cell_fields
 from workbench.ui.views.tables.rows_view import RowsView
 from workbench.ui.widgets import Choice, button, menu_text, row, section
+from workbench.ui.widgets.files import TABLES, ask_save_path
 
 FILTERS = {
     "all": "All rows",

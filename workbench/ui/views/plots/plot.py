@@ -19,10 +19,10 @@ from workbench.data.writing.safe_writing import atomic_write
 from workbench.data.writing.tables import write_columns
 from workbench.runtime.answer import Array
 from workbench.ui import theme
-from workbench.ui.dialogs.files import ask_save_path
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.plots.ruler import Ruler
 from workbench.ui.widgets import tip
+from workbench.ui.widgets.files import ask_save_path
 
 MOST_POINTS = 700
 Ticks = Sequence[tuple[float, str]]
