@@ -11,7 +11,9 @@ from workbench.runtime.answer import ABSTAIN, Answer
 def made_difference(errors, folds, groups=None, times=None):
     """Between a model with these absolute errors and one that is always off by 10."""
     rows = len(errors)
-    fold = assign_folds(np.zeros(rows), groups, times, max(folds, 2), False, 0)
+    fold = assign_folds(
+        np.zeros(rows), groups=groups, times=times, folds=max(folds, 2), hide_test=False, seed=0
+    )
     scored = tuple(range(fold.max() + 1))[-folds:]
     data = Dataset(np.zeros((rows, 1)), np.zeros(rows), 0, (), fold, scored, groups, times)
     results = [

@@ -11,7 +11,7 @@ import pandas as pd
 
 from workbench.data.table import Column, Table
 from workbench.runtime.answer import Array
-from workbench.runtime.columns import RARE_CODE
+from workbench.runtime.encoders.category import pooling_notice, pools_rare_levels
 from workbench.runtime.errors import counted, listed
 
 ID_NAME = re.compile(
@@ -72,11 +72,8 @@ def with_roles(columns: Sequence[Column], notices: list[str]) -> tuple[Column, .
             f"{subject} {reason}, so {'it is' if len(names) == 1 else 'they are'} ignored as input."
         )
     for column, reason in zip(columns, reasons, strict=True):
-        if not reason and len(column.levels) > RARE_CODE + 1:
-            notices.append(
-                f"'{column.name}' has {len(column.levels):,} categories; all but the {RARE_CODE} "
-                "commonest count as one."
-            )
+        if not reason and pools_rare_levels(len(column.levels)):
+            notices.append(pooling_notice(column.name, len(column.levels)))
     return tuple(
         replace(column, why_ignored=why) for column, why in zip(columns, reasons, strict=True)
     )

@@ -3,31 +3,38 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from workbench.engine.core.folds import deal_folds, divide, time_blocks
 from workbench.engine.core.sample import Sample
-from workbench.engine.core.scope import Feature
+from workbench.features.per_split import SplitColumn, SplitEncoding
 from workbench.runtime.answer import Array
+from workbench.runtime.encoders.encoder import Encoder, Feature
 from workbench.runtime.errors import UserError
 
 HIDDEN = -1  # the fold of the final test set
+HIDDEN_ONE_IN = 5  # the final test set is a fifth of the rows
 FRESH_FOLDS = 3
+ENCODING_PARTS = 5  # a training row is encoded by what the other four fifths teach
 
 
 @dataclass(frozen=True)
 class Split:
-    """A training set, named by what it leaves out, so that equal sets reached by different routes share their fits."""
+    """A training set, named by what it leaves out.
+
+    So equal sets that are reached by different routes share their fits.
+    """
 
     left_out: frozenset[int] = frozenset()
     fresh: tuple[int, ...] = ()  # once too few folds remain, the rest is divided anew
 
     @property
     def name(self) -> str:
-        return "+".join(map(str, sorted(self.left_out))) + "".join(f"/{at}" for at in self.fresh)
+        folds = "+".join(str(fold) for fold in sorted(self.left_out))
+        return folds + "".join(f"/{fold}" for fold in self.fresh)
 
 
 ALL_ROWS = Split()
@@ -35,7 +42,7 @@ ALL_ROWS = Split()
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    X: Array
+    X: Array  # as the final model sees it; `for_split` gives it as the others do
     y: Array  # class positions, or numbers
     n_classes: int
     features: tuple[Feature, ...]
@@ -44,15 +51,17 @@ class Dataset:
     groups: Array | None = None
     times: Array | None = None
     seed: int = 0
+    split_columns: tuple[SplitColumn, ...] = ()
 
     @cached_property
     def key(self) -> str:
-        digest = hashlib.sha1(
-            repr((self.X.shape, self.n_classes, self.features, self.seed)).encode(),
-            usedforsecurity=False,
-        )
+        """Equal keys give equal fits."""
+        description = repr((self.X.shape, self.n_classes, self.features, self.seed))
+        digest = hashlib.sha1(description.encode(), usedforsecurity=False)
         for array in (self.X, self.y, self.fold, self.groups, self.times):
             digest.update(b"-" if array is None else np.ascontiguousarray(array).data)
+        for split_column in self.split_columns:
+            digest.update(split_column.column.digest.encode())
         return digest.hexdigest()
 
     @cached_property
@@ -65,7 +74,9 @@ class Dataset:
 
     @property
     def categorical(self) -> list[int]:
-        return [at for at, feature in enumerate(self.features) if feature.levels is not None]
+        return [
+            position for position, feature in enumerate(self.features) if feature.levels is not None
+        ]
 
     @cached_property
     def _fold_rows(self) -> dict[int, Array]:
@@ -75,65 +86,127 @@ class Dataset:
         return self._fold_rows[fold]
 
     def sample(self, rows: Array, with_inputs: bool = True) -> Sample:
-        X = self.X if len(rows) == len(self.X) else self.X[rows] if with_inputs else None
-        return Sample(X, self.y[rows], np.arange(self.n_classes) if self.n_classes else None)
+        X = None
+        if len(rows) == len(self.X):
+            X = self.X
+        elif with_inputs:
+            X = self.X[rows]
+        classes = np.arange(self.n_classes) if self.n_classes else None
+        return Sample(X=X, y=self.y[rows], classes=classes)
 
     def outer(self, fold: int) -> Split:
-        return Split(frozenset([fold] if self.times is None else range(fold, self.n_folds)))
-
-    def _fresh(self, rows: Array) -> list[tuple[Array, Array]]:
-        strata = self.y[rows] if self.n_classes else np.zeros(len(rows))
-        groups, times = (
-            None if values is None else values[rows] for values in (self.groups, self.times)
-        )
-        pairs = divide(strata, groups, times, FRESH_FOLDS, self.seed)
-        if not pairs:
-            raise UserError(
-                "There are too few rows, groups or dates for this design's inner folds. Simplify the design."
-            )
-        return [(rows[train], rows[test]) for train, test in pairs]
-
-    def training_rows(self, split: Split) -> Array:
-        rows = np.flatnonzero(~np.isin(self.fold, [HIDDEN, *split.left_out]))
-        for at in split.fresh:
-            rows = self._fresh(rows)[at][0]
-        return rows
-
-    def answered_rows(self, split: Split) -> Array:
-        """The held-out rows on which a fit on `split` is asked, in order."""
-        if split.fresh:
-            return self._fresh(self.training_rows(Split(split.left_out, split.fresh[:-1])))[
-                split.fresh[-1]
-            ][1]
-        if self.times is not None or len(split.left_out) < 2:
-            return self.rows_of(min(split.left_out, default=HIDDEN))
-        return np.flatnonzero(np.isin(self.fold, list(split.left_out)))
+        """The split that is scored on `fold`. Under time order it also leaves out all later."""
+        if self.times is None:
+            return Split(frozenset([fold]))
+        return Split(frozenset(range(fold, self.n_folds)))
 
     def inner(self, split: Split) -> list[tuple[Split, Array]]:
         """Folds within the training rows of `split`, each with the rows that it holds out."""
         remaining = [fold for fold in range(self.n_folds) if fold not in split.left_out]
         if split.fresh or len(remaining) < FRESH_FOLDS:
-            pairs = self._fresh(self.training_rows(split))
             return [
-                (Split(split.left_out, (*split.fresh, at)), test)
-                for at, (_, test) in enumerate(pairs)
+                (Split(split.left_out, fresh=(*split.fresh, fold)), held_out)
+                for fold, (_, held_out) in enumerate(self._fresh_folds(self.training_rows(split)))
             ]
         if self.times is not None:
             return [(self.outer(fold), self.rows_of(fold)) for fold in remaining[1:]]
         return [(Split(split.left_out | {fold}), self.rows_of(fold)) for fold in remaining]
 
+    def training_rows(self, split: Split) -> Array:
+        rows = np.flatnonzero(~np.isin(self.fold, [HIDDEN, *split.left_out]))
+        for fold in split.fresh:
+            rows, _ = self._fresh_folds(rows)[fold]
+        return rows
+
+    def answered_rows(self, split: Split) -> Array:
+        """The held-out rows on which a fit on `split` is asked, in order."""
+        if split.fresh:
+            enclosing = Split(split.left_out, fresh=split.fresh[:-1])
+            _, held_out = self._fresh_folds(self.training_rows(enclosing))[split.fresh[-1]]
+            return held_out
+        if self.times is not None or len(split.left_out) < 2:
+            return self.rows_of(min(split.left_out, default=HIDDEN))
+        return np.flatnonzero(np.isin(self.fold, list(split.left_out)))
+
+    def _fresh_folds(self, rows: Array) -> list[tuple[Array, Array]]:
+        """The training rows and the held-out rows of each."""
+        groups = _take(self.groups, rows)
+        times = _take(self.times, rows)
+        folds = divide(self._strata(rows), groups, times, FRESH_FOLDS, self.seed)
+        if not folds:
+            raise UserError(
+                "There are too few rows, groups or dates for this design's inner folds. "
+                "Simplify the design."
+            )
+        return [(rows[training], rows[held_out]) for training, held_out in folds]
+
+    def _strata(self, rows: Array) -> Array:
+        return self.y[rows] if self.n_classes else np.zeros(len(rows))
+
+    def for_split(self, split: Split) -> Dataset:
+        """The dataset as a fit on `split` sees it, in its training rows and all the others.
+
+        Without an encoder that is fitted per split, that is this very one.
+        """
+        if not self.split_columns or split == ALL_ROWS:
+            return self
+        return self.refitted(split)
+
+    def refitted(self, split: Split) -> Dataset:
+        """A copy whose split columns are fitted on the training rows of `split`."""
+        X = self.X.copy()
+        columns = []
+        for column, encoding in zip(self.split_columns, self._encode(split), strict=True):
+            X[:, column.span] = encoding.features
+            columns.append(replace(column, encoder=encoding.encoder))
+        return replace(self, X=X, split_columns=tuple(columns))
+
+    def split_encoders(self, split: Split) -> list[Encoder]:
+        """The fitted copies that go with a model of `split`."""
+        if not self.split_columns or split == ALL_ROWS:
+            return [column.encoder for column in self.split_columns]
+        return [encoding.encoder for encoding in self._encode(split)]
+
+    @cached_property
+    def _encodings(self) -> dict[Split, list[SplitEncoding]]:
+        return {}
+
+    def _encode(self, split: Split) -> list[SplitEncoding]:
+        # No lock, which could not be sent to a cluster: threads that meet here get equal results.
+        if split not in self._encodings:
+            rows = self.training_rows(split)
+            groups = _take(self.groups, rows)
+            parts = deal_folds(self._strata(rows), groups, ENCODING_PARTS, self.seed)
+            self._encodings[split] = [
+                column.fit(self.y, training_rows=rows, parts=parts) for column in self.split_columns
+            ]
+        return self._encodings[split]
+
 
 def assign_folds(
-    strata: Array, groups: Array | None, times: Array | None, folds: int, hide_test: bool, seed: int
+    strata: Array,
+    *,
+    groups: Array | None,
+    times: Array | None,
+    folds: int,
+    hide_test: bool,
+    seed: int,
 ) -> Array:
-    """Each row's fold. The hidden test set is a fifth of the rows: under time order, the latest."""
-    fold = np.full(len(strata), HIDDEN, dtype=np.int32)
+    """Each row's fold. Under time order, the hidden test set is the latest rows."""
     rows = np.arange(len(strata))
     if hide_test:
-        fifth = deal_folds(strata, groups, 5, seed + 1) if times is None else time_blocks(times, 5)
-        rows = np.flatnonzero(fifth < max(1, fifth.max()))
+        if times is None:
+            part = deal_folds(strata, groups, HIDDEN_ONE_IN, seed + 1)
+        else:
+            part = time_blocks(times, HIDDEN_ONE_IN)
+        rows = np.flatnonzero(part < max(1, part.max()))
+    fold = np.full(len(strata), HIDDEN, dtype=np.int32)
     if times is None:
-        fold[rows] = deal_folds(strata[rows], None if groups is None else groups[rows], folds, seed)
+        fold[rows] = deal_folds(strata[rows], _take(groups, rows), folds, seed)
     else:
         fold[rows] = time_blocks(times[rows], folds + 1)
     return fold
+
+
+def _take(values: Array | None, rows: Array) -> Array | None:
+    return None if values is None else values[rows]

@@ -130,6 +130,7 @@ def fit_once(
         to_node,
     )
 
+    data = data.for_split(split)
     started, recorder = time.perf_counter(), Recorder(forward)
     rows, answered = data.training_rows(split), data.answered_rows(split)
     sample = data.sample(rows)

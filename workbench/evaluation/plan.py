@@ -256,7 +256,7 @@ class Plan:
         return rows[order], [answer.take(order) for answer in answers]
 
     def _combine(self, recipe: Recipe, split: Split) -> Fit:
-        data = self.data
+        data = self.data.for_split(split)
         combiner = copy.copy(
             self._final_estimator(recipe) if split == ALL_ROWS else recipe.estimator
         )

@@ -1,27 +1,7 @@
 """Internal. Prediction on numpy and pandas alone.
 
-Exports carry these modules joined into one text, so they run on Python 3.9, import each other only as
-`from .module import name`, and never repeat a top-level name.
+Exports carry `predictor` and all that it imports, joined into one text. So these modules run on
+Python 3.9, import each other only as `from .module import name`, and never repeat a top-level name.
+That text is no real module, in which `dataclasses` could look up a `ClassVar`: declare those on a
+plain base class.
 """
-
-MODULES = (
-    "errors",
-    "answer",
-    "rules",
-    "trees",
-    "learners",
-    "nodes",
-    "reading/cells",
-    "reading/months",
-    "reading/dates",
-    "reading/durations",
-    "reading/percents",
-    "columns",
-    "reading/raw_table",
-    "reading/orange",
-    "reading/odd_rows",
-    "reading/quotes",
-    "reading/csv_files",
-    "packing",
-    "predictor",
-)

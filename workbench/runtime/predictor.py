@@ -4,32 +4,40 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .answer import ABSTAIN, Answer, Array, Node
-from .columns import encode_frame
+from .answer import ABSTAIN, Answer, Array
+from .encoders.number import NumberEncoder
 from .errors import UserError
 from .nodes import answer_node, in_parts
 from .packing import LOADER, pack_export
+from .reading.cells import name_key
 from .reading.csv_files import read_like_training
+from .reading.percents import SCALED_MARK
+from .state import ModelState
+
+SHIFTED_COLUMNS = "pandas shifts the columns of a file whose rows end in a separator. Use read_csv."
 
 
 class Predictor:
-    """A trained ensemble. It takes a raw DataFrame, matches columns by name and answers in your own labels."""
+    """A trained ensemble.
 
-    def __init__(self, state: Node, source: str = "") -> None:
-        self._state, self._source = state, source
-        self.metadata = state["metadata"]
-        self.feature_names_in_ = np.array([spec["name"] for spec in state["inputs"]], dtype=object)
-        classes = state["classes"]
-        self.classes_ = (
-            np.array(classes, dtype=object if isinstance(classes[0], str) else None)
-            if classes
-            else None
-        )
+    It takes a raw DataFrame, matches its columns by name, and answers in your own labels.
+    """
+
+    def __init__(self, record: Mapping[str, Any], source: str = "") -> None:
+        self._state = ModelState.from_record(record)
+        self._source = source
+        self.metadata = self._state.metadata
+        self.feature_names_in_ = np.array(list(self._state.pipeline.readers), dtype=object)
+        self.classes_: Array | None = None
+        classes = self._state.target.classes
+        if classes:
+            self.classes_ = np.array(classes, dtype=object if isinstance(classes[0], str) else None)
 
     def predict(self, frame: pd.DataFrame) -> Array:
         """One label or number per row. A row on which the ensemble abstains gets None."""
@@ -50,18 +58,32 @@ class Predictor:
 
     def read_csv(self, path: str | os.PathLike[str]) -> pd.DataFrame:
         """Read a file that is laid out as the training file was."""
-        frame, notices = read_like_training(path, self._state["inputs"], self._state["reading"])
+        frame, notices = read_like_training(path, self._state.layout)
+        numbers = {
+            name_key(name): encoder
+            for name, encoder in self._state.pipeline.readers.items()
+            if isinstance(encoder, NumberEncoder)
+        }
+        for label in frame.columns:
+            encoder = numbers.get(name_key(label))
+            if encoder is not None:
+                frame[label] = encoder.read(frame[label], self._state.cell_rules, notices)
+        if any(encoder.is_percent for encoder in numbers.values()):
+            frame.attrs[SCALED_MARK] = True
         self._warn(notices)
         return frame
 
     def _answer(self, frame: pd.DataFrame) -> Answer:
         if not isinstance(frame, pd.DataFrame):
             raise UserError("Pass a pandas DataFrame, so that its columns can be matched by name.")
-        X, notices = encode_frame(frame, self._state["inputs"], self._state["reading"])
+        state = self._state
+        X, notices = state.pipeline.transform(frame, state.cell_rules)
+        if state.layout.surplus_cells and frame.iloc[:, -1].isna().all():
+            notices.insert(0, SHIFTED_COLUMNS)
         self._warn(notices)
-        if not len(X):
-            return answer_node(self._state["model"], np.zeros((1, X.shape[1]))).take(slice(0))
-        return in_parts(lambda rows: answer_node(self._state["model"], X[rows]), len(X), X.shape[1])
+        if not len(X):  # a model needs a row to show the shape of its answer
+            return answer_node(state.model, np.zeros((1, X.shape[1]))).take(slice(0))
+        return in_parts(lambda rows: answer_node(state.model, X[rows]), len(X), X.shape[1])
 
     @staticmethod
     def _warn(notices: list[str]) -> None:
@@ -69,7 +91,8 @@ class Predictor:
             warnings.warn(notice, stacklevel=4)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return eval, (LOADER, pack_export(self._state, self._source))
+        return eval, (LOADER, pack_export(self._state.to_record(), self._source))
 
     def __repr__(self) -> str:
-        return f"<Ensemble Workbench model of {self.metadata['target']!r} on {len(self.feature_names_in_)} columns>"
+        target = self.metadata["target"]
+        return f"<Ensemble Workbench model of {target!r} on {len(self.feature_names_in_)} columns>"

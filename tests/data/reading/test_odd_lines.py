@@ -17,8 +17,8 @@ from workbench.model.export.export import model_state, pickle_bytes
 from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.scoring.scoring import score_file
 from workbench.model.training.training import Training
-from workbench.runtime.columns import level_positions
 from workbench.runtime.errors import UserError
+from workbench.runtime.reading.levels import level_positions
 from workbench.runtime.reading.quotes import mend_quotes
 
 HEADER = "size,part,mass,y"

@@ -11,8 +11,9 @@ from tests.making import TREE, problem_of, train
 from workbench.data.reading.tables import read_text
 from workbench.model.export.export import model_state, pickle_bytes
 from workbench.model.scoring.scoring import score_file
-from workbench.runtime.columns import encode_frame, level_positions
+from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.reading.dates import date_text, read_date
+from workbench.runtime.reading.levels import level_positions
 
 
 def table_with(**columns):
@@ -23,7 +24,7 @@ def table_with(**columns):
 def encoded(trained, new):
     """The first feature of the `new` cells for a model of the `trained` ones, and the notices."""
     problem = problem_of(pd.DataFrame({"x": trained, "y": np.arange(len(trained)) % 2}), folds=2)
-    X, notices = encode_frame(pd.DataFrame({"x": new}), problem.inputs, {"gap_words": []})
+    X, notices = problem.pipeline.transform(pd.DataFrame({"x": new}), CellRules())
     return X[:, 0], " ".join(notices)
 
 

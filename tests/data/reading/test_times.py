@@ -9,7 +9,7 @@ from workbench.data.reading.tables import read_text
 from workbench.data.table import ReadOptions
 from workbench.model.export.export import model_state, pickle_bytes
 from workbench.model.scoring.scoring import score_file
-from workbench.runtime.columns import encode_frame
+from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.reading.durations import read_duration
 
 MINUTES = np.random.default_rng(0).permutation(24 * 60)[:80]
@@ -90,7 +90,7 @@ def test_a_duration_as_target_is_predicted_and_scored_in_hours(tmp_path):
 
 def test_a_model_that_learned_times_as_categories_keeps_them():
     frame = pd.DataFrame({"start": ["06:00:00", "1 day, 3:00:00"] * 10, "y": ["a", "b"] * 10})
-    inputs = train(frame, TREE, folds=2).problem.inputs
+    pipeline = train(frame, TREE, folds=2).problem.pipeline
     new = pd.DataFrame({"start": ["06:00:00", "6:00", "27:00:00", "7:00"]})
-    X, _ = encode_frame(new, inputs, {"gap_words": []})
+    X, _ = pipeline.transform(new, CellRules())
     assert X[:, 0] == pytest.approx([0, 0, 1, np.nan], nan_ok=True)

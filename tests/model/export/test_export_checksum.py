@@ -38,7 +38,7 @@ def load_pickle(path):
 
 
 def load_in_product(path):
-    return Predictor(export.read_export(path))
+    return Predictor(export.read_export(path).to_record())
 
 
 def flipped(content, bit):
@@ -82,8 +82,8 @@ def test_changed_source_is_refused_before_it_runs(run, tmp_path):
 
 def test_the_product_does_not_run_source_that_passes_the_checksum(run, tmp_path):
     path = tmp_path / "model.pkl"
-    path.write_bytes(pickle.dumps(Predictor(export.model_state(run), "1 / 0")))
-    assert export.read_export(path)["metadata"]["rows"] == 60
+    path.write_bytes(pickle.dumps(Predictor(export.model_state(run).to_record(), "1 / 0")))
+    assert export.read_export(path).metadata["rows"] == 60
 
 
 def test_a_newer_format_asks_for_an_update(run, tmp_path, monkeypatch):

@@ -72,7 +72,7 @@ def test_a_stored_project_reloads_its_workbook_unchanged():
 
 def test_a_quoted_percent_sign_leaves_no_scale_to_choose(tmp_path):
     state = state_of("csv.pkl")
-    ends = [state["inputs"][0][end] for end in ("low", "high")]
+    ends = [state.pipeline.inputs[0].low, state.pipeline.inputs[0].high]
     rows = [[Shown(end, '0"%"'), 40, 5, "02134", "02134-1234", "02:00:00"] for end in ends * 20]
-    header = [spec["name"] for spec in state["inputs"]]
+    header = list(state.pipeline.readers)
     assert score_file(state, write_book(tmp_path / "new.xlsx", [header, *rows])).notices == []

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from workbench.runtime.encoders.date import date_part
 from workbench.runtime.reading.cells import decimal_evidence, read_numbers
-from workbench.runtime.reading.dates import date_part, date_text, read_date
+from workbench.runtime.reading.dates import date_text, read_date
 
 
 @pytest.mark.parametrize(

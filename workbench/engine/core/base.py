@@ -22,8 +22,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from workbench.engine.core.pool import CORES
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current, scoped
+from workbench.features.frames import FrameCategories
 from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
-from workbench.runtime.columns import RARE_CODE
 
 # name: (kind, lowest, highest). A parameter means the same in every estimator that has it.
 RANGES: dict[str, tuple[type, float, float]] = {
@@ -116,26 +116,20 @@ class Model(BaseEstimator):
     def _accept(self, X: Any, reset: bool) -> Any:
         if not isinstance(X, pd.DataFrame):
             if reset:
-                self._levels: dict[int, Any] = {}
+                self._categories = FrameCategories()
             return validate_data(
                 self, X, reset=reset, dtype=np.float64, order="C", ensure_all_finite="allow-nan"
             )
         validate_data(self, X, reset=reset, skip_check_array=True)
         if reset:
-            texts = [
-                at for at, dtype in enumerate(X.dtypes) if not pd.api.types.is_numeric_dtype(dtype)
-            ]
-            self._levels = {at: X.iloc[:, at].astype(object).value_counts().index for at in texts}
+            self._categories = FrameCategories.learn(X)
         return X if self._members() else self._matrix(X)
 
     def _matrix(self, X: Any) -> Array:
         """A frame's text and category columns become the codes that they had in training."""
         if not isinstance(X, pd.DataFrame):
             return X
-        X = X.copy(deep=False)
-        for at, levels in self._levels.items():
-            codes = levels.get_indexer(X.iloc[:, at].astype(object))
-            X.isetitem(at, np.where(codes < 0, np.nan, np.minimum(codes, RARE_CODE)))
+        X = self._categories.encode(X)
         return check_array(X, dtype=np.float64, order="C", ensure_all_finite="allow-nan")
 
     def _categorical(self, owner: Any = None) -> list[int]:
@@ -147,7 +141,8 @@ class Model(BaseEstimator):
             columns = np.array(
                 [list(getattr(self, "feature_names_in_", ())).index(name) for name in columns]
             )
-        return sorted({*map(int, columns), *getattr(self, "_levels", ())})
+        categories = getattr(self, "_categories", FrameCategories())
+        return sorted({*map(int, columns), *categories.positions})
 
     def _sample(self, X: Any, y: Any, sample_weight: Any) -> Sample:
         if y is None:

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from workbench.runtime.answer import Array
+from workbench.runtime.encoders.encoder import Feature
 
 FINAL = -1  # the path step that leads to a stack's final model
 
@@ -44,15 +45,6 @@ class Stop:
     def check(self) -> None:
         if self.flag[0]:
             raise Cancelled
-
-
-@dataclass(frozen=True)
-class Feature:
-    """One column of the matrix, in the user's words."""
-
-    name: str
-    levels: tuple[str, ...] | None = None
-    is_date: bool = False
 
 
 @dataclass(frozen=True)

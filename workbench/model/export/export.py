@@ -2,57 +2,34 @@
 
 from __future__ import annotations
 
-import ast
 import io
 import pickle
 import platform
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
-from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from workbench import __version__, runtime
+from workbench import __version__
 from workbench.data.writing.safe_writing import atomic_write, check_destination
 from workbench.model.design.design_json import design_record
 from workbench.model.export.export_module import holds_other_data, module_files
+from workbench.model.export.runtime_source import runtime_source
 from workbench.model.soundness import check_model, nodes_in
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array, Node
 from workbench.runtime.errors import UserError
 from workbench.runtime.packing import checksum_of, restore_arrays, unpack_state
 from workbench.runtime.predictor import Predictor
+from workbench.runtime.reading.file_layout import FileLayout
+from workbench.runtime.records import fields_from_record
+from workbench.runtime.state import ModelState, TargetColumn
 
 FORMAT = 2
-
-
-@cache
-def runtime_source() -> str:
-    """The runtime's modules as one, without their imports of each other."""
-    parts = ["from __future__ import annotations\n"]
-    for name in runtime.MODULES:
-        text = resources.files(runtime).joinpath(f"{name}.py").read_text(encoding="utf-8")
-        internal = [
-            n
-            for n in ast.parse(text).body
-            if isinstance(n, ast.ImportFrom) and (n.level or n.module == "__future__")
-        ]
-        dropped = {
-            line
-            for node in internal
-            for line in range(node.lineno, (node.end_lineno or node.lineno) + 1)
-        }
-        parts.append(
-            "\n".join(
-                line for at, line in enumerate(text.split("\n"), start=1) if at not in dropped
-            )
-        )
-    return "\n\n".join(parts)
 
 
 def plain_scores(scores: dict[str, float]) -> dict[str, float | None]:
@@ -63,21 +40,23 @@ def holds_training_rows(model: Node) -> bool:
     return any(node["kind"] in ("neighbours", "kernel") for node in nodes_in(model))
 
 
-def model_state(run: Run) -> Node:
+def model_state(run: Run) -> ModelState:
     """All that scoring needs, in the product or outside it."""
     problem = run.problem
-    reading = asdict(problem.table.reading)
-    reading["keep_all_rows"] = problem.table.options.keep_all_rows
-    reading["target_clock"] = problem.target.clock
-    reading["target_is_percent"] = bool(problem.target.percent_signs)
-    return {
-        "model": run.model,
-        "inputs": list(problem.inputs),
-        "classes": problem.labels(),
-        "class_names": problem.class_names,
-        "positive": problem.positive,
-        "reading": {name: reading[name] for name in reading if name not in ("sheet", "sheets")},
-        "metadata": {
+    reading = fields_from_record(FileLayout, asdict(problem.table.reading))
+    return ModelState(
+        model=run.model,
+        pipeline=problem.pipeline,
+        layout=FileLayout(**reading, keep_all_rows=problem.table.options.keep_all_rows),
+        target=TargetColumn(
+            name=problem.setup.target,
+            classes=tuple(problem.labels()),
+            class_names=tuple(problem.class_names),
+            positive=problem.positive,
+            clock=problem.target.clock,
+            is_percent=bool(problem.target.percent_signs),
+        ),
+        metadata={
             "format": FORMAT,
             "target": problem.setup.target,
             "task": problem.task,
@@ -92,11 +71,11 @@ def model_state(run: Run) -> Node:
                 "pandas": pd.__version__,
             },
         },
-    }
+    )
 
 
 def pickle_bytes(run: Run) -> bytes:
-    return pickle.dumps(Predictor(model_state(run), runtime_source()), protocol=4)
+    return pickle.dumps(Predictor(model_state(run).to_record(), runtime_source()), protocol=4)
 
 
 def export_paths(path: str | Path) -> list[Path]:
@@ -109,7 +88,7 @@ def export_files(run: Run, path: Path) -> dict[Path, bytes]:
     paths = export_paths(path)
     if len(paths) == 1:
         return {path: pickle_bytes(run)}
-    contents = module_files(model_state(run), runtime_source())
+    contents = module_files(model_state(run).to_record(), runtime_source())
     return dict(zip(paths, contents, strict=True))
 
 
@@ -184,16 +163,13 @@ def _stored_state(contents: dict[str, Any], name: str) -> Node:
     return unpack_state(contents["parts"], lambda data: _PlainReader(io.BytesIO(data)).load())
 
 
-def read_export(path: str | Path) -> Node:
+def read_export(path: str | Path) -> ModelState:
     path = Path(path)
     try:
         with path.open("rb") as stream:
-            state = _stored_state(_ContentsReader(stream).load(), path.name)
-        check_model(
-            state["model"],
-            sum(len(spec.get("parts", "1")) for spec in state["inputs"]),
-            len(state["classes"]),
-        )
+            record = _stored_state(_ContentsReader(stream).load(), path.name)
+        state = ModelState.from_record(record)
+        check_model(state.model, state.pipeline.width, len(state.target.classes))
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}. Check the name.") from None
     except UserError:

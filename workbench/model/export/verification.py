@@ -41,7 +41,7 @@ def _score_elsewhere(files: dict[Path, bytes], cells: bytes) -> subprocess.Compl
 def verify(run: Run, files: dict[Path, bytes]) -> int:
     problem = run.problem
     chosen = np.arange(0, len(problem.rows), 1 + len(problem.rows) // ROWS)
-    columns = [problem.table.column(spec["name"]) for spec in problem.inputs]
+    columns = [problem.table.column(name) for name in problem.pipeline.readers]
     cells = {
         c.name: (
             c.values[problem.rows[chosen]] if c.type == "number" else c.texts(problem.rows[chosen])
@@ -54,7 +54,10 @@ def verify(run: Run, files: dict[Path, bytes]) -> int:
         raise UserError(
             f"The export did not load in a separate Python ({reason}), so nothing was written."
         )
-    said, expected = json.loads(done.stdout), answer_compiled(run.model, problem.data.X[chosen])
+    said, expected = (
+        json.loads(done.stdout),
+        answer_compiled(run.model, problem.as_new_rows(chosen)),
+    )
     agrees = np.allclose(said["values"], expected.values, rtol=1e-6, atol=1e-8)
     if expected.labels is not None:
         labels = [*problem.labels(), None]

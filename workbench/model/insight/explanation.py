@@ -10,13 +10,13 @@ import pandas as pd
 
 from workbench.engine.core.scope import current
 from workbench.engine.trees.walk import answer_compiled
+from workbench.evaluation.dataset import ALL_ROWS, Split
 from workbench.evaluation.metrics import METRICS, score
-from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run, root_node
 from workbench.runtime.answer import Answer, Array, Node
-from workbench.runtime.columns import RARE_CODE, encode_frame, input_width
+from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.nodes import gate_shares
-from workbench.runtime.reading.dates import date_part
+from workbench.runtime.pipeline import feature_spans
 from workbench.runtime.rules import RULES, borda_points
 
 IMPORTANCE_ROWS, IMPORTANCE_CELLS = 2_500, 150_000
@@ -29,33 +29,39 @@ class Importance(NamedTuple):
     spread: float
 
 
-def _spans(problem: Problem) -> dict[str, slice]:
-    ends = np.cumsum([input_width(spec) for spec in problem.inputs])
-    return {
-        spec["name"]: slice(end - input_width(spec), end)
-        for spec, end in zip(problem.inputs, ends, strict=True)
-    }
+class _HeldOut(NamedTuple):
+    """A fold's model, and some rows that it has not seen."""
+
+    model: Node
+    split: Split
+    X: Array
+    y: Array
 
 
-def _held_out(run: Run, most: int) -> list[tuple[Node, Array]]:
-    draws, each = np.random.default_rng(0), max(20, most // len(run.fold_models))
-    return [
-        (model, draws.permutation(run.problem.data.rows_of(f))[:each])
-        for model, f in zip(run.fold_models, run.folds, strict=False)
-    ]
+def _held_out(run: Run, most: int) -> list[_HeldOut]:
+    data = run.problem.data
+    draws = np.random.default_rng(0)
+    rows_per_fold = max(20, most // len(run.fold_models))
+    parts = []
+    for model, fold in zip(run.fold_models, run.folds, strict=False):
+        rows = draws.permutation(data.rows_of(fold))[:rows_per_fold]
+        split = data.outer(fold)
+        X = data.for_split(split).X[rows]
+        parts.append(_HeldOut(model=model, split=split, X=X, y=data.y[rows]))
+    return parts
 
 
 def importances(run: Run, metric: str) -> list[Importance]:
     """By original column, so that a date's parts are shuffled together."""
     problem, spans, sign = (
         run.problem,
-        _spans(run.problem),
+        feature_spans(run.problem.inputs),
         1 if METRICS[metric].higher_is_better else -1,
     )
     losses: dict[str, list[float]] = {name: [] for name in spans}
     draws = np.random.default_rng(0)
-    for model, rows in _held_out(run, min(IMPORTANCE_ROWS, IMPORTANCE_CELLS // len(spans))):
-        X, y, names = problem.data.X[rows], problem.data.y[rows], list(spans)
+    for model, _, X, y in _held_out(run, min(IMPORTANCE_ROWS, IMPORTANCE_CELLS // len(spans))):
+        names = list(spans)
         whole = score(answer_compiled(model, X), y, problem.positive)[metric]
         for start in range(
             0, len(names), 16
@@ -89,30 +95,17 @@ class Dependence(NamedTuple):
 
 def partial_dependence(run: Run, name: str) -> Dependence:
     problem = run.problem
-    spec, span = (
-        next(spec for spec in problem.inputs if spec["name"] == name),
-        _spans(problem)[name],
-    )
-    column = problem.data.X[:: 1 + len(problem.rows) // 20_000, span.start]
-    column, labels = column[~np.isnan(column)], None
-    if spec["type"] == "category":
-        labels = spec["levels"][: min(DEPENDENCE_POINTS, RARE_CODE)]
-        values = np.arange(float(len(labels)))
-    elif 0 < len(distinct := np.unique(column)) <= 2 * DEPENDENCE_POINTS:
-        values = distinct
-    else:
-        values = np.unique(
-            np.quantile(
-                column if len(column) else [0],
-                np.linspace(0.02, 0.98, DEPENDENCE_POINTS),
-                method="nearest",
-            )
-        )
-    cells = np.array([date_part(values, part) for part in spec.get("parts", ["elapsed"])]).T
+    position = problem.input_names.index(name)
+    span = feature_spans(problem.inputs)[name]
+    sampled_rows = problem.rows[:: 1 + len(problem.rows) // 20_000]
+    training_values = problem.input_values(problem.inputs[position], sampled_rows)
+    values, labels = problem.inputs[position].sweep(training_values, DEPENDENCE_POINTS)
     means = []
-    for model, rows in _held_out(run, DEPENDENCE_ROWS):
-        X = np.tile(problem.data.X[rows], (len(values), 1, 1))
-        X[:, :, span] = cells[:, None, :]
+    for held_out in _held_out(run, DEPENDENCE_ROWS):
+        model = held_out.model
+        encoder = problem.pipeline_for(held_out.split).inputs[position]
+        X = np.tile(held_out.X, (len(values), 1, 1))
+        X[:, :, span] = np.column_stack(encoder.encode(values))[:, None, :]
         said = answer_compiled(model, X.reshape(-1, X.shape[2])).values[:, problem.positive]
         means.append(said.reshape(len(values), -1).mean(axis=1))
     return Dependence(values, labels, np.mean(means, axis=0))
@@ -149,13 +142,13 @@ def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
         else None
     )
     model = unseen or run.model
+    split = ALL_ROWS if unseen is None else problem.data.outer(int(problem.data.fold[at]))
+    pipeline = problem.pipeline_for(split)
     cells = {
-        spec["name"]: [edits.get(spec["name"], problem.table.column(spec["name"]).text(row))]
-        for spec in problem.inputs
+        name: [edits.get(name, problem.table.column(name).text(row))] for name in pipeline.readers
     }
-    X, notices = encode_frame(
-        pd.DataFrame(cells), problem.inputs, {"gap_words": problem.table.reading.gap_words}
-    )
+    rules = CellRules(gap_words=problem.table.reading.gap_words)
+    X, notices = pipeline.transform(pd.DataFrame(cells), rules)
     node = root_node(model)
     members = run.root.active_members if run.root.takes_many and "members" in node else []
     answers = [answer_compiled(member, X) for member in node["members"]] if members else []

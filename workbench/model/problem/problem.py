@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from workbench.data import limits
 from workbench.data.advice import infer_task, note_dominant_row, note_leaks
+from workbench.data.preparation import PreparedTable, apply_steps
 from workbench.data.table import Column, Table
-from workbench.engine.core.scope import Feature
-from workbench.evaluation.dataset import HIDDEN, Dataset, assign_folds
+from workbench.evaluation.dataset import ALL_ROWS, HIDDEN, Dataset, Split, assign_folds
 from workbench.evaluation.metrics import metrics_for
+from workbench.features.learning import encode_columns, learn_encoder, values_for
+from workbench.features.per_split import split_columns
+from workbench.features.pipelines import build_pipeline
 from workbench.model.problem.tasks import CLASSES, NUMBERS
-from workbench.runtime.answer import Array, Node
-from workbench.runtime.columns import RARE_CODE, level_positions
+from workbench.runtime.answer import Array
+from workbench.runtime.encoders.encoder import Encoder
 from workbench.runtime.errors import UserError, counted, listed
+from workbench.runtime.pipeline import Pipeline, features_of
 from workbench.runtime.reading.cells import number_text, text_key
-from workbench.runtime.reading.dates import date_part
-from workbench.runtime.reading.percents import describe_percents
+from workbench.runtime.reading.levels import level_positions
+from workbench.runtime.steps import Step
 
 MOST_FOLDS = 50
 POSITIVE_WORDS = ("yes", "y", "true", "1", "positive")
@@ -44,6 +50,7 @@ class Setup:
     corrections: tuple[
         tuple[int, float], ...
     ] = ()  # (table row, the target column's new value or code)
+    steps: tuple[Step, ...] = ()
 
     def is_input(self, column: Column) -> bool:
         if column.name in (self.target, self.group):
@@ -57,13 +64,13 @@ class Setup:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    table: Table
+    table: Table  # as it was read, before the steps
     setup: Setup
     data: Dataset
     rows: Array  # the table row of each dataset row
     class_values: Array  # the target column's value or code for each class
     positive: int
-    inputs: tuple[Node, ...]  # as runtime/columns.py describes them
+    inputs: tuple[Encoder, ...]  # as fitted for the final model
     notices: tuple[str, ...]
     leak: str = ""  # the notice, if an input gives the target away
 
@@ -71,9 +78,44 @@ class Problem:
     def task(self) -> str:
         return CLASSES if self.data.n_classes else NUMBERS
 
+    @cached_property
+    def prepared_table(self) -> Table:
+        """With the columns that the steps make. The target and the inputs are columns of this."""
+        return apply_steps(self.table, self.setup.steps).table
+
     @property
     def target(self) -> Column:
-        return self.table.column(self.setup.target)
+        return self.prepared_table.column(self.setup.target)
+
+    @property
+    def input_names(self) -> list[str]:
+        return [encoder.name for encoder in self.inputs]
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        """From raw columns to the matrix of the final model."""
+        return build_pipeline(self.table, self.setup.steps, self.inputs)
+
+    def pipeline_for(self, split: Split) -> Pipeline:
+        """From raw columns to the matrix of a model that was fitted on `split`."""
+        return replace(self.pipeline, inputs=_fitted_inputs(self.inputs, self.data, split))
+
+    def as_new_rows(self, dataset_rows: Array) -> Array:
+        """The matrix that scoring would give for these rows.
+
+        It differs from `data.X` where an encoder is fitted per split, since in training no row is
+        encoded by a copy that has seen it.
+        """
+        X = self.data.X[dataset_rows]
+        for column in self.data.split_columns:
+            texts = column.column.texts(dataset_rows)
+            X[:, column.span] = np.column_stack(column.encoder.encode(texts))
+        return X
+
+    def input_values(self, encoder: Encoder, rows: Array) -> Array:
+        """An input's values in some table rows, ready for `encoder.encode`."""
+        column = self.prepared_table.column(encoder.name)
+        return values_for(encoder, replace(column, values=column.values[rows]))
 
     @property
     def class_names(self) -> list[str]:
@@ -102,6 +144,11 @@ class Problem:
         return chosen if chosen in fitting else fitting[0]
 
 
+def _fitted_inputs(inputs: Sequence[Encoder], data: Dataset, split: Split) -> tuple[Encoder, ...]:
+    fitted = {encoder.name: encoder for encoder in data.split_encoders(split)}
+    return tuple(fitted.get(encoder.name, encoder) for encoder in inputs)
+
+
 def class_position(class_names: list[str], label: object) -> int:
     (at,) = level_positions(class_names, [str(label)])
     if at < 0:
@@ -111,60 +158,20 @@ def class_position(class_names: list[str], label: object) -> int:
     return at
 
 
-def _describe_input(column: Column, rows: Array) -> tuple[Node, list[tuple[Feature, Array]]]:
-    """What scoring needs to know of a column, and the matrix columns that it gives."""
-    values, name = (
-        column.values if len(rows) == len(column.values) else column.values[rows],
-        column.name,
-    )
-    if column.is_coded:
-        counts = np.bincount(values + 1, minlength=len(column.levels) + 1).tolist()
-        spec = {
-            "name": name,
-            "type": "category",
-            "levels": list(column.levels),
-            "counts": counts[1:],
-            "blanks": counts[0],
-        }
-        shown = (
-            column.levels
-            if len(column.levels) <= RARE_CODE + 1
-            else (*column.levels[:RARE_CODE], "a rare category")
-        )
-        return spec, [
-            (Feature(name, shown), np.where(values < 0, np.nan, np.minimum(values, RARE_CODE)))
-        ]
-    gaps = np.isnan(values)
-    low, high = (0.0, 0.0) if gaps.all() else (float(np.nanmin(values)), float(np.nanmax(values)))
-    spec = {
-        "name": name,
-        "type": column.type,
-        "low": low,
-        "high": high,
-        "had_gaps": bool(gaps.any()),
-    }
-    if column.percent_signs:
-        spec["percent"] = describe_percents(values, all_signed=column.percent_signs == "all")
-    if column.clock:
-        spec["clock"] = column.clock
-    if column.type == "number":
-        return spec | {"decimal": column.decimal}, [(Feature(name), values)]
-    parts = {part: date_part(values, part) for part in ("year", "month", "weekday", "hour")}
-    parts = {part: found for part, found in parts.items() if len(np.unique(found[~gaps])) > 1}
-    features = [
-        (Feature(name, is_date=True), values),
-        *((Feature(f"{name} ({part})"), x) for part, x in parts.items()),
-    ]
-    return spec | {"day_first": column.day_first, "parts": ["elapsed", *parts]}, features
+def _select_rows(column: Column, rows: Array) -> Column:
+    if len(rows) == len(column.values):
+        return column
+    return replace(column, values=column.values[rows])
 
 
-def _usable_rows(table: Table, setup: Setup, values: Array, notices: list[str]) -> Array:
-    usable = np.ones(table.rows, dtype=bool)
+def _usable_rows(prepared: PreparedTable, setup: Setup, values: Array, notices: list[str]) -> Array:
+    table = prepared.table
+    usable = prepared.is_kept.copy()
     needed = {setup.target: np.isnan(values)} | (
         {setup.time: table.column(setup.time).gaps()} if setup.time else {}
     )
     for name, gaps in needed.items():
-        if len(blank := np.flatnonzero(gaps) + 1):
+        if len(blank := np.flatnonzero(gaps & prepared.is_kept) + 1):
             subject = counted(len(blank), "row has", "rows have")
             notices.append(
                 f"{subject} a blank '{name}' (row {listed(blank, quote='')}): left out of training, but scorable."
@@ -243,7 +250,9 @@ def _folds(
             )
         times = table.column(setup.time).values[rows]
     wanted = setup.folds if setup.folds > 1 else 5 - (times is not None)
-    fold = assign_folds(strata, groups, times, wanted, setup.hide_test, setup.seed)
+    fold = assign_folds(
+        strata, groups=groups, times=times, folds=wanted, hide_test=setup.hide_test, seed=setup.seed
+    )
     scored = tuple(range(times is not None, fold.max() + 1))
     if fold.max() < 1:
         what = (
@@ -269,7 +278,8 @@ def _folds(
 
 
 def build_problem(table: Table, setup: Setup) -> Problem:
-    target, notices = table.column(setup.target), list[str]()
+    prepared = apply_steps(table, setup.steps)
+    target, notices = prepared.table.column(setup.target), list[str]()
     task = setup.task or infer_task(target)
     if target.type == "date" or (task == NUMBERS and target.is_coded):
         what = "dates" if target.type == "date" else f"words such as {listed(target.levels[:2])}"
@@ -279,7 +289,7 @@ def build_problem(table: Table, setup: Setup) -> Problem:
     values = target.floats().copy()
     for row, value in setup.corrections:
         values[row] = value
-    rows = _usable_rows(table, setup, values, notices)
+    rows = _usable_rows(prepared, setup, values, notices)
     values = values[rows]
     if not len(rows) or values.min() == values.max():
         what = f"only one value, '{target.show(values[0])}'" if len(rows) else "no values"
@@ -296,18 +306,25 @@ def build_problem(table: Table, setup: Setup) -> Problem:
         )
     if task == NUMBERS:
         notices += note_dominant_row(target, rows, y)
-    columns = [column for column in table.columns if setup.is_input(column)]
+    columns = [column for column in prepared.table.columns if setup.is_input(column)]
     if not columns:
         raise UserError(
             f"No column is left to predict '{target.name}' from. Make at least one an input."
         )
-    described = [_describe_input(column, rows) for column in columns]
-    features, vectors = zip(*(pair for _, pairs in described for pair in pairs), strict=True)
-    X = np.empty((len(rows), len(vectors)))
-    for start in range(0, len(rows), 4_096):  # in blocks that stay in cache
-        X[start : start + 4_096] = np.array([vector[start : start + 4_096] for vector in vectors]).T
-    folds = _folds(table, setup, rows, y if len(class_values) else np.zeros(len(y)), notices)
-    data = Dataset(X, y, len(class_values), features, seed=setup.seed, **folds)
+    selected = [_select_rows(column, rows) for column in columns]
+    inputs = [learn_encoder(column) for column in selected]
+    strata = y if len(class_values) else np.zeros(len(y))
+    data = Dataset(
+        X=encode_columns(inputs, selected),
+        y=y,
+        n_classes=len(class_values),
+        features=features_of(inputs),
+        seed=setup.seed,
+        split_columns=split_columns(inputs, selected),
+        **_folds(prepared.table, setup, rows, strata, notices),
+    )
+    if data.split_columns:
+        data = data.refitted(ALL_ROWS)
     leaks = note_leaks(columns, target.name, rows, y, data.n_classes)
     return Problem(
         table,
@@ -316,7 +333,7 @@ def build_problem(table: Table, setup: Setup) -> Problem:
         rows,
         class_values,
         positive,
-        tuple(spec for spec, _ in described),
+        _fitted_inputs(inputs, data, ALL_ROWS),
         (*notices, *leaks),
         "".join(leaks),
     )

@@ -16,6 +16,9 @@ import numpy as np
 
 from workbench.model.soundness import require
 from workbench.runtime.answer import Array
+from workbench.runtime.encoders.encoder import Encoder, SplitEncoder
+from workbench.runtime.encoders.registry import inputs_from_records
+from workbench.runtime.steps import Step, steps_from_records
 
 DEEPEST = 100
 NOT_FINITE = {"nan": np.nan, "inf": np.inf, "-inf": -np.inf}
@@ -46,6 +49,8 @@ class Writer:
             return {"$float": str(value)}
         if value is None or isinstance(value, str | int | float):
             return value
+        if isinstance(value, Encoder | Step):
+            return self.write(value.to_record())
         if isinstance(value, np.ndarray) or _is_record(type(value)):
             if id(value) not in self._seen:
                 self._seen[id(value)] = (
@@ -106,6 +111,10 @@ class Reader:
             return origin(
                 self.read(each, item, depth + 1) for each, item in zip(kinds, value, strict=True)
             )
+        if kind in (Encoder, SplitEncoder):
+            return inputs_from_records([self.read(Any, value, depth)])[0]
+        if kind is Step:
+            return steps_from_records([self.read(Any, value, depth)])[0]
         if _is_record(kind):
             return self._object(kind, value["$object"], depth)
         require(

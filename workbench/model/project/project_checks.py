@@ -18,7 +18,6 @@ from workbench.model.project.document import Document
 from workbench.model.soundness import check_model, check_trees_in, require
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Answer, Array
-from workbench.runtime.columns import input_width
 from workbench.runtime.errors import UserError
 
 
@@ -104,8 +103,8 @@ def _problem(problem: Problem) -> None:
         and 0 <= problem.positive < max(1, data.n_classes),
         "the classes",
     )
-    require(sum(map(input_width, problem.inputs)) == data.X.shape[1], "the inputs")
-    require(all(spec["name"] in problem.table.by_name for spec in problem.inputs), "the inputs")
+    require(problem.pipeline.width == data.X.shape[1], "the inputs")
+    require(set(problem.input_names) <= set(problem.prepared_table.by_name), "the inputs")
 
 
 def _answer(answer: Answer) -> None:

@@ -153,7 +153,7 @@ def _heaviest(run: Run, leading: Sequence[str]) -> str:
                 label,
                 f"{weights[at]:.1f}×",
                 f"{missed[at]} of {len(history)}",
-                *(problem.table.column(name).text(problem.rows[at]) for name in leading),
+                *(problem.prepared_table.column(name).text(problem.rows[at]) for name in leading),
             ]
             for at, label in zip(top, problem.show_targets(problem.data.y[top]), strict=True)
         ]
@@ -223,7 +223,7 @@ def report_html(run: Run, metric: str | None = None) -> str:
             f"{counted(len(problem.rows), 'row')} of {problem.table.name} were used, "
             f"with {counted(len(problem.inputs), 'input')}: "
         )
-        + ", ".join(spec["name"] for spec in problem.inputs)
+        + ", ".join(problem.input_names)
         + ".",
         "command": repeat_command(problem),
         "caveat": "This run also rests on steps taken in the window, which only its project file holds."

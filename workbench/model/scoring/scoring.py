@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,18 +15,18 @@ from workbench.data.reading.tables import read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.data.writing.tables import write_columns
 from workbench.engine.trees.walk import answer_compiled
-from workbench.evaluation.metrics import Scores, score
-from workbench.model.scoring.stored_cells import cells_as_learned
-from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
-from workbench.runtime.columns import encode_frame, find_column, level_positions
+from workbench.evaluation.metrics import Scores
+from workbench.model.scoring.file_target import score_against_target
+from workbench.model.scoring.stored_cells import Grids, cells_as_learned
+from workbench.runtime.answer import ABSTAIN, Answer, Array
+from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.nodes import in_parts
-from workbench.runtime.reading.cells import decimal_evidence, name_key, read_numbers
-from workbench.runtime.reading.durations import read_durations
-from workbench.runtime.reading.percents import percent_signs, shift_point
+from workbench.runtime.reading.cells import name_key
 from workbench.runtime.reading.raw_table import Texts
+from workbench.runtime.state import ModelState, TargetColumn
 
-SCALES_APART = 10  # halfway, by ratio, between a fraction and its percentage
+PREDICTION = "prediction"
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,29 +52,66 @@ class Scored:
         write_columns(path, self.names, columns, inputs, self.decimal, categories=self.categories)
 
 
-def _on_predicted_scale(
-    state: Node, y: Array, cells: Texts, predictions: Array, notices: list[str]
-) -> Array:
-    """A target of percentages as 28 or as 0.28, whichever is the size of the predictions."""
-    if np.isnan(y).all():
-        return y
-    name = state["metadata"]["target"]
-    signed = percent_signs(cells.distinct)[cells.codes]
-    size = np.nanmean(np.abs(y))
-    predicted_size = np.abs(predictions).mean()
-    if state["reading"].get("target_is_percent"):
-        if signed.any() or not 0 < SCALES_APART * size < predicted_size:
-            return y
-        notices.append(
-            f"'{name}' seems to hold fractions here, so for the scores 0.28 was read as 28%."
-        )
-        return shift_point(y, 2)
-    if not signed.any() or size <= SCALES_APART * predicted_size:
-        return y
-    notices.append(
-        f"The model predicts '{name}' as a fraction, so for the scores 28% was read as 0.28."
+def score_file(
+    state: ModelState,
+    path: str | Path,
+    options: ReadOptions | None = None,
+    matches: Mapping[str, str] | None = None,
+    progress: Progress = lambda _: None,
+) -> Scored:
+    """`matches` maps a column that the model needs to the other name that it has in this file."""
+    path = Path(path)
+    options = options or ReadOptions()
+    matches = matches or {}
+    grid, grid_to_score = _read_grids(state, path, options, matches, progress)
+    own_columns = _row_texts(grid)
+    cells = own_columns if grid_to_score is grid else _row_texts(grid_to_score)
+    frame = pd.DataFrame(dict(zip(grid.names, cells, strict=True)), dtype=object, copy=False)
+    frame = frame.assign(**{needed: frame[present] for needed, present in matches.items()})
+
+    X, notices = state.pipeline.transform(frame, _cell_rules(state, options), path.name)
+    grid.notices += notices
+    answer = in_parts(lambda rows: answer_compiled(state.model, X[rows]), len(X), X.shape[1])
+    scores = score_against_target(state.target, grid_to_score, answer, path.name)
+
+    added = _added_columns(state.target, answer, grid.notices)
+    own_names = _names_apart_from(added, grid.names, grid.notices)
+    return Scored(
+        path=path,
+        names=[*own_names, *added],
+        columns=[*own_columns, *added.values()],
+        added=len(added),
+        decimal=grid.reading.decimal,
+        scores=scores,
+        notices=grid.notices,
+        categories=_label_columns(state, [*own_names, *added], matches),
     )
-    return np.where(signed, shift_point(y, -2), y)
+
+
+def _read_grids(
+    state: ModelState,
+    path: Path,
+    options: ReadOptions,
+    matches: Mapping[str, str],
+    progress: Progress,
+) -> Grids:
+    readers = {matches.get(name, name): reader for name, reader in state.pipeline.readers.items()}
+    shown = read_verbatim(path, options, list(readers), progress)
+
+    def read_stored() -> Grid:
+        as_stored = replace(options, as_stored=True, sheet=shown.reading.sheet)
+        return read_verbatim(path, as_stored, list(readers), progress)
+
+    grids = cells_as_learned(
+        state, shown, read_stored=read_stored, readers=readers, source=path.name
+    )
+    names = grids.to_repeat.names
+    absent = [name for name in matches.values() if name not in names]
+    if absent:
+        raise UserError(
+            f"{path.name} has no column {listed(absent)}. Its columns are {listed(names, 30)}."
+        )
+    return grids
 
 
 def _row_texts(grid: Grid) -> list[Array]:
@@ -85,104 +122,49 @@ def _row_texts(grid: Grid) -> list[Array]:
     ]
 
 
-def _against_target(state: Node, grid: Grid, answer: Answer, source: str) -> Scores | None:
-    at = find_column(state["metadata"]["target"], grid.names, source)
-    if at is None or not isinstance(cells := grid.columns[at], Texts):
-        return None
-    if state["classes"]:
-        positions = np.array(level_positions(state["class_names"], cells.distinct))
-        y, known = positions[cells.codes], positions[cells.codes] >= 0
-        if unknown := [
-            text
-            for text, position in zip(cells.distinct, positions, strict=True)
-            if position < 0 and text
-        ]:
-            grid.notices.append(
-                f"The scores leave out rows whose target the model has never seen ({listed(unknown)})."
-            )
-    else:
-        y = read_numbers(
-            cells.distinct, decimal_evidence(cells.distinct)[0] or grid.reading.decimal
-        )[cells.codes]
-        if clock := state["reading"].get("target_clock"):
-            y = np.where(np.isnan(y), read_durations(cells.distinct, clock)[cells.codes], y)
-        y = _on_predicted_scale(state, y, cells, answer.predictions, grid.notices)
-        known = ~np.isnan(y)
-    return score(answer.take(known), y[known], state["positive"]) if known.any() else None
+def _cell_rules(state: ModelState, options: ReadOptions) -> CellRules:
+    return replace(
+        state.cell_rules,
+        gap_words=(*state.cell_rules.gap_words, *options.gap_words),
+        chosen_decimal=options.decimal,
+        chosen_day_first=options.day_first,
+    )
 
 
-def _added_columns(state: Node, answer: Answer, notices: list[str]) -> dict[str, Array]:
+def _added_columns(target: TargetColumn, answer: Answer, notices: list[str]) -> dict[str, Array]:
     if answer.labels is None:
-        if state["reading"].get("target_is_percent"):
+        if target.is_percent:
             notices.append("The predictions are percentages: 28 means 28%.")
-        return {"prediction": answer.predictions}
-    if silent := int((answer.labels == ABSTAIN).sum()):
+        return {PREDICTION: answer.predictions}
+    n_abstained = int((answer.labels == ABSTAIN).sum())
+    if n_abstained:
         notices.append(
-            f"The members disagreed on {counted(silent, 'row')}, whose prediction is empty."
+            f"The members disagreed on {counted(n_abstained, 'row')}, whose prediction is empty."
         )
-    names = state["class_names"]
-    probabilities = {f"probability_{name}": answer.values[:, at] for at, name in enumerate(names)}
-    return {"prediction": np.array([*names, ""], dtype=object)[answer.labels], **probabilities}
+    columns = {PREDICTION: np.array([*target.class_names, ""], dtype=object)[answer.labels]}
+    for position, name in enumerate(target.class_names):
+        columns[f"probability_{name}"] = answer.values[:, position]
+    return columns
 
 
-def _categories(state: Node, names: list[str], matches: Mapping[str, str]) -> frozenset[str]:
-    labels = [spec["name"] for spec in state["inputs"] if spec["type"] in ("category", "text")]
-    if state["classes"]:
-        labels += [state["metadata"]["target"], "prediction"]
+def _names_apart_from(added: Collection[str], names: list[str], notices: list[str]) -> list[str]:
+    """The file's own names, changed where an added column takes one."""
+    kept = list(names)
+    for position, name in enumerate(names):
+        while kept[position] in added or kept.count(kept[position]) > 1:
+            kept[position] += "_input"
+        if kept[position] != name:
+            notices.append(
+                f"The file already had a column '{name}'; it is kept as '{kept[position]}'."
+            )
+    return kept
+
+
+def _label_columns(
+    state: ModelState, names: list[str], matches: Mapping[str, str]
+) -> frozenset[str]:
+    labels = [name for name, reader in state.pipeline.readers.items() if reader.reads_labels]
+    if state.target.classes:
+        labels += [state.target.name, PREDICTION]
     keys = {name_key(matches.get(name, name)) for name in labels}
     return frozenset(name for name in names if name_key(name) in keys)
-
-
-def score_file(
-    state: Node,
-    path: str | Path,
-    options: ReadOptions | None = None,
-    matches: Mapping[str, str] | None = None,
-    progress: Progress = lambda _: None,
-) -> Scored:
-    """`matches` says which of the file's columns stands for an input that it has under another name."""
-    path, options, matches = Path(path), options or ReadOptions(), matches or {}
-    grid = read_verbatim(
-        path,
-        options,
-        [matches.get(spec["name"], spec["name"]) for spec in state["inputs"]],
-        progress,
-    )
-    grid, as_learned = cells_as_learned(state, grid, path, options, matches, progress)
-    if absent := [name for name in matches.values() if name not in grid.names]:
-        raise UserError(
-            f"{path.name} has no column {listed(absent)}. Its columns are {listed(grid.names, 30)}."
-        )
-    own = _row_texts(grid)
-    inputs = own if as_learned is grid else _row_texts(as_learned)
-    frame = pd.DataFrame(dict(zip(grid.names, inputs, strict=True)), dtype=object, copy=False)
-    frame = frame.assign(**{wanted: frame[present] for wanted, present in matches.items()})
-    reading = {
-        "gap_words": [*state["reading"]["gap_words"], *options.gap_words],
-        "as_shown": state["reading"].get("as_shown", False),
-        "chosen_decimal": options.decimal,
-        "chosen_day_first": options.day_first,
-    }
-    X, notices = encode_frame(frame, state["inputs"], reading, path.name)
-    grid.notices += notices
-    answer = in_parts(lambda rows: answer_compiled(state["model"], X[rows]), len(X), X.shape[1])
-    scores = _against_target(state, as_learned, answer, path.name)
-    added = _added_columns(state, answer, grid.notices)
-    names = list(grid.names)
-    for at, name in enumerate(names):
-        while names[at] in added or names.count(names[at]) > 1:
-            names[at] += "_input"
-        if names[at] != name:
-            grid.notices.append(
-                f"The file already had a column '{name}'; it is kept as '{names[at]}'."
-            )
-    return Scored(
-        path,
-        [*names, *added],
-        [*own, *added.values()],
-        len(added),
-        grid.reading.decimal,
-        scores,
-        grid.notices,
-        categories=_categories(state, [*names, *added], matches),
-    )

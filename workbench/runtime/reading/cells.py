@@ -105,6 +105,18 @@ def number_text(value: float) -> str:
     return str(int(value)) if abs(value) < 1e16 and value == int(value) else repr(float(value))
 
 
+def distinct_texts(cells: pd.Series) -> tuple[Array, list[str]]:
+    """Codes (-1 for pandas' gaps) and their texts, so that each distinct cell is read once."""
+    codes, distinct = pd.factorize(cells)
+    return codes, [_as_text(cell) for cell in distinct]
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, float) and np.isfinite(cell):
+        return number_text(cell)
+    return str(cell).strip()
+
+
 def unguarded(text: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running '-5 or '=A as a formula."""
     return text[1:] if text.startswith(("'-", "'+", "'=", "'@")) else text

@@ -1,4 +1,4 @@
-"""How a typed cell becomes a date, and a date becomes inputs. A date is held as days since 1970."""
+"""How a typed cell becomes a date. A date is held as days since 1970."""
 
 from __future__ import annotations
 
@@ -28,6 +28,7 @@ DAY_THEN_NAME = re.compile(
 )
 NAME_THEN_DAY = re.compile(MONTH_NAME + r"[-/ ](\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)")
 EPOCH = dt.date(1970, 1, 1).toordinal()
+SECONDS_PER_DAY = 86_400
 SPREADSHEET_EPOCH = 25_569  # the serial number of 1 January 1970
 LONGEST_DATE = 100  # characters; patterns would take long over more
 CENTURY_PIVOT = 69  # as strptime: 68 is 2068, 69 is 1969
@@ -138,18 +139,16 @@ def order_text(day_first: bool) -> str:
     return "day first" if day_first else "month first"
 
 
-def date_part(days: Array, part: str) -> Array:
-    if part == "elapsed":
-        return days
-    seconds = np.round(np.nan_to_num(days) * 86_400).astype(np.int64)
-    months = seconds.astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
-    parts = {
-        "year": months // 12 + 1970,
-        "month": months % 12 + 1,
-        "weekday": (seconds // 86_400 + 3) % 7 + 1,  # Monday is 1
-        "hour": seconds // 3600 % 24,
-    }
-    return np.where(np.isnan(days), np.nan, parts[part])
+def to_datetimes(days: Array) -> Array:
+    """To the second, with NaT for gaps."""
+    seconds = np.round(np.nan_to_num(days) * SECONDS_PER_DAY).astype(np.int64)
+    return np.where(np.isnan(days), np.datetime64("NaT", "s"), seconds.astype("datetime64[s]"))
+
+
+def from_datetimes(datetimes: Array) -> Array:
+    seconds = datetimes.astype("datetime64[s]").astype(np.int64)
+    days, seconds_of_day = np.divmod(seconds, SECONDS_PER_DAY)
+    return np.where(np.isnat(datetimes), np.nan, days + seconds_of_day / SECONDS_PER_DAY)
 
 
 def date_text(days: float) -> str:

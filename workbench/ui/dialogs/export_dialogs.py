@@ -28,9 +28,10 @@ from workbench.model.export.export import (
 )
 from workbench.model.insight.row_order import sorted_positions, typed_cell_keys
 from workbench.model.training.run import Run
-from workbench.runtime.answer import Array, Node
+from workbench.runtime.answer import Array
 from workbench.runtime.columns import MissingColumnsError
 from workbench.runtime.errors import counted
+from workbench.runtime.state import ModelState
 from workbench.ui.dialogs.messages import Dialog, ask
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import Field
@@ -64,9 +65,10 @@ class ExportSummary(Dialog):
         )
         code = Notices(7, usage(path), "Python that uses it")
         code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        readers = run.problem.pipeline.readers
         columns = Notices(
             5,
-            ", ".join(f"{spec['name']} ({spec['type']})" for spec in run.problem.inputs),
+            ", ".join(f"{name} ({reader.kind})" for name, reader in readers.items()),
             "Expected columns",
         )
         private = label(
@@ -276,7 +278,7 @@ class ExportDialogs(QObject):
             self.score_path(lambda: read_export(model), path, {}, model)
 
     def score_path(
-        self, state: Callable[[], Node], path: Path, matches: dict[str, str], protected: Path
+        self, state: Callable[[], ModelState], path: Path, matches: dict[str, str], protected: Path
     ) -> None:
         def work() -> Scored:
             from workbench.model.scoring.scoring import score_file

@@ -105,7 +105,7 @@ class ExplainPanel(Panel):
         run, metric = self.trainer.run, self.trainer.metric
         if run is None:
             return self.untrained("which columns matter, and how each member voted on a row")
-        problem, names = run.problem, [spec["name"] for spec in run.problem.inputs]
+        problem, names = run.problem, run.problem.input_names
         names = (
             [name for name in self.ranked if name in names]
             if set(self.ranked) == set(names)

@@ -130,7 +130,7 @@ class WeightsTable:
             frame.weight.max(),
         )
         edits = self.session.document.row_edits(problem)
-        inputs = {spec["name"] for spec in problem.inputs}
+        inputs = set(problem.input_names)
 
         def judgement(at: int) -> str:
             if note := edits.note(rows[at]):

@@ -1,0 +1,1 @@
+"""Internal. Learning each column's encoder. `runtime` applies what is learned here."""

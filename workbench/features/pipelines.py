@@ -1,0 +1,32 @@
+"""The pipeline that leads from a table's raw columns to a model's inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from workbench.data.table import Table
+from workbench.features.learning import learn_source
+from workbench.runtime.encoders.encoder import Encoder
+from workbench.runtime.pipeline import Pipeline
+from workbench.runtime.steps import ColumnStep, Step
+
+
+def build_pipeline(table: Table, steps: Sequence[Step], inputs: Sequence[Encoder]) -> Pipeline:
+    """`table` is the one before the steps.
+
+    Steps that no input rests on are left out, so that a new file need not have the columns of a
+    filter, or those that the target was computed from.
+    """
+    needed = {encoder.name for encoder in inputs}
+    sources: set[str] = set()
+    kept: list[ColumnStep] = []
+    for step in reversed(steps):
+        if isinstance(step, ColumnStep) and step.name in needed:
+            kept.insert(0, step)
+            needed = (needed - {step.name}) | set(step.reads)
+            sources = (sources - {step.name}) | set(step.reads)
+    return Pipeline(
+        inputs=tuple(inputs),
+        steps=tuple(kept),
+        sources=tuple(learn_source(column) for column in table.columns if column.name in sources),
+    )

@@ -1,0 +1,83 @@
+"""The scores of a model on a new file that has the target too."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from workbench.data.reading.grid import Grid
+from workbench.evaluation.metrics import Scores, score
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.columns import find_column
+from workbench.runtime.errors import listed
+from workbench.runtime.reading.cells import decimal_evidence, read_numbers
+from workbench.runtime.reading.durations import with_durations
+from workbench.runtime.reading.levels import NO_LEVEL, level_positions
+from workbench.runtime.reading.percents import percent_signs, shift_point
+from workbench.runtime.reading.raw_table import Texts
+from workbench.runtime.state import TargetColumn
+
+SCALES_APART = 10  # halfway, by ratio, between a fraction and its percentage
+
+
+def score_against_target(
+    target: TargetColumn, grid: Grid, answer: Answer, source: str
+) -> Scores | None:
+    """None if no row has a usable target. Notices go to the grid's."""
+    position = find_column(target.name, grid.names, source)
+    cells = None if position is None else grid.columns[position]
+    if not isinstance(cells, Texts):
+        return None
+    if target.classes:
+        y = _read_classes(target, cells, grid.notices)
+        is_known = y != NO_LEVEL
+    else:
+        y = _read_numbers(target, cells, grid.reading.decimal)
+        y = _on_predicted_scale(target, y, cells, answer.predictions, grid.notices)
+        is_known = ~np.isnan(y)
+    if not is_known.any():
+        return None
+    return score(answer.take(is_known), y[is_known], target.positive)
+
+
+def _read_classes(target: TargetColumn, cells: Texts, notices: list[str]) -> Array:
+    positions = level_positions(target.class_names, cells.distinct)
+    unseen = [
+        text
+        for text, position in zip(cells.distinct, positions, strict=True)
+        if text and position == NO_LEVEL
+    ]
+    if unseen:
+        notices.append(
+            f"The scores leave out rows whose target the model has never seen ({listed(unseen)})."
+        )
+    return np.array(positions)[cells.codes]
+
+
+def _read_numbers(target: TargetColumn, cells: Texts, file_decimal: str) -> Array:
+    proven_decimal, _ = decimal_evidence(cells.distinct)
+    numbers = read_numbers(cells.distinct, proven_decimal or file_decimal)
+    return with_durations(numbers, cells.distinct, target.clock)[cells.codes]
+
+
+def _on_predicted_scale(
+    target: TargetColumn, y: Array, cells: Texts, predictions: Array, notices: list[str]
+) -> Array:
+    """A target of percentages as 28 or as 0.28, whichever is the size of the predictions."""
+    if np.isnan(y).all():
+        return y
+    has_sign = percent_signs(cells.distinct)[cells.codes]
+    size = np.nanmean(np.abs(y))
+    predicted_size = np.abs(predictions).mean()
+    if target.is_percent:
+        if has_sign.any() or not 0 < SCALES_APART * size < predicted_size:
+            return y
+        notices.append(
+            f"'{target.name}' seems to hold fractions here, so for the scores 0.28 was read as 28%."
+        )
+        return shift_point(y, 2)
+    if not has_sign.any() or size <= SCALES_APART * predicted_size:
+        return y
+    notices.append(
+        f"The model predicts '{target.name}' as a fraction, so for the scores 28% was read as 0.28."
+    )
+    return np.where(has_sign, shift_point(y, -2), y)

@@ -1,0 +1,108 @@
+"""A column of dates. Its features are the time elapsed, and the calendar parts that varied."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..answer import Array
+from ..reading.dates import (
+    SECONDS_PER_DAY,
+    date_text,
+    order_evidence,
+    order_text,
+    read_dates,
+    read_serials,
+    to_datetimes,
+)
+from .encoder import CellRules, Feature
+from .measure import MeasureEncoder, blank_gap_words
+
+ELAPSED = "elapsed"
+CALENDAR_PARTS = ("year", "month", "weekday", "hour")
+
+
+def date_part(days: Array, part: str) -> Array:
+    if part == ELAPSED:
+        return days
+    seconds = np.round(np.nan_to_num(days) * SECONDS_PER_DAY).astype(np.int64)
+    if part == "hour":
+        numbers = seconds // 3600 % 24
+    elif part == "weekday":
+        numbers = (seconds // SECONDS_PER_DAY + 3) % 7 + 1  # Monday is 1; 1970 began on a Thursday
+    else:
+        months = seconds.astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
+        numbers = {"year": months // 12 + 1970, "month": months % 12 + 1}[part]
+    return np.where(np.isnan(days), np.nan, numbers)
+
+
+def telling_parts(days: Array) -> tuple[str, ...]:
+    """The time elapsed, and each calendar part in which these dates differ."""
+    known = days[~np.isnan(days)]
+    if not len(known):
+        return (ELAPSED,)
+    varying = [part for part in CALENDAR_PARTS if np.ptp(date_part(known, part)) > 0]
+    return (ELAPSED, *varying)
+
+
+@dataclass(frozen=True)
+class DateEncoder(MeasureEncoder):
+    kind = "date"
+
+    day_first: bool
+    parts: tuple[str, ...]
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        return tuple(self._feature(part) for part in self.parts)
+
+    def _feature(self, part: str) -> Feature:
+        if part == ELAPSED:
+            return Feature(self.name, is_date=True, column=self.name)
+        return Feature(f"{self.name} ({part})", column=self.name)
+
+    def show(self, value: float) -> str:
+        return date_text(value)
+
+    def encode(self, values: Array) -> list[Array]:
+        return [date_part(values, part) for part in self.parts]
+
+    def read_for_steps(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
+        return to_datetimes(self.read(cells, rules, notices))
+
+    def read_texts(self, texts: Sequence[str], rules: CellRules, notices: list[str]) -> Array:
+        day_first = rules.chosen_day_first
+        if day_first is None:
+            day_first = self._is_day_first(texts, notices)
+        days = read_dates(texts, day_first)
+        if np.isnan(days).any():
+            self._fill_from_serials(days, texts, notices)
+        blank_gap_words(days, texts, rules)
+        return days
+
+    def _is_day_first(self, texts: Sequence[str], notices: list[str]) -> bool:
+        """As in training, unless a good many cells say otherwise."""
+        evidence = order_evidence(texts)
+        day_first = self.day_first if evidence.proven is None else evidence.proven
+        if evidence.ambiguous:
+            opening = f"In '{self.name}', {evidence.ambiguous[0]} was read {order_text(day_first)}"
+            if day_first != self.day_first:
+                notices.append(
+                    f"{opening}, unlike in training, because of dates like {evidence.witness}."
+                )
+            elif evidence.day_first != day_first:
+                notices.append(f"{opening}, as in training.")
+        return day_first
+
+    def _fill_from_serials(self, days: Array, texts: Sequence[str], notices: list[str]) -> None:
+        serials = read_serials(texts)
+        is_serial = np.isnan(days) & ~np.isnan(serials)
+        if is_serial.any():
+            days[is_serial] = serials[is_serial]
+            notices.append(
+                f"In '{self.name}', numbers such as {texts[is_serial.argmax()]} were read as "
+                "spreadsheet dates."
+            )

@@ -1,0 +1,181 @@
+"""A column of numbers, which is its own feature. The work is in reading it as training did."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..answer import Array
+from ..reading.cells import decimal_evidence, number_text, read_number, read_numbers, with_flags
+from ..reading.durations import with_durations
+from ..reading.percents import (
+    ENOUGH_PERCENTS,
+    SCALED_MARK,
+    PercentSizes,
+    distinct_sizes,
+    fractions_notice,
+    percent_signs,
+    shift_point,
+)
+from .encoder import CellRules
+from .measure import MeasureEncoder, blank_gap_words
+
+
+@dataclass(frozen=True)
+class NumberEncoder(MeasureEncoder):
+    kind = "number"
+
+    decimal: str = "."
+    clock: str = ""  # set if the numbers are hours, read from times
+    is_percent: bool = False
+    percent_sizes: PercentSizes | None = None  # None if training took bare numbers as percentages
+
+    @property
+    def largest_size(self) -> float:
+        return max(abs(self.low), abs(self.high))
+
+    @property
+    def _takes_flags(self) -> bool:
+        return {self.low, self.high} <= {0, 1}
+
+    def show(self, value: float) -> str:
+        return number_text(value)
+
+    def encode(self, values: Array) -> list[Array]:
+        return [values]
+
+    def read(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
+        is_misplaced_flag = pd.api.types.is_bool_dtype(cells) and not self._takes_flags
+        if pd.api.types.is_numeric_dtype(cells) and not is_misplaced_flag:
+            return self._read_parsed(cells, rules, notices)
+        return super().read(cells, rules, notices)
+
+    def read_for_steps(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
+        return self.read(cells, rules, notices)
+
+    def read_texts(self, texts: Sequence[str], rules: CellRules, notices: list[str]) -> Array:
+        decimal = rules.chosen_decimal or self._decimal_mark(texts, notices)
+        values = with_durations(read_numbers(texts, decimal), texts, self.clock)
+        if self._takes_flags:
+            values = with_flags(values, texts)
+        blank_gap_words(values, texts, rules)
+        return self._on_training_scale(values, percent_signs(texts), rules, notices)
+
+    def _read_parsed(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
+        """Cells that pandas has made numbers of already."""
+        values = cells.to_numpy(dtype=float, na_value=np.nan)
+        if self.decimal == "," and (values < self.low).any() and (values * 1000 <= self.high).all():
+            notices.append(
+                f"'{self.name}' seems to have lost its thousands: 1.200 meant 1200 in training. "
+                "Use read_csv."
+            )
+        gap_numbers = [read_number(word, ".") for word in rules.gap_keys]
+        values = np.where(np.isfinite(values) & ~np.isin(values, gap_numbers), values, np.nan)
+        if cells.attrs.get(SCALED_MARK):
+            return values
+        has_sign = np.zeros(len(values), dtype=bool)
+        return self._on_training_scale(values, has_sign, rules, notices)
+
+    def _decimal_mark(self, texts: Sequence[str], notices: list[str]) -> str:
+        """The one that the cells prove, or else the one that puts most in the training range."""
+        proven, ambiguous = decimal_evidence(texts)
+        if not ambiguous or proven == self.decimal:
+            return proven or self.decimal
+
+        def misfit(mark: str) -> tuple[int, bool]:
+            values = read_numbers(texts, mark)
+            outside = (values < self.low) | (values > self.high)
+            return int(outside.sum()), mark != self.decimal
+
+        mark = min(".,", key=misfit)
+        if "," in ambiguous or mark != ".":
+            value = number_text(read_number(ambiguous, mark))
+            notices.append(
+                f"In '{self.name}', {ambiguous} was read as {value}, which best fits the "
+                "training rows."
+            )
+        return mark
+
+    def _on_training_scale(
+        self, values: Array, has_sign: Array, rules: CellRules, notices: list[str]
+    ) -> Array:
+        """Percentages as 28 or as 0.28, whichever the model learned."""
+        # Without `as_shown` the model does not say what it learned, or the cells are its own.
+        if self.is_percent:
+            if not rules.as_shown or not self._are_fractions(values[~has_sign], notices):
+                return values
+            notices.append(
+                f"'{self.name}' held percentages in training but seems to hold fractions here, "
+                "so 0.28 was read as 28%. If that is wrong, write the values with a % sign."
+            )
+            return np.where(has_sign, values, shift_point(values, 2))
+        if not self.learned_fractions(values[has_sign], only_if_plain=not rules.as_shown):
+            return values
+        notices.append(fractions_notice(self.name))
+        return np.where(has_sign, shift_point(values, -2), values)
+
+    def learned_fractions(self, percents: Array, *, only_if_plain: bool = False) -> bool:
+        """Whether the training range suits 0.28 better than 28."""
+        sizes = distinct_sizes(percents)
+        largest = self.largest_size
+        if not len(sizes) or not largest:
+            return False
+        if only_if_plain:
+            return bool(np.median(sizes) > 10 * largest)
+        if largest > 1:
+            return bool(np.median(sizes) > 4 * largest or 30 * largest < sizes[-1] <= 101 * largest)
+        if sizes[-1] > 2 * largest:
+            return True
+        # Percentages seldom all stay under 1%, so a few rows are not enough to show that they did.
+        return bool(len(sizes) < ENOUGH_PERCENTS and np.nanmin(percents) / 100 >= self.low)
+
+    def _are_fractions(self, values: Array, notices: list[str]) -> bool:
+        """Whether bare numbers stand for percentages a hundred times as large."""
+        if self.percent_sizes is None:
+            return False
+        sizes = distinct_sizes(values)
+        if not len(sizes) or 10 * sizes[-1] > self.largest_size:
+            return False
+        if 10 * np.median(sizes) > self.percent_sizes.usual:
+            return False
+        if len(sizes) >= ENOUGH_PERCENTS or sizes[0] < self.percent_sizes.least:
+            return True
+        shown = number_text(sizes[-1])
+        notices.append(
+            f"'{self.name}' held percentages in training, so {shown} was read as {shown}%. "
+            "If it is a fraction, write it with a % sign or multiply it by 100."
+        )
+        return False
+
+    def to_record(self) -> dict[str, Any]:
+        record = {
+            "type": self.kind,
+            "name": self.name,
+            "low": self.low,
+            "high": self.high,
+            "had_gaps": self.had_gaps,
+            "decimal": self.decimal,
+        }
+        if self.clock:
+            record["clock"] = self.clock
+        if self.is_percent:
+            record["percent"] = self.percent_sizes._asdict() if self.percent_sizes else None
+        return record
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> NumberEncoder:
+        sizes = record.get("percent")
+        return cls(
+            name=record["name"],
+            low=record["low"],
+            high=record["high"],
+            had_gaps=record["had_gaps"],
+            decimal=record["decimal"],
+            clock=record.get("clock", ""),
+            is_percent="percent" in record,
+            percent_sizes=PercentSizes(**sizes) if sizes else None,
+        )

@@ -1,0 +1,79 @@
+"""From a raw frame to the matrix that a model takes: first the steps, then the encoders."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .answer import Array
+from .columns import match_columns
+from .encoders.encoder import CellRules, Encoder, Feature
+from .steps import ColumnStep, compute_column
+
+
+def features_of(inputs: Sequence[Encoder]) -> tuple[Feature, ...]:
+    return tuple(feature for encoder in inputs for feature in encoder.features)
+
+
+def feature_spans(inputs: Sequence[Encoder]) -> dict[str, slice]:
+    """For each input's name, the columns of the matrix that it fills."""
+    spans = {}
+    start = 0
+    for encoder in inputs:
+        stop = start + len(encoder.features)
+        spans[encoder.name] = slice(start, stop)
+        start = stop
+    return spans
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    inputs: tuple[Encoder, ...]
+    steps: tuple[ColumnStep, ...] = ()  # only those that an input rests on
+    sources: tuple[Encoder, ...] = ()  # read the raw columns that the steps need
+
+    @property
+    def width(self) -> int:
+        return len(features_of(self.inputs))
+
+    @property
+    def readers(self) -> dict[str, Encoder]:
+        """Each raw column that is needed, and the encoder that reads it."""
+        computed = {step.name for step in self.steps}
+        direct = [encoder for encoder in self.inputs if encoder.name not in computed]
+        return {encoder.name: encoder for encoder in (*self.sources, *direct)}
+
+    def transform(
+        self, frame: pd.DataFrame, rules: CellRules, source: str = "the table"
+    ) -> tuple[Array, list[str]]:
+        """The matrix, and notices about all that differs from the training rows."""
+        names = list(self.readers)
+        positions = match_columns(names, list(frame.columns), source)
+        raw = {name: frame.iloc[:, position] for name, position in zip(names, positions)}
+        notices: list[str] = []
+        computed = self._run_steps(raw, len(frame), rules, notices)
+        spans = feature_spans(self.inputs)
+        X = np.empty((len(frame), self.width))
+        for encoder in self.inputs:
+            if encoder.name in computed:  # the rules are about the file's own cells
+                values = encoder.read(computed[encoder.name], CellRules(), notices)
+            else:
+                values = encoder.read(raw[encoder.name], rules, notices)
+            notices += encoder.differences(values)
+            for position, vector in enumerate(encoder.encode(values), spans[encoder.name].start):
+                X[:, position] = vector
+        # A column that is both a source and an input has been read twice.
+        return X, list(dict.fromkeys(notices))
+
+    def _run_steps(
+        self, raw: dict[str, pd.Series], n_rows: int, rules: CellRules, notices: list[str]
+    ) -> dict[str, pd.Series]:
+        frame = pd.DataFrame(index=range(n_rows))
+        for encoder in self.sources:
+            frame[encoder.name] = encoder.read_for_steps(raw[encoder.name], rules, notices)
+        for step in self.steps:
+            frame[step.name] = compute_column(step, frame)
+        return {step.name: frame[step.name] for step in self.steps}

@@ -1,0 +1,78 @@
+"""All that scoring needs, in the product or outside it, and the plain record that exports store."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .answer import Node
+from .encoders.encoder import CellRules
+from .encoders.registry import inputs_from_records, inputs_to_records
+from .pipeline import Pipeline
+from .reading.file_layout import FileLayout
+from .records import fields_from_record, fields_to_record
+from .steps import ColumnStep, steps_from_records, steps_to_records
+
+
+@dataclass(frozen=True)
+class TargetColumn:
+    name: str
+    classes: tuple[Any, ...] = ()  # as pandas would read them; none for a number
+    class_names: tuple[str, ...] = ()  # as the file writes them
+    positive: int = 0
+    clock: str = ""  # set if the numbers are hours, read from times
+    is_percent: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class ModelState:
+    model: Node
+    pipeline: Pipeline
+    layout: FileLayout
+    target: TargetColumn
+    metadata: dict[str, Any]  # public, as docs/exports.md lists it
+
+    @property
+    def cell_rules(self) -> CellRules:
+        return CellRules(gap_words=self.layout.gap_words, as_shown=self.layout.as_shown)
+
+    def to_record(self) -> dict[str, Any]:
+        reading = fields_to_record(self.layout)
+        reading["target_clock"] = self.target.clock
+        reading["target_is_percent"] = self.target.is_percent
+        return {
+            "model": self.model,
+            "inputs": inputs_to_records(self.pipeline.inputs),
+            "steps": steps_to_records(self.pipeline.steps),
+            "sources": inputs_to_records(self.pipeline.sources),
+            "classes": list(self.target.classes),
+            "class_names": list(self.target.class_names),
+            "positive": self.target.positive,
+            "reading": reading,
+            "metadata": self.metadata,
+        }
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> ModelState:
+        """Older exports lack the keys that are optional here."""
+        reading = record["reading"]
+        steps = steps_from_records(record.get("steps", ()))
+        return cls(
+            model=record["model"],
+            pipeline=Pipeline(
+                inputs=inputs_from_records(record["inputs"]),
+                steps=tuple(step for step in steps if isinstance(step, ColumnStep)),
+                sources=inputs_from_records(record.get("sources", ())),
+            ),
+            layout=FileLayout(**fields_from_record(FileLayout, reading)),
+            target=TargetColumn(
+                name=record["metadata"]["target"],
+                classes=tuple(record["classes"]),
+                class_names=tuple(record["class_names"]),
+                positive=record["positive"],
+                clock=reading.get("target_clock", ""),
+                is_percent=reading.get("target_is_percent", False),
+            ),
+            metadata=record["metadata"],
+        )
