@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data import limits
-from workbench.data.reading.layout import TableLayout, find_layout, find_separator
+from workbench.data.reading.layout import TableLayout, find_layout
 from workbench.data.reading.mending import (
     usual_width,
     with_long_rows_folded,
@@ -19,6 +19,7 @@ from workbench.data.reading.mending import (
     with_usable_header,
 )
 from workbench.data.reading.parsing import PLAIN_GAPS, Parser, Progress, Widths
+from workbench.data.reading.separator import find_separator
 from workbench.data.reading.source import Source, from_text
 from workbench.data.table import SPACES, Reading, ReadOptions
 from workbench.runtime.answer import Array

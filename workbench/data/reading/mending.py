@@ -8,7 +8,8 @@ import statistics
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from workbench.data.reading.layout import CsvRow, TableLayout, records
+from workbench.data.reading.csv_rows import CsvRow, records
+from workbench.data.reading.layout import TableLayout
 from workbench.data.reading.source import Source
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.reading.quotes import has_doubtful_quotes, mend_quotes

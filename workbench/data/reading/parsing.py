@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading.layout import CsvRow, records
+from workbench.data.reading.csv_rows import CsvRow, records
 from workbench.data.reading.source import Source
 from workbench.runtime.answer import Array
 from workbench.runtime.reading.raw_table import Cells, Texts
