@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.data.advice import note_duplicates, with_declared_roles, with_roles
 from workbench.data.reading.column_types import file_date_order, read_column
 from workbench.data.reading.grid import Grid, read_grid
 from workbench.data.reading.odd_rows import leave_out_odd_rows
 from workbench.data.reading.parsing import Progress
 from workbench.data.reading.percents import mark_percents
 from workbench.data.reading.source import Source, from_path, from_text
+from workbench.data.roles import note_duplicates, with_declared_roles, with_roles
 from workbench.data.table import Column, ReadOptions, Table
 from workbench.runtime.errors import UserError, listed
 
