@@ -10,35 +10,24 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.table import Column
+from workbench.runtime.answer import Array
 from workbench.runtime.encoders.category import pooling_notice, pools_rare_levels
 from workbench.runtime.errors import counted, listed
 
 ID_NAME = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|uid|key|code|no|nr|num|number|index|row)$|^(?:id|unnamed)[\W_])|[a-z]I[dD]$"
+    r"(?i:(?:^|[\W_])(?:id|uid|key|code|no|nr|num|number|index|row)$)"  # order_no
+    r"|(?i:^(?:id|unnamed)[\W_])"  # Unnamed: 0
+    r"|[a-z]I[dD]$"  # customerID
 )
-
-
-def _why_ignored(column: Column) -> str:
-    values, rows = column.values, len(column.values)
-    if column.missing == rows:
-        return "empty"
-    if not column.missing and rows > 1 and values.min() == values.max():
-        return "constant"
-    if column.type == "text":
-        return "an id or free text"
-    named = bool(ID_NAME.search(column.name))
-    if column.type == "category":
-        return "an id" if named and len(column.levels) == rows > 3 else ""
-    if column.type != "number" or column.missing or (values[:1000] % 1).any() or rows < 4:
-        return ""
-    is_year = 1800 < values[0] < values[-1] < 2200
-    if (
-        (named or (rows >= 20 and not is_year))
-        and values[-1] - values[0] == rows - 1
-        and (np.diff(values) == 1).all()
-    ):
-        return "a row number"
-    return "an id" if named and len(pd.unique(values)) >= 0.98 * rows else ""
+ROW_NUMBER = "a row number"
+FEWEST_ROWS_FOR_AN_ID = 4
+FEWEST_ROWS_WITHOUT_A_NAME = 20  # for a column that counts up to be a row number by that alone
+DISTINCT_SHARE_OF_AN_ID = 0.98
+PROBED_VALUES = 1_000
+YEARS_AFTER = 1800
+YEARS_BEFORE = 2200
+HASH_MULTIPLIER = np.uint64(0x100000001B3)  # FNV's
+SIFT_AFTER_COLUMNS = (2, 8)
 
 
 def with_declared_roles(columns: Sequence[Column], roles: Sequence[str]) -> list[Column]:
@@ -53,40 +42,111 @@ def with_declared_roles(columns: Sequence[Column], roles: Sequence[str]) -> list
 
 
 def with_roles(columns: Sequence[Column], notices: list[str]) -> tuple[Column, ...]:
+    """Sets `why_ignored`, and adds to the notices."""
     reasons = [column.why_ignored or _why_ignored(column) for column in columns]
-    if (
-        sum(not reason for reason in reasons) < 2
-    ):  # then a counting column must be what the table is about
-        reasons = ["" if reason == "a row number" else reason for reason in reasons]
-    for reason in dict.fromkeys(filter(None, reasons)):
-        names = [column.name for column, why in zip(columns, reasons, strict=True) if why == reason]
-        subject = f"{listed(names, 6)} {'is' if len(names) == 1 else 'are each'}"
-        notices.append(
-            f"{subject} {reason}, so {'it is' if len(names) == 1 else 'they are'} ignored as input."
-        )
-    for column, reason in zip(columns, reasons, strict=True):
-        if not reason and pools_rare_levels(len(column.levels)):
-            notices.append(pooling_notice(column.name, len(column.levels)))
-    return tuple(
-        replace(column, why_ignored=why) for column, why in zip(columns, reasons, strict=True)
+    has_input_and_target = reasons.count("") >= 2
+    if not has_input_and_target:  # then a counting column must be what the table is about
+        reasons = ["" if reason == ROW_NUMBER else reason for reason in reasons]
+    judged = tuple(
+        replace(column, why_ignored=reason) for column, reason in zip(columns, reasons, strict=True)
     )
+    notices += _ignored_notices(judged)
+    for column in judged:
+        if not column.why_ignored and pools_rare_levels(len(column.levels)):
+            notices.append(pooling_notice(column.name, len(column.levels)))
+    return judged
+
+
+def _why_ignored(column: Column) -> str:
+    """An empty text for a column that is of use."""
+    values = column.values
+    if column.missing == len(values):
+        return "empty"
+    if not column.missing and len(values) > 1 and values.min() == values.max():
+        return "constant"
+    if column.type == "text":
+        return "an id or free text"
+    if len(values) < FEWEST_ROWS_FOR_AN_ID:
+        return ""
+    if _is_row_number(column):
+        return ROW_NUMBER
+    return "an id" if _is_id(column) else ""
+
+
+def _holds_whole_numbers(column: Column) -> bool:
+    if column.type != "number" or column.missing:
+        return False
+    return not (column.values[:PROBED_VALUES] % 1).any()
+
+
+def _is_row_number(column: Column) -> bool:
+    if not _holds_whole_numbers(column):
+        return False
+    values = column.values
+    counts_up = values[-1] - values[0] == len(values) - 1 and (np.diff(values) == 1).all()
+    if not counts_up:
+        return False
+    if ID_NAME.search(column.name):
+        return True
+    are_years = YEARS_AFTER < values[0] < values[-1] < YEARS_BEFORE
+    return len(values) >= FEWEST_ROWS_WITHOUT_A_NAME and not are_years
+
+
+def _is_id(column: Column) -> bool:
+    if not ID_NAME.search(column.name):
+        return False
+    rows = len(column.values)
+    if column.type == "category":
+        return len(column.levels) == rows
+    if not _holds_whole_numbers(column):
+        return False
+    return len(pd.unique(column.values)) >= DISTINCT_SHARE_OF_AN_ID * rows
+
+
+def _ignored_notices(columns: Sequence[Column]) -> list[str]:
+    names_by_reason: dict[str, list[str]] = {}
+    for column in columns:
+        if column.why_ignored:
+            names_by_reason.setdefault(column.why_ignored, []).append(column.name)
+    notices = []
+    for reason, names in names_by_reason.items():
+        subject = listed(names, most=6)
+        if len(names) == 1:
+            notices.append(f"{subject} is {reason}, so it is ignored as input.")
+        else:
+            notices.append(f"{subject} are each {reason}, so they are ignored as input.")
+    return notices
 
 
 def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
     used = [column for column in columns if not column.why_ignored]
     if not used:
         return
-    rows, digest = np.arange(len(used[0].values)), np.zeros(len(used[0].values), dtype=np.uint64)
-    for at, column in enumerate(used):
-        digest = digest * np.uint64(0x100000001B3) ^ pd.util.hash_array(
-            column.values[rows], categorize=False
-        )
-        if at in (1, 7):  # most rows soon prove to be alone of their kind
-            ranked = np.sort(digest)
-            alike = pd.Series(digest).isin(ranked[1:][ranked[1:] == ranked[:-1]]).to_numpy()
-            rows, digest = rows[alike], digest[alike]
-    if len(repeats := rows[pd.Series(digest).duplicated().to_numpy()] + 1):
+    repeats = _repeated_rows(used)
+    if len(repeats):
+        rows_repeat = counted(len(repeats), "row repeats", "rows repeat")
         notices.append(
-            f"In the columns that are used, {counted(len(repeats), 'row repeats', 'rows repeat')} an earlier one (row "
-            f"{listed(repeats, quote='')}). They are kept; if they are copies, scores will look better than they are."
+            f"In the columns that are used, {rows_repeat} an earlier one "
+            f"(row {listed(repeats + 1, quote='')}). "
+            "They are kept; if they are copies, scores will look better than they are."
         )
+
+
+def _repeated_rows(columns: Sequence[Column]) -> Array:
+    """The rows that equal an earlier one, by a hash that takes in a column at a time."""
+    rows = np.arange(len(columns[0].values))
+    hashes = np.zeros(len(rows), dtype=np.uint64)
+    for count, column in enumerate(columns, start=1):
+        hashes *= HASH_MULTIPLIER
+        hashes ^= pd.util.hash_array(column.values[rows], categorize=False)
+        if count in SIFT_AFTER_COLUMNS:  # most rows soon prove to be alone of their kind
+            has_twin = _occurs_twice(hashes)
+            rows = rows[has_twin]
+            hashes = hashes[has_twin]
+    return rows[pd.Series(hashes).duplicated().to_numpy()]
+
+
+def _occurs_twice(hashes: Array) -> Array:
+    ordered = np.sort(hashes)
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    return pd.Series(hashes).isin(repeated).to_numpy()

@@ -47,22 +47,23 @@ class Reading:
     sheets: tuple[str, ...] = ()
     has_row_names: bool = False  # the header is one name short
     surplus_cells: bool = False  # rows end in a separator that the header lacks
-    as_shown: bool = (
-        False  # False where a workbook's 28% would have been 0.28, as in older projects
-    )
+    as_shown: bool = False  # if not, a workbook's 28% was read as 0.28, as in older projects
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
-    type: str
-    values: Array  # floats with NaN gaps (dates as days since 1970), or positions in `levels` with -1 gaps
+    type: str  # one of TYPES
+    # Floats with NaN gaps (dates as days since 1970), or positions in `levels` with -1 gaps.
+    values: Array
     levels: tuple[str, ...] = ()  # commonest first
     decimal: str = "."
     day_first: bool = True
     why_ignored: str = ""  # set if the column is no input unless the user says so
     is_declared_target: bool = False  # by the file itself
-    clock: str = ""  # set if the numbers are hours, read from times: see runtime/durations.py
+    clock: str = (
+        ""  # set if the numbers are hours, read from times: see runtime/reading/durations.py
+    )
     percent_signs: str = ""  # "all" or "some", if the numbers were written as percentages
 
     @property
@@ -71,7 +72,9 @@ class Column:
 
     @cached_property
     def digest(self) -> str:
-        return f"{zlib.crc32(np.ascontiguousarray(self.values).data, zlib.crc32(repr(self.levels).encode())):08x}"
+        of_levels = zlib.crc32(repr(self.levels).encode())
+        of_both = zlib.crc32(np.ascontiguousarray(self.values).data, of_levels)
+        return f"{of_both:08x}"
 
     def gaps(self) -> Array:
         return self.values < 0 if self.is_coded else np.isnan(self.values)
@@ -86,20 +89,17 @@ class Column:
     def show(self, value: float) -> str:
         if self.is_coded:
             return self.levels[int(value)] if value >= 0 else ""
-        return (
-            ""
-            if np.isnan(value)
-            else date_text(value)
-            if self.type == "date"
-            else number_text(value)
-        )
+        if np.isnan(value):
+            return ""
+        return date_text(value) if self.type == "date" else number_text(value)
 
     def text(self, row: int) -> str:
         return self.show(self.values[row])
 
     def texts(self, rows: Array | slice = slice(None)) -> Array:
-        distinct, at = np.unique(self.values[rows], return_inverse=True)
-        return np.array([self.show(value) for value in distinct.tolist()], dtype=object)[at]
+        distinct, codes = np.unique(self.values[rows], return_inverse=True)
+        shown = [self.show(value) for value in distinct.tolist()]
+        return np.array(shown, dtype=object)[codes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +120,7 @@ class Table:
         return {column.name: column for column in self.columns}
 
     def options_for_reload(self) -> ReadOptions:
-        """A workbook that was read as stored is read so again, or its scale would change under a project."""
+        """A workbook read as stored is read so again, or its scale would change under a project."""
         if self.reading.sheet is None or self.reading.as_shown:
             return self.options
         return replace(self.options, sheet=self.reading.sheet, as_stored=True)
@@ -136,6 +136,7 @@ class Table:
         alike = [column for column in self.columns if name_key(column.name) == name_key(name)]
         if len(alike) != 1:
             raise UserError(
-                f"{self.name} has no column '{name}'. Its columns are {listed(self.by_name, 30)}."
+                f"{self.name} has no column '{name}'. "
+                f"Its columns are {listed(self.by_name, most=30)}."
             )
         return alike[0]
