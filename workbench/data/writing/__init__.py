@@ -1,1 +1,1 @@
-"""Internal. Files that are written whole or not at all, and tables that spreadsheets open as meant."""
+"""Internal. Files written whole or not at all, and tables that spreadsheets open as meant."""

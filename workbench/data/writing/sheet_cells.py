@@ -44,7 +44,8 @@ def sheet_cells(cells: Array, *, decimal: str, is_category: bool) -> Array:
     if not numbers:
         return cells
     if is_category:
-        is_text = bool(words) or any(number_text(numbers[text]) != text for text in numbers)
+        would_change = any(number_text(number) != text for text, number in numbers.items())
+        is_text = would_change or bool(words)
     else:
         is_text = _has_codes(numbers, words) or _count_words(words, decimal) > MOST_WORDS * filled
     return cells if is_text else np.array(values, dtype=object)[positions]

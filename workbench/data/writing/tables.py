@@ -8,7 +8,7 @@ import math
 import tempfile
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -21,71 +21,89 @@ from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
 from workbench.runtime.reading.cells import read_number
 
-SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook
+
+# Excel's limits.
+SHEET_ROWS = 1_048_576
+SHEET_COLUMNS = 16_384
+CELL_CHARACTERS = 32_767
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+BLOCK_ROWS = 5_000
 
 
 def _defused(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula. Signed numbers are no formulas."""
-    if text[:1] not in ("=", "+", "-", "@", "\t", "\r") or not text.strip("-+"):
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    if not text.startswith(FORMULA_STARTS):
         return text
-    is_number = not (np.isnan(read_number(text, ".")) and np.isnan(read_number(text, ",")))
-    return text if is_number else f"'{text}"
+    is_only_signs = not text.strip("-+")
+    is_signed_number = any(not math.isnan(read_number(text, decimal)) for decimal in (".", ","))
+    return text if is_only_signs or is_signed_number else f"'{text}"
 
 
-def _csv_cells(cells: Array) -> list[Any]:
+def _csv_cells(cells: Array) -> list[object]:
     if cells.dtype.kind == "f":
-        return ["" if value != value else repr(value) for value in cells.tolist()]
+        return ["" if math.isnan(value) else repr(value) for value in cells.tolist()]
     if cells.dtype.kind != "O":
         return cells.tolist()
     codes, distinct = pd.factorize(cells)
-    return np.array([*map(_defused, distinct), ""], dtype=object)[codes].tolist()
+    texts = [_defused(text) for text in distinct]
+    texts.append("")  # for a gap, whose code is -1
+    return np.array(texts, dtype=object)[codes].tolist()
+
+
+def _is_ascii(names: Sequence[str], columns: Sequence[Array]) -> bool:
+    if not "".join(names).isascii():
+        return False
+    text_columns = [cells for cells in columns if cells.dtype.kind == "O"]
+    return all("".join(pd.unique(cells)).isascii() for cells in text_columns)
 
 
 def _write_csv(
     stream: BinaryIO, names: Sequence[str], columns: Sequence[Array], separator: str
 ) -> None:
-    plain = all(map(str.isascii, names)) and all(
-        "".join(pd.unique(c)).isascii() for c in columns if c.dtype.kind == "O"
-    )
     # Without the mark, Excel reads UTF-8 as a local code page.
-    text = io.TextIOWrapper(stream, encoding="utf-8" if plain else "utf-8-sig", newline="")
+    encoding = "utf-8" if _is_ascii(names, columns) else "utf-8-sig"
+    text = io.TextIOWrapper(stream, encoding=encoding, newline="")
     writer = csv.writer(text, delimiter=separator)
     writer.writerow(map(_defused, names))
-    for start in range(0, len(columns[0]), 5_000):
-        writer.writerows(
-            zip(*(_csv_cells(cells[start : start + 5_000]) for cells in columns), strict=True)
-        )
+    for start in range(0, len(columns[0]), BLOCK_ROWS):
+        block = [_csv_cells(cells[start : start + BLOCK_ROWS]) for cells in columns]
+        writer.writerows(zip(*block, strict=True))
     text.detach()
 
 
-def _fill_sheet(book: Any, names: Sequence[str], columns: Sequence[Array]) -> None:
+def _fill_sheet(book: Workbook, names: Sequence[str], columns: Sequence[Array]) -> None:
     sheet = book.add_worksheet()
     sheet.freeze_panes(1, 0)
     bold = book.add_format({"bold": True})
     percent = book.add_format({"num_format": "0.00%"})
-    for at, name in enumerate(names):
-        sheet.write_string(0, at, name, bold)
+    for position, name in enumerate(names):
+        sheet.write_string(0, position, name, bold)
     rows = zip(*(column.tolist() for column in columns), strict=True)
     for row, cells in enumerate(rows, start=1):
-        for at, cell in enumerate(cells):
+        for position, cell in enumerate(cells):
             if isinstance(cell, Percent):
-                sheet.write_number(row, at, cell, percent)
+                sheet.write_number(row, position, cell, percent)
             elif not isinstance(cell, str):
                 if not math.isnan(cell):
-                    sheet.write_number(row, at, cell)
+                    sheet.write_number(row, position, cell)
             elif len(cell) > CELL_CHARACTERS:
-                raise UserError(f"Row {row} of '{names[at]}' is too long for a cell. Save as CSV.")
+                name = names[position]
+                raise UserError(f"Row {row} of '{name}' is too long for a cell. Save as CSV.")
             elif cell:
-                sheet.write_string(row, at, cell)
+                sheet.write_string(row, position, cell)
 
 
 def _workbook_bytes(path: Path, names: Sequence[str], columns: Sequence[Array]) -> bytes:
-    import xlsxwriter
+    import xlsxwriter  # slow to import
     from xlsxwriter.exceptions import FileCreateError
 
     if len(columns[0]) >= SHEET_ROWS or len(names) > SHEET_COLUMNS:
         raise UserError(
-            f"A sheet holds at most {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS:,} columns. Save as CSV."
+            f"A sheet holds at most {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS:,} columns. "
+            "Save as CSV."
         )
     packed = io.BytesIO()
     try:
@@ -115,23 +133,27 @@ def write_columns(
     `decimal` is the mark that the text cells use. `categories` names the columns that are known
     to hold labels, in which 1.10 is not 1.1.
     """
+    path = Path(path)
+    suffix = path.suffix.lower()
     with atomic_write(path, inputs) as stream:
-        if Path(path).suffix.lower() == ".xlsx":
+        if suffix == ".xlsx":
             typed = [
                 sheet_cells(cells, decimal=decimal, is_category=name in categories)
                 for name, cells in zip(names, columns, strict=True)
             ]
-            stream.write(_workbook_bytes(Path(path), names, typed))
+            stream.write(_workbook_bytes(path, names, typed))
         else:
-            _write_csv(stream, names, columns, "\t" if Path(path).suffix.lower() == ".tsv" else ",")
+            _write_csv(stream, names, columns, separator="\t" if suffix == ".tsv" else ",")
 
 
 def write_rows(
     path: str | Path, table: Table, rows: Array | None = None, extra: dict[str, Array] | None = None
 ) -> None:
     """The table as it was understood, after any `extra` columns."""
-    own = [column.texts(slice(None) if rows is None else rows) for column in table.columns]
-    names = [*(extra or {}), *table.by_name]
-    columns = [*(extra or {}).values(), *own]
+    extra = extra or {}
+    chosen_rows = slice(None) if rows is None else rows
+    own = [column.texts(chosen_rows) for column in table.columns]
+    names = [*extra, *table.by_name]
+    columns = [*extra.values(), *own]
     categories = {column.name for column in table.columns if column.is_coded}
-    write_columns(path, names, columns, [table.path], categories=categories)
+    write_columns(path, names, columns, inputs=[table.path], categories=categories)
