@@ -6,10 +6,10 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
 from workbench.data import limits
+from workbench.data.reading.progress import Progress
 from workbench.runtime.errors import UserError, listed
 
 GZIP_MARK = b"\x1f\x8b"
@@ -34,33 +34,32 @@ def is_archive(path: Path, head: bytes) -> bool:
 
 def _too_large(path: Path) -> UserError:
     return UserError(
-        f"{path.name} unpacks to more than the limit of 4 GB. Save fewer rows or columns.",
+        f"{path.name} unpacks to more than the limit of 4 GB. Save fewer rows or columns."
     )
 
 
+def _is_visible_file(entry: zipfile.ZipInfo) -> bool:
+    """macOS adds files that start with a dot, and Excel's lock files start with ~$."""
+    return not entry.is_dir() and not PurePosixPath(entry.filename).name.startswith((".", "~$"))
+
+
 def _only_table(path: Path, archive: zipfile.ZipFile) -> zipfile.ZipInfo:
-    files = [
-        entry
-        for entry in archive.infolist()
-        if not entry.is_dir() and not PurePosixPath(entry.filename).name.startswith((".", "~$"))
-    ]
+    files = [entry for entry in archive.infolist() if _is_visible_file(entry)]
     tables = [entry for entry in files if entry.filename.lower().endswith(TABLE_SUFFIXES)]
     texts = [entry for entry in files if entry.filename.lower().endswith(".txt")]
     if len(files) > 1:
         files = tables or texts  # beside a table, a .txt is its description
     if not files:
         raise UserError(
-            f"{path.name} holds no table. Choose a CSV file or a workbook, or a zip of one.",
+            f"{path.name} holds no table. Choose a CSV file or a workbook, or a zip of one."
         )
     if len(files) > 1:
-        names = listed((entry.filename for entry in files), 8)
-        raise UserError(
-            f"{path.name} holds {len(files)} tables ({names}). Unpack it and open one.",
-        )
+        names = listed([entry.filename for entry in files], most=8)
+        raise UserError(f"{path.name} holds {len(files)} tables ({names}). Unpack it and open one.")
     return files[0]
 
 
-def _unzip(path: Path, progress: Callable[[float], None]) -> bytes:
+def _unzip(path: Path, progress: Progress) -> bytes:
     unpacked = io.BytesIO()
     with zipfile.ZipFile(path) as archive:
         entry = _only_table(path, archive)
@@ -78,7 +77,7 @@ def _unzip(path: Path, progress: Callable[[float], None]) -> bytes:
     return unpacked.getvalue()
 
 
-def _gunzip(path: Path, progress: Callable[[float], None]) -> bytes:
+def _gunzip(path: Path, progress: Progress) -> bytes:
     unpacked = io.BytesIO()
     packed_size = path.stat().st_size
     with path.open("rb") as packed, gzip.open(packed) as stream:
@@ -86,16 +85,18 @@ def _gunzip(path: Path, progress: Callable[[float], None]) -> bytes:
             share = packed.tell() / packed_size
             progress(share)
             # A gzip states its size only modulo 4 GB, so it is forecast from the part read so far.
-            size = unpacked.tell() / share if unpacked.tell() >= FORECAST_AFTER else unpacked.tell()
+            size: float = unpacked.tell()
+            if size >= FORECAST_AFTER:
+                size /= share
             if size > limits.FILE_BYTES:
                 raise _too_large(path)
     return unpacked.getvalue()
 
 
-def unpack(path: Path, head: bytes, progress: Callable[[float], None]) -> bytes:
+def unpack(path: Path, head: bytes, progress: Progress) -> bytes:
     try:
         return _gunzip(path, progress) if head.startswith(GZIP_MARK) else _unzip(path, progress)
     except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError):
         raise UserError(
-            f"{path.name} is damaged or cut short. Download or pack it again.",
+            f"{path.name} is damaged or cut short. Download or pack it again."
         ) from None

@@ -10,7 +10,8 @@ from itertools import islice
 from workbench.data.reading.workbook.sheet import Merge, Sheet, cell_names
 from workbench.runtime.errors import listed
 
-HEADER_WITHIN = 100
+HEADER_WITHIN = 100  # rows
+REPEATS_WITHIN = 30  # rows
 YEAR_OR_WORD = re.compile(r"(19|20)\d\d|.*[^\W\d_].*", re.DOTALL)
 
 
@@ -56,21 +57,30 @@ class _Merged:
         if not any(named.issuperset(self.columns_of(group)) for group in groups):
             return False
         if any(merge.bottom > row for merge in self.starting_in[row]):
-            return True
+            return True  # a name without a group spans both rows
         if not all(map(YEAR_OR_WORD.fullmatch, below.values())):
             return False
-        later = [self.rows[other] for other in _between(self.used_rows, row + 2, row + 30)]
-        if any(cells.get(column) == name for cells in later for column, name in below.items()):
+        if self.is_repeated_later(row + 1):
             return False
-        needs_groups = len(set(below.values())) < len(below.keys() | self.rows[row].keys())
+        columns = below.keys() | self.rows[row].keys()
+        needs_groups = len(set(below.values())) < len(columns)  # to tell the columns apart
         return needs_groups or len(groups) > 1
+
+    def is_repeated_later(self, row: int) -> bool:
+        """Whether a cell of this row comes again in its column, as data does and names do not."""
+        cells = self.rows.get(row, {})
+        for later in _between(self.used_rows, row + 1, row + REPEATS_WITHIN - 1):
+            if any(self.rows[later].get(column) == text for column, text in cells.items()):
+                return True
+        return False
 
     def header_rows(self) -> range:
         for row in islice(self.used_rows, HEADER_WITHIN):
             last = row
             while self.has_names_below(last):
                 last += 1
-            if last > row or 2 * len(self.rows[row]) > len(self.used_columns):
+            is_mostly_filled = len(self.rows[row]) > len(self.used_columns) / 2
+            if last > row or is_mostly_filled:
                 return range(row, last + 1)
         return range(self.used_rows[0], self.used_rows[0] + 1)
 
@@ -111,12 +121,11 @@ def resolve_merges(sheet: Sheet, header_row: int | None) -> list[str]:
     if header_row is not None and header_row != header.stop:
         header = range(header_row - 1, header_row)
     notices = [merged.join_header(header)] if len(header) > 1 else []
-    in_table = [
-        merge
-        for _, merges in sorted(merged.starting_in.items())
-        for merge in merges
-        if merged.is_in_table(merge, first_row=header[-1])
-    ]
-    if filled := [(merge.top, merge.left) for merge in in_table if merged.fill(merge)]:
+    filled = []
+    for row in sorted(merged.starting_in):
+        for merge in merged.starting_in[row]:
+            if merged.is_in_table(merge, first_row=header[-1]) and merged.fill(merge) > 0:
+                filled.append((merge.top, merge.left))
+    if filled:
         notices.append(f"A merged cell's value fills its whole range ({cell_names(filled)}).")
     return notices

@@ -21,6 +21,8 @@ Writer = Callable[[float], str]
 TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|e[-+]|.', re.IGNORECASE | re.DOTALL)
 CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?\d+(?:\.\d+)?)\]")
 ELAPSED = re.compile(r"\[(h+|m+|s+)\]")
+# Two zeros alone, three or more among other text, or groups of digits joined by hyphens.
+CODE_SHAPE = re.compile(r"00|[^#0]*0([^#0]*0){2,}|[(#0) ]+(-[#0]+)+")
 COMPARISONS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -105,7 +107,7 @@ def _is_code(tokens: list[str]) -> bool:
     if {".", ",", "?", "e+", "e-"}.intersection(token.lower() for token in tokens):
         return False
     shape = "".join(token if token in DIGIT_PLACES else _literal(token) for token in tokens).strip()
-    return bool(re.fullmatch(r"00|[^#0]*0([^#0]*0){2,}|[(#0) ]+(-[#0]+)+", shape))
+    return CODE_SHAPE.fullmatch(shape) is not None
 
 
 def _date_writer(tokens: list[str], epoch: dt.datetime, as_stored: bool) -> Writer | None:
@@ -115,7 +117,9 @@ def _date_writer(tokens: list[str], epoch: dt.datetime, as_stored: bool) -> Writ
     if not marks.intersection("dmyhs"):
         return None
     is_clock = marks.intersection("hs") and not marks.intersection("dy")
-    return partial(_clock_text if is_clock and not as_stored else _date_text, epoch=epoch)
+    if is_clock and not as_stored:
+        return partial(_clock_text, epoch=epoch)
+    return partial(_date_text, epoch=epoch)
 
 
 def _number_writer(tokens: list[str]) -> Writer | None:
@@ -140,6 +144,7 @@ def _split(code: str) -> list[list[str]]:
 
 
 def _condition(tokens: list[str], position: int, count: int) -> Callable[[float], bool]:
+    """Unless they state their own, sections are for positive, negative and zero, in that order."""
     for token in tokens:
         if stated := CONDITION.fullmatch(token):
             compare = COMPARISONS[stated[1]]
@@ -149,14 +154,17 @@ def _condition(tokens: list[str], position: int, count: int) -> Callable[[float]
         return lambda _: True
     if position == 1:
         return lambda value: value < 0
-    return (lambda value: value >= 0) if count == 2 else (lambda value: value > 0)
+    if count == 2:  # no section is for zero
+        return lambda value: value >= 0
+    return lambda value: value > 0
 
 
 def writer_for(code: str, *, from_1904: bool, as_stored: bool) -> Writer:
     """How numbers of this format become text. `as_stored` heeds only dates and times."""
     parts = _split(code)
-    if dates := _date_writer(parts[0], MAC_EPOCH if from_1904 else WINDOWS_EPOCH, as_stored):
-        return dates
+    epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
+    if date_writer := _date_writer(parts[0], epoch, as_stored):
+        return date_writer
     if as_stored:
         return number_text
     writers = [_number_writer(tokens) for tokens in parts]

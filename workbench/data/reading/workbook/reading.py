@@ -15,9 +15,10 @@ from xml.etree.ElementTree import ParseError
 from python_calamine import CalamineError
 
 from workbench.data import limits
+from workbench.data.reading.progress import Progress, stage
 from workbench.data.reading.workbook.choice import choice_notice, choose_sheet
 from workbench.data.reading.workbook.merges import resolve_merges
-from workbench.data.reading.workbook.sheet import Book, Progress, Sheet, cell_names
+from workbench.data.reading.workbook.sheet import ROWS_BETWEEN_REPORTS, Book, Sheet, cell_names
 from workbench.data.reading.workbook.strays import FAR_ROWS, leave_out_strays
 from workbench.data.reading.workbook.unformatted import UnformattedBook
 from workbench.data.reading.workbook.xls import XlsBook
@@ -25,6 +26,7 @@ from workbench.data.reading.workbook.xlsx import XlsxBook
 from workbench.data.table import ReadOptions
 from workbench.runtime.errors import UserError, counted, listed
 
+CELLS_SHARE = 0.9  # of the time, spent reading the cells rather than writing them as text
 DAMAGE = (
     CalamineError,
     zipfile.BadZipFile,
@@ -55,7 +57,7 @@ class SheetText:
     notices: tuple[str, ...]
 
 
-def _open(name: str, stream: BinaryIO, as_stored: bool) -> Book:
+def _open(name: str, stream: BinaryIO, *, as_stored: bool) -> Book:
     is_zip = stream.read(2) == b"PK"
     if is_zip:
         with zipfile.ZipFile(stream) as archive:
@@ -101,10 +103,10 @@ def _csv(name: str, sheet: Sheet, progress: Progress) -> str:
     columns = range(width)
     written = 0
     for count, row in enumerate(sorted(sheet.rows)):
-        if count % 5_000 == 0:
+        if count % ROWS_BETWEEN_REPORTS == 0:
             progress(count / len(sheet.rows))
         empty_rows = row - written
-        if empty_rows > FAR_ROWS:
+        if empty_rows > FAR_ROWS:  # bare line ends keep the line numbers, and make no rows
             text.write("\n" * empty_rows)
         elif empty_rows:
             writer.writerows([[""] * width] * empty_rows)
@@ -122,10 +124,10 @@ def _read(
 ) -> SheetText:
     if options.sheet is not None and options.sheet not in book.names:
         raise UserError(
-            f"{name} has no sheet '{options.sheet}'. Its sheets are {listed(book.names, 20)}.",
+            f"{name} has no sheet '{options.sheet}'. Its sheets are {listed(book.names, most=20)}.",
         )
     chosen = options.sheet or choose_sheet(book, expected, progress)
-    sheet = book.read(chosen, lambda share: progress(0.9 * share))
+    sheet = book.read(chosen, stage(progress, end=CELLS_SHARE))
     notices = []
     if options.sheet is None and len(book.names) > 1:
         notices.append(choice_notice(book, chosen))
@@ -139,7 +141,7 @@ def _read(
     if not options.as_stored:
         notices += resolve_merges(sheet, options.header_row)
     return SheetText(
-        text=_csv(name, sheet, lambda share: progress(0.9 + 0.1 * share)),
+        text=_csv(name, sheet, stage(progress, start=CELLS_SHARE)),
         sheet=chosen,
         sheets=tuple(book.names),
         notices=tuple(notices),
@@ -155,8 +157,9 @@ def read_sheet(
 ) -> SheetText:
     """`expected` names, when a file is scored, settle which sheet is read."""
     try:
-        return _read(name, _open(name, stream, options.as_stored), options, expected, progress)
-    except UserError:
+        book = _open(name, stream, as_stored=options.as_stored)
+        return _read(name, book, options, expected, progress)
+    except UserError:  # which is a ValueError, but no sign of damage
         raise
     except DAMAGE:
         raise UserError(

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
+from workbench.data.reading.progress import Progress
 from workbench.runtime.errors import listed
 
-Progress = Callable[[float], None]  # may raise, to cancel
+ROWS_BETWEEN_REPORTS = 1_000  # of progress
+
 Cell = tuple[int, int]  # row and column, from 0
 
 

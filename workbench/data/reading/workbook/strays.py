@@ -14,7 +14,8 @@ MOST_STRAYS = 10
 
 def _after_gaps(used: list[int], gap: int) -> list[int]:
     """Each position that follows a gap, among the last few."""
-    return [after for before, after in pairwise(used[-MOST_STRAYS - 1 :]) if after - before > gap]
+    last_few = used[-MOST_STRAYS - 1 :]
+    return [after for before, after in pairwise(last_few) if after - before > gap]
 
 
 def _below(sheet: Sheet) -> list[Cell]:
@@ -24,7 +25,7 @@ def _below(sheet: Sheet) -> list[Cell]:
         near = used[: used.index(first)]
         width = max(len(sheet.rows[row]) for row in near)
         cells = [(row, column) for row in far for column in sheet.rows[row]]
-        are_partial = all(2 * len(sheet.rows[row]) <= width for row in far)
+        are_partial = all(len(sheet.rows[row]) <= width / 2 for row in far)
         if len(near) > len(far) and len(cells) <= MOST_STRAYS and are_partial:
             return cells
     return []
@@ -32,9 +33,10 @@ def _below(sheet: Sheet) -> list[Cell]:
 
 def _beside(sheet: Sheet) -> list[Cell]:
     for first in _after_gaps(sheet.used_columns(), FAR_COLUMNS):
-        rows = sheet.rows.items()
-        cells = [(row, column) for row, own in rows for column in own if column >= first]
-        if len(cells) <= MOST_STRAYS and 2 * len(cells) < len(sheet.rows):
+        cells = [
+            (row, column) for row in sheet.rows for column in sheet.rows[row] if column >= first
+        ]
+        if len(cells) <= MOST_STRAYS and len(cells) < len(sheet.rows) / 2:
             return cells
     return []
 

@@ -10,8 +10,9 @@ from typing import BinaryIO
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from workbench.data import limits
+from workbench.data.reading.progress import Progress
 from workbench.data.reading.workbook.number_formats import duration_text
-from workbench.data.reading.workbook.sheet import Merge, Progress, Sheet, cell_names
+from workbench.data.reading.workbook.sheet import ROWS_BETWEEN_REPORTS, Merge, Sheet, cell_names
 from workbench.runtime.errors import UserError
 from workbench.runtime.reading.cells import number_text
 
@@ -55,12 +56,18 @@ class UnformattedBook:
                 )
             rows = stored.to_python(nrows=most_rows)
             merged = stored.merged_cell_ranges or []
-        sheet = Sheet(merges=[Merge(*first, *last) for first, last in merged])
+        sheet = Sheet()
+        for (top, left), (bottom, right) in merged:
+            sheet.merges.append(Merge(top=top, left=left, bottom=bottom, right=right))
         top, left = stored.start or (0, 0)
         for row, cells in enumerate(rows):
-            if row % 1_000 == 0:
+            if row % ROWS_BETWEEN_REPORTS == 0:
                 progress(row / len(rows))
-            texts = {left + at: self._text(cell) for at, cell in enumerate(cells) if cell != ""}
+            texts = {
+                column: self._text(cell)
+                for column, cell in enumerate(cells, start=left)
+                if cell != ""
+            }
             if texts:
                 sheet.rows[top + row] = texts
         return sheet

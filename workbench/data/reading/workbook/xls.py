@@ -8,8 +8,9 @@ from typing import BinaryIO
 
 import xlrd
 
+from workbench.data.reading.progress import Progress
 from workbench.data.reading.workbook.number_formats import ImpossibleDateError, writer_for
-from workbench.data.reading.workbook.sheet import Merge, Progress, Sheet
+from workbench.data.reading.workbook.sheet import ROWS_BETWEEN_REPORTS, Merge, Sheet
 
 
 class XlsBook:
@@ -27,11 +28,7 @@ class XlsBook:
         codes = [self._book.format_map[style.format_key].format_str for style in self._book.xf_list]
         from_1904 = bool(self._book.datemode)
         self._writers = [
-            writer_for(
-                code or "General",
-                from_1904=from_1904,
-                as_stored=as_stored,
-            )
+            writer_for(code or "General", from_1904=from_1904, as_stored=as_stored)
             for code in codes
         ]
 
@@ -48,7 +45,7 @@ class XlsBook:
         for top, below, left, beyond in stored.merged_cells:
             sheet.merges.append(Merge(top=top, left=left, bottom=below - 1, right=beyond - 1))
         for row, cells in enumerate(islice(stored.get_rows(), most_rows)):
-            if row % 1_000 == 0:
+            if row % ROWS_BETWEEN_REPORTS == 0:
                 progress(row / stored.nrows)
             for column, cell in enumerate(cells):
                 try:

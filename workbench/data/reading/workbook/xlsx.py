@@ -18,8 +18,9 @@ from openpyxl.utils import column_index_from_string, range_boundaries
 from openpyxl.utils.datetime import MAC_EPOCH
 from openpyxl.xml.constants import ARC_STYLE, SHARED_STRINGS, SHEET_MAIN_NS
 
+from workbench.data.reading.progress import Progress, stage
 from workbench.data.reading.workbook.number_formats import ImpossibleDateError, Writer, writer_for
-from workbench.data.reading.workbook.sheet import Merge, Progress, Sheet
+from workbench.data.reading.workbook.sheet import Merge, Sheet
 from workbench.runtime.reading.cells import number_text
 
 MAIN = f"{{{SHEET_MAIN_NS}}}"
@@ -27,9 +28,21 @@ VALUE = f"{MAIN}v"
 FORMULA = f"{MAIN}f"
 TEXT = f"{MAIN}t"
 RUN = f"{MAIN}r"
+
+# The kinds of cell, as the attribute "t" has them.
+NUMBER = "n"
+SHARED_STRING = "s"
+INLINE_STRING = "inlineStr"
+FORMULA_STRING = "str"
+BOOLEAN = "b"
+ERROR = "e"
+
 ESCAPED = re.compile(r"_x(00[0-9A-Fa-f]{2})_")  # how a cell holds a control character
 CHUNK_BYTES = 2**14
+CHUNKS_BETWEEN_REPORTS = 32
 REMEMBERED_VALUES = 2**14
+LAST_ROW = 2**20
+LAST_COLUMN = 2**14
 
 
 def _string(item: Element) -> str:
@@ -39,10 +52,11 @@ def _string(item: Element) -> str:
 
 
 def _unescaped(text: str) -> str:
-    return ESCAPED.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
+    return ESCAPED.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
 
 
 def _plain_number(value: str) -> str:
+    """Most stored numbers are already written as they should be, which saves parsing them."""
     is_tidy = len(value) < 16 and value[-1] != "0" and "E" not in value and "e" not in value
     return value if is_tidy else number_text(float(value))
 
@@ -59,8 +73,8 @@ def _merge(element: Element) -> Merge:
     return Merge(
         top=(top or 1) - 1,  # a range of whole rows or columns may leave its other bounds out
         left=(left or 1) - 1,
-        bottom=(bottom or 2**20) - 1,
-        right=(right or 2**14) - 1,
+        bottom=(bottom or LAST_ROW) - 1,
+        right=(right or LAST_COLUMN) - 1,
     )
 
 
@@ -81,9 +95,7 @@ class XlsxBook:
         codes = self._format_codes()
         from_1904 = reader.wb.epoch == MAC_EPOCH
         by_code = {
-            code: _remembering(
-                writer_for(code, from_1904=from_1904, as_stored=as_stored),
-            )
+            code: _remembering(writer_for(code, from_1904=from_1904, as_stored=as_stored))
             for code in set(codes)
         }
         self._writers = {str(style): by_code[code] for style, code in enumerate(codes)}
@@ -113,7 +125,7 @@ class XlsxBook:
         parent = None
         with self._archive.open(part) as stream:
             for count, chunk in enumerate(iter(lambda: stream.read(CHUNK_BYTES), b"")):
-                if count % 32 == 0:
+                if count % CHUNKS_BETWEEN_REPORTS == 0:
                     progress(stream.tell() / size)
                 parser.feed(chunk)
                 if parent is None:
@@ -129,7 +141,7 @@ class XlsxBook:
         if self._strings is None and self._strings_part is not None:
             part = self._strings_part.PartName.lstrip("/")
             if part in self._archive.namelist():
-                items = self._children(part, "*", TreeBuilder(), lambda _: progress(0))
+                items = self._children(part, "*", TreeBuilder(), stage(progress, end=0))
                 self._strings = [_string(item) for item in items]
         return self._strings or []
 
@@ -139,7 +151,8 @@ class XlsxBook:
         tree = TreeBuilder()
         row = -1
         for element in self._children(self._parts[name], f"*/{MAIN}sheetData", tree, progress):
-            row = int(element.get("r", row + 2)) - 1
+            number = element.get("r")  # counted from 1, and optional
+            row = row + 1 if number is None else int(number) - 1
             if cells := self._cells(element, row, strings, sheet):
                 sheet.rows[row] = cells
             if len(sheet.rows) == most_rows:
@@ -148,12 +161,9 @@ class XlsxBook:
         return sheet
 
     def _cells(
-        self,
-        element: Element,
-        row: int,
-        strings: list[str],
-        sheet: Sheet,
+        self, element: Element, row: int, strings: list[str], sheet: Sheet
     ) -> dict[int, str]:
+        """A row's texts by column. Cells that should have one and do not are noted in `sheet`."""
         cells = {}
         column = -1
         for cell in element:
@@ -161,30 +171,36 @@ class XlsxBook:
                 column = column_index_from_string(place.rstrip("0123456789")) - 1
             else:
                 column += 1
-            kind = cell.get("t", "n")
-            value = cell.findtext(VALUE)
-            if kind == "inlineStr":
-                text = "".join(map(_string, cell.findall(f"{MAIN}is")))
-            elif not value:
-                if kind != "str" and cell.find(FORMULA) is not None:
-                    sheet.uncalculated.append((row, column))
+            try:
+                text = self._text(cell, strings)
+            except ImpossibleDateError:
+                sheet.impossible_dates.append((row, column))
                 continue
-            elif kind == "n":
-                try:
-                    text = self._writers.get(cell.get("s", "0"), _plain_number)(value)
-                except ImpossibleDateError:
-                    sheet.impossible_dates.append((row, column))
-                    continue
-                except ValueError:  # some programs write words without saying so
-                    text = value
-            elif kind == "s":
-                text = strings[int(value)]
-            elif kind == "b":
-                text = str(value in ("1", "true"))
-            elif kind == "e":
-                continue
-            else:
-                text = _unescaped(value)
             if text:
                 cells[column] = text
+            elif text is None:
+                sheet.uncalculated.append((row, column))
         return cells
+
+    def _text(self, cell: Element, strings: list[str]) -> str | None:
+        """None for a formula that was saved without its result."""
+        kind = cell.get("t", NUMBER)
+        if kind == INLINE_STRING:
+            return "".join(map(_string, cell.findall(f"{MAIN}is")))
+        value = cell.findtext(VALUE)
+        if not value:
+            is_uncalculated = kind != FORMULA_STRING and cell.find(FORMULA) is not None
+            return None if is_uncalculated else ""
+        if kind == NUMBER:
+            write = self._writers.get(cell.get("s", "0"), _plain_number)
+            try:
+                return write(value)
+            except ImpossibleDateError:
+                raise
+            except ValueError:  # some programs write words without saying so
+                return value
+        if kind == SHARED_STRING:
+            return strings[int(value)]
+        if kind == BOOLEAN:
+            return str(value in ("1", "true"))
+        return "" if kind == ERROR else _unescaped(value)
