@@ -18,25 +18,26 @@ class CsvRow(NamedTuple):
 
     @property
     def filled(self) -> int:
+        """The number of cells that are not empty."""
         return sum(map(bool, self.cells))
 
     @property
     def extent(self) -> int:
-        return max((at + 1 for at, cell in enumerate(self.cells) if cell), default=0)
+        """The number of cells up to the last one that is filled."""
+        return max((column + 1 for column, cell in enumerate(self.cells) if cell), default=0)
 
-    def cell(self, at: int) -> str:
-        return self.cells[at] if at < len(self.cells) else ""
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
 
 
-def records(source: Source, separator: str, offset: int = 0) -> Iterator[CsvRow]:
+def read_rows(source: Source, separator: str, offset: int = 0) -> Iterator[CsvRow]:
+    """From the byte `offset` on. Lines are counted from there too."""
     with source.open() as stream:
         stream.seek(offset)
-        reader = csv.reader(
-            (line.decode(errors="replace") for line in stream),
-            delimiter=separator,
-            skipinitialspace=True,
-        )
+        lines = (line.decode(errors="replace") for line in stream)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         line = 0
         for cells in reader:
-            yield CsvRow(line, offset, [cell.strip() for cell in cells])
-            line, offset = reader.line_num, stream.tell()
+            yield CsvRow(line=line, offset=offset, cells=[cell.strip() for cell in cells])
+            line = reader.line_num
+            offset = stream.tell()

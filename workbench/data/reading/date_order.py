@@ -6,20 +6,20 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from workbench.runtime.reading.dates import OrderEvidence, order_evidence, read_date, read_dates
+from workbench.data.reading.cell_kinds import could_be_date
+from workbench.runtime.reading.dates import OrderEvidence, order_evidence, read_dates
 
 FEWEST_FOR_SPACING = 6
-
-
-def _is_date(text: str) -> bool:
-    return not (np.isnan(read_date(text, True)) and np.isnan(read_date(text, False)))
+LONGEST_DATE = 23  # characters
+CLEARLY_SHORTER = 3  # times, for the spacing of the dates to overrule a cell
 
 
 def shared_order(columns: Iterable[Sequence[str]]) -> bool | None:
     """The order that the columns prove, if they agree. One column's settles another's."""
     proven = set()
     for texts in columns:
-        order = order_evidence(text for text in texts if len(text) < 24 and _is_date(text)).proven
+        dates = [text for text in texts if len(text) <= LONGEST_DATE and could_be_date(text)]
+        order = order_evidence(dates).proven
         if order is not None:
             proven.add(order)
     return proven.pop() if len(proven) == 1 else None
@@ -47,6 +47,6 @@ def likely_day_first(evidence: OrderEvidence, file_order: bool | None, decimal: 
     # Read the wrong way, the firsts of the months bunch in January.
     followed = _widest_pause(evidence.ambiguous, evidence.day_first)
     overruled = _widest_pause(evidence.ambiguous, not evidence.day_first)
-    if 3 * overruled < followed:
+    if CLEARLY_SHORTER * overruled < followed:
         return not evidence.day_first
     return evidence.day_first

@@ -1,4 +1,4 @@
-"""Where the table is in a file: its separator, header and first data line, judged from the first rows."""
+"""Where the table is in a file: its header and first data line, judged from the first rows."""
 
 from __future__ import annotations
 
@@ -6,19 +6,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from workbench.data import limits
-from workbench.data.reading.csv_rows import CsvRow, records
-from workbench.data.reading.header import (
-    HEADER_WITHIN,
-    _guess_header,
-)
+from workbench.data.reading.csv_rows import CsvRow, read_rows
+from workbench.data.reading.header import HEADER_WITHIN, HeaderChoice, guess_header
 from workbench.data.reading.source import Source
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.reading.cells import name_key
 
-HEAD_ROWS, HEAD_CELLS = 1_000, 10_000
+MOST_HEAD_ROWS = 1_000
+MOST_HEAD_CELLS = 10_000
+FEWEST_HEAD_ROWS = 21  # however wide they are
+NO_HEADER = 0  # as a header row
+MADE_UP_NAME = re.compile(r"column_\d+")
 
 
 @dataclass(frozen=True)
@@ -27,59 +26,87 @@ class TableLayout:
     body: list[CsvRow]  # the first data rows
     notices: list[str]
 
-
-def _head(source: Source, separator: str) -> list[CsvRow]:
-    head, cells = [], 0
-    for record in records(source, separator):
-        if len(record.cells) > limits.COLUMNS and record.extent > limits.COLUMNS:
-            raise UserError(
-                f"Line {record.line + 1:,} of {source.name} has {record.extent:,} columns; the "
-                f"limit is {limits.COLUMNS:,}. Mend that line, or save fewer columns."
-            )
-        if record.filled and not (record.line == 0 and record.cells[0].lower().startswith("sep=")):
-            head.append(record)
-            cells += len(record.cells)
-        if len(head) >= HEAD_ROWS or (cells > HEAD_CELLS and len(head) > 20):
-            break
-    return head
+    @property
+    def widest_row(self) -> int:
+        return max(len(row.cells) for row in self.body)
 
 
 def find_layout(
     source: Source, separator: str, header_row: int | None, expected: Sequence[str] = ()
 ) -> TableLayout:
     """`expected` names, when a file is scored, settle which line is the header."""
-    head, notices = _head(source, separator), list[str]()
+    head = _read_head(source, separator)
     if not head:
         raise UserError(f"{source.name} is empty. Choose a file with a table in it.")
-    keys = set(map(name_key, expected))
-    matches = [
-        len(keys.intersection(map(name_key, row.cells)))
-        for row in head[: HEADER_WITHIN if keys else 0]
-    ]
-    if header_row is None and 2 * max(matches, default=0) > len(keys):
-        header_row = head[int(np.argmax(matches))].line + 1
-    if (
-        header_row is None
-        and expected
-        and all(re.fullmatch(r"column_\d+", name) for name in expected)
-    ):
-        header_row = 0  # as in training
+    if header_row is None and expected:
+        header_row = _header_row_with(expected, head)
     if header_row is None:
-        header, first = _guess_header(head, notices)
-    elif header_row == 0:
-        header, first = None, 0
+        choice = guess_header(head)
     else:
-        first = next((at + 1 for at, row in enumerate(head) if row.line == header_row - 1), 0)
-        if not first:
-            raise UserError(
-                f"Line {header_row} of {source.name} is empty or past its end. Choose another header row."
-            )
-        header = head[first - 1]
-    if above := head[: first - (header is not None)]:
-        starts = listed(next(filter(None, row.cells)) for row in above)
-        notices.insert(0, f"Left out {counted(len(above), 'line')} above the table ({starts}).")
-    if first >= len(head):
+        choice = _given_header(source, head, header_row)
+
+    body = head[choice.first_data_row :]
+    if not body:
         raise UserError(
             f"{source.name} has a header but no rows. Choose a file with data under its header."
         )
-    return TableLayout(header, head[first:], notices)
+    notices = []
+    if above := [row for row in head[: choice.first_data_row] if row is not choice.header]:
+        notices.append(_left_out_notice(above))
+    if choice.notice:
+        notices.append(choice.notice)
+    return TableLayout(header=choice.header, body=body, notices=notices)
+
+
+def _read_head(source: Source, separator: str) -> list[CsvRow]:
+    """The first rows that hold something."""
+    head = []
+    cells = 0
+    for row in read_rows(source, separator):
+        if len(row.cells) > limits.COLUMNS and row.extent > limits.COLUMNS:
+            raise UserError(
+                f"Line {row.line + 1:,} of {source.name} has {row.extent:,} columns; the "
+                f"limit is {limits.COLUMNS:,}. Mend that line, or save fewer columns."
+            )
+        if row.filled and not _declares_the_separator(row):
+            head.append(row)
+            cells += len(row.cells)
+        has_enough_cells = cells > MOST_HEAD_CELLS and len(head) >= FEWEST_HEAD_ROWS
+        if has_enough_cells or len(head) >= MOST_HEAD_ROWS:
+            break
+    return head
+
+
+def _declares_the_separator(row: CsvRow) -> bool:
+    return row.line == 0 and row.cells[0].lower().startswith("sep=")
+
+
+def _header_row_with(expected: Sequence[str], head: list[CsvRow]) -> int | None:
+    """The line, counted from 1, that has more than half of the names."""
+    keys = {name_key(name) for name in expected}
+
+    def matches(row: CsvRow) -> int:
+        return len(keys.intersection(map(name_key, row.cells)))
+
+    best = max(head[:HEADER_WITHIN], key=matches)
+    if matches(best) > len(keys) / 2:
+        return best.line + 1
+    if all(MADE_UP_NAME.fullmatch(name) for name in expected):
+        return NO_HEADER  # as in training
+    return None
+
+
+def _given_header(source: Source, head: list[CsvRow], header_row: int) -> HeaderChoice:
+    if header_row == NO_HEADER:
+        return HeaderChoice(header=None, first_data_row=0)
+    for position, row in enumerate(head):
+        if row.line + 1 == header_row:
+            return HeaderChoice(header=row, first_data_row=position + 1)
+    raise UserError(
+        f"Line {header_row} of {source.name} is empty or past its end. Choose another header row."
+    )
+
+
+def _left_out_notice(rows: list[CsvRow]) -> str:
+    first_cells = [next(cell for cell in row.cells if cell) for row in rows]
+    return f"Left out {counted(len(rows), 'line')} above the table ({listed(first_cells)})."

@@ -8,7 +8,7 @@ import statistics
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from workbench.data.reading.csv_rows import CsvRow, records
+from workbench.data.reading.csv_rows import CsvRow, read_rows
 from workbench.data.reading.layout import TableLayout
 from workbench.data.reading.source import Source
 from workbench.runtime.errors import UserError, counted, listed
@@ -79,7 +79,7 @@ def with_long_rows_folded(
     rewritten = io.BytesIO()
     copied = 0
     overfull = []
-    for row, following in pairwise(chain(records(source, separator, first.offset), [end])):
+    for row, following in pairwise(chain(read_rows(source, separator, first.offset), [end])):
         if not is_far_longer(len(row.cells), width):
             continue
         line = io.StringIO()

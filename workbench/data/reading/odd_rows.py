@@ -11,7 +11,7 @@ from workbench.runtime.reading.orange import orange_header
 
 def leave_out_odd_rows(grid: Grid) -> None:
     odd = find_odd_rows(grid, decimal=grid.reading.decimal, has_header=grid.reading.has_header)
-    if 0 in odd:
+    if 0 in odd:  # it may be the line of types that Orange writes under the names
         grid.declared = orange_header(grid)
     if odd:
         grid.notices += odd_row_notices(grid, odd, way_out="'Keep all rows' keeps it.")

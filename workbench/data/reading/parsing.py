@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading.csv_rows import CsvRow, records
+from workbench.data.reading.csv_rows import CsvRow, read_rows
 from workbench.data.reading.source import Source
 from workbench.runtime.answer import Array
 from workbench.runtime.reading.raw_table import Cells, Texts
@@ -193,7 +193,7 @@ class Parser:
         return [column.cells() for column in columns.values()], is_even
 
     def _records(self) -> Iterator[CsvRow]:
-        for at, record in enumerate(records(self.source, self.separator, self.start)):
+        for at, record in enumerate(read_rows(self.source, self.separator, self.start)):
             if at % 2_000 == 0:
                 self.progress(record.offset / self.source.size)
             yield record

@@ -6,49 +6,78 @@ import re
 import statistics
 from itertools import islice
 
-from workbench.data.reading.cell_kinds import _kind
+from workbench.data.reading.cell_kinds import CellKind, kind_of
 from workbench.data.reading.source import HEAD_BYTES, Source
 from workbench.data.table import SPACES
 
-SNIFFED_LINES = 200
-LONG_RUN = re.compile(r'([^,;\t|"]{80})[^,;\t|"]+')
+SEPARATORS = [",", ";", "\t", "|"]
+DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)  # a first line that Excel heeds
+LONE_NUMBER_OR_GAP = re.compile(r"-?[\d.]+(,\d+)?|")
+LONG_CELL = re.compile(r'([^,;\t|"]{80})[^,;\t|"]+')
+
+MOST_LINES = 200
+FEWEST_LINES = 21  # however long they are
+# A line is left out of the sample if it passes both of these.
+LONG_LINE_CHARACTERS = 1_000
+LONG_LINE_TIMES_USUAL = 50
+FEWEST_ALIGNED_COLUMNS = 3
+
+
+def find_separator(source: Source) -> str:
+    lines = _without_long_lines(_first_lines(source))
+    if lines and (declared := DECLARATION.fullmatch(lines[0])):
+        return declared[1]
+    if _is_one_column_of_numbers(lines):
+        return ";"  # any commas in it are decimal marks
+    if sniffed := _sniff(lines):
+        return sniffed
+    return SPACES if _is_aligned_by_spaces(lines) else ","
 
 
 def _first_lines(source: Source) -> list[str]:
-    """A sample to find the separator in, without the lines that are far longer than the rest."""
-    lines: list[str] = []
+    lines = []
     with source.open() as stream:
-        for raw in islice(stream, SNIFFED_LINES):
-            lines.append(raw[:HEAD_BYTES].decode(errors="ignore").rstrip("\r\n"))
-            if stream.tell() > HEAD_BYTES and len(lines) > 20:
+        for line in islice(stream, MOST_LINES):
+            lines.append(line[:HEAD_BYTES].decode(errors="ignore").rstrip("\r\n"))
+            if stream.tell() > HEAD_BYTES and len(lines) >= FEWEST_LINES:
                 break
-    usual = statistics.median_low([len(line) for line in lines if line] or [0])
+    return lines
+
+
+def _without_long_lines(lines: list[str]) -> list[str]:
+    """As many lines as fit in HEAD_BYTES, without those that are far longer than the rest."""
+    lengths = [len(line) for line in lines if line]
+    usual = statistics.median_low(lengths) if lengths else 0
+    longest = max(LONG_LINE_CHARACTERS, LONG_LINE_TIMES_USUAL * usual)
     kept: list[str] = []
     room = HEAD_BYTES
     for line in lines:
-        if len(line) <= max(1_000, 50 * usual) and (len(line) <= room or not kept):
+        has_room = len(line) <= room or not kept
+        if has_room and len(line) <= longest:
             kept.append(line)
             room -= len(line)
     return kept
 
 
-def find_separator(source: Source) -> str:
+def _is_one_column_of_numbers(lines: list[str]) -> bool:
+    if len(lines) < 2 or "," in lines[0]:
+        return False
+    return all(LONE_NUMBER_OR_GAP.fullmatch(line) for line in lines[1:])
+
+
+def _sniff(lines: list[str]) -> str | None:
     import clevercsv  # slow to import, so it stays out of the window's start-up
 
-    lines = _first_lines(source)
-    if lines and (declared := re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0], re.IGNORECASE)):
-        return declared[1]
     # The time that clevercsv takes grows with the square of a cell's length.
-    sample = "\n".join(LONG_RUN.sub(r"\1", line) for line in lines if line.strip())
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(",;\t|"))
-    if (
-        len(lines) > 1
-        and "," not in lines[0]
-        and all(re.fullmatch(r"-?[\d.]+(,\d+)?|", line) for line in lines[1:])
-    ):
-        return ";"  # one column, perhaps with decimal commas
-    if dialect is not None and dialect.delimiter:
-        return dialect.delimiter
-    words = [line.split() for line in lines[len(lines) // 2 :] if line.strip()]
-    aligned = len({len(row) for row in words}) == 1 and len(words[0]) > 2
-    return SPACES if aligned and any(_kind(word) == "number" for word in words[0]) else ","
+    shortened = [LONG_CELL.sub(r"\1", line) for line in lines if line.strip()]
+    dialect = clevercsv.Sniffer().sniff("\n".join(shortened), delimiters=SEPARATORS)
+    return None if dialect is None else dialect.delimiter
+
+
+def _is_aligned_by_spaces(lines: list[str]) -> bool:
+    """Whether the later lines split into equally many words, with a number among them."""
+    rows = [line.split() for line in lines[len(lines) // 2 :] if line.strip()]
+    widths = {len(row) for row in rows}
+    if len(widths) != 1 or len(rows[0]) < FEWEST_ALIGNED_COLUMNS:
+        return False
+    return any(kind_of(word) is CellKind.NUMBER for word in rows[0])
