@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data import limits
+from workbench.data.reading.csv_rows import CsvRow
 from workbench.data.reading.layout import TableLayout, find_layout
 from workbench.data.reading.mending import (
     usual_width,
@@ -18,7 +19,8 @@ from workbench.data.reading.mending import (
     with_standard_quotes,
     with_usable_header,
 )
-from workbench.data.reading.parsing import PLAIN_GAPS, Parser, Progress, Widths
+from workbench.data.reading.parsing import PLAIN_GAPS, Parsed, Parser
+from workbench.data.reading.progress import Progress
 from workbench.data.reading.separator import find_separator
 from workbench.data.reading.source import Source, from_text
 from workbench.data.table import SPACES, Reading, ReadOptions
@@ -30,10 +32,13 @@ from workbench.runtime.reading.raw_table import Cells, RawTable, Texts, is_far_l
 
 # Programs write 1.2E+04 or 1E5, so 12E3 may well be a code.
 EXPONENT_CODE = re.compile(r"\d{2,}E\d+")
+DECIMAL_EVIDENCE_ROWS = 200
 
 
 @dataclass
 class Grid(RawTable):
+    """A file's cells under their names, before the columns' types are judged."""
+
     names: list[str]
     columns: list[Cells]
     reading: Reading
@@ -42,231 +47,305 @@ class Grid(RawTable):
     declared: Declared | None = None  # what the file itself says of its columns
 
     def keep(self, rows: Array) -> None:
-        for at, cells in enumerate(self.columns):
+        for position, cells in enumerate(self.columns):
             if isinstance(cells, Texts):
                 codes, used = pd.factorize(cells.codes[rows])
-                self.columns[at] = Texts(codes, [cells.distinct[code] for code in used])
+                self.columns[position] = Texts(codes, [cells.distinct[code] for code in used])
             else:
-                self.columns[at] = cells[rows]
-
-
-def is_blank(cells: Cells) -> Array:
-    return (
-        np.array([not text for text in cells.distinct])[cells.codes]
-        if isinstance(cells, Texts)
-        else np.isnan(cells)
-    )
-
-
-def _plain_columns(layout: TableLayout, width: int, decimal: str, separator: str) -> list[int]:
-    plain = re.compile(
-        rf"[-+]?(?:0|[1-9]\d{{0,14}})?(?:{re.escape(decimal)}\d*)?(?:[eE][-+]?\d+)?", re.ASCII
-    )
-    found = []
-    for at in range(width):
-        cells = {row.cell(at) for row in layout.body}.difference(PLAIN_GAPS)
-        if any(map(EXPONENT_CODE.fullmatch, cells)):
-            continue
-        if cells and all(map(plain.fullmatch, cells)):
-            # In a file that may be European, a column of nothing but 1.234 or 1,234 deserves a notice.
-            doubtful = (
-                (decimal != "." or separator == ";")
-                and decimal_evidence(cells)[0] != decimal
-                and any(decimal in cell for cell in cells)
-            )
-            found += [] if doubtful else [at]
-    return found
-
-
-def _note_ragged(widths: Widths, first_line: int, expected: int, notices: list[str]) -> None:
-    def described(rows: Array, comparison: str) -> str:
-        subject = counted(len(rows), "row has", "rows have")
-        line = first_line + widths.lines[rows[0]] + 1
-        return (
-            f"{subject} {comparison} than {expected} cells (row {listed(rows + 1, quote='')}), "
-            f"{'on' if len(rows) == 1 else 'starting on'} line {line:,} of the file."
-        )
-
-    if len(short := np.flatnonzero(widths.counts < expected)):
-        notices.append(f"{described(short, 'fewer')} The last columns are taken as gaps there.")
-    if len(long := np.flatnonzero(widths.extents > expected)):
-        notices.append(
-            f"{described(long, 'more')} The extra cells are kept in an added column. "
-            "A separator inside a value may have shifted the others."
-        )
-
-
-def _names(header: Sequence[str], width: int, notices: list[str]) -> list[str]:
-    names: dict[str, None] = {}
-    last_copy: dict[str, int] = {}
-    taken = set(header)
-    for at in range(width):
-        name = wanted = (
-            " ".join(header[at].split()) if at < len(header) else ""
-        ) or f"column_{at + 1}"
-        copies = last_copy.get(wanted, 0)
-        while name in names or (copies and name in taken):
-            copies += 1
-            name = f"{wanted}.{copies}"
-        last_copy[wanted] = copies
-        if copies:
-            notices.append(f"The name '{wanted}' is repeated; column {at + 1} is called '{name}'.")
-        names[name] = None
-    return list(names)
-
-
-def _drop_empty(grid: Grid, named: list[bool], keep_rows: bool) -> None:
-    empty, kept = np.ones(grid.rows, dtype=bool), []
-    for at, cells in enumerate(grid.columns):
-        blank = is_blank(cells)
-        empty &= blank
-        if named[at] or not blank.all():
-            kept.append(at)
-    grid.names, grid.columns = [grid.names[at] for at in kept], [grid.columns[at] for at in kept]
-    if empty.any() and not keep_rows:
-        grid.notices.append(f"Left out {counted(int(empty.sum()), 'row')} without a single value.")
-        grid.keep(~empty)
+                self.columns[position] = cells[rows]
 
 
 def read_grid(
     source: Source,
     options: ReadOptions,
     progress: Progress,
+    *,
     verbatim: bool = False,
     expected: Sequence[str] = (),
 ) -> Grid:
     """With `verbatim`, every cell stays the text that it was."""
-    separator = chosen = source.separator or options.separator or find_separator(source)
+    chosen_separator = source.separator or options.separator or find_separator(source)
+    separator = chosen_separator
     if separator == SPACES:
-        with source.open() as stream:
-            lines = ("\t".join(line.decode(errors="replace").split()) for line in stream)
-            source, separator = (
-                from_text(source.name, "\n".join(lines), encoding=source.encoding),
-                "\t",
-            )
+        source = _with_tabs_for_spaces(source)
+        separator = "\t"
     if len(separator.encode()) != 1 or separator in '"\r\n':
         raise UserError(
             f"The separator must be one plain character, such as , ; | or a tab, not {separator!r}."
         )
     try:
-        source, mends = with_standard_quotes(source, separator)
+        source, quote_notices = with_standard_quotes(source, separator)
         layout = find_layout(source, separator, options.header_row, expected)
-        layout.notices.extend(mends)
+        layout.notices.extend(quote_notices)
         layout = with_usable_header(source, layout)
-        grid = _parse(source, layout, separator, options, progress, verbatim)
+        if is_far_longer(layout.widest_row, usual_width(layout)):
+            source, layout = with_long_rows_folded(source, layout, separator)
+        grid = _read_body(source, layout, separator, options, progress, verbatim=verbatim)
     except UnicodeDecodeError:
         raise UserError(
             f"{source.name} is not {source.encoding} text. Choose another encoding."
         ) from None
     except (csv.Error, pd.errors.ParserError) as error:
-        row = re.search(r"EOF inside string starting at row (\d+)", str(error))
-        cause = (
-            f"a quotation mark near row {row[1]} is never closed" if row else "its lines are broken"
-        )
-        raise UserError(
-            f"{source.name} cannot be read: {cause}. Mend that, or save it again as CSV."
-        ) from None
-    grid.reading = replace(grid.reading, separator=chosen, sheet=source.sheet, sheets=source.sheets)
-    grid.reading = replace(grid.reading, as_shown=not options.as_stored)
-    if source.doubt:
-        grid.notices.insert(0, source.doubt)
-    grid.notices[:0] = source.notices
+        raise _broken_lines_error(source, error) from None
+    grid.reading = replace(grid.reading, separator=chosen_separator)
     return grid
 
 
-def _parse(
+def _with_tabs_for_spaces(source: Source) -> Source:
+    with source.open() as stream:
+        lines = ["\t".join(line.decode(errors="replace").split()) for line in stream]
+    return from_text(source.name, "\n".join(lines), source.encoding)
+
+
+def _broken_lines_error(source: Source, error: Exception) -> UserError:
+    if row := re.search(r"EOF inside string starting at row (\d+)", str(error)):
+        cause = f"a quotation mark near row {row[1]} is never closed"
+    else:
+        cause = "its lines are broken"
+    return UserError(f"{source.name} cannot be read: {cause}. Mend that, or save it again as CSV.")
+
+
+def _read_body(
     source: Source,
     layout: TableLayout,
     separator: str,
     options: ReadOptions,
     progress: Progress,
+    *,
     verbatim: bool,
 ) -> Grid:
-    if is_far_longer(max(len(row.cells) for row in layout.body), usual_width(layout)):
-        source, layout = with_long_rows_folded(source, layout, separator)
-    notices, header = layout.notices, list(layout.header.cells) if layout.header else []
-    proven = (
-        options.decimal
-        or decimal_evidence(cell for row in layout.body[:200] for cell in row.cells)[0]
-    )
-    if (
-        proven == separator and not options.decimal
-    ):  # quoted cells such as "1,2" say nothing about other columns
-        proven = ""
-    decimal = "." if source.sheet else proven or ("," if separator == ";" else ".")
-    if (
-        layout.header
-        and len(layout.body) > 1
-        and all(row.extent == len(header) + 1 for row in layout.body)
-    ):
-        if len({row.cells[0] for row in layout.body}) < len(layout.body):
-            raise UserError(
-                f"Every row of {source.name} has one more cell than its header. Add the missing name, or check for "
-                "a separator inside the values."
-            )
-        notices.append("The header is one name short, so the first column is taken as row names.")
-        header.insert(0, "")
-    width = max(len(header), *(len(row.cells) for row in layout.body))
+    header = _header_cells(source, layout)
+    proven_decimal = options.decimal or _proven_decimal(layout, separator)
+    decimal = _file_decimal(source, separator, proven_decimal)
     parser = Parser(
-        source, layout.body[0].offset, separator, "." if decimal == separator else decimal, progress
+        source=source,
+        start=layout.body[0].offset,
+        separator=separator,
+        decimal="." if decimal == separator else decimal,
+        progress=progress,
     )
-    quick = not (verbatim or options.gap_words or decimal == separator)
-    names = _names(header, width, [])
-    plain = _plain_columns(layout, width, decimal, separator) if quick else []
-    plain = [at for at in plain if options.types.get(names[at], "number") == "number"]
+    needs_all_text = verbatim or bool(options.gap_words) or decimal == separator
+    plain = [] if needs_all_text else _plain_columns(parser, layout, header, options)
+    parsed, layout = _parse_at_full_width(parser, layout, header, plain)
+    names, name_notices = _column_names(header, width=len(parsed.columns))
+
+    header_width = len(layout.header.cells) if layout.header else len(names)
+    reading = Reading(
+        encoding=source.encoding,
+        separator=separator,
+        decimal=decimal,
+        skip_lines=(layout.header or layout.body[0]).line,
+        has_header=bool(header),
+        gap_words=options.gap_words,
+        sheet=source.sheet,
+        sheets=source.sheets,
+        has_row_names=len(header) > header_width,
+        surplus_cells=len(layout.body[0].cells) > max(header_width, len(header)),
+        as_shown=not options.as_stored,
+    )
+    notices = [
+        *source.notices,
+        *layout.notices,
+        *ragged_row_notices(parsed, parser, layout, header),
+        *swallowed_row_notices(parsed.columns, separator),
+        *name_notices,
+    ]
+    grid = Grid(
+        names=names,
+        columns=parsed.columns,
+        reading=reading,
+        decimal_is_proven=bool(proven_decimal),
+        notices=notices,
+    )
+    _drop_empty(grid, header, keep_rows=options.keep_all_rows)
+    return grid
+
+
+def _header_cells(source: Source, layout: TableLayout) -> list[str]:
+    """With an empty name in front where the rows have names, as R writes them."""
+    if layout.header is None:
+        return []
+    header = layout.header.cells
+    body = layout.body
+    is_one_short = len(body) > 1 and all(row.extent == len(header) + 1 for row in body)
+    if not is_one_short:
+        return header
+    first_cells = {row.cells[0] for row in body}
+    if len(first_cells) < len(body):
+        raise UserError(
+            f"Every row of {source.name} has one more cell than its header. "
+            "Add the missing name, or check for a separator inside the values."
+        )
+    layout.notices.append(
+        "The header is one name short, so the first column is taken as row names."
+    )
+    return ["", *header]
+
+
+def _proven_decimal(layout: TableLayout, separator: str) -> str:
+    """The mark that the first rows prove, or ""."""
+    cells = (cell for row in layout.body[:DECIMAL_EVIDENCE_ROWS] for cell in row.cells)
+    proven, _ = decimal_evidence(cells)
+    # Quoted cells such as "1,2" say nothing about other columns.
+    return "" if proven == separator else proven
+
+
+def _file_decimal(source: Source, separator: str, proven: str) -> str:
+    if source.sheet:  # its numbers were written by this program
+        return "."
+    if proven:
+        return proven
+    return "," if separator == ";" else "."
+
+
+def _plain_columns(
+    parser: Parser, layout: TableLayout, header: list[str], options: ReadOptions
+) -> list[int]:
+    """The columns that pandas may parse by itself, judged from the first rows."""
+    names, _ = _column_names(header, width=max(len(header), layout.widest_row))
+    return [
+        position
+        for position, name in enumerate(names)
+        if options.types.get(name, "number") == "number"
+        and _holds_plain_numbers(layout.body, position, parser)
+    ]
+
+
+def _holds_plain_numbers(rows: list[CsvRow], column: int, parser: Parser) -> bool:
+    cells = {row.cell(column) for row in rows}.difference(PLAIN_GAPS)
+    if not cells or any(map(EXPONENT_CODE.fullmatch, cells)):
+        return False
+    decimal = parser.decimal
+    plain_number = re.compile(
+        rf"[-+]?(?:0|[1-9]\d{{0,14}})?(?:{re.escape(decimal)}\d*)?(?:[eE][-+]?\d+)?", re.ASCII
+    )
+    if not all(map(plain_number.fullmatch, cells)):
+        return False
+    # In a file that may be European, a column of nothing but 1.234 or 1,234 deserves a notice.
+    may_be_european = decimal != "." or parser.separator == ";"
+    if may_be_european and any(decimal in cell for cell in cells):
+        proven, _ = decimal_evidence(cells)
+        return proven == decimal
+    return True
+
+
+def _parse_at_full_width(
+    parser: Parser, layout: TableLayout, header: list[str], plain: list[int]
+) -> tuple[Parsed, TableLayout]:
+    """Tries the width of the first rows, and measures the whole file only if a row is longer."""
     try:
-        columns, even = parser.columns(width, plain)
+        return parser.parse(max(len(header), layout.widest_row), plain), layout
     except pd.errors.ParserError as error:
-        if "Expected" not in str(error):
+        if "Expected" not in str(error):  # as in "Expected 3 fields in line 7, saw 4"
             raise
-        width = parser.widest()
-        if is_far_longer(width, usual_width(layout)):
-            parser.source, layout = with_long_rows_folded(source, layout, separator)
-            width = max(len(header), parser.widest())
-        if width > limits.COLUMNS:
-            raise UserError(
-                f"A row of {source.name} has {width:,} cells; the limit is {limits.COLUMNS:,}."
-            ) from None
-        columns, even = parser.columns(width, plain)
-    expected = max((at + 1 for at, name in enumerate(header) if name), default=0)
-    usual = int(np.median([row.extent for row in layout.body]))
-    if not even or any(
-        not is_blank(cells).all() for cells in columns[max(expected, usual) :] if header
-    ):
-        _note_ragged(parser.widths(), layout.body[0].line, max(expected, usual), notices)
-    for at, cells in enumerate(columns):
+    width = parser.widest_row()
+    if is_far_longer(width, usual_width(layout)):
+        parser.source, layout = with_long_rows_folded(parser.source, layout, parser.separator)
+        width = max(len(header), parser.widest_row())
+    if width > limits.COLUMNS:
+        raise UserError(
+            f"A row of {parser.source.name} has {width:,} cells; the limit is {limits.COLUMNS:,}."
+        )
+    return parser.parse(width, plain), layout
+
+
+def _column_names(header: Sequence[str], width: int) -> tuple[list[str], list[str]]:
+    """A different name for each column, and a notice for each that had to be numbered."""
+    names = []
+    notices = []
+    given = set()
+    in_header = set(header)
+    last_copy: dict[str, int] = {}
+    for position in range(width):
+        typed = header[position] if position < len(header) else ""
+        stem = " ".join(typed.split()) or f"column_{position + 1}"
+        name = stem
+        copy = last_copy.get(stem, 0)
+        while name in given or (copy > 0 and name in in_header):
+            copy += 1
+            name = f"{stem}.{copy}"
+        last_copy[stem] = copy
+        if copy > 0:
+            notices.append(
+                f"The name '{stem}' is repeated; column {position + 1} is called '{name}'."
+            )
+        names.append(name)
+        given.add(name)
+    return names, notices
+
+
+def _drop_empty(grid: Grid, header: list[str], *, keep_rows: bool) -> None:
+    """Drops the rows without a value, and the columns with neither a value nor a name."""
+    named = {position for position, name in enumerate(header) if name}
+    is_empty_row = np.ones(grid.rows, dtype=bool)
+    kept = []
+    for position, cells in enumerate(grid.columns):
+        blank = is_blank(cells)
+        is_empty_row &= blank
+        if position in named or not blank.all():
+            kept.append(position)
+    grid.names = [grid.names[position] for position in kept]
+    grid.columns = [grid.columns[position] for position in kept]
+    if is_empty_row.any() and not keep_rows:
+        rows = counted(int(is_empty_row.sum()), "row")
+        grid.notices.append(f"Left out {rows} without a single value.")
+        grid.keep(~is_empty_row)
+
+
+def is_blank(cells: Cells) -> Array:
+    if isinstance(cells, Texts):
+        return np.array([not text for text in cells.distinct])[cells.codes]
+    return np.isnan(cells)
+
+
+def ragged_row_notices(
+    parsed: Parsed, parser: Parser, layout: TableLayout, header: list[str]
+) -> list[str]:
+    """Of rows with too few or too many cells. The slow count is made only if there are signs."""
+    named_width = max((position + 1 for position, name in enumerate(header) if name), default=0)
+    usual_extent = int(np.median([row.extent for row in layout.body]))
+    width = max(named_width, usual_extent)
+    extra_columns = parsed.columns[width:] if header else []
+    if parsed.is_even and all(is_blank(cells).all() for cells in extra_columns):
+        return []
+    widths = parser.row_widths()
+
+    def describe(rows: Array, comparison: str) -> str:
+        subject = counted(len(rows), "row has", "rows have")
+        line = layout.body[0].line + widths.lines[rows[0]] + 1
+        where = "on" if len(rows) == 1 else "starting on"
+        return (
+            f"{subject} {comparison} than {width} cells (row {listed(rows + 1, quote='')}), "
+            f"{where} line {line:,} of the file."
+        )
+
+    notices = []
+    short_rows = np.flatnonzero(widths.counts < width)
+    if len(short_rows):
+        notices.append(f"{describe(short_rows, 'fewer')} The last columns are taken as gaps there.")
+    long_rows = np.flatnonzero(widths.extents > width)
+    if len(long_rows):
+        notices.append(
+            f"{describe(long_rows, 'more')} The extra cells are kept in an added column. "
+            "A separator inside a value may have shifted the others."
+        )
+    return notices
+
+
+def swallowed_row_notices(columns: list[Cells], separator: str) -> list[str]:
+    """Of the first cell in each column that holds a line end and a whole row's separators."""
+    separators_in_a_row = max(1, len(columns) - 1)
+    notices = []
+    for position, cells in enumerate(columns):
         if not isinstance(cells, Texts):
             continue
         for text in cells.distinct:
-            if "\n" in text and text.count(separator) >= max(1, width - 1):
+            if "\n" in text and text.count(separator) >= separators_in_a_row:
                 lines = text.count("\n") + 1
-                row = int(np.argmax(cells.codes == cells.distinct.index(text))) + 1
+                row = int(np.argmax(cells.codes == cells.distinct.index(text)))
                 notices.append(
-                    f"A cell of row {row:,}, column {at + 1} ({listed([text])}) has {lines:,} "
-                    "lines, and seems to hold whole rows. Check its quotes."
+                    f"A cell of row {row + 1:,}, column {position + 1} ({listed([text])}) has "
+                    f"{lines:,} lines, and seems to hold whole rows. Check its quotes."
                 )
                 break
-    first_line, named = (
-        (layout.header or layout.body[0]).line,
-        len(layout.header.cells) if layout.header else width,
-    )
-    shape = {
-        "has_row_names": len(header) > named,
-        "surplus_cells": len(layout.body[0].cells) > max(named, len(header)),
-    }
-    reading = Reading(
-        source.encoding,
-        separator,
-        decimal,
-        first_line,
-        bool(header),
-        options.gap_words,
-        None,
-        (),
-        **shape,
-    )
-    grid = Grid(_names(header, width, notices), columns, reading, bool(proven), notices)
-    _drop_empty(
-        grid, [at < len(header) and bool(header[at]) for at in range(width)], options.keep_all_rows
-    )
-    return grid
+    return notices

@@ -5,15 +5,16 @@ from __future__ import annotations
 import codecs
 import io
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import chardet
 
 from workbench.data import limits
 from workbench.data.reading.archives import is_archive, unpack
+from workbench.data.reading.progress import Progress, no_progress, stage
 from workbench.data.table import ReadOptions
 from workbench.runtime.errors import UserError
 
@@ -28,12 +29,13 @@ BINARY_MARKS = (
     b"\xff\xd8\xff",
     b"GIF8",
 )
-CONTROL_CHARACTERS = re.compile(rb"[\x00-\x08\x0e-\x19]")
+CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0e-\x19]")
+BYTES_PER_CONTROL_CHARACTER = 200  # a file with more of them is no text
+OLD_MAC_LINE_END = re.compile(rb"\r[^\n]")
+NON_ASCII_WORD = re.compile(r"[!#-+\--:<-~]{0,20}[^\x00-\x7f][^\s,;\"]{0,20}")
 HEAD_BYTES = 65_536
 WORKBOOK_SHARE = 0.85  # of the time that reading takes, spent before the cells are text
 UNPACKING_SHARE = 0.3
-
-Progress = Callable[[float], None]  # may raise, to cancel
 
 
 @dataclass(frozen=True)
@@ -41,146 +43,49 @@ class Source:
     name: str
     open: Callable[[], BinaryIO]
     size: int
-    encoding: str = "utf-8"
+    encoding: str = "utf-8"  # of the original file
     separator: str | None = None  # set where the format fixes it
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
-    doubt: str = ""  # a notice about the encoding
-    notices: tuple[str, ...] = ()  # about a workbook
+    notices: tuple[str, ...] = ()  # about the encoding or the workbook
     share_done: float = 0.0  # how far the progress bar has come
 
+    def read(self, most_bytes: int = -1) -> bytes:
+        with self.open() as stream:
+            return stream.read(most_bytes)
 
-def from_text(name: str, text: str, **more: Any) -> Source:
+    def with_content(self, content: bytes) -> Source:
+        return replace(self, open=lambda: io.BytesIO(content), size=len(content))
+
+
+def stretches(stream: BinaryIO, size: int) -> Iterator[bytes]:
+    """The rest of the stream, in whole lines of about `size` bytes together."""
+    while stretch := stream.read(size) + stream.readline():
+        yield stretch
+
+
+def from_text(name: str, text: str, encoding: str = "utf-8") -> Source:
     if "\r" in text:
         text = re.sub(r"\r+\n|\r", "\n", text)
     if "\0" in text.rstrip("\0"):  # pandas would end a cell there
         raise UserError(
-            f"{name} has binary data (a zero byte) among its text. Remove it, or save the table as CSV again."
+            f"{name} has binary data (a zero byte) among its text. "
+            "Remove it, or save the table as CSV again."
         )
-    data = text.lstrip("\ufeff").rstrip("\x1a\0").encode()
-    return Source(name, lambda: io.BytesIO(data), len(data), **more)
-
-
-def _not_a_table(name: str) -> UserError:
-    return UserError(
-        f"{name} is a binary file, not a table. Save the table as CSV or .xlsx and open that."
-    )
-
-
-def _doubt(text: str, encoding: str) -> str:
-    """A code page leaves no mark in a file, so the user is shown a word that tells whether the guess was right."""
-    word = (
-        None
-        if encoding.startswith("utf-")
-        else re.search(r"[!#-+\--:<-~]{0,20}[^\x00-\x7f][^\s,;\"]{0,20}", text)
-    )
-    return (
-        f"The encoding was taken to be {encoding}, giving '{word[0]}'. If that looks wrong, choose another."
-        if word
-        else ""
-    )
-
-
-def _telling_bytes(file: Source) -> bytes:
-    """The file without its stretches of plain ASCII, which say nothing of its encoding but take as long to judge."""
-    with file.open() as stream:
-        head = stream.read(HEAD_BYTES) + stream.readline()
-        if b"\0" in head:  # UTF-16 cannot be cut at a line end's first byte
-            return head + stream.read()
-        stretches = iter(lambda: stream.read(HEAD_BYTES) + stream.readline(), b"")
-        return b"".join(
-            [head, *(stretch for stretch in stretches if not stretch.isascii() or b"\0" in stretch)]
-        )
-
-
-def _from_text_file(file: Source, head: bytes, chosen: str | None) -> Source:
-    if head.startswith(BINARY_MARKS) or (b"\x00\x00\x00" in head and not chosen):
-        raise _not_a_table(file.name)
-    raw = _telling_bytes(file)
-    encoding = (
-        chosen
-        or chardet.detect(
-            raw, max_bytes=len(raw) + 1, prefer_superset=True, include_encodings=ENCODINGS
-        )["encoding"]
-    )
-    if encoding is None:
-        raise _not_a_table(file.name)
-    try:
-        encoding = codecs.lookup(encoding).name
-        if raw.isascii() and not encoding.startswith("utf-"):
-            encoding = (
-                "utf-8"  # so that an export reads later files with accents as they most likely are
-            )
-        as_it_is = not (
-            b"\0" in raw or head.startswith(codecs.BOM_UTF8) or re.search(rb"\r[^\n]", head)
-        )
-        if encoding == "utf-8" and as_it_is:
-            source = file
-        else:
-            with file.open() as stream:
-                text = stream.read().decode(encoding)
-            source = from_text(
-                file.name, text, encoding=encoding, doubt="" if chosen else _doubt(text, encoding)
-            )
-    except LookupError:
-        raise UserError(
-            f"'{encoding}' is not a known encoding. Try utf-8, utf-16 or cp1252."
-        ) from None
-    except UnicodeError:
-        raise UserError(f"{file.name} is not {encoding} text. Choose another encoding.") from None
-    with source.open() as stream:
-        if len(CONTROL_CHARACTERS.findall(stream.read(HEAD_BYTES))) > len(head) // 200:
-            raise _not_a_table(file.name)
-    return source
-
-
-def _from_workbook(
-    file: Source, options: ReadOptions, expected: Sequence[str], progress: Progress
-) -> Source:
-    from workbench.data.reading.workbook.reading import read_sheet  # slow to import
-
-    with file.open() as stream:
-        found = read_sheet(
-            file.name, stream, options, expected, lambda share: progress(WORKBOOK_SHARE * share)
-        )
-    return from_text(
-        file.name,
-        found.text,
-        separator=",",
-        sheet=found.sheet,
-        sheets=found.sheets,
-        notices=found.notices,
-        share_done=WORKBOOK_SHARE,
-    )
-
-
-def _from_archive(path: Path, head: bytes, progress: Progress) -> Source:
-    data = unpack(path, head, lambda share: progress(UNPACKING_SHARE * share))
-    return Source(path.name, lambda: io.BytesIO(data), len(data), share_done=UNPACKING_SHARE)
-
-
-def _head(file: Source) -> bytes:
-    with file.open() as stream:
-        return stream.read(HEAD_BYTES)
+    content = text.lstrip("\ufeff").rstrip("\x1a\0").encode()
+    return Source(name, open=lambda: io.BytesIO(content), size=len(content), encoding=encoding)
 
 
 def from_path(
     path: Path,
     options: ReadOptions,
-    progress: Progress = lambda _: None,
+    progress: Progress = no_progress,
     expected: Sequence[str] = (),
 ) -> Source:
     """`expected` names, when a file is scored, settle which sheet of a workbook is read."""
     try:
-        file = Source(path.name, lambda: path.open("rb"), path.stat().st_size)
-        if file.size > limits.FILE_BYTES:
-            raise UserError(
-                f"{path.name} is larger than the limit of 4 GB. Save fewer rows or columns."
-            )
-        head = _head(file)
-        if is_archive(path, head):
-            file = _from_archive(path, head, progress)
-            head = _head(file)
+        file = _unpacked_file(path, progress)
+        head = file.read(HEAD_BYTES)
         if not head:
             raise UserError(f"{path.name} is empty. Choose a file with a table in it.")
         if head.startswith(WORKBOOK_MARKS):
@@ -190,3 +95,112 @@ def from_path(
         raise UserError(
             f"{path} cannot be read: {error.strerror}. Check the name and that you may open it."
         ) from None
+
+
+def _unpacked_file(path: Path, progress: Progress) -> Source:
+    file = Source(path.name, open=lambda: path.open("rb"), size=path.stat().st_size)
+    if file.size > limits.FILE_BYTES:
+        raise UserError(
+            f"{path.name} is larger than the limit of 4 GB. Save fewer rows or columns."
+        )
+    head = file.read(HEAD_BYTES)
+    if not is_archive(path, head):
+        return file
+    content = unpack(path, head, stage(progress, end=UNPACKING_SHARE))
+    return replace(file.with_content(content), share_done=UNPACKING_SHARE)
+
+
+def _from_workbook(
+    file: Source, options: ReadOptions, expected: Sequence[str], progress: Progress
+) -> Source:
+    from workbench.data.reading.workbook.reading import read_sheet  # slow to import
+
+    progress = stage(progress, end=WORKBOOK_SHARE)
+    with file.open() as stream:
+        sheet_text = read_sheet(file.name, stream, options, expected, progress)
+    return replace(
+        from_text(file.name, sheet_text.text),
+        separator=",",
+        sheet=sheet_text.sheet,
+        sheets=sheet_text.sheets,
+        notices=sheet_text.notices,
+        share_done=WORKBOOK_SHARE,
+    )
+
+
+def _from_text_file(file: Source, head: bytes, chosen_encoding: str | None) -> Source:
+    has_run_of_zeros = b"\0\0\0" in head  # which only UTF-32 text has, and that must be chosen
+    if head.startswith(BINARY_MARKS) or (has_run_of_zeros and not chosen_encoding):
+        raise _not_a_table(file.name)
+    telling = _telling_bytes(file)
+    encoding = chosen_encoding or _detect_encoding(file.name, telling)
+    try:
+        encoding = codecs.lookup(encoding).name
+        if telling.isascii() and not encoding.startswith("utf-"):
+            # An export then reads later files with accents as they most likely are.
+            encoding = "utf-8"
+        if encoding == "utf-8" and _needs_no_cleaning(head, telling):
+            source = file
+        else:
+            source = _decoded(file, encoding, is_guess=not chosen_encoding)
+    except LookupError:
+        raise UserError(
+            f"'{encoding}' is not a known encoding. Try utf-8, utf-16 or cp1252."
+        ) from None
+    except UnicodeError:
+        raise UserError(f"{file.name} is not {encoding} text. Choose another encoding.") from None
+    control_characters = CONTROL_CHARACTER.findall(source.read(HEAD_BYTES))
+    if len(control_characters) > len(head) // BYTES_PER_CONTROL_CHARACTER:
+        raise _not_a_table(file.name)
+    return source
+
+
+def _not_a_table(name: str) -> UserError:
+    return UserError(
+        f"{name} is a binary file, not a table. Save the table as CSV or .xlsx and open that."
+    )
+
+
+def _telling_bytes(file: Source) -> bytes:
+    """Without the stretches of ASCII, which say nothing of the encoding but are slow to judge."""
+    with file.open() as stream:
+        head = stream.read(HEAD_BYTES) + stream.readline()
+        if b"\0" in head:  # UTF-16 cannot be cut at a line end's first byte
+            return head + stream.read()
+        telling = [head]
+        for stretch in stretches(stream, HEAD_BYTES):
+            if not stretch.isascii() or b"\0" in stretch:
+                telling.append(stretch)
+    return b"".join(telling)
+
+
+def _detect_encoding(name: str, content: bytes) -> str:
+    detected = chardet.detect(
+        content, max_bytes=len(content) + 1, prefer_superset=True, include_encodings=ENCODINGS
+    )
+    if detected["encoding"] is None:
+        raise _not_a_table(name)
+    return detected["encoding"]
+
+
+def _needs_no_cleaning(head: bytes, telling: bytes) -> bool:
+    """Such a file is read straight from the disk."""
+    if b"\0" in telling or head.startswith(codecs.BOM_UTF8):
+        return False
+    return not OLD_MAC_LINE_END.search(head)
+
+
+def _decoded(file: Source, encoding: str, *, is_guess: bool) -> Source:
+    text = file.read().decode(encoding)
+    source = from_text(file.name, text, encoding)
+    if not is_guess or encoding.startswith("utf-"):
+        return source
+    # A code page leaves no mark in a file, so the user is shown a word to judge the guess by.
+    word = NON_ASCII_WORD.search(text)
+    if word is None:
+        return source
+    notice = (
+        f"The encoding was taken to be {encoding}, giving '{word[0]}'. "
+        "If that looks wrong, choose another."
+    )
+    return replace(source, notices=(notice,))
