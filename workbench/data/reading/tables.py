@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.data.reading.assembly import read_grid
-from workbench.data.reading.column_types import file_date_order, read_column
+from workbench.data.reading.column_types.choosing import file_date_order, read_column
+from workbench.data.reading.column_types.percents import mark_percents
 from workbench.data.reading.grid import Grid
 from workbench.data.reading.odd_rows import leave_out_odd_rows
-from workbench.data.reading.percents import mark_percents
 from workbench.data.reading.progress import Progress, no_progress, stage
 from workbench.data.reading.source import Source, from_path, from_text
 from workbench.data.roles import note_duplicates, with_declared_roles, with_roles

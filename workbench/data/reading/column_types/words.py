@@ -1,0 +1,63 @@
+"""Reading a column as categories or free text."""
+
+from __future__ import annotations
+
+import unicodedata
+
+import numpy as np
+
+from workbench.data.reading.column_types.untyped import (
+    PROBED_TEXTS,
+    UntypedColumn,
+)
+from workbench.data.table import Column
+from workbench.runtime.errors import listed
+from workbench.runtime.reading.cells import (
+    ERROR_CELLS,
+)
+
+ALWAYS_CATEGORIES = 15  # so few levels are categories even if none repeats
+PROSE_LEVELS = 30  # prose has more different cells than this,
+PROSE_SPACES = 5  # and more spaces in each, on average
+
+
+def as_words(column: UntypedColumn, chosen_type: str | None = None) -> Column:
+    """Texts with one key are one level, under their commonest spelling."""
+    blank_keys = ERROR_CELLS | column.user_gaps | {""}
+    spellings: dict[str, str] = {}
+    rows_of: dict[str, int] = {}
+    merged = []
+    commonest_first = np.argsort(-column.counts, kind="stable")
+    for code in commonest_first.tolist():
+        key = column.keys[code]
+        if key in blank_keys:
+            continue
+        text = unicodedata.normalize("NFC", column.texts[code])
+        spelling = spellings.setdefault(key, text)
+        if spelling != text:
+            merged.append(f"'{text}' as '{spelling}'")
+        rows_of[key] = rows_of.get(key, 0) + int(column.counts[code])
+
+    level_keys = sorted(rows_of, key=lambda key: (-rows_of[key], key))
+    levels = tuple(spellings[key] for key in level_keys)
+    level_of = {key: level for level, key in enumerate(level_keys)}
+    level_by_code = np.array([level_of.get(key, -1) for key in column.keys], dtype=np.int32)
+    column_type = chosen_type or _category_or_text(levels, filled_rows=sum(rows_of.values()))
+    if merged and column_type == "category":
+        column.note(
+            f"In '{column.name}', spellings that differ only in case or form are one category: "
+            f"{listed(merged, quote='')}."
+        )
+    return Column(column.name, column_type, level_by_code[column.codes], levels=levels)
+
+
+def _category_or_text(levels: tuple[str, ...], filled_rows: int) -> str:
+    seldom_repeat = len(levels) > max(ALWAYS_CATEGORIES, filled_rows / 2)
+    return "text" if seldom_repeat or _is_prose(levels) else "category"
+
+
+def _is_prose(levels: tuple[str, ...]) -> bool:
+    if len(levels) <= PROSE_LEVELS:
+        return False
+    spaces = [level.count(" ") for level in levels[:PROBED_TEXTS]]
+    return bool(np.mean(spaces) > PROSE_SPACES)
