@@ -18,12 +18,8 @@ def write_sheet(book, rows, name=None, merges=()):
     for row, cells in enumerate(rows):
         for column, cell in enumerate(cells):
             if isinstance(cell, Shown):
-                sheet.write(
-                    row,
-                    column,
-                    cell.value,
-                    book.add_format({"num_format": cell.number_format}),
-                )
+                style = book.add_format({"num_format": cell.number_format})
+                sheet.write(row, column, cell.value, style)
             else:
                 sheet.write(row, column, cell)
     return sheet

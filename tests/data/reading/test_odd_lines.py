@@ -24,7 +24,9 @@ from workbench.runtime.reading.quotes import mend_quotes
 HEADER = "size,part,mass,y"
 PARTS = ["pipe", "hose", "valve"]
 LABELS = ["no", "yes", "yes"]
-ROWS = [f"{at * 7 % 23},{PARTS[at % 3]},{at % 11}.5,{LABELS[at % 3]}" for at in range(40)]
+ROWS = [
+    f"{index * 7 % 23},{PARTS[index % 3]},{index % 11}.5,{LABELS[index % 3]}" for index in range(40)
+]
 
 
 def text_of(*lines):
@@ -32,9 +34,8 @@ def text_of(*lines):
 
 
 def trained(table):
-    return Training(
-        build_problem(table, Setup("y", folds=2)), design_from_record(TREE), Cache()
-    ).run()
+    problem = build_problem(table, Setup(target="y", folds=2))
+    return Training(problem, design_from_record(TREE), Cache()).run()
 
 
 def every_route(text, folder, **options):
@@ -96,8 +97,8 @@ def test_letters_that_are_data_stay():
 def with_parts(parts):
     """The rows, with other text typed for the part in some of them."""
     rows = [row.split(",") for row in ROWS]
-    for at, part in parts.items():
-        rows[at][1] = part
+    for index, part in parts.items():
+        rows[index][1] = part
     return text_of(HEADER, *map(",".join, rows))
 
 
@@ -130,7 +131,7 @@ def test_a_stray_quote_is_named_by_its_line():
 
 
 def test_a_last_cell_of_two_lines_is_not_two_rows():
-    rows = [f"{at},fine" for at in range(9)]
+    rows = [f"{index},fine" for index in range(9)]
     table = read_text("t", text_of("n,note", *rows, '9,"Dear all\nyes, we can"', "10,fine"))
     assert table.column("note").text(9) == "Dear all\nyes, we can"
 
@@ -139,7 +140,9 @@ def test_a_last_cell_of_two_lines_is_not_two_rows():
     "row", ['"Dear all, \n",9', '"12, Main St\n",9', '"in C:\\parts\nor D:\\",9']
 )
 def test_a_first_cell_of_two_lines_is_not_two_rows(row):
-    table = read_text("t", text_of("note,n", *[f"fine,{at}" for at in range(9)], row, "fine,10"))
+    table = read_text(
+        "t", text_of("note,n", *[f"fine,{index}" for index in range(9)], row, "fine,10")
+    )
     assert table.column("n").values.tolist() == list(range(11))
 
 
@@ -150,7 +153,8 @@ def test_valid_csv_with_awkward_cells_is_left_as_it_is():
         notes = ["".join(draws.choices(pieces, k=5)) for _ in range(8)]
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerows([["n", "note", "m"], *([at, note, 7] for at, note in enumerate(notes))])
+        writer.writerow(["n", "note", "m"])
+        writer.writerows([index, note, 7] for index, note in enumerate(notes))
         assert mend_quotes(text.getvalue(), ",", "t") == (text.getvalue(), [])
 
 
@@ -158,53 +162,54 @@ def test_a_category_that_was_learned_garbled_is_still_known():
     assert level_positions(["x", r'the \big\" one"'], ['the "big" one']) == [1]
 
 
-MANY = [str(at * 7 % 1000) for at in range(3_000)]
+MANY = [str(index * 7 % 1000) for index in range(3_000)]
 
 
-@pytest.mark.parametrize("at", [0, 20, 3_000, 4_000])
-def test_a_row_of_thousands_of_cells_adds_one_column_and_is_named(at):
+@pytest.mark.parametrize("index", [0, 20, 3_000, 4_000])
+def test_a_row_of_thousands_of_cells_adds_one_column_and_is_named(index):
     rows = ROWS * 100
-    rows.insert(at, ",".join(MANY))
+    rows.insert(index, ",".join(MANY))
     table = read_text("t", text_of(HEADER, *rows))
     assert (table.rows, len(table.columns)) == (4_001, 5)
-    assert table.columns[4].text(at) == ",".join(MANY[4:])
-    assert f"line {at + 2:,} has 3,000" in table.notices[0]
+    assert table.columns[4].text(index) == ",".join(MANY[4:])
+    assert f"line {index + 2:,} has 3,000" in table.notices[0]
 
 
-@pytest.mark.parametrize("at", [0, 1, 3_000])
-def test_thousands_of_trailing_separators_change_nothing(at):
+@pytest.mark.parametrize("index", [0, 1, 3_000])
+def test_thousands_of_trailing_separators_change_nothing(index):
     lines = [HEADER, *ROWS * 100]
-    lines[at] += "," * 3_000
+    lines[index] += "," * 3_000
     table = read_text("t", text_of(*lines))
     assert (table.rows, list(table.by_name)) == (4_000, HEADER.split(","))
 
 
 def test_a_first_row_of_thousands_of_words_is_not_the_header():
-    words = ",".join(f"word{at}" for at in range(3_000))
+    words = ",".join(f"word{index}" for index in range(3_000))
     assert list(read_text("t", text_of(HEADER, words, *ROWS)).by_name)[:4] == HEADER.split(",")
 
 
-@pytest.mark.parametrize("at", [0, 1, 30])
-def test_an_export_names_a_line_of_thousands_of_cells(at, tmp_path):
+@pytest.mark.parametrize("index", [0, 1, 30])
+def test_an_export_names_a_line_of_thousands_of_cells(index, tmp_path):
     lines = [HEADER, *ROWS]
     model = pickle.loads(pickle_bytes(trained(read_text("t", text_of(*lines)))))
-    lines.insert(at, ",".join(MANY))
-    (path := tmp_path / "new.csv").write_text(text_of(*lines))
-    with pytest.raises(ValueError, match=rf"[Ll]ine {at + 1}\b"):
+    lines.insert(index, ",".join(MANY))
+    path = tmp_path / "new.csv"
+    path.write_text(text_of(*lines))
+    with pytest.raises(ValueError, match=rf"[Ll]ine {index + 1}\b"):
         model.read_csv(path)
 
 
 def test_a_header_far_longer_than_its_rows_is_refused():
     with pytest.raises(UserError, match=r"Line 1 .* 3,000 cells"):
-        read_text("t", text_of(",".join(f"name{at}" for at in range(3_000)), *ROWS * 100))
+        read_text("t", text_of(",".join(f"name{index}" for index in range(3_000)), *ROWS * 100))
 
 
-@pytest.mark.parametrize("at", [0, 20, 40])
+@pytest.mark.parametrize("index", [0, 20, 40])
 @pytest.mark.parametrize("letter", "x1t")
-def test_a_very_long_line_is_named_and_spoils_no_other(at, letter):
+def test_a_very_long_line_is_named_and_spoils_no_other(index, letter):
     rows = [row.replace(",", ";") for row in ROWS]
-    rows.insert(at, letter * 70_000)
+    rows.insert(index, letter * 70_000)
     table = read_text("t", text_of(HEADER.replace(",", ";"), *rows))
     assert list(table.by_name) == HEADER.split(",")
     assert table.rows - table.column("mass").missing == 40
-    assert f"line {at + 2} " in " ".join(table.notices)
+    assert f"line {index + 2} " in " ".join(table.notices)

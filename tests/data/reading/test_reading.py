@@ -1,6 +1,9 @@
+"""Files as they are really saved, through the one way in."""
+
 import csv
 import datetime as dt
 import io
+import re
 import unicodedata
 import zipfile
 
@@ -16,14 +19,15 @@ from workbench.data.table import ReadOptions
 from workbench.runtime.errors import UserError
 
 HEADER = ["town", "price", "sold", "code"]
+TOWNS = ["Zürich", "Málaga", "NA"]
 ROWS = [
     [
-        ["Zürich", "Málaga", "NA"][i % 3],
-        f"{1000 + 137.25 * i * (-1) ** i}",
-        f"2024-03-{i + 8:02}",
-        f"0{i % 4}7",
+        TOWNS[row % 3],
+        f"{1000 + 137.25 * row * (-1) ** row}",
+        f"2024-03-{row + 8:02}",
+        f"0{row % 4}7",
     ]
-    for i in range(12)
+    for row in range(12)
 ]
 
 
@@ -33,21 +37,30 @@ def text_of(rows, separator=",", end="\n", **more):
     return text.getvalue()
 
 
-def changed(column, change):
-    return [
-        HEADER,
-        *([change(cell) if at == column else cell for at, cell in enumerate(row)] for row in ROWS),
-    ]
+def changed(name, change):
+    """The header and the rows, with each cell of one column spelt another way."""
+    position = HEADER.index(name)
+    rows = [list(row) for row in ROWS]
+    for row in rows:
+        row[position] = change(row[position])
+    return [HEADER, *rows]
+
+
+def with_dates_as(form):
+    return changed("sold", lambda cell: dt.date.fromisoformat(cell).strftime(form))
 
 
 def contents(table):
     return [(column.name, column.type, column.texts().tolist()) for column in table.columns]
 
 
+def first_row_of(table):
+    return [column.text(0) for column in table.columns]
+
+
 def read(tmp_path, content, **options):
-    (path := tmp_path / "table.csv").write_bytes(
-        content if isinstance(content, bytes) else content.encode()
-    )
+    path = tmp_path / "table.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return read_table(path, ReadOptions(**options))
 
 
@@ -56,6 +69,7 @@ def european(cell):
 
 
 CLEAN = text_of([HEADER, *ROWS])
+DECOMPOSED = unicodedata.normalize("NFD", "Málaga")
 VARIANTS = {
     "tabs": text_of([HEADER, *ROWS], "\t"),
     "bars, all quoted": text_of([HEADER, *ROWS], "|", quoting=csv.QUOTE_ALL),
@@ -71,15 +85,13 @@ VARIANTS = {
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "trailing separators on rows only": CLEAN.replace("7\n", "7,\n"),
     "spaces": CLEAN.replace(",", " , "),
-    "decimal commas": text_of(changed(1, european), ";"),
-    "quoted decimal commas": text_of(changed(1, european)),
-    "currency": text_of(changed(1, lambda cell: f"${float(cell):,.2f}")),
-    "dotted dates": text_of(changed(2, lambda cell: f"{dt.date.fromisoformat(cell):%d.%m.%Y}")),
-    "American dates": text_of(changed(2, lambda cell: f"{dt.date.fromisoformat(cell):%m/%d/%y}")),
-    "named months": text_of(changed(2, lambda cell: f"{dt.date.fromisoformat(cell):%b %d, %Y}")),
-    "case and form": CLEAN.replace("Zürich", "ZÜRICH", 1).replace(
-        "Málaga", unicodedata.normalize("NFD", "Málaga"), 1
-    ),
+    "decimal commas": text_of(changed("price", european), ";"),
+    "quoted decimal commas": text_of(changed("price", european)),
+    "currency": text_of(changed("price", lambda cell: f"${float(cell):,.2f}")),
+    "dotted dates": text_of(with_dates_as("%d.%m.%Y")),
+    "American dates": text_of(with_dates_as("%m/%d/%y")),
+    "named months": text_of(with_dates_as("%b %d, %Y")),
+    "case and form": CLEAN.replace("Zürich", "ZÜRICH", 1).replace("Málaga", DECOMPOSED, 1),
     "totals and a note": CLEAN + "Total,11176.5,,\n\nSource: our own books\n",
     "code fence": "```csv\n" + CLEAN + "```\n",
     "units": CLEAN.replace("code\n", "code\n,[EUR],[date],\n"),
@@ -101,30 +113,28 @@ def test_a_file_as_it_is_really_saved_gives_the_clean_table(name, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "words"),
+    ("encoding", "words", "plain_rows_first"),
     [
-        ("cp1251", ["Москва", "Самарская область"]),
-        ("cp949", ["서울특별시", "부산광역시"]),
-        ("utf-8", ["café", "x"]),
+        ("cp1251", ["Москва", "Самарская область"], 0),
+        ("cp949", ["서울특별시", "부산광역시"], 0),
+        ("utf-8", ["café", "x"], 40_000),
     ],
 )
-def test_encodings(encoding, words, tmp_path):
-    lead = "plain,1\n" * 40_000 * (encoding == "utf-8")  # the first accent comes late
-    table = read(
-        tmp_path,
-        ("place,n\n" + lead + "".join(f"{words[i % 2]},{i}\n" for i in range(20))).encode(encoding),
-    )
+def test_encodings(encoding, words, plain_rows_first, tmp_path):
+    rows = [["plain", 1]] * plain_rows_first + [[words[row % 2], row] for row in range(20)]
+    table = read(tmp_path, text_of([["place", "n"], *rows]).encode(encoding))
     assert set(words) <= set(table.columns[0].levels)
 
 
 def test_a_workbook_with_a_choice_of_sheets(tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
         book.add_worksheet("Empty")
-        sheet, day = book.add_worksheet("Sales"), book.add_format({"num_format": "d/m/yy"})
+        sheet = book.add_worksheet("Sales")
+        day = book.add_format({"num_format": "d/m/yy"})
         sheet.write_row(2, 1, HEADER)
-        for at, (town, price, sold, code) in enumerate(ROWS, start=3):
-            sheet.write_row(at, 1, [town, float(price), None, code])
-            sheet.write_datetime(at, 3, dt.date.fromisoformat(sold), day)
+        for row, (town, price, sold, code) in enumerate(ROWS, start=3):
+            sheet.write_row(row, 1, [town, float(price), None, code])
+            sheet.write_datetime(row, 3, dt.date.fromisoformat(sold), day)
         book.add_worksheet("Other").write_column(0, 0, ["n", 1.234, 5.678])
     assert contents(read_table(path)) == contents(read(tmp_path, CLEAN))
     assert read_table(path, ReadOptions(sheet="Other")).columns[0].values.tolist() == [1.234, 5.678]
@@ -134,56 +144,52 @@ def test_a_workbook_with_a_choice_of_sheets(tmp_path):
 
 def test_gaps_in_a_number_column_are_words_in_a_text_column():
     words = ["?", "n/a", "", " ", "#DIV/0!", "NA", "None"]
-    table = read_text(
-        "t",
-        "n,word\n"
-        + "".join(f"{word},{word.strip() or 'x'}\n" for word in words)
-        + "1,a\n2,a\n3,a\n" * 4,
-    )
+    gaps = "".join(f"{word},{word.strip() or 'x'}\n" for word in words)
+    table = read_text("t", "n,word\n" + gaps + "1,a\n2,a\n3,a\n" * 4)
     assert (table.columns[0].type, table.columns[0].missing) == ("number", 7)
     assert {"NA", "None", "?"} <= set(table.columns[1].levels)
 
 
 @pytest.mark.parametrize(
-    ("text", "notice", "first_row"),
+    ("text", "facts", "first_row"),
     [
         (
             "d,n\n01/02/2024,1\n03/04/2024,2\n",
-            "'d', 01/02/2024 could be day or month first",
+            "'d'.*01/02/2024.*2024-01-02",
             ["2024-01-02", "1"],
         ),
-        ('a,n\nx,"1,234"\ny,"2,500"\n', "'n', 1,234 was read as 1234", ["x", "1234"]),
-        ("a;n\nx;1,234\ny;2,500\n", "'n', 1,234 was read as 1.234", ["x", "1.234"]),
-        ("m;n\n0,5;1.234\n1,5;2.500\n", "'n', 1.234 was read as 1234", ["0.5", "1234"]),
-        ("name,2019,2020\na,5,1\nb,7,3\nc,2,2\n", "Line 1 is taken as the header", ["a", "5", "1"]),
+        ('a,n\nx,"1,234"\ny,"2,500"\n', "'n'.*1,234.* 1234", ["x", "1234"]),
+        ("a;n\nx;1,234\ny;2,500\n", r"'n'.*1,234.* 1\.234", ["x", "1.234"]),
+        ("m;n\n0,5;1.234\n1,5;2.500\n", r"'n'.*1\.234.* 1234", ["0.5", "1234"]),
+        ("name,2019,2020\na,5,1\nb,7,3\nc,2,2\n", "Line 1 .*header", ["a", "5", "1"]),
         ("5,1.5,a\n7,2.5,b\n2,0.5,a\n", "column_1", ["5", "1.5", "a"]),
-        ("a,a\n1,2\n3,5\n", "'a' is repeated", ["1", "2"]),
-        ("a,b,c\n1,2\n3,5,4\n6,1,4\n", "fewer than 3 cells (row 1)", ["1", "2", ""]),
-        ("a,b\n1,2\n3,5,9\n6,1\n", "more than 2 cells (row 2)", ["1", "2", ""]),
+        ("a,a\n1,2\n3,5\n", r"'a'.*'a\.1'", ["1", "2"]),
+        ("a,b,c\n1,2\n3,5,4\n6,1,4\n", r"fewer.* 3 .*row 1\b", ["1", "2", ""]),
+        ("a,b\n1,2\n3,5,9\n6,1\n", r"more.* 2 .*row 2\b", ["1", "2", ""]),
         (
             "a,b\nunknown,2\n" + "".join(f"{i},{i % 3}\n" for i in range(20)),
-            "('unknown'; row 1)",
+            r"'unknown'.*row 1\b",
             ["", "2"],
         ),
-        ("a,n\nx,1\ny,2\nx,4\nTotal,7\n", "Row 4 ('Total', '7') holds totals", ["x", "1"]),
-        ("a,n\nx,1\ny,2\nx,4\n,7\n", "Row 4 ('7') holds totals", ["x", "1"]),
-        ("h,w\ncm,kg\n170,60\n180,85\n165,50\n", "Row 1 ('cm', 'kg') gives units", ["170", "60"]),
-        ('a,n\nx,"1,250"\ny,"4,500"\nz,"2,50"\n', "'n', 1,250 was read as 1.25", ["x", "1.25"]),
+        ("a,n\nx,1\ny,2\nx,4\nTotal,7\n", "Row 4 .*'Total', '7'.*totals", ["x", "1"]),
+        ("a,n\nx,1\ny,2\nx,4\n,7\n", "Row 4 .*'7'.*totals", ["x", "1"]),
+        ("h,w\ncm,kg\n170,60\n180,85\n165,50\n", "Row 1 .*'cm', 'kg'.*units", ["170", "60"]),
+        ('a,n\nx,"1,250"\ny,"4,500"\nz,"2,50"\n', r"'n'.*1,250.* 1\.25", ["x", "1.25"]),
         (
             "a,n\n" + "".join(f"x,1.{250 + i}\n" for i in range(40)) + 'z,"2,5"\n',
-            "('2,5'; row 41)",
+            r"'2,5'.*row 41\b",
             ["x", "1.25"],
         ),
-        ("born,n\n3/25/55,1\n4/2/62,3\n", "3/25/55 is 2055-03-25", ["2055-03-25", "1"]),
-        (",0,1\n0,1.5,2.5\n1,0.5,3.5\n", "Line 1 is taken as the header", ["0", "1.5", "2.5"]),
-        ("code,n\n12E3,1\n4471,3\n", "12E3 was read as 12000", ["12000", "1"]),
-        ("p,q\n12%,1\n7.5%,3\n", "12% is read as 12", ["12", "1"]),
+        ("born,n\n3/25/55,1\n4/2/62,3\n", "3/25/55.*2055-03-25", ["2055-03-25", "1"]),
+        (",0,1\n0,1.5,2.5\n1,0.5,3.5\n", "Line 1 .*header", ["0", "1.5", "2.5"]),
+        ("code,n\n12E3,1\n4471,3\n", "12E3.* 12000", ["12000", "1"]),
+        ("p,q\n12%,1\n7.5%,3\n", r"'p'.*12%.* 12\b", ["12", "1"]),
     ],
 )
-def test_what_is_ambiguous_gets_a_notice(text, notice, first_row):
+def test_what_is_ambiguous_gets_a_notice(text, facts, first_row):
     table = read_text("t", text)
-    assert notice in " ".join(table.notices)
-    assert [column.text(0) for column in table.columns] == first_row
+    assert any(re.search(facts, notice) for notice in table.notices)
+    assert first_row_of(table) == first_row
 
 
 @pytest.mark.parametrize(
@@ -201,32 +207,38 @@ def test_what_is_ambiguous_gets_a_notice(text, notice, first_row):
 )
 def test_ordinary_rows_are_not_mistaken(text, rows, first_row):
     table = read_text("t", text)
-    assert (table.rows, [column.text(0) for column in table.columns]) == (rows, first_row)
+    assert table.rows == rows
+    assert first_row_of(table) == first_row
 
 
 def test_a_guessed_code_page_shows_a_word_to_judge_it_by(tmp_path):
     content = ("item,price\n" + "tea,£18.22\nmilk,£3.10\n" * 20).encode("cp1252")
-    assert "The encoding was taken to be" in read(tmp_path, content).notices[0]
+    guessed = read(tmp_path, content)
+    assert guessed.reading.encoding in guessed.notices[0]
+    assert "18.22" in guessed.notices[0]
     assert read(tmp_path, content, encoding="cp1252").columns[1].values[0] == 18.22
 
 
 def test_options_override_every_guess():
     text = "1;2\n01/02/2024;1,234\n03/04/2024;-999\n"
-    table = read_text(
-        "t",
-        text,
-        ReadOptions(separator=";", decimal=".", header_row=1, day_first=False, gap_words=("-999",)),
+    options = ReadOptions(
+        separator=";", decimal=".", header_row=1, day_first=False, gap_words=("-999",)
     )
+    table = read_text("t", text, options)
     assert contents(table) == [
         ("1", "date", ["2024-01-02", "2024-03-04"]),
         ("2", "number", ["1234", ""]),
     ]
-    assert read_text("t", "a,b\n1,2\n3,4\n", ReadOptions(types={"a": "category"})).columns[
-        0
-    ].levels == ("1", "3")
-    assert (
-        read_text("t", "a,n\nx,1\ny,2\nx,4\nTotal,7\n", ReadOptions(keep_all_rows=True)).rows == 4
-    )
+
+
+def test_numbers_are_categories_if_the_user_says_so():
+    table = read_text("t", "a,b\n1,2\n3,4\n", ReadOptions(types={"a": "category"}))
+    assert table.column("a").levels == ("1", "3")
+
+
+def test_a_total_stays_if_the_user_keeps_all_rows():
+    table = read_text("t", "a,n\nx,1\ny,2\nx,4\nTotal,7\n", ReadOptions(keep_all_rows=True))
+    assert table.rows == 4
 
 
 @pytest.mark.parametrize(
@@ -239,26 +251,22 @@ def test_options_override_every_guess():
     ],
 )
 def test_a_surprise_far_down_a_column_is_not_lost(late, kind, last):
-    table = read_text(
-        "t", "a,b\n" + "".join(f"{i % 50},{i % 7}\n" for i in range(5000)) + f"{late},1\n"
-    )
-    assert (table.columns[0].type, table.columns[0].text(5000)) == (kind, last)
+    rows = "".join(f"{row % 50},{row % 7}\n" for row in range(5000))
+    column = read_text("t", f"a,b\n{rows}{late},1\n").column("a")
+    assert column.type == kind
+    assert column.text(5000) == last
 
 
 @pytest.mark.parametrize("odd", ['"two\nlines, and\nmore",1,2', "x,1,2,3", "x,007,2", "x,1"])
 def test_a_large_file_read_in_pieces_equals_one_read_whole(odd, monkeypatch):
-    text = (
-        "a,b,c\n"
-        + "".join(f"k{i % 3},{i % 11},{i / 4}\n" for i in range(1200))
-        + f"{odd}\nk1,4,5\n" * 40
-    )
+    rows = "".join(f"k{row % 3},{row % 11},{row / 4}\n" for row in range(1200))
+    text = "a,b,c\n" + rows + f"{odd}\nk1,4,5\n" * 40
     whole = read_text("t", text)
     monkeypatch.setattr("workbench.data.reading.parsing.PIECE_BYTES", 150)
     in_pieces = read_text("t", text)
-    assert (contents(in_pieces), in_pieces.notices) == (
-        contents(whole),
-        whole.notices,
-    ) and whole.rows == 1280
+    assert whole.rows == 1280
+    assert contents(in_pieces) == contents(whole)
+    assert in_pieces.notices == whole.notices
 
 
 def test_ids_constants_and_free_text_are_ignored():
@@ -293,22 +301,50 @@ def test_what_cannot_be_read_names_its_cause(content, cause, tmp_path):
         read(tmp_path, content)
 
 
-def test_oversized_input_is_refused_unread(tmp_path, monkeypatch):
-    with (path := tmp_path / "huge.csv").open("wb") as file:
+def test_an_oversized_file_is_refused_unread(tmp_path):
+    path = tmp_path / "huge.csv"
+    with path.open("wb") as file:
         file.truncate(limits.FILE_BYTES + 1)
     with pytest.raises(UserError, match="4 GB"):
         read_table(path)
+
+
+def test_an_oversized_sheet_is_refused_by_its_farthest_cell(tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "stray.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write("A1", 1)
         sheet.write("XFD1000000", 1)
     with pytest.raises(UserError, match="XFD1000000"):
         read_table(path)
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
+    path = tmp_path / "packed.xlsx"
     monkeypatch.setattr(limits, "WORKBOOK_BYTES", 10_000)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sheet.xml", " " * 20_000)
     with pytest.raises(UserError, match="unpacks"):
         read_table(path)
+
+
+def random_columns(kinds, seed):
+    """Each starts with three filled cells, and the first has no gaps, so that no row is empty."""
+    draws = np.random.default_rng(seed)
+    rows = 5 + seed % 40
+    pools = {
+        "number": [f"{value / 100:g}" for value in draws.integers(-99_999, 99_999, 30)],
+        "category": ["plain", "a, b", "x;y", 'say "hi"', "Ünï", "NA", "None", "日本"],
+        "date": [f"20{day}-0{day % 9 + 1}-{day}" for day in range(10, 28)],
+    }
+    columns = []
+    for kind in kinds:
+        pool = pools[kind]
+        later_pool = [*pool, ""] if columns else pool
+        cells = [*draws.choice(pool, 3), *draws.choice(later_pool, rows)]
+        if kind == "category":
+            cells[0] = "plain"
+        columns.append(cells)
+    return columns
 
 
 @settings(max_examples=80)
@@ -323,33 +359,13 @@ def test_oversized_input_is_refused_unread(tmp_path, monkeypatch):
     kinds=st.lists(st.sampled_from(["number", "category", "date"]), min_size=1, max_size=5),
 )
 def test_random_tables_in_random_dialects_read_back_equal(
-    seed, separator, end, encoding, quoting, mark, title, kinds, tmp_path
+    *, seed, separator, end, encoding, quoting, mark, title, kinds, tmp_path
 ):
-    draws, kinds, rows = np.random.default_rng(seed), ["number", *kinds], 5 + seed % 40
-    pools = {
-        "number": [f"{value / 100:g}" for value in draws.integers(-99_999, 99_999, 30)],
-        "category": ["plain", "a, b", "x;y", 'say "hi"', "Ünï", "NA", "None", "日本"],
-        "date": [f"20{day}-0{day % 9 + 1}-{day}" for day in range(10, 28)],
-    }
-    columns = [
-        [
-            *draws.choice(pools[kind], 3),
-            *draws.choice([*pools[kind], ""] if at else pools[kind], rows),
-        ]
-        for at, kind in enumerate(kinds)
-    ]
-    columns = [
-        ["plain", *cells[1:]] if kind == "category" else cells
-        for kind, cells in zip(kinds, columns, strict=True)
-    ]
+    kinds = ["number", *kinds]
+    names = [f"name {position}" for position in range(len(kinds))]
+    columns = random_columns(kinds, seed)
     typed = [[cell.replace(".", mark) for cell in cells] for cells in columns]
-    names = [f"name {at}" for at in range(len(kinds))]
-    text = text_of(
-        [["A report"], []] * title + [names, *zip(*typed, strict=True)],
-        separator,
-        end,
-        quoting=quoting,
-    )
-    assert contents(read(tmp_path, text.encode(encoding))) == list(
-        zip(names, kinds, columns, strict=True)
-    )
+    above = [["A report"], []] if title else []
+    text = text_of([*above, names, *zip(*typed, strict=True)], separator, end, quoting=quoting)
+    table = read(tmp_path, text.encode(encoding))
+    assert contents(table) == list(zip(names, kinds, columns, strict=True))

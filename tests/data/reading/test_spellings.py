@@ -119,7 +119,8 @@ FLAGS = [("0", "1"), ("FALSE", "TRUE"), ("0.0", "1.0"), ("FALSCH", "WAHR")]
 
 
 def flag_frame(words):
-    cells = [words[at % 3 == 0] for at in range(30)]
+    no, yes = words
+    cells = [yes, no, no] * 10
     return pd.DataFrame({"member": cells, "y": cells})
 
 

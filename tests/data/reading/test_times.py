@@ -17,7 +17,7 @@ TIMES = [f"{minute // 60}:{minute % 60:02}" for minute in MINUTES]
 
 
 def column_of(cells, **options):
-    text = "t,n\n" + "".join(f"{cell},{at % 3}\n" for at, cell in enumerate(cells))
+    text = "t,n\n" + "".join(f"{cell},{row % 3}\n" for row, cell in enumerate(cells))
     return read_text("t", text, ReadOptions(**options)).columns[0]
 
 

@@ -29,7 +29,6 @@ def rewrite(path, old, new):
         assert any(old in before.read(name) for name in before.namelist())
         for name in before.namelist():
             after.writestr(name, before.read(name).replace(old, new))
-    return path
 
 
 @pytest.mark.parametrize(
@@ -76,19 +75,14 @@ def test_what_a_format_makes_of_a_value(value, number_format, text, tmp_path):
 
 def test_the_1904_date_system(tmp_path):
     rows = [["v"], [Shown(43894, "d/m/yy")], [Shown(1.5, "[h]:mm")]]
-    assert texts(write_book(tmp_path / "b.xlsx", rows, date_1904=True)) == [
-        "2024-03-05",
-        "36:00:00",
-    ]
+    path = write_book(tmp_path / "b.xlsx", rows, date_1904=True)
+    assert texts(path) == ["2024-03-05", "36:00:00"]
 
 
 def test_durations_are_numbers_of_hours(tmp_path):
     rows = [["v"], *([Shown(hours / 24, "[h]:mm")] for hours in (1.5, 27.25, 8))]
-    assert read_table(write_book(tmp_path / "b.xlsx", rows)).columns[0].values.tolist() == [
-        1.5,
-        27.25,
-        8,
-    ]
+    table = read_table(write_book(tmp_path / "b.xlsx", rows))
+    assert table.column("v").values.tolist() == [1.5, 27.25, 8]
 
 
 def test_formulas_give_their_saved_results_and_errors_are_gaps(tmp_path):
@@ -129,8 +123,10 @@ def test_a_panic_in_the_other_reader_is_a_message(impossible, monkeypatch):
 
 
 def test_a_broken_sheet_is_a_message(tmp_path):
+    path = write_book(tmp_path / "b.xlsx", [["v"], [1]])
+    rewrite(path, b"</sheetData>", b"")
     with pytest.raises(UserError, match="damaged"):
-        read_table(rewrite(write_book(tmp_path / "b.xlsx", [["v"], [1]]), b"</sheetData>", b""))
+        read_table(path)
 
 
 def test_an_ods_opens_with_a_notice_about_its_formats(tmp_path):
@@ -154,10 +150,8 @@ def test_an_ods_opens_with_a_notice_about_its_formats(tmp_path):
 
 
 def test_progress_rises_while_cells_are_read_and_can_stop_the_reading(tmp_path):
-    path = write_book(
-        tmp_path / "b.xlsx",
-        [list("abcdefghij"), *([row] * 10 for row in range(5_000))],
-    )
+    rows = [[row] * 10 for row in range(5_000)]
+    path = write_book(tmp_path / "b.xlsx", [list("abcdefghij"), *rows])
     shares = []
     read_table(path, progress=shares.append)
     assert shares == sorted(shares)

@@ -14,7 +14,7 @@ ROWS = [
     [["north", "south"][row // 6], row * 7 % 11, row + 0.5, ["yes", "no"][row % 2]]
     for row in range(12)
 ]
-CONTENTS = {name: [str(row[at]) for row in ROWS] for at, name in enumerate(HEADER)}
+CONTENTS = {name: [str(row[position]) for row in ROWS] for position, name in enumerate(HEADER)}
 WIDE_ROWS = [[*row[:3], row[1] + 1, row[2] + 2, row[3]] for row in ROWS]
 
 
@@ -23,7 +23,7 @@ def read(folder, rows, merges=(), **options):
 
 
 def test_a_merged_cell_fills_its_range(tmp_path):
-    rows = [[row[0] if at % 6 == 0 else None, *row[1:]] for at, row in enumerate(ROWS)]
+    rows = [[row[0] if position % 6 == 0 else None, *row[1:]] for position, row in enumerate(ROWS)]
     table = read(tmp_path, [HEADER, *rows], [(1, 0, 6, 0), (7, 0, 12, 0)])
     assert contents(table) == CONTENTS
     assert any("A2, A8" in notice for notice in table.notices)
@@ -120,11 +120,8 @@ def test_hidden_sheets_and_covers_are_passed_over_and_named(tmp_path):
 
 def test_a_far_cell_with_only_a_format_is_nothing(tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "b.xlsx") as book:
-        write_sheet(book, [HEADER, *ROWS]).write_blank(
-            "XFD1048576",
-            None,
-            book.add_format({"bold": True}),
-        )
+        sheet = write_sheet(book, [HEADER, *ROWS])
+        sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
     assert contents(read_table(path)) == CONTENTS
 
 
@@ -138,7 +135,8 @@ def test_a_stray_value_is_left_out_and_named(cell, tmp_path):
 
 
 def test_whole_rows_after_a_long_gap_are_kept(tmp_path):
-    assert contents(read(tmp_path, [HEADER, *ROWS[:-1], *[[]] * 5_000, ROWS[-1]])) == CONTENTS
+    empty_rows = [[]] * 5_000
+    assert contents(read(tmp_path, [HEADER, *ROWS[:-1], *empty_rows, ROWS[-1]])) == CONTENTS
 
 
 def test_an_xls_is_read_as_an_xlsx_is():
