@@ -2,10 +2,8 @@
 
 import csv
 import datetime as dt
-import io
 import re
 import unicodedata
-import zipfile
 
 import numpy as np
 import pytest
@@ -13,7 +11,7 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workbench.data import limits
+from tests.data.reading.files import contents, first_row_of, read, text_of
 from workbench.data.reading.tables import read_table, read_text
 from workbench.data.table import ReadOptions
 from workbench.runtime.errors import UserError
@@ -31,12 +29,6 @@ ROWS = [
 ]
 
 
-def text_of(rows, separator=",", end="\n", **more):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator=end, **more).writerows(rows)
-    return text.getvalue()
-
-
 def changed(name, change):
     """The header and the rows, with each cell of one column spelt another way."""
     position = HEADER.index(name)
@@ -48,20 +40,6 @@ def changed(name, change):
 
 def with_dates_as(form):
     return changed("sold", lambda cell: dt.date.fromisoformat(cell).strftime(form))
-
-
-def contents(table):
-    return [(column.name, column.type, column.texts().tolist()) for column in table.columns]
-
-
-def first_row_of(table):
-    return [column.text(0) for column in table.columns]
-
-
-def read(tmp_path, content, **options):
-    path = tmp_path / "table.csv"
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_table(path, ReadOptions(**options))
 
 
 def european(cell):
@@ -110,20 +88,6 @@ def test_the_clean_file(tmp_path):
 @pytest.mark.parametrize("name", VARIANTS)
 def test_a_file_as_it_is_really_saved_gives_the_clean_table(name, tmp_path):
     assert contents(read(tmp_path, VARIANTS[name])) == contents(read(tmp_path, CLEAN))
-
-
-@pytest.mark.parametrize(
-    ("encoding", "words", "plain_rows_first"),
-    [
-        ("cp1251", ["Москва", "Самарская область"], 0),
-        ("cp949", ["서울특별시", "부산광역시"], 0),
-        ("utf-8", ["café", "x"], 40_000),
-    ],
-)
-def test_encodings(encoding, words, plain_rows_first, tmp_path):
-    rows = [["plain", 1]] * plain_rows_first + [[words[row % 2], row] for row in range(20)]
-    table = read(tmp_path, text_of([["place", "n"], *rows]).encode(encoding))
-    assert set(words) <= set(table.columns[0].levels)
 
 
 def test_a_workbook_with_a_choice_of_sheets(tmp_path):
@@ -211,14 +175,6 @@ def test_ordinary_rows_are_not_mistaken(text, rows, first_row):
     assert first_row_of(table) == first_row
 
 
-def test_a_guessed_code_page_shows_a_word_to_judge_it_by(tmp_path):
-    content = ("item,price\n" + "tea,£18.22\nmilk,£3.10\n" * 20).encode("cp1252")
-    guessed = read(tmp_path, content)
-    assert guessed.reading.encoding in guessed.notices[0]
-    assert "18.22" in guessed.notices[0]
-    assert read(tmp_path, content, encoding="cp1252").columns[1].values[0] == 18.22
-
-
 def test_options_override_every_guess():
     text = "1;2\n01/02/2024;1,234\n03/04/2024;-999\n"
     options = ReadOptions(
@@ -239,92 +195,6 @@ def test_numbers_are_categories_if_the_user_says_so():
 def test_a_total_stays_if_the_user_keeps_all_rows():
     table = read_text("t", "a,n\nx,1\ny,2\nx,4\nTotal,7\n", ReadOptions(keep_all_rows=True))
     assert table.rows == 4
-
-
-@pytest.mark.parametrize(
-    ("late", "kind", "last"),
-    [
-        ("007", "category", "007"),
-        ("oops", "number", ""),
-        ("1234567890123456789", "category", "1234567890123456789"),
-        ("inf", "number", ""),
-    ],
-)
-def test_a_surprise_far_down_a_column_is_not_lost(late, kind, last):
-    rows = "".join(f"{row % 50},{row % 7}\n" for row in range(5000))
-    column = read_text("t", f"a,b\n{rows}{late},1\n").column("a")
-    assert column.type == kind
-    assert column.text(5000) == last
-
-
-@pytest.mark.parametrize("odd", ['"two\nlines, and\nmore",1,2', "x,1,2,3", "x,007,2", "x,1"])
-def test_a_large_file_read_in_pieces_equals_one_read_whole(odd, monkeypatch):
-    rows = "".join(f"k{row % 3},{row % 11},{row / 4}\n" for row in range(1200))
-    text = "a,b,c\n" + rows + f"{odd}\nk1,4,5\n" * 40
-    whole = read_text("t", text)
-    monkeypatch.setattr("workbench.data.reading.parsing.PIECE_BYTES", 150)
-    in_pieces = read_text("t", text)
-    assert whole.rows == 1280
-    assert contents(in_pieces) == contents(whole)
-    assert in_pieces.notices == whole.notices
-
-
-def test_ids_constants_and_free_text_are_ignored():
-    rows = [
-        [i + 1, f"K-{i * 7}", 5, f"note number {i} about this row", i * 37 % 11, "ab"[i % 2]]
-        for i in range(40)
-    ]
-    table = read_text("t", text_of([["n", "key", "same", "note", "x", "y"], *rows]))
-    assert [column.name for column in table.columns if not column.why_ignored] == ["x", "y"]
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (b"", "empty"),
-        (b"\n \n", "empty"),
-        (b"a,b\n", "no rows"),
-        (np.random.default_rng(0).bytes(50_000), "binary"),
-        (b"%PDF-1.4 a,b\n1,2\n", "binary"),
-        (b"a,b\n1,x\0y\n2,z\n", "binary"),
-        (b"PK\x03\x04 broken", "not a workbook"),
-        (b'a,b\n1,2\n3,"open\n4,5\n', "never closed"),
-        (
-            (",".join(f"c{i}" for i in range(10_001)) + "\n" + "1," * 10_000 + "1\n").encode(),
-            "10,000",
-        ),
-    ],
-    ids=range(9),
-)
-def test_what_cannot_be_read_names_its_cause(content, cause, tmp_path):
-    with pytest.raises(UserError, match=cause):
-        read(tmp_path, content)
-
-
-def test_an_oversized_file_is_refused_unread(tmp_path):
-    path = tmp_path / "huge.csv"
-    with path.open("wb") as file:
-        file.truncate(limits.FILE_BYTES + 1)
-    with pytest.raises(UserError, match="4 GB"):
-        read_table(path)
-
-
-def test_an_oversized_sheet_is_refused_by_its_farthest_cell(tmp_path):
-    with xlsxwriter.Workbook(path := tmp_path / "stray.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", 1)
-        sheet.write("XFD1000000", 1)
-    with pytest.raises(UserError, match="XFD1000000"):
-        read_table(path)
-
-
-def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    path = tmp_path / "packed.xlsx"
-    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 10_000)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sheet.xml", " " * 20_000)
-    with pytest.raises(UserError, match="unpacks"):
-        read_table(path)
 
 
 def random_columns(kinds, seed):

@@ -140,7 +140,7 @@ def test_whole_rows_after_a_long_gap_are_kept(tmp_path):
 
 
 def test_an_xls_is_read_as_an_xlsx_is():
-    table = read_table(Path(__file__).parents[2] / "fixtures" / "shown.xls")
+    table = read_table(Path(__file__).parents[3] / "fixtures" / "shown.xls")
     assert contents(table) == {
         "region": ["north", "north"],
         "rate": ["28.34", "7"],
