@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.reading.grid import Grid
-from workbench.data.reading.parsing import Progress
+from workbench.data.reading.progress import Progress
 from workbench.data.reading.tables import read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.data.writing.tables import write_columns
