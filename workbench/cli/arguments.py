@@ -7,19 +7,21 @@ import math
 import reprlib
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import NoReturn
 
 from workbench import __version__
 from workbench.cli.console import print_result
 
 COMMANDS = ("inspect", "blocks", "train", "predict")
+SPACES = r"\s+"  # as in data/table.py, which --help need not wait for
 SEPARATORS = {
     "tab": "\t",
     "\\t": "\t",
     "comma": ",",
     "semicolon": ";",
-    "space": r"\s+",
-    " ": r"\s+",
+    "space": SPACES,
+    " ": SPACES,
 }
 
 
@@ -35,10 +37,10 @@ def _at_least(kind: type, least: float) -> Callable[[str], float]:
         try:
             value = kind(text)
         except ValueError:
-            wanted = "a whole number" if kind is int else "a number"
+            requirement = "a whole number" if kind is int else "a number"
             if text.isdigit():
-                wanted += f" of at most {sys.get_int_max_str_digits():,} digits"
-            raise argparse.ArgumentTypeError(f"must be {wanted}, not {shown}") from None
+                requirement += f" of at most {sys.get_int_max_str_digits():,} digits"
+            raise argparse.ArgumentTypeError(f"must be {requirement}, not {shown}") from None
         if not least <= value < math.inf:
             raise argparse.ArgumentTypeError(f"must be at least {least} and finite, not {shown}")
         return value
@@ -53,63 +55,8 @@ def _pair(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _add_data(parser: argparse.ArgumentParser, with_types: bool = True) -> None:
-    parser.add_argument(
-        "data", metavar="DATA", help="a CSV or TSV file or a workbook, or a .gz or .zip of one"
-    )
-    add = parser.add_argument_group(
-        "reading (each is found from the file unless given)"
-    ).add_argument
-    add("--encoding", help="such as utf-8 or cp1252")
-    add(
-        "--separator",
-        type=lambda text: SEPARATORS.get(text, text),
-        help="one character, or tab or space",
-    )
-    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
-    add(
-        "--header-row",
-        type=_at_least(int, 0),
-        metavar="N",
-        help="the header's line, from 1; 0 if there is none",
-    )
-    add(
-        "--missing",
-        action="append",
-        default=[],
-        metavar="WORD",
-        help="a word that means a gap; may be repeated",
-    )
-    add("--date-order", choices=("day-first", "month-first"), help="how to read 01/02/2024")
-    add("--sheet", help="the sheet of a workbook")
-    add(
-        "--keep-all-rows",
-        action="store_true",
-        help="keep rows that look like units, totals or notes",
-    )
-    if with_types:
-        add(
-            "--type",
-            action="append",
-            default=[],
-            type=_pair,
-            metavar="COL=TYPE",
-            help="number, category, date or text",
-        )
-        add(
-            "--ignore",
-            action="append",
-            default=[],
-            metavar="COL",
-            help="do not use this column as an input",
-        )
-        add(
-            "--input",
-            action="append",
-            default=[],
-            metavar="COL",
-            help="use a column that would be ignored",
-        )
+def _separator(text: str) -> str:
+    return SEPARATORS.get(text, text)
 
 
 def window_parser() -> argparse.ArgumentParser:
@@ -123,24 +70,80 @@ def command_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="workbench",
         description=(
-            "Design, train and inspect ensemble models. 'workbench [FILE]' opens the window on a table or project."
+            "Design, train and inspect ensemble models. "
+            "'workbench [FILE]' opens the window on a table or project."
         ),
     )
     commands = parser.add_subparsers(dest="command", required=True)
 
-    def command(name: str, summary: str) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        added.add_argument("--json", action="store_true", help="print one JSON object")
-        return added
+    def add_command(name: str, summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.add_argument("--json", action="store_true", help="print one JSON object")
+        return command
 
-    inspect = command("inspect", "Show how a file is understood.")
-    _add_data(inspect)
+    inspect = add_command("inspect", "Show how a file is understood.")
+    _add_data(inspect, with_column_flags=True)
     inspect.add_argument("--out", metavar="CLEAN.csv", help="write the table as it was understood")
 
-    command("blocks", "List the blocks, their parameters and the templates.")
+    add_command("blocks", "List the blocks, their parameters and the templates.")
 
-    train = command("train", "Train a design and report its held-out scores.")
-    _add_data(train)
+    train = add_command("train", "Train a design and report its held-out scores.")
+    _add_data(train, with_column_flags=True)
+    _add_target_and_design(train)
+    _add_validation(train)
+    _add_running(train)
+    _add_outputs(train)
+
+    predict = add_command("predict", "Score a file with an export or a project.")
+    predict.add_argument("model", metavar="MODEL", help="an export (.pkl) or a project (.ewb)")
+    _add_data(predict, with_column_flags=False)
+    predict.add_argument(
+        "--out", required=True, metavar="OUT.csv", help="a .csv, .tsv or .xlsx file"
+    )
+    predict.add_argument(
+        "--match",
+        action="append",
+        default=[],
+        type=_pair,
+        metavar="INPUT=COL",
+        help="read an input from another column",
+    )
+    return parser
+
+
+def _add_data(parser: argparse.ArgumentParser, *, with_column_flags: bool) -> None:
+    parser.add_argument(
+        "data", metavar="DATA", help="a CSV or TSV file or a workbook, or a .gz or .zip of one"
+    )
+    reading = parser.add_argument_group("reading (each is found from the file unless given)")
+    add = reading.add_argument
+    add("--encoding", help="such as utf-8 or cp1252")
+    add("--separator", type=_separator, help="one character, or tab or space")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
+    add(
+        "--header-row",
+        type=_at_least(int, 0),
+        metavar="N",
+        help="the header's line, from 1; 0 if there is none",
+    )
+    add_repeated = partial(add, action="append", default=[])
+    add_repeated("--missing", metavar="WORD", help="a word that means a gap; may be repeated")
+    add("--date-order", choices=("day-first", "month-first"), help="how to read 01/02/2024")
+    add("--sheet", help="the sheet of a workbook")
+    add(
+        "--keep-all-rows",
+        action="store_true",
+        help="keep rows that look like units, totals or notes",
+    )
+    if with_column_flags:
+        add_repeated(
+            "--type", type=_pair, metavar="COL=TYPE", help="number, category, date or text"
+        )
+        add_repeated("--ignore", metavar="COL", help="do not use this column as an input")
+        add_repeated("--input", metavar="COL", help="use a column that would be ignored")
+
+
+def _add_target_and_design(train: argparse.ArgumentParser) -> None:
     add = train.add_argument
     add("--target", required=True, metavar="COL", help="the column to predict")
     add(
@@ -158,6 +161,10 @@ def command_parser() -> argparse.ArgumentParser:
         metavar="CLASS",
         help="the class that recall, precision and thresholds refer to",
     )
+
+
+def _add_validation(train: argparse.ArgumentParser) -> None:
+    add = train.add_argument
     add(
         "--folds",
         type=_at_least(int, 2),
@@ -177,6 +184,10 @@ def command_parser() -> argparse.ArgumentParser:
         action="store_true",
         help="set a fifth of the rows aside, and score the final model on them",
     )
+
+
+def _add_running(train: argparse.ArgumentParser) -> None:
+    add = train.add_argument
     add("--sample", type=_at_least(int, 2), metavar="ROWS", help="use only this many random rows")
     add(
         "--seed",
@@ -193,6 +204,10 @@ def command_parser() -> argparse.ArgumentParser:
         help="time for --design auto (default: 30)",
     )
     add("--scheduler", metavar="ADDRESS", help="run the fits on this Dask scheduler")
+
+
+def _add_outputs(train: argparse.ArgumentParser) -> None:
+    add = train.add_argument
     add(
         "--export",
         metavar="M.pkl",
@@ -201,19 +216,3 @@ def command_parser() -> argparse.ArgumentParser:
     add("--weights", metavar="W.csv", help="write each row's weight in the design's first AdaBoost")
     add("--project", metavar="P.ewb", help="write a project that the window opens")
     add("--report", metavar="R.html", help="write a report")
-
-    predict = command("predict", "Score a file with an export or a project.")
-    predict.add_argument("model", metavar="MODEL", help="an export (.pkl) or a project (.ewb)")
-    _add_data(predict, with_types=False)
-    predict.add_argument(
-        "--out", required=True, metavar="OUT.csv", help="a .csv, .tsv or .xlsx file"
-    )
-    predict.add_argument(
-        "--match",
-        action="append",
-        default=[],
-        type=_pair,
-        metavar="INPUT=COL",
-        help="read an input from another column",
-    )
-    return parser
