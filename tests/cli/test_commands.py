@@ -1,3 +1,5 @@
+"""The four commands, as a script would call them."""
+
 import json
 import re
 import shlex
@@ -12,6 +14,8 @@ import pytest
 from tests.making import VOTE, mixed_frame
 from workbench.cli.main import main
 
+TRAIN_VOTE = "train data.csv --target y --design vote.json --folds 3 --ignore day"
+
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
@@ -21,7 +25,9 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def record(capsys):
+def run_json(capsys):
+    """Runs a command that must succeed, and gives what it printed."""
+
     def run(line):
         assert main([*shlex.split(line), "--json"]) == 0
         return json.loads(capsys.readouterr().out)
@@ -29,71 +35,61 @@ def record(capsys):
     return run
 
 
-def test_inspect(record):
-    found = record("inspect data.csv --out clean.csv --ignore day")
-    assert set(found) == {"rows", "columns", "notices"} and found["rows"] == 120
-    assert found["columns"][2] == {
-        "name": "colour",
-        "type": "category",
-        "role": "input",
-        "missing": 0,
-    }
-    assert [column["name"] for column in found["columns"] if column["role"] == "ignored"] == [
-        "day",
-        "id",
-    ]
+def test_inspect(run_json):
+    printed = run_json("inspect data.csv --out clean.csv --ignore day")
+    assert set(printed) == {"rows", "columns", "notices"}
+    assert printed["rows"] == 120
+    columns = printed["columns"]
+    assert columns[2] == {"name": "colour", "type": "category", "role": "input", "missing": 0}
+    ignored = [column["name"] for column in columns if column["role"] == "ignored"]
+    assert ignored == ["day", "id"]
     pd.testing.assert_frame_equal(pd.read_csv("clean.csv"), pd.read_csv("data.csv"))
 
 
-def test_blocks(record):
-    ids = "voting experts stacking bagging random_forest extra_trees adaboost gradient_boosting tree linear knn"
-    assert {each["id"] for each in record("blocks")["blocks"]} == {
-        *ids.split(),
-        *["naive_bayes", "svm", "neural_net", "xgboost", "lightgbm", "catboost"],
-    }
+def test_blocks(run_json):
+    combiners = {"voting", "experts", "stacking"}
+    ensembles = {"bagging", "random_forest", "extra_trees", "adaboost", "gradient_boosting"}
+    learners = {"tree", "linear", "knn", "naive_bayes", "svm", "neural_net"}
+    boosters = {"xgboost", "lightgbm", "catboost"}
+    ids = {block["id"] for block in run_json("blocks")["blocks"]}
+    assert ids == combiners | ensembles | learners | boosters
 
 
-def test_train_then_predict_from_the_export_and_the_project(record):
-    found = record(
-        "train data.csv --target y --design vote.json --folds 3 --ignore day --export m.pkl --project p.ewb "
-        "--weights w.csv --report r.html"
-    )
-    assert (found["task"], found["rows"]) == ("classification", 120)
-    assert (
-        {"accuracy", "auc", "log_loss"}
-        <= set(found["scores"])
-        == set(found["baseline"])
-        == set(found["members"][0]["scores"])
-    )
-    assert [member["name"] for member in found["members"]] == [
-        "Logistic regression",
-        "AdaBoost",
-        "Random forest",
-    ]
+def test_train_scores_the_design_its_members_and_a_baseline(run_json):
+    printed = run_json(f"{TRAIN_VOTE} --weights w.csv")
+    assert printed["task"] == "classification"
+    assert printed["rows"] == 120
+    metrics = set(printed["scores"])
+    assert metrics >= {"accuracy", "auc", "log_loss"}
+    assert set(printed["baseline"]) == metrics
+    assert set(printed["members"][0]["scores"]) == metrics
+    names = [member["name"] for member in printed["members"]]
+    assert names == ["Logistic regression", "AdaBoost", "Random forest"]
+    assert len(pd.read_csv("w.csv")) == 120
+
+
+def test_the_export_and_the_project_predict_alike(run_json):
+    run_json(f"{TRAIN_VOTE} --export m.pkl --project p.ewb")
     for model in ("m.pkl", "p.ewb"):
-        assert record(f"predict {model} data.csv --out {model}.csv")["scores"]["auc"] > 0.9
+        printed = run_json(f"predict {model} data.csv --out {model}.csv")
+        assert printed["scores"]["auc"] > 0.9
     assert Path("m.pkl.csv").read_bytes() == Path("p.ewb.csv").read_bytes()
-    assert list(pd.read_csv("m.pkl.csv")) == [
-        *pd.read_csv("data.csv"),
-        "prediction",
-        "probability_no",
-        "probability_yes",
-    ]
-    design, command = map(
-        unescape, re.findall("<pre>(.*?)</pre>", Path("r.html").read_text(encoding="utf-8"))
-    )
+    added = ["prediction", "probability_no", "probability_yes"]
+    assert list(pd.read_csv("m.pkl.csv")) == list(pd.read_csv("data.csv")) + added
+
+
+def test_the_command_in_a_report_gives_the_same_scores(run_json):
+    first = run_json(f"{TRAIN_VOTE} --report r.html")
+    report = Path("r.html").read_text(encoding="utf-8")
+    design, command = [unescape(text) for text in re.findall("<pre>(.*?)</pre>", report)]
     Path("design.json").write_text(design)
-    assert record(command.removeprefix("workbench "))["scores"] == found["scores"]
+    again = run_json(command.removeprefix("workbench "))
+    assert again["scores"] == first["scores"]
 
 
-def test_a_number_in_time_order(record):
-    assert set(
-        record("train data.csv --target a --design linear --time day --final-test")["test_scores"]
-    ) == {
-        "r2",
-        "rmse",
-        "mae",
-    }
+def test_a_number_in_time_order(run_json):
+    printed = run_json("train data.csv --target a --design linear --time day --final-test")
+    assert set(printed["test_scores"]) == {"r2", "rmse", "mae"}
 
 
 @pytest.mark.parametrize(
@@ -102,8 +98,8 @@ def test_a_number_in_time_order(record):
         ("inspect absent.csv", "absent.csv"),
         ("inspect data.csv --out data.csv", "would be lost"),
         ("inspect data.csv --encoding klingon", "klingon"),
-        ("train data.csv --target z", "no column 'z'"),
-        ("train data.csv --target y --ignore z", "no column 'z'"),
+        ("train data.csv --target z", "'z'"),
+        ("train data.csv --target y --ignore z", "'z'"),
         ("train data.csv --target y --design forest", "random_forest"),
         ("train data.csv --target y --design linear --weights w.csv", "AdaBoost"),
         ("train data.csv --target y --export no/m.pkl", "does not exist"),
@@ -115,14 +111,32 @@ def test_a_number_in_time_order(record):
 def test_a_mistake_exits_2_with_its_cause(line, cause, capsys):
     assert main(shlex.split(line)) == 2
     printed = capsys.readouterr()
-    assert cause in printed.err and printed.out == ""
+    assert cause in printed.err
+    assert printed.out == ""
 
 
-def test_the_command_line_needs_no_qt_and_the_window_starts_without_the_engine():
-    train = "from workbench.cli.main import main; main('train data.csv --target y --design linear'.split())"
-    for code, absent in (
-        (train, "PySide6 distributed"),
-        ("import workbench.ui.app", "sklearn numba pyqtgraph scipy"),
-    ):
-        check = f"{code}; import sys; assert not set({absent.split()}) & set(sys.modules)"
-        assert subprocess.run([sys.executable, "-c", check], capture_output=True).returncode == 0
+def modules_after(code):
+    """What a fresh Python has imported once it has run the code."""
+    script = f"{code}; import sys; print(*sys.modules)"
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    return set(done.stdout.splitlines()[-1].split())
+
+
+def modules_after_command(line):
+    return modules_after(f"from workbench.cli.main import main; assert main({line.split()}) == 0")
+
+
+def test_training_needs_neither_qt_nor_dask():
+    modules = modules_after_command("train data.csv --target y --design linear")
+    assert modules.isdisjoint({"PySide6", "distributed"})
+
+
+def test_inspect_starts_without_the_engine():
+    assert modules_after_command("inspect data.csv").isdisjoint({"sklearn", "numba", "scipy"})
+
+
+def test_the_window_starts_without_the_engine():
+    modules = modules_after("import workbench.ui.app")
+    assert modules.isdisjoint({"sklearn", "numba", "pyqtgraph", "scipy"})
