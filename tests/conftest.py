@@ -1,9 +1,11 @@
+"""Settings for every test."""
+
 import os
 
+# These must be set before the libraries that read them are imported.
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
-os.environ["NUMBA_THREADING_LAYER"] = (
-    "workqueue"  # the layer that aborts if a parallel kernel is entered twice
-)
+# This is the layer that aborts if a parallel kernel is entered twice.
+os.environ["NUMBA_THREADING_LAYER"] = "workqueue"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # test processes share the cores
 
@@ -18,4 +20,5 @@ settings.load_profile("quick")
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's settings and recovery files, or another test's."""
     monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path_factory.mktemp("home")))

@@ -11,41 +11,48 @@ from workbench.model.design.design_json import design_from_record
 from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.training.training import Training
 
+# Labels that are awkward to show and to store, by the number of classes.
 LABELS = {2: ["no", "yes"], 3: ["низкий", "mid <b>", "高"], 4: list("abcd")}
 
 
 def mixed_frame(rows=200, classes=2, seed=0):
     """Numbers, gaps, a category and a date. `classes` of 0 gives a number to predict."""
     draws = np.random.default_rng(seed)
-    a, b, colour = (
-        draws.normal(size=rows),
-        draws.normal(size=rows),
-        draws.choice(["red", "green", "blue", "None"], rows),
-    )
-    signal = a + b * (a > 0) + 1.5 * (colour == "red") + draws.normal(0, 0.4, rows)
-    edges = np.quantile(signal, np.arange(1, classes) / classes) if classes else []
+    a = draws.normal(size=rows)
+    b = draws.normal(size=rows)
+    colour = draws.choice(["red", "green", "blue", "None"], rows)
+    noise = draws.normal(0, 0.4, rows)
+    is_gap = draws.random(rows) < 0.1
+    days = pd.Timestamp("2021-01-01") + pd.to_timedelta(draws.integers(0, 900, rows), "D")
+    signal = a + np.where(a > 0, b, 0) + np.where(colour == "red", 1.5, 0) + noise
     return pd.DataFrame(
         {
             "a": a.round(3),
-            "b": np.where(draws.random(rows) < 0.1, np.nan, b.round(2)),
+            "b": np.where(is_gap, np.nan, b.round(2)),
             "colour": colour,
-            "day": (
-                pd.Timestamp("2021-01-01") + pd.to_timedelta(draws.integers(0, 900, rows), "D")
-            ).strftime("%Y-%m-%d"),
-            "y": np.array(LABELS[classes])[np.searchsorted(edges, signal)]
-            if classes
-            else (100 + 10 * signal).round(2),
+            "day": days.strftime("%Y-%m-%d"),
+            "y": _target_from(signal, classes),
         }
     )
 
 
+def _target_from(signal, classes):
+    if classes == 0:
+        return (100 + 10 * signal).round(2)
+    edges = np.quantile(signal, np.arange(1, classes) / classes)
+    return np.array(LABELS[classes])[np.searchsorted(edges, signal)]
+
+
+def frame_of(X, y):
+    """With the columns x0, x1 and so on, and the target y."""
+    return pd.DataFrame(X).add_prefix("x").assign(y=y)
+
+
 def coin_flips(rows=200, seed=0):
+    """Two equally common classes, of which the inputs say nothing."""
     draws = np.random.default_rng(seed)
-    return (
-        pd.DataFrame(draws.normal(size=(rows, 8)).round(3))
-        .add_prefix("x")
-        .assign(y=draws.permutation(rows) % 2)
-    )
+    X = draws.normal(size=(rows, 8)).round(3)
+    return frame_of(X, draws.permutation(rows) % 2)
 
 
 def table_of(frame):
@@ -53,19 +60,22 @@ def table_of(frame):
 
 
 def problem_of(frame, **setup):
-    return build_problem(table_of(frame), Setup("y", **setup))
+    return build_problem(table_of(frame), Setup(target="y", **setup))
 
 
 def block(kind, *members, final=None, **params):
-    return (
-        {"block": kind, "params": params}
-        | ({"members": list(members)} if members else {})
-        | ({"final": final} if final else {})
-    )
+    """A block as design JSON has it."""
+    record = {"block": kind, "params": params}
+    if members:
+        record["members"] = list(members)
+    if final:
+        record["final"] = final
+    return record
 
 
 def train(frame, record, cache=None, **setup):
-    return Training(problem_of(frame, **setup), design_from_record(record), cache or Cache()).run()
+    problem = problem_of(frame, **setup)
+    return Training(problem, design_from_record(record), cache or Cache()).run()
 
 
 def public_file(name):
@@ -74,6 +84,8 @@ def public_file(name):
     return path_of(name)
 
 
-TREE, LINEAR = block("tree", max_depth=3), block("linear")
-FOREST, ADABOOST = block("random_forest", n_estimators=15), block("adaboost", n_estimators=12)
+TREE = block("tree", max_depth=3)
+LINEAR = block("linear")
+FOREST = block("random_forest", n_estimators=15)
+ADABOOST = block("adaboost", n_estimators=12)
 VOTE = block("voting", LINEAR, ADABOOST, FOREST)
