@@ -246,7 +246,7 @@ def test_early_stopping_and_the_leaf_limit():
         n_estimators=2000, early_stopping=True, max_leaf_nodes=5, random_state=0
     ).fit(X, Y == 0)
     assert 5 < model.n_estimators_ < 500
-    assert len(model._to_node()["values"]) == 5 * model.n_estimators_
+    assert len(model._to_node().values) == 5 * model.n_estimators_
 
 
 def test_nested_work_cannot_deadlock_and_failures_surface():

@@ -14,7 +14,6 @@ from workbench.engine.learners.naive_bayes import NaiveBayesClassifier
 from workbench.engine.learners.neural_net import NetworkClassifier, NetworkRegressor
 from workbench.engine.learners.svm import MarginClassifier
 from workbench.runtime.answer import per_class
-from workbench.runtime.learners import prepare
 from workbench.runtime.nodes import answer_node
 
 
@@ -39,14 +38,14 @@ def test_learners(ours, theirs, classes):
     answer = answer_node(
         ours.set_params(categorical_features=categorical).fit(X, y)._to_node(), new
     )
-    theirs.fit(prepare(ours.steps_, X), y)
+    theirs.fit(ours.steps_.apply(X), y)
     if isinstance(ours, MarginClassifier):
         assert answer.scores == pytest.approx(
-            per_class(theirs.decision_function(prepare(ours.steps_, new))), abs=1e-6
+            per_class(theirs.decision_function(ours.steps_.apply(new))), abs=1e-6
         )
     else:
         assert answer.values == pytest.approx(
-            theirs.predict_proba(prepare(ours.steps_, new)), abs=1e-6
+            theirs.predict_proba(ours.steps_.apply(new)), abs=1e-6
         )
 
 
@@ -105,5 +104,5 @@ def test_boosters_draw_curves_and_stop(name):
 
     with scoped(stop=stop, listener=on_event, watched=True, held_out=(new, truth)):
         model = booster(name, 2, categorical, rounds=500).fit(X, y)
-    assert len(model._to_node()["roots"]) == len(heard) == 5 and isinstance(heard[-1], Round)
+    assert len(model._to_node().roots) == len(heard) == 5 and isinstance(heard[-1], Round)
     assert heard[-1].held_out == pytest.approx(1 - model.score(new, truth))

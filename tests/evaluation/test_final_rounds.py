@@ -17,13 +17,13 @@ PLACES = {
     "alone": (BOOST, lambda model: model),
     "in a vote": (
         block("voting", LINEAR, BOOST, weights="greedy"),
-        lambda model: model["members"][1],
+        lambda model: model.members[1],
     ),
-    "in a bag": (block("bagging", BOOST, n_estimators=2), lambda model: model["members"][0]),
-    "on a stack": (block("stacking", LINEAR, TREE, final=BOOST), lambda model: model["final"]),
+    "in a bag": (block("bagging", BOOST, n_estimators=2), lambda model: model.members[0]),
+    "on a stack": (block("stacking", LINEAR, TREE, final=BOOST), lambda model: model.final),
     "as an expert": (
         block("experts", LINEAR, BOOST, specialise=True, max_iter=1),
-        lambda model: model["members"][1],
+        lambda model: model.members[1],
     ),
 }
 
@@ -32,9 +32,9 @@ PLACES = {
 def test_the_final_boosting_has_the_median_of_the_folds_rounds(place):
     design, find = PLACES[place]
     run = train(mixed_frame(300, 0), design)
-    rounds = [len(find(model)["roots"]) for model in run.fold_models]
+    rounds = [len(find(model).roots) for model in run.fold_models]
     assert len(set(rounds)) > 1
-    assert len(find(run.model)["roots"]) == median_high(rounds)
+    assert len(find(run.model).roots) == median_high(rounds)
 
 
 def test_the_final_boosting_is_a_plain_fit_on_every_row():
@@ -43,10 +43,10 @@ def test_the_final_boosting_is_a_plain_fit_on_every_row():
         "gradient_boosting",
         learning_rate=0.3,
         early_stopping=False,
-        n_estimators=len(run.model["roots"]),
+        n_estimators=len(run.model.roots),
     )
-    assert np.array_equal(run.model["values"], train(mixed_frame(300, 0), fixed).model["values"])
-    assert run.model["base"] == pytest.approx([run.problem.data.y.mean()])
+    assert np.array_equal(run.model.values, train(mixed_frame(300, 0), fixed).model.values)
+    assert run.model.base == pytest.approx([run.problem.data.y.mean()])
 
 
 def test_the_final_network_has_the_median_of_the_folds_passes():
@@ -63,7 +63,7 @@ def test_a_final_fit_is_not_reused_after_other_folds():
     train(mixed_frame(300, 0), BOOST, cache)
     hold_out = train(mixed_frame(300, 0), BOOST, cache, folds=1)
     assert hold_out.fits_made == 1
-    assert len(hold_out.model["roots"]) == len(hold_out.fold_models[0]["roots"])
+    assert len(hold_out.model.roots) == len(hold_out.fold_models[0].roots)
 
 
 def test_stop_and_keep_gives_the_final_fit_the_rounds_reached_so_far():
@@ -82,5 +82,5 @@ def test_stop_and_keep_gives_the_final_fit_the_rounds_reached_so_far():
     cache = Cache()
     with scoped(stop=stop, threads=1):
         run = Training(problem, design, cache, on_event).run()
-    assert len(run.model["roots"]) == len(run.fold_models[0]["roots"]) == 25
+    assert len(run.model.roots) == len(run.fold_models[0].roots) == 25
     assert Training(problem, design, cache, known=run.fits).fits_needed() == 6

@@ -83,11 +83,7 @@ def test_stop_and_keep_gives_a_usable_model_and_caches_nothing_partial(top):
     with scoped(stop=stop, threads=1):
         run = Training(problem := problem_of(mixed_frame()), design, cache, on_event).run()
     assert not run.complete and run.folds == (0,) and run.result.scores["auc"] > 0.75
-    assert (
-        len(run.model["members"][0]["roots"])
-        == len(run.fold_models[0]["members"][0]["roots"])
-        == 17
-    )
+    assert len(run.model.members[0].roots) == len(run.fold_models[0].members[0].roots) == 17
     assert "stopped at round 17 of 400" in " ".join(run.notices)
     again = Training(problem, replace(design), cache, known=run.fits).run()
     assert again.result.scores == Training(problem, design, Cache()).run().result.scores

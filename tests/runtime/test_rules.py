@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from workbench.runtime.answer import ABSTAIN, Answer, apply_link, from_probabilities
-from workbench.runtime.rules import RULES, apply_rule, borda_points
+from workbench.runtime.rules import RULES, Vote, apply_rule, borda_points
 
 SCORES = np.array([[100, 70, 34, -25], [15, 0, -14, -10], [0.05, 0.6, 0.2, 0.15]])
 
@@ -14,10 +14,10 @@ def says(*rows):
 
 
 def vote(rule, answers, weights=None, **more):
-    return apply_rule(
-        {"rule": rule, "weights": np.ones(len(answers)) if weights is None else weights, **more},
-        answers,
-    )
+    if weights is None:
+        weights = np.ones(len(answers))
+    n_classes = 0 if answers[0].labels is None else answers[0].values.shape[1]
+    return apply_rule(Vote(rule=rule, weights=weights, n_classes=n_classes, **more), answers)
 
 
 def test_the_worked_borda_case():

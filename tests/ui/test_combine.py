@@ -20,4 +20,4 @@ def test_each_rule_gives_the_scores_that_the_table_promised(window, weights):
         given = [run.result.scores[name] for name in metrics_for(2)[:3]]
         assert given == pytest.approx(list(map(float, figures)), abs=0.00051)
         if rule == "k_of_n":
-            assert combine.sliders["K"].value() == run.model["k"]
+            assert combine.sliders["K"].value() == run.model.k

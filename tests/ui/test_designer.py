@@ -139,9 +139,7 @@ def test_a_cards_slider_rescores_without_a_fit_as_one_undo_step(window, qtbot):
     qtbot.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=start + QPoint(400, 0))
     settle(window)
     run = window.trainer.run
-    assert (
-        window.trainer.matches and run.fits_made == 0 and run.model["weights"].tolist() == [2, 1, 1]
-    )
+    assert window.trainer.matches and run.fits_made == 0 and run.model.weights.tolist() == [2, 1, 1]
     window.menus.actions["undo"].trigger()
     assert window.trainer.run is before
 

@@ -156,7 +156,7 @@ def test_adopting_a_rule_and_moving_the_threshold(window):
     combine.rules.activated.emit(combine.rules.currentIndex())
     settle(window)
     assert (
-        window.trainer.run.model["rule"] == "or"
+        window.trainer.run.model.rule == "or"
         and f"{window.trainer.run.result.scores['accuracy']:.3f}" == promised
     )
     window.menus.actions["undo"].trigger()

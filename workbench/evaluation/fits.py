@@ -19,7 +19,8 @@ from workbench.engine.core.divergence import probed_rows, require_converged, req
 from workbench.engine.core.early_stopping import KeptRounds
 from workbench.engine.core.scope import Round, current, scoped
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
-from workbench.runtime.answer import Answer, Array, Node
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.nodes import Node
 
 CACHE_BYTES = 2**30
 HELD_OUT_CURVE_ROWS = 3_000

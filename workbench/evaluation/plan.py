@@ -25,8 +25,9 @@ from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
 from workbench.evaluation.events import Began, Ended, Listener, Planned, Reported
 from workbench.evaluation.fits import Cache, Fit, MemberPath, Recorder, fit_once, fitting
-from workbench.runtime.answer import Answer, Node, join_answers
+from workbench.runtime.answer import Answer, join_answers
 from workbench.runtime.errors import UserError
+from workbench.runtime.nodes import Combination, Node
 
 UNBEGUN_ROUNDS = 10  # what "Stop and keep" allows a block that had not started
 
@@ -312,11 +313,10 @@ class Plan:
     def model(self, recipe: Recipe, split: Split) -> Node:
         node = self.fit(recipe, split).model
         assert node is not None
-        return (
-            {**node, "members": [self.model(member, split) for member in recipe.members]}
-            if recipe.members
-            else node
-        )
+        if not recipe.members:
+            return node
+        assert isinstance(node, Combination)
+        return node.with_members(self.model(member, split) for member in recipe.members)
 
     def seconds(self, recipe: Recipe, split: Split) -> float:
         return sum(self.fit(part, split).seconds for part in recipe.walk())

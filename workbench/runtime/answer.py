@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 Array = np.ndarray
-Node = dict[str, Any]  # a lowered block: plain containers and arrays, with a "kind"
+PlainRecord = dict[str, Any]  # only containers, arrays, numbers and text, as files hold them
 
 ABSTAIN = -1
 TIE = 1e-12  # sums taken in another order differ by less than this
+ANSWER_CELLS = 8_000_000  # members' answers held at once
+LINKS = ("number", "probability", "logistic", "softmax")
 
 
 class Answer(NamedTuple):
@@ -35,6 +37,11 @@ def join_answers(answers: Sequence[Answer]) -> Answer:
         for part in zip(*answers)
     ]
     return Answer(*parts)  # type: ignore[arg-type]
+
+
+def in_parts(answer: Callable[[slice], Answer], rows: int, cells_per_row: int) -> Answer:
+    step = max(64, ANSWER_CELLS // cells_per_row)
+    return join_answers([answer(slice(start, start + step)) for start in range(0, rows, step)])
 
 
 def softmax(scores: Array) -> Array:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .answer import Array, Node
+from .answer import Array, PlainRecord
 
 # Unpickling runs this first. It cannot call `checksum_of`, whose source has yet to be checked.
 LOADING_CODE = """
@@ -50,7 +50,7 @@ def checksum_of(parts: list[bytes]) -> str:
     return hashlib.sha256(digests).hexdigest()
 
 
-def pack_export(state: Node, source: str) -> dict[str, Any]:
+def pack_export(state: PlainRecord, source: str) -> dict[str, Any]:
     """The names that LOADER reads. `parts` is the source, the description, and then each array.
 
     Text and raw bytes load on any Python and numpy; classes, bytecode and pickled arrays do not.
@@ -68,7 +68,7 @@ def pack_export(state: Node, source: str) -> dict[str, Any]:
     return {"packed": header, "checksum": checksum_of(parts), "parts": parts}
 
 
-def unpack_state(parts: list[bytes], load_description: Callable[[bytes], Any]) -> Node:
+def unpack_state(parts: list[bytes], load_description: Callable[[bytes], Any]) -> PlainRecord:
     _source, description, *arrays = parts
 
     def fetch(entry: tuple[str, tuple[int, ...], int]) -> Array:

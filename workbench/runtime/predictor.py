@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .answer import ABSTAIN, Answer, Array
+from .answer import ABSTAIN, Answer, Array, in_parts
 from .encoders.number import NumberEncoder
 from .errors import UserError
-from .nodes import answer_node, in_parts
+from .nodes.trees import answer_node
 from .packing import LOADER, pack_export
 from .reading.cells import name_key
 from .reading.csv_files import read_like_training

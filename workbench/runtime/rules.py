@@ -3,23 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple, Optional
 
 import numpy as np
 
-from .answer import ABSTAIN, TIE, Answer, Array, Node, softmax
+from .answer import ABSTAIN, TIE, Answer, Array, softmax
+from .array_types import FLOAT_DTYPES, ArrayOf
+
+MemberWeights = Annotated[np.ndarray, ArrayOf(FLOAT_DTYPES, dimensions=(1, 2))]
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """A rule, and all that it needs besides the members' answers."""
+
+    rule: str  # a key of RULES
+    weights: MemberWeights  # per member, or members × classes
+    n_classes: int  # 0 for numbers
+    positive: Optional[int] = None  # for the two-class rules: the position of the positive class
+    k: Optional[int] = None  # for the two-class rules: the votes that "k_of_n" needs
+    fallback: bool = False  # whether "unanimous" gives the majority's answer instead of none
 
 
 class Ballot:
     """Members' answers as members × classes × rows, the order in which numpy sums fastest."""
 
-    def __init__(self, vote: Node, answers: Sequence[Answer], present: Array | None) -> None:
+    def __init__(self, vote: Vote, answers: Sequence[Answer], present: Array | None) -> None:
         self.vote, self.answers = vote, answers
         self.values = np.array([answer.values.T for answer in answers], order="C")
         members, classes, rows = self.values.shape
         self.has_classes = answers[0].labels is not None
         self.labels = np.array([answer.predictions for answer in answers])
-        weights = np.asarray(vote["weights"], dtype=float).reshape(members, -1)
+        weights = np.asarray(vote.weights, dtype=float).reshape(members, -1)
         self.voting = np.broadcast_to(weights.any(axis=1, keepdims=True), (members, rows))
         if present is not None:
             self.voting = self.voting & present
@@ -117,14 +133,15 @@ def _majority(ballot: Ballot) -> Answer:
 
 def _unanimous(ballot: Ballot) -> Answer:
     majority = _majority(ballot)
-    if ballot.vote.get("fallback"):
+    if ballot.vote.fallback:
         return majority
     agreed = ballot.votes().any(axis=0).sum(axis=0) == 1
     return Answer(majority.values, np.where(agreed, majority.predictions, ABSTAIN).astype(np.int32))
 
 
 def _at_least(ballot: Ballot, needed: Array | int) -> Answer:
-    votes, positive = ballot.votes().sum(axis=0), ballot.vote["positive"]
+    votes, positive = ballot.votes().sum(axis=0), ballot.vote.positive
+    assert positive is not None
     labels = np.where(votes[positive] >= needed, positive, 1 - positive)
     return Answer(
         ballot.decide(votes).values, np.where(votes.any(axis=0), labels, ABSTAIN).astype(np.int32)
@@ -140,7 +157,8 @@ def _or(ballot: Ballot) -> Answer:
 
 
 def _k_of_n(ballot: Ballot) -> Answer:
-    return _at_least(ballot, ballot.vote["k"])
+    assert ballot.vote.k is not None
+    return _at_least(ballot, ballot.vote.k)
 
 
 def _score(ballot: Ballot) -> Answer:
@@ -268,6 +286,6 @@ RULES = {
 }
 
 
-def apply_rule(vote: Node, answers: Sequence[Answer], present: Array | None = None) -> Answer:
+def apply_rule(vote: Vote, answers: Sequence[Answer], present: Array | None = None) -> Answer:
     """Combine by `vote`. `present` (members × rows) silences members on some rows, as out-of-bag scores need."""
-    return RULES[vote["rule"]].apply(Ballot(vote, answers, present))
+    return RULES[vote.rule].apply(Ballot(vote, answers, present))

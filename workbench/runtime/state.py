@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .answer import Node
 from .encoders.encoder import CellRules
 from .encoders.registry import inputs_from_records, inputs_to_records
+from .nodes.node import Node
+from .nodes.records import node_from_record, node_to_record
 from .pipeline import Pipeline
 from .reading.file_layout import FileLayout
 from .records import fields_from_record, fields_to_record
@@ -42,7 +43,7 @@ class ModelState:
         reading["target_clock"] = self.target.clock
         reading["target_is_percent"] = self.target.is_percent
         return {
-            "model": self.model,
+            "model": node_to_record(self.model),
             "inputs": inputs_to_records(self.pipeline.inputs),
             "steps": steps_to_records(self.pipeline.steps),
             "sources": inputs_to_records(self.pipeline.sources),
@@ -59,7 +60,7 @@ class ModelState:
         reading = record["reading"]
         steps = steps_from_records(record.get("steps", ()))
         return cls(
-            model=record["model"],
+            model=node_from_record(record["model"]),
             pipeline=Pipeline(
                 inputs=inputs_from_records(record["inputs"]),
                 steps=tuple(step for step in steps if isinstance(step, ColumnStep)),

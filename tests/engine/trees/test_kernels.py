@@ -11,7 +11,7 @@ from workbench.engine.core.sample import Sample
 from workbench.engine.trees import newton, walk
 from workbench.engine.trees.binning import bin_columns
 from workbench.engine.trees.newton_grower import NewtonGrower
-from workbench.runtime.trees import sum_trees
+from workbench.runtime.nodes.trees import sum_trees
 
 
 def awkward(seed, rows=300):
@@ -156,7 +156,7 @@ def test_a_team_grows_the_same_trees_as_one_thread(params):
         for jobs in (1, None)
     ]
     assert np.array_equal(fits[0].predict(X), fits[1].predict(X))
-    assert np.array_equal(fits[0]._to_node()["column"], fits[1]._to_node()["column"])
+    assert np.array_equal(fits[0]._to_node().column, fits[1]._to_node().column)
 
 
 @pytest.mark.parametrize("categorical", [[], [2]])

@@ -33,9 +33,10 @@ from workbench.engine.trees.decision_tree import (
 )
 from workbench.engine.trees.layout import importances, join_trees
 from workbench.engine.trees.walk import answer_compiled
-from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
+from workbench.runtime.answer import ABSTAIN, Answer, Array, in_parts
 from workbench.runtime.errors import UserError
-from workbench.runtime.nodes import in_parts
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.wrappers import ColumnsNode
 from workbench.runtime.rules import RULES, apply_rule
 
 
@@ -177,9 +178,8 @@ class Bagging(Model):
         bags = [bag for bag in map_parallel(fill_bag, range(total)) if bag is not None]
         self.estimators_ = [bag.member for bag in bags]
         self._columns = [bag.columns for bag in bags]
-        self._vote = describe_vote(self, self._rule(), np.ones(self.n_estimators)) | {
-            "weights": np.ones(len(bags))
-        }
+        vote = describe_vote(self, self._rule(), np.ones(self.n_estimators))
+        self._vote = replace(vote, weights=np.ones(len(bags)))
         self._trees = None
         if (
             shares_bins(self._member())
@@ -240,10 +240,11 @@ class Bagging(Model):
         if self._columns[0] is not None:
             pairs = zip(members, self._columns, strict=True)
             members = [
-                {"kind": "columns", "columns": columns, "member": member}
+                ColumnsNode(columns=columns, member=member)
                 for member, columns in pairs
+                if columns is not None
             ]
-        return {**self._vote, "members": members}
+        return self._vote.with_members(members)
 
     @property
     def feature_importances_(self) -> Array:

@@ -19,11 +19,12 @@ from workbench.engine.boosters.library import (
     last_double_of,
 )
 from workbench.engine.core.base import Classifier, Regressor
-from workbench.engine.core.members import Constant
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import learn_steps
 from workbench.engine.trees.layout import Tree, join_trees
-from workbench.runtime.answer import Array, Node
+from workbench.runtime.answer import Array
+from workbench.runtime.nodes.constant import ConstantNode
+from workbench.runtime.nodes.trees import TreesNode
 
 OBJECTIVES = {
     "number": ("RMSE", "RMSE"),
@@ -48,7 +49,7 @@ class CatBoost(Library):
     def _data(self, X: Array) -> Array:
         steps = self.steps_
         return np.hstack(
-            [X[:, steps["numbers"]], X[:, steps["category_columns"]] == steps["category_codes"]],
+            [X[:, steps.numbers], X[:, steps.category_columns] == steps.category_codes],
             dtype=np.float32,
         )
 
@@ -57,7 +58,7 @@ class CatBoost(Library):
         splits, values, numbers = (
             tree["splits"] or [],
             np.reshape(tree["leaf_values"], (-1, outputs)) * scale,
-            self.steps_["numbers"],
+            self.steps_.numbers,
         )
         questions: list[tuple[int, float, list[int] | None]] = []
         for split in splits:
@@ -66,7 +67,7 @@ class CatBoost(Library):
                 questions.append((numbers[at], last_double_of(split["border"]), None))
             else:
                 questions.append(
-                    (self.steps_["category_columns"][at], 0.0, [self.steps_["category_codes"][at]])
+                    (self.steps_.category_columns[at], 0.0, [self.steps_.category_codes[at]])
                 )
 
         def read(node: tuple[int, int]) -> Any:
@@ -82,16 +83,14 @@ class CatBoost(Library):
 
     def _train(
         self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound
-    ) -> Node:
+    ) -> TreesNode | ConstantNode:
         objective, metric = OBJECTIVES[self._link()]
         self.steps_ = learn_steps(sample.X, self._categorical())
         data = self._data(sample.X)
         if (
             np.ptp(sample.y) == 0 or not np.ptp(np.nan_to_num(data, nan=-3e38), axis=0).any()
         ):  # CatBoost refuses both
-            constant = Constant()
-            constant._fit(sample)
-            return constant._to_node()
+            return ConstantNode(values=sample.prior(), has_classes=sample.classes is not None)
 
         class Callback:
             def after_iteration(self, info: Any) -> bool:

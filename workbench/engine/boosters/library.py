@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,10 @@ from workbench.engine.core.scope import Round, current, report
 from workbench.engine.learners.prepared import standardised_target
 from workbench.engine.trees.layout import Tree
 from workbench.engine.trees.walk import answer_compiled
-from workbench.runtime.answer import Answer, Array, Node
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.constant import ConstantNode
+from workbench.runtime.nodes.trees import TreesNode
 from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
 
 Watched = Sequence[tuple[Array, Array]]  # (X, y): some training rows, then any held-out rows
@@ -90,16 +94,16 @@ def _watched_rows(curve: Curve, sample: Sample) -> tuple[Watched, float]:
     return watched, (len(held_out) - len(known)) / max(len(held_out), 1)
 
 
-def _in_target_units(node: Node, centre: float, scale: float) -> Node:
-    if node["kind"] == "constant":
-        return node | {"values": node["values"] * scale + centre}
-    return node | {"values": node["values"] * scale, "base": node["base"] * scale + centre}
+def _in_target_units(node: TreesNode | ConstantNode, centre: float, scale: float) -> Node:
+    if isinstance(node, ConstantNode):
+        return replace(node, values=node.values * scale + centre)
+    return replace(node, values=node.values * scale, base=node.base * scale + centre)
 
 
 class Library(Model):
     def _train(
         self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound
-    ) -> Node:
+    ) -> TreesNode | ConstantNode:
         """Fit `booster_`, and return it lowered."""
         raise NotImplementedError
 
@@ -115,7 +119,7 @@ class Library(Model):
         if not sample.n_classes:
             # The libraries hold targets in single precision, and ignore gains below a fixed size.
             sample, undo = standardised_target(sample)
-            centre, scale = undo["centre"], undo["scale"]
+            centre, scale = undo.centre, undo.scale
             watched = [(X, (y - centre) / scale) for X, y in watched]
 
         def after_round(number: int, errors: Sequence[float]) -> bool:
@@ -132,7 +136,7 @@ class Library(Model):
         with borrowed_cores() as threads:
             node = self._train(sample, rounds, threads, watched, after_round)
         scope.stop.check()
-        require_within(node["values"], np.inf if sample.n_classes else largest_step(sample.y))
+        require_within(node.values, np.inf if sample.n_classes else largest_step(sample.y))
         self.node_ = _in_target_units(node, centre, scale)
 
     def _answer(self, X: Any) -> Answer:

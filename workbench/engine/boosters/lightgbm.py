@@ -11,7 +11,7 @@ from workbench.engine.boosters.library import AfterRound, Fork, Library, Watched
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.trees.layout import join_trees
-from workbench.runtime.answer import Node
+from workbench.runtime.nodes.trees import TreesNode
 
 OBJECTIVES = {
     "number": ("regression", "rmse"),
@@ -63,7 +63,7 @@ class LightGBM(Library):
 
     def _train(
         self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound
-    ) -> Node:
+    ) -> TreesNode:
         objective, metric = OBJECTIVES[self._link()]
         outputs = sample.n_classes if sample.n_classes > 2 else 1
         params = {

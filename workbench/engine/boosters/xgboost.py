@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,8 @@ from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.trees.layout import Tree, join_trees
 from workbench.engine.trees.walk import sum_trees
-from workbench.runtime.answer import Array, Node
+from workbench.runtime.answer import Array
+from workbench.runtime.nodes.trees import TreesNode
 
 OBJECTIVES = {
     "number": ("reg:squarederror", "rmse"),
@@ -76,7 +78,7 @@ class XGBoost(Library):
 
     def _train(
         self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound
-    ) -> Node:
+    ) -> TreesNode:
         objective, metric = OBJECTIVES[self._link()]
 
         class Callback(xgboost.callback.TrainingCallback):
@@ -110,7 +112,7 @@ class XGBoost(Library):
             model["tree_info"],
         )
         # How the starting score is stored differs between releases; one row's margin gives it in all of them.
-        return node | {"base": start - sum_trees(node, sample.X[:1])[0]}
+        return replace(node, base=start - sum_trees(node, sample.X[:1])[0])
 
 
 class XGBoostClassifier(XGBoost, Classifier):

@@ -30,8 +30,10 @@ from workbench.engine.trees.decision_tree import (
 )
 from workbench.engine.trees.layout import join_trees
 from workbench.engine.trees.walk import answer_compiled
-from workbench.runtime.answer import Answer, Array, Node, apply_link
-from workbench.runtime.nodes import boost_term, in_parts
+from workbench.runtime.answer import Answer, Array, apply_link, in_parts
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.boost import BoostNode, boost_term
+from workbench.runtime.nodes.vote import VoteNode
 from workbench.runtime.rules import apply_rule, weighted_median
 
 RESAMPLE_TRIES = 5  # a resampled round may fail by bad luck alone
@@ -46,23 +48,16 @@ def weak_tree(n_classes: int, **params: Any) -> Any:
     return DecisionTreeRegressor(max_depth=10, min_samples_leaf=3, max_features=0.5, **params)
 
 
+def median_vote(alphas: Sequence[float]) -> VoteNode:
+    """How AdaBoost.R2 combines its learners."""
+    return VoteNode(rule="median", weights=np.maximum(alphas, 1e-12), n_classes=0)
+
+
 def boosted_node(variant: str, members: Sequence[Node], alphas: Sequence[float]) -> Node:
     """Lowered learners as one model."""
     if variant in R2_LOSSES:
-        weights = np.maximum(alphas, 1e-12)
-        return {
-            "kind": "vote",
-            "rule": "median",
-            "n_classes": 0,
-            "weights": weights,
-            "members": list(members),
-        }
-    return {
-        "kind": "boost",
-        "algorithm": variant,
-        "alphas": np.array(alphas),
-        "members": list(members),
-    }
+        return median_vote(alphas).with_members(members)
+    return BoostNode(algorithm=variant, alphas=np.array(alphas), members=tuple(members))
 
 
 class BoostCurve(Curve):
@@ -219,7 +214,7 @@ class AdaBoost(Model):
                 answer_of(e, take(X, rows), self._classes, self._reads()) for e in self.estimators_
             ]
             if not self._n_classes:
-                return apply_rule(boosted_node(variant, [], alphas.tolist()), answers)
+                return apply_rule(median_vote(alphas.tolist()), answers)
             return apply_link(
                 "softmax", np.tensordot(alphas, [boost_term(variant, each) for each in answers], 1)
             )

@@ -18,7 +18,8 @@ from workbench.engine.trees import newton
 from workbench.engine.trees.layout import Tree, importances, join_trees
 from workbench.engine.trees.newton_grower import NewtonGrower
 from workbench.engine.trees.walk import answer_compiled, leaves
-from workbench.runtime.answer import Answer, Array, Node, apply_link
+from workbench.runtime.answer import Answer, Array, apply_link
+from workbench.runtime.nodes import Node
 
 MOST_LEAVES = 4_096
 LARGEST_STEP = 10.0  # in log odds: a leaf of near-certain rows has almost no hessian to divide by

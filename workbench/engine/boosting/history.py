@@ -14,8 +14,9 @@ import numpy as np
 from workbench.engine.boosting.reweighting import RoundOutcome, normalised, penalty_of
 from workbench.engine.core.scope import Feature, current
 from workbench.engine.trees.layout import is_one_tree, join_trees, tree_of
-from workbench.runtime.answer import Answer, Array, Node
-from workbench.runtime.nodes import boost_term
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.boost import boost_term
 
 CHECKPOINT = 50
 
@@ -76,15 +77,17 @@ class History:
     def _steps(self, indices: range) -> Iterator[Array]:
         """Arrays that add up to those rounds' steps. Real AdaBoost's trees take one pass over the rows for them all."""
         learners = [self.learners[index] for index in indices]
-        if self.variant != "real" or not learners or not all(map(is_one_tree, learners)):
+        single_trees = [learner for learner in learners if is_one_tree(learner)]
+        if self.variant != "real" or not learners or len(single_trees) < len(learners):
             yield from map(self.step, indices)
             return
         terms = (
-            self.alphas[i] * boost_term("real", Answer(node["values"]))
-            for i, node in zip(indices, learners, strict=True)
+            self.alphas[i] * boost_term("real", Answer(node.values))
+            for i, node in zip(indices, single_trees, strict=True)
         )
         trees = join_trees(
-            [tree_of(node, values) for node, values in zip(learners, terms, strict=True)], "number"
+            [tree_of(node, values) for node, values in zip(single_trees, terms, strict=True)],
+            "number",
         )
         yield -self._ask(trees).values[np.arange(len(self.y)), self.y]
 

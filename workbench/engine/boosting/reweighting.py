@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.runtime.answer import Answer, Array
-from workbench.runtime.nodes import boost_term
+from workbench.runtime.nodes.boost import boost_term
 
 LEAST_ERROR = (
     1e-12  # keeps α finite after a perfect round, or once a large rate has starved the missed rows

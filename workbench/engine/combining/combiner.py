@@ -28,7 +28,8 @@ from workbench.engine.core.members import (
 )
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample
-from workbench.runtime.answer import Answer, Array, Node
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.nodes import Combination, Node
 
 HELD_OUT, TRAINING = "held_out", "training"
 
@@ -60,7 +61,7 @@ class Combiner(Model):
     def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
         raise NotImplementedError
 
-    def _describe(self) -> Node:
+    def _describe(self) -> Combination:
         """The lowered node, without its members."""
         raise NotImplementedError
 
@@ -135,10 +136,8 @@ class Combiner(Model):
         return self._combine(self._ask_members(X, self._reads()), X)
 
     def _to_node(self) -> Node:
-        return {
-            **self._describe(),
-            "members": [to_node(member, self._classes) for member in self.estimators_],
-        }
+        members = [to_node(member, self._classes) for member in self.estimators_]
+        return self._describe().with_members(members)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         params = super().get_params(deep=deep)

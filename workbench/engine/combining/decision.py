@@ -9,8 +9,8 @@ import numpy as np
 
 from workbench.engine.combining.combiner import HELD_OUT, Combiner, Evidence
 from workbench.engine.core.base import Classifier
-from workbench.runtime.answer import Answer, Array, Node
-from workbench.runtime.nodes import apply_threshold
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.nodes.threshold import ThresholdNode, apply_threshold
 
 
 def cheapest_threshold(
@@ -57,9 +57,5 @@ class Threshold(Combiner, Classifier):
     def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
         return apply_threshold(answers[0], self.positive, self.threshold_)
 
-    def _describe(self) -> Node:
-        return {
-            "kind": "threshold",
-            "positive": int(self.positive),
-            "threshold": float(self.threshold_),
-        }
+    def _describe(self) -> ThresholdNode:
+        return ThresholdNode(positive=int(self.positive), threshold=float(self.threshold_))

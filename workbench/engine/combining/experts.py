@@ -17,9 +17,8 @@ from workbench.engine.core.members import out_of_fold
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import Round, current, report, rounds
 from workbench.engine.learners.prepared import learn_steps, standardised_target
-from workbench.runtime.answer import Answer, Array, Node, softmax
-from workbench.runtime.learners import prepare
-from workbench.runtime.nodes import gate_shares, mix_experts
+from workbench.runtime.answer import Answer, Array, softmax
+from workbench.runtime.nodes.experts import ExpertsNode, Gate, mix_experts
 
 EM_FOLDS = 3
 LEAST_SHARE = 1e-3  # every expert keeps a little of every row, so none is left with nothing to fit
@@ -110,8 +109,8 @@ class MixtureOfExperts(Combiner):
         X = self._matrix(evidence.sample.X)
         steps = learn_steps(X, self._categorical())
         said = _said(evidence.answers, evidence.sample)
-        theta, self._loss = _fit_gate(prepare(steps, X), said, evidence.sample, self.alpha)
-        self._gate = {"steps": steps, "weights": theta[:-1], "bias": theta[-1]}
+        theta, self._loss = _fit_gate(steps.apply(X), said, evidence.sample, self.alpha)
+        self._gate = Gate(steps=steps, weights=theta[:-1], bias=theta[-1])
 
     def _fit(self, sample: Sample) -> None:
         if not self.specialise:
@@ -120,10 +119,8 @@ class MixtureOfExperts(Combiner):
             return
         experts, X = self._checked_members(), self._matrix(sample.X)
         folds = inner_folds(sample, EM_FOLDS, self._seed())
-        duties = _first_division(
-            prepare(learn_steps(X, self._categorical()), X), sample, len(experts)
-        )
-        kept: list[tuple[float, Node, list[tuple[Any, Sample]]]] = []
+        duties = _first_division(learn_steps(X, self._categorical()).apply(X), sample, len(experts))
+        kept: list[tuple[float, Gate, list[tuple[Any, Sample]]]] = []
         for number in rounds(self.max_iter):
             # Experts are judged out of fold, or the one that memorises best would claim every row.
             weights = [(duty + LEAST_SHARE) * sample.full_weights for duty in duties.T]
@@ -136,7 +133,7 @@ class MixtureOfExperts(Combiner):
             self._learn(Evidence(held, answers))
             kept.append((self._loss, self._gate, jobs))
             report(Round(number + 1, self.max_iter))
-            duties = gate_shares(self._gate, X)
+            duties = self._gate.shares(X)
             duties[rows] = _responsibilities(duties[rows], _said(answers, held), held)
             if len(kept) > 2 and min(loss for loss, *_ in kept[-2:]) > 0.995 * min(
                 loss for loss, *_ in kept[:-2]
@@ -147,10 +144,10 @@ class MixtureOfExperts(Combiner):
         self._fit_members(jobs)
 
     def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
-        return mix_experts(gate_shares(self._gate, self._matrix(X)), answers)
+        return mix_experts(self._gate.shares(self._matrix(X)), answers)
 
-    def _describe(self) -> Node:
-        return {"kind": "experts", "gate": self._gate}
+    def _describe(self) -> ExpertsNode:
+        return ExpertsNode(gate=self._gate)
 
 
 class MixtureOfExpertsClassifier(MixtureOfExperts, Classifier):

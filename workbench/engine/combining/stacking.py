@@ -19,8 +19,8 @@ from workbench.engine.core.members import (
 )
 from workbench.engine.core.scope import FINAL, Feature, current, scoped
 from workbench.engine.learners.linear import LinearClassifier, LinearRegressor
-from workbench.runtime.answer import Answer, Array, Node
-from workbench.runtime.nodes import stack_inputs
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.nodes.stack import StackNode, stack_inputs
 
 
 class Stacking(Combiner):
@@ -64,9 +64,9 @@ class Stacking(Combiner):
     def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
         return answer_of(self.final_estimator_, self._inputs(answers, X), self._classes)
 
-    def _describe(self) -> Node:
+    def _describe(self) -> StackNode:
         final = to_node(self.final_estimator_, self._classes)
-        return {"kind": "stack", "passthrough": bool(self.passthrough), "final": final}
+        return StackNode(final=final, passthrough=bool(self.passthrough))
 
 
 class StackingClassifier(Stacking, Classifier):

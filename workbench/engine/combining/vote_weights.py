@@ -8,10 +8,10 @@ import numpy as np
 
 from workbench.engine.combining.combiner import Evidence
 from workbench.engine.core.sample import Sample
-from workbench.runtime.answer import Answer, Array, Node
-from workbench.runtime.rules import apply_rule
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.rules import Vote, apply_rule
 
-VoteWith = Callable[[Array], Node]  # the vote as it would be with those weights
+VoteWith = Callable[[Array], Vote]  # the vote as it would be with those weights
 
 GREEDY_STEPS = 40
 GREEDY_ROWS = 10_000  # rules other than the mean are recombined at every step
@@ -67,7 +67,7 @@ def greedy_mean(
 
 
 def by_greedy_selection(evidence: Evidence, vote_with: VoteWith) -> Array:
-    if vote_with(np.ones(len(evidence.answers)))["rule"] in ("soft", "mean"):
+    if vote_with(np.ones(len(evidence.answers))).rule in ("soft", "mean"):
         return greedy_mean(evidence.answers, evidence.sample)
     rows = np.arange(0, len(evidence.sample), 1 + len(evidence.sample) // GREEDY_ROWS)
     sample, answers = evidence.sample.take(rows), [answer.take(rows) for answer in evidence.answers]

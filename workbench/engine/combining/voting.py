@@ -12,12 +12,13 @@ from workbench.engine.combining.vote_weights import LEARNED_WEIGHTS
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import notify
-from workbench.runtime.answer import Answer, Array, Node
+from workbench.runtime.answer import Answer, Array
 from workbench.runtime.errors import UserError
+from workbench.runtime.nodes.vote import VoteNode
 from workbench.runtime.rules import RULES, apply_rule, count_voters, majority_of
 
 
-def describe_vote(owner: Any, rule: str, weights: Array) -> Node:
+def describe_vote(owner: Any, rule: str, weights: Array) -> VoteNode:
     """The "vote" node for an estimator with the parameters `k`, `pos_label` and `fallback`, checked."""
     n_classes = owner._n_classes
     if rule not in RULES or not RULES[rule].suits(n_classes):
@@ -25,16 +26,19 @@ def describe_vote(owner: Any, rule: str, weights: Array) -> Node:
         raise UserError(
             f"The rule {rule!r} does not suit this target. Choose from {', '.join(fitting)}."
         )
-    vote: Node = {"kind": "vote", "rule": rule, "weights": weights, "n_classes": n_classes}
+    positive = k = None
     if RULES[rule].applies_to == "two classes":
         classes = owner.classes_.tolist()
         if owner.pos_label is not None and owner.pos_label not in classes:
             raise UserError(f"pos_label is {owner.pos_label!r}, but the classes are {classes}.")
-        vote["positive"] = 1 if owner.pos_label is None else classes.index(owner.pos_label)
-        vote["k"] = majority_of(weights) if owner.k is None else int(owner.k)
-        if rule == "k_of_n" and not 1 <= vote["k"] <= len(weights):
+        positive = 1 if owner.pos_label is None else classes.index(owner.pos_label)
+        k = majority_of(weights) if owner.k is None else int(owner.k)
+        if rule == "k_of_n" and not 1 <= k <= len(weights):
             raise UserError(f"k must be from 1 to the number of members, {len(weights)}.")
-    return {**vote, "fallback": bool(getattr(owner, "fallback", False))}
+    fallback = bool(getattr(owner, "fallback", False))
+    return VoteNode(
+        rule=rule, weights=weights, n_classes=n_classes, positive=positive, k=k, fallback=fallback
+    )
 
 
 class Voting(Combiner):
@@ -84,7 +88,7 @@ class Voting(Combiner):
         super()._fit(sample)
 
     def _learn(self, evidence: Evidence | None) -> None:
-        def vote_with(weights: Array) -> Node:
+        def vote_with(weights: Array) -> VoteNode:
             return describe_vote(self, self._rule(), weights)
 
         self.weights_ = (
@@ -92,7 +96,7 @@ class Voting(Combiner):
         )
         self._vote = vote_with(self.weights_)
         voters = count_voters(self.weights_)
-        if self._rule() == "k_of_n" and self._vote["k"] > voters:
+        if self._rule() == "k_of_n" and (self._vote.k or 0) > voters:
             notify(
                 f"K is {self.k}, but only {voters} of the members have a weight, so no row is positive."
             )
@@ -100,7 +104,7 @@ class Voting(Combiner):
     def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
         return apply_rule(self._vote, answers)
 
-    def _describe(self) -> Node:
+    def _describe(self) -> VoteNode:
         return self._vote
 
 

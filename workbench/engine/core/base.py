@@ -23,7 +23,8 @@ from workbench.engine.core.pool import CORES
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current, scoped
 from workbench.features.frames import FrameCategories
-from workbench.runtime.answer import ABSTAIN, Answer, Array, Node
+from workbench.runtime.answer import ABSTAIN, Answer, Array
+from workbench.runtime.nodes import Node
 
 # name: (kind, lowest, highest). A parameter means the same in every estimator that has it.
 RANGES: dict[str, tuple[type, float, float]] = {
@@ -70,7 +71,7 @@ class Model(BaseEstimator):
         raise NotImplementedError
 
     def _to_node(self) -> Node:
-        """The fitted model as the runtime's plain description."""
+        """The fitted model as a node, which the runtime predicts with."""
         raise NotImplementedError
 
     def _members(self) -> list[Any]:

@@ -12,13 +12,14 @@ from workbench.engine.core.base import Classifier
 from workbench.engine.core.folds import inner_folds
 from workbench.engine.core.members import answer_of, fit_member, out_of_fold, to_node
 from workbench.engine.core.sample import Sample
-from workbench.runtime.answer import Answer, Array, Node, softmax
-from workbench.runtime.learners import calibrate
+from workbench.runtime.answer import Answer, Array, softmax
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.wrappers import Sigmoid
 
 FOLDS = 3
 
 
-def _fit_sigmoid(scores: Array, sample: Sample) -> Node:
+def _fit_sigmoid(scores: Array, sample: Sample) -> Sigmoid:
     """Platt's method for any number of classes: one slope, and a bias per class."""
     weights, k = sample.full_weights / sample.full_weights.mean(), sample.n_classes
     doubt = 1 / (
@@ -42,7 +43,7 @@ def _fit_sigmoid(scores: Array, sample: Sample) -> Node:
     theta = minimize(
         loss, np.append(1.0, np.zeros(k)), jac=True, method="L-BFGS-B", bounds=bounds
     ).x
-    return {"kind": "calibrated", "slope": float(theta[0] / unit), "bias": theta[1:]}
+    return Sigmoid(slope=float(theta[0] / unit), bias=theta[1:])
 
 
 def _scores(answer: Answer) -> Array:
@@ -67,12 +68,12 @@ class Calibrated(Classifier):
         self.sigmoid_ = _fit_sigmoid(_scores(answer), sample)
 
     def _answer(self, X: Any) -> Answer:
-        return calibrate(
-            self.sigmoid_, _scores(answer_of(self.estimator_, X, self.classes_, "scores"))
+        return self.sigmoid_.calibrate(
+            _scores(answer_of(self.estimator_, X, self.classes_, "scores"))
         )
 
     def _to_node(self) -> Node:
-        return {**self.sigmoid_, "member": to_node(self.estimator_, self.classes_)}
+        return self.sigmoid_.around(to_node(self.estimator_, self.classes_))
 
 
 def with_probabilities(estimator: Any) -> Any:

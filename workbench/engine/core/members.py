@@ -16,15 +16,10 @@ from workbench.engine.core.base import Model
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample, take
 from workbench.engine.core.scope import current, scoped
-from workbench.runtime.answer import (
-    Answer,
-    Array,
-    Node,
-    from_probabilities,
-    join_answers,
-    per_class,
-)
-from workbench.runtime.nodes import answer_constant, widen
+from workbench.runtime.answer import Answer, Array, from_probabilities, join_answers, per_class
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.constant import ConstantNode, answer_constant
+from workbench.runtime.nodes.wrappers import WidenedNode, widen
 
 
 class Constant(Model):
@@ -39,11 +34,7 @@ class Constant(Model):
         return answer_constant(self.values_, self._classes is not None, len(X))
 
     def _to_node(self) -> Node:
-        return {
-            "kind": "constant",
-            "values": self.values_,
-            "has_classes": self._classes is not None,
-        }
+        return ConstantNode(values=self.values_, has_classes=self._classes is not None)
 
 
 def _nested(estimator: Any, name: str) -> dict[str, Any]:
@@ -180,12 +171,7 @@ def to_node(model: Model, classes: Array | None) -> Node:
     positions = _positions(model, classes)
     if positions is None or classes is None:
         return model._to_node()
-    return {
-        "kind": "widened",
-        "positions": positions,
-        "n_classes": len(classes),
-        "member": model._to_node(),
-    }
+    return WidenedNode(positions=positions, n_classes=len(classes), member=model._to_node())
 
 
 def out_of_fold(

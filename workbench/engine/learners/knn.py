@@ -11,14 +11,16 @@ from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import Prepared
-from workbench.runtime.answer import Answer, Node, join_answers
-from workbench.runtime.learners import poll_neighbours, prepare
+from workbench.runtime.answer import Answer, join_answers
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.learners import NeighboursNode
 
 TIE_SPREAD = 1e-5  # in squared distance: far above rounding, far below a real difference
 PAIRS_AT_ONCE = 50_000_000  # between looks at Stop
 
 
 class Neighbours(Prepared):
+    node_: NeighboursNode
     _takes_weights = False
 
     def __init__(
@@ -33,21 +35,21 @@ class Neighbours(Prepared):
         rows = np.column_stack([sample.X, np.sqrt(TIE_SPREAD * precedence)])
         k = min(self.n_neighbors, len(sample))
         self.search_ = NearestNeighbors(n_neighbors=k).fit(rows)
-        polling = {
-            "k": k,
-            "targets": sample.y,
-            "n_classes": sample.n_classes,
-            "by_distance": self.weights == "distance",
-        }
-        return {"kind": "neighbours", "rows": rows, **polling}
+        return NeighboursNode(
+            rows=rows,
+            targets=sample.y,
+            k=k,
+            n_classes=sample.n_classes,
+            by_distance=self.weights == "distance",
+        )
 
     def _answer(self, X: Any) -> Answer:
         def ask(start: int) -> Answer:
-            queries = np.pad(prepare(self.steps_, X[start : start + step]), ((0, 0), (0, 1)))
+            queries = self.node_.as_queries(self.steps_.apply(X[start : start + step]))
             distances, nearest = self.search_.kneighbors(queries)
-            return poll_neighbours(self.node_, nearest, distances)
+            return self.node_.poll(nearest, distances)
 
-        step = max(16, PAIRS_AT_ONCE // len(self.node_["rows"]))
+        step = max(16, PAIRS_AT_ONCE // len(self.node_.rows))
         return join_answers(map_parallel(ask, range(0, len(X), step)))
 
 

@@ -10,18 +10,14 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import Prepared
-from workbench.runtime.answer import Node
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.learners import LayersNode
 
 
 def linear_node(fitted: Any, n_classes: int) -> Node:
     weights = np.atleast_2d(fitted.coef_).T.copy()
     link = "logistic" if n_classes else "number"
-    return {
-        "kind": "layers",
-        "weights": [weights],
-        "biases": [np.atleast_1d(fitted.intercept_)],
-        "link": link,
-    }
+    return LayersNode(weights=(weights,), biases=(np.atleast_1d(fitted.intercept_),), link=link)
 
 
 def _logistic_regression(C: float) -> LogisticRegression:

@@ -10,7 +10,8 @@ from sklearn.naive_bayes import GaussianNB
 from workbench.engine.core.base import Classifier
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import Prepared
-from workbench.runtime.answer import Node
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.learners import BayesNode
 
 
 class NaiveBayesClassifier(Prepared, Classifier):
@@ -27,5 +28,8 @@ class NaiveBayesClassifier(Prepared, Classifier):
     def _fit_prepared(self, sample: Sample) -> Node:
         weights = np.maximum(sample.full_weights, 1e-12)  # a class of no weight would have no mean
         fitted = GaussianNB(var_smoothing=self.var_smoothing).fit(sample.X, sample.y, weights)
-        spread = {"means": fitted.theta_, "variances": np.maximum(fitted.var_, 1e-9)}
-        return {"kind": "bayes", "log_priors": np.log(fitted.class_prior_), **spread}
+        return BayesNode(
+            log_priors=np.log(fitted.class_prior_),
+            means=fitted.theta_,
+            variances=np.maximum(fitted.var_, 1e-9),
+        )

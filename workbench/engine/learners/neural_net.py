@@ -14,9 +14,8 @@ from workbench.engine.core.folds import inner_folds
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current, report, rounds
 from workbench.engine.learners.prepared import Prepared, standardised_target
-from workbench.runtime.answer import Node
-from workbench.runtime.learners import prepare
-from workbench.runtime.nodes import answer_node
+from workbench.runtime.nodes import Node, answer_node
+from workbench.runtime.nodes.learners import LayersNode
 
 PATIENCE = 15
 FEWEST_TO_HOLD_OUT = 200
@@ -61,7 +60,7 @@ class Network(Prepared):
             random_state=draws, **settings
         )
         classes = {"classes": np.arange(sample.n_classes)} if sample.n_classes else {}
-        watched = prepare(self.steps_, curve.X) if curve.active else None
+        watched = self.steps_.apply(curve.X) if curve.active else None
         weights, targets = np.maximum(train.full_weights, 1e-9), check.targets()
         best: tuple[float, int, Node] | None = None
         for number in rounds(self.max_iter):
@@ -72,13 +71,12 @@ class Network(Prepared):
                 network.partial_fit(
                     train.X[rows], train.y[rows], sample_weight=weights[rows], **classes
                 )
-            node: Node = {
-                "kind": "layers",
-                "weights": [layer.copy() for layer in network.coefs_],
-                "biases": [layer.copy() for layer in network.intercepts_],
-                "link": "logistic" if sample.n_classes else "number",
-            }
-            node = node if undo is None else {**undo, "member": node}
+            node: Node = LayersNode(
+                weights=tuple(layer.copy() for layer in network.coefs_),
+                biases=tuple(layer.copy() for layer in network.intercepts_),
+                link="logistic" if sample.n_classes else "number",
+            )
+            node = node if undo is None else undo.undone(node)
             if watched is not None:
                 curve.show(number + 1, answer_node(node, watched).values)
             loss = float(

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from workbench.engine.core.base import Model
 from workbench.engine.core.sample import Sample
-from workbench.runtime.answer import Answer, Array, Node
-from workbench.runtime.learners import prepare
-from workbench.runtime.nodes import answer_node, in_parts
+from workbench.runtime.answer import Answer, Array, in_parts
+from workbench.runtime.nodes import Node, answer_node
+from workbench.runtime.nodes.prepared import Preparation, PreparedNode
+from workbench.runtime.nodes.wrappers import RescaledNode
 
 MOST_LEVELS = 64  # per column; rarer categories share the all-zero code
 
 
-def learn_steps(X: Array, categorical: Sequence[int]) -> Node:
-    """The description that `runtime.learners.prepare` follows."""
+def learn_steps(X: Array, categorical: Sequence[int]) -> Preparation:
     numbers = np.setdiff1d(np.arange(X.shape[1]), categorical).astype(np.int64)
     fill, centre, scale, marked = (
         np.zeros(len(numbers)),
@@ -41,25 +41,31 @@ def learn_steps(X: Array, categorical: Sequence[int]) -> Node:
         kept = np.sort(seen[np.argsort(-counts, kind="stable")[:MOST_LEVELS]])
         columns += [column] * len(kept)
         codes += kept.tolist()
-    return {
-        "numbers": numbers,
-        "fill": fill,
-        "centre": centre,
-        "scale": scale,
-        "marked": np.array(marked, dtype=np.int64),
-        "category_columns": np.array(columns, dtype=np.int64),
-        "category_codes": np.array(codes, dtype=float),
-    }
+    return Preparation(
+        numbers=numbers,
+        fill=fill,
+        centre=centre,
+        scale=scale,
+        marked=np.array(marked, dtype=np.int64),
+        category_columns=np.array(columns, dtype=np.int64),
+        category_codes=np.array(codes, dtype=float),
+    )
 
 
-def standardised_target(sample: Sample) -> tuple[Sample, Node]:
-    """For learners whose settings assume a target near unit size, with the node that undoes it."""
-    centre, scale = float(sample.y.mean()), float(sample.y.std()) or 1.0
-    return replace(sample, y=(sample.y - centre) / scale), {
-        "kind": "rescaled",
-        "centre": centre,
-        "scale": scale,
-    }
+class TargetScale(NamedTuple):
+    centre: float
+    scale: float
+
+    def undone(self, member: Node) -> Node:
+        """A member that learned the standardised target, answering in the target's own units."""
+        return RescaledNode(centre=self.centre, scale=self.scale, member=member)
+
+
+def standardised_target(sample: Sample) -> tuple[Sample, TargetScale]:
+    """For learners whose settings assume a target near unit size."""
+    centre = float(sample.y.mean())
+    scale = float(sample.y.std()) or 1.0
+    return replace(sample, y=(sample.y - centre) / scale), TargetScale(centre, scale)
 
 
 class Prepared(Model):
@@ -70,10 +76,10 @@ class Prepared(Model):
 
     def _fit(self, sample: Sample) -> None:
         self.steps_ = learn_steps(sample.X, self._categorical())
-        self.node_ = self._fit_prepared(replace(sample, X=prepare(self.steps_, sample.X)))
+        self.node_ = self._fit_prepared(replace(sample, X=self.steps_.apply(sample.X)))
 
     def _answer(self, X: Any) -> Answer:
         return in_parts(lambda rows: answer_node(self._to_node(), X[rows]), len(X), X.shape[1])
 
     def _to_node(self) -> Node:
-        return {"kind": "prepared", "steps": self.steps_, "member": self.node_}
+        return PreparedNode(steps=self.steps_, member=self.node_)

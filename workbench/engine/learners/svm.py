@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -13,22 +14,20 @@ from workbench.engine.core.calibration import Calibrated
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.linear import linear_node
 from workbench.engine.learners.prepared import Prepared, standardised_target
-from workbench.runtime.answer import Node
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.learners import KernelNode
 
 
 def _kernel_node(fitted: Any, n_classes: int) -> Node:
-    node = {
-        "kind": "kernel",
-        "rows": fitted.support_vectors_,
-        "gamma": fitted.gamma,
-        "bias": fitted.intercept_,
-    }
+    node = KernelNode(
+        rows=fitted.support_vectors_,
+        gamma=fitted.gamma,
+        weights=fitted.dual_coef_.T.copy(),
+        bias=fitted.intercept_,
+        link="logistic" if n_classes else "number",
+    )
     if n_classes <= 2:
-        return {
-            **node,
-            "weights": fitted.dual_coef_.T.copy(),
-            "link": "logistic" if n_classes else "number",
-        }
+        return node
     # libsvm keeps, for each vector, one coefficient per rival class.
     owner, contests = (
         np.repeat(np.arange(n_classes), fitted.n_support_),
@@ -40,7 +39,7 @@ def _kernel_node(fitted: Any, n_classes: int) -> Node:
             owner == second
         ) * fitted.dual_coef_[first]
         pairs[at, [first, second]] = 1, -1
-    return {**node, "weights": weights, "pairs": pairs, "link": "softmax"}
+    return replace(node, weights=weights, pairs=pairs, link="softmax")
 
 
 class SupportVectors(Prepared):
@@ -94,4 +93,4 @@ class SupportVectorRegressor(SupportVectors, Regressor):
     def _fit_prepared(self, sample: Sample) -> Node:
         sample, undo = standardised_target(sample)
         linear = LinearSVR(C=self.C, epsilon=0.1, loss="squared_epsilon_insensitive", dual=False)
-        return {**undo, "member": self._fit_machine(sample, linear, SVR(C=self.C))}
+        return undo.undone(self._fit_machine(sample, linear, SVR(C=self.C)))

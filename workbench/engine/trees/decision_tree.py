@@ -13,7 +13,8 @@ from workbench.engine.trees import cart
 from workbench.engine.trees.cart_grower import CartGrower
 from workbench.engine.trees.layout import Tree, importances, join_trees
 from workbench.engine.trees.walk import answer_compiled
-from workbench.runtime.answer import Answer, Array, Node
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.nodes import Node
 
 CRITERIA = {
     "gini": cart.GINI,

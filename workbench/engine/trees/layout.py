@@ -1,13 +1,15 @@
-"""Grown trees, and their joining into the runtime's "trees" node (see runtime/trees.py for the layout)."""
+"""Grown trees, and their joining into the runtime's "trees" node (see runtime/nodes/trees.py for the layout)."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
-from workbench.runtime.answer import Array, Node
+from workbench.runtime.answer import Array
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.trees import TreesNode
 from workbench.runtime.trees import BY_CATEGORY
 
 
@@ -26,7 +28,7 @@ def join_trees(
     link: str,
     base: Array | None = None,
     outputs: Sequence[int] | None = None,
-) -> Node:
+) -> TreesNode:
     """One node whose answer is `link(base + the sum of the trees' leaf values)`."""
     children, thresholds, roots = [], [], []
     splits = leaves = masks = 0
@@ -44,38 +46,37 @@ def join_trees(
             masks + len(tree.masks),
         )
     values = np.concatenate([tree.values for tree in trees])
-    return {
-        "kind": "trees",
-        "link": link,
-        "column": np.concatenate([tree.column for tree in trees]),
-        "threshold": np.concatenate(thresholds),
-        "children": np.concatenate(children),
-        "flags": np.concatenate([tree.flags for tree in trees]),
-        "masks": np.concatenate([tree.masks for tree in trees]),
-        "values": values,
-        "roots": np.array(roots, dtype=np.int32),
-        "output": np.array(outputs or [0] * len(trees), dtype=np.int32),
-        "base": np.zeros(values.shape[1]) if base is None else np.array(base, dtype=float),
-    }
-
-
-def is_one_tree(node: Node) -> bool:
-    """Whether the node's leaf values are its whole answer."""
-    return (
-        node["kind"] == "trees"
-        and len(node["roots"]) == 1
-        and node["link"] in ("probability", "number")
-        and not node["base"].any()
+    return TreesNode(
+        link=link,
+        column=np.concatenate([tree.column for tree in trees]),
+        threshold=np.concatenate(thresholds),
+        children=np.concatenate(children),
+        flags=np.concatenate([tree.flags for tree in trees]),
+        masks=np.concatenate([tree.masks for tree in trees]),
+        values=values,
+        roots=np.array(roots, dtype=np.int32),
+        output=np.array(outputs or [0] * len(trees), dtype=np.int32),
+        base=np.zeros(values.shape[1]) if base is None else np.array(base, dtype=float),
     )
 
 
-def tree_of(node: Node, values: Array) -> Tree:
+def is_one_tree(node: Node) -> TypeGuard[TreesNode]:
+    """Whether the node's leaf values are its whole answer."""
+    return (
+        isinstance(node, TreesNode)
+        and len(node.roots) == 1
+        and node.link in ("probability", "number")
+        and not node.base.any()
+    )
+
+
+def tree_of(node: TreesNode, values: Array) -> Tree:
     return Tree(
-        node["column"],
-        node["threshold"],
-        node["children"],
-        node["flags"],
-        node["masks"],
+        node.column,
+        node.threshold,
+        node.children,
+        node.flags,
+        node.masks,
         values,
         np.zeros(0),
     )

@@ -1,4 +1,4 @@
-"""The compiled twin of runtime/trees.py."""
+"""The compiled twin of runtime/nodes/trees.py."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from workbench.engine.core.pool import map_parallel, slices
 from workbench.engine.core.scope import current
 from workbench.engine.trees.jit import as_kernel_input, inner, kernel
 from workbench.engine.trees.layout import Tree
-from workbench.runtime.answer import Answer, Array, Node
-from workbench.runtime.nodes import answer_node
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.trees import TreesNode
 from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
 
 FIELDS = ("column", "threshold", "children", "flags", "masks", "values", "roots", "output")
@@ -102,14 +103,13 @@ def _add_leaves(
                     sums[row, into] += values[np.uint32(~at[row]), k]
 
 
-def sum_trees(trees: Node, X: Array) -> Array:
+def sum_trees(trees: TreesNode, X: Array) -> Array:
     X, stop = as_kernel_input(X), current().stop
-    *splits, values, roots, output = (
-        as_kernel_input(trees[name], trees[name].dtype) for name in FIELDS
-    )
+    arrays = [getattr(trees, name) for name in FIELDS]
+    *splits, values, roots, output = (as_kernel_input(array, array.dtype) for array in arrays)
     if splits[0].max(initial=0) >= X.shape[1]:
         raise ValueError("The trees read more columns than they were given.")
-    total = np.tile(trees["base"], (len(X), 1))
+    total = np.tile(trees.base, (len(X), 1))
     parts = slices(len(X), max(BLOCK, 100_000 // len(roots)))
     map_parallel(
         lambda part: _add_leaves(
@@ -137,4 +137,4 @@ def leaves(tree: Tree, X: Array) -> Array:
 
 
 def answer_compiled(node: Node, X: Array) -> Answer:
-    return answer_node(node, X, sum_trees)
+    return node.answer(X, sum_trees)

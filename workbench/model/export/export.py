@@ -19,10 +19,11 @@ from workbench.data.writing.safe_writing import atomic_write, check_destination
 from workbench.model.design.design_json import design_record
 from workbench.model.export.export_module import holds_other_data, module_files
 from workbench.model.export.runtime_source import runtime_source
-from workbench.model.soundness import check_model, nodes_in
+from workbench.model.soundness import check_model
 from workbench.model.training.run import Run
-from workbench.runtime.answer import Array, Node
+from workbench.runtime.answer import Array, PlainRecord
 from workbench.runtime.errors import UserError
+from workbench.runtime.nodes import Node
 from workbench.runtime.packing import checksum_of, restore_arrays, unpack_state
 from workbench.runtime.predictor import Predictor
 from workbench.runtime.reading.file_layout import FileLayout
@@ -37,7 +38,7 @@ def plain_scores(scores: dict[str, float]) -> dict[str, float | None]:
 
 
 def holds_training_rows(model: Node) -> bool:
-    return any(node["kind"] in ("neighbours", "kernel") for node in nodes_in(model))
+    return any(node.holds_training_rows for node in model.walk())
 
 
 def model_state(run: Run) -> ModelState:
@@ -152,7 +153,7 @@ def _format_1_array(entry: list[Any]) -> Array:
     return np.frombuffer(data, dtype=dtype).reshape(shape)
 
 
-def _stored_state(contents: dict[str, Any], name: str) -> Node:
+def _stored_state(contents: dict[str, Any], name: str) -> PlainRecord:
     version = contents["packed"]["metadata"]["format"]
     if version > FORMAT:
         raise UserError(f"{name} was exported by a newer Ensemble Workbench. Update this one.")

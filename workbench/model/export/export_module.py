@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.runtime.answer import Array, Node
+from workbench.runtime.answer import Array, PlainRecord
 from workbench.runtime.packing import replace_arrays
 
 # Format 1 used the second. Its .py checks nothing, but fails on an .npz without that entry.
@@ -68,7 +68,7 @@ OWN_SOURCE = _own_source()
 '''
 
 
-def _arrays_file(state: Node) -> bytes:
+def _arrays_file(state: PlainRecord) -> bytes:
     arrays: dict[str, Any] = {}
 
     def store(array: Array) -> str:
@@ -82,7 +82,7 @@ def _arrays_file(state: Node) -> bytes:
     return packed.getvalue()
 
 
-def module_files(state: Node, runtime_source: str) -> tuple[bytes, bytes]:
+def module_files(state: PlainRecord, runtime_source: str) -> tuple[bytes, bytes]:
     """The .py and the .npz. The .py holds the checksum of each."""
     arrays = _arrays_file(state)
     arrays_checksum = hashlib.sha256(arrays).hexdigest()

@@ -13,11 +13,14 @@ from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.dataset import ALL_ROWS, Split
 from workbench.evaluation.metrics import METRICS, score
 from workbench.model.training.run import Run, root_node
-from workbench.runtime.answer import Answer, Array, Node
+from workbench.runtime.answer import Answer, Array
 from workbench.runtime.encoders.encoder import CellRules
-from workbench.runtime.nodes import gate_shares
+from workbench.runtime.nodes import Combination, Node
+from workbench.runtime.nodes.experts import ExpertsNode
+from workbench.runtime.nodes.threshold import ThresholdNode
+from workbench.runtime.nodes.vote import VoteNode
 from workbench.runtime.pipeline import feature_spans
-from workbench.runtime.rules import RULES, borda_points
+from workbench.runtime.rules import borda_points
 
 IMPORTANCE_ROWS, IMPORTANCE_CELLS = 2_500, 150_000
 DEPENDENCE_ROWS, DEPENDENCE_POINTS = 400, 20
@@ -121,14 +124,9 @@ class RowAccount(NamedTuple):
 
 
 def _how_combined(node: Node, model: Node) -> str:
-    how = {
-        "stack": "The final model weighs the members' answers.",
-        "experts": "The gate gave each expert its weight for this row.",
-    }
-    words = RULES[node["rule"]].help if node["kind"] == "vote" else how.get(node["kind"], "")
-    if model["kind"] == "threshold":
-        return f"{words} The last word goes to the threshold of {model['threshold']:.2f}."
-    return words
+    if isinstance(model, ThresholdNode):
+        return f"{node.describe()} {model.describe()}"
+    return node.describe()
 
 
 def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
@@ -150,18 +148,20 @@ def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
     rules = CellRules(gap_words=problem.table.reading.gap_words)
     X, notices = pipeline.transform(pd.DataFrame(cells), rules)
     node = root_node(model)
-    members = run.root.active_members if run.root.takes_many and "members" in node else []
-    answers = [answer_compiled(member, X) for member in node["members"]] if members else []
+    members, answers = [], []
+    if run.root.takes_many and isinstance(node, Combination):
+        members = run.root.active_members
+        answers = [answer_compiled(member, X) for member in node.members]
     weights = borda = None
-    if members and node["kind"] == "vote":
-        weights = np.reshape(node["weights"], (len(members), -1)).mean(axis=1)
+    if members and isinstance(node, VoteNode):
+        weights = np.reshape(node.weights, (len(members), -1)).mean(axis=1)
         weights = (weights / weights.sum()).tolist()
-        if node["rule"] == "borda":
+        if node.rule == "borda":
             borda = borda_points(
                 np.array([(a.values if a.scores is None else a.scores).T for a in answers])
             )[:, :, 0]
-    elif node["kind"] == "experts":
-        weights = gate_shares(node["gate"], X)[0].tolist()
+    elif isinstance(node, ExpertsNode):
+        weights = node.gate.shares(X)[0].tolist()
     seen = "This model was trained on this row too." if trained_on and unseen is None else ""
     words = " ".join(
         filter(

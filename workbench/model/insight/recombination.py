@@ -16,7 +16,7 @@ from workbench.model.design.design import Block, Design
 from workbench.model.training.run import Run, root_node
 from workbench.model.training.training import Training
 from workbench.runtime.answer import Array
-from workbench.runtime.nodes import gate_shares
+from workbench.runtime.nodes.experts import ExpertsNode
 from workbench.runtime.rules import RULES
 
 
@@ -96,4 +96,6 @@ def worth_of_members(run: Run, cache: Cache) -> list[MemberWorth]:
 
 def ruling_experts(run: Run) -> Array:
     """For each dataset row, the position of the expert that the gate trusts most."""
-    return gate_shares(root_node(run.model)["gate"], run.problem.data.X).argmax(axis=1)
+    mixture = root_node(run.model)
+    assert isinstance(mixture, ExpertsNode)
+    return mixture.gate.shares(run.problem.data.X).argmax(axis=1)

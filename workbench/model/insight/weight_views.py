@@ -12,9 +12,10 @@ from workbench.engine.trees.layout import is_one_tree
 from workbench.engine.trees.walk import answer_compiled
 from workbench.model.insight.weights import misses_per_row, per_row
 from workbench.model.problem.problem import Problem
-from workbench.runtime.answer import Array, Node
+from workbench.runtime.answer import Array
 from workbench.runtime.errors import listed
-from workbench.runtime.nodes import boost_term
+from workbench.runtime.nodes.boost import boost_term
+from workbench.runtime.nodes.trees import TreesNode
 from workbench.runtime.reading.dates import date_text
 from workbench.runtime.rules import weighted_median
 from workbench.runtime.trees import BY_CATEGORY
@@ -36,11 +37,11 @@ class Frame:
     words: str
 
 
-def _condition(trees: Node, feature: Feature) -> str:
+def _condition(trees: TreesNode, feature: Feature) -> str:
     """What sends a row left at the root."""
-    threshold = float(trees["threshold"][0])
-    if trees["flags"][0] >= BY_CATEGORY and feature.levels is not None:
-        right = np.unpackbits(trees["masks"][int(threshold)], bitorder="little")
+    threshold = float(trees.threshold[0])
+    if trees.flags[0] >= BY_CATEGORY and feature.levels is not None:
+        right = np.unpackbits(trees.masks[int(threshold)], bitorder="little")
         left = [level for level, goes in zip(feature.levels, right, strict=False) if not goes]
         return (
             f"{feature.name} is {listed(left, quote='').replace(', ', ' or ')}"
@@ -58,19 +59,19 @@ def learner_in_words(problem: Problem, history: History, index: int) -> str:
         return "A fitted weak learner"
 
     def says(leaf: int) -> str:
-        value = node["values"][~leaf]
+        value = node.values[~leaf]
         return (
             f"{value[0]:,.4g}"
             if history.classes is None
             else problem.class_names[history.classes[value.argmax()]]
         )
 
-    if not len(node["column"]):
+    if not len(node.column):
         return f"Always {says(-1)}"
-    condition = _condition(node, history.features[node["column"][0]])
-    if len(node["column"]) > 1:
-        return f"A tree of {len(node['column']):,} questions, first whether {condition}"
-    left, right = map(says, node["children"][0])
+    condition = _condition(node, history.features[node.column[0]])
+    if len(node.column) > 1:
+        return f"A tree of {len(node.column):,} questions, first whether {condition}"
+    left, right = map(says, node.children[0])
     return (
         f"{condition} → {left}, else {right}"
         if left != right

@@ -18,6 +18,7 @@ from workbench.model.soundness import require
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder, SplitEncoder
 from workbench.runtime.encoders.registry import inputs_from_records
+from workbench.runtime.nodes import Node, node_from_record, node_to_record
 from workbench.runtime.steps import Step, steps_from_records
 
 DEEPEST = 100
@@ -49,6 +50,8 @@ class Writer:
             return {"$float": str(value)}
         if value is None or isinstance(value, str | int | float):
             return value
+        if isinstance(value, Node):
+            return self.write(node_to_record(value))
         if isinstance(value, Encoder | Step):
             return self.write(value.to_record())
         if isinstance(value, np.ndarray) or _is_record(type(value)):
@@ -113,6 +116,8 @@ class Reader:
             )
         if kind in (Encoder, SplitEncoder):
             return inputs_from_records([self.read(Any, value, depth)])[0]
+        if kind is Node:
+            return node_from_record(self.read(Any, value, depth))
         if kind is Step:
             return steps_from_records([self.read(Any, value, depth)])[0]
         if _is_record(kind):

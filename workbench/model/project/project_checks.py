@@ -10,12 +10,12 @@ import numpy as np
 from workbench.data.table import TYPES, Table
 from workbench.engine.boosting.history import CHECKPOINT, History
 from workbench.evaluation.dataset import Dataset
-from workbench.evaluation.fits import LINE, Fit
+from workbench.evaluation.fits import LINE
 from workbench.evaluation.metrics import metrics_for
 from workbench.model.design.design import DEEPEST, MOST_BLOCKS, Block, Design
 from workbench.model.problem.problem import Problem
 from workbench.model.project.document import Document
-from workbench.model.soundness import check_model, check_trees_in, require
+from workbench.model.soundness import check_model, require
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.errors import UserError
@@ -143,13 +143,6 @@ def _history(history: History) -> None:
         and len(history.X) == rows,
         "a history",
     )
-    for learner in history.learners:
-        check_trees_in(learner)
-
-
-def _fit(fit: Fit) -> None:
-    if fit.model is not None:
-        check_trees_in(fit.model)
 
 
 def _run(run: Run) -> None:
@@ -191,7 +184,6 @@ CHECKS: dict[type, Any] = {
     Problem: _problem,
     Answer: _answer,
     History: _history,
-    Fit: _fit,
     Run: _run,
 }
 

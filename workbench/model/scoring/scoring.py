@@ -18,10 +18,9 @@ from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.metrics import Scores
 from workbench.model.scoring.file_target import score_against_target
 from workbench.model.scoring.stored_cells import Grids, cells_as_learned
-from workbench.runtime.answer import ABSTAIN, Answer, Array
+from workbench.runtime.answer import ABSTAIN, Answer, Array, in_parts
 from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.errors import UserError, counted, listed
-from workbench.runtime.nodes import in_parts
 from workbench.runtime.reading.cells import name_key
 from workbench.runtime.reading.raw_table import Texts
 from workbench.runtime.state import ModelState, TargetColumn

@@ -22,6 +22,7 @@ from workbench.model.training.run import Run
 from workbench.model.training.training import SEARCHED, Training
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
+from workbench.runtime.nodes.trees import TreesNode
 
 MOST_TRIALS = 40
 MOST_SKIPS = 25
@@ -105,12 +106,12 @@ class _Builder:
 
 def _rounds_kept(trial: Trial | None) -> float:
     models = (
-        [fit.model for fit in trial.fits.values() if fit.model and fit.model["kind"] == "trees"]
+        [fit.model for fit in trial.fits.values() if isinstance(fit.model, TreesNode)]
         if trial
         else []
     )
     return (
-        float(np.mean([len(model["roots"]) / len(model["base"]) for model in models]))
+        float(np.mean([len(model.roots) / len(model.base) for model in models]))
         if models
         else 100.0
     )

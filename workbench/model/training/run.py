@@ -16,12 +16,15 @@ from workbench.evaluation.metrics import METRICS, Scores, score
 from workbench.evaluation.results import Result, scored_rows
 from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem
-from workbench.runtime.answer import Answer, Array, Node
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.nodes import Combination, Node
+from workbench.runtime.nodes.threshold import ThresholdNode
+from workbench.runtime.nodes.vote import VoteNode
 
 
 def root_node(model: Node) -> Node:
     """The design's outermost block, under any decision threshold."""
-    return model["members"][0] if model["kind"] == "threshold" else model
+    return model.members[0] if isinstance(model, ThresholdNode) else model
 
 
 class ResultRow(NamedTuple):
@@ -85,7 +88,7 @@ class Run:
 
     @property
     def threshold(self) -> float | None:
-        return self.model["threshold"] if self.model["kind"] == "threshold" else None
+        return self.model.threshold if isinstance(self.model, ThresholdNode) else None
 
     @cached_property
     def vote_weights(self) -> dict[str, float]:
@@ -94,9 +97,10 @@ class Run:
 
         def visit(block: Block, node: Node) -> None:
             for at, member in enumerate(block.active_members if block.fits_members_apart else ()):
-                if node["kind"] == "vote":
-                    found[member.uid] = float(np.mean(node["weights"][at]))
-                visit(member, node["members"][at])
+                assert isinstance(node, Combination)
+                if isinstance(node, VoteNode):
+                    found[member.uid] = float(np.mean(node.weights[at]))
+                visit(member, node.members[at])
 
         visit(self.root, root_node(self.model))
         return found

@@ -23,7 +23,7 @@ from workbench.model.training.recipes import recipe_for, with_decision
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.errors import counted
-from workbench.runtime.nodes import answer_constant
+from workbench.runtime.nodes.constant import answer_constant
 
 FOLD_MODEL_BYTES = 100 * 2**20
 SEARCHED = (
