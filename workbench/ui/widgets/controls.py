@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
+    QDoubleSpinBox,
     QPushButton,
     QSlider,
 )
@@ -20,11 +21,11 @@ HEAVIEST = 2.0  # the end of a slider for a vote's weight; the inspector takes a
 def button(
     text: str, pressed: Callable[[], object], style: str = "", hint: str = ""
 ) -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
-    made.setObjectName(style)
-    made.setToolTip(tip(hint))
-    made.clicked.connect(lambda: pressed())
-    return made
+    control = QPushButton(text, autoDefault=False)
+    control.setObjectName(style)
+    control.setToolTip(tip(hint))
+    control.clicked.connect(lambda: pressed())  # without Qt's `checked` argument
+    return control
 
 
 def tick_box(
@@ -33,22 +34,24 @@ def tick_box(
     clicked: Callable[[bool], object] = lambda _: None,
     hint: str = "",
 ) -> QCheckBox:
-    made = QCheckBox(text)
-    made.setChecked(ticked)
-    made.setToolTip(tip(hint))
-    made.clicked.connect(lambda: clicked(made.isChecked()))
-    return made
+    control = QCheckBox(text)
+    control.setChecked(ticked)
+    control.setToolTip(tip(hint))
+    control.clicked.connect(lambda: clicked(control.isChecked()))
+    return control
 
 
 def slider(name: str, highest: int, moved: Callable[[int], object]) -> QSlider:
-    made = QSlider(Qt.Orientation.Horizontal)
-    made.setMaximum(highest)
-    made.setAccessibleName(name)
-    made.valueChanged.connect(moved)
-    return made
+    control = QSlider(Qt.Orientation.Horizontal)
+    control.setMaximum(highest)
+    control.setAccessibleName(name)
+    control.valueChanged.connect(moved)
+    return control
 
 
-def set_quietly(control: Any, value: float) -> None:
-    if not (isinstance(control, QSlider) and control.isSliderDown()):
-        with QSignalBlocker(control):
-            control.setValue(value)
+def set_quietly(control: QSlider | QDoubleSpinBox, value: Any) -> None:
+    """Without a signal, and never under the user's hand."""
+    if isinstance(control, QSlider) and control.isSliderDown():
+        return
+    with QSignalBlocker(control):
+        control.setValue(value)

@@ -20,6 +20,11 @@ def _chosen(dialog: QFileDialog) -> Path | None:
     return path
 
 
+def _suffix_of(kind: str) -> str:
+    """The suffix in a filter such as "CSV (*.csv)"."""
+    return kind.rpartition(".")[2].rstrip(")")
+
+
 def ask_open_path(parent: QWidget, title: str, kinds: str) -> Path | None:
     dialog = QFileDialog(parent, title, filter=kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
@@ -30,8 +35,6 @@ def ask_save_path(parent: QWidget, title: str, name: str, kinds: str) -> Path | 
     dialog = QFileDialog(parent, title, filter=kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
-    dialog.filterSelected.connect(
-        lambda kind: dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")"))
-    )
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_suffix_of(kind)))
     dialog.selectFile(name)
     return _chosen(dialog)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -19,12 +18,12 @@ from PySide6.QtWidgets import (
 
 from workbench.ui.widgets.text import ElidedLabel
 
-Part = (
-    QWidget | QLayout | None | tuple[QWidget | QLayout, int]
-)  # None is a spring; a pair gives a stretch
+# None is a spring, which takes up spare room. A pair is a part and its stretch.
+Part = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
+HEADING_HEIGHT = 24
 
 
-def _fill(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int) -> Any:
+def _fill(layout: QBoxLayout, parts: Iterable[Part], *, spacing: int, margin: int) -> None:
     layout.setSpacing(spacing)
     layout.setContentsMargins(margin, margin, margin, margin)
     for part in parts:
@@ -35,15 +34,18 @@ def _fill(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int) 
             layout.addWidget(item, stretch)
         else:
             layout.addLayout(item, stretch)
-    return layout
 
 
 def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
-    return _fill(QHBoxLayout(), parts, spacing, margin)
+    layout = QHBoxLayout()
+    _fill(layout, parts, spacing=spacing, margin=margin)
+    return layout
 
 
 def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
-    return _fill(QVBoxLayout(), parts, spacing, margin)
+    layout = QVBoxLayout()
+    _fill(layout, parts, spacing=spacing, margin=margin)
+    return layout
 
 
 def boxed(layout: QLayout, style: str = "plain") -> QFrame:
@@ -55,15 +57,9 @@ def boxed(layout: QLayout, style: str = "plain") -> QFrame:
 
 def section(title: str | QWidget, *parts: Part, beside: Iterable[QWidget] = ()) -> QFrame:
     """A headed part of a panel, whose width its stretch alone decides."""
-    head = boxed(
-        row(
-            ElidedLabel(title, "heading") if isinstance(title, str) else title,
-            None,
-            *beside,
-            spacing=2,
-        )
-    )
-    head.setFixedHeight(24)
+    heading = ElidedLabel(title, "heading") if isinstance(title, str) else title
+    head = boxed(row(heading, None, *beside, spacing=2))
+    head.setFixedHeight(HEADING_HEIGHT)
     box = boxed(column(head, *parts, spacing=4))
     box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return box
@@ -80,7 +76,7 @@ def scrolling(content: QWidget | None = None) -> QScrollArea:
 
 
 def replace_content(area: QScrollArea, content: QWidget) -> None:
-    """The old content may hold the control whose signal is being handled, so it is deleted later."""
+    """The old content is deleted later: it may hold the control whose signal is being handled."""
     if old := area.takeWidget():
         old.setParent(area)
         old.hide()

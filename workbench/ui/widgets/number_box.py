@@ -16,32 +16,44 @@ from PySide6.QtWidgets import (
 from workbench.runtime.reading.cells import read_number
 from workbench.ui.widgets.controls import set_quietly
 
+SMALLEST_STEP = 0.01
+
 
 class NumberBox(QDoubleSpinBox):
-    """Shows only the digits that matter, takes either decimal mark, and may have a word for "no value"."""
+    """Shows only the digits that matter, and takes either decimal mark.
+
+    `none` is a word for "no value". It stands one below `low`, and reaches `changed` as None.
+    """
 
     def __init__(
         self,
         name: str,
         low: float,
         high: float,
-        changed: Callable[[Any], object],
+        changed: Callable[[Any], object] | None = None,
+        *,
         whole: bool = False,
         none: str = "",
     ) -> None:
         super().__init__(decimals=0 if whole else 12)
         self.setKeyboardTracking(False)
-        self.low, self.whole, self.none = low, whole, none
+        self.low = low
+        self.whole = whole
+        self.none = none
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setRange(low - bool(none), high)
+        self.setRange(low - 1 if none else low, high)
         self.setSpecialValueText(none)
         self.setCorrectionMode(self.CorrectionMode.CorrectToNearestValue)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(70)
-        self.valueChanged.connect(
-            lambda value: changed(None if value < low else int(value) if whole else value)
-        )
+        if changed is not None:
+            self.valueChanged.connect(lambda value: changed(self._meaning_of(value)))
+
+    def _meaning_of(self, value: float) -> float | None:
+        if value < self.low:
+            return None
+        return int(value) if self.whole else value
 
     def show_value(self, value: float | None) -> None:
         set_quietly(self, self.minimum() if value is None else value)
@@ -52,27 +64,32 @@ class NumberBox(QDoubleSpinBox):
     def valueFromText(self, text: str) -> float:
         if self.none and text.strip() in ("", self.none):
             return self.minimum()
-        value = read_number(text, "." if self.whole or "," not in text else ",")
-        return self.value() if math.isnan(value) else min(max(value, self.low), self.maximum())
+        decimal_mark = "," if "," in text and not self.whole else "."
+        value = read_number(text, decimal_mark)
+        if math.isnan(value):
+            return self.value()
+        return min(max(value, self.low), self.maximum())
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        """Anything may be typed: `valueFromText` makes what it can of it."""
         return QValidator.State.Acceptable, text, position
 
     def stepBy(self, steps: int) -> None:
-        size = (
-            1
-            if self.whole
-            else 10
-            ** math.floor(math.log10(max(abs(self.value()) * (1.01 if steps > 0 else 0.99), 0.01)))
-        )
-        stepped = self.value() + steps * size
-        self.setValue(
-            self.low
-            if self.value() < self.low and steps > 0
-            else self.minimum()
-            if stepped < self.low
-            else stepped
-        )
+        upwards = steps > 0
+        stepped = self.value() + steps * self._step_size(upwards=upwards)
+        if upwards and self.value() < self.low:
+            self.setValue(self.low)
+        elif stepped < self.low:
+            self.setValue(self.minimum())
+        else:
+            self.setValue(stepped)
+
+    def _step_size(self, *, upwards: bool) -> float:
+        """One in the leading digit. From 0.1, a step up is 0.1 and a step down is 0.01."""
+        if self.whole:
+            return 1
+        nudged = abs(self.value()) * (1.01 if upwards else 0.99)
+        return 10 ** math.floor(math.log10(max(nudged, SMALLEST_STEP)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
+        event.ignore()  # scrolling past a setting must not change it

@@ -14,17 +14,23 @@ from PySide6.QtWidgets import (
 
 
 def tip(text: str) -> str:
-    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    """For a tooltip, which Qt wraps only if it is rich text."""
+    if not text:
+        return ""
+    escaped = html.escape(text).replace("\n", "<br>")
+    return f"<qt>{escaped}</qt>"
 
 
 def menu_text(text: str) -> str:
+    """For a menu or a button, where a single & would mark a shortcut."""
     return text.replace("&", "&&")
 
 
-def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    made.setObjectName(style)
-    return made
+def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
+    """`style`, here and in the other widgets, is a name that style.qss knows."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setObjectName(style)
+    return widget
 
 
 class ElidedLabel(QLabel):
@@ -53,7 +59,10 @@ class ElidedLabel(QLabel):
 
 
 class Readout(ElidedLabel):
-    """An ElidedLabel that changes many times a second. A label's new text would lay out and repaint its whole tab."""
+    """An ElidedLabel that changes many times a second.
+
+    A label's new text would lay out and repaint its whole tab, so QLabel's own stays blank.
+    """
 
     def __init__(self, text: str = "", style: str = "") -> None:
         super().__init__(text, style)
