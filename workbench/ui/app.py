@@ -23,8 +23,16 @@ from workbench.ui.dialogs.messages import LOG_NAME
 from workbench.ui.window.main_window import MainWindow
 
 EXIT_SECONDS = 2.0
-COLLECT_MS = 500
 SWITCH_SECONDS = 0.001  # how long a worker may hold the interpreter while the window waits for it
+LOG_BYTES = 2**20
+# These wait for the window to be painted.
+ENGINE_DELAY_MS = 50
+RECOVERY_DELAY_MS = 100
+
+COLLECT_MS = 500
+NEW_OBJECTS_BEFORE_COLLECTING = 700
+COLLECTIONS_BEFORE_OLDER = 5  # of one generation, before the next older one is visited too
+
 BACKGROUND_IMPORTS = (
     "model.training.training",
     "model.insight.recombination",
@@ -35,72 +43,100 @@ BACKGROUND_IMPORTS = (
 
 
 class Collector(QObject):
-    """Collects garbage on the GUI thread only: a cycle may hold a widget, and freeing it elsewhere crashes."""
+    """Collects garbage on the GUI thread only.
+
+    A cycle may hold a widget, and freeing that on another thread crashes.
+    """
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
-        self.timer = QTimer(self, interval=COLLECT_MS)
-        self.timer.timeout.connect(self.collect)
-        self.timer.start()
+        self._timer = QTimer(self, interval=COLLECT_MS)
+        self._timer.timeout.connect(self.collect)
+        self._timer.start()
 
     def collect(self) -> None:
-        young, middle, old = gc.get_count()
-        if young > 700:
-            gc.collect(2 if old > 5 else 1 if middle > 5 else 0)
+        new_objects, young_collections, middle_collections = gc.get_count()
+        if new_objects <= NEW_OBJECTS_BEFORE_COLLECTING:
+            return
+        if middle_collections > COLLECTIONS_BEFORE_OLDER:
+            gc.collect(generation=2)
+        elif young_collections > COLLECTIONS_BEFORE_OLDER:
+            gc.collect(generation=1)
+        else:
+            gc.collect(generation=0)
+
+    def pause(self) -> None:
+        self._timer.stop()
+
+    def freeze_and_resume(self) -> None:
+        """What exists now lives for good, so no collection need visit it."""
+        gc.freeze()
+        self._timer.start()
+
+
+def _import_engine() -> None:
+    for name in BACKGROUND_IMPORTS:
+        import_module(f"workbench.{name}")
+
+
+def _compile_engine() -> None:
+    from workbench.engine.warm_up import warm_up
+
+    warm_up()
 
 
 def prepare_engine(session: Session, collector: Collector) -> None:
-    """Import and compile behind the open window. What that creates lives for good, so no collection need visit it."""
+    """Import and compile behind the open window."""
 
-    def settle(_: object) -> None:
-        gc.freeze()
-        collector.timer.start()
+    def compiled(_: None) -> None:
+        collector.freeze_and_resume()
 
-    def imported(_: object) -> None:
-        settle(None)
-        import_module("workbench.ui.views.plots.plot")
-        session.compiling_engine.start(
-            Job(work=lambda: import_module("workbench.engine.warm_up").warm_up(), done=settle)
-        )
+    def imported(_: None) -> None:
+        collector.freeze_and_resume()
+        import_module("workbench.ui.views.plots.plot")  # pyqtgraph belongs on the GUI thread
+        session.compiling_engine.start(Job(work=_compile_engine, done=compiled))
 
-    collector.timer.stop()
-    session.importing_engine.start(
-        Job(
-            work=lambda: [import_module(f"workbench.{name}") for name in BACKGROUND_IMPORTS],
-            done=imported,
-        )
+    collector.pause()
+    session.importing_engine.start(Job(work=_import_engine, done=imported))
+
+
+def _start_log() -> None:
+    handler = RotatingFileHandler(
+        home() / LOG_NAME, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8", delay=True
     )
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    logging.getLogger("workbench").addHandler(handler)
 
 
 def start(file: str | None = None) -> MainWindow:
+    """Show the window, without entering the event loop."""
     app = QApplication.instance() or QApplication(sys.argv[:1])
     collector = Collector(app)
     sys.setswitchinterval(SWITCH_SECONDS)
     QApplication.setApplicationName("Ensemble Workbench")
     QApplication.setDesktopFileName("ensemble-workbench")
     QApplication.setWindowIcon(QIcon(str(resource("icon.svg"))))
-    log = RotatingFileHandler(
-        home() / LOG_NAME, maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True
-    )
-    log.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    logging.getLogger("workbench").addHandler(log)
+    _start_log()
+
     window = MainWindow()
     sys.excepthook = lambda _kind, error, _trace: window.session.failed.emit(error)
     window.show()
     gc.freeze()
-    QTimer.singleShot(50, window, lambda: prepare_engine(window.session, collector))
+
+    QTimer.singleShot(ENGINE_DELAY_MS, window, lambda: prepare_engine(window.session, collector))
     if file:
         window.opening.open_path(Path(file), preview=False)
-    QTimer.singleShot(100, window, window.opening.offer_recovery)
+    QTimer.singleShot(RECOVERY_DELAY_MS, window, window.opening.offer_recovery)
     return window
 
 
 def open_window(file: str | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = start(file)
-    code = QApplication.exec()
+    exit_code = QApplication.exec()
     window.session.jobs.shut_down(EXIT_SECONDS)
     logging.shutdown()
-    # All is saved. A foreign fit or the compiler may still be running, and Python's own exit could crash under it.
-    os._exit(code)
+    # All is saved. A foreign fit or the compiler may still be running, and Python's own exit
+    # could crash under it.
+    os._exit(exit_code)
