@@ -7,53 +7,58 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from workbench.controller.trainer import Trainer
 from workbench.ui.widgets import ElidedLabel, label
 
+BAR_STEPS = 1000
+COMPILING = "Preparing the engine. The first time, this takes about a minute."
+
 
 class StatusBar(QStatusBar):
+    """The latest announcement on the left; how the training or the results stand on the right."""
+
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(sizeGripEnabled=False)
         self.trainer = trainer
         self.session = trainer.session
-        self.text, self.state, self.bar = (
-            ElidedLabel("", "muted"),
-            label("", "muted"),
-            QProgressBar(maximum=1000, textVisible=False),
-        )
+
+        self.text = ElidedLabel("", "muted")
+        self.state = label("", "muted")
+        self.bar = QProgressBar(maximum=BAR_STEPS, textVisible=False)
         self.bar.setFixedWidth(180)
         self.bar.setAccessibleName("Progress")
         self.setContentsMargins(8, 0, 8, 0)
-        self.addWidget(self.text, 1)
+        self.addWidget(self.text, stretch=1)
         self.addPermanentWidget(self.state)
         self.addPermanentWidget(self.bar)
-        trainer.session.announced.connect(self.text.setText)
-        trainer.session.failed.connect(self.text.clear)
+
+        self.session.announced.connect(self.text.setText)
+        self.session.failed.connect(self.text.clear)
+        self.session.jobs.changed.connect(self.refresh)
         trainer.began.connect(self.text.clear)
-        for signal in (
-            trainer.progressed,
-            trainer.run_changed,
-            trainer.assessed,
-            self.session.jobs.changed,
-        ):
-            signal.connect(self.refresh)
+        trainer.progressed.connect(self.refresh)
+        trainer.run_changed.connect(self.refresh)
+        trainer.assessed.connect(self.refresh)
         self.refresh()
 
     def show_progress(self, share: float) -> None:
-        self.bar.setValue(int(1000 * share))
-
-    def _run_in_words(self) -> str:
-        if self.trainer.run is None:
-            return ""
-        if self.trainer.foreign_source:
-            return f"Results are of {self.trainer.foreign_source}"
-        return "Results are out of date" if self.trainer.stale else "Results match the design"
+        self.bar.setValue(int(BAR_STEPS * share))
 
     def refresh(self) -> None:
         live = self.trainer.live
-        state = self._run_in_words()
         if live:
-            foreign = self.trainer.session.document.foreign_source(live.problem)
-            state = f"{live.status()} · {foreign}" if foreign else live.status()
             self.show_progress(live.overall())
-        if self.session.compiling_engine.running and (live or not state):
-            state = "Preparing the engine. The first time, this takes about a minute."
-        self.state.setText(state)
-        self.bar.setVisible(bool(live) or self.session.reading.running)
+        self.state.setText(self._state_in_words())
+        self.bar.setVisible(live is not None or self.session.reading.running)
+
+    def _state_in_words(self) -> str:
+        trainer = self.trainer
+        is_compiling = self.session.compiling_engine.running
+        if trainer.live:
+            if is_compiling:
+                return COMPILING
+            foreign = self.session.document.foreign_source(trainer.live.problem)
+            status = trainer.live.status()
+            return f"{status} · {foreign}" if foreign else status
+        if trainer.run is None:
+            return COMPILING if is_compiling else ""
+        if trainer.foreign_source:
+            return f"Results are of {trainer.foreign_source}"
+        return "Results are out of date" if trainer.stale else "Results match the design"

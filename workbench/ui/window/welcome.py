@@ -3,73 +3,83 @@
 from __future__ import annotations
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QVBoxLayout
 
 from workbench.model.project.samples import SAMPLES
 from workbench.ui.dialogs.opening import Opening
 from workbench.ui.widgets import boxed, button, column, label, menu_text, row
 
 RECENT_SHOWN = 5
+TILES_PER_ROW = 2
+PURPOSE = "Open a table, drag models into an ensemble, and see honestly how well it predicts."
 
 
 class Welcome(QFrame):
     def __init__(self, opening: Opening) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.opening, self.samples, grid = opening, dict[str, QPushButton](), QGridLayout()
-        for at, (name, sample) in enumerate(SAMPLES.items()):
-            tile = self.samples[name] = button("", partial(opening.open_sample, name), "tile")
-            tile.setAccessibleName(f"Sample: {sample.title}. {sample.idea}")
-            tile.setLayout(
-                column(
-                    label(sample.title, "heading"),
-                    label(sample.idea, "muted", wrap=True),
-                    None,
-                    margin=12,
-                    spacing=4,
-                )
-            )
-            tile.setStyleSheet("#tile { min-height: 66px; }")
-            grid.addWidget(tile, at // 2, at % 2)
+        self.opening = opening
+        self._recent_paths: list[Path] = []
+
+        self.open = button("Open data…", opening.open_data, "primary")
+        self.samples = {name: self._sample_tile(name) for name in SAMPLES}
         self.recent_title = label("Recent", "heading")
         self.recent = [
-            button("", partial(self._open_recent, at), "link") for at in range(RECENT_SHOWN)
+            button("", partial(self._open_recent, position), "link")
+            for position in range(RECENT_SHOWN)
         ]
-        self.open = button("Open data…", opening.open_data, "primary")
-        content = boxed(
-            column(
-                label("Ensemble Workbench", "title"),
-                label(
-                    "Open a table, drag models into an ensemble, and see honestly how well it predicts.",
-                    "muted",
-                ),
-                row(
-                    self.open,
-                    button("Open a project…", opening.open_project),
-                    label("or drop a file here, or paste from a spreadsheet", "muted"),
-                    None,
-                ),
-                label("\nTry a sample", "heading"),
-                grid,
-                self.recent_title,
-                column(*(row(link, None) for link in self.recent), spacing=0),
-                spacing=10,
-            )
-        )
+        content = boxed(self._arrange())
         content.setFixedWidth(700)
-        self.setLayout(row(content))
-        self.layout().setAlignment(Qt.AlignmentFlag.AlignCenter)  # type: ignore[union-attr]
+        centred = row(content)
+        centred.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(centred)
+
         opening.storage.changed.connect(self._list_recent)
         self._list_recent()
 
-    def _open_recent(self, at: int) -> None:
-        self.opening.open_path(self.paths[at])
+    def _sample_tile(self, name: str) -> QPushButton:
+        sample = SAMPLES[name]
+        tile = button("", partial(self.opening.open_sample, name), "tile")
+        tile.setAccessibleName(f"Sample: {sample.title}. {sample.idea}")
+        title = label(sample.title, "heading")
+        idea = label(sample.idea, "muted", wrap=True)
+        tile.setLayout(column(title, idea, None, margin=12, spacing=4))
+        tile.setStyleSheet("#tile { min-height: 66px; }")
+        return tile
+
+    def _arrange(self) -> QVBoxLayout:
+        ways_to_open = row(
+            self.open,
+            button("Open a project…", self.opening.open_project),
+            label("or drop a file here, or paste from a spreadsheet", "muted"),
+            None,
+        )
+        tiles = QGridLayout()
+        for position, tile in enumerate(self.samples.values()):
+            tiles.addWidget(tile, position // TILES_PER_ROW, position % TILES_PER_ROW)
+        links = [row(link, None) for link in self.recent]
+        return column(
+            label("Ensemble Workbench", "title"),
+            label(PURPOSE, "muted"),
+            ways_to_open,
+            label("\nTry a sample", "heading"),
+            tiles,
+            self.recent_title,
+            column(*links, spacing=0),
+            spacing=10,
+        )
+
+    def _open_recent(self, position: int) -> None:
+        self.opening.open_path(self._recent_paths[position])
 
     def _list_recent(self) -> None:
-        self.paths = self.opening.storage.recent()
-        self.recent_title.setVisible(bool(self.paths))
-        for at, link in enumerate(self.recent):
-            link.setVisible(at < len(self.paths))
-            link.setText(menu_text(self.paths[at].name) if at < len(self.paths) else "Recent file")
+        paths = self.opening.storage.recent()
+        self._recent_paths = paths
+        self.recent_title.setVisible(bool(paths))
+        for position, link in enumerate(self.recent):
+            is_used = position < len(paths)
+            link.setVisible(is_used)
+            link.setText(menu_text(paths[position].name) if is_used else "Recent file")
