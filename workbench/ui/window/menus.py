@@ -4,65 +4,94 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from workbench import __version__
+from workbench.controller.session import NO_ROWS
+from workbench.controller.trainer import Trainer
 from workbench.model.project.samples import SAMPLES
+from workbench.ui.designer.pane import Designer
+from workbench.ui.dialogs.export_dialogs import ExportDialogs
 from workbench.ui.dialogs.help import Help
+from workbench.ui.dialogs.opening import Opening
 from workbench.ui.dialogs.settings import CheckBy, Preferences
-from workbench.ui.panels.tabs import TITLES
+from workbench.ui.panels.tabs import TITLES, Tabs
 from workbench.ui.widgets import menu_text
-
-if TYPE_CHECKING:
-    from workbench.ui.window.main_window import MainWindow
+from workbench.ui.window.palette_dock import PaletteDock
 
 Key = QKeySequence.StandardKey
+ZOOM_STEP = 1.2
 
 
 class Menus(QObject):
-    def __init__(self, window: MainWindow) -> None:
+    """Fills a window's menu bar. `actions` holds each command by name, for the toolbar."""
+
+    preferences_closed = Signal()
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        *,
+        trainer: Trainer,
+        opening: Opening,
+        export_dialogs: ExportDialogs,
+        designer: Designer,
+        tabs: Tabs,
+        palette_dock: PaletteDock,
+    ) -> None:
         super().__init__(window)
-        self.window, self.session, self.trainer = window, window.session, window.trainer
+        self._window = window
+        self._trainer = trainer
+        self._session = trainer.session
+        self._storage = opening.storage
+        self._opening = opening
+        self._designer = designer
         self.actions: dict[str, QAction] = {}
+
         bar = window.menuBar()
-        self._file(bar.addMenu("&File"))
-        self._edit(bar.addMenu("&Edit"))
-        self._design(bar.addMenu("&Design"))
-        self._run(bar.addMenu("&Run"))
-        self._view(bar.addMenu("&View"))
-        self._add(
-            bar.addMenu("&Help"),
-            "help",
-            f"&Guide to Ensemble Workbench {__version__}",
-            lambda: Help(window),
-            Key.HelpContents,
-        )
-        for signal in (
-            self.session.edited,
-            self.session.jobs.changed,
-            self.trainer.run_changed,
-            self.trainer.began,
-        ):
-            signal.connect(self.refresh)
+        self._fill_file_menu(bar.addMenu("&File"), export_dialogs)
+        self._fill_edit_menu(bar.addMenu("&Edit"))
+        self._fill_design_menu(bar.addMenu("&Design"))
+        self._fill_run_menu(bar.addMenu("&Run"))
+        self._fill_view_menu(bar.addMenu("&View"), tabs, palette_dock)
+        self._fill_help_menu(bar.addMenu("&Help"))
+
+        self._session.edited.connect(self.refresh)
+        self._session.jobs.changed.connect(self.refresh)
+        trainer.run_changed.connect(self.refresh)
+        trainer.began.connect(self.refresh)
         self.refresh()
 
-    def _add(
-        self, menu: QMenu, name: str, text: str, act: Callable[[], object], keys: Key | str = ""
-    ) -> None:
-        action = self.actions[name] = menu.addAction(text)
-        action.triggered.connect(lambda: act())
-        action.setShortcut(QKeySequence(keys))
+    def refresh(self) -> None:
+        table = self._session.document.table
+        has_table = table is not None
+        is_training = self._trainer.live is not None
+        self._enable("train", "build", when=has_table and not is_training)
+        self._enable("options", "check", when=has_table)
+        self._enable("reload", when=table is not None and bool(table.path))
+        self._enable("stop", when=is_training or self._session.reading.running)
+        self._enable("keep", when=is_training)
+        self._enable("score", "export", "report", when=self._trainer.run is not None)
+        self._enable("save_design", when=self._session.design.root is not None)
 
-    def _file(self, menu: QMenu) -> None:
-        opening, export_dialogs, add = (
-            self.window.opening,
-            self.window.export_dialogs,
-            partial(self._add, menu),
-        )
+    def _enable(self, *names: str, when: bool) -> None:
+        for name in names:
+            self.actions[name].setEnabled(when)
+
+    def _add(
+        self, menu: QMenu, name: str, text: str, command: Callable[[], object], keys: Key | str = ""
+    ) -> None:
+        action = menu.addAction(text)
+        action.triggered.connect(lambda: command())  # without Qt's `checked` argument
+        action.setShortcut(QKeySequence(keys))
+        self.actions[name] = action
+
+    def _fill_file_menu(self, menu: QMenu, export_dialogs: ExportDialogs) -> None:
+        add = partial(self._add, menu)
+        opening = self._opening
         add("open", "&Open data…", opening.open_data, Key.Open)
         samples = menu.addMenu("Open a sa&mple")
         for name, sample in SAMPLES.items():
@@ -82,113 +111,85 @@ class Menus(QObject):
         add("export", "E&xport the model…", export_dialogs.export, "Ctrl+E")
         add("report", "Write a &report…", export_dialogs.report, "Ctrl+Shift+R")
         menu.addSeparator()
-        add("quit", "&Quit", self.window.close, "Ctrl+Q")
+        add("quit", "&Quit", self._window.close, "Ctrl+Q")
 
-    def _list_recent(self) -> None:
-        self.recent.clear()
-        for path in self.window.storage.recent():
-            self.recent.addAction(
-                menu_text(str(path)), partial(self.window.opening.open_path, path)
-            )
-        self.recent.setEnabled(not self.recent.isEmpty())
-
-    def _edit(self, menu: QMenu) -> None:
-        stack, add = self.session.undo_stack, partial(self._add, menu)
-        self.actions |= {
-            "undo": stack.createUndoAction(self, "&Undo"),
-            "redo": stack.createRedoAction(self, "&Redo"),
-        }
-        for name, keys in (("undo", Key.Undo), ("redo", Key.Redo)):
-            self.actions[name].setShortcuts(keys)
-            menu.addAction(self.actions[name])
+    def _fill_edit_menu(self, menu: QMenu) -> None:
+        add = partial(self._add, menu)
+        undo = self._session.undo_stack.createUndoAction(self, "&Undo")
+        undo.setShortcuts(Key.Undo)
+        redo = self._session.undo_stack.createRedoAction(self, "&Redo")
+        redo.setShortcuts(Key.Redo)
+        menu.addActions([undo, redo])
+        self.actions.update(undo=undo, redo=redo)
         menu.addSeparator()
         add("paste", "&Paste a block or a table", self._paste, Key.Paste)
-        add(
-            "deselect",
-            "&Clear the row selection",
-            lambda: self.session.select_rows(self.session.rows[:0]),
-            "Ctrl+Shift+A",
-        )
+        deselect = partial(self._session.select_rows, NO_ROWS)
+        add("deselect", "&Clear the row selection", deselect, "Ctrl+Shift+A")
         menu.addSeparator()
-        add(
-            "preferences",
-            "Pre&ferences…",
-            lambda: Preferences(self.window, self.window.storage.settings).finished.connect(
-                self.window.apply_settings
-            ),
-            "Ctrl+,",
-        )
+        add("preferences", "Pre&ferences…", self._open_preferences, "Ctrl+,")
 
-    def _paste(self) -> None:
-        text = QGuiApplication.clipboard().text()
-        (
-            self.window.designer.commands.paste
-            if text.lstrip().startswith("{")
-            else self.window.opening.paste
-        )(text)
-
-    def _design(self, menu: QMenu) -> None:
-        designer, opening = self.window.designer, self.window.opening
-        menu.addActions(designer.block_menu.actions())
-        designer.block_menu.addAction(self.actions["paste"])
+    def _fill_design_menu(self, menu: QMenu) -> None:
+        add = partial(self._add, menu)
+        menu.addActions(self._designer.block_menu.actions())
+        self._designer.block_menu.addAction(self.actions["paste"])
         menu.addSeparator()
-        menu.addMenu(designer.template_menu)
-        self._add(menu, "load_design", "Load a &design…", opening.load_design)
-        self._add(menu, "save_design", "&Save the design…", opening.save_design)
+        menu.addMenu(self._designer.template_menu)
+        add("load_design", "Load a &design…", self._opening.load_design)
+        add("save_design", "&Save the design…", self._opening.save_design)
 
-    def _run(self, menu: QMenu) -> None:
+    def _fill_run_menu(self, menu: QMenu) -> None:
         add = partial(self._add, menu)
         add("train", "&Train", self._train, "Ctrl+R")
         add("stop", "&Stop", self._stop, "Ctrl+.")
-        add("keep", "Stop and &keep", self.trainer.stop_and_keep, "Ctrl+Shift+K")
-        add("build", "&Build it for me", self.window.designer.auto_build, "Ctrl+B")
+        add("keep", "Stop and &keep", self._trainer.stop_and_keep, "Ctrl+Shift+K")
+        add("build", "&Build it for me", self._designer.auto_build, "Ctrl+B")
         menu.addSeparator()
-        add("check", "&How scores are checked…", lambda: CheckBy(self.window, self.session))
+        add("check", "&How scores are checked…", partial(CheckBy, self._window, self._session))
 
-    def _train(self) -> None:
-        if focused := QApplication.focusWidget():  # a number that is still being typed should count
-            focused.clearFocus()
-            focused.setFocus()
-        self.trainer.train()
-
-    def _stop(self) -> None:
-        self.trainer.stop()
-        if self.session.reading.running:
-            self.session.reading.cancel()
-            self.session.announced.emit("Stopped reading.")
-
-    def _view(self, menu: QMenu) -> None:
-        window, view, add = self.window, self.window.designer.view, partial(self._add, menu)
+    def _fill_view_menu(self, menu: QMenu, tabs: Tabs, palette_dock: PaletteDock) -> None:
+        add = partial(self._add, menu)
+        view = self._designer.view
         for number, (name, title) in enumerate(TITLES.items(), start=1):
-            add(name + " tab", title, partial(window.tabs.show_panel, name), f"Ctrl+{number}")
+            add(f"{name} tab", title, partial(tabs.show_panel, name), f"Ctrl+{number}")
         menu.addSeparator()
         add("focus_design", "Go to the &design", view.setFocus, "Ctrl+G")
-        add("find", "&Search the models", self._search, Key.Find)
-        add("zoom_in", "Zoom &in", partial(view.zoom_by, 1.2), Key.ZoomIn)
-        add("zoom_out", "Zoom &out", partial(view.zoom_by, 1 / 1.2), Key.ZoomOut)
+        add("find", "&Search the models", palette_dock.begin_search, Key.Find)
+        add("zoom_in", "Zoom &in", partial(view.zoom_by, ZOOM_STEP), Key.ZoomIn)
+        add("zoom_out", "Zoom &out", partial(view.zoom_by, 1 / ZOOM_STEP), Key.ZoomOut)
         add("zoom_fit", "Zoom to &fit", view.zoom_to_fit, "Ctrl+0")
-        menu.addAction(window.dock.toggleViewAction())
+        menu.addAction(palette_dock.toggleViewAction())
 
-    def _search(self) -> None:
-        self.window.dock.show()
-        self.window.block_palette.search.setFocus()
-        self.window.block_palette.search.selectAll()
+    def _fill_help_menu(self, menu: QMenu) -> None:
+        text = f"&Guide to Ensemble Workbench {__version__}"
+        self._add(menu, "help", text, partial(Help, self._window), Key.HelpContents)
 
-    def refresh(self) -> None:
-        session, table, busy = (
-            self.session,
-            self.session.document.table,
-            bool(self.trainer.live),
-        )
-        enabled = {
-            ("train", "build"): table is not None and not busy,
-            ("options", "check"): table is not None,
-            ("reload",): bool(table and table.path),
-            ("stop",): busy or session.reading.running,
-            ("keep",): busy,
-            ("score", "export", "report"): self.trainer.run is not None,
-            ("save_design",): session.design.root is not None,
-        }
-        for names, wanted in enabled.items():
-            for name in names:
-                self.actions[name].setEnabled(wanted)
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in self._storage.recent():
+            self.recent.addAction(menu_text(str(path)), partial(self._opening.open_path, path))
+        self.recent.setEnabled(not self.recent.isEmpty())
+
+    def _paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        is_block = text.lstrip().startswith("{")  # blocks are copied as JSON
+        if is_block:
+            self._designer.commands.paste(text)
+        else:
+            self._opening.paste(text)
+
+    def _open_preferences(self) -> None:
+        dialog = Preferences(self._window, self._storage.settings)
+        dialog.finished.connect(self.preferences_closed)
+
+    def _train(self) -> None:
+        # A number that is still being typed should count.
+        if focused := QApplication.focusWidget():
+            focused.clearFocus()
+            focused.setFocus()
+        self._trainer.train()
+
+    def _stop(self) -> None:
+        self._trainer.stop()
+        if self._session.reading.running:
+            self._session.reading.cancel()
+            self._session.announced.emit("Stopped reading.")

@@ -1,19 +1,27 @@
-"""The bar that reads left to right as the job does: data, target, check, train, hand on."""
+"""The bar that reads left to right as the job does: data, target, check, train, export."""
 
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QPushButton, QToolBar
 
 from workbench.controller.trainer import Trainer
+from workbench.model.problem.problem import Setup
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.errors import counted
-from workbench.ui.dialogs.settings import CheckBy
+from workbench.ui.dialogs.settings import CheckBy, HoldOut
 from workbench.ui.widgets import Choice, ElidedLabel, boxed, button, label, row
 
+# What "Check by" offers: numbers of folds, which apply at once, and ways into the dialog.
 QUICK_CHECKS = {5: "5 folds", 10: "10 folds", 1: "One hold-out"}
-OTHER_CHECKS = {"group": "By group…", "time": "In time order…", "more": "Final test and more…"}
+DIALOG_CHECKS = {
+    HoldOut.GROUP: "By group…",
+    HoldOut.TIME: "In time order…",
+    "more": "Final test and more…",
+}
+CUSTOM_CHECK = "custom"  # what the dialog has set, where that is no quick check
+FACT_SEPARATOR = " · "
 
 
 class Facts(ElidedLabel):
@@ -21,7 +29,28 @@ class Facts(ElidedLabel):
 
     def shortened(self) -> str:
         shown = super().shortened()
-        return shown if shown == self.text() else shown.rsplit(" · ", 1)[0]
+        if shown == self.text():
+            return shown
+        return shown.rsplit(FACT_SEPARATOR, 1)[0]
+
+
+def _button_for(action: QAction, text: str, style: str = "") -> QPushButton:
+    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    control = button(text, action.trigger, style, hint=f"{action.toolTip()} ({keys})")
+    control.setAccessibleName(action.toolTip())
+    # A click leaves the focus where the user was working.
+    control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    control.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(control.setEnabled)
+    return control
+
+
+def _custom_check_title(setup: Setup) -> str:
+    if setup.group:
+        return f"groups: {setup.group}"
+    if setup.time:
+        return f"time: {setup.time}"
+    return "" if setup.folds in QUICK_CHECKS else f"{setup.folds} folds"
 
 
 class Toolbar(QToolBar):
@@ -29,55 +58,42 @@ class Toolbar(QToolBar):
         super().__init__("Toolbar", movable=False)
         self.setObjectName("toolbar")
         self.toggleViewAction().setVisible(False)
-        self.session = session = trainer.session
-        self.name, self.facts = ElidedLabel("", "heading"), Facts("", "muted")
+        self.session = trainer.session
+
+        self.name = ElidedLabel("", "heading")
         self.name.setMaximumWidth(190)
+        self.facts = Facts("", "muted")
         self.target = Choice("The column to predict", self._retarget, characters=15)
         self.task = Choice(
-            "Whether the target is a class or an amount",
-            lambda task: session.edit_setup("Change the task", task=task),
-            characters=9,
+            "Whether the target is a class or an amount", self._change_task, characters=9
         )
-        self.check = Choice("How scores are checked", self._recheck, characters=10)
-        texts = {
-            "open": "Open data…",
-            "train": "▶  Train",
-            "stop": "■  Stop",
-            "score": "Score a file…",
-            "export": "Export…",
-            "report": "Report…",
-        }
+        self.check = Choice("How scores are checked", self._change_check, characters=10)
         self.buttons = {
-            name: self._mirror(text, actions[name], "primary" * (name == "train"))
-            for name, text in texts.items()
+            "open": _button_for(actions["open"], "Open data…"),
+            "train": _button_for(actions["train"], "▶  Train", "primary"),
+            "stop": _button_for(actions["stop"], "■  Stop"),
+            "score": _button_for(actions["score"], "Score a file…"),
+            "export": _button_for(actions["export"], "Export…"),
+            "report": _button_for(actions["report"], "Report…"),
         }
-        opening, *others = self.buttons.values()
-        asked = (
+        open_button, *later_buttons = self.buttons.values()
+        layout = row(
+            open_button,
+            self.name,
+            (self.facts, 1),
             label("Predict", "muted"),
             self.target,
             self.task,
             label("Check by", "muted"),
             self.check,
+            *later_buttons,
+            spacing=6,
         )
-        self.addWidget(boxed(row(opening, self.name, (self.facts, 1), *asked, *others, spacing=6)))
-        session.edited.connect(self.refresh)
-        session.problem_changed.connect(self.refresh)
-        self.refresh()
+        self.addWidget(boxed(layout))
 
-    def _mirror(self, text: str, action: QAction, style: str) -> QPushButton:
-        made = button(
-            text,
-            action.trigger,
-            style,
-            f"{action.toolTip()} ({action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)})",
-        )
-        made.setAccessibleName(action.toolTip())
-        made.setFocusPolicy(
-            Qt.FocusPolicy.TabFocus
-        )  # a click leaves the focus where the user was working
-        made.setEnabled(action.isEnabled())
-        action.enabledChanged.connect(made.setEnabled)
-        return made
+        self.session.edited.connect(self.refresh)
+        self.session.problem_changed.connect(self.refresh)
+        self.refresh()
 
     def _retarget(self, name: str) -> None:
         if name != self.session.document.setup.target:
@@ -85,49 +101,55 @@ class Toolbar(QToolBar):
                 "Change the target", target=name, task=None, positive=None, corrections=()
             )
 
-    def _recheck(self, way: int | str) -> None:
-        if way in QUICK_CHECKS:
+    def _change_task(self, task: str) -> None:
+        self.session.edit_setup("Change the task", task=task)
+
+    def _change_check(self, check: int | str) -> None:
+        if check in QUICK_CHECKS:
             self.session.edit_setup(
-                "Change how scores are checked", folds=way, group=None, time=None
+                "Change how scores are checked", folds=check, group=None, time=None
             )
-        elif way in OTHER_CHECKS:
-            CheckBy(self.window(), self.session, None if way == "more" else str(way))
+        elif check in DIALOG_CHECKS:
+            hold_out = check if isinstance(check, HoldOut) else None
+            CheckBy(self.window(), self.session, hold_out)
         self.refresh()
 
     def refresh(self) -> None:
-        table, setup, problem = (
-            self.session.document.table,
-            self.session.document.setup,
-            self.session.problem,
-        )
+        table = self.session.document.table
+        setup = self.session.document.setup
         for control in (self.target, self.task, self.check):
             control.setEnabled(table is not None)
         self.name.setText(table.name if table else "")
-        self.facts.setText("")
-        self.target.offer(((name, name) for name in (table.by_name if table else ())), setup.target)
-        classes = (
-            f"{problem.data.n_classes} classes" if problem and problem.data.n_classes else "classes"
-        )
-        self.task.offer(
-            [(CLASSES, classes), (NUMBERS, "a number")], setup.task or self.session.task
-        )
-        own = (
-            f"{'groups' if setup.group else 'time'}: {setup.group or setup.time}"
-            if setup.group or setup.time
-            else ""
-            if setup.folds in QUICK_CHECKS
-            else f"{setup.folds} folds"
-        )
-        self.check.offer(
-            [*[("own", own)] * bool(own), *QUICK_CHECKS.items(), *OTHER_CHECKS.items()],
-            "own",
-            setup.folds,
-        )
-        if table:
-            notices = len(table.notices) + len(problem.notices if problem else ())
-            facts = (
-                counted(table.rows, "row"),
-                counted(sum(map(setup.is_input, table.columns)), "input"),
-                counted(notices, "notice"),
-            )
-            self.facts.setText(" · ".join(facts[: 2 + bool(notices)]))
+        self.facts.setText(FACT_SEPARATOR.join(self._facts()))
+        names = table.by_name if table else {}
+        self.target.offer([(name, name) for name in names], setup.target)
+        self._offer_tasks(setup)
+        self._offer_checks(setup)
+
+    def _offer_tasks(self, setup: Setup) -> None:
+        problem = self.session.problem
+        classes = "classes"
+        if problem and problem.data.n_classes:
+            classes = f"{problem.data.n_classes} classes"
+        tasks = [(CLASSES, classes), (NUMBERS, "a number")]
+        self.task.offer(tasks, setup.task or self.session.task)
+
+    def _offer_checks(self, setup: Setup) -> None:
+        checks: list[tuple[int | str, str]] = [*QUICK_CHECKS.items(), *DIALOG_CHECKS.items()]
+        if title := _custom_check_title(setup):
+            checks.insert(0, (CUSTOM_CHECK, title))
+        self.check.offer(checks, CUSTOM_CHECK, setup.folds)
+
+    def _facts(self) -> list[str]:
+        table = self.session.document.table
+        if table is None:
+            return []
+        setup = self.session.document.setup
+        input_count = sum(setup.is_input(column) for column in table.columns)
+        facts = [counted(table.rows, "row"), counted(input_count, "input")]
+        notice_count = len(table.notices)
+        if self.session.problem:
+            notice_count += len(self.session.problem.notices)
+        if notice_count:
+            facts.append(counted(notice_count, "notice"))
+        return facts
