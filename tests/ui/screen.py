@@ -5,26 +5,19 @@ import subprocess
 import time
 from contextlib import contextmanager
 
+# Small steps first, so that Qt begins the drag, and last, so that the target sees it hover.
+DRAG_STEPS = (0.05, 0.1, 0.3, 0.9, 0.99, 1)
+
 
 @contextmanager
 def virtual_screen(size="1366x768"):
     """The environment for programs that should open on it."""
-    read, write = os.pipe()
-    command = [
-        "Xvfb",
-        "-displayfd",
-        str(write),
-        "-screen",
-        "0",
-        f"{size}x24",
-        "-nolisten",
-        "tcp",
-        "-noreset",
-    ]
-    with subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL) as server:
-        os.close(write)
-        with os.fdopen(read) as told:
-            display = told.readline().strip()
+    read_end, write_end = os.pipe()  # Xvfb picks a free display, and writes its number here
+    command = f"Xvfb -displayfd {write_end} -screen 0 {size}x24 -nolisten tcp -noreset".split()
+    with subprocess.Popen(command, pass_fds=[write_end], stderr=subprocess.DEVNULL) as server:
+        os.close(write_end)
+        with os.fdopen(read_end) as pipe:
+            display = pipe.readline().strip()
         try:
             yield os.environ | {"DISPLAY": f":{display}", "QT_QPA_PLATFORM": "xcb"}
         finally:
@@ -32,31 +25,34 @@ def virtual_screen(size="1366x768"):
 
 
 class Hands:
+    """The mouse and the keyboard of a virtual screen. A spot is (x, y) on that screen."""
+
     def __init__(self, environment):
         self.environment = environment
 
     def do(self, *words):
-        return subprocess.run(
-            ["xdotool", *map(str, words)], env=self.environment, capture_output=True, text=True
-        ).stdout
+        """Run xdotool, and return what it prints."""
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True).stdout
+
+    def _windows_called(self, title):
+        return self.do("search", "--onlyvisible", "--name", title).split()
 
     def focus(self, title, seconds=120):
+        """There is no window manager to do it."""
         deadline = time.monotonic() + seconds
-        while not (found := self.do("search", "--onlyvisible", "--name", title).split()):
+        while not (windows := self._windows_called(title)):
             assert time.monotonic() < deadline, f"no window called {title} appeared"
             time.sleep(0.1)
-        self.do("windowfocus", "--sync", found[-1], "sleep", 0.3)
+        self.do("windowfocus", "--sync", windows[-1], "sleep", 0.3)
 
     def click(self, spot):
         self.do("mousemove", *spot, "sleep", 0.1, "click", 1)
 
     def drag(self, start, end):
         self.do("mousemove", *start, "sleep", 0.2, "mousedown", 1)
-        for share in (0.05, 0.1, 0.3, 0.9, 0.99, 1):
-            self.do(
-                "sleep",
-                0.15,
-                "mousemove",
-                *(round(a + (b - a) * share) for a, b in zip(start, end, strict=True)),
-            )
+        for share in DRAG_STEPS:
+            x = start[0] + (end[0] - start[0]) * share
+            y = start[1] + (end[1] - start[1]) * share
+            self.do("sleep", 0.15, "mousemove", round(x), round(y))
         self.do("sleep", 0.3, "mouseup", 1)

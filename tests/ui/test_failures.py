@@ -3,8 +3,7 @@
 import pytest
 
 from tests.making import FOREST, LINEAR
-from tests.ui.driving import cells, panel, train
-from tests.ui.test_files import dismiss
+from tests.ui.driving import cells, dismiss, panel, train
 from workbench.ui.panels.errors import panel as errors
 
 

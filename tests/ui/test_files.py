@@ -5,11 +5,9 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMessageBox
 
 from tests.making import FOREST, VOTE, mixed_frame, table_of
-from tests.ui.driving import cells, design, panel, send_drop, settle, train
-from tests.ui.test_panels import choose
+from tests.ui.driving import act, cells, choose, design, dismiss, panel, send_drop, settle, train
 from workbench.controller.jobs import Job
 from workbench.engine.learners.linear import LinearClassifier
 from workbench.model.project.document import Document
@@ -18,19 +16,6 @@ from workbench.ui.dialogs.export_dialogs import ExportSummary, MatchColumns, Sco
 from workbench.ui.dialogs.help import Help
 from workbench.ui.dialogs.import_preview import ImportPreview
 from workbench.ui.dialogs.settings import CheckBy
-
-
-def act(window, name):
-    window.menus.actions[name].trigger()
-    settle(window)
-
-
-def dismiss(window):
-    box = window.findChild(QMessageBox)
-    text = box.text() + box.detailedText()
-    box.close()
-    settle(window)
-    return text
 
 
 def test_a_stack_on_ones_own_file_takes_five_clicks(make_window, answers, tmp_path):

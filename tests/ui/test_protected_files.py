@@ -1,8 +1,7 @@
 """Whatever a file dialog confirmed, no output replaces a file that the work rests on."""
 
 from tests.making import ADABOOST, mixed_frame
-from tests.ui.driving import panel, settle, train
-from tests.ui.test_files import act, dismiss
+from tests.ui.driving import act, dismiss, panel, settle, train
 from workbench.ui.dialogs.export_dialogs import ExportSummary, ScoredFile
 
 

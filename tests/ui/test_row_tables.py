@@ -5,8 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from tests.making import LINEAR, mixed_frame
-from tests.ui.driving import cells, panel, settle, train
-from tests.ui.test_files import act
+from tests.ui.driving import act, cells, panel, settle, train
 from workbench.ui.dialogs.export_dialogs import ScoredFile
 from workbench.ui.views.tables.field_model import FieldModel
 

@@ -3,8 +3,7 @@
 import pytest
 
 from tests.making import FOREST, LINEAR, VOTE, mixed_frame
-from tests.ui.driving import design, settle
-from tests.ui.test_files import act
+from tests.ui.driving import act, design, settle
 from workbench.model.project.project import open_project
 from workbench.ui.dialogs.import_preview import ImportPreview
 
