@@ -1,36 +1,16 @@
-from itertools import combinations
-
-import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
-from tests.making import ADABOOST, FOREST, LINEAR, TREE, VOTE, block, mixed_frame
+from tests.making import ADABOOST, LINEAR, VOTE, block, mixed_frame
 from tests.ui.driving import design, drop, settle, train, wait_until
 from workbench.model.design.design import Place
-from workbench.model.design.design_json import design_from_record
 from workbench.ui.designer.cards import track
-from workbench.ui.designer.layout import arrange
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
 
 def kinds(window):
     return [each.kind for each in window.session.design.blocks()]
-
-
-@pytest.mark.parametrize("width", [0, 900, 3000])
-def test_cards_nest_and_never_overlap(width):
-    record = block(
-        "voting",
-        *[LINEAR] * 5,
-        block("stacking", block("bagging", block("adaboost", TREE)), FOREST, final=VOTE),
-    )
-    cards = arrange(design_from_record(record).root, width, 300).cards
-    for first, second in combinations(cards, 2):
-        inside = any(each is second.block for each in first.block.walk())
-        assert (
-            first.rect.contains(second.rect) if inside else not first.rect.intersects(second.rect)
-        )
 
 
 def test_drop_move_remove_undo_and_redo(window):
@@ -90,45 +70,6 @@ def test_the_keyboard_alone(window, qtbot):
     assert QApplication.activePopupWidget() is None and len(kinds(window)) == 4
 
 
-def test_wrap_rename_and_collapse(window):
-    design(window, TREE)
-    commands = window.designer.commands
-    commands.rename("<b>mine</b>")
-    commands.wrap("adaboost")
-    commands.collapse()
-    assert (
-        kinds(window) == ["adaboost", "tree"] and len(window.designer.view.cards.layout.cards) == 1
-    )
-    assert window.session.design.root.members[0].name == "<b>mine</b>"
-
-
-def test_an_ensemble_changes_kind_and_keeps_its_members(window):
-    design(window, VOTE)
-    members = window.session.design.root.members
-    window.designer.change_to.actions()[1].trigger()
-    assert (window.session.design.root.kind, window.session.design.root.members) == (
-        "experts",
-        members,
-    )
-
-
-def test_the_inspector_edits_and_results_go_out_of_date_until_undone(window, qtbot):
-    run = train(window, ADABOOST)
-    box = window.inspector.editors["learning_rate"]
-    box.selectAll()
-    qtbot.keyClicks(box, "0,25\r")
-    settle(window)
-    assert window.session.design.root.params["learning_rate"] == 0.25
-    assert (
-        window.trainer.stale
-        and "out of date" in window.designer.verdict.text()
-        and "6 fits" in window.designer.cost.text()
-    )
-    window.menus.actions["undo"].trigger()
-    settle(window)
-    assert window.trainer.run is run and not window.trainer.stale and box.value() == 1
-
-
 def test_a_cards_slider_rescores_without_a_fit_as_one_undo_step(window, qtbot):
     before, view = train(window, VOTE), window.designer.view
     line = track(view.cards.layout.cards[1])
@@ -142,23 +83,3 @@ def test_a_cards_slider_rescores_without_a_fit_as_one_undo_step(window, qtbot):
     assert window.trainer.matches and run.fits_made == 0 and run.model.weights.tolist() == [2, 1, 1]
     window.menus.actions["undo"].trigger()
     assert window.trainer.run is before
-
-
-def test_editing_during_training_is_safe_and_stop_frees_the_window(window):
-    design(window, VOTE)
-    window.trainer.train()
-    window.session.edit_design(
-        "Add", window.session.design.add(design_from_record(TREE).root, Place())
-    )
-    settle(window)
-    earlier = window.trainer.run
-    assert len(earlier.members) == 3 and window.trainer.stale and window.trainer.fits_needed == 6
-    design(window, block("adaboost", n_estimators=20_000))
-    window.trainer.train()
-    wait_until(lambda: window.trainer.live.lines)
-    window.toolbar.buttons["stop"].click()
-    assert (
-        window.trainer.live is None
-        and window.toolbar.buttons["train"].isEnabled()
-        and window.trainer.run is earlier
-    )

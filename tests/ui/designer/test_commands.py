@@ -1,0 +1,28 @@
+from tests.making import TREE, VOTE
+from tests.ui.driving import design
+
+
+def kinds(window):
+    return [each.kind for each in window.session.design.blocks()]
+
+
+def test_wrap_rename_and_collapse(window):
+    design(window, TREE)
+    commands = window.designer.commands
+    commands.rename("<b>mine</b>")
+    commands.wrap("adaboost")
+    commands.collapse()
+    assert (
+        kinds(window) == ["adaboost", "tree"] and len(window.designer.view.cards.layout.cards) == 1
+    )
+    assert window.session.design.root.members[0].name == "<b>mine</b>"
+
+
+def test_an_ensemble_changes_kind_and_keeps_its_members(window):
+    design(window, VOTE)
+    members = window.session.design.root.members
+    window.designer.change_to.actions()[1].trigger()
+    assert (window.session.design.root.kind, window.session.design.root.members) == (
+        "experts",
+        members,
+    )

@@ -1,0 +1,41 @@
+import pickle
+
+import pandas as pd
+import pytest
+
+from tests.making import VOTE, mixed_frame
+from tests.ui.driving import act, cells, choose, settle, train
+from workbench.ui.dialogs.export_dialogs import ExportSummary, MatchColumns, ScoredFile
+
+
+def test_export_report_and_scoring_with_a_renamed_column(window, answers, tmp_path):
+    train(window, VOTE)
+    mixed_frame().rename(columns={"a": "alpha"}).to_csv(tmp_path / "new.csv", index=False)
+    answers += [
+        tmp_path / "m.pkl",
+        tmp_path / "r.html",
+        tmp_path / "m.pkl",
+        "Open it",
+        tmp_path / "new.csv",
+        tmp_path / "out.csv",
+    ]
+    act(window, "export")
+    window.findChild(ExportSummary).accept()
+    act(window, "report")
+    act(window, "score_export")
+    matching = window.findChild(MatchColumns)
+    choose(window, matching.choices["a"], "alpha")
+    matching.go.click()
+    settle(window)
+    scored = window.findChild(ScoredFile)
+    scored.table.horizontalHeader().sectionClicked.emit(2)
+    settle(window)
+    chances = [float(line[2]) for line in cells(scored.table)]
+    assert chances == sorted(chances, reverse=True) and chances[0] > chances[-1]
+    scored._save()
+    settle(window)
+    model = pickle.loads((tmp_path / "m.pkl").read_bytes())
+    assert pd.read_csv(tmp_path / "out.csv").probability_yes.to_numpy() == pytest.approx(
+        sorted(model.predict_proba(pd.read_csv(tmp_path / "data.csv"))[:, 1], reverse=True)
+    )
+    assert "Predicting y" in (tmp_path / "r.html").read_text(encoding="utf-8")
