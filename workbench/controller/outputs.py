@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from workbench.controller.jobs import ErrorHandler, Job, Jobs, JobSlot
-from workbench.data.writing.safe_writing import check_destination
+from workbench.data.writing.safe_writing import InputFile, check_destination
 
-Files = Callable[[], Iterable[str | Path | None]]
+Files = Callable[[], Iterable[InputFile | None]]
 
 
 class Outputs:
@@ -24,8 +24,8 @@ class Outputs:
         """`files` is asked before each write."""
         self._sources.append(files)
 
-    def protected(self) -> list[Path]:
-        return [Path(path) for files in self._sources for path in files() if path]
+    def protected(self) -> list[InputFile]:
+        return [file for files in self._sources for file in files() if file]
 
     def write(
         self,

@@ -15,6 +15,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.controller.jobs import Job, ReportingJob
 from workbench.controller.live import Live
 from workbench.controller.session import Session
+from workbench.data.writing.safe_writing import InputFile
 from workbench.evaluation.events import Listener, Tried
 from workbench.evaluation.fits import Cache
 from workbench.model.design.blocks.loading import LoadError
@@ -77,11 +78,11 @@ class Trainer(QObject):
         session.problem_changed.connect(self._on_problem_changed)
         session.outputs.protect(self.table_files)
 
-    def table_files(self) -> list[str]:
+    def table_files(self) -> list[InputFile]:
         """Of the open table, and of every table that a run was trained on."""
         runs = [self.run, self.live, *(record.run for record in self.records)]
         tables = [self.session.document.table, *(run.problem.table for run in runs if run)]
-        return [table.path for table in tables if table and table.path]
+        return [file for table in tables if table for file in table.files]
 
     @property
     def matches(self) -> bool:

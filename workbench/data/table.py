@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from workbench.data.file_mark import FileMark
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, listed
 from workbench.runtime.reading.cells import name_key, number_text
@@ -109,7 +110,17 @@ class Table:
     reading: Reading
     options: ReadOptions = field(default_factory=ReadOptions)
     notices: tuple[str, ...] = ()
-    path: str = ""  # empty for a sample or a paste
+    path: str = ""  # empty for a sample, a paste, or a project's table whose file was not found
+    file_mark: FileMark | None = None  # how a saved project remembers the file
+
+    @property
+    def files(self) -> list[str | FileMark]:
+        """All that is known of its file, which no output may replace."""
+        return [file for file in (self.path, self.file_mark) if file]
+
+    @property
+    def is_file_lost(self) -> bool:
+        return self.file_mark is not None and not self.path
 
     @property
     def rows(self) -> int:

@@ -11,15 +11,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from workbench.data.file_mark import FileMark
 from workbench.data.writing.drafts import open_draft
 from workbench.data.writing.write_errors import replace_error, write_error
 from workbench.runtime.errors import UserError
 
 LONGEST_NAME = 255
 ANY_WRITE_BIT = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+InputFile = str | Path | FileMark
 
 
-def check_destination(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
+def check_destination(path: str | Path, inputs: Iterable[InputFile] = ()) -> None:
     """Really tries the folder and the file, so that long work is not begun only to be lost."""
     path = Path(path)
     _check_name(path, inputs)
@@ -46,7 +48,7 @@ def is_same_destination(first: str | Path, second: str | Path) -> bool:
 
 
 @contextmanager
-def atomic_write(path: str | Path, inputs: Iterable[str | Path] = ()) -> Iterator[BinaryIO]:
+def atomic_write(path: str | Path, inputs: Iterable[InputFile] = ()) -> Iterator[BinaryIO]:
     """The old file stays whole until the new one is complete on disk."""
     path = Path(path)
     check_destination(path, inputs)
@@ -76,18 +78,24 @@ def _replace(draft: Path, target: Path) -> None:
         raise replace_error(target, error) from None
 
 
-def _check_name(path: Path, inputs: Iterable[str | Path]) -> None:
+def _check_name(path: Path, inputs: Iterable[InputFile]) -> None:
     if len(os.fsencode(path.name)) > LONGEST_NAME:
         raise UserError(f"The file name '{path.name[:30]}…' is too long. Choose a shorter one.")
     if os.path.isdir(path):
         raise UserError(f"{path} is a folder. Give a file name.")
     if not os.path.isdir(_real(path).parent):
         raise UserError(f"The folder {path.parent} does not exist. Create it or choose another.")
-    if any(_is_same_file(path, source) for source in inputs):
+    if any(_is_input(path, source) for source in inputs):
         raise UserError(
             f"{path.name} is being read, or holds the rows that the model was trained on, "
             "and would be lost. Choose another name."
         )
+
+
+def _is_input(path: Path, source: InputFile) -> bool:
+    if isinstance(source, FileMark):
+        return source.fits(path)
+    return _is_same_file(path, source)
 
 
 def _check_replaceable(target: Path) -> None:

@@ -210,7 +210,7 @@ def report_html(run: Run, metric: str | None = None) -> str:
     by_hand = (
         problem.setup.excluded
         or problem.setup.corrections
-        or not problem.table.path
+        or not problem.table.files
         or not run.complete
     )
     texts = {

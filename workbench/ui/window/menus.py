@@ -71,7 +71,7 @@ class Menus(QObject):
         is_training = self._trainer.live is not None
         self._enable("train", "build", when=has_table and not is_training)
         self._enable("options", "check", when=has_table)
-        self._enable("reload", when=table is not None and bool(table.path))
+        self._enable("reload", when=table is not None and bool(table.files))
         self._enable("stop", when=is_training or self._session.reading.running)
         self._enable("keep", when=is_training)
         self._enable("score", "export", "report", when=self._trainer.run is not None)
