@@ -218,6 +218,16 @@ def _check_cost(root: Block, problem: Problem) -> Iterator[Finding]:
         )
 
 
+def _outdated_settings(root: Block, task: str, titles: dict[str, str]) -> Iterator[Finding]:
+    """Those that a project has kept from a version that allowed them."""
+    for block in root.walk(active_only=True):
+        for name, value in block.settings(task).items():
+            try:
+                block.spec.param(name).accept(value)
+            except UserError as error:
+                yield Finding(block.uid, ERROR, f"{titles[block.uid]}: {error} Change it.")
+
+
 def check(design: Design, problem: Problem | None) -> list[Finding]:
     """Without a problem, only what does not depend on the data."""
     if design.root is None:
@@ -238,6 +248,8 @@ def check(design: Design, problem: Problem | None) -> list[Finding]:
                 f"A design may have {MOST_BLOCKS} blocks, nested {DEEPEST} deep, at most.",
             )
         ]
+    if outdated := list(_outdated_settings(design.root, task, titles)):
+        return outdated  # the other checks rely on the values
     for block in design.root.walk(active_only=True):
         if not block.spec.available:
             found.append(Finding(block.uid, ERROR, block.spec.how_to_get))

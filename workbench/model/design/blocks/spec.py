@@ -32,6 +32,11 @@ def is_number(value: Any) -> bool:
     )
 
 
+def is_same_value(first: Any, second: Any) -> bool:
+    """The type counts too: a setting of 1 may be a count where 1.0 is a share."""
+    return type(first) is type(second) and first == second
+
+
 @dataclass(frozen=True)
 class Param:
     name: str
@@ -56,6 +61,16 @@ class Param:
     refit: bool = True  # False if a change only recombines cached predictions
     summary: str = ""  # how a card shows it, with {} for the value
     also_text: str = ""  # what `also` accepts, for the message that refuses a value
+    in_older_designs: Any = SAME  # the value that behaves as the block did without this parameter
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in ("int", "float")
+
+    def before_it_existed(self, task: str) -> Any:
+        if self.in_older_designs is SAME:
+            return self.default_for(task)
+        return self.in_older_designs
 
     def default_for(self, task: str) -> Any:
         return (
