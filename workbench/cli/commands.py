@@ -145,7 +145,7 @@ def predict(args: Namespace) -> None:
     check_destination(args.out, [args.data, args.model])
     if zipfile.is_zipfile(args.model) or args.model.lower().endswith(".ewb"):
         project = open_project(args.model)
-        check_destination(args.out, project.data_paths())
+        check_destination(args.out, project.data_files())
         run = project.run
         if run is None:
             raise UserError(

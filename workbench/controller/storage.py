@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import secrets
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer, Signal
@@ -12,6 +13,7 @@ from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer
 from workbench.controller.jobs import Job
 from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer
+from workbench.data.table import Table
 from workbench.data.writing.drafts import sweep_drafts
 from workbench.data.writing.safe_writing import check_destination
 from workbench.model.project.document import Document
@@ -19,6 +21,7 @@ from workbench.model.project.project import Project, open_project, save_project
 
 AUTOSAVE_MS = 30_000
 MOST_RECENT = 8
+MOST_TABLE_FILES = 200
 Confirm = Callable[[Callable[[], object]], object]  # asks about unsaved work, then goes on or not
 
 
@@ -103,6 +106,15 @@ class Storage(QObject):
         self.settings.setValue("recent", "\n".join(map(str, list(paths)[:MOST_RECENT])))
         self.changed.emit()
 
+    def _table_files(self) -> list[str]:
+        """Where saved projects' tables are. A project may be shared, so it does not say."""
+        return str(self.settings.value("table_files", "")).splitlines()
+
+    def _remember_table_file(self, table: Table | None) -> None:
+        if table is not None and table.path:
+            paths = list(dict.fromkeys([table.path, *self._table_files()]))
+            self.settings.setValue("table_files", "\n".join(paths[:MOST_TABLE_FILES]))
+
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         project, state, opened = self._project(), self._state(), self._opened
         protected = [other for other in self.session.outputs.protected() if other != self.file]
@@ -117,6 +129,7 @@ class Storage(QObject):
                 self._saved = self._autosaved = state
                 self._discard_drafts()
             self.remember(path)
+            self._remember_table_file(project.document.table)
             self.session.announced.emit(f"Saved {path.name}.")
             then()
 
@@ -150,9 +163,8 @@ class Storage(QObject):
             )
 
         self.session.announced.emit(f"Opening {path.name}…")
-        self._opening.start(
-            Job(work=lambda: open_project(path), done=self.guarded(opened, confirm))
-        )
+        read = partial(open_project, path, known_files=self._table_files())
+        self._opening.start(Job(work=read, done=self.guarded(opened, confirm)))
 
     def autosave(self) -> None:
         project, state, draft = self._project(), self._state(), self._draft
@@ -167,7 +179,7 @@ class Storage(QObject):
 
         self._autosaving.start(
             Job(
-                work=lambda: save_project(project.lightened(), draft),
+                work=lambda: save_project(project.lightened(), draft, private=True),
                 done=written,
                 failed=failed,
             )

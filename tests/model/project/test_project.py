@@ -16,7 +16,7 @@ from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_record, load_design
 from workbench.model.export.export import model_state, read_export
 from workbench.model.insight.recombination import results_by_rule
-from workbench.model.project import project as project_file
+from workbench.model.project import archive
 from workbench.model.project.document import RunRecord
 from workbench.model.project.project import Project, open_project, save_project
 from workbench.model.report.report import report_html
@@ -85,7 +85,7 @@ def test_newer_oversized_and_foreign_files_are_refused(saved, tmp_path, monkeypa
     newer = rewritten(
         saved[1],
         tmp_path / "n.ewb",
-        lambda name, data: b'{"format": 2}' if name == "format.json" else data,
+        lambda name, data: b'{"format": 3}' if name == "format.json" else data,
     )
     with pytest.raises(UserError, match="newer"):
         open_project(newer)
@@ -97,7 +97,7 @@ def test_newer_oversized_and_foreign_files_are_refused(saved, tmp_path, monkeypa
     for path in (deep, Path(__file__)):
         with pytest.raises(UserError, match="damaged, or is not a project"):
             open_project(path)
-    monkeypatch.setattr(project_file, "UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(archive, "UNPACKED_BYTES", 1000)
     with pytest.raises(UserError, match="limit"):
         open_project(saved[1])
 

@@ -1,147 +1,137 @@
-"""Dataclasses as JSON and plain arrays, and back.
+"""Plain records as JSON and a few long arrays, and back.
 
-Reading is led by the type that the code expects, never by the file, so a file cannot choose what is constructed.
-Field names are thus part of the project format: renaming one needs a new format version and a migration.
+A plain record holds only mappings, lists, text, numbers, None and numpy arrays. Nothing here
+knows what a project is, and nothing in a file can choose what is constructed.
 """
 
 from __future__ import annotations
 
-import dataclasses
-import types
+import math
 from collections.abc import Callable
-from functools import cache
-from typing import Any, Union, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from workbench.model.soundness import require
 from workbench.runtime.answer import Array
-from workbench.runtime.encoders.encoder import Encoder, SplitEncoder
-from workbench.runtime.encoders.registry import inputs_from_records
-from workbench.runtime.nodes import Node, node_from_record, node_to_record
-from workbench.runtime.steps import Step, steps_from_records
 
 DEEPEST = 100
-NOT_FINITE = {"nan": np.nan, "inf": np.inf, "-inf": -np.inf}
+MOST_VALUES = 2**28  # as many as the largest JSON could hold if it shared no node
+NOT_FINITE = {"nan": math.nan, "inf": math.inf, "-inf": -math.inf}
 
 
-@cache
-def _fields(kind: Any) -> dict[str, Any]:
-    return get_type_hints(kind)
-
-
-def _is_record(kind: Any) -> bool:
-    return isinstance(kind, type) and (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields"))
-
-
-class Writer:
-    """Shared arrays and objects are written once."""
+class RecordEncoder:
+    """Each array, and each of the models' nodes, is stored once however often it is used."""
 
     def __init__(self) -> None:
-        self.objects: list[Any] = []
-        self.blobs: dict[str, list[Array]] = {}
-        self._sizes: dict[str, int] = {}
-        self._seen: dict[int, tuple[Any, Any]] = {}
+        self.nodes: list[Any] = []
+        self.arrays: dict[str, list[Array]] = {}  # by dtype, in the order of their places
+        self._lengths: dict[str, int] = {}
+        self._node_positions: dict[str, int] = {}
+        # By id. The value is held too, or its id might pass to another.
+        self._references: dict[int, tuple[object, dict[str, Any]]] = {}
 
-    def write(self, value: Any) -> Any:
-        if isinstance(value, np.generic):
-            value = value.item()
-        if isinstance(value, float) and not np.isfinite(value):
-            return {"$float": str(value)}
-        if value is None or isinstance(value, str | int | float):
+    def encode(self, value: Any) -> Any:
+        if value is None or isinstance(value, str | int):
             return value
-        if isinstance(value, Node):
-            return self.write(node_to_record(value))
-        if isinstance(value, Encoder | Step):
-            return self.write(value.to_record())
-        if isinstance(value, np.ndarray) or _is_record(type(value)):
-            if id(value) not in self._seen:
-                self._seen[id(value)] = (
-                    value,
-                    self._array(value) if isinstance(value, np.ndarray) else self._object(value),
-                )
-            return self._seen[id(value)][1]
-        if isinstance(value, dict):
-            plain = {key: self.write(item) for key, item in value.items()}
-            return {"$dict": plain} if any(key.startswith("$") for key in plain) else plain
-        return [self.write(item) for item in value]
+        if isinstance(value, float):
+            return value if math.isfinite(value) else {"$float": str(value)}
+        if isinstance(value, np.generic):
+            return self.encode(value.item())
+        if isinstance(value, np.ndarray):
+            return self._once(value, self._array)
+        if not isinstance(value, dict):
+            return [self.encode(item) for item in value]
+        if "kind" in value:
+            return self._once(value, self._node)
+        return self._mapping(value)
+
+    def _once(self, value: Any, store: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
+        if id(value) not in self._references:
+            self._references[id(value)] = (value, store(value))
+        return self._references[id(value)][1]
+
+    def _mapping(self, mapping: dict[str, Any]) -> dict[str, Any]:
+        encoded = {key: self.encode(item) for key, item in mapping.items()}
+        if any(key.startswith("$") for key in encoded):
+            return {"$dict": encoded}
+        return encoded
 
     def _array(self, array: Array) -> dict[str, Any]:
         dtype = array.dtype.name
-        start = self._sizes.get(dtype, 0)
-        self.blobs.setdefault(dtype, []).append(array)
-        self._sizes[dtype] = start + array.size
+        start = self._lengths.get(dtype, 0)
+        self._lengths[dtype] = start + array.size
+        self.arrays.setdefault(dtype, []).append(array)
         return {"$array": [dtype, start, list(array.shape)]}
 
-    def _object(self, value: Any) -> dict[str, int]:
-        self.objects.append(
-            {name: self.write(getattr(value, name)) for name in _fields(value.__class__)}
-        )
-        return {"$object": len(self.objects) - 1}
+    def _node(self, node: dict[str, Any]) -> dict[str, Any]:
+        # By content: a run and a cached fit make separate records of the same node.
+        encoded = self._mapping(node)
+        position = self._node_positions.setdefault(repr(encoded), len(self.nodes))
+        if position == len(self.nodes):
+            self.nodes.append(encoded)
+        return {"$node": position}
 
 
-class Reader:
-    def __init__(self, objects: list[Any], blob: Callable[[str], Array]) -> None:
-        self.objects, self.blob = objects, blob
-        self.made: dict[Any, Any] = {}
+class _SharedNode(NamedTuple):
+    record: Any
+    depth: int
+    n_values: int
 
-    def read(self, kind: Any, value: Any, depth: int = 0) -> Any:
-        require(depth < DEEPEST, "its nesting")
-        origin, args = get_origin(kind), get_args(kind)
-        if origin in (Union, types.UnionType):
-            return (
-                None if value is None and type(None) in args else self.read(args[0], value, depth)
-            )
-        if isinstance(value, dict) and "$float" in value:
-            value = NOT_FINITE[value["$float"]]
-        if kind is Any:
-            kind = np.ndarray if isinstance(value, dict) and "$array" in value else type(value)
-            origin, args = (
-                (kind, (str, Any) if kind is dict else (Any,))
-                if kind in (dict, list)
-                else (None, ())
-            )
-        if kind is np.ndarray:
+
+class RecordDecoder:
+    """`array_file` gives all the elements of one dtype.
+
+    A shared node counts towards the limits each time that it is used. Otherwise a few nodes that
+    each hold the one before twice would make a model too large to walk.
+    """
+
+    def __init__(self, array_file: Callable[[str], Array], nodes: list[Any]) -> None:
+        self._array_file = array_file
+        self._arrays: dict[tuple[str, int, tuple[int, ...]], Array] = {}
+        self._nodes: list[_SharedNode] = []
+        self._depth = 0
+        self._n_values = 0
+        for node in nodes:  # each may use only those before it
+            record = self.decode(node)
+            self._nodes.append(_SharedNode(record, depth=self._depth, n_values=self._n_values))
+
+    def decode(self, value: Any) -> Any:
+        self._depth = 0
+        self._n_values = 0
+        return self._decode(value, depth=0)
+
+    def _count(self, *, depth: int, n_values: int) -> None:
+        self._depth = max(self._depth, depth)
+        self._n_values += n_values
+        require(depth < DEEPEST and self._n_values <= MOST_VALUES, "its nesting or size")
+
+    def _decode(self, value: Any, depth: int) -> Any:
+        if isinstance(value, list):
+            self._count(depth=depth, n_values=len(value))
+            return [self._decode(item, depth + 1) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if "$array" in value:
             return self._array(*value["$array"])
-        if origin is dict:
-            return {
-                key: self.read(args[1], item, depth + 1)
-                for key, item in value.get("$dict", value).items()
-            }
-        if origin in (list, tuple):
-            require(isinstance(value, list), "a list")
-            kinds = args if origin is tuple and args[-1] is not ... else [args[0]] * len(value)
-            return origin(
-                self.read(each, item, depth + 1) for each, item in zip(kinds, value, strict=True)
-            )
-        if kind in (Encoder, SplitEncoder):
-            return inputs_from_records([self.read(Any, value, depth)])[0]
-        if kind is Node:
-            return node_from_record(self.read(Any, value, depth))
-        if kind is Step:
-            return steps_from_records([self.read(Any, value, depth)])[0]
-        if _is_record(kind):
-            return self._object(kind, value["$object"], depth)
-        require(
-            isinstance(value, int | float if kind is float else kind),
-            f"a value that should be {kind.__name__}",
-        )
-        return value
+        if "$float" in value:
+            return NOT_FINITE[value["$float"]]
+        if "$node" in value:
+            return self._node(value["$node"], depth)
+        mapping = value.get("$dict", value)
+        self._count(depth=depth, n_values=len(mapping))
+        return {key: self._decode(item, depth + 1) for key, item in mapping.items()}
+
+    def _node(self, position: int, depth: int) -> Any:
+        require(position >= 0, "a node's place")
+        node = self._nodes[position]
+        self._count(depth=depth + node.depth, n_values=node.n_values)
+        return node.record
 
     def _array(self, dtype: str, start: int, shape: list[int]) -> Array:
-        key = dtype, start, tuple(shape)
-        if key not in self.made:
+        key = (dtype, start, tuple(shape))
+        if key not in self._arrays:
             require(start >= 0 and min(shape, default=0) >= 0, "an array's place")
-            self.made[key] = self.blob(dtype)[start : start + int(np.prod(shape))].reshape(shape)
-        return self.made[key]
-
-    def _object(self, kind: type, at: int, depth: int) -> Any:
-        if (kind, at) not in self.made:
-            fields = _fields(kind)
-            self.made[kind, at] = kind(
-                **{
-                    name: self.read(fields[name], item, depth + 1)
-                    for name, item in self.objects[at].items()
-                }
-            )
-        return self.made[kind, at]
+            elements = self._array_file(dtype)[start : start + math.prod(shape)]
+            self._arrays[key] = elements.reshape(shape)
+        return self._arrays[key]

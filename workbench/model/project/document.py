@@ -42,7 +42,8 @@ class Document:
             return True
         if table is None or not table.path:
             return False
-        same_source = table.path == before.path and table.reading.sheet == before.reading.sheet
+        same_file = table.path == before.path or (before.is_file_lost and table.name == before.name)
+        same_source = same_file and table.reading.sheet == before.reading.sheet
         return same_source and earlier.setup.target in table.by_name
 
     def foreign_source(self, problem: Problem | None) -> str:
@@ -125,6 +126,9 @@ class RunRecord:
             run.result.scores,
         )
         return cls(f"Run {number}", *facts, run, recombined, table_name=problem.table.name)
+
+    def without_models(self) -> RunRecord:
+        return replace(self, run=None)
 
 
 def within_budget(records: list[RunRecord]) -> list[RunRecord]:

@@ -1,34 +1,40 @@
-"""The project file: a zip of JSON and plain arrays. docs/project-format.md describes its layout."""
+"""Saving and opening a project: objects ↔ records (`schema`) ↔ a zip file (`archive`)."""
 
 from __future__ import annotations
 
-import json
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from workbench import __version__
+from workbench.data.file_mark import FileMark
 from workbench.data.writing.safe_writing import atomic_write
-from workbench.engine.core.scope import current
 from workbench.evaluation.fits import bytes_in
-from workbench.model.project.codec import Reader, Writer
+from workbench.model.project.archive import read_archive, write_archive
 from workbench.model.project.document import Document, RunRecord
-from workbench.model.project.project_checks import check_contents
-from workbench.model.soundness import require
+from workbench.model.project.schema.contents import ContentsReader, ContentsWriter
+from workbench.model.project.schema.table_files import FileLocator
 from workbench.model.training.run import Run
-from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
 
-FORMAT = 1
-DTYPES = ("bool", "uint8", "uint16", "uint32", "int32", "int64", "float32", "float64")
-UNPACKED_BYTES, JSON_BYTES = 16 * 2**30, 2**29
-COMPRESS_BELOW = 64 * 2**20  # beyond this, saving quickly matters more than saving space
 AUTOSAVE_BYTES = 200 * 2**20
-CHUNK = 2**22
+# All that reading a malformed zip, or records of the wrong shape, may raise.
+SIGNS_OF_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+)
 
 
 @dataclass(frozen=True)
@@ -39,120 +45,68 @@ class Project:
 
     @classmethod
     def of_run(cls, run: Run) -> Project:
-        return cls(Document.of_run(run), (RunRecord.of_run(run, 1),), run)
+        record = RunRecord.of_run(run, number=1)
+        return cls(document=Document.of_run(run), records=(record,), run=run)
 
-    def data_paths(self) -> list[str]:
+    def data_files(self) -> list[str | FileMark]:
         """The files that its tables were read from, which no output may replace."""
         runs = [self.run, *(record.run for record in self.records)]
         tables = [self.document.table, *(run.problem.table for run in runs if run)]
-        return [table.path for table in tables if table and table.path]
+        return [file for table in tables if table for file in table.files]
 
     def lightened(self) -> Project:
-        """For autosave: models that would take long to write are left out, since they can be trained again."""
-        run = self.run if self.run and bytes_in(self.run.fits) < AUTOSAVE_BYTES else None
-        return Project(
-            self.document,
-            tuple(r if r.run is run else replace(r, run=None) for r in self.records),
-            run,
+        """For autosave. Models that take long to write are left out: they can be trained again."""
+        is_light = self.run is not None and bytes_in(self.run.fits) < AUTOSAVE_BYTES
+        run = self.run if is_light else None
+        records = tuple(
+            record if record.run is run else record.without_models() for record in self.records
         )
+        return replace(self, records=records, run=run)
 
 
-def save_project(project: Project, path: str | Path) -> None:
-    writer, table = Writer(), project.document.table
-    # Whoever is handed the project should not also get every table that was open before it.
-    own = [
-        r
-        if r.run is project.run or not r.run or r.run.problem.table is table
-        else replace(r, run=None)
-        for r in project.records
-    ]
-    project = replace(project, records=tuple(own))
-    contents = {"project": writer.write(project), "objects": writer.objects}
-    with (
-        atomic_write(path, project.data_paths()) as stream,
-        zipfile.ZipFile(stream, "w", compresslevel=1) as archive,
-    ):
-        archive.compression = zipfile.ZIP_DEFLATED
-        archive.writestr("format.json", json.dumps({"format": FORMAT, "written_by": __version__}))
-        text = json.dumps(contents, allow_nan=False, separators=(",", ":"))
-        sizes = {
-            dtype: sum(array.nbytes for array in arrays) for dtype, arrays in writer.blobs.items()
-        }
-        if len(text) > JSON_BYTES or len(text) + sum(sizes.values()) > UNPACKED_BYTES:
-            raise UserError(
-                "The project is past the limit of 16 GB, or 512 MB of text. Train a smaller model, or use fewer rows."
-            )
-        archive.writestr("contents.json", text)
-        for dtype, arrays in writer.blobs.items():
-            archive.compression = (
-                zipfile.ZIP_DEFLATED if sizes[dtype] < COMPRESS_BELOW else zipfile.ZIP_STORED
-            )
-            with archive.open(f"arrays/{dtype}.bin", "w", force_zip64=True) as entry:
-                for array in arrays:
-                    flat = (
-                        np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
-                        .reshape(-1)
-                        .view(np.uint8)
-                    )
-                    for start in range(0, len(flat), CHUNK):
-                        current().stop.check()
-                        entry.write(flat[start : start + CHUNK].data)
-        current().stop.check()
+def save_project(project: Project, path: str | Path, *, private: bool = False) -> None:
+    """Only a `private` file, which is never handed on, says in full where its tables' files are."""
+    project = _without_earlier_tables(project)
+    with atomic_write(path, project.data_files()) as stream:
+        writer = ContentsWriter(FileLocator(project_path=Path(path), private=private))
+        write_archive(stream, writer.write(project.document, project.records, project.run))
 
 
-def _read(archive: zipfile.ZipFile, name: str) -> Project:
-    sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
-    require(sizes["format.json"] < 10_000, "its format note")
-    version = json.loads(archive.read("format.json"))["format"]
-    if version > FORMAT:
-        raise UserError(
-            f"{name} was saved by a newer Ensemble Workbench (format {version}). Update this one to open it."
-        )
-    if sum(sizes.values()) > UNPACKED_BYTES or sizes["contents.json"] > JSON_BYTES:
-        raise UserError(
-            f"{name} unpacks to more than the limit of 16 GB, or 512 MB of text, so it was not opened."
-        )
-
-    @cache
-    def blob(dtype: str) -> Array:
-        require(dtype in DTYPES, "an array's type")
-        data = np.empty(sizes[f"arrays/{dtype}.bin"], dtype=np.uint8)
-        with archive.open(f"arrays/{dtype}.bin") as entry:
-            for start in range(0, len(data), CHUNK):
-                current().stop.check()
-                data[start : start + CHUNK] = np.frombuffer(entry.read(CHUNK), dtype=np.uint8)
-        return data.view(np.dtype(dtype).newbyteorder("<")).astype(dtype, copy=False)
-
-    contents = json.loads(archive.read("contents.json"))
-    reader = Reader(contents["objects"], blob)
-    project = reader.read(Project, contents["project"])
-    check_contents(reader.made.values())
-    return project
-
-
-def open_project(path: str | Path) -> Project:
+def open_project(path: str | Path, *, known_files: Sequence[str] = ()) -> Project:
+    """A table's file that does not lie near the project is looked for among `known_files`."""
     path = Path(path)
     try:
         stream = path.open("rb")
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}. Check the name.") from None
     try:
-        with stream, zipfile.ZipFile(stream) as archive:
-            return _read(archive, path.name)
+        with stream, np.errstate(all="ignore"):  # damaged numbers may overflow while checked
+            contents = read_archive(stream, path.name)
+            return _read_project(contents, FileLocator(project_path=path, known_files=known_files))
     except UserError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        OSError,
-        EOFError,
-        RuntimeError,
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        ArithmeticError,
-    ):
+    except SIGNS_OF_DAMAGE:
         raise UserError(
-            f"{path.name} is damaged, or is not a project. Open another copy of it, or the original data."
+            f"{path.name} is damaged, or is not a project. "
+            "Open another copy of it, or the original data."
         ) from None
+
+
+def _read_project(contents: dict[str, Any], locator: FileLocator) -> Project:
+    reader = ContentsReader(contents, locator)
+    return Project(document=reader.document(), records=reader.run_list(), run=reader.shown_run())
+
+
+def _without_earlier_tables(project: Project) -> Project:
+    """Whoever is handed the project should not also get every table that was open before it."""
+
+    def is_of_earlier_table(run: Run | None) -> bool:
+        if run is None or run is project.run:
+            return False
+        return run.problem.table is not project.document.table
+
+    records = tuple(
+        record.without_models() if is_of_earlier_table(record.run) else record
+        for record in project.records
+    )
+    return replace(project, records=records)

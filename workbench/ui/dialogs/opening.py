@@ -121,8 +121,14 @@ class Opening(QObject):
             ImportPreview(self.window, self.session, table.name, _reread(table), self.adopt, table)
 
     def reload(self) -> None:
-        if (table := self.session.document.table) and table.path:
-            self._read(Path(table.path), table.options_for_reload())
+        table = self.session.document.table
+        if table is None or not table.files:
+            return
+        path: Path | None = Path(table.path)
+        if table.is_file_lost:
+            path = files.ask_open_path(self.window, f"Where is {table.name}?", files.DATA)
+        if path is not None:
+            self._read(path, table.options_for_reload())
 
     def open_sample(self, name: str) -> None:
         sample = SAMPLES[name]

@@ -1,0 +1,73 @@
+"""The fits that let a reopened project recombine without training.
+
+They can be made again, so they need no migration: another engine's are dropped unread. Raise
+`ENGINE_VERSION` after changing their records.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from workbench.engine.boosting.history import History
+from workbench.engine.core.version import ENGINE_VERSION
+from workbench.evaluation.fits import Fit, Trace
+from workbench.model.project.schema.fields import Fields, Pool, Record
+from workbench.model.project.schema.models import (
+    answer_record,
+    curve_record,
+    model_record,
+    read_answer,
+    read_curve,
+    read_model,
+)
+from workbench.runtime.answer import Array
+
+
+def cache_record(fits: Pool[Fit]) -> Record:
+    return {"engine_version": ENGINE_VERSION, "fits": fits.records}
+
+
+def read_cache(fields: Fields | None, histories: Sequence[History]) -> list[Fit]:
+    if fields is None or fields.get("engine_version", int) != ENGINE_VERSION:
+        return []
+    return [_read_fit(fit, histories) for fit in fields.parts("fits")]
+
+
+def fit_record(fit: Fit, histories: Pool[History]) -> Record:
+    return {
+        "answer": None if fit.answer is None else answer_record(fit.answer),
+        "model": None if fit.model is None else model_record(fit.model),
+        "seconds": fit.seconds,
+        "traces": [_trace_record(trace, histories) for trace in fit.traces],
+    }
+
+
+def _read_fit(fields: Fields, histories: Sequence[History]) -> Fit:
+    answer = fields.optional_part("answer")
+    model = fields.optional("model", dict)
+    return Fit(
+        answer=None if answer is None else read_answer(answer),
+        model=None if model is None else read_model(model),
+        seconds=fields.get("seconds", float),
+        traces=tuple(_read_trace(trace, histories) for trace in fields.parts("traces")),
+    )
+
+
+def _trace_record(trace: Trace, histories: Pool[History]) -> Record:
+    return {
+        "path": trace.path,
+        "curve": curve_record(trace.rounds),
+        "notices": trace.notices,
+        "weight_history": histories.optional_position(trace.history),
+        "kept_rounds": trace.kept_rounds,
+    }
+
+
+def _read_trace(fields: Fields, histories: Sequence[History]) -> Trace:
+    return Trace(
+        path=fields.sequence("path", int),
+        rounds=read_curve(fields.get("curve", Array)),
+        notices=fields.sequence("notices", str),
+        history=fields.optional_pick("weight_history", histories),
+        kept_rounds=fields.optional("kept_rounds", int),
+    )

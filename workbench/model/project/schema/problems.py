@@ -1,0 +1,127 @@
+"""The user's steps, roles and edits, and the matrix and folds that a run made of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workbench.data.table import Table
+from workbench.evaluation.dataset import Dataset
+from workbench.features.per_split import split_columns
+from workbench.model.problem.problem import Problem, Setup
+from workbench.model.project.schema.checks import check_problem
+from workbench.model.project.schema.fields import Fields, Pool, Record
+from workbench.runtime.answer import Array
+from workbench.runtime.encoders.encoder import Encoder, SplitEncoder
+from workbench.runtime.encoders.registry import inputs_from_records, inputs_to_records
+from workbench.runtime.pipeline import features_of
+from workbench.runtime.steps import steps_from_records, steps_to_records
+
+
+def setup_record(setup: Setup) -> Record:
+    return {
+        "steps": steps_to_records(setup.steps),
+        "target": setup.target,
+        "task": setup.task,
+        "roles": setup.roles,
+        "folds": setup.folds,
+        "group": setup.group,
+        "time": setup.time,
+        "final_test": setup.hide_test,
+        "seed": setup.seed,
+        "positive": setup.positive,
+        "metric": setup.metric,
+        "sample_rows": setup.sample_rows,
+        "excluded_rows": setup.excluded,
+        "corrected_rows": [row for row, _ in setup.corrections],
+        "corrected_values": [value for _, value in setup.corrections],
+    }
+
+
+def read_setup(fields: Fields) -> Setup:
+    corrected_rows = fields.sequence("corrected_rows", int)
+    corrected_values = fields.sequence("corrected_values", float)
+    return Setup(
+        steps=steps_from_records(fields.sequence("steps", dict)),
+        target=fields.get("target", str),
+        task=fields.optional("task", str),
+        roles=fields.mapping("roles", str),
+        folds=fields.get("folds", int),
+        group=fields.optional("group", str),
+        time=fields.optional("time", str),
+        hide_test=fields.get("final_test", bool, default=False),
+        seed=fields.get("seed", int, default=0),
+        positive=fields.optional("positive", str),
+        metric=fields.optional("metric", str),
+        sample_rows=fields.optional("sample_rows", int),
+        excluded=fields.sequence("excluded_rows", int),
+        corrections=tuple(zip(corrected_rows, corrected_values, strict=True)),
+    )
+
+
+def problem_record(problem: Problem, *, tables: Pool[Table], setups: Pool[Setup]) -> Record:
+    return {
+        "table": tables.position(problem.table),
+        "setup": setups.position(problem.setup),
+        "table_rows": problem.rows,
+        "class_values": problem.class_values,
+        "positive": problem.positive,
+        "inputs": inputs_to_records(problem.inputs),
+        "dataset": _dataset_record(problem.data),
+        "notices": problem.notices,
+        "leak": problem.leak,
+    }
+
+
+def read_problem(fields: Fields, *, tables: Sequence[Table], setups: Sequence[Setup]) -> Problem:
+    inputs = inputs_from_records(fields.sequence("inputs", dict))
+    problem = Problem(
+        table=fields.pick("table", tables),
+        setup=fields.pick("setup", setups),
+        rows=fields.get("table_rows", Array),
+        class_values=fields.get("class_values", Array),
+        positive=fields.get("positive", int),
+        inputs=inputs,
+        data=_read_dataset(fields.part("dataset"), inputs),
+        notices=fields.sequence("notices", str),
+        leak=fields.get("leak", str, default=""),
+    )
+    check_problem(problem)
+    return _with_split_columns(problem)
+
+
+def _with_split_columns(problem: Problem) -> Problem:
+    """They are not stored, since they only repeat the table and the inputs."""
+    if not any(isinstance(encoder, SplitEncoder) for encoder in problem.inputs):
+        return problem
+    columns = [problem.prepared_table.column(name) for name in problem.input_names]
+    selected = [replace(column, values=column.values[problem.rows]) for column in columns]
+    data = replace(problem.data, split_columns=split_columns(problem.inputs, selected))
+    return replace(problem, data=data)
+
+
+def _dataset_record(data: Dataset) -> Record:
+    return {
+        "matrix": data.X,
+        "targets": data.y,
+        "n_classes": data.n_classes,
+        "fold_of_row": data.fold,
+        "scored_folds": data.scored_folds,
+        "groups": data.groups,
+        "times": data.times,
+        "seed": data.seed,
+    }
+
+
+def _read_dataset(fields: Fields, inputs: Sequence[Encoder]) -> Dataset:
+    return Dataset(
+        X=fields.get("matrix", Array),
+        features=features_of(inputs),
+        y=fields.get("targets", Array),
+        n_classes=fields.get("n_classes", int),
+        fold=fields.get("fold_of_row", Array),
+        scored_folds=fields.sequence("scored_folds", int),
+        groups=fields.optional("groups", Array),
+        times=fields.optional("times", Array),
+        seed=fields.get("seed", int, default=0),
+    )

@@ -1,0 +1,59 @@
+"""A block's held-out answers and scores. Scores that a file lacks come from the answers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from workbench.evaluation.metrics import METRICS, Scores, metrics_for, shown_metrics
+from workbench.evaluation.results import Result, by_folds, result_of
+from workbench.model.problem.problem import Problem
+from workbench.model.project.schema.checks import check_held_out_answer
+from workbench.model.project.schema.fields import Fields, Record
+from workbench.model.project.schema.models import answer_record, read_answer
+from workbench.runtime.answer import Array
+
+T = TypeVar("T")
+
+
+def result_record(result: Result) -> Record:
+    return {
+        "held_out": answer_record(result.answer),
+        "scores": result.scores,
+        "scores_by_fold": result.by_fold,
+        "seconds": result.seconds,
+    }
+
+
+def read_result(fields: Fields, problem: Problem, folds: Sequence[int]) -> Result:
+    stored = Result(
+        answer=read_answer(fields.part("held_out")),
+        scores=_of_known_metrics(fields.mapping("scores", float)),
+        by_fold=_of_known_metrics(fields.mapping("scores_by_fold", Array)),
+        seconds=fields.get("seconds", float, default=0.0),
+    )
+    data = problem.data
+    check_held_out_answer(stored.answer, data, folds)
+    needed = metrics_for(data.n_classes)
+    if all(name in stored.scores and name in stored.by_fold for name in needed):
+        return stored
+    answers = by_folds(stored.answer, data, folds)
+    computed = result_of(answers, data, folds, problem.positive)
+    return replace(
+        stored,
+        scores=computed.scores | stored.scores,
+        by_fold=computed.by_fold | stored.by_fold,
+    )
+
+
+def read_bare_scores(fields: Fields) -> Scores:
+    """Of a run that gave up its answers, for which a newer metric stays blank."""
+    scores = _of_known_metrics(fields.mapping("scores", float))
+    blanks = {name: math.nan for name in shown_metrics(scores) if name not in scores}
+    return scores | blanks
+
+
+def _of_known_metrics(by_metric: dict[str, T]) -> dict[str, T]:
+    return {name: value for name, value in by_metric.items() if name in METRICS}
