@@ -1,4 +1,7 @@
-"""python -m tests.benchmarks [NAME ...] prints the tables of docs/performance.md. With no name, it runs them all."""
+"""Prints the tables of docs/performance.md. With no name, it runs every benchmark.
+
+python -m tests.benchmarks [NAME ...]
+"""
 
 import os
 import platform
@@ -9,6 +12,7 @@ from importlib import import_module
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
+# Each is a function of that name in this module.
 BENCHMARKS = {
     "speed": "speed",
     "vote": "speed",
@@ -25,12 +29,21 @@ BENCHMARKS = {
     "soak": "soak",
 }
 
-if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]).difference(BENCHMARKS):
-        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(BENCHMARKS)}.")
+
+def main(names):
+    for name in names:
+        if name not in BENCHMARKS:
+            sys.exit(f"There is no benchmark {name}. Choose from {', '.join(BENCHMARKS)}.")
     warnings.simplefilter("ignore")
-    import_module("workbench.engine.warm_up").warm_up()
+    from workbench.engine.warm_up import warm_up  # numpy must load after the settings above
+
+    warm_up()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
-    for name in sys.argv[1:] or BENCHMARKS:
+    for name in names or BENCHMARKS:
         print(f"## {name}\n", flush=True)
-        getattr(import_module(f"tests.benchmarks.{BENCHMARKS[name]}"), name)()
+        module = import_module(f"tests.benchmarks.{BENCHMARKS[name]}")
+        getattr(module, name)()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

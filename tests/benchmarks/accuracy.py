@@ -1,15 +1,17 @@
-"""Default blocks beside their peers' defaults, and auto-build beside AutoGluon's recorded scores."""
+"""Default blocks beside their peers' defaults, and auto-build beside AutoGluon's scores."""
 
-import time
 from dataclasses import replace
+from functools import partial
 
+import lightgbm
 import numpy as np
 import pandas as pd
 from sklearn import datasets, ensemble
 
 from tests.benchmarks.shared_data import SIX, path_of
-from tests.benchmarks.tables import print_table
-from workbench.data.reading.tables import read_table, read_text
+from tests.benchmarks.tables import print_table, timed
+from tests.making import frame_of, problem_of
+from workbench.data.reading.tables import read_table
 from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.metrics import score
@@ -20,20 +22,23 @@ from workbench.model.search.auto_build import auto_build
 from workbench.model.training.training import Training
 from workbench.runtime.answer import apply_link
 
-# AutoGluon 1.6.3 without neural networks and XGBoost, 30 s on 2 cores, the better of its medium and best presets.
-AUTOGLUON = dict(zip(SIX, (0.868, 0.842, 0.766, 0.903, 0.856, 0.511), strict=True))
+# Recorded from AutoGluon 1.6.3 without neural networks and XGBoost, given 30 s on 2 cores: the
+# better of its medium and best presets.
+AUTOGLUON = {
+    "titanic_train": 0.868,
+    "telco_churn": 0.842,
+    "bank_additional": 0.766,
+    "house_prices_train": 0.903,
+    "california_housing": 0.856,
+    "winequality_white": 0.511,
+}
 
 
 def public_problems():
     for name, (target, task, ignored) in SIX.items():
         if path_of(name).exists():
-            yield (
-                name,
-                build_problem(
-                    read_table(path_of(name)),
-                    Setup(target, task, dict.fromkeys(ignored, "ignored")),
-                ),
-            )
+            setup = Setup(target=target, task=task, roles=dict.fromkeys(ignored, "ignored"))
+            yield name, build_problem(read_table(path_of(name)), setup)
 
 
 def other_problems():
@@ -47,93 +52,76 @@ def other_problems():
         ),
     }
     for name, (X, y) in made.items():
-        yield (
-            name,
-            build_problem(
-                read_text(name, pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(index=False)),
-                Setup("y"),
-            ),
-        )
+        yield name, problem_of(frame_of(X, y))
 
 
-def _peer_score(peer, problem, metric):
-    data, answers = problem.data, []
+def _peers(problem):
+    """By the id of our block."""
+    kind = "Classifier" if problem.data.n_classes else "Regressor"
+    return {
+        "gradient_boosting": getattr(lightgbm, f"LGBM{kind}")(verbose=-1),
+        "random_forest": getattr(ensemble, f"RandomForest{kind}")(n_jobs=-1, random_state=0),
+        "adaboost": getattr(ensemble, f"AdaBoost{kind}")(random_state=0),
+    }
+
+
+def _peer_scores(peer, problem):
+    """On our folds, with categories as dummies."""
+    data = problem.data
     X = pd.get_dummies(pd.DataFrame(data.X), columns=data.categorical, dtype=float).to_numpy()
-    if "AdaBoost" in type(peer).__name__:
+    if "AdaBoost" in type(peer).__name__:  # which takes no gaps
         X = np.where(np.isnan(X), np.nanmedian(X, axis=0), X)
+    answers = []
     for fold in data.scored_folds:
-        model, test = (
-            peer.fit(X[data.fold != fold], data.y[data.fold != fold]),
-            X[data.fold == fold],
-        )
-        answers.append(
-            apply_link("probability", model.predict_proba(test))
-            if data.n_classes
-            else apply_link("number", model.predict(test)[:, None])
-        )
-    return result_of(answers, data, data.scored_folds, problem.positive).scores[metric]
+        is_test = data.fold == fold
+        peer.fit(X[~is_test], data.y[~is_test])
+        if data.n_classes:
+            answers.append(apply_link("probability", peer.predict_proba(X[is_test])))
+        else:
+            answers.append(apply_link("number", peer.predict(X[is_test])[:, None]))
+    return result_of(answers, data, data.scored_folds, problem.positive).scores
+
+
+def _print_with_mean(titles, rows):
+    if rows:
+        means = np.mean([row[1:] for row in rows], axis=0)
+        print_table(titles, [*rows, ["Mean", *means]])
+
+
+def _beside_peers(title, problems):
+    rows = []
+    for name, problem in problems:
+        metric = problem.leading_metric(None)
+        row = [name]
+        for block_id, peer in _peers(problem).items():
+            run = Training(problem, named_design(block_id), Cache()).run()
+            row += [run.result.scores[metric], _peer_scores(peer, problem)[metric]]
+        rows.append(row)
+    pairs = ["Gradient boosting", "LightGBM", "Forest", "scikit-learn", "AdaBoost", "scikit-learn"]
+    _print_with_mean([title, *pairs], rows)
 
 
 def defaults():
-    import lightgbm
-
-    for title, problems in (("Public files", public_problems()), ("Other data", other_problems())):
-        rows = []
-        for name, problem in problems:
-            task, metric = (
-                "Classifier" if problem.data.n_classes else "Regressor",
-                problem.leading_metric(None),
-            )
-            peers = {
-                "gradient_boosting": getattr(lightgbm, f"LGBM{task}")(verbose=-1),
-                "random_forest": getattr(ensemble, f"RandomForest{task}")(
-                    n_jobs=-1, random_state=0
-                ),
-                "adaboost": getattr(ensemble, f"AdaBoost{task}")(random_state=0),
-            }
-            rows.append([name])
-            for block, peer in peers.items():
-                rows[-1] += [
-                    Training(problem, named_design(block), Cache()).run().result.scores[metric],
-                    _peer_score(peer, problem, metric),
-                ]
-        if rows:
-            titles = [
-                title,
-                "Gradient boosting",
-                "LightGBM",
-                "Forest",
-                "scikit-learn",
-                "AdaBoost",
-                "scikit-learn",
-            ]
-            print_table(titles, [*rows, ["Mean", *np.mean([row[1:] for row in rows], axis=0)]])
+    _beside_peers("Public files", public_problems())
+    _beside_peers("Other data", other_problems())
 
 
 def auto(budgets=(30, 10)):
+    """Every fourth row is kept from the search, and scored."""
     rows = []
     for name, whole in public_problems():
-        test, metric = whole.rows % 4 == 0, whole.leading_metric(None)
-        problem = build_problem(
-            whole.table, replace(whole.setup, excluded=tuple(whole.rows[test].tolist()))
-        )
-        rows.append([name, AUTOGLUON[name]])
+        metric = whole.leading_metric(None)
+        is_test = whole.rows % 4 == 0
+        setup = replace(whole.setup, excluded=tuple(whole.rows[is_test].tolist()))
+        problem = build_problem(whole.table, setup)
+        row = [name, AUTOGLUON[name]]
         for budget in budgets:
-            started = time.perf_counter()
-            run = auto_build(problem, budget, Cache())
-            seconds = time.perf_counter() - started
-            rows[-1] += [
-                score(
-                    answer_compiled(run.model, whole.data.X[test]),
-                    whole.data.y[test],
-                    whole.positive,
-                )[metric],
-                seconds,
-            ]
-    if rows:
-        titles = [
-            "File",
-            "AutoGluon, 30 s",
-            *(title for budget in budgets for title in (f"Ours, {budget} s", "Seconds taken")),
-        ]
-        print_table(titles, [*rows, ["Mean", *np.mean([row[1:] for row in rows], axis=0)]])
+            seconds, run = timed(partial(auto_build, problem, budget, Cache()))
+            answer = answer_compiled(run.model, whole.data.X[is_test])
+            scores = score(answer, whole.data.y[is_test], whole.positive)
+            row += [scores[metric], seconds]
+        rows.append(row)
+    titles = ["File", "AutoGluon, 30 s"]
+    for budget in budgets:
+        titles += [f"Ours, {budget} s", "Seconds taken"]
+    _print_with_mean(titles, rows)

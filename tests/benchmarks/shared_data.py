@@ -3,9 +3,8 @@
 import os
 from pathlib import Path
 
-FOLDER = Path(
-    os.environ.get("WORKBENCH_DATA") or Path(__file__).resolve().parents[3] / "shared" / "data"
-)
+BESIDE_THE_PROJECT = Path(__file__).resolve().parents[3] / "shared" / "data"
+FOLDER = Path(os.environ.get("WORKBENCH_DATA") or BESIDE_THE_PROJECT)
 
 # name: (target, task, ignored columns)
 SIX = {

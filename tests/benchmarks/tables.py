@@ -13,15 +13,18 @@ def timed(work, repeats=1):
     return min(times), result
 
 
-def print_table(titles, rows):
-    def shown(cell):
-        return (
-            cell
-            if isinstance(cell, str)
-            else f"{cell:,.0f}"
-            if abs(cell) >= 100
-            else f"{cell:.{1 if abs(cell) >= 10 else 3}f}"
-        )
+def _shown(cell):
+    if isinstance(cell, str):
+        return cell
+    if abs(cell) >= 100:
+        return f"{cell:,.0f}"
+    if abs(cell) >= 10:
+        return f"{cell:.1f}"
+    return f"{cell:.3f}"
 
-    lines = [titles, ["---"] * len(titles), *([shown(cell) for cell in row] for row in rows)]
-    print("\n".join(f"| {' | '.join(line)} |" for line in lines), end="\n\n", flush=True)
+
+def print_table(titles, rows):
+    rule = ["---"] * len(titles)
+    for cells in (titles, rule, *rows):
+        print("| " + " | ".join(map(_shown, cells)) + " |")
+    print(flush=True)

@@ -25,9 +25,10 @@ def _write(path):
     columns += [(draws.choice(["north", "south", "west"], ROWS), "General") for _ in range(4)]
     with xlsxwriter.Workbook(path) as book:
         sheet = book.add_worksheet()
-        for at, (values, code) in enumerate(columns):
-            sheet.write(0, at, f"c{at}")
-            sheet.write_column(1, at, values.tolist(), book.add_format({"num_format": code}))
+        for position, (values, code) in enumerate(columns):
+            sheet.write(0, position, f"c{position}")
+            style = book.add_format({"num_format": code})
+            sheet.write_column(1, position, values.tolist(), style)
 
 
 def _calamine(path):
@@ -57,6 +58,5 @@ def workbook():
         path = Path(folder, "large.xlsx")
         _write(path)
         rounds = [[_cpu_seconds(read, path) for read in readers.values()] for _ in range(2)]
-    print_table(
-        ["50,000 × 20 .xlsx", "CPU seconds"], zip(readers, np.min(rounds, axis=0), strict=True)
-    )
+    fastest = np.min(rounds, axis=0)
+    print_table(["50,000 × 20 .xlsx", "CPU seconds"], zip(readers, fastest, strict=True))
