@@ -1,16 +1,19 @@
 """Training and predicting beside the peers: in turn, warm, on all cores, binning included."""
 
+from functools import partial
+from typing import NamedTuple
+
 import lightgbm
 import numpy as np
-import pandas as pd
 import xgboost
 from sklearn import ensemble
+from sklearn.base import BaseEstimator
 from sklearn.datasets import make_classification
 from sklearn.model_selection import cross_val_score
 
 from tests.benchmarks.shared_data import path_of
 from tests.benchmarks.tables import print_table, timed
-from tests.making import block, problem_of
+from tests.making import block, frame_of, problem_of
 from workbench import engine
 from workbench.data.reading.tables import read_table
 from workbench.engine.core.scope import scoped
@@ -21,6 +24,9 @@ from workbench.model.training.training import Training
 from workbench.runtime.nodes import answer_node
 
 TEST_ROWS = 100_000
+VOTE_ROWS = 20_000
+QUICK_FIT_SECONDS = 4  # a quicker fit is timed three times
+NO_FIGURE = "–"
 TITLES = [
     "Data",
     "Work",
@@ -34,107 +40,8 @@ TITLES = [
     "From the export",
 ]
 
-
-def made(rows, columns=28):
-    return make_classification(rows, columns, n_informative=14, random_state=0)
-
-
-def _contests(task, slow_peers):
-    """(work, ours, peers by name), with the same settings on both sides."""
-    boosting = {"n_estimators": 100, "learning_rate": 0.1, "max_depth": 6}
-    stump, columns = {"max_depth": 1}, "sqrt" if task == "Classifier" else 1 / 3
-    forest = {"n_estimators": 100, "max_features": columns, "random_state": 0}
-    if task == "Classifier":
-        ours = engine.AdaBoostClassifier(engine.DecisionTreeClassifier(**stump), n_estimators=100)
-        yield (
-            "AdaBoost",
-            ours,
-            {"scikit-learn": ensemble.AdaBoostClassifier(n_estimators=100)} if slow_peers else {},
-        )
-    peer = getattr(ensemble, f"RandomForest{task}")(n_jobs=-1, **forest)
-    yield (
-        "Forest",
-        getattr(engine, f"RandomForest{task}")(**forest),
-        {"scikit-learn": peer} if slow_peers else {},
-    )
-    yield (
-        "Gradient boosting",
-        getattr(engine, f"GradientBoosting{task}")(**boosting),
-        {
-            "LightGBM": getattr(lightgbm, f"LGBM{task}")(num_leaves=64, verbose=-1, **boosting),
-            "XGBoost": getattr(xgboost, f"XGB{task}")(**boosting),
-        },
-    )
-
-
-def _fit_seconds(model, X, y):
-    seconds, _ = timed(lambda: model.fit(X, y))
-    return min(seconds, timed(lambda: model.fit(X, y), 2)[0]) if seconds < 4 else seconds
-
-
-def _race(name, X, y, new, truth, slow_peers=True):
-    for work, ours, peers in _contests(
-        "Classifier" if y.dtype.kind == "i" else "Regressor", slow_peers
-    ):
-        with scoped(listener=lambda *_: None, watched=work == "AdaBoost", keeps_history=True):
-            seconds = _fit_seconds(ours, X, y)
-        if not peers:
-            yield [name, work, "–", "–", seconds, "–", "–", ours.score(new, truth), "–", "–"]
-            continue
-        peer_seconds, peer = min((_fit_seconds(model, X, y), peer) for peer, model in peers.items())
-        theirs = min(
-            timed(lambda model=model: model.predict(new), 3)[0] for model in peers.values()
-        )
-        in_product, node = timed(lambda ours=ours: ours.predict(new), 3)[0], ours._to_node()
-        by_scikit_learn = theirs
-        if "scikit-learn" not in peers:
-            kind = (
-                ensemble.HistGradientBoostingClassifier
-                if y.dtype.kind == "i"
-                else ensemble.HistGradientBoostingRegressor
-            )
-            rival = kind(max_depth=6, max_leaf_nodes=64, early_stopping=False).fit(
-                X[:200_000], y[:200_000]
-            )
-            by_scikit_learn = timed(lambda rival=rival: rival.predict(new), 3)[0]
-        exported = timed(lambda node=node: answer_node(node, new), 2)[0]
-        ratios = (
-            f"{peer_seconds / seconds:.1f}×",
-            f"{theirs / in_product:.1f}×",
-            f"{by_scikit_learn / exported:.2f}×",
-        )
-        yield [
-            name,
-            work,
-            peer,
-            peer_seconds,
-            seconds,
-            ratios[0],
-            peers[peer].score(new, truth),
-            ours.score(new, truth),
-            *ratios[1:],
-        ]
-
-
-def _made_race(rows, slow_peers=True):
-    X, y = made(rows + TEST_ROWS)
-    return _race(f"{rows:,} rows", X[:rows], y[:rows], X[rows:], y[rows:], slow_peers)
-
-
-def speed():
-    rows = [*_made_race(20_000), *_made_race(200_000)]
-    for name, target in (("letter", "letter"), ("california_housing", "median_house_value")):
-        if path_of(name).exists():
-            data = build_problem(read_table(path_of(name)), Setup(target)).data
-            X, test = np.nan_to_num(data.X), data.fold == 0
-            rows += _race(name, X[~test], data.y[~test], X[test], data.y[test])
-    print_table(TITLES, rows)
-
-
-def million():
-    print_table(TITLES, list(_made_race(1_000_000, slow_peers=False)))
-
-
+ADABOOST = block("adaboost")
+FOREST = block("random_forest", n_estimators=100)
 BOOSTER = block(
     "gradient_boosting",
     n_estimators=100,
@@ -143,31 +50,174 @@ BOOSTER = block(
     subsample=1.0,
     max_features=1.0,
 )
-THREE = block("adaboost"), block("random_forest", n_estimators=100), BOOSTER
+
+
+class Split(NamedTuple):
+    name: str
+    X: np.ndarray
+    y: np.ndarray
+    X_test: np.ndarray
+    y_test: np.ndarray
+
+    @property
+    def kind(self):
+        """How the names of the estimators for it end."""
+        return "Classifier" if self.y.dtype.kind == "i" else "Regressor"
+
+
+class Contest(NamedTuple):
+    """With the same settings on both sides."""
+
+    work: str
+    ours: BaseEstimator
+    peers: dict[str, BaseEstimator]
+
+
+def made_data(rows, columns=28):
+    return make_classification(rows, columns, n_informative=14, random_state=0)
+
+
+def _made_split(rows):
+    X, y = made_data(rows + TEST_ROWS)
+    return Split(f"{rows:,} rows", X=X[:rows], y=y[:rows], X_test=X[rows:], y_test=y[rows:])
+
+
+def _public_split(name, target):
+    data = build_problem(read_table(path_of(name)), Setup(target=target)).data
+    X = np.nan_to_num(data.X)
+    is_test = data.fold == 0
+    return Split(name, X=X[~is_test], y=data.y[~is_test], X_test=X[is_test], y_test=data.y[is_test])
+
+
+def _contests(kind):
+    if kind == "Classifier":
+        stump = engine.DecisionTreeClassifier(max_depth=1)
+        yield Contest(
+            "AdaBoost",
+            ours=engine.AdaBoostClassifier(stump, n_estimators=100),
+            peers={"scikit-learn": ensemble.AdaBoostClassifier(n_estimators=100)},
+        )
+    max_features = "sqrt" if kind == "Classifier" else 1 / 3
+    forest = {"n_estimators": 100, "max_features": max_features, "random_state": 0}
+    yield Contest(
+        "Forest",
+        ours=getattr(engine, f"RandomForest{kind}")(**forest),
+        peers={"scikit-learn": getattr(ensemble, f"RandomForest{kind}")(n_jobs=-1, **forest)},
+    )
+    boosting = {"n_estimators": 100, "learning_rate": 0.1, "max_depth": 6}
+    yield Contest(
+        "Gradient boosting",
+        ours=getattr(engine, f"GradientBoosting{kind}")(**boosting),
+        peers={
+            "LightGBM": getattr(lightgbm, f"LGBM{kind}")(num_leaves=64, verbose=-1, **boosting),
+            "XGBoost": getattr(xgboost, f"XGB{kind}")(**boosting),
+        },
+    )
+
+
+def _scikit_learn_booster(kind):
+    booster = getattr(ensemble, f"HistGradientBoosting{kind}")
+    return booster(max_depth=6, max_leaf_nodes=64, early_stopping=False)
+
+
+def _fit_seconds(model, split):
+    fit = partial(model.fit, split.X, split.y)
+    first, _ = timed(fit)
+    if first >= QUICK_FIT_SECONDS:
+        return first
+    later, _ = timed(fit, repeats=2)
+    return min(first, later)
+
+
+def _predict_seconds(model, split):
+    seconds, _ = timed(partial(model.predict, split.X_test), repeats=3)
+    return seconds
+
+
+def _prediction_speed_ups(contest, split):
+    """Of the engine over the fastest peer, and of the export over scikit-learn."""
+    peer_seconds = {name: _predict_seconds(peer, split) for name, peer in contest.peers.items()}
+    in_product = min(peer_seconds.values()) / _predict_seconds(contest.ours, split)
+    if "scikit-learn" not in peer_seconds:
+        booster = _scikit_learn_booster(split.kind).fit(split.X[:200_000], split.y[:200_000])
+        peer_seconds["scikit-learn"] = _predict_seconds(booster, split)
+    node = contest.ours._to_node()
+    export_seconds, _ = timed(partial(answer_node, node, split.X_test), repeats=2)
+    return {
+        "Predicting": f"{in_product:.1f}×",
+        "From the export": f"{peer_seconds['scikit-learn'] / export_seconds:.2f}×",
+    }
+
+
+def _race(contest, split):
+    """A row of the table."""
+    # As in the window, AdaBoost keeps the history of its weights.
+    with scoped(listener=lambda *_: None, watched=contest.work == "AdaBoost", keeps_history=True):
+        seconds = _fit_seconds(contest.ours, split)
+    figures = {
+        "Data": split.name,
+        "Work": contest.work,
+        "Ours, s": seconds,
+        "Our score": contest.ours.score(split.X_test, split.y_test),
+    }
+    if contest.peers:
+        peer_seconds = {name: _fit_seconds(peer, split) for name, peer in contest.peers.items()}
+        fastest = min(peer_seconds, key=peer_seconds.get)
+        figures["Peer"] = fastest
+        figures["Peer, s"] = peer_seconds[fastest]
+        figures["Speed-up"] = f"{peer_seconds[fastest] / seconds:.1f}×"
+        figures["Peer's score"] = contest.peers[fastest].score(split.X_test, split.y_test)
+        figures |= _prediction_speed_ups(contest, split)
+    return [figures.get(title, NO_FIGURE) for title in TITLES]
+
+
+def _splits():
+    yield _made_split(20_000)
+    yield _made_split(200_000)
+    for name, target in (("letter", "letter"), ("california_housing", "median_house_value")):
+        if path_of(name).exists():
+            yield _public_split(name, target)
+
+
+def speed():
+    rows = [_race(contest, split) for split in _splits() for contest in _contests(split.kind)]
+    print_table(TITLES, rows)
+
+
+def million():
+    split = _made_split(1_000_000)
+    rows = []
+    for contest in _contests(split.kind):
+        contest.peers.pop("scikit-learn", None)  # too slow at this size
+        rows.append(_race(contest, split))
+    print_table(TITLES, rows)
 
 
 def vote():
-    X, y = made(20_000)
-    problem, cache = problem_of(pd.DataFrame(X).add_prefix("x").assign(y=y)), Cache()
-    members = [
+    """A second rule reuses our fits, and makes scikit-learn fit again."""
+    X, y = made_data(VOTE_ROWS)
+    problem = problem_of(frame_of(X, y))
+    cache = Cache()
+    peer_members = [
         ("ada", ensemble.AdaBoostClassifier(n_estimators=100)),
         ("forest", ensemble.RandomForestClassifier()),
-        (
-            "boost",
-            ensemble.HistGradientBoostingClassifier(
-                max_depth=6, max_leaf_nodes=64, early_stopping=False
-            ),
-        ),
+        ("boost", _scikit_learn_booster("Classifier")),
     ]
     rows = []
+    our_total = 0
+    peer_total = 0
     for rule, voting in (("soft", "soft"), ("majority", "hard")):
-        design, peer = (
-            design_from_record(block("voting", *THREE, rule=rule)),
-            ensemble.VotingClassifier(members, voting=voting),
-        )
-        seconds, run = timed(lambda design=design: Training(problem, design, cache).run())
-        peer_seconds, scores = timed(lambda peer=peer: cross_val_score(peer, X, y, cv=5, n_jobs=-1))
+        design = design_from_record(block("voting", ADABOOST, FOREST, BOOSTER, rule=rule))
+        seconds, run = timed(partial(_train, problem, design, cache))
+        peer = ensemble.VotingClassifier(peer_members, voting=voting)
+        peer_seconds, scores = timed(partial(cross_val_score, peer, X, y, cv=5, n_jobs=-1))
         rows.append([rule, peer_seconds, seconds, scores.mean(), run.result.scores["accuracy"]])
-    totals = np.sum([row[1:3] for row in rows], axis=0)
+        our_total += seconds
+        peer_total += peer_seconds
+    rows.append([f"Both: {peer_total / our_total:.1f}×", peer_total, our_total, "", ""])
     titles = ["5-fold vote at 20,000 rows", "scikit-learn, s", "Ours, s", "Its accuracy", "Ours"]
-    print_table(titles, [*rows, [f"Both: {totals[0] / totals[1]:.1f}×", *totals, "", ""]])
+    print_table(titles, rows)
+
+
+def _train(problem, design, cache):
+    return Training(problem, design, cache).run()
