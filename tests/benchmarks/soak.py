@@ -1,4 +1,7 @@
-"""Seeded random edits, trainings, stops and undos in the real window. It fails on a crash, a leak or growing memory."""
+"""Seeded random edits, trainings, stops and undos in the real window.
+
+It fails on a crash, a leak or growing memory.
+"""
 
 import gc
 import random
@@ -16,7 +19,10 @@ from workbench.runtime.errors import UserError
 from workbench.ui import app
 from workbench.ui.panels.tabs import TITLES
 
-STEPS, LEGS = 200, 4
+LEGS = 4
+STEPS = 200  # in each leg
+MOST_BLOCKS = 6
+CACHE_BYTES = 20 * 2**20  # so that it is full within the first leg, and later growth is a leak
 KINDS = (
     "voting",
     "stacking",
@@ -36,84 +42,93 @@ def soak():
     in_real_window("-m", __name__)
 
 
-def _step(window, draws):
-    session, commands, blocks = (
-        window.session,
-        window.designer.commands,
-        window.session.design.blocks(),
-    )
-    session.select_block(draws.choice(blocks).uid if blocks else None)
-    sockets = [
-        socket.place for socket in window.designer.view.cards.layout.sockets if not socket.caption
-    ]
+def _pause(seconds):
+    end = time.monotonic() + seconds
+    wait_until(lambda: time.monotonic() > end)
 
-    def train():
-        window.trainer.train()
-        ending, deadline = (
-            draws.choice([window.trainer.stop, window.trainer.stop_and_keep, None, None]),
-            time.monotonic() + draws.random(),
-        )
-        wait_until(
-            lambda: time.monotonic() > deadline + 2 * (ending is None) or not window.trainer.live
-        )
-        (ending or window.trainer.stop)()
 
-    def add():
-        drop(window, draws.choice(KINDS), draws.choice(sockets or [None])) if len(
-            blocks
-        ) < 6 else commands.remove()
+class RandomUser:
+    def __init__(self, window):
+        self.window = window
+        self.session = window.session
+        self.commands = window.designer.commands
+        self.draws = random.Random(0)
 
-    def sample():
-        session.edit("Open", SAMPLES[draws.choice(["moons", "rents", "valley"])].document())
+    def step(self):
+        blocks = self.session.design.blocks()
+        self.session.select_block(self.draws.choice(blocks).uid if blocks else None)
+        weights = {
+            self.train: 4,
+            self.add_block: 3,
+            self.look: 3,
+            self.open_sample: 1,
+            self.commands.remove: 1,
+            self.commands.switch: 1,
+            self.commands.duplicate: 1,
+            self.session.undo_stack.undo: 2,
+            self.session.undo_stack.redo: 1,
+        }
+        actions = [action for action, weight in weights.items() for _ in range(weight)]
+        self.draws.choice(actions)()
+        _pause(0.05)
+        for box in self.window.findChildren(QMessageBox):
+            box.close()
 
-    def look():
-        window.tabs.show_panel(draws.choice(list(TITLES)))
-        session.select_rows(draws.sample(range(400), 3))
+    def train(self):
+        """Half of the trainings are cut short within a second. The others get two more."""
+        trainer = self.window.trainer
+        trainer.train()
+        early_stop = self.draws.choice([trainer.stop, trainer.stop_and_keep, None, None])
+        deadline = time.monotonic() + self.draws.random()
+        if early_stop is None:
+            deadline += 2
+        wait_until(lambda: time.monotonic() > deadline or not trainer.live)
+        stop = early_stop or trainer.stop
+        stop()
 
-    others = (
-        commands.remove,
-        commands.switch,
-        commands.duplicate,
-        session.undo_stack.undo,
-        session.undo_stack.undo,
-        session.undo_stack.redo,
-    )
-    draws.choice([train, train, train, train, add, add, add, look, look, look, sample, *others])()
-    pause = time.monotonic() + 0.05
-    wait_until(lambda: time.monotonic() > pause)
-    for box in window.findChildren(QMessageBox):
-        box.close()
+    def add_block(self):
+        if len(self.session.design.blocks()) >= MOST_BLOCKS:
+            self.commands.remove()
+            return
+        sockets = self.window.designer.view.cards.layout.sockets
+        places = [socket.place for socket in sockets if not socket.caption]
+        drop(self.window, self.draws.choice(KINDS), self.draws.choice(places or [None]))
+
+    def open_sample(self):
+        sample = SAMPLES[self.draws.choice(["moons", "rents", "valley"])]
+        self.session.edit("Open", sample.document())
+
+    def look(self):
+        self.window.tabs.show_panel(self.draws.choice(list(TITLES)))
+        self.session.select_rows(self.draws.sample(range(400), 3))
 
 
 def run():
-    window, draws, errors, legs = app.start(), random.Random(0), [], []
+    window = app.start()
+    errors = []
     window.session.failed.connect(errors.append)
-    window.trainer.cache.budget = (
-        20 * 2**20
-    )  # so that it is full within the first leg, and later growth is a leak
+    window.trainer.cache.budget = CACHE_BYTES
     window.opening.open_sample("moons")
     time.sleep(0.1)
     settle(window)
-    for _ in range(LEGS):
+    user = RandomUser(window)
+    megabytes = []
+    for leg in range(1, LEGS + 1):
         for _ in range(STEPS):
-            _step(window, draws)
+            user.step()
         settle(window)
         gc.collect()
-        legs.append(psutil.Process().memory_info().rss / 1e6)
+        megabytes.append(psutil.Process().memory_info().rss / 1e6)
         print(
-            (
-                f"After {STEPS * len(legs)} steps: {legs[-1]:.0f} MB, {len(QApplication.allWidgets())} widgets, "
-                f"{threading.active_count()} threads"
-            ),
+            f"After {STEPS * leg} steps: {megabytes[-1]:.0f} MB, "
+            f"{len(QApplication.allWidgets())} widgets, {threading.active_count()} threads",
             flush=True,
         )
     assert window.session.jobs.shut_down(10)
     assert [error for error in errors if not isinstance(error, UserError)] == []
-    assert {thread.name for thread in threading.enumerate()} <= {
-        "MainThread",
-        THREAD_NAME,
-    } and threading.active_count() <= 1 + 8 * CORES
-    assert legs[-1] < ALLOWED_GROWTH * legs[1]
+    assert {thread.name for thread in threading.enumerate()} <= {"MainThread", THREAD_NAME}
+    assert threading.active_count() <= 1 + 8 * CORES
+    assert megabytes[-1] < ALLOWED_GROWTH * megabytes[1]
 
 
 if __name__ == "__main__":

@@ -1,13 +1,25 @@
-"""The real window on a virtual screen: start-up, event-loop gaps, Stop, scrubbing, sliders and tables."""
+"""The real window on a virtual screen: start-up, event-loop gaps, Stop, sliders and tables."""
 
 import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from tests.benchmarks.tables import print_table
+from tests.making import LINEAR, block, mixed_frame
+from tests.ui.driving import design, panel, settle, train, wait_until
 from tests.ui.screen import virtual_screen
+from workbench.controller.jobs import THREAD_NAME
+from workbench.model.export.export import model_state
+from workbench.ui import app
+from workbench.ui.dialogs.export_dialogs import ScoredFile
 
 FIRST_FRAME = """
 import os
@@ -18,152 +30,143 @@ QTimer.singleShot(0, lambda: (window.repaint(), os._exit(0)))
 app.QApplication.exec()
 """
 TABLE_ROWS = 300_000
+SECONDS_BEFORE_STOP = 2
+SCRUBBED_ROUNDS = 150
 
 
 def in_real_window(*arguments):
+    """Runs Python with these arguments on a screen of its own, and gives the seconds it took."""
     with virtual_screen("1600x1000") as environment, TemporaryDirectory() as home:
+        environment = environment | {"WORKBENCH_HOME": home}
         started = time.perf_counter()
-        subprocess.run(
-            [sys.executable, *arguments], env=environment | {"WORKBENCH_HOME": home}, check=True
-        )
+        subprocess.run([sys.executable, *arguments], env=environment, check=True)
         return time.perf_counter() - started
 
 
 def window():
-    from tests.benchmarks.large import csv_of
+    from tests.benchmarks.large import csv_of  # the measured process need not load the peers
 
-    print(
-        f"Start to first frame: {min(in_real_window('-c', FIRST_FRAME) for _ in range(4)):.2f} s\n",
-        flush=True,
-    )
-    in_real_window("-m", __name__, *(str(csv_of(rows)) for rows in (1_000_000, 100_000, 10_000)))
+    start_up = min(in_real_window("-c", FIRST_FRAME) for _ in range(4))
+    print(f"Start to first frame: {start_up:.2f} s\n", flush=True)
+    paths = [str(csv_of(rows)) for rows in (1_000_000, 100_000, 10_000)]
+    in_real_window("-m", __name__, *paths)
     in_real_window("-m", __name__, "tables")
 
 
-def measure(million, hundred_thousand, ten_thousand):
-    import numpy as np
-    from PySide6.QtCore import Qt, QTimer
-
-    from tests.benchmarks.tables import print_table
-    from tests.making import LINEAR, block
-    from tests.ui.driving import design, panel, settle, train, wait_until
-    from workbench.controller.jobs import THREAD_NAME
-    from workbench.ui import app
-
-    window, ticks, rows = app.start(), [], []
+def started_window():
+    window = app.start()
     time.sleep(0.1)
     settle(window)
-    timer = QTimer(
-        interval=5,
-        timerType=Qt.TimerType.PreciseTimer,
-        timeout=lambda: ticks.append(time.perf_counter()),
-    )
+    return window
+
+
+def load(window, path):
+    window.opening.open_path(Path(path), preview=False)
+    settle(window)
+
+
+def ticking(tick):
+    """A timer that is late whenever the event loop is held up."""
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer, timeout=tick)
     timer.start()
+    return timer
 
-    def gaps(name, work):
-        ticks[:] = [time.perf_counter()]
-        work()
-        settle(window)
-        rows.append(
-            [
-                f"{name}: event-loop gap, 99th percentile and longest",
-                "{:.0f} and {:.0f} ms".format(*np.percentile(np.diff(ticks), [99, 100]) * 1000),
-            ]
-        )
 
-    def seconds(work, done):
-        started = time.perf_counter()
-        work()
-        wait_until(done)
-        return time.perf_counter() - started
+def _seconds_until(is_done, *, after):
+    started = time.perf_counter()
+    after()
+    wait_until(is_done)
+    return time.perf_counter() - started
 
-    def load(path):
-        window.opening.open_path(Path(path), preview=False)
-        settle(window)
 
-    def shown(weights, at):
-        return seconds(lambda: weights.slider.setValue(at), lambda: weights.frame.rounds == at)
+def _ms(*seconds):
+    return " and ".join(f"{1000 * value:.0f}" for value in seconds) + " ms"
 
-    gaps("Loading 1M × 30", lambda: load(million))
-    few = {"n_estimators": 50}
-    gaps(
-        "Training on it",
-        lambda: train(
-            window,
-            block(
-                "voting",
-                block("adaboost", **few),
-                block("random_forest", n_estimators=4),
-                block("gradient_boosting", **few),
-            ),
-        ),
+
+def _event_loop_gaps(name, work):
+    ticks = [time.perf_counter()]
+    timer = ticking(lambda: ticks.append(time.perf_counter()))
+    work()
+    timer.stop()
+    usual, longest = np.percentile(np.diff(ticks), [99, 100])
+    return [f"{name}: event-loop gap, 99th percentile and longest", _ms(usual, longest)]
+
+
+def _seconds_to_show(weights, rounds):
+    move_slider = partial(weights.slider.setValue, rounds)
+    return _seconds_until(lambda: weights.frame.rounds == rounds, after=move_slider)
+
+
+def _seconds_to_stop(window, kind):
+    design(window, block(kind, random_state=1))
+    trainer = window.trainer
+    trainer.train()
+    wait_until(lambda: time.monotonic() - trainer.live.started > SECONDS_BEFORE_STOP)
+    jobs = [thread for thread in threading.enumerate() if thread.name == THREAD_NAME]
+    return _seconds_until(lambda: not any(job.is_alive() for job in jobs), after=trainer.stop)
+
+
+def _at_a_million_rows(window, path):
+    vote = block(
+        "voting",
+        block("adaboost", n_estimators=50),
+        block("random_forest", n_estimators=4),
+        block("gradient_boosting", n_estimators=50),
     )
+    rows = [
+        _event_loop_gaps("Loading 1M × 30", partial(load, window, path)),
+        _event_loop_gaps("Training on it", partial(train, window, vote)),
+    ]
     weights = panel(window, "weights")
-    rows.append(
-        [
-            "Showing another round at 1M rows, slowest",
-            f"{1000 * max(shown(weights, at) for at in (25, 3, 40, 24)):.0f} ms",
-        ]
-    )
+    slowest = max(_seconds_to_show(weights, rounds) for rounds in (25, 3, 40, 24))
+    rows.append(["Showing another round at 1M rows, slowest", _ms(slowest)])
     for kind in ("adaboost", "random_forest", "gradient_boosting", "tree"):
-        design(window, block(kind, random_state=1))
-        window.trainer.train()
-        wait_until(lambda: time.monotonic() - window.trainer.live.started > 2)
-        jobs = [thread for thread in threading.enumerate() if thread.name == THREAD_NAME]
-        left = seconds(
-            window.trainer.stop, lambda jobs=jobs: not any(thread.is_alive() for thread in jobs)
-        )
-        rows.append([f"Stop until {kind} has left the CPU, 1M rows", f"{1000 * left:.0f} ms"])
-    load(hundred_thousand)
-    few = {"n_estimators": 10}
-    train(
-        window,
-        block(
-            "voting",
-            LINEAR,
-            block("tree", max_depth=6),
-            *(block(kind, **few) for kind in ("adaboost", "random_forest", "gradient_boosting")),
-        ),
-    )
-    slider, times = next(iter(panel(window, "combine").sliders.values())), []
+        seconds = _seconds_to_stop(window, kind)
+        rows.append([f"Stop until {kind} has left the CPU, 1M rows", _ms(seconds)])
+    return rows
+
+
+def _weight_slider(window, path):
+    load(window, path)
+    kinds = ("adaboost", "random_forest", "gradient_boosting")
+    ensembles = [block(kind, n_estimators=10) for kind in kinds]
+    train(window, block("voting", LINEAR, block("tree", max_depth=6), *ensembles))
+    slider = next(iter(panel(window, "combine").sliders.values()))
+    times = []
     for value in range(20, 200, 12):
-        times.append(
-            seconds(lambda value=value: slider.setValue(value), lambda: window.trainer.matches)
-        )
+        move_slider = partial(slider.setValue, value)
+        times.append(_seconds_until(lambda: window.trainer.matches, after=move_slider))
         settle(window)
-    rows.append(
-        [
-            "A weight slider's new scores at 100,000 rows and 5 members, median and slowest",
-            f"{1000 * np.median(times):.0f} and {1000 * max(times):.0f} ms",
-        ]
-    )
-    load(ten_thousand)
+    title = "A weight slider's new scores at 100,000 rows and 5 members, median and slowest"
+    return [title, _ms(np.median(times), max(times))]
+
+
+def _scrubbing(window, path):
+    load(window, path)
     train(window, block("adaboost", n_estimators=200))
     weights = panel(window, "weights")
-    rows.append(
-        [
-            "Scrubbing at 10,000 rows",
-            f"{150 / sum(shown(weights, at) for at in range(150)):.0f} frames a second",
-        ]
-    )
+    seconds = sum(_seconds_to_show(weights, rounds) for rounds in range(SCRUBBED_ROUNDS))
+    return ["Scrubbing at 10,000 rows", f"{SCRUBBED_ROUNDS / seconds:.0f} frames a second"]
+
+
+def measure(million, hundred_thousand, ten_thousand):
+    """Each argument is a file with so many rows."""
+    window = started_window()
+    rows = _at_a_million_rows(window, million)
+    rows.append(_weight_slider(window, hundred_thousand))
+    rows.append(_scrubbing(window, ten_thousand))
     print_table(["In the window", "Measured"], rows)
     window.session.jobs.shut_down(5)
 
 
 def longest_stall(window, gesture):
-    """In ms: by the clock, and in the GUI thread's own CPU time, which a busy machine changes less."""
-    import numpy as np
-    from PySide6.QtCore import Qt, QTimer
-
-    from tests.ui.driving import settle, wait_until
-
+    """In ms, by the clock and by the GUI thread's CPU time, which a busy machine changes less."""
     ticks = []
 
     def tick():
         ticks.append((time.perf_counter(), time.thread_time()))
 
-    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer, timeout=tick)
-    timer.start()
+    timer = ticking(tick)
     tick()
     gesture()
     settle(window)
@@ -176,11 +179,6 @@ def longest_stall(window, gesture):
 
 
 def table_stalls(window, view):
-    from PySide6.QtCore import QPoint, Qt
-    from PySide6.QtTest import QTest
-
-    from tests.ui.driving import settle
-
     left = Qt.MouseButton.LeftButton
     plain = Qt.KeyboardModifier.NoModifier
     shift = Qt.KeyboardModifier.ShiftModifier
@@ -198,47 +196,32 @@ def table_stalls(window, view):
 
     def shift_click_last_row():
         view.scrollToBottom()
-        QTest.mouseClick(
-            view.viewport(), left, shift, QPoint(10, view.rowViewportPosition(TABLE_ROWS - 1) + 5)
-        )
+        last_row = QPoint(10, view.rowViewportPosition(TABLE_ROWS - 1) + 5)
+        QTest.mouseClick(view.viewport(), left, shift, last_row)
+
+    def select_all():
+        QTest.keyClick(view, Qt.Key.Key_A, control)
 
     def click_header():
-        QTest.mouseClick(
-            header.viewport(), left, plain, QPoint(header.sectionViewportPosition(2) + 15, 8)
-        )
+        third_column = QPoint(header.sectionViewportPosition(2) + 15, 8)
+        QTest.mouseClick(header.viewport(), left, plain, third_column)
 
     stalls = []
-    for gesture in (
-        select_to_the_end,
-        shift_click_last_row,
-        lambda: QTest.keyClick(view, Qt.Key.Key_A, control),
-    ):
+    for gesture in (select_to_the_end, shift_click_last_row, select_all):
         click_first_row()
         stalls.append(longest_stall(window, gesture))
     view.horizontalScrollBar().setValue(0)
-    return [
-        *stalls,
-        longest_stall(window, view.window().repaint),
-        longest_stall(window, click_header),
-    ]
+    stalls.append(longest_stall(window, view.window().repaint))
+    stalls.append(longest_stall(window, click_header))
+    return stalls
 
 
 def measure_tables():
-    from tests.benchmarks.tables import print_table
-    from tests.making import block, mixed_frame
-    from tests.ui.driving import panel, settle, train
-    from workbench.model.export.export import model_state
-    from workbench.ui import app
-    from workbench.ui.dialogs.export_dialogs import ScoredFile
-
-    window = app.start()
-    time.sleep(0.1)
-    settle(window)
+    window = started_window()
     with TemporaryDirectory() as folder:
         path = Path(folder, "rows.csv")
         mixed_frame(TABLE_ROWS).to_csv(path, index=False)
-        window.opening.open_path(path, preview=False)
-        settle(window)
+        load(window, path)
         run = train(window, block("adaboost", n_estimators=3))
         rows = [
             ["Data", *table_stalls(window, panel(window, "data").rows)],
@@ -249,12 +232,11 @@ def measure_tables():
         settle(window)
         rows.append(["Scored file", *table_stalls(window, window.findChild(ScoredFile).table)])
     print(
-        f"Longest stall at {TABLE_ROWS:,} rows in ms, and in brackets in the GUI thread's CPU time\n"
+        f"Longest stall at {TABLE_ROWS:,} rows in ms, "
+        "and in brackets in the GUI thread's CPU time\n"
     )
-    print_table(
-        ["Table", "Shift+End, Ctrl+Shift+End", "Shift-click", "Ctrl+A", "Repaint", "Header click"],
-        rows,
-    )
+    gestures = ["Shift+End, Ctrl+Shift+End", "Shift-click", "Ctrl+A", "Repaint", "Header click"]
+    print_table(["Table", *gestures], rows)
     window.session.jobs.shut_down(5)
 
 
