@@ -1,4 +1,4 @@
-"""PyInstaller's recipe for the stand-alone app. Run build_app.py, which prepares what this reads."""
+"""PyInstaller's recipe for the stand-alone app. Run build_app.py, which prepares its files."""
 
 import sys
 
@@ -17,7 +17,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     datas=data_files,
     hookspath=[str(ROOT / "packaging" / "hooks")],
-    excludes=LEFT_OUT.split(),
+    excludes=LEFT_OUT,
 )
 modules = PYZ(analysis.pure)
 files = [entry for entry in analysis.binaries + analysis.datas if not UNUSED_FILES.search(entry[0])]

@@ -1,4 +1,7 @@
-"""Build the stand-alone app into dist/, for the system that this runs on: python3 packaging/build_app.py"""
+"""Build the stand-alone app into dist/, for the system that this runs on.
+
+python3 packaging/build_app.py
+"""
 
 import re
 import shutil
@@ -9,15 +12,44 @@ from pathlib import Path
 
 import launch
 
-NAME, BUILD, DIST = "ensemble-workbench", launch.ROOT / "build", launch.ROOT / "dist"
+NAME = "ensemble-workbench"
+BUILD = launch.ROOT / "build"
+DIST = launch.ROOT / "dist"
 # Optional packages that the environment may hold and that the libraries would otherwise pull in.
-LEFT_OUT = """catboost lightgbm xgboost distributed dask matplotlib plotly PIL pytest hypothesis mypy IPython
-tkinter setuptools jinja2 pygments rich yaml fsspec tornado PySide6.QtQml PySide6.QtQuick PySide6.QtNetwork
-PySide6.QtSql PySide6.QtDesigner pyqtgraph.examples pyqtgraph.opengl"""
+LEFT_OUT = [
+    "catboost",
+    "lightgbm",
+    "xgboost",
+    "distributed",
+    "dask",
+    "matplotlib",
+    "plotly",
+    "PIL",
+    "pytest",
+    "hypothesis",
+    "mypy",
+    "IPython",
+    "tkinter",
+    "setuptools",
+    "jinja2",
+    "pygments",
+    "rich",
+    "yaml",
+    "fsspec",
+    "tornado",
+    "PySide6.QtQml",
+    "PySide6.QtQuick",
+    "PySide6.QtNetwork",
+    "PySide6.QtSql",
+    "PySide6.QtDesigner",
+    "pyqtgraph.examples",
+    "pyqtgraph.opengl",
+]
 UNUSED_FILES = re.compile(
     r"Qt6(Quick|Qml|Pdf|Virtual|EglFS)|qgtk3|qeglfs|qvnc"
     r"|[/\\](translations|egldeviceintegrations|tls|networkinformation)[/\\]"
 )
+LICENCE_FILE = re.compile("LICEN[CS]E|COPYING|NOTICE")
 ICON = BUILD / "icon.png"
 NOTICES = BUILD / "THIRD-PARTY-NOTICES.txt"
 
@@ -26,38 +58,45 @@ def draw_icon(path: Path) -> None:
     from PySide6.QtGui import QGuiApplication, QIcon
 
     _app = QGuiApplication(["icon", "-platform", "offscreen"])
-    QIcon(str(launch.ROOT / "resources" / "icon.svg")).pixmap(512).save(str(path))
+    icon = QIcon(str(launch.ROOT / "resources" / "icon.svg"))
+    icon.pixmap(512).save(str(path))
+
+
+def needed_packages() -> list[metadata.Distribution]:
+    """Every package that ours needs, directly or not, without extras."""
+    from packaging.requirements import Requirement
+
+    packages: dict[str, metadata.Distribution] = {}
+    waiting = [NAME]
+    while waiting:
+        package = metadata.distribution(waiting.pop())
+        if package.name in packages:
+            continue
+        packages[package.name] = package
+        for need in map(Requirement, package.requires or ()):
+            if not need.marker or need.marker.evaluate({"extra": ""}):
+                waiting.append(need.name)
+    del packages[NAME]
+    return sorted(packages.values(), key=lambda package: package.name.lower())
+
+
+def licence_of(package: metadata.Distribution) -> str:
+    heading = f"{'=' * 100}\n{package.name} {package.version}"
+    fields = package.metadata
+    terms = fields.get_all("License-Expression") or fields.get_all("License") or []
+    texts = [
+        Path(str(file.locate())).read_text(encoding="utf-8", errors="replace")
+        for file in package.files or ()
+        if LICENCE_FILE.search(file.name)
+    ]
+    return "\n\n".join([heading, "\n".join(terms), *texts])
 
 
 def third_party_notices() -> str:
-    """The licences of Python, and of every package that ours needs directly or not."""
-    from packaging.requirements import Requirement
-
-    found, waiting = dict[str, metadata.Distribution](), [NAME]
-    while waiting:
-        package = metadata.distribution(waiting.pop())
-        if found.setdefault(package.name, package) is package:
-            needs = map(Requirement, package.requires or ())
-            waiting += [
-                need.name
-                for need in needs
-                if not need.marker or need.marker.evaluate({"extra": ""})
-            ]
-    parts = [(launch.ROOT / "packaging" / "notices.txt").read_text(encoding="utf-8")]
-    for name in sorted(found.keys() - {NAME}, key=str.lower):
-        package = found[name]
-        texts = [
-            Path(str(file.locate())).read_text(encoding="utf-8", errors="replace")
-            for file in package.files or ()
-            if re.search("LICEN[CS]E|COPYING|NOTICE", file.name)
-        ]
-        terms = "\n".join(
-            package.metadata.get_all("License-Expression")
-            or package.metadata.get_all("License")
-            or []
-        )
-        parts.append("\n\n".join([f"{'=' * 100}\n{name} {package.version}", terms, *texts]))
-    return "\n\n".join(parts)
+    """The licences of Python, and of every package that the app holds."""
+    opening = (launch.ROOT / "packaging" / "notices.txt").read_text(encoding="utf-8")
+    licences = [licence_of(package) for package in needed_packages()]
+    return "\n\n".join([opening, *licences])
 
 
 def build() -> None:
@@ -69,25 +108,27 @@ def build() -> None:
     recipe = launch.ROOT / "packaging" / "app.spec"
     flags = [f"--distpath={DIST}", f"--workpath={BUILD}", "--noconfirm", "--log-level=WARN"]
     PyInstaller.__main__.run([str(recipe), *flags])
-    # On macOS, PyInstaller has signed the .app beside this folder. Any change to it would break the seal.
+    # On macOS, PyInstaller has signed the .app beside this folder, so that must not be changed.
     folder = DIST / NAME
     shutil.copy(NOTICES, folder)
     if sys.platform == "linux":
         shutil.copy(ICON, folder / f"{NAME}.png")
         shutil.copy(launch.ROOT / "packaging" / f"{NAME}.desktop", folder)
-    size = sum(
-        path.stat().st_size
-        for path in folder.rglob("*")
-        if path.is_file() and not path.is_symlink()
-    )
+    files = [path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()]
+    size = sum(path.stat().st_size for path in files)
     print(f"Built {folder} ({size / 1e6:.0f} MB).")
 
 
-if __name__ == "__main__":
+def main() -> int:
+    """Prepares the project's environment, and runs this script again inside it."""
     if Path(sys.prefix) == launch.ENVIRONMENT and "--prepared" in sys.argv:
         build()
-    else:
-        if sys.platform == "linux":
-            launch.install_system_packages(testing=False)
-        launch.prepare({"app"})
-        sys.exit(subprocess.call([launch.PYTHON, __file__, "--prepared"]))
+        return 0
+    if sys.platform == "linux":
+        launch.install_system_packages(testing=False)
+    launch.prepare({"app"})
+    return subprocess.call([launch.PYTHON, __file__, "--prepared"])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

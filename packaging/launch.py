@@ -22,7 +22,8 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 LOCK = ROOT / "requirements.lock"
 WINDOWLESS = ("inspect", "blocks", "train", "predict", "-h", "--help", "--version")
-XCB = "cursor.0 icccm.4 image.0 keysyms.1 randr.0 render-util.0 shape.0 shm.0 sync.1 xfixes.0 xkb.1"
+OLDEST_PYTHON = (3, 11)
+TEST_EXTRAS = {"dev", "boosters", "cluster"}
 # Debian and Ubuntu package: the library that it holds.
 QT_LIBRARIES = {
     "libgl1": "libGL.so.1",
@@ -33,10 +34,17 @@ QT_LIBRARIES = {
     "libxkbcommon-x11-0": "libxkbcommon-x11.so.0",
     "libfontconfig1": "libfontconfig.so.1",
     "libx11-xcb1": "libX11-xcb.so.1",
-    **{
-        f"libxcb-{name.replace('.', '')}": f"libxcb-{name.replace('.', '.so.')}"
-        for name in XCB.split()
-    },
+    "libxcb-cursor0": "libxcb-cursor.so.0",
+    "libxcb-icccm4": "libxcb-icccm.so.4",
+    "libxcb-image0": "libxcb-image.so.0",
+    "libxcb-keysyms1": "libxcb-keysyms.so.1",
+    "libxcb-randr0": "libxcb-randr.so.0",
+    "libxcb-render-util0": "libxcb-render-util.so.0",
+    "libxcb-shape0": "libxcb-shape.so.0",
+    "libxcb-shm0": "libxcb-shm.so.0",
+    "libxcb-sync1": "libxcb-sync.so.1",
+    "libxcb-xfixes0": "libxcb-xfixes.so.0",
+    "libxcb-xkb1": "libxcb-xkb.so.1",
 }
 
 
@@ -47,33 +55,45 @@ def run(*command: object) -> int:
 
 def loads(library: str) -> bool:
     try:
-        return bool(ctypes.CDLL(library))
+        ctypes.CDLL(library)
     except OSError:
         return False
+    return True
 
 
-def install_system_packages(testing: bool) -> None:
+def missing_system_packages(*, testing: bool) -> list[str]:
     missing = [package for package, library in QT_LIBRARIES.items() if not loads(library)]
-    missing += ["fonts-dejavu-core"] * (not any(Path("/usr/share/fonts").rglob("*.[ot]tf")))
-    missing += [
-        package
-        for package, program in (("xvfb", "Xvfb"), ("xdotool", "xdotool"))
-        if testing and not shutil.which(program)
-    ]
-    missing += ["libgomp1"] * (testing and not loads("libgomp.so.1"))
-    if not missing:
-        return
-    sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
-    may = shutil.which("apt-get") and (
-        not sudo or (shutil.which("sudo") and run(*sudo, "true") == 0)
-    )
-    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-    if may:
-        run(*apt, "update")
-    if not may or run(*apt, "install", "-y", *missing):
+    if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
+        missing.append("fonts-dejavu-core")
+    if testing:
+        if not shutil.which("Xvfb"):
+            missing.append("xvfb")
+        if not shutil.which("xdotool"):
+            missing.append("xdotool")
+        if not loads("libgomp.so.1"):
+            missing.append("libgomp1")
+    return missing
+
+
+def install_with_apt(packages: list[str]) -> bool:
+    """Whether it worked. It is tried only where it needs no password."""
+    if not shutil.which("apt-get"):
+        return False
+    apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    if os.geteuid() != 0:
+        if not shutil.which("sudo") or run("sudo", "-n", "true") != 0:
+            return False
+        apt = ["sudo", "-n", *apt]
+    run(*apt, "update")
+    return run(*apt, "install", "-y", *packages) == 0
+
+
+def install_system_packages(*, testing: bool) -> None:
+    missing = missing_system_packages(testing=testing)
+    if missing and not install_with_apt(missing):
         sys.exit(
-            "Some system packages are missing. Run this, then try again:\n  sudo apt-get install -y "
-            f"{' '.join(missing)}"
+            "Some system packages are missing. Run this, then try again:\n"
+            f"  sudo apt-get install -y {' '.join(missing)}"
         )
 
 
@@ -95,23 +115,29 @@ def install(extras: list[str]) -> bool:
     return status == 0
 
 
+def setup_digest() -> str:
+    """Changes with the lock, the dependencies or this folder's place."""
+    project = (ROOT / "pyproject.toml").read_bytes()
+    return hashlib.sha256(LOCK.read_bytes() + project + bytes(ROOT)).hexdigest()
+
+
 def prepare(extras: set[str]) -> None:
-    stamp = ENVIRONMENT / "prepared.txt"
-    digest = hashlib.sha256(
-        LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
-    ).hexdigest()
-    known, *installed = stamp.read_text().split() if stamp.exists() else [""]
-    if known == digest and extras <= set(installed):
+    stamp = ENVIRONMENT / "prepared.txt"  # the digest, then the extras that are installed
+    stamped = stamp.read_text().split() if stamp.exists() else []
+    digest = setup_digest()
+    installed = set(stamped[1:])
+    if stamped[:1] == [digest] and extras <= installed:
         return
-    wanted = sorted(extras.union(installed))
+    all_extras = sorted(extras | installed)
     is_new = not ENVIRONMENT.exists()
     print("Installing. The first time, this takes a few minutes.", file=sys.stderr)
-    if not stamp.exists() and run(sys.executable, "-m", "venv", ENVIRONMENT):
+    if not stamp.exists() and run(sys.executable, "-m", "venv", ENVIRONMENT) != 0:
         sys.exit(
-            "Python could not make an environment. On Debian or Ubuntu, run:\n  sudo apt-get install -y python3-venv"
+            "Python could not make an environment. On Debian or Ubuntu, run:\n"
+            "  sudo apt-get install -y python3-venv"
         )
     # An unsupported system is tried all the same: with a compiler, it may build what has no wheel.
-    if not install(wanted):
+    if not install(all_extras):
         cause = why_unsupported(this_computer())
         if cause and is_new:
             shutil.rmtree(ENVIRONMENT)  # or the next Python would find this one's environment
@@ -119,25 +145,37 @@ def prepare(extras: set[str]) -> None:
         sys.exit(f"The packages could not be installed. {advice}")
     print("Compiling the engine.", file=sys.stderr)
     if run(PYTHON, "-m", "workbench.engine.warm_up") == 0:
-        stamp.write_text(" ".join([digest, *wanted]))
+        stamp.write_text(" ".join([digest, *all_extras]))
+
+
+def run_tests(arguments: list[str]) -> int:
+    in_parallel = ["-n", "auto", "--maxprocesses", "4"]
+    return subprocess.call([PYTHON, "-m", "pytest", *in_parallel, *arguments], cwd=ROOT)
+
+
+def run_workbench(arguments: list[str]) -> int:
+    command = [str(PYTHON), "-P", "-m", "workbench", *arguments]
+    if os.name == "nt":  # where exec would hand the console back before the program ends
+        return subprocess.call(command)
+    return os.execv(PYTHON, command)
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this script is the first thing that an old Python runs)
+    if sys.version_info < OLDEST_PYTHON:  # this script is the first thing that an old Python runs
         sys.exit("Ensemble Workbench needs Python 3.11 or newer.")
     extras: set[str] = set()
     while arguments[:1] == ["--with"] and len(arguments) > 1:
-        extras, arguments = extras.union(arguments[1].split(",")), arguments[2:]
-    testing = arguments[:1] == ["--test"]
-    if sys.platform == "linux" and not (arguments and arguments[0] in WINDOWLESS):
-        install_system_packages(testing)
-    prepare(extras | {"dev", "boosters", "cluster"} if testing else extras)
+        extras.update(arguments[1].split(","))
+        arguments = arguments[2:]
+    first = arguments[0] if arguments else ""
+    testing = first == "--test"
+    if sys.platform == "linux" and first not in WINDOWLESS:
+        install_system_packages(testing=testing)
     if testing:
-        return subprocess.call(
-            [PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:]], cwd=ROOT
-        )
-    command = [str(PYTHON), "-P", "-m", "workbench", *arguments]
-    return subprocess.call(command) if os.name == "nt" else os.execv(PYTHON, command)
+        prepare(extras | TEST_EXTRAS)
+        return run_tests(arguments[1:])
+    prepare(extras)
+    return run_workbench(arguments)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""Run as its own process: loads the export named on the command line and scores the JSON columns on stdin."""
+"""Loads the export named on the command line, and scores the JSON columns on stdin.
+
+It runs as its own process, in which an export can import none of what it must not need.
+"""
 
 import json
 import pickle
@@ -8,11 +11,13 @@ import warnings
 
 import pandas as pd
 
-sys.modules.update(dict.fromkeys(["workbench", "sklearn", "numba", "scipy", "PySide6"]))  # type: ignore[arg-type]
+for name in ("workbench", "sklearn", "numba", "scipy", "PySide6"):
+    sys.modules[name] = None  # type: ignore[assignment]  # so that importing it fails
 warnings.simplefilter("ignore")
 path = sys.argv[-1]
 if path.endswith(".py"):
-    model = runpy.run_path(path)["load"](path[:-3] + ".npz")
+    load = runpy.run_path(path)["load"]
+    model = load(path[: -len(".py")] + ".npz")
 else:
     with open(path, "rb") as file:
         model = pickle.load(file)
