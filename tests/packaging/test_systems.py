@@ -6,6 +6,8 @@ from importlib import import_module
 import pytest
 from packaging.requirements import Requirement
 
+NEEDED_EVERYWHERE = {"numba", "llvmlite", "numpy", "pyside6-essentials", "scikit-learn"}
+
 
 @pytest.fixture
 def systems():
@@ -29,9 +31,7 @@ def test_each_supported_system_gets_one_version_of_each_package(systems):
             pins = pins_for(supported.system, supported.machine, systems.dotted(python))
             counts = Counter(pin.name for pin in pins)
             assert set(counts.values()) == {1}
-            assert {"numba", "llvmlite", "numpy", "pyside6-essentials", "scikit-learn"} <= set(
-                counts
-            )
+            assert set(counts) >= NEEDED_EVERYWHERE
             computer = systems.Computer(
                 supported.system, supported.machine, supported.oldest_release, python
             )
