@@ -81,3 +81,10 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch
         archive.writestr("xl/sheet.xml", " " * 20_000)
     with pytest.raises(UserError, match="unpacks"):
         read_table(path)
+
+
+def test_a_table_aligned_by_spaces_keeps_the_notice_of_its_code_page(tmp_path):
+    rows = "".join(f"Москва  {row}  {row % 3}\n" for row in range(20))
+    table = read(tmp_path, f"town  a  b\n{rows}".encode("cp1251"))
+    assert list(table.by_name) == ["town", "a", "b"]
+    assert any("cp1251" in notice for notice in table.notices)

@@ -72,7 +72,8 @@ def read_grid(
 def _with_tabs_for_spaces(source: Source) -> Source:
     with source.open() as stream:
         lines = ["\t".join(line.decode(errors="replace").split()) for line in stream]
-    return from_text(source.name, "\n".join(lines), source.encoding)
+    tabbed = from_text(source.name, "\n".join(lines), source.encoding)
+    return replace(tabbed, notices=source.notices)
 
 
 def _broken_lines_error(source: Source, error: Exception) -> UserError:
