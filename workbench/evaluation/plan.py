@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from workbench.engine.combining.combiner import HELD_OUT, TRAINING, Evidence
+from workbench.engine.combining.ensemble import HELD_OUT, TRAINING, Evidence
 from workbench.engine.core.divergence import probed_rows, require_converged
 from workbench.engine.core.early_stopping import with_fixed_rounds
 from workbench.engine.core.pool import map_parallel

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.engine.combining.vote_weights import greedy_mean
+from workbench.engine.combining.combiners.vote_weights import greedy_mean
 from workbench.engine.core.folds import deal_folds
 from workbench.evaluation.dataset import Dataset
 from workbench.evaluation.results import Result, by_folds, result_of, scored_rows

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from workbench.engine.bagging.forest import ExtraTreesClassifier, ExtraTreesRegressor
-from workbench.engine.combining.vote_weights import greedy_mean
+from workbench.engine.combining.combiners.vote_weights import greedy_mean
 from workbench.engine.core.folds import divide
 from workbench.engine.core.members import out_of_fold
 from workbench.engine.learners.knn import NeighboursClassifier

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn import tree
 
-from workbench.engine.combining.combiner import Combiner, Evidence
+from workbench.engine.combining.ensemble import Combiner, Evidence
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.folds import inner_folds
 from workbench.engine.core.members import out_of_fold

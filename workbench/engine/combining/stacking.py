@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from workbench.engine.combining.combiner import Combiner, Evidence
+from workbench.engine.combining.ensemble import Combiner, Evidence
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.members import (

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from workbench.engine.combining.combiner import HELD_OUT, TRAINING, Combiner, Evidence
-from workbench.engine.combining.vote_weights import LEARNED_WEIGHTS
+from workbench.engine.combining.combiners.vote_weights import LEARNED_WEIGHTS
+from workbench.engine.combining.ensemble import HELD_OUT, TRAINING, Combiner, Evidence
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import notify

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.combining.decision import Threshold
+from workbench.engine.combining.combiners.threshold import Threshold
 from workbench.engine.core.early_stopping import stops_early
 from workbench.engine.core.scope import FINAL
 from workbench.evaluation.fits import MemberPath

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from workbench.engine.combining.combiner import Evidence
+from workbench.engine.combining.ensemble import Evidence
 from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.rules import Vote, apply_rule

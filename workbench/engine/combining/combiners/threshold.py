@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.combining.combiner import HELD_OUT, Combiner, Evidence
+from workbench.engine.combining.ensemble import HELD_OUT, Combiner, Evidence
 from workbench.engine.core.base import Classifier
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes.threshold import ThresholdNode, apply_threshold
