@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from tests.making import LINEAR, TREE, block, train
-from workbench.evaluation.fits import HELD_OUT
+from workbench.evaluation.curves import CurveColumn
 from workbench.model.design.blocks import CATALOGUE
 
 SMALL = {"n_estimators": 10, "max_iter": 5}
@@ -40,4 +40,4 @@ def test_scale_and_offset_change_no_score(name):
 def test_a_librarys_curve_is_in_the_targets_units(name):
     run = train(valley(1e-6, 3), DESIGNS[name], folds=1)
     curve = run.curves[run.root.uid][str(run.folds[0])]
-    assert curve[-1, HELD_OUT] == pytest.approx(run.result.scores["rmse"], rel=1e-4)
+    assert curve[-1, CurveColumn.HELD_OUT] == pytest.approx(run.result.scores["rmse"], rel=1e-4)

@@ -11,8 +11,8 @@ import numpy as np
 
 from workbench.engine.boosting.history import History
 from workbench.engine.core.scope import Round
+from workbench.evaluation.curves import round_line
 from workbench.evaluation.events import Began, Ended, Planned, Reported, Tried
-from workbench.evaluation.fits import round_line
 from workbench.model.design.design import Design
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array

@@ -18,6 +18,7 @@ from workbench.engine.boosting.history import History
 from workbench.engine.core.divergence import probed_rows, require_converged, require_within
 from workbench.engine.core.early_stopping import KeptRounds
 from workbench.engine.core.scope import Round, current, scoped
+from workbench.evaluation.curves import curve_of
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes import Node
@@ -32,26 +33,10 @@ class Trace:
     """What one block, at `path` within a fit, reported."""
 
     path: tuple[int, ...]
-    rounds: Array  # a line per round: see `round_line`
+    rounds: Array  # a line per round: see CurveColumn
     notices: tuple[str, ...] = ()
     history: History | None = None
     kept_rounds: int | None = None  # if it was allowed to stop early
-
-
-NUMBER, TOTAL, TRAINING, HELD_OUT, OUT_OF_BAG, ALPHA, WEIGHTED_ERROR, RESIDUALS = range(8)
-LINE = RESIDUALS + 5
-
-
-def round_line(event: Round) -> list[float]:
-    errors = [event.training, event.held_out, event.out_of_bag]
-    return [
-        event.number,
-        event.total,
-        *errors,
-        event.alpha,
-        event.weighted_error,
-        *(event.residuals or [np.nan] * 5),
-    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +71,7 @@ class Recorder:
         return tuple(
             Trace(
                 path,
-                np.array(
-                    [round_line(event) for event in events if isinstance(event, Round)]
-                ).reshape(-1, LINE),
+                curve_of(event for event in events if isinstance(event, Round)),
                 tuple(dict.fromkeys(event for event in events if isinstance(event, str)))[:3],
                 next((event for event in reversed(events) if isinstance(event, History)), None),
                 next((event.rounds for event in events if isinstance(event, KeptRounds)), None),

@@ -14,7 +14,7 @@ import numpy as np
 
 from workbench import __version__
 from workbench.data.writing.safe_writing import atomic_write
-from workbench.evaluation import fits
+from workbench.evaluation.curves import CurveColumn
 from workbench.evaluation.diagnostics import error_band, sweep
 from workbench.evaluation.figures import show_amount
 from workbench.evaluation.metrics import METRICS, confusion, scores_in_words, shown_metrics
@@ -121,11 +121,11 @@ def _plots(run: Run) -> str:
         if folds := [
             lines
             for split, lines in curves.items()
-            if split and np.isfinite(lines[:, fits.HELD_OUT]).all()
+            if split and np.isfinite(lines[:, CurveColumn.HELD_OUT]).all()
         ]:
             bands = {
-                "held out": error_band(folds, fits.HELD_OUT),
-                "training": error_band(folds, fits.TRAINING),
+                "held out": error_band(folds, CurveColumn.HELD_OUT),
+                "training": error_band(folds, CurveColumn.TRAINING),
             }
             series = [(name, band[0], band[2]) for name, band in bands.items()]
             parts.append(

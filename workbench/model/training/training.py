@@ -11,9 +11,10 @@ import numpy as np
 from workbench.engine.boosting.history import History
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import current
+from workbench.evaluation.curves import CurveColumn
 from workbench.evaluation.dataset import ALL_ROWS, Split
 from workbench.evaluation.events import Listener
-from workbench.evaluation.fits import TOTAL, Cache, Fit, bytes_in
+from workbench.evaluation.fits import Cache, Fit, bytes_in
 from workbench.evaluation.plan import Executor, Plan, Recipe
 from workbench.evaluation.results import Result, result_of
 from workbench.model.design.check import require_sound
@@ -157,10 +158,12 @@ class Training:
                         histories[uid] = trace.history
                     if split == ALL_ROWS:
                         notices += [f"{titles[uid]}: {notice}" for notice in trace.notices]
-                    is_short = len(trace.rounds) and len(trace.rounds) < trace.rounds[0, TOTAL]
+                    is_short = (
+                        len(trace.rounds) and len(trace.rounds) < trace.rounds[0, CurveColumn.TOTAL]
+                    )
                     if split == ALL_ROWS and fit.cut_short and not trace.path and is_short:
                         notices.append(
-                            f"{titles[uid]} was stopped at round {fit.rounds} of {trace.rounds[0, TOTAL]:.0f}."
+                            f"{titles[uid]} was stopped at round {fit.rounds} of {trace.rounds[0, CurveColumn.TOTAL]:.0f}."
                         )
             for path, counts in self.plan.kept_rounds(recipe).items():
                 notices.append(f"{titles[recipe.blocks[path]]}: {_rounds_in_words(counts)}")

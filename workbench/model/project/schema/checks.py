@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from workbench.data.table import TYPES, Table
 from workbench.engine.boosting.history import CHECKPOINT, History
+from workbench.evaluation.curves import CurveColumn
 from workbench.evaluation.dataset import HIDDEN, Dataset
-from workbench.evaluation.fits import LINE
 from workbench.model.problem.problem import Problem, Setup
 from workbench.model.soundness import check_model, require
 from workbench.model.training.run import Run
@@ -85,7 +85,7 @@ def check_held_out_answer(answer: Answer, data: Dataset, folds: Sequence[int]) -
 
 
 def check_curve(lines: Array) -> None:
-    require(lines.shape[1:] == (LINE,), "a curve")
+    require(lines.shape[1:] == (len(CurveColumn),), "a curve")
 
 
 def check_history(history: History) -> None:

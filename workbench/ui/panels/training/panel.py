@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from workbench.controller.trainer import Trainer
-from workbench.evaluation import fits
+from workbench.evaluation.curves import CurveColumn
 from workbench.evaluation.diagnostics import error_band
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
@@ -99,7 +99,7 @@ class TrainingPanel(Panel):
             curves = {
                 split: lines
                 for split, lines in curves.items()
-                if np.isfinite(lines[:, fits.TRAINING]).any()
+                if np.isfinite(lines[:, CurveColumn.TRAINING]).any()
             }
             block = source.design.find(uid)
             step = "Trees or copies" if block and block.spec.group == "Bagging" else "Round"
@@ -122,41 +122,41 @@ class TrainingPanel(Panel):
         folds = [
             lines
             for split, lines in curves.items()
-            if split and np.isfinite(lines[:, fits.HELD_OUT]).any()
+            if split and np.isfinite(lines[:, CurveColumn.HELD_OUT]).any()
         ]
         for column, colour, name in (
-            (fits.HELD_OUT, HELD_OUT, "held out"),
-            (fits.TRAINING, TRAINING, "training"),
-            (fits.OUT_OF_BAG, THIRD, "out of bag"),
+            (CurveColumn.HELD_OUT, HELD_OUT, "held out"),
+            (CurveColumn.TRAINING, TRAINING, "training"),
+            (CurveColumn.OUT_OF_BAG, THIRD, "out of bag"),
         ):
             if curves:
                 rounds, low, mean, high = error_band(folds or list(curves.values()), column)
-                if len(folds) > 1 and column != fits.OUT_OF_BAG:
+                if len(folds) > 1 and column != CurveColumn.OUT_OF_BAG:
                     self.errors.band(rounds, low, high, colour, name)
                 self.errors.line(
                     rounds,
                     mean,
                     colour,
                     f"{name}, range of folds"
-                    if column == fits.HELD_OUT and len(folds) > 1
+                    if column == CurveColumn.HELD_OUT and len(folds) > 1
                     else name,
                 )
 
     def _draw_detail(self, lines: Array | None, has_classes: bool) -> None:
         known = lines is not None and bool(
-            np.isfinite(lines[0, [fits.ALPHA, fits.RESIDUALS]]).any()
+            np.isfinite(lines[0, [CurveColumn.ALPHA, CurveColumn.RESIDUAL_5]]).any()
         )
         self.detail_box.setVisible(known)
         if lines is None or not known:
             return
-        rounds = lines[:, fits.NUMBER]
-        if np.isfinite(lines[0, fits.ALPHA]):
+        rounds = lines[:, CurveColumn.NUMBER]
+        if np.isfinite(lines[0, CurveColumn.ALPHA]):
             self.detail_title.setText("Each learner's say and error")
             self.detail.begin("Round", "α, and error")
-            self.detail.line(rounds, lines[:, fits.ALPHA], theme.SERIES[5], "say (α)")
-            self.detail.line(rounds, lines[:, fits.WEIGHTED_ERROR], THIRD, "weighted error")
+            self.detail.line(rounds, lines[:, CurveColumn.ALPHA], theme.SERIES[5], "say (α)")
+            self.detail.line(rounds, lines[:, CurveColumn.WEIGHTED_ERROR], THIRD, "weighted error")
             return
-        lowest, low, middle, high, highest = lines[:, fits.RESIDUALS :].T
+        lowest, low, middle, high, highest = lines[:, CurveColumn.RESIDUAL_5 :].T
         self.detail_title.setText("Residuals on the training rows")
         self.detail.begin(
             "Round", "1 − probability of the true class" if has_classes else "Actual − predicted"
