@@ -5,6 +5,8 @@ from tests.making import ADABOOST, FOREST, LINEAR, TREE, block, mixed_frame, tra
 from workbench.evaluation.comparison import compare
 from workbench.evaluation.dataset import Dataset, assign_folds
 from workbench.evaluation.results import result_of
+from workbench.model.training.verdict import judge
+from workbench.model.training.verdict_wording import verdict_in_words
 from workbench.runtime.answer import ABSTAIN, Answer
 
 
@@ -68,4 +70,4 @@ def test_a_unanimous_vote_is_compared_on_the_rows_that_it_answers():
     found = compare(run.result, member, "accuracy", run.problem.data, run.folds, 1)
     answered = np.mean(run.result.answer.labels != ABSTAIN)
     assert found == pytest.approx((0, 0, 0, answered))
-    assert f"{answered:.0%}" in run.verdict("accuracy")
+    assert f"{answered:.0%}" in verdict_in_words(judge(run, "accuracy"))

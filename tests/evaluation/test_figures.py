@@ -4,6 +4,8 @@ from tests.making import LINEAR, mixed_frame, train
 from workbench.cli.printing import run_text
 from workbench.evaluation.figures import show_amount, show_score
 from workbench.model.report.report import report_html
+from workbench.model.training.verdict import judge
+from workbench.model.training.verdict_wording import verdict_in_words
 
 
 @pytest.mark.parametrize(
@@ -37,4 +39,4 @@ def test_a_tiny_targets_errors_are_printed_and_reported():
         figure = f"{run.result.scores[metric]:.2e}"
         assert figure in run_text(run)
         assert figure in report_html(run)
-    assert "0.000" not in run.verdict("rmse")
+    assert "0.000" not in verdict_in_words(judge(run, "rmse"))

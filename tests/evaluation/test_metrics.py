@@ -6,6 +6,8 @@ from sklearn import metrics
 from tests.making import LINEAR, VOTE, block, coin_flips, mixed_frame, train
 from workbench.evaluation.comparison import compare
 from workbench.evaluation.metrics import score
+from workbench.model.training.verdict import judge
+from workbench.model.training.verdict_wording import verdict_in_words
 from workbench.runtime.answer import Answer, from_probabilities
 
 
@@ -71,9 +73,13 @@ def test_verdicts(folds):
     spoiled = train(
         mixed_frame(400, 0), block("voting", LINEAR, block("linear", alpha=1e6)), folds=folds
     )
-    assert spoiled.verdict("rmse").startswith("Worse than its best member (Ridge regression): +")
-    assert "Clearly ahead of always answering the mean" in spoiled.verdict("rmse")
-    assert train(coin_flips(), LINEAR, folds=folds).verdict("auc").startswith("Not clearly ahead")
+    assert verdict_in_words(judge(spoiled, "rmse")).startswith(
+        "Worse than its best member (Ridge regression): +"
+    )
+    assert "Clearly ahead of always answering the mean" in verdict_in_words(judge(spoiled, "rmse"))
+    assert verdict_in_words(judge(train(coin_flips(), LINEAR, folds=folds), "auc")).startswith(
+        "Not clearly ahead"
+    )
 
 
 @pytest.mark.parametrize("classes", [2, 4])

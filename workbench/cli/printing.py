@@ -16,6 +16,8 @@ from workbench.model.design.design_json import design_record, templates
 from workbench.model.export.export import plain_scores
 from workbench.model.problem.tasks import NUMBERS
 from workbench.model.training.run import Run
+from workbench.model.training.verdict import judge
+from workbench.model.training.verdict_wording import verdict_in_words
 
 SECONDS_BETWEEN_LINES = 1.0
 
@@ -120,7 +122,7 @@ def run_record(run: Run) -> dict[str, Any]:
             for m in run.members
         ],
         "notices": run.all_notices,
-        "verdict": run.verdict(run.problem.leading_metric(None)),
+        "verdict": verdict_in_words(judge(run, run.problem.leading_metric(None))),
         "design": design_record(run.design),
         **({"test_scores": plain_scores(test)} if test else {}),
     }
@@ -137,6 +139,6 @@ def run_text(run: Run) -> str:
         f"Predicting '{problem.setup.target}' from {len(problem.rows):,} rows; held-out scores from "
         f"{run.how_checked()}."
     )
-    return f"{opening}\n\n{table}\n\n{run.verdict(names[0])}" + scores_text(
+    return f"{opening}\n\n{table}\n\n{verdict_in_words(judge(run, names[0]))}" + scores_text(
         "On the final test set", run.test_scores()
     )

@@ -22,6 +22,11 @@ class Metric(NamedTuple):
     skips_unanswered: bool = False  # two models' values may then rest on different rows
     in_target_units: bool = False
 
+    @property
+    def title_in_sentence(self) -> str:
+        keeps_case = self.title[:2].isupper() or self.title.startswith("Brier")
+        return self.title if keeps_case else self.title.lower()
+
     def show(self, value: float, signed: bool = False) -> str:
         return show_amount(value, signed) if self.in_target_units else show_score(value, signed)
 

@@ -21,6 +21,8 @@ from workbench.model.project.document import RunRecord
 from workbench.model.project.project import Project, open_project, save_project
 from workbench.model.report.report import report_html
 from workbench.model.scoring.scoring import score_file
+from workbench.model.training.verdict import judge
+from workbench.model.training.verdict_wording import verdict_in_words
 from workbench.runtime.errors import UserError
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
@@ -70,7 +72,10 @@ def test_the_version_1_fixtures_open_whole():
     run = project.run
     assert project.document.table.rows == 60 and project.document.setup.excluded == (3,)
     assert run.result.scores == pytest.approx(expected["scores"])
-    assert run.verdict("auc").split(", 95%")[0] == expected["verdict"].split(", 95%")[0]
+    assert (
+        verdict_in_words(judge(run, "auc")).split(", 95%")[0]
+        == expected["verdict"].split(", 95%")[0]
+    )
     assert [
         history.weights(len(history)).max() for history in run.histories.values()
     ] == pytest.approx(expected["heaviest"])

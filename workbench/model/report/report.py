@@ -26,6 +26,8 @@ from workbench.model.problem.problem import Problem
 from workbench.model.report import charts
 from workbench.model.resources import resource
 from workbench.model.training.run import Run
+from workbench.model.training.verdict import judge
+from workbench.model.training.verdict_wording import verdict_in_words
 from workbench.runtime.errors import counted
 
 SHOWN = 10
@@ -216,7 +218,7 @@ def report_html(run: Run, metric: str | None = None) -> str:
     texts = {
         "title": f"Predicting {problem.setup.target}",
         "subtitle": f"{problem.table.name} · {dt.date.today().isoformat()} · Ensemble Workbench {__version__}",
-        "verdict": run.verdict(metric),
+        "verdict": verdict_in_words(judge(run, metric)),
         "practice": _in_practice(run),
         "method": f"Every score is from rows that the model had not seen: {run.how_checked()}.",
         "data": (

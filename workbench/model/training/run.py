@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.engine.boosting.history import History
-from workbench.evaluation.comparison import Difference, compare
 from workbench.evaluation.dataset import HIDDEN
 from workbench.evaluation.fits import Fit
-from workbench.evaluation.metrics import METRICS, Scores, score
+from workbench.evaluation.metrics import Scores, score
 from workbench.evaluation.results import Result, scored_rows
 from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem
@@ -142,36 +141,3 @@ class Run:
         return self.test_answer and score(
             self.test_answer, data.y[data.rows_of(HIDDEN)], self.problem.positive
         )
-
-    def _against(self, rival: Result, metric: str) -> tuple[Difference, int]:
-        """The difference, and whether the design is surely better (1), surely worse (-1) or neither (0)."""
-        found = compare(
-            self.result, rival, metric, self.problem.data, self.folds, self.problem.positive
-        )
-        sign = int(found.low > 0) - int(found.high < 0)
-        return found, sign if METRICS[metric].higher_is_better else -sign
-
-    def verdict(self, metric: str) -> str:
-        title = METRICS[metric].title
-        title = title if title[:2].isupper() or title.startswith("Brier") else title.lower()
-
-        show = partial(METRICS[metric].show, signed=True)
-
-        def figures(found: Difference) -> str:
-            text = f"{show(found.mean)} {title}"
-            if found.share_of_rows < 1:
-                text += f" on the {found.share_of_rows:.0%} of rows that both answer"
-            if not np.isfinite(found.low):
-                return f"{text}, on too few rows to be sure"
-            return f"{text}, 95% interval {show(found.low)} to {show(found.high)}"
-
-        found, sign = self._against(self.baseline, metric)
-        opening = {1: "Clearly ahead of", 0: "Not clearly ahead of", -1: "Behind"}[sign]
-        against_baseline = f"{opening} always {self.baseline_title()}"
-        if not self.members:
-            return f"{against_baseline}: {figures(found)}."
-        best = max(self.members, key=lambda member: self.results[member.uid].merit(metric))
-        found, sign = self._against(self.results[best.uid], metric)
-        opening = {1: "Better than", 0: "Not clearly different from", -1: "Worse than"}[sign]
-        rival = "its best member" if len(self.members) > 1 else "its member alone"
-        return f"{opening} {rival} ({self.titles[best.uid]}): {figures(found)}. {against_baseline}."

@@ -17,6 +17,8 @@ from workbench.model.design.design import Place
 from workbench.model.design.design_json import templates
 from workbench.model.problem.problem import Problem
 from workbench.model.project.samples import SAMPLES
+from workbench.model.training.verdict import judge
+from workbench.model.training.verdict_wording import verdict_in_words
 from workbench.runtime.errors import counted
 from workbench.ui import theme
 from workbench.ui.designer.commands import Commands
@@ -206,7 +208,9 @@ class Designer(QFrame):
             ):  # else the last sentence stands, so that a slider does not flicker
                 self.sentence = ""
                 self._judged = run.problem
-            self._judging.start(Job(work=lambda: run.verdict(metric), done=judged, failed=failed))
+            self._judging.start(
+                Job(work=lambda: verdict_in_words(judge(run, metric)), done=judged, failed=failed)
+            )
         self.refresh()
 
     def _standing(self) -> tuple[str, str]:
