@@ -46,7 +46,7 @@ def test_a_cluster_gives_local_results_survives_a_killed_worker_and_cancels():
                     executor,
                 ).run()
     local = Training(problem, design, Cache()).run()
-    assert len(ended) == 48 and np.array_equal(
+    assert len(ended) == 48 + 6 and np.array_equal(
         remote.result.answer.values, local.result.answer.values
     )
     assert [len(history) for history in remote.histories.values()] == [12]

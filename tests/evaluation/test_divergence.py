@@ -10,7 +10,7 @@ DESIGNS = {
     "Gradient boosting": block("gradient_boosting", learning_rate=100),
     "Bagging": block("bagging", WILD, n_estimators=3),
     "AdaBoost": block("adaboost", WILD, n_estimators=2),
-    "Stacking": block(
+    "XGBoost, the final model of Stacking,": block(
         "stacking", LINEAR, TREE, final=block("xgboost", learning_rate=100, n_estimators=8)
     ),
 }

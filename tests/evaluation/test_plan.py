@@ -21,7 +21,9 @@ def fits(monkeypatch):
     monkeypatch.setattr(
         plan,
         "fit_once",
-        lambda estimator, *rest: made.append(estimator) or fit_once(estimator, *rest),
+        lambda estimator, *rest, **named: (
+            made.append(estimator) or fit_once(estimator, *rest, **named)
+        ),
     )
     return made
 
@@ -51,7 +53,8 @@ def test_only_what_changed_is_refitted_and_nesting_costs_ten_fits_a_member(fits)
     training = Training(
         problem_of(mixed_frame()), design_from_record(block("stacking", LINEAR, TREE)), cache
     )
-    assert training.fits_needed() == 20 == training.run().fits_made == len(fits) - 24
+    assert training.fits_needed() == 20 + 6 == training.run().fits_made
+    assert len(fits) == 24 + 20
 
 
 def test_the_cache_keeps_to_its_budget_and_training_survives_it():

@@ -178,7 +178,7 @@ class Trainer(QObject):
             from workbench.model.training.training import Training
 
             with _executor(scheduler) as executor:
-                return Training(problem, design, cache, on_event, executor, known).run()
+                return Training(problem, design, cache, on_event, executor, known=known).run()
 
         self._start(Live(problem, design), work, self._trained)
 

@@ -10,6 +10,10 @@ from workbench.evaluation.dataset import Split
 Listener = Callable[[Any], None]
 
 
+def ignore(event: object) -> None:
+    """The listener of work that nobody watches."""
+
+
 class Planned(NamedTuple):
     blocks: tuple[str, ...]  # one entry per fit to be made
 
@@ -22,7 +26,7 @@ class Began(NamedTuple):
 class Reported(NamedTuple):
     block: str
     split: Split
-    event: Any  # a Round, a History or a notice
+    event: object  # a Round, a History, KeptRounds or a notice
 
 
 class Ended(NamedTuple):

@@ -6,11 +6,11 @@ import dataclasses
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -23,9 +23,14 @@ from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes import Node
 
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
+
 CACHE_BYTES = 2**30
+ARRAY_OVERHEAD_BYTES = 200
 HELD_OUT_CURVE_ROWS = 3_000
-MemberPath = tuple[int, ...]
+MOST_NOTICES = 3  # of one block in one fit
+MemberPath = tuple[int, ...]  # member positions, from a fitted block down to one inside it
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +38,7 @@ class Trace:
     """What one block, at `path` within a fit, reported."""
 
     path: tuple[int, ...]
-    rounds: Array  # a line per round: see CurveColumn
+    rounds: Array  # a line per round, with the columns of CurveColumn
     notices: tuple[str, ...] = ()
     history: History | None = None
     kept_rounds: int | None = None  # if it was allowed to stop early
@@ -45,102 +50,121 @@ class Fit:
     model: Node | None  # kept only where it may be wanted again
     seconds: float
     traces: tuple[Trace, ...] = ()
-    cut_short: bool = False
+    cut_short: bool = False  # by "Stop and keep", so no later run may reuse it
 
     @cached_property
     def nbytes(self) -> int:
         return bytes_in(self)
 
     @property
+    def outermost_traces(self) -> list[Trace]:
+        """Of the blocks that count rounds, those inside no other: itself, or a stack's final."""
+        with_rounds = [trace for trace in self.traces if len(trace.rounds)]
+        depth = min((len(trace.path) for trace in with_rounds), default=0)
+        return [trace for trace in with_rounds if len(trace.path) == depth]
+
+    @property
     def rounds(self) -> int:
-        return max((len(trace.rounds) for trace in self.traces if not trace.path), default=0)
+        return max((len(trace.rounds) for trace in self.outermost_traces), default=0)
 
 
 @dataclass
 class Recorder:
     """Keeps what a fit reports, and passes it on."""
 
-    forward: Callable[[MemberPath, Any], None]
-    events: dict[MemberPath, list[Any]] = field(default_factory=dict)
+    forward: Callable[[MemberPath, object], None]
+    events: dict[MemberPath, list[object]] = field(default_factory=dict)
 
-    def __call__(self, path: MemberPath, event: Any) -> None:
+    def __call__(self, path: MemberPath, event: object) -> None:
         self.events.setdefault(path, []).append(event)
         self.forward(path, event)
 
     def traces(self) -> tuple[Trace, ...]:
-        return tuple(
-            Trace(
-                path,
-                curve_of(event for event in events if isinstance(event, Round)),
-                tuple(dict.fromkeys(event for event in events if isinstance(event, str)))[:3],
-                next((event for event in reversed(events) if isinstance(event, History)), None),
-                next((event.rounds for event in events if isinstance(event, KeptRounds)), None),
-            )
-            for path, events in self.events.items()
-        )
+        return tuple(_trace_of(path, events) for path, events in self.events.items())
+
+    def may_be_cut_short(self, *, watched: bool) -> bool:
+        """Ask as the fit ends. Only a watched fit that reported nothing surely has no rounds."""
+        return current().stop.keeping and (bool(self.events) or not watched)
+
+
+def _trace_of(path: MemberPath, events: Sequence[object]) -> Trace:
+    notices = dict.fromkeys(event for event in events if isinstance(event, str))
+    histories = [event for event in events if isinstance(event, History)]
+    kept_rounds = [event.rounds for event in events if isinstance(event, KeptRounds)]
+    return Trace(
+        path=path,
+        rounds=curve_of(event for event in events if isinstance(event, Round)),
+        notices=tuple(notices)[:MOST_NOTICES],
+        history=histories[-1] if histories else None,
+        kept_rounds=kept_rounds[0] if kept_rounds else None,
+    )
 
 
 @contextmanager
 def fitting(
     data: Dataset, rows: Array, split: Split, recorder: Recorder, watched: bool
 ) -> Iterator[None]:
-    groups, times = (
-        None if values is None else values[rows] for values in (data.groups, data.times)
-    )
+    """The scope of a fit on these rows of the dataset."""
     with scoped(
         listener=recorder,
         watched=watched,
         keeps_history=split == ALL_ROWS,
         path=(),
         rows=rows,
-        groups=groups,
-        times=times,
+        groups=None if data.groups is None else data.groups[rows],
+        times=None if data.times is None else data.times[rows],
         features=data.features,
     ):
         yield
 
 
 def fit_once(
-    estimator: Any,
+    estimator: BaseEstimator,
     data: Dataset,
     split: Split,
+    *,
     keep_model: bool,
     watched: bool,
-    forward: Callable[[MemberPath, Any], None],
+    recorder: Recorder,
 ) -> Fit:
-    from workbench.engine.core.members import (  # scikit-learn stays out of start-up
-        answer_of,
-        fit_member,
-        to_node,
-    )
+    # Imported here, so that scikit-learn stays out of start-up.
+    from workbench.engine.core.members import answer_of, fit_member, to_node
 
     data = data.for_split(split)
-    started, recorder = time.perf_counter(), Recorder(forward)
-    rows, answered = data.training_rows(split), data.answered_rows(split)
+    started = time.perf_counter()
+    rows = data.training_rows(split)
+    answered = data.answered_rows(split)
     sample = data.sample(rows)
-    shown = answered[:: 1 + len(answered) // HELD_OUT_CURVE_ROWS]
-    held_out = (
-        None if split == ALL_ROWS else (data.X[shown], data.y[shown])
-    )  # the final test set stays hidden
+    held_out = None
+    if split != ALL_ROWS:  # the final test set stays hidden
+        shown = answered[:: 1 + len(answered) // HELD_OUT_CURVE_ROWS]
+        held_out = (data.X[shown], data.y[shown])
+
     with fitting(data, rows, split, recorder, watched), scoped(held_out=held_out):
         model = fit_member(estimator, sample)
-        cut_short = current().stop.keeping and bool(recorder.events or not watched)
-    require_converged(
-        answer_of(model, sample.X[probed_rows(len(sample))], sample.classes), sample.y
-    )
+        cut_short = recorder.may_be_cut_short(watched=watched)
+
+    probe = sample.X[probed_rows(len(sample))]
+    require_converged(answer_of(model, probe, sample.classes), sample.y)
     answer = None
     if len(answered):
         answer = answer_of(model, data.X[answered], sample.classes)
         require_within(answer.values)
-    node = to_node(model, sample.classes) if keep_model else None
-    return Fit(answer, node, time.perf_counter() - started, recorder.traces(), cut_short)
+    return Fit(
+        answer=answer,
+        model=to_node(model, sample.classes) if keep_model else None,
+        seconds=time.perf_counter() - started,
+        traces=recorder.traces(),
+        cut_short=cut_short,
+    )
 
 
-def arrays_in(value: Any) -> Iterator[Array]:
+def arrays_in(value: object) -> Iterator[Array]:
     if isinstance(value, np.ndarray):
         yield value
     elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
+        items = value.values() if isinstance(value, dict) else value
+        for item in items:
             if not isinstance(item, str | int | float):
                 yield from arrays_in(item)
     elif dataclasses.is_dataclass(value):
@@ -148,16 +172,24 @@ def arrays_in(value: Any) -> Iterator[Array]:
             yield from arrays_in(getattr(value, entry.name))
 
 
-def bytes_in(value: Any) -> int:
-    return sum({id(array): array.nbytes + 200 for array in arrays_in(value)}.values())
+def bytes_in(value: object) -> int:
+    """An array that is shared counts once."""
+    sizes = {id(array): array.nbytes + ARRAY_OVERHEAD_BYTES for array in arrays_in(value)}
+    return sum(sizes.values())
+
+
+class _Entry(NamedTuple):
+    value: object
+    size: int
 
 
 class Cache:
-    """Least recently used first out, within a byte budget. Safe across threads."""
+    """Fits and results, least recently used first out, within a byte budget. Safe in threads."""
 
     def __init__(self, budget: int = CACHE_BYTES) -> None:
-        self.budget, self.size = budget, 0
-        self._entries: OrderedDict[str, tuple[Any, int]] = OrderedDict()
+        self.budget = budget
+        self.size = 0
+        self._entries: OrderedDict[str, _Entry] = OrderedDict()
         self._lock = threading.Lock()
 
     def get(self, key: str) -> Any:
@@ -165,12 +197,15 @@ class Cache:
             if key not in self._entries:
                 return None
             self._entries.move_to_end(key)
-            return self._entries[key][0]
+            return self._entries[key].value
 
-    def put(self, key: str, value: Any) -> None:
+    def put(self, key: str, value: object) -> None:
         size = value.nbytes if isinstance(value, Fit) else bytes_in(value)
         with self._lock:
-            self.size += size - self._entries.pop(key, (None, 0))[1]
-            self._entries[key] = value, size
+            if key in self._entries:
+                self.size -= self._entries.pop(key).size
+            self._entries[key] = _Entry(value, size)
+            self.size += size
             while self.size > self.budget:
-                self.size -= self._entries.popitem(last=False)[1][1]
+                _, oldest = self._entries.popitem(last=False)
+                self.size -= oldest.size

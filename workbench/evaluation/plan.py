@@ -1,322 +1,201 @@
-"""Which fits a design needs for honest scores, and how their answers are put together.
+"""Which fits a design needs for honest scores, and the order in which they are made.
 
-A block that combines independent members is never fitted as a whole. Its members are fitted once per split and
-cached. If it learns from them, it does so on inner folds that leave out the scored fold as well, and since leaving out
-A then B is leaving out B then A, five folds cost ten more fits, not twenty.
+A block that combines independent members is never fitted as a whole. Its members are fitted once
+per split and cached. If it learns from them, it does so on inner folds that leave out the scored
+fold as well. Leaving out A then B is leaving out B then A, so five folds cost ten more fits, not
+twenty. A stack's final model is one more fit per split, made once its members' are there.
 """
 
 from __future__ import annotations
 
-import copy
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from statistics import median_high
-from typing import Any, NamedTuple, Protocol
+from typing import Protocol
 
-import numpy as np
+from sklearn.base import BaseEstimator
 
-from workbench.engine.combining.ensemble import HELD_OUT, TRAINING, Evidence
-from workbench.engine.core.divergence import probed_rows, require_converged
-from workbench.engine.core.early_stopping import with_fixed_rounds
+from workbench.engine.combining.combiners.protocol import Needs
 from workbench.engine.core.pool import map_parallel
-from workbench.engine.core.scope import Stop, current, scoped
-from workbench.engine.trees.walk import answer_compiled
+from workbench.engine.core.scope import current
+from workbench.evaluation.assembly import Assembly
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
-from workbench.evaluation.events import Began, Ended, Listener, Planned, Reported
-from workbench.evaluation.fits import Cache, Fit, MemberPath, Recorder, fit_once, fitting
-from workbench.runtime.answer import Answer, join_answers
-from workbench.runtime.errors import UserError
-from workbench.runtime.nodes import Combination, Node
+from workbench.evaluation.events import Began, Ended, Listener, Planned, ignore
+from workbench.evaluation.fits import Cache, Fit, MemberPath, fit_once
+from workbench.evaluation.recipe import CombinerRecipe, EstimatorRecipe, Recipe
+from workbench.evaluation.store import FitStore
 
-UNBEGUN_ROUNDS = 10  # what "Stop and keep" allows a block that had not started
-
-
-@dataclass(frozen=True, eq=False)
-class Recipe:
-    key: str  # equal keys give equal fits
-    name: str
-    estimator: Any
-    members: tuple[Recipe, ...] = ()  # if any, `estimator` only combines them
-    blocks: dict[MemberPath, str] = field(
-        default_factory=dict
-    )  # the design's id for each block within `estimator`
-    stops_early: bool = False  # if so, its fit on all rows takes its rounds from the folds
-
-    def walk(self) -> Iterator[Recipe]:
-        yield self
-        for member in self.members:
-            yield from member.walk()
+Goal = tuple[Recipe, Split]  # a block whose answers or model are wanted, and on which rows
 
 
-class Request(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """One fit to be made."""
+
     recipe: Recipe
     split: Split
     keep_model: bool
-    watched: bool
+    watched: bool  # whether its rounds are reported, for the curves
+
+    @property
+    def estimator(self) -> BaseEstimator:
+        assert isinstance(self.recipe, EstimatorRecipe)
+        return self.recipe.estimator
 
     @property
     def follows_folds(self) -> bool:
+        """Whether it waits for the folds, to take its number of rounds from them."""
         return self.recipe.stops_early and self.split == ALL_ROWS
+
+    @property
+    def wave(self) -> tuple[int, bool]:
+        """Fits of one wave can run side by side, once the earlier waves are done."""
+        return self.recipe.stage, self.follows_folds
 
 
 class Executor(Protocol):
     def __call__(self, plan: Plan, requests: Sequence[Request]) -> None:
-        """Make each fit and hand it to `plan.accept`."""
+        """Fit each request's estimator, with `plan.announce` before and `plan.accept` after."""
 
 
-def failure_of(recipe: Recipe, error: Exception) -> Exception:
-    if isinstance(error, MemoryError):
-        return UserError(
-            f"{recipe.name} ran out of memory. Make it smaller, or train on a sample of the rows."
-        )
-    return UserError(
-        f"{recipe.name} could not be trained: {str(error).strip().rstrip('.')}. Change or remove it."
-    )
-
-
-def _require_sound_combination(combiner: Any, evidence: Evidence) -> None:
-    probed = probed_rows(len(evidence.sample))
-    sample = evidence.sample.take(probed)
-    answers = [answer.take(probed) for answer in evidence.answers]
-    # A combination may be as wild as its members are on rows that they had not seen.
-    plausible = np.concatenate([evidence.sample.y, *(answer.predictions for answer in answers)])
-    require_converged(combiner._combine(answers, sample.X), plausible)
+def _urgency(request: Request) -> tuple[bool, list[int]]:
+    """Fits on all rows first, since they fill the weights panel; then fold by fold; then inner."""
+    return not request.watched, sorted(request.split.left_out)
 
 
 class Plan:
+    """`known` are an earlier run's fits. `folds` are those to score, if not all of the data's."""
+
     def __init__(
         self,
         data: Dataset,
         cache: Cache,
-        on_event: Listener = lambda _: None,
+        *,
+        on_event: Listener = ignore,
         executor: Executor | None = None,
-        known: dict[str, Fit] | None = None,
+        known: Mapping[str, Fit] | None = None,
         folds: Sequence[int] = (),
     ) -> None:
+        self.data = data
+        self.on_event = on_event
+        self.executor = executor
         self.folds = tuple(folds or data.scored_folds)
-        self.known = known or {}  # an earlier run's fits, which the cache may have dropped
-        self.data, self.cache, self.on_event, self.executor = data, cache, on_event, executor
-        self.fits: dict[str, Fit] = {}  # all that this plan uses, out of the cache's reach
-        self.made = 0
-        self._watched = {ALL_ROWS, *map(data.outer, data.scored_folds)}
-        self._combined: dict[str, Fit] = {}
-        self._set_aside: set[str] = set()
+        self.store = FitStore(data, cache, folds=self.folds, known=known or {})
+        self.assembly = Assembly(self.store, on_event)
+        self.fits_made = 0
+        self._watched_splits = {ALL_ROWS, *map(data.outer, data.scored_folds)}
 
-    def key(self, recipe: Recipe, split: Split) -> str:
-        key = f"{self.data.key}:{recipe.key}:{split.name}"
-        return f"{key}after{self.folds}" if recipe.stops_early and split == ALL_ROWS else key
+    def missing(self, goals: Iterable[Goal]) -> list[Request]:
+        """The fits still to be made, each once, the most urgent first."""
+        by_key: dict[str, Request] = {}
+        for recipe, split in goals:
+            for request in self._missing_for(recipe, split, keep_model=False):
+                key = self.store.key(request.recipe, request.split)
+                if key not in by_key or request.keep_model:
+                    by_key[key] = request
+        return sorted(by_key.values(), key=_urgency)
 
-    def _known(self, recipe: Recipe, split: Split, with_model: bool) -> Fit | None:
-        key = self.key(recipe, split)
-        fit = self.fits.get(key) or (
-            None if key in self._set_aside else self.cache.get(key) or self.known.get(key)
-        )
-        if fit is None or (with_model and fit.model is None):
-            return None
-        self.fits[key] = fit
-        return fit
+    def run(self, goals: Iterable[Goal]) -> None:
+        """Make the missing fits. After "Stop and keep", those not yet begun are skipped."""
+        requests = self.missing(goals)
+        self.on_event(Planned(tuple(request.recipe.fitted_block for request in requests)))
+        for request in requests:
+            if request.recipe.members:  # a cached final model would not match members cut short
+                self.store.set_aside(request.recipe, request.split)
 
-    def _requests(self, recipe: Recipe, split: Split, keep_model: bool) -> Iterator[Request]:
-        if not recipe.members:
-            yield Request(
-                recipe, split, keep_model or split in self._watched, split in self._watched
-            )
-            return
-        needs = recipe.estimator._needs()
-        inner = [inner for inner, _ in self.data.inner(split)] if needs == HELD_OUT else []
-        for member in recipe.members:
-            yield from self._requests(member, split, keep_model or needs == TRAINING)
-            for part in inner:
-                yield from self._requests(member, part, False)
+        for wave in sorted({request.wave for request in requests}):
+            if current().stop.keeping:
+                return
+            self._make([self.settled(request) for request in requests if request.wave == wave])
 
-    def missing(self, wanted: Iterable[tuple[Recipe, Split]]) -> list[Request]:
-        """The fits still to be made: the final ones first, since they fill the weights panel, then fold by fold."""
-        found: dict[str, Request] = {}
-        for recipe, split in wanted:
-            for request in self._requests(recipe, split, False):
-                key = self.key(request.recipe, request.split)
-                if not self._known(*request[:3]) and (key not in found or request.keep_model):
-                    found[key] = request
-        return sorted(
-            found.values(),
-            key=lambda r: (not r.watched, len(r.split.left_out) > 0, sorted(r.split.left_out)),
-        )
+    def announce(self, request: Request) -> None:
+        self.on_event(Began(request.recipe.fitted_block, request.split))
 
-    def accept(self, request: Request, fit: Fit) -> None:
-        key = self.key(request.recipe, request.split)
-        self.fits[key] = fit
-        self.made += 1
-        if not fit.cut_short:
-            self.cache.put(key, fit)
-        self.on_event(Ended(request.recipe.blocks[()], request.split, fit.seconds))
-
-    def _forward(self, recipe: Recipe, split: Split) -> Callable[[MemberPath, Any], None]:
-        return lambda path, event: self.on_event(
-            Reported(recipe.blocks.get(path, recipe.blocks[()]), split, event)
-        )
-
-    def _fit(self, request: Request) -> Fit:
-        recipe, split, keep_model, watched = request
-        self.on_event(Began(recipe.blocks[()], split))
+    def fit_here(self, request: Request) -> Fit:
+        self.announce(request)
+        recipe = request.recipe
+        if isinstance(recipe, CombinerRecipe):
+            fit = self.assembly.learn(recipe, request.split, watched=request.watched)
+            return fit if request.keep_model else replace(fit, model=None)
         try:
             return fit_once(
-                recipe.estimator,
+                request.estimator,
                 self.data,
-                split,
-                keep_model,
-                watched,
-                self._forward(recipe, split),
+                request.split,
+                keep_model=request.keep_model,
+                watched=request.watched,
+                recorder=self.assembly.recorder(recipe, request.split),
             )
         except Exception as error:
-            raise failure_of(recipe, error) from error
+            raise recipe.failure(error) from error
 
-    def run(self, wanted: Iterable[tuple[Recipe, Split]]) -> None:
-        """Make the missing fits. After "Stop and keep", those not yet begun are skipped."""
-        requests = self.missing(wanted)
-        self.on_event(Planned(tuple(request.recipe.blocks[()] for request in requests)))
-        self._make([request for request in requests if not request.follows_folds])
-        if not current().stop.keeping:
-            self._make([self._settled(request) for request in requests if request.follows_folds])
+    def accept(self, request: Request, fit: Fit) -> None:
+        self.store.add(request.recipe, request.split, fit)
+        self.fits_made += 1
+        self.on_event(Ended(request.recipe.fitted_block, request.split, fit.seconds))
 
-    def _make(self, requests: Sequence[Request]) -> None:
-        stop = current().stop
-        if self.executor is not None and requests:
-            self.executor(self, requests)
-        else:
-            map_parallel(
-                lambda request: None if stop.keeping else self.accept(request, self._fit(request)),
-                requests,
-            )
-
-    def _fold_fits(self, recipe: Recipe) -> list[Fit]:
-        """One for each scored fold. After "Stop and keep" has left that incomplete, at most the first."""
-        splits = [self.data.outer(fold) for fold in self.folds]
-        if not self.missing((recipe, split) for split in splits):
-            fits = [self.fit(recipe, split) for split in splits]
-            if not any(fit.cut_short for fit in fits):
-                return fits
-        return [] if self.missing([(recipe, splits[0])]) else [self.fit(recipe, splits[0])]
+    def settled(self, request: Request) -> Request:
+        """If it follows the folds: with the median of the rounds that they kept."""
+        kept = self.kept_rounds(request.recipe) if request.follows_folds else {}
+        if not kept:
+            return request
+        medians = {path: median_high(counts) for path, counts in kept.items()}
+        return replace(request, recipe=request.recipe.with_rounds(medians))
 
     def kept_rounds(self, recipe: Recipe) -> dict[MemberPath, list[int]]:
-        """For each block within `recipe` that may stop early, the rounds that it kept in each fold."""
+        """For each block within its own fit that may stop early, the rounds kept in each fold."""
+        if not recipe.stops_early:
+            return {}
         kept: dict[MemberPath, list[int]] = {}
-        for fit in self._fold_fits(recipe) if recipe.stops_early else ():
+        for fit in self.fold_fits(recipe):
             for trace in fit.traces:
                 if trace.kept_rounds is not None:
                     kept.setdefault(trace.path, []).append(trace.kept_rounds)
         return kept
 
-    def _final_estimator(self, recipe: Recipe) -> Any:
-        rounds = {path: median_high(counts) for path, counts in self.kept_rounds(recipe).items()}
-        return with_fixed_rounds(recipe.estimator, rounds) if rounds else recipe.estimator
+    def fold_fits(self, recipe: Recipe) -> list[Fit]:
+        """One for each scored fold. If "Stop and keep" has left that short, at most the first."""
+        splits = [self.data.outer(fold) for fold in self.folds]
+        fits = [self.store.find(recipe, split, with_model=True) for split in splits]
+        whole = [fit for fit in fits if fit is not None and not fit.cut_short]
+        if len(whole) == len(splits):
+            return whole
+        return [] if fits[0] is None else [fits[0]]
 
-    def _settled(self, request: Request) -> Request:
-        return request._replace(
-            recipe=replace(request.recipe, estimator=self._final_estimator(request.recipe))
-        )
+    def _missing_for(self, recipe: Recipe, split: Split, *, keep_model: bool) -> list[Request]:
+        requests = []
+        if isinstance(recipe, CombinerRecipe):
+            requests = self._missing_for_members(recipe, split, keep_model=keep_model)
+        if not recipe.is_planned:
+            return requests
 
-    def set_aside(self, recipe: Recipe, split: Split) -> None:
-        self._set_aside.add(key := self.key(recipe, split))
-        del self.fits[key]
+        watched = split in self._watched_splits
+        keep_model = keep_model or watched
+        if requests or self.store.find(recipe, split, with_model=keep_model) is None:
+            own = Request(recipe=recipe, split=split, keep_model=keep_model, watched=watched)
+            requests.append(own)
+        return requests
 
-    def finish_briefly(self, wanted: Iterable[tuple[Recipe, Split]]) -> None:
-        """After "Stop and keep": make what a model and one score still need, no larger than the model that was kept."""
-        hurried = Stop()
-        hurried.flag = current().stop.flag
+    def _missing_for_members(
+        self, recipe: CombinerRecipe, split: Split, *, keep_model: bool
+    ) -> list[Request]:
+        needs = recipe.combiner.needs
+        keep_model = keep_model or needs is Needs.TRAINING_ANSWERS
+        inner_folds = self.data.inner(split) if needs is Needs.HELD_OUT_ANSWERS else []
+        requests = []
+        for member in recipe.members:
+            requests += self._missing_for(member, split, keep_model=keep_model)
+            for inner, _ in inner_folds:
+                requests += self._missing_for(member, inner, keep_model=False)
+        return requests
 
-        def fit(request: Request) -> None:
-            like = self.fits.get(self.key(request.recipe, ALL_ROWS))
-            if request.follows_folds:
-                like = next(iter(self._fold_fits(request.recipe)), None)
-                request = self._settled(request)
-            limit = UNBEGUN_ROUNDS if like is None else like.rounds if like.cut_short else 0
-            with scoped(stop=hurried, round_limit=limit or None):
-                made = self._fit(request)
-            self.accept(request, replace(made, cut_short=bool(limit) or request.follows_folds))
+    def _make(self, wave: Sequence[Request]) -> None:
+        # Final models stay here, where their members' answers are.
+        if self.executor is not None and isinstance(wave[0].recipe, EstimatorRecipe):
+            self.executor(self, wave)
+        else:
+            map_parallel(self._make_here, wave)
 
-        requests = self.missing(wanted)
-        map_parallel(fit, [request for request in requests if request.split == ALL_ROWS])
-        map_parallel(fit, [request for request in requests if request.split != ALL_ROWS])
-
-    def held_out(self, recipes: Sequence[Recipe], split: Split) -> tuple[np.ndarray, list[Answer]]:
-        """Out-of-fold answers within the training rows of `split`, in the rows' original order."""
-        inner = self.data.inner(split)
-        rows = np.concatenate([test for _, test in inner])
-        order = np.argsort(rows)
-        places = [np.searchsorted(self.data.answered_rows(part), test) for part, test in inner]
-        answers = [
-            join_answers(
-                [
-                    self.answer(recipe, part).take(at)
-                    for (part, _), at in zip(inner, places, strict=True)
-                ]
-            )
-            for recipe in recipes
-        ]
-        return rows[order], [answer.take(order) for answer in answers]
-
-    def _combine(self, recipe: Recipe, split: Split) -> Fit:
-        data = self.data.for_split(split)
-        combiner = copy.copy(
-            self._final_estimator(recipe) if split == ALL_ROWS else recipe.estimator
-        )
-        needs = combiner._needs()
-        if data.n_classes:
-            combiner.classes_ = np.arange(data.n_classes)
-        rows, evidence, with_inputs = np.arange(0), None, combiner._reads_inputs()
-        if needs == HELD_OUT:
-            rows, answers = self.held_out(recipe.members, split)
-            evidence = Evidence(data.sample(rows, with_inputs), answers)
-        elif needs == TRAINING:
-            sample = data.sample(rows := data.training_rows(split))
-            evidence = Evidence(
-                sample, [answer_compiled(self.model(m, split), sample.X) for m in recipe.members]
-            )
-        answered = data.answered_rows(split)
-        said = [self.answer(member, split) for member in recipe.members] if len(answered) else []
-        started, recorder = time.perf_counter(), Recorder(self._forward(recipe, split))
-        try:
-            with fitting(data, rows, split, recorder, split in self._watched):
-                combiner._learn(evidence)
-            if evidence is not None:
-                _require_sound_combination(combiner, evidence)
-            answer = (
-                combiner._combine(said, data.X[answered] if with_inputs else None) if said else None
-            )
-        except Exception as error:
-            raise failure_of(recipe, error) from error
-        return Fit(answer, combiner._describe(), time.perf_counter() - started, recorder.traces())
-
-    def fit(self, recipe: Recipe, split: Split) -> Fit:
-        """For a combining block, `model` lacks the members."""
-        key = self.key(recipe, split)
-        if not recipe.members:
-            return self.fits[key]
-        if key not in self._combined:
-            current().stop.check()
-            # Only what was learned is worth keeping, and only if no member was cut short.
-            lasting = recipe.estimator._needs() is not None and not current().stop.keeping
-            self._combined[key] = (
-                self._known(recipe, split, True) if lasting else None
-            ) or self._combine(recipe, split)
-            if lasting:
-                self.fits[key] = self._combined[key]
-                self.cache.put(key, self._combined[key])
-        return self._combined[key]
-
-    def answer(self, recipe: Recipe, split: Split) -> Answer:
-        answer = self.fit(recipe, split).answer
-        assert answer is not None
-        return answer
-
-    def model(self, recipe: Recipe, split: Split) -> Node:
-        node = self.fit(recipe, split).model
-        assert node is not None
-        if not recipe.members:
-            return node
-        assert isinstance(node, Combination)
-        return node.with_members(self.model(member, split) for member in recipe.members)
-
-    def seconds(self, recipe: Recipe, split: Split) -> float:
-        return sum(self.fit(part, split).seconds for part in recipe.walk())
+    def _make_here(self, request: Request) -> None:
+        if not current().stop.keeping:
+            self.accept(request, self.fit_here(request))

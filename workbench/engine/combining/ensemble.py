@@ -1,19 +1,17 @@
-"""Ensembles whose members are fitted independently and then combined.
-
-Combining is a step of its own, so that the evaluation can repeat it on cached answers without refitting a member.
-"""
+"""The scikit-learn side of combining: named members, fitted apart and handed to a combiner."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import is_classifier
+from sklearn.base import BaseEstimator, is_classifier
 from sklearn.model_selection import check_cv
 from sklearn.utils import Bunch
 
+from workbench.engine.combining.combiners.protocol import Combiner, Evidence, Learned, Needs
 from workbench.engine.core.base import Model
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.folds import inner_folds
@@ -29,128 +27,154 @@ from workbench.engine.core.members import (
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Answer, Array
-from workbench.runtime.nodes import Combination, Node
+from workbench.runtime.nodes import Node
 
-HELD_OUT, TRAINING = "held_out", "training"
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """Members' answers on the rows of `sample`, from which the combination is learned."""
-
-    sample: Sample
-    answers: Sequence[Answer]
+DROP = "drop"  # scikit-learn's stand-in for a member that is switched off
+NamedMembers = Sequence[tuple[str, BaseEstimator | str]]
 
 
-class Combiner(Model):
-    estimators: Any
+class CombiningEnsemble(Model):
+    """A subclass turns its parameters into a combiner, and publishes what that has learned."""
 
-    def _needs(self) -> str | None:
-        """The evidence that it learns from: HELD_OUT answers, TRAINING answers, or none."""
-        return HELD_OUT
+    estimators: NamedMembers
+    cv: Any
+    random_state: Any
 
-    def _reads(self) -> str:
-        return "values"
-
-    def _reads_inputs(self) -> bool:
-        return False
-
-    def _learn(self, evidence: Evidence | None) -> None:
+    def _make_combiner(self) -> Combiner:
         raise NotImplementedError
 
-    def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
-        raise NotImplementedError
+    def _learn(self, evidence: Evidence | None) -> Learned:
+        return self._combiner.learn(evidence)
 
-    def _describe(self) -> Combination:
-        """The lowered node, without its members."""
-        raise NotImplementedError
+    def _fit(self, sample: Sample) -> None:
+        self._combiner = self._make_combiner()
+        jobs = [(member, sample) for member in self._prepared_members()]
+        self._fit_members(jobs)
 
-    def _named(self) -> list[tuple[str, Any]]:
-        pairs = self.estimators if isinstance(self.estimators, list | tuple) else []
-        return [tuple(pair) for pair in pairs if isinstance(pair, list | tuple) and len(pair) == 2]
+        if self._combiner.needs is Needs.HELD_OUT_ANSWERS:
+            rows, answers = out_of_fold(jobs, self._folds(sample), self._combiner.reads)
+            with on_rows(rows, len(sample)):
+                self._learned = self._learn(self._evidence(sample.take(rows), answers))
+        elif self._combiner.needs is Needs.TRAINING_ANSWERS:
+            answers = self._member_answers(sample.X, reads="labels")
+            self._learned = self._learn(self._evidence(sample, answers))
+        else:
+            self._learned = self._learn(None)
 
-    def _members(self) -> list[Any]:
-        return [member for _, member in self._named() if member != "drop"]
+    def _answer(self, X: Any) -> Answer:
+        answers = self._member_answers(X, reads=self._combiner.reads)
+        return self._learned.combine(answers, self._combiner_inputs(X))
 
-    def _checked_members(self) -> list[Any]:
-        names, members = [name for name, _ in self._named()], self._members()
-        if not members or len(names) != len(self.estimators):
-            raise ValueError("estimators must be a non-empty list of (name, estimator) pairs.")
-        if len(set(names)) < len(names) or any(
-            "__" in name or name in self.get_params(deep=False) for name in names
-        ):
-            raise ValueError(
-                f"Member names must be distinct, free of '__', and not parameter names: {names}."
-            )
-        for member in members:
-            if is_classifier(member) != is_classifier(self):
-                raise ValueError(
-                    f"{type(member).__name__} does not do the same task as {type(self).__name__}."
-                )
-        if self.random_state is not None:
-            members = [reseeded(member, self._seed(), only_unset=True) for member in members]
-        return (
-            [with_probabilities(member) for member in members]
-            if self._reads() == "values"
-            else members
-        )
+    def _to_node(self) -> Node:
+        members = [to_node(member, self._classes) for member in self.estimators_]
+        return self._learned.to_node().with_members(members)
+
+    def _fit_members(self, jobs: Sequence[tuple[BaseEstimator, Sample]]) -> None:
+        def fit(position: int) -> BaseEstimator:
+            member, sample = jobs[position]
+            with as_member(position, watched=True):
+                return fit_member(member, sample)
+
+        self.estimators_ = map_parallel(fit, range(len(jobs)))
+        names = [name for name, member in self._named_members() if member != DROP]
+        self.named_estimators_ = Bunch(**dict(zip(names, self.estimators_, strict=True)))
+
+    def _member_answers(self, X: Any, reads: str) -> list[Answer]:
+        def ask(member: BaseEstimator) -> Answer:
+            return answer_of(member, X, self._classes, reads)
+
+        return map_parallel(ask, self.estimators_)
+
+    def _combiner_inputs(self, X: Any) -> Array | None:
+        return self._matrix(X) if self._combiner.reads_inputs else None
+
+    def _evidence(self, sample: Sample, answers: Sequence[Answer]) -> Evidence:
+        return Evidence(replace(sample, X=self._combiner_inputs(sample.X)), answers)
 
     def _folds(self, sample: Sample) -> list[tuple[Array, Array]]:
         """`cv` is a number of folds, or anything else that scikit-learn takes for one."""
         if isinstance(self.cv, int | np.integer) and self.cv >= 2:
             return inner_folds(sample, int(self.cv), self._seed())
-        pairs = check_cv(self.cv, sample.y, classifier=is_classifier(self)).split(
-            sample.X, sample.y
-        )
-        return [(np.sort(train), np.sort(test)) for train, test in pairs]
+        splitter = check_cv(self.cv, sample.y, classifier=is_classifier(self))
+        folds = splitter.split(sample.X, sample.y)
+        return [(np.sort(train), np.sort(test)) for train, test in folds]
 
-    def _fit_members(self, jobs: Sequence[tuple[Any, Sample]]) -> None:
-        def fit(at: int) -> Any:
-            with as_member(at, watched=True):
-                return fit_member(*jobs[at])
+    def _named_members(self) -> list[tuple[str, Any]]:
+        """Skips what is malformed, since `get_params` must work on whatever was passed in."""
+        if not isinstance(self.estimators, list | tuple):
+            return []
+        pairs = [pair for pair in self.estimators if isinstance(pair, list | tuple)]
+        return [(pair[0], pair[1]) for pair in pairs if len(pair) == 2]
 
-        self.estimators_ = map_parallel(fit, range(len(jobs)))
-        names = [name for name, member in self._named() if member != "drop"]
-        self.named_estimators_ = Bunch(**dict(zip(names, self.estimators_, strict=True)))
+    def _members(self) -> list[BaseEstimator]:
+        return [member for _, member in self._named_members() if member != DROP]
 
-    def _fit(self, sample: Sample) -> None:
-        members = self._checked_members()
-        self._fit_members([(member, sample) for member in members])
-        if self._needs() == HELD_OUT:
-            rows, answers = out_of_fold(
-                [(member, sample) for member in members], self._folds(sample), self._reads()
+    def _prepared_members(self) -> list[BaseEstimator]:
+        """Checked, seeded, and able to give what the combiner reads."""
+        self._check_members()
+        members = self._members()
+        if self.random_state is not None:
+            members = [reseeded(member, self._seed(), only_unset=True) for member in members]
+        if self._combiner.reads == "values":
+            members = [with_probabilities(member) for member in members]
+        return members
+
+    def _check_members(self) -> None:
+        names = [name for name, _ in self._named_members()]
+        if not self._members() or len(names) != len(self.estimators):
+            raise ValueError("estimators must be a non-empty list of (name, estimator) pairs.")
+
+        parameters = self.get_params(deep=False)
+        has_reserved_name = any("__" in name or name in parameters for name in names)
+        if has_reserved_name or len(set(names)) < len(names):
+            raise ValueError(
+                f"Member names must be distinct, free of '__', and not parameter names: {names}."
             )
-            with on_rows(rows, len(sample)):
-                self._learn(Evidence(sample.take(rows), answers))
-        else:
-            self._learn(
-                Evidence(sample, self._ask_members(sample.X, "labels")) if self._needs() else None
-            )
 
-    def _ask_members(self, X: Any, reads: str) -> list[Answer]:
-        return map_parallel(
-            lambda member: answer_of(member, X, self._classes, reads), self.estimators_
-        )
-
-    def _answer(self, X: Any) -> Answer:
-        return self._combine(self._ask_members(X, self._reads()), X)
-
-    def _to_node(self) -> Node:
-        members = [to_node(member, self._classes) for member in self.estimators_]
-        return self._describe().with_members(members)
+        for member in self._members():
+            if is_classifier(member) != is_classifier(self):
+                raise ValueError(
+                    f"{type(member).__name__} does not do the same task as {type(self).__name__}."
+                )
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Get the parameters of the ensemble.
+
+        Parameters
+        ----------
+        deep : bool, default=True
+            Whether to add each member under its name, and its parameters as `name__parameter`.
+
+        Returns
+        -------
+        params : dict
+            Values by name.
+        """
         params = super().get_params(deep=deep)
-        for name, member in self._named() if deep else ():
+        if not deep:
+            return params
+        for name, member in self._named_members():
             params[name] = member
             if hasattr(member, "get_params"):
-                params.update(
-                    {f"{name}__{key}": value for key, value in member.get_params().items()}
-                )
+                for key, value in member.get_params().items():
+                    params[f"{name}__{key}"] = value
         return params
 
     def set_params(self, **params: Any) -> Self:
+        """Set parameters of the ensemble or of its members.
+
+        Parameters
+        ----------
+        **params : dict
+            Any keys of `get_params`. A member's name replaces it, or with "drop" leaves it out.
+
+        Returns
+        -------
+        self : object
+            The same estimator.
+        """
         self.estimators = params.pop("estimators", self.estimators)
-        if any(name in params for name, _ in self._named()):
-            self.estimators = [(name, params.pop(name, member)) for name, member in self._named()]
+        named = self._named_members()
+        if any(name in params for name, _ in named):
+            self.estimators = [(name, params.pop(name, member)) for name, member in named]
         return super().set_params(**params)

@@ -2,132 +2,170 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
-import numpy as np
+from numpy.typing import ArrayLike
 
-from workbench.engine.combining.combiners.vote_weights import LEARNED_WEIGHTS
-from workbench.engine.combining.ensemble import HELD_OUT, TRAINING, Combiner, Evidence
+from workbench.engine.combining.combiners.protocol import Evidence
+from workbench.engine.combining.combiners.vote import LearnedVote, VoteCombiner, checked_weights
+from workbench.engine.combining.combiners.voting_rule import VotingRule
+from workbench.engine.combining.ensemble import DROP, CombiningEnsemble, NamedMembers
 from workbench.engine.core.base import Classifier, Regressor
-from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import notify
-from workbench.runtime.answer import Answer, Array
+from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
 from workbench.runtime.nodes.vote import VoteNode
-from workbench.runtime.rules import RULES, apply_rule, count_voters, majority_of
+
+SCIKIT_LEARN_RULES = {"hard": "majority", "soft": "soft"}
 
 
-def describe_vote(owner: Any, rule: str, weights: Array) -> VoteNode:
-    """The "vote" node for an estimator with the parameters `k`, `pos_label` and `fallback`, checked."""
-    n_classes = owner._n_classes
-    if rule not in RULES or not RULES[rule].suits(n_classes):
-        fitting = [name for name, known in RULES.items() if known.suits(n_classes)]
-        raise UserError(
-            f"The rule {rule!r} does not suit this target. Choose from {', '.join(fitting)}."
+def _rule_of(estimator: Any, name: str) -> VotingRule:
+    """The named rule, with a classifier's `k`, `pos_label` and `fallback`."""
+    classes = getattr(estimator, "classes_", ())
+    fallback = bool(getattr(estimator, "fallback", False))
+    rule = VotingRule(name=name, n_classes=len(classes), fallback=fallback)
+    rule.require_suitable()
+    if not rule.counts_positives:
+        return rule
+
+    rule = replace(rule, k=estimator.k)
+    if estimator.pos_label is None:
+        return rule
+    labels = estimator.classes_.tolist()
+    if estimator.pos_label not in labels:
+        raise UserError(f"pos_label is {estimator.pos_label!r}, but the classes are {labels}.")
+    return replace(rule, positive=labels.index(estimator.pos_label))
+
+
+def describe_vote(estimator: Any, rule: str, weights: Array) -> VoteNode:
+    """The checked node, as yet without members, for an estimator that votes by `rule`."""
+    return _rule_of(estimator, rule).to_node(weights)
+
+
+class Voting(CombiningEnsemble):
+    rule: str
+    weights: ArrayLike | None
+    _combiner: VoteCombiner
+
+    def _rule_name(self) -> str:
+        return self.rule
+
+    def _kept_weights(self) -> ArrayLike:
+        """`weights`, less the entries of dropped members."""
+        if self.weights is None:
+            return "equal"
+        if isinstance(self.weights, str):
+            return self.weights
+        is_kept = [member != DROP for _, member in self._named_members()]
+        table = checked_weights(self.weights, n_members=len(is_kept), n_classes=self._n_classes)
+        return table[is_kept]
+
+    def _make_combiner(self) -> VoteCombiner:
+        members = self._members()
+        vote = VoteCombiner(
+            rule=_rule_of(self, self._rule_name()),
+            n_members=len(members),
+            weights=self._kept_weights(),
         )
-    positive = k = None
-    if RULES[rule].applies_to == "two classes":
-        classes = owner.classes_.tolist()
-        if owner.pos_label is not None and owner.pos_label not in classes:
-            raise UserError(f"pos_label is {owner.pos_label!r}, but the classes are {classes}.")
-        positive = 1 if owner.pos_label is None else classes.index(owner.pos_label)
-        k = majority_of(weights) if owner.k is None else int(owner.k)
-        if rule == "k_of_n" and not 1 <= k <= len(weights):
-            raise UserError(f"k must be from 1 to the number of members, {len(weights)}.")
-    fallback = bool(getattr(owner, "fallback", False))
-    return VoteNode(
-        rule=rule, weights=weights, n_classes=n_classes, positive=positive, k=k, fallback=fallback
-    )
-
-
-class Voting(Combiner):
-    def _rule(self) -> str:
-        return {"hard": "majority", "soft": "soft"}.get(
-            str(getattr(self, "voting", None))
-        ) or self.rule
-
-    def _learner(self) -> Any:
-        return LEARNED_WEIGHTS.get(self.weights) if isinstance(self.weights, str) else None
-
-    def _needs(self) -> str | None:
-        return (
-            None
-            if self._learner() is None
-            else TRAINING
-            if self.weights == "training_accuracy"
-            else HELD_OUT
-        )
-
-    def _reads(self) -> str:
-        return RULES[self._rule()].reads if self._rule() in RULES else "values"
-
-    def _given_weights(self) -> Array:
-        kept = [member != "drop" for _, member in self._named()]
-        if self.weights is None or isinstance(self.weights, str):
-            if self.weights not in (None, "equal", *LEARNED_WEIGHTS):
-                raise UserError(
-                    f"weights must be numbers, 'equal' or one of {list(LEARNED_WEIGHTS)}."
-                )
-            return np.ones(sum(kept))
-        weights = np.array(self.weights, dtype=float)
-        if weights.shape not in ((len(kept),), (len(kept), self._n_classes or 1)):
-            raise UserError(
-                f"weights needs one entry, or one row with an entry per class, for all {len(kept)} members."
-            )
-        if not (np.isfinite(weights).all() and (weights >= 0).all() and weights[kept].any()):
-            raise UserError("Weights must not be negative, and at least one must be above zero.")
-        return weights[kept]
-
-    def _fit(self, sample: Sample) -> None:
-        describe_vote(self, self._rule(), self._given_weights())
-        if self._rule() == "score" and len({type(member) for member in self._members()}) > 1:
+        vote.require_valid()
+        kinds = {type(member) for member in members}
+        if vote.rule.name == "score" and len(kinds) > 1:
             notify(
-                "Raw scores of different kinds of model are on different scales. The rule 'borda' is sounder."
+                "Raw scores of different kinds of model are on different scales. "
+                "The rule 'borda' is sounder."
             )
-        super()._fit(sample)
+        return vote
 
-    def _learn(self, evidence: Evidence | None) -> None:
-        def vote_with(weights: Array) -> VoteNode:
-            return describe_vote(self, self._rule(), weights)
-
-        self.weights_ = (
-            self._given_weights() if evidence is None else self._learner()(evidence, vote_with)
-        )
-        self._vote = vote_with(self.weights_)
-        voters = count_voters(self.weights_)
-        if self._rule() == "k_of_n" and (self._vote.k or 0) > voters:
-            notify(
-                f"K is {self.k}, but only {voters} of the members have a weight, so no row is positive."
-            )
-
-    def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
-        return apply_rule(self._vote, answers)
-
-    def _describe(self) -> VoteNode:
-        return self._vote
+    def _learn(self, evidence: Evidence | None) -> LearnedVote:
+        learned = self._combiner.learn(evidence)
+        self.weights_ = learned.node.weights
+        return learned
 
 
 class VotingClassifier(Voting, Classifier):
-    """Combines (name, estimator) pairs by a rule.
+    """Fit different classifiers on the same rows, and combine their answers by a rule.
 
-    rule: soft, median, min, max, product, majority, unanimous, and, or, k_of_n, score or borda.
-    voting: scikit-learn's "hard" or "soft"; if given, it overrides `rule`.
-    weights: "equal", "training_accuracy", "held_out", "greedy", one number per member, or members × classes.
-    k, pos_label: for and, or and k_of_n. By default a majority, and the second class.
-    fallback: whether unanimous falls back to the majority, where it would otherwise predict None.
-    cv: the inner folds from which held_out and greedy weights are learned.
+    Parameters
+    ----------
+    estimators : list of (str, estimator) pairs
+        The members: any scikit-learn classifiers, under distinct names. Each is cloned before it is
+        fitted. "drop" in place of an estimator leaves it out.
+        One without `predict_proba` is calibrated, if its probabilities are needed.
+    rule : str, default="soft"
+        How the answers become one.
+
+        - "soft", "median", "min", "max", "product": that function of the probabilities.
+        - "majority": the label with the most votes.
+        - "unanimous": the label that all members give, or else None.
+        - "and", "or", "k_of_n": for two classes, `pos_label` if all, any or `k` members say so.
+        - "score": the mean of the raw decision scores.
+        - "borda": each member ranks the classes, and the ranks are added up.
+    voting : {"hard", "soft"} or None, default=None
+        scikit-learn's names for "majority" and "soft". If given, it overrides `rule`.
+    weights : str, array-like or None, default=None
+        How much say each member has: a number for each, an array of members × classes, or
+
+        - None, "equal": the same for all.
+        - "held_out": by how far its held-out Brier score beats a constant answer's.
+        - "greedy": by forward selection, with replacement, on held-out answers.
+        - "training_accuracy": by its accuracy on the training rows, which rewards overfitting.
+    k : int or None, default=None
+        The votes that "k_of_n" needs. None is a majority of the members that have a weight.
+    pos_label : label or None, default=None
+        The class that "and", "or" and "k_of_n" count. None is the second of `classes_`.
+    fallback : bool, default=False
+        Whether "unanimous" answers by majority where it would otherwise predict None.
+    cv : int, cross-validation splitter or iterable, default=5
+        The inner folds whose held-out answers give "held_out" and "greedy" weights.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the inner folds, and every estimator inside that has no seed of its own.
+    n_jobs : int or None, default=None
+        The most threads to use. None and -1 use every core.
+
+    Attributes
+    ----------
+    estimators_ : list of estimators
+        The members that were not dropped, fitted on all rows.
+    named_estimators_ : Bunch
+        The same members, by name.
+    weights_ : ndarray of shape (n_members,) or (n_members, n_classes)
+        The weights as given, or as learned. Learned ones sum to 1.
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in the order of the columns of `predict_proba`.
+    n_features_in_ : int
+        The number of columns seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if `X` was a DataFrame whose column names are all strings.
+
+    See Also
+    --------
+    VotingRegressor : The same for numbers.
+    StackingClassifier : Trains a model to combine the answers.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> from workbench.engine import DecisionTreeClassifier, VotingClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> members = [("bayes", GaussianNB()), ("tree", DecisionTreeClassifier(max_depth=3))]
+    >>> vote = VotingClassifier(members, weights="held_out", random_state=0).fit(X, y)
+    >>> vote.weights_.round(1)
+    array([0.5, 0.5])
+    >>> vote.predict(X[[0, 50, 100]])
+    array([0, 1, 2])
     """
 
     _choices: ClassVar = {"voting": (None, "hard", "soft")}
 
     def __init__(
         self,
-        estimators: Any,
+        estimators: NamedMembers,
         *,
         rule: str = "soft",
         voting: str | None = None,
-        weights: Any = None,
+        weights: ArrayLike | None = None,
         k: int | None = None,
         pos_label: Any = None,
         fallback: bool = False,
@@ -135,20 +173,88 @@ class VotingClassifier(Voting, Classifier):
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
-        self._store(locals())
+        self.estimators = estimators
+        self.rule = rule
+        self.voting = voting
+        self.weights = weights
+        self.k = k
+        self.pos_label = pos_label
+        self.fallback = fallback
+        self.cv = cv
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _rule_name(self) -> str:
+        return self.rule if self.voting is None else SCIKIT_LEARN_RULES[self.voting]
 
 
 class VotingRegressor(Voting, Regressor):
-    """Combines (name, estimator) pairs by their "mean" or "median". `weights` is as in VotingClassifier."""
+    """Fit different regressors on the same rows, and take the mean or median of their answers.
+
+    Parameters
+    ----------
+    estimators : list of (str, estimator) pairs
+        The members: any scikit-learn regressors, under distinct names. Each is cloned before it is
+        fitted. "drop" in place of an estimator leaves it out.
+    rule : {"mean", "median"}, default="mean"
+        How the answers become one. Both follow the weights.
+    weights : str, array-like or None, default=None
+        How much say each member has: a number for each, or
+
+        - None, "equal": the same for all.
+        - "held_out": by how far its held-out squared error beats that of the target's mean.
+        - "greedy": by forward selection, with replacement, on held-out answers.
+        - "training_accuracy": as "held_out" but on the training rows, which rewards overfitting.
+    cv : int, cross-validation splitter or iterable, default=5
+        The inner folds whose held-out answers give "held_out" and "greedy" weights.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the inner folds, and every estimator inside that has no seed of its own.
+    n_jobs : int or None, default=None
+        The most threads to use. None and -1 use every core.
+
+    Attributes
+    ----------
+    estimators_ : list of estimators
+        The members that were not dropped, fitted on all rows.
+    named_estimators_ : Bunch
+        The same members, by name.
+    weights_ : ndarray of shape (n_members,)
+        The weights as given, or as learned. Learned ones sum to 1.
+    n_features_in_ : int
+        The number of columns seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if `X` was a DataFrame whose column names are all strings.
+
+    See Also
+    --------
+    VotingClassifier : The same for classes.
+    StackingRegressor : Trains a model to combine the answers.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from sklearn.linear_model import LinearRegression
+    >>> from workbench.engine import DecisionTreeRegressor, VotingRegressor
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> members = [("line", LinearRegression()), ("tree", DecisionTreeRegressor(max_depth=3))]
+    >>> vote = VotingRegressor(members, weights=[3, 1]).fit(X, y)
+    >>> round(vote.score(X, y), 2)
+    0.54
+    """
 
     def __init__(
         self,
-        estimators: Any,
+        estimators: NamedMembers,
         *,
         rule: str = "mean",
-        weights: Any = None,
+        weights: ArrayLike | None = None,
         cv: Any = 5,
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
-        self._store(locals())
+        self.estimators = estimators
+        self.rule = rule
+        self.weights = weights
+        self.cv = cv
+        self.random_state = random_state
+        self.n_jobs = n_jobs

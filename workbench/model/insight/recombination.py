@@ -19,11 +19,14 @@ from workbench.runtime.answer import Array
 from workbench.runtime.nodes.experts import ExpertsNode
 from workbench.runtime.rules import RULES
 
+QUICK_SECONDS = 3.0  # for all the fits of a stack's final model that the members table would need
+
 
 class MemberWorth(NamedTuple):
     block: Block
     dissent: float
     if_dropped: Scores | None  # how each score changes; None where that needs training
+    is_estimate: bool = False  # a linear final model stood in for a stack's slow one
 
 
 def as_vote(design: Design, rule: str) -> Design:
@@ -39,10 +42,27 @@ def as_vote(design: Design, rule: str) -> Design:
 
 
 def _cached_result(run: Run, design: Design, cache: Cache) -> Result | None:
+    """None if a member would have to be fitted. The root's own final model is fitted here."""
     if any(finding.stops_training for finding in check(design, run.problem)):
         return None
     training = Training(run.problem, design, cache, known=run.fits, folds=run.folds)
-    return None if training.fits_needed() else training.result(training.top, run.folds)
+    missing = training.missing_for_score()
+    needs_members = any(request.recipe is not training.root for request in missing)
+    return None if needs_members else training.score()
+
+
+def _with_quick_final(run: Run) -> Design:
+    """The run's design, with the default final model in place of one too slow to refit unseen."""
+    root = run.root
+    if root.active_final is None and not root.params.get("passthrough"):
+        return run.design
+    one_fit = run.result.seconds - sum(run.results[member.uid].seconds for member in run.members)
+    # Without its cached fits, a plan lists every fit that one score needs of the final model.
+    training = Training(run.problem, run.design, Cache(), folds=run.folds)
+    n_fits = sum(request.recipe is training.root for request in training.missing_for_score())
+    if one_fit * n_fits * len(run.members) <= QUICK_SECONDS:
+        return run.design
+    return replace(run.design, root=replace(root, final=None).with_params(passthrough=False))
 
 
 def results_by_rule(run: Run, cache: Cache) -> dict[str, Result]:
@@ -76,7 +96,11 @@ def _is_as_searched(run: Run) -> bool:
 
 def worth_of_members(run: Run, cache: Cache) -> list[MemberWorth]:
     is_searched = _is_as_searched(run)
+    design = _with_quick_final(run)
+    is_estimate = design is not run.design
     whole = _reselected(run, run.members) if is_searched else run.result
+    if is_estimate:
+        whole = _cached_result(run, design, cache)
     worths = []
     for member in run.members:
         others = [other for other in run.members if other is not member]
@@ -84,13 +108,15 @@ def worth_of_members(run: Run, cache: Cache) -> list[MemberWorth]:
         if is_searched:
             without = _reselected(run, others)
         elif run.root.fits_members_apart:
-            without = _cached_result(run, run.design.remove(member.uid), cache)
+            without = _cached_result(run, design.remove(member.uid), cache)
         change = None
         if whole and without:
             change = {name: without.scores[name] - value for name, value in whole.scores.items()}
         answers = [run.results[other.uid].answer for other in others]
         differs = dissent(run.results[member.uid].answer, answers)
-        worths.append(MemberWorth(block=member, dissent=differs, if_dropped=change))
+        worths.append(
+            MemberWorth(block=member, dissent=differs, if_dropped=change, is_estimate=is_estimate)
+        )
     return worths
 
 

@@ -89,16 +89,18 @@ class Search:
         try:
             with self._deadline(seconds):
                 plan.run((recipe, split) for split in splits)
-                answers = [plan.answer(recipe, split) for split in splits]
+                answers = [plan.assembly.answer(recipe, split) for split in splits]
         except Cancelled:
             self.stop.check()
             self._pace[block.kind] = 2 * self._pace.get(block.kind, 1.0)
             return None
-        if plan.made:
+        if plan.fits_made:
             self._pace[block.kind] = (
                 self._pace.get(block.kind, 1.0) * (time.monotonic() - began) / max(estimate, 1e-6)
             )
-        once = sum(plan.seconds(recipe, split) for split in splits) / len(splits)
+        once = plan.assembly.mean_seconds(recipe, splits)
         return Trial(
-            block, result_of(answers, data, self.folds, self.problem.positive, once), plan.fits
+            block,
+            result_of(answers, data, self.folds, self.problem.positive, once),
+            plan.store.fits,
         )

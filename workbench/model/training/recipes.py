@@ -1,109 +1,180 @@
-"""From blocks to estimators, and to the recipes that the plan of fits works with."""
+"""From blocks to estimators and combiners, and to the recipes that the plan of fits works with."""
 
 from __future__ import annotations
 
 import hashlib
 import inspect
 import zlib
+from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
-from workbench.engine.combining.combiners.threshold import Threshold
+from workbench.engine.combining.combiners.experts import ExpertsCombiner
+from workbench.engine.combining.combiners.protocol import Combiner
+from workbench.engine.combining.combiners.stack import StackCombiner
+from workbench.engine.combining.combiners.threshold import ThresholdCombiner
+from workbench.engine.combining.combiners.vote import VoteCombiner
+from workbench.engine.combining.combiners.voting_rule import VotingRule
 from workbench.engine.core.early_stopping import stops_early
 from workbench.engine.core.scope import FINAL
 from workbench.evaluation.fits import MemberPath
-from workbench.evaluation.plan import Recipe
+from workbench.evaluation.recipe import CombinerRecipe, EstimatorRecipe, Recipe
 from workbench.model.design.blocks.loading import estimator_class
 from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem, class_position
 
+KEY_LENGTH = 20
 
-def _arguments(block: Block, problem: Problem) -> dict[str, Any]:
-    """The block's own settings as the engine takes them. Within a dataset, a class is its position."""
-    settings = block.settings(problem.task)
-    if isinstance(settings.get("class_weight"), dict):
-        named = settings["class_weight"].items()
-        settings["class_weight"] = {
-            class_position(problem.class_names, label): weight for label, weight in named
-        }
-    if "pos_label" in settings:
-        label = settings["pos_label"]
-        settings["pos_label"] = (
-            problem.positive if label is None else class_position(problem.class_names, label)
+
+def recipe_for(block: Block, problem: Problem, titles: Mapping[str, str] | None = None) -> Recipe:
+    """`titles` are the blocks' names in the design, by id, where they differ from their own."""
+    titles = titles or {}
+
+    def title(named: Block) -> str:
+        return titles.get(named.uid) or named.title(problem.task)
+
+    if not block.fits_members_apart:
+        estimator = estimator_for(block, problem)
+        return EstimatorRecipe(
+            key=_key(block, problem),
+            name=title(block),
+            blocks=_ids_by_path(block),
+            estimator=estimator,
+            stops_early=stops_early(estimator),
         )
-    if block.kind == "voting" and settings["weights"] == "manual":
-        width = max(len(member.weight) for member in block.active_members)
-        table = np.array([np.broadcast_to(member.weight, width) for member in block.active_members])
-        settings["weights"] = (table if width > 1 else table[:, 0]).tolist()
-    return settings | {
-        "random_state": zlib.crc32(f"{problem.setup.seed}:{block.seed}".encode()) >> 1
-    }
 
-
-def estimator_for(block: Block, problem: Problem) -> Any:
-    kind = estimator_class(block.spec, classifies=bool(problem.data.n_classes))
-    members = [estimator_for(member, problem) for member in block.active_members]
-    offered = {
-        "estimators": [(f"member{at}", member) for at, member in enumerate(members)],
-        "estimator": members[0] if members else None,
-        "final_estimator": block.active_final and estimator_for(block.active_final, problem),
-        "categorical_features": problem.data.categorical,
-        **_arguments(block, problem),
-    }
-    taken = inspect.signature(kind).parameters
-    return kind(**{name: value for name, value in offered.items() if name in taken})
-
-
-def _key(block: Block, problem: Problem) -> str:
-    inside = (
-        [_key(member, problem) for member in block.active_members],
-        block.active_final and _key(block.active_final, problem),
-    )
-    return hashlib.sha1(
-        repr((block.kind, sorted(_arguments(block, problem).items()), inside)).encode(),
-        usedforsecurity=False,
-    ).hexdigest()[:20]
-
-
-def _paths(block: Block, path: MemberPath = ()) -> dict[MemberPath, str]:
-    found = {path: block.uid}
-    for step, child in [*enumerate(block.active_members), (FINAL, block.active_final)]:
-        found |= _paths(child, (*path, step)) if child else {}
-    return found
-
-
-def recipe_for(block: Block, problem: Problem, titles: dict[str, str] | None = None) -> Recipe:
-    members = block.active_members if block.fits_members_apart else []
-    name = (titles or {}).get(block.uid) or block.title(problem.task)
-    parts = tuple(recipe_for(member, problem, titles) for member in members)
-    estimator = estimator_for(block, problem)
-    return Recipe(
+    final = block.active_final
+    name = title(block)
+    if final is not None:
+        name = f"{title(final)}, the final model of {name},"
+    return CombinerRecipe(
         key=_key(block, problem),
         name=name,
-        estimator=estimator,
-        members=parts,
-        blocks=_paths(block),
-        stops_early=stops_early(estimator),
+        blocks=_ids_by_path(block),
+        members=tuple(recipe_for(member, problem, titles) for member in block.active_members),
+        combiner=COMBINERS[block.kind](block, problem),
+        stops_early=final is not None and stops_early(estimator_for(final, problem)),
     )
 
 
 def with_decision(recipe: Recipe, design: Design, problem: Problem) -> Recipe:
+    """The recipe under the design's decision threshold, if that applies."""
     decision = design.decision
     if not decision.applies or problem.data.n_classes != 2:
         return recipe
-    settings: dict[str, Any] = {
-        "positive": problem.positive,
-        "threshold": None if decision.tuned else decision.threshold,
-        "false_alarm_cost": decision.false_alarm_cost,
-        "miss_cost": decision.miss_cost,
-    }
-    key = f"{recipe.key}@{','.join(map(repr, settings.values()))}"
-    return Recipe(
-        key=key,
-        name=recipe.name,
-        estimator=Threshold([("model", recipe.estimator)], **settings),
-        members=(recipe,),
-        blocks={(): recipe.blocks[()]},
-        stops_early=recipe.stops_early,
+    threshold = ThresholdCombiner(
+        positive=problem.positive,
+        threshold=None if decision.tuned else decision.threshold,
+        false_alarm_cost=decision.false_alarm_cost,
+        miss_cost=decision.miss_cost,
     )
+    settings = ",".join(repr(value) for value in asdict(threshold).values())
+    return CombinerRecipe(
+        key=f"{recipe.key}@{settings}",
+        name=design.titles(problem.task)[recipe.block],
+        blocks={(): recipe.block},
+        members=(recipe,),
+        combiner=threshold,
+    )
+
+
+def estimator_for(block: Block, problem: Problem) -> BaseEstimator:
+    """A setting that the block's estimator does not take is a TypeError."""
+    estimator = estimator_class(block.spec, classifies=bool(problem.data.n_classes))
+    arguments = _settings(block, problem) | _inner_estimators(block, problem)
+    # These two are no settings of the block: each estimator asks for them or has no use for them.
+    parameters = inspect.signature(estimator).parameters
+    if "random_state" in parameters:
+        arguments["random_state"] = _seed(block, problem)
+    if "categorical_features" in parameters:
+        arguments["categorical_features"] = problem.data.categorical
+    return estimator(**arguments)
+
+
+def _inner_estimators(block: Block, problem: Problem) -> dict[str, Any]:
+    members = [estimator_for(member, problem) for member in block.active_members]
+    arguments: dict[str, Any] = {}
+    if block.takes_many:
+        names = [f"member{position}" for position in range(len(members))]
+        arguments["estimators"] = list(zip(names, members, strict=True))
+    elif members:
+        arguments["estimator"] = members[0]
+    if block.active_final is not None:
+        arguments["final_estimator"] = estimator_for(block.active_final, problem)
+    return arguments
+
+
+def _vote(block: Block, problem: Problem) -> Combiner:
+    options = _settings(block, problem)
+    weights = options.pop("weights")
+    name = options.pop("rule")
+    positive = options.pop("pos_label", problem.positive)
+    rule = VotingRule(name=name, n_classes=problem.data.n_classes, positive=positive, **options)
+    return VoteCombiner(rule=rule, n_members=len(block.active_members), weights=weights)
+
+
+def _gate(block: Block, problem: Problem) -> Combiner:
+    options = _settings(block, problem)
+    del options["specialise"]  # off, or the block would be fitted in one piece
+    return ExpertsCombiner(categorical=problem.data.categorical, **options)
+
+
+def _stack(block: Block, problem: Problem) -> Combiner:
+    final = block.active_final
+    final_estimator = None if final is None else estimator_for(final, problem)
+    return StackCombiner(final_estimator=final_estimator, **_settings(block, problem))
+
+
+COMBINERS = {"voting": _vote, "experts": _gate, "stacking": _stack}
+
+
+def _settings(block: Block, problem: Problem) -> dict[str, Any]:
+    """The block's settings as the engine takes them. Within a dataset, a class is its position."""
+    settings = block.settings(problem.task)
+    if isinstance(settings.get("class_weight"), dict):
+        settings["class_weight"] = {
+            class_position(problem.class_names, label): weight
+            for label, weight in settings["class_weight"].items()
+        }
+    if settings.get("pos_label") is not None:
+        settings["pos_label"] = class_position(problem.class_names, settings["pos_label"])
+    elif "pos_label" in settings:
+        settings["pos_label"] = problem.positive
+    if block.kind == "voting" and settings["weights"] == "manual":
+        settings["weights"] = _manual_weights(block)
+    return settings
+
+
+def _manual_weights(vote: Block) -> list[Any]:
+    """A number for each member or, if any member has one per class, a row for each."""
+    weights = [member.weight for member in vote.active_members]
+    width = max(len(weight) for weight in weights)
+    table = np.array([np.broadcast_to(weight, width) for weight in weights])
+    return table.tolist() if width > 1 else table[:, 0].tolist()
+
+
+def _seed(block: Block, problem: Problem) -> int:
+    checksum = zlib.crc32(f"{problem.setup.seed}:{block.seed}".encode())
+    return checksum >> 1  # libraries take seeds of 31 bits
+
+
+def _key(block: Block, problem: Problem) -> str:
+    """A digest of all that decides the block's fits. Projects store their fits under it."""
+    settings = _settings(block, problem) | {"random_state": _seed(block, problem)}
+    member_keys = [_key(member, problem) for member in block.active_members]
+    final_key = None if block.active_final is None else _key(block.active_final, problem)
+    description = repr((block.kind, sorted(settings.items()), (member_keys, final_key)))
+    digest = hashlib.sha1(description.encode(), usedforsecurity=False)
+    return digest.hexdigest()[:KEY_LENGTH]
+
+
+def _ids_by_path(block: Block, path: MemberPath = ()) -> dict[MemberPath, str]:
+    ids = {path: block.uid}
+    for position, member in enumerate(block.active_members):
+        ids |= _ids_by_path(member, (*path, position))
+    if block.active_final is not None:
+        ids |= _ids_by_path(block.active_final, (*path, FINAL))
+    return ids

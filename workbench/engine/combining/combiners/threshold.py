@@ -3,59 +3,69 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.combining.ensemble import HELD_OUT, Combiner, Evidence
-from workbench.engine.core.base import Classifier
+from workbench.engine.combining.combiners.protocol import Evidence, Needs
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes.threshold import ThresholdNode, apply_threshold
+
+ABOVE_CERTAINTY = 1 + 1e-9  # no row reaches it, so none is positive
 
 
 def cheapest_threshold(
     probability: Array, is_positive: Array, false_alarm_cost: float, miss_cost: float
 ) -> float:
+    """Tries every cut: below all the probabilities, between each two, and above them all."""
     levels, level_of_row = np.unique(probability, return_inverse=True)
-    missed = np.append(0, np.bincount(level_of_row, is_positive).cumsum())
-    cleared = np.append(0, np.bincount(level_of_row, ~is_positive).cumsum())
-    cost = miss_cost * missed + false_alarm_cost * (cleared[-1] - cleared)
-    between = np.concatenate([[0], (levels[:-1] + levels[1:]) / 2, [1 + 1e-9]])
-    return float(between[cost.argmin()])
+    midpoints = (levels[:-1] + levels[1:]) / 2
+    cuts = np.concatenate([[0], midpoints, [ABOVE_CERTAINTY]])
+
+    misses = np.append(0, np.bincount(level_of_row, is_positive).cumsum())
+    negatives_below = np.append(0, np.bincount(level_of_row, ~is_positive).cumsum())
+    false_alarms = negatives_below[-1] - negatives_below
+    costs = miss_cost * misses + false_alarm_cost * false_alarms
+    return float(cuts[costs.argmin()])
 
 
-class Threshold(Combiner, Classifier):
-    """Wraps one member. A `threshold` of None is tuned to the costs, on out-of-fold answers."""
+@dataclass(frozen=True)
+class LearnedThreshold:
+    positive: int
+    threshold: float
 
-    def __init__(
-        self,
-        estimators: Any,
-        *,
-        positive: int = 1,
-        threshold: float | None = None,
-        false_alarm_cost: float = 1.0,
-        miss_cost: float = 1.0,
-        cv: int = 5,
-        random_state: Any = None,
-    ) -> None:
-        self._store(locals())
+    def combine(self, answers: Sequence[Answer], X: Array | None) -> Answer:
+        return apply_threshold(answers[0], self.positive, self.threshold)
 
-    def _needs(self) -> str | None:
-        return HELD_OUT if self.threshold is None else None
+    def to_node(self) -> ThresholdNode:
+        return ThresholdNode(positive=int(self.positive), threshold=float(self.threshold))
 
-    def _learn(self, evidence: Evidence | None) -> None:
-        self.threshold_ = self.threshold
-        if evidence is not None:
-            probability, actual = (
-                evidence.answers[0].values[:, self.positive],
-                evidence.sample.y == self.positive,
-            )
-            self.threshold_ = cheapest_threshold(
-                probability, actual, self.false_alarm_cost, self.miss_cost
-            )
 
-    def _combine(self, answers: Sequence[Answer], X: Any) -> Answer:
-        return apply_threshold(answers[0], self.positive, self.threshold_)
+@dataclass(frozen=True, kw_only=True)
+class ThresholdCombiner:
+    """Relabels the answers of one member."""
 
-    def _describe(self) -> ThresholdNode:
-        return ThresholdNode(positive=int(self.positive), threshold=float(self.threshold_))
+    positive: int  # the position of the positive class
+    threshold: float | None  # None tunes it to the costs
+    false_alarm_cost: float = 1.0
+    miss_cost: float = 1.0
+
+    reads = "values"
+    reads_inputs = False
+    trains_model = False
+
+    @property
+    def needs(self) -> Needs:
+        return Needs.HELD_OUT_ANSWERS if self.threshold is None else Needs.NOTHING
+
+    def learn(self, evidence: Evidence | None) -> LearnedThreshold:
+        if self.threshold is not None:
+            return LearnedThreshold(positive=self.positive, threshold=self.threshold)
+        assert evidence is not None
+        cheapest = cheapest_threshold(
+            probability=evidence.answers[0].values[:, self.positive],
+            is_positive=evidence.sample.y == self.positive,
+            false_alarm_cost=self.false_alarm_cost,
+            miss_cost=self.miss_cost,
+        )
+        return LearnedThreshold(positive=self.positive, threshold=cheapest)

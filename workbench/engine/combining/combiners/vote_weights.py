@@ -1,91 +1,115 @@
-"""Ways to learn how much say each member has in a vote."""
+"""Ways to learn how much say each member has in a vote. The weights of each sum to 1."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.combining.ensemble import Evidence
+from workbench.engine.combining.combiners.protocol import Evidence, Needs
+from workbench.engine.combining.combiners.voting_rule import VotingRule
 from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Answer, Array
-from workbench.runtime.rules import Vote, apply_rule
-
-VoteWith = Callable[[Array], Vote]  # the vote as it would be with those weights
+from workbench.runtime.rules import apply_rule
 
 GREEDY_STEPS = 40
-GREEDY_ROWS = 10_000  # rules other than the mean are recombined at every step
+# Rules other than the mean are applied anew at every step, so they get fewer steps and rows.
+SLOW_GREEDY_STEPS = 20
+SLOW_GREEDY_ROWS = 10_000
+REAL_GAIN = 1 - 1e-9  # a loss must fall below this share of the best, or it is only rounding
 
 
 def _squared_loss(values: Array, sample: Sample) -> float:
     """The Brier score or the squared error: proper, smooth, and finite whatever a member says."""
-    return float(np.average(((values - sample.targets()) ** 2).sum(axis=1), weights=sample.weights))
+    by_row = ((values - sample.targets()) ** 2).sum(axis=1)
+    return float(np.average(by_row, weights=sample.weights))
 
 
-def _or_equal(weights: Array) -> Array:
-    return weights / weights.sum() if weights.sum() > 0 else np.full(len(weights), 1 / len(weights))
+def _as_shares(weights: Array) -> Array:
+    """Equal shares if no member has earned any."""
+    total = weights.sum()
+    if total > 0:
+        return weights / total
+    return np.full(len(weights), 1 / len(weights))
 
 
-def by_skill(evidence: Evidence, _vote_with: VoteWith) -> Array:
+def by_skill(evidence: Evidence, rule: VotingRule) -> Array:
     """In proportion to how far each member's loss is below that of the constant answer."""
-    constant = _squared_loss(evidence.sample.prior(), evidence.sample)
-    return _or_equal(
-        np.array(
-            [max(0, constant - _squared_loss(a.values, evidence.sample)) for a in evidence.answers]
-        )
-    )
+    sample = evidence.sample
+    constant_loss = _squared_loss(sample.prior(), sample)
+    losses = [_squared_loss(answer.values, sample) for answer in evidence.answers]
+    skills = [max(0, constant_loss - loss) for loss in losses]
+    return _as_shares(np.array(skills))
 
 
-def by_accuracy(evidence: Evidence, vote_with: VoteWith) -> Array:
+def by_accuracy(evidence: Evidence, rule: VotingRule) -> Array:
     sample = evidence.sample
     if not sample.n_classes:
-        return by_skill(evidence, vote_with)
-    return _or_equal(
-        np.array(
-            [np.average(a.labels == sample.y, weights=sample.weights) for a in evidence.answers]
-        )
-    )
+        return by_skill(evidence, rule)
+    accuracies = [
+        np.average(answer.labels == sample.y, weights=sample.weights) for answer in evidence.answers
+    ]
+    return _as_shares(np.array(accuracies))
 
 
 def greedy_mean(
     answers: Sequence[Answer], sample: Sample, most_members: int | None = None
 ) -> Array:
-    """Caruana's forward selection with replacement, for the mean. Its loss is a quadratic form in the counts."""
-    targets, scale = sample.targets(), np.sqrt(sample.full_weights)[:, None]
-    residuals = np.array([((answer.values - targets) * scale).ravel() for answer in answers])
+    """Caruana's forward selection with replacement, for the mean.
+
+    The loss is a quadratic form in how often each member was chosen, so the rows are read once.
+    """
+    targets = sample.targets()
+    row_scale = np.sqrt(sample.full_weights)[:, None]
+    residuals = np.array([((answer.values - targets) * row_scale).ravel() for answer in answers])
     gram = residuals @ residuals.T
+
     counts = np.zeros(len(answers))
-    best, best_loss = counts, np.inf
+    best_counts = counts
+    best_loss = np.inf
     for step in range(1, GREEDY_STEPS + 1):
-        losses = (counts @ gram @ counts + 2 * gram @ counts + gram.diagonal()) / step**2
+        loss_if_added = (counts @ gram @ counts + 2 * gram @ counts + gram.diagonal()) / step**2
         if np.count_nonzero(counts) == most_members:
-            losses[counts == 0] = np.inf
-        counts[losses.argmin()] += 1
-        if losses.min() < best_loss * (1 - 1e-9):
-            best, best_loss = counts.copy(), losses.min()
-    return _or_equal(best)
+            loss_if_added[counts == 0] = np.inf
+        counts[loss_if_added.argmin()] += 1
+        if loss_if_added.min() < best_loss * REAL_GAIN:
+            best_counts = counts.copy()
+            best_loss = loss_if_added.min()
+    return _as_shares(best_counts)
 
 
-def by_greedy_selection(evidence: Evidence, vote_with: VoteWith) -> Array:
-    if vote_with(np.ones(len(evidence.answers))).rule in ("soft", "mean"):
+def by_greedy_selection(evidence: Evidence, rule: VotingRule) -> Array:
+    if rule.is_mean:
         return greedy_mean(evidence.answers, evidence.sample)
-    rows = np.arange(0, len(evidence.sample), 1 + len(evidence.sample) // GREEDY_ROWS)
-    sample, answers = evidence.sample.take(rows), [answer.take(rows) for answer in evidence.answers]
-    counts = np.zeros(len(answers))
-    best, best_loss = counts, np.inf
-    for _ in range(GREEDY_STEPS // 2):
-        trials = counts + np.eye(len(answers))
-        losses = [
-            _squared_loss(apply_rule(vote_with(trial), answers).values, sample) for trial in trials
-        ]
-        counts = trials[np.argmin(losses)]
-        if min(losses) < best_loss * (1 - 1e-9):
-            best, best_loss = counts, min(losses)
-    return _or_equal(best)
+    n_rows = len(evidence.sample)
+    n_members = len(evidence.answers)
+    thinned = evidence.take(np.arange(0, n_rows, 1 + n_rows // SLOW_GREEDY_ROWS))
+
+    def loss_with(weights: Array) -> float:
+        answer = apply_rule(rule.to_node(weights), thinned.answers)
+        return _squared_loss(answer.values, thinned.sample)
+
+    counts = np.zeros(n_members)
+    best_counts = counts
+    best_loss = np.inf
+    for _ in range(SLOW_GREEDY_STEPS):
+        candidates = counts + np.eye(n_members)
+        losses = [loss_with(candidate) for candidate in candidates]
+        counts = candidates[np.argmin(losses)]
+        if min(losses) < best_loss * REAL_GAIN:
+            best_counts = counts
+            best_loss = min(losses)
+    return _as_shares(best_counts)
+
+
+class Weighting(NamedTuple):
+    needs: Needs
+    learn: Callable[[Evidence, VotingRule], Array]
 
 
 LEARNED_WEIGHTS = {
-    "training_accuracy": by_accuracy,
-    "held_out": by_skill,
-    "greedy": by_greedy_selection,
+    "training_accuracy": Weighting(Needs.TRAINING_ANSWERS, by_accuracy),
+    "held_out": Weighting(Needs.HELD_OUT_ANSWERS, by_skill),
+    "greedy": Weighting(Needs.HELD_OUT_ANSWERS, by_greedy_selection),
 }

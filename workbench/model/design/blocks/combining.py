@@ -100,7 +100,6 @@ BLOCKS = (
                 "Gives the final model the original columns as well as the members' answers.",
                 "bool",
                 False,
-                refit=False,
                 search=(False, True),
                 summary="with inputs",
             ),

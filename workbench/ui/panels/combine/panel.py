@@ -147,7 +147,14 @@ class CombinePanel(Panel):
 
         def without(at: int) -> str:
             change = worths[at].if_dropped
-            return METRICS[metric].show(change[metric], signed=True) if change else "–"
+            if not change:
+                return "–"
+            figure = METRICS[metric].show(change[metric], signed=True)
+            return f"≈ {figure}" if worths[at].is_estimate else figure
+
+        hint = f"How the ensemble's {METRICS[metric].title} changes without it"
+        if any(worth.is_estimate for worth in worths):
+            hint += ". Estimated with a linear final model, since this stack's is slow to train"
 
         fields = [
             Field("Member", lambda at: run.titles[worths[at].block.uid]),
@@ -161,7 +168,7 @@ class CombinePanel(Panel):
                 f"{METRICS[metric].title.removesuffix(' accuracy')} if dropped",
                 without,
                 right=True,
-                hint=f"How the ensemble's {METRICS[metric].title} changes without it",
+                hint=hint,
             ),
         ]
         self.members.show_items(fields, len(worths))

@@ -1,0 +1,35 @@
+"""The score to beat: that of always giving the same answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.evaluation.dataset import Dataset
+from workbench.evaluation.fits import Cache
+from workbench.evaluation.results import Result, result_of
+from workbench.model.problem.problem import Problem
+from workbench.runtime.answer import Answer
+from workbench.runtime.nodes.constant import answer_constant
+
+
+def baseline_result(problem: Problem, folds: Sequence[int], cache: Cache) -> Result:
+    data = problem.data
+    key = f"{data.key}:baseline:{tuple(folds)}:{problem.positive}"
+    result = cache.get(key)
+    if result is None:
+        answers = [_constant_answer(data, fold) for fold in folds]
+        result = result_of(answers, data, folds, problem.positive)
+        cache.put(key, result)
+    return result
+
+
+def _constant_answer(data: Dataset, fold: int) -> Answer:
+    training_rows = data.training_rows(data.outer(fold))
+    prior = data.sample(training_rows, with_inputs=False).prior()
+    answer = answer_constant(prior, bool(data.n_classes), len(data.rows_of(fold)))
+    if answer.labels is None:
+        return answer
+    # Among near-equal classes, each fold would have a commonest class of its own.
+    return answer._replace(labels=np.full_like(answer.labels, data.commonest_class))
