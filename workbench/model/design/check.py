@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from workbench.engine.core.limits import MOST_COPIES, most_rows_per_bag
 from workbench.model.design.blocks.spec import Size
 from workbench.model.design.design import DEEPEST, MOST_BLOCKS, Block, Design, Place
-from workbench.model.problem.problem import Problem, class_position
+from workbench.model.problem.classes import class_position
+from workbench.model.problem.problem import Problem
 from workbench.model.problem.tasks import CLASSES
 from workbench.runtime.errors import UserError
 from workbench.runtime.rules import RULES

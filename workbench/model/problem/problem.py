@@ -9,26 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from workbench.data import limits
 from workbench.data.advice import infer_task, note_dominant_row, note_leaks
 from workbench.data.preparation import PreparedTable, apply_steps
 from workbench.data.table import Column, Table
-from workbench.evaluation.dataset import ALL_ROWS, HIDDEN, Dataset, Split, assign_folds
+from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
 from workbench.evaluation.metrics import metrics_for
 from workbench.features.learning import encode_columns, learn_encoder, values_for
 from workbench.features.per_split import split_columns
 from workbench.features.pipelines import build_pipeline
+from workbench.model.problem.classes import _classes
+from workbench.model.problem.folds import _folds
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.pipeline import Pipeline, features_of
 from workbench.runtime.reading.cells import number_text, text_key
-from workbench.runtime.reading.levels import level_positions
 from workbench.runtime.steps import Step
-
-MOST_FOLDS = 50
-POSITIVE_WORDS = ("yes", "y", "true", "1", "positive")
 
 
 @dataclass(frozen=True)
@@ -149,15 +146,6 @@ def _fitted_inputs(inputs: Sequence[Encoder], data: Dataset, split: Split) -> tu
     return tuple(fitted.get(encoder.name, encoder) for encoder in inputs)
 
 
-def class_position(class_names: list[str], label: object) -> int:
-    (at,) = level_positions(class_names, [str(label)])
-    if at < 0:
-        raise UserError(
-            f"'{label}' is not a class of the target. The classes are {listed(class_names, 12)}."
-        )
-    return at
-
-
 def _select_rows(column: Column, rows: Array) -> Column:
     if len(rows) == len(column.values):
         return column
@@ -192,89 +180,6 @@ def _usable_rows(prepared: PreparedTable, setup: Setup, values: Array, notices: 
             np.random.default_rng(setup.seed).choice(rows, setup.sample_rows, replace=False)
         )
     return rows
-
-
-def _classes(
-    target: Column, values: Array, setup: Setup, notices: list[str]
-) -> tuple[Array, Array, int]:
-    """Each class's value, each row's class, and the positive class."""
-    distinct, y, counts = np.unique(values, return_inverse=True, return_counts=True)
-    if len(distinct) > limits.CLASSES:
-        way_out = "Choose another target." if target.is_coded else "Predict it as a number instead."
-        raise UserError(
-            f"'{target.name}' has {len(distinct):,} different values; the limit is {limits.CLASSES} classes. {way_out}"
-        )
-    if target.is_coded:
-        order = np.argsort([target.show(value) for value in distinct])
-        distinct, counts, y = distinct[order], counts[order], np.argsort(order)[y]
-    names = [target.show(value) for value in distinct]
-    if (
-        len(rare := np.flatnonzero(counts < max(setup.folds, 5) + 1))
-        and counts.max() > 2 * counts.min()
-    ):
-        sizes = listed(
-            (f"'{names[at]}' ({counted(counts[at], 'row')})" for at in rare), 5, quote=""
-        )
-        notices.append(
-            f"Rare {'class' if len(rare) == 1 else 'classes'}: {sizes}. "
-            "With so few rows it can hardly be learned or scored."
-        )
-    usual = [at for at, name in enumerate(names) if text_key(name) in POSITIVE_WORDS]
-    positive = usual[-1] if usual else len(names) - 1 - int(counts[::-1].argmin())
-    return (
-        distinct,
-        y.astype(np.int32),
-        class_position(names, setup.positive) if setup.positive else positive,
-    )
-
-
-def _folds(
-    table: Table, setup: Setup, rows: Array, strata: Array, notices: list[str]
-) -> dict[str, Any]:
-    groups = times = None
-    if setup.group and setup.time:
-        raise UserError("Folds can follow groups or time order, not both. Choose one.")
-    if not 1 <= setup.folds <= MOST_FOLDS:
-        raise UserError(
-            f"The number of folds must be from 2 to {MOST_FOLDS}, or 1 for a single hold-out."
-        )
-    if setup.group:
-        values = table.column(setup.group).floats()[rows]
-        groups = np.where(
-            np.isnan(values), -1 - np.arange(len(rows)), np.unique(values, return_inverse=True)[1]
-        )
-    if setup.time:
-        if table.column(setup.time).is_coded:
-            raise UserError(
-                f"'{setup.time}' holds neither dates nor numbers, so it gives no order in time. Choose another."
-            )
-        times = table.column(setup.time).values[rows]
-    wanted = setup.folds if setup.folds > 1 else 5 - (times is not None)
-    fold = assign_folds(
-        strata, groups=groups, times=times, folds=wanted, hide_test=setup.hide_test, seed=setup.seed
-    )
-    scored = tuple(range(times is not None, fold.max() + 1))
-    if fold.max() < 1:
-        what = (
-            f"'{setup.group or setup.time}' has too few different values"
-            if setup.group or setup.time
-            else "There are too few rows"
-        )
-        raise UserError(f"{what} to hold any out. Choose another way to check.")
-    if len(scored) < setup.folds:
-        notices.append(
-            f"There are only enough rows, groups or dates for {counted(len(scored), 'fold')}."
-        )
-    if setup.hide_test:
-        notices.append(
-            f"{counted(int((fold == HIDDEN).sum()), 'row')} are set aside as a final test; no model learns from them."
-        )
-    return {
-        "fold": fold,
-        "scored_folds": scored if setup.folds > 1 else scored[-1:],
-        "groups": groups,
-        "times": times,
-    }
 
 
 def build_problem(table: Table, setup: Setup) -> Problem:

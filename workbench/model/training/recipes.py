@@ -24,7 +24,8 @@ from workbench.evaluation.fits import MemberPath
 from workbench.evaluation.recipe import CombinerRecipe, EstimatorRecipe, Recipe
 from workbench.model.design.blocks.loading import estimator_class
 from workbench.model.design.design import Block, Design
-from workbench.model.problem.problem import Problem, class_position
+from workbench.model.problem.classes import class_position
+from workbench.model.problem.problem import Problem
 
 KEY_LENGTH = 20
 
