@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +17,13 @@ from workbench.runtime.encoders.registry import ENCODERS
 from workbench.runtime.reading.percents import PercentSizes, distinct_sizes
 
 BLOCK_ROWS = 4_096  # the matrix is filled in blocks that stay in cache
+
+
+def select_rows(column: Column, rows: Array) -> Column:
+    """`rows` are distinct and in order, so all of them need no copy."""
+    if len(rows) == len(column.values):
+        return column
+    return replace(column, values=column.values[rows])
 
 
 def learn_encoder(column: Column) -> Encoder:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,52 +11,69 @@ from workbench.data.table import Column
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.reading.cells import text_key
-from workbench.runtime.reading.levels import level_positions
-
-if TYPE_CHECKING:
-    from workbench.model.problem.problem import Setup
+from workbench.runtime.reading.levels import NO_LEVEL, level_positions
 
 POSITIVE_WORDS = ("yes", "y", "true", "1", "positive")
+RARE_ROWS = 5  # a class of no more rows is rare, however few the folds
 
 
-def class_position(class_names: list[str], label: object) -> int:
-    (at,) = level_positions(class_names, [str(label)])
-    if at < 0:
-        raise UserError(
-            f"'{label}' is not a class of the target. The classes are {listed(class_names, 12)}."
-        )
-    return at
+class Classes(NamedTuple):
+    """In order of their names, or of their values if they are numbers."""
+
+    values: Array  # in the target column
+    names: list[str]
+    counts: Array
+    y: Array  # each row's class, as a position among these
 
 
-def _classes(
-    target: Column, values: Array, setup: Setup, notices: list[str]
-) -> tuple[Array, Array, int]:
-    """Each class's value, each row's class, and the positive class."""
+def find_classes(target: Column, values: Array) -> Classes:
     distinct, y, counts = np.unique(values, return_inverse=True, return_counts=True)
     if len(distinct) > limits.CLASSES:
         way_out = "Choose another target." if target.is_coded else "Predict it as a number instead."
         raise UserError(
-            f"'{target.name}' has {len(distinct):,} different values; the limit is {limits.CLASSES} classes. {way_out}"
+            f"'{target.name}' has {len(distinct):,} different values; "
+            f"the limit is {limits.CLASSES} classes. {way_out}"
         )
     if target.is_coded:
         order = np.argsort([target.show(value) for value in distinct])
-        distinct, counts, y = distinct[order], counts[order], np.argsort(order)[y]
+        distinct = distinct[order]
+        counts = counts[order]
+        y = np.argsort(order)[y]
     names = [target.show(value) for value in distinct]
-    if (
-        len(rare := np.flatnonzero(counts < max(setup.folds, 5) + 1))
-        and counts.max() > 2 * counts.min()
-    ):
-        sizes = listed(
-            (f"'{names[at]}' ({counted(counts[at], 'row')})" for at in rare), 5, quote=""
+    return Classes(values=distinct, names=names, counts=counts, y=y.astype(np.int32))
+
+
+def positive_class(classes: Classes, chosen: str | None) -> int:
+    """The one that the user chose, or else one named like "yes", or else the rarest."""
+    if chosen:
+        return class_position(classes.names, chosen)
+    last_first = range(len(classes.names) - 1, -1, -1)
+    for position in last_first:
+        if text_key(classes.names[position]) in POSITIVE_WORDS:
+            return position
+    return min(last_first, key=lambda position: classes.counts[position])
+
+
+def class_position(class_names: list[str], label: object) -> int:
+    (position,) = level_positions(class_names, [str(label)])
+    if position == NO_LEVEL:
+        raise UserError(
+            f"'{label}' is not a class of the target. The classes are {listed(class_names, 12)}."
         )
-        notices.append(
-            f"Rare {'class' if len(rare) == 1 else 'classes'}: {sizes}. "
-            "With so few rows it can hardly be learned or scored."
-        )
-    usual = [at for at, name in enumerate(names) if text_key(name) in POSITIVE_WORDS]
-    positive = usual[-1] if usual else len(names) - 1 - int(counts[::-1].argmin())
-    return (
-        distinct,
-        y.astype(np.int32),
-        class_position(names, setup.positive) if setup.positive else positive,
-    )
+    return position
+
+
+def rare_class_notices(classes: Classes, folds: int) -> list[str]:
+    rare = [
+        f"'{name}' ({counted(count, 'row')})"
+        for name, count in zip(classes.names, classes.counts, strict=True)
+        if count <= max(folds, RARE_ROWS)
+    ]
+    are_balanced = classes.counts.max() <= 2 * classes.counts.min()
+    if not rare or are_balanced:
+        return []
+    noun = "class" if len(rare) == 1 else "classes"
+    return [
+        f"Rare {noun}: {listed(rare, 5, quote='')}. "
+        "With so few rows it can hardly be learned or scored."
+    ]

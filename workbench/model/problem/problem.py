@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,11 +14,11 @@ from workbench.data.preparation import PreparedTable, apply_steps
 from workbench.data.table import Column, Table
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
 from workbench.evaluation.metrics import metrics_for
-from workbench.features.learning import encode_columns, learn_encoder, values_for
+from workbench.features.learning import encode_columns, learn_encoder, select_rows, values_for
 from workbench.features.per_split import split_columns
 from workbench.features.pipelines import build_pipeline
-from workbench.model.problem.classes import _classes
-from workbench.model.problem.folds import _folds
+from workbench.model.problem.classes import find_classes, positive_class, rare_class_notices
+from workbench.model.problem.folds import choose_folds
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder
@@ -30,11 +30,12 @@ from workbench.runtime.steps import Step
 
 @dataclass(frozen=True)
 class Setup:
+    """The user's choices about a table. Rows are the table's, counted from 0."""
+
     target: str = ""
     task: str | None = None  # None infers it
-    roles: dict[str, str] = field(
-        default_factory=dict
-    )  # "input" or "ignored", where the user overrode the reader
+    # "input" or "ignored", for the columns where the user overrode the reader.
+    roles: dict[str, str] = field(default_factory=dict)
     folds: int = 5  # 1 is a single hold-out of a fifth
     group: str | None = None
     time: str | None = None
@@ -43,16 +44,16 @@ class Setup:
     positive: str | None = None
     metric: str | None = None
     sample_rows: int | None = None
-    excluded: tuple[int, ...] = ()  # table rows, from 0
-    corrections: tuple[
-        tuple[int, float], ...
-    ] = ()  # (table row, the target column's new value or code)
+    excluded: tuple[int, ...] = ()
+    corrections: tuple[tuple[int, float], ...] = ()  # a row, and its target's new value or code
     steps: tuple[Step, ...] = ()
 
     def is_input(self, column: Column) -> bool:
         if column.name in (self.target, self.group):
             return False
-        return self.roles.get(column.name, "ignored" if column.why_ignored else "input") == "input"
+        if column.name in self.roles:
+            return self.roles[column.name] == "input"
+        return not column.why_ignored
 
     def for_training(self) -> Setup:
         """Without the choice that only changes how results are shown."""
@@ -85,8 +86,39 @@ class Problem:
         return self.prepared_table.column(self.setup.target)
 
     @property
+    def class_names(self) -> list[str]:
+        return [self.target.show(value) for value in self.class_values]
+
+    def labels(self) -> Sequence[str | float]:
+        """The classes as pandas would read them from the user's file."""
+        if not self.target.is_coded:
+            values = self.class_values.tolist()
+            are_whole = all(value % 1 == 0 for value in values)
+            return [int(value) for value in values] if are_whole else values
+        keys = [text_key(name) for name in self.class_names]
+        if set(keys) == {"true", "false"}:
+            return [key == "true" for key in keys]
+        return self.class_names
+
+    def show_targets(self, y: Array) -> Array:
+        """Class positions or numbers as text. An abstention is empty."""
+        if self.data.n_classes:
+            return np.array([*self.class_names, ""], dtype=object)[y]
+        rounded = (float(f"{value:.10g}") for value in y.tolist())
+        return np.array([number_text(value) for value in rounded], dtype=object)
+
+    def leading_metric(self, chosen: str | None) -> str:
+        fitting = metrics_for(self.data.n_classes)
+        return chosen if chosen in fitting else fitting[0]
+
+    @property
     def input_names(self) -> list[str]:
         return [encoder.name for encoder in self.inputs]
+
+    def input_values(self, encoder: Encoder, rows: Array) -> Array:
+        """An input's values in some table rows, ready for `encoder.encode`."""
+        column = self.prepared_table.column(encoder.name)
+        return values_for(encoder, replace(column, values=column.values[rows]))
 
     @cached_property
     def pipeline(self) -> Pipeline:
@@ -104,141 +136,152 @@ class Problem:
         encoded by a copy that has seen it.
         """
         X = self.data.X[dataset_rows]
-        for column in self.data.split_columns:
-            texts = column.column.texts(dataset_rows)
-            X[:, column.span] = np.column_stack(column.encoder.encode(texts))
+        for split_column in self.data.split_columns:
+            texts = split_column.column.texts(dataset_rows)
+            X[:, split_column.span] = np.column_stack(split_column.encoder.encode(texts))
         return X
 
-    def input_values(self, encoder: Encoder, rows: Array) -> Array:
-        """An input's values in some table rows, ready for `encoder.encode`."""
-        column = self.prepared_table.column(encoder.name)
-        return values_for(encoder, replace(column, values=column.values[rows]))
 
-    @property
-    def class_names(self) -> list[str]:
-        return [self.target.show(value) for value in self.class_values]
+class _Target(NamedTuple):
+    y: Array
+    class_values: Array  # empty for a number
+    positive: int = 0
 
-    def labels(self) -> list[Any]:
-        """The classes as pandas would read them from the user's file."""
-        if not self.target.is_coded:
-            values = self.class_values.tolist()
-            return (
-                values if any(value % 1 for value in values) else [int(value) for value in values]
+
+def build_problem(table: Table, setup: Setup) -> Problem:
+    notices: list[str] = []
+    prepared = apply_steps(table, setup.steps)
+    target_column = prepared.table.column(setup.target)
+    task = _task_for(target_column, setup)
+    values = _corrected_values(target_column, setup)
+    rows = _usable_rows(prepared, setup, has_target=~np.isnan(values), notices=notices)
+    values = values[rows]
+    _require_two_values(target_column, values)
+    if task == CLASSES:
+        target = _class_target(target_column, values, setup, notices)
+    else:
+        target = _Target(y=values, class_values=np.empty(0))
+        notices += note_dominant_row(target_column, rows, values)
+    n_classes = len(target.class_values)
+
+    columns = _input_columns(prepared.table, setup)
+    strata = target.y if n_classes else np.zeros(len(rows))
+    folds = choose_folds(prepared.table, setup, rows=rows, strata=strata, notices=notices)
+    selected = [select_rows(column, rows) for column in columns]
+    inputs = [learn_encoder(column) for column in selected]
+    data = Dataset(
+        X=encode_columns(inputs, selected),
+        y=target.y,
+        n_classes=n_classes,
+        features=features_of(inputs),
+        fold=folds.fold,
+        scored_folds=folds.scored,
+        groups=folds.groups,
+        times=folds.times,
+        seed=setup.seed,
+        split_columns=split_columns(inputs, selected),
+    )
+    if data.split_columns:
+        data = data.refitted(ALL_ROWS)
+
+    leaks = note_leaks(columns, target_column.name, rows, target.y, n_classes)
+    return Problem(
+        table=table,
+        setup=setup,
+        data=data,
+        rows=rows,
+        class_values=target.class_values,
+        positive=target.positive,
+        inputs=_fitted_inputs(inputs, data, ALL_ROWS),
+        notices=(*notices, *leaks),
+        leak="".join(leaks),
+    )
+
+
+def _task_for(target: Column, setup: Setup) -> str:
+    task = setup.task or infer_task(target)
+    if target.type == "date":
+        contents = "dates"
+    elif task == NUMBERS and target.is_coded:
+        contents = f"words such as {listed(target.levels[:2])}"
+    else:
+        return task
+    raise UserError(
+        f"'{target.name}' holds {contents}, which cannot be predicted as a number. "
+        "Change its type or the target."
+    )
+
+
+def _corrected_values(target: Column, setup: Setup) -> Array:
+    values = target.floats().copy()
+    for row, value in setup.corrections:
+        values[row] = value
+    return values
+
+
+def _usable_rows(
+    prepared: PreparedTable, setup: Setup, *, has_target: Array, notices: list[str]
+) -> Array:
+    gaps_by_column = {setup.target: ~has_target}
+    if setup.time:
+        gaps_by_column[setup.time] = prepared.table.column(setup.time).gaps()
+    is_usable = prepared.is_kept.copy()
+    for name, gaps in gaps_by_column.items():
+        blank_rows = np.flatnonzero(gaps & prepared.is_kept)
+        if len(blank_rows):
+            is_usable[blank_rows] = False
+            notices.append(
+                f"{counted(len(blank_rows), 'row has', 'rows have')} a blank '{name}' "
+                f"(row {listed(blank_rows + 1, quote='')}): left out of training, but scorable."
             )
-        keys = [text_key(name) for name in self.class_names]
-        return (
-            [key == "true" for key in keys] if set(keys) == {"true", "false"} else self.class_names
+    is_usable[list(setup.excluded)] = False
+    if setup.excluded or setup.corrections:
+        notices.append(
+            f"Rows were changed by hand: {len(setup.excluded):,} excluded and "
+            f"{len(setup.corrections):,} relabelled. Scores are measured on the changed rows, "
+            "so they may look better than new data will."
         )
+    rows = np.flatnonzero(is_usable)
+    if setup.sample_rows and setup.sample_rows < len(rows):
+        notices.append(
+            f"Only a random sample of {setup.sample_rows:,} of the {len(rows):,} rows is used."
+        )
+        draws = np.random.default_rng(setup.seed)
+        rows = np.sort(draws.choice(rows, setup.sample_rows, replace=False))
+    return rows
 
-    def show_targets(self, y: Array) -> Array:
-        """Class positions or numbers as text. An abstention is empty."""
-        if self.data.n_classes:
-            return np.array([*self.class_names, ""], dtype=object)[y]
-        return np.array([number_text(float(f"{value:.10g}")) for value in y.tolist()], dtype=object)
 
-    def leading_metric(self, chosen: str | None) -> str:
-        fitting = metrics_for(self.data.n_classes)
-        return chosen if chosen in fitting else fitting[0]
+def _require_two_values(target: Column, values: Array) -> None:
+    if len(values) and values.min() != values.max():
+        return
+    contents = f"only one value, '{target.show(values[0])}'" if len(values) else "no values"
+    raise UserError(
+        f"'{target.name}' has {contents}, so there is nothing to learn. Choose another target."
+    )
+
+
+def _class_target(column: Column, values: Array, setup: Setup, notices: list[str]) -> _Target:
+    classes = find_classes(column, values)
+    notices += rare_class_notices(classes, setup.folds)
+    if setup.task is None and not column.is_coded and len(classes.names) > 2:
+        notices.append(
+            f"'{column.name}' has {len(classes.names)} whole values, taken as classes. "
+            "If they are amounts, predict a number."
+        )
+    positive = positive_class(classes, chosen=setup.positive)
+    return _Target(y=classes.y, class_values=classes.values, positive=positive)
+
+
+def _input_columns(table: Table, setup: Setup) -> list[Column]:
+    columns = [column for column in table.columns if setup.is_input(column)]
+    if not columns:
+        raise UserError(
+            f"No column is left to predict '{table.column(setup.target).name}' from. "
+            "Make at least one an input."
+        )
+    return columns
 
 
 def _fitted_inputs(inputs: Sequence[Encoder], data: Dataset, split: Split) -> tuple[Encoder, ...]:
     fitted = {encoder.name: encoder for encoder in data.split_encoders(split)}
     return tuple(fitted.get(encoder.name, encoder) for encoder in inputs)
-
-
-def _select_rows(column: Column, rows: Array) -> Column:
-    if len(rows) == len(column.values):
-        return column
-    return replace(column, values=column.values[rows])
-
-
-def _usable_rows(prepared: PreparedTable, setup: Setup, values: Array, notices: list[str]) -> Array:
-    table = prepared.table
-    usable = prepared.is_kept.copy()
-    needed = {setup.target: np.isnan(values)} | (
-        {setup.time: table.column(setup.time).gaps()} if setup.time else {}
-    )
-    for name, gaps in needed.items():
-        if len(blank := np.flatnonzero(gaps & prepared.is_kept) + 1):
-            subject = counted(len(blank), "row has", "rows have")
-            notices.append(
-                f"{subject} a blank '{name}' (row {listed(blank, quote='')}): left out of training, but scorable."
-            )
-            usable[blank - 1] = False
-    usable[list(setup.excluded)] = False
-    if setup.excluded or setup.corrections:
-        notices.append(
-            f"Rows were changed by hand: {len(setup.excluded):,} excluded and {len(setup.corrections):,} relabelled. "
-            "Scores are measured on the changed rows, so they may look better than new data will."
-        )
-    rows = np.flatnonzero(usable)
-    if setup.sample_rows and setup.sample_rows < len(rows):
-        notices.append(
-            f"Only a random sample of {setup.sample_rows:,} of the {len(rows):,} rows is used."
-        )
-        rows = np.sort(
-            np.random.default_rng(setup.seed).choice(rows, setup.sample_rows, replace=False)
-        )
-    return rows
-
-
-def build_problem(table: Table, setup: Setup) -> Problem:
-    prepared = apply_steps(table, setup.steps)
-    target, notices = prepared.table.column(setup.target), list[str]()
-    task = setup.task or infer_task(target)
-    if target.type == "date" or (task == NUMBERS and target.is_coded):
-        what = "dates" if target.type == "date" else f"words such as {listed(target.levels[:2])}"
-        raise UserError(
-            f"'{target.name}' holds {what}, which cannot be predicted as a number. Change its type or the target."
-        )
-    values = target.floats().copy()
-    for row, value in setup.corrections:
-        values[row] = value
-    rows = _usable_rows(prepared, setup, values, notices)
-    values = values[rows]
-    if not len(rows) or values.min() == values.max():
-        what = f"only one value, '{target.show(values[0])}'" if len(rows) else "no values"
-        raise UserError(
-            f"'{target.name}' has {what}, so there is nothing to learn. Choose another target."
-        )
-    class_values, y, positive = (
-        _classes(target, values, setup, notices) if task == CLASSES else (np.empty(0), values, 0)
-    )
-    if setup.task is None and not target.is_coded and len(class_values) > 2:
-        notices.append(
-            f"'{target.name}' has {len(class_values)} whole values, taken as classes. If they are amounts, "
-            "predict a number."
-        )
-    if task == NUMBERS:
-        notices += note_dominant_row(target, rows, y)
-    columns = [column for column in prepared.table.columns if setup.is_input(column)]
-    if not columns:
-        raise UserError(
-            f"No column is left to predict '{target.name}' from. Make at least one an input."
-        )
-    selected = [_select_rows(column, rows) for column in columns]
-    inputs = [learn_encoder(column) for column in selected]
-    strata = y if len(class_values) else np.zeros(len(y))
-    data = Dataset(
-        X=encode_columns(inputs, selected),
-        y=y,
-        n_classes=len(class_values),
-        features=features_of(inputs),
-        seed=setup.seed,
-        split_columns=split_columns(inputs, selected),
-        **_folds(prepared.table, setup, rows, strata, notices),
-    )
-    if data.split_columns:
-        data = data.refitted(ALL_ROWS)
-    leaks = note_leaks(columns, target.name, rows, y, data.n_classes)
-    return Problem(
-        table,
-        setup,
-        data,
-        rows,
-        class_values,
-        positive,
-        _fitted_inputs(inputs, data, ALL_ROWS),
-        (*notices, *leaks),
-        "".join(leaks),
-    )
