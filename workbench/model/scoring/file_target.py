@@ -54,8 +54,8 @@ def _read_classes(target: TargetColumn, cells: Texts, notices: list[str]) -> Arr
 
 
 def _read_numbers(target: TargetColumn, cells: Texts, file_decimal: str) -> Array:
-    proven_decimal, _ = decimal_evidence(cells.distinct)
-    numbers = read_numbers(cells.distinct, proven_decimal or file_decimal)
+    decimal = decimal_evidence(cells.distinct).proven or file_decimal
+    numbers = read_numbers(cells.distinct, decimal)
     return with_durations(numbers, cells.distinct, target.clock)[cells.codes]
 
 

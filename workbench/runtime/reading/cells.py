@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -76,33 +77,38 @@ CURRENCY = (
     r"(?:[A-Z]{0,2}[$€£¥₩₽₹₺₪¢]|USD|EUR|GBP|CHF|JPY|KRW|RUB|CAD|AUD|INR|CNY|zł|kr\.?|руб\.?|원)"
 )
 DRESSED_NUMBER = re.compile(
-    rf"(\()?([-+])? ?(?:{CURRENCY} ?)?([-+(])?([\d.,][\d.,' ]*?)([eE][-+]?\d+)? ?(?:%|{CURRENCY})? ?([-)])?",
+    rf"(\()?([-+])? ?(?:{CURRENCY} ?)?([-+(])?"  # bracket, sign, currency, inner sign
+    r"([\d.,][\d.,' ]*?)([eE][-+]?\d+)?"  # digits, exponent
+    rf" ?(?:%|{CURRENCY})? ?([-)])?",  # unit, closing bracket or sign
     re.ASCII,
 )
+# For each decimal mark, the digits that it allows: plain, in threes, or grouped as in India.
 GROUPED = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?"),
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d*)?"),
 }
+AMPLE_PROOF = 2_000  # cells that prove one decimal mark, after which no more are looked at
+AMBIGUOUS_PER_PROOF = 20  # a cell that proves a mark speaks for fewer than so many that do not
 
 
 def text_key(text: str) -> str:
     """Equal for spellings that differ only in letter case, spacing or Unicode form."""
     if not text.isascii():
-        text = (
-            unicodedata.normalize("NFKC", text)
-            .replace("\u200b", "")
-            .replace("\ufeff", "")
-            .replace("’", "'")
-        )
+        text = unicodedata.normalize("NFKC", text)
+        text = text.replace("\u200b", "").replace("\ufeff", "").replace("’", "'")
     return " ".join(text.split()).casefold()
 
 
 def name_key(name: object) -> str:
+    """As `text_key`, but spaces and underscores do not count at all."""
     return re.sub(r"[\s_]+", "", text_key(str(name)))
 
 
 def number_text(value: float) -> str:
-    return str(int(value)) if abs(value) < 1e16 and value == int(value) else repr(float(value))
+    """The shortest text that reads back as the same number, without a needless ".0"."""
+    if abs(value) < 1e16 and value == int(value):
+        return str(int(value))
+    return repr(float(value))
 
 
 def distinct_texts(cells: pd.Series) -> tuple[Array, list[str]]:
@@ -123,7 +129,10 @@ def unguarded(text: str) -> str:
 
 
 def _undress(text: str) -> tuple[str, str, str] | None:
-    """(sign, digits with their marks, exponent), without currency, percent or accounting brackets."""
+    """The sign, the digits with their marks, and the exponent. None if the text is no number.
+
+    Currency, percent signs and accounting brackets are dropped.
+    """
     if len(text) > LONGEST_NUMBER:
         return None
     if not text.isascii():
@@ -132,60 +141,81 @@ def _undress(text: str) -> tuple[str, str, str] | None:
     match = DRESSED_NUMBER.fullmatch(unguarded(text.strip()))
     if not match:
         return None
-    bracket, sign, inner, digits, exponent, closing = match.groups()
-    if ("(" in (bracket, inner)) != (closing == ")") or not digits.strip(".,' "):
+    bracket, sign, inner_sign, digits, exponent, closing = match.groups()
+    opens_bracket = "(" in (bracket, inner_sign)
+    closes_bracket = closing == ")"
+    if opens_bracket != closes_bracket or not digits.strip(".,' "):
         return None
-    return "-" if closing or "-" in (sign, inner) else "", digits, exponent or ""
+    is_negative = closing or "-" in (sign, inner_sign)  # as in (45), 45- and -45
+    return "-" if is_negative else "", digits, exponent or ""
 
 
 def read_number(text: str, decimal: str) -> float:
+    """NaN where the text is no finite number."""
     parts = _undress(text)
-    if parts is None or not GROUPED[decimal].fullmatch(parts[1]):
+    if parts is None:
         return np.nan
     sign, digits, exponent = parts
-    whole, _, fraction = digits.partition(decimal)
-    value = float(f"{sign}{re.sub(r'[^0-9]', '', whole)}.{fraction}0{exponent}")
+    if not GROUPED[decimal].fullmatch(digits):
+        return np.nan
+    grouped_whole, _, fraction = digits.partition(decimal)
+    whole = re.sub(r"[^0-9]", "", grouped_whole)
+    value = float(f"{sign}{whole}.{fraction}0{exponent}")
     return value if np.isfinite(value) else np.nan
 
 
 def read_numbers(texts: Sequence[str], decimal: str) -> Array:
-    """NaN where a text is no finite number."""
-    cells = pd.Series(texts, dtype=object)
-    if decimal == ",":  # a point can only group thousands here, which the slow reader checks
-        cells = pd.Series(
-            ["" if "." in text else text.replace(",", ".") for text in texts], dtype=object
-        )
-    values = np.array(pd.to_numeric(cells, errors="coerce"), dtype=float)
-    for at in np.flatnonzero(~np.isfinite(values)).tolist():
-        values[at] = read_number(texts[at], decimal)
+    """As `read_number`, which is slow, and so is asked only about what pandas cannot read."""
+    for_pandas = texts
+    if decimal == ",":  # a point can only group thousands here, which `read_number` checks
+        for_pandas = ["" if "." in text else text.replace(",", ".") for text in texts]
+    parsed = pd.to_numeric(pd.Series(for_pandas, dtype=object), errors="coerce")
+    values = np.array(parsed, dtype=float)
+    for position in np.flatnonzero(~np.isfinite(values)).tolist():
+        values[position] = read_number(texts[position], decimal)
     return values
 
 
 def with_flags(numbers: Array, texts: Sequence[str]) -> Array:
     """`numbers`, with 1 and 0 for the texts that are TRUE and FALSE."""
     values = numbers.copy()
-    for at in np.flatnonzero(np.isnan(numbers)).tolist():
-        values[at] = FLAG_WORDS.get(text_key(texts[at]), np.nan)
+    for position in np.flatnonzero(np.isnan(numbers)).tolist():
+        values[position] = FLAG_WORDS.get(text_key(texts[position]), np.nan)
     return values
 
 
-def decimal_evidence(texts: Iterable[str]) -> tuple[str, str]:
-    """The decimal mark that the cells prove, and if most marked cells read both ways, one of those, such as 1,234.
+class DecimalEvidence(NamedTuple):
+    proven: str  # the decimal mark, or "" if the cells prove none
+    ambiguous: str  # a cell such as 1,234, if most cells with a mark read both ways; else ""
 
-    Either may be "". A stray cell among many proves nothing: it would rescale all the others by a thousand.
-    """
-    proof, ambiguous = {".": 0, ",": 0}, []
+
+def decimal_evidence(texts: Iterable[str]) -> DecimalEvidence:
+    """A stray cell among many proves nothing: it would rescale all the others by a thousand."""
+    proofs = {".": 0, ",": 0}
+    ambiguous = []
     for text in texts:
-        parts = _undress(text) if "." in text or "," in text else None
-        if parts and ("." in parts[1] or "," in parts[1]):
-            fitting = [mark for mark, pattern in GROUPED.items() if pattern.fullmatch(parts[1])]
-            if len(fitting) == 2:
-                ambiguous.append(text)
-            elif fitting:
-                proof[fitting[0]] += 1
-                if proof[fitting[0]] == 2_000:
-                    break
-    mark = max(proof, key=proof.__getitem__)
-    return mark if 20 * proof[mark] > len(ambiguous) else "", ambiguous[0] if len(
-        ambiguous
-    ) > proof[mark] else ""
+        if "." not in text and "," not in text:
+            continue
+        marks = _possible_decimal_marks(text)
+        if len(marks) == 2:
+            ambiguous.append(text)
+        elif marks:
+            proofs[marks[0]] += 1
+            if proofs[marks[0]] == AMPLE_PROOF:
+                break
+    mark = "," if proofs[","] > proofs["."] else "."
+    return DecimalEvidence(
+        proven=mark if AMBIGUOUS_PER_PROOF * proofs[mark] > len(ambiguous) else "",
+        ambiguous=ambiguous[0] if len(ambiguous) > proofs[mark] else "",
+    )
+
+
+def _possible_decimal_marks(text: str) -> list[str]:
+    """Empty for a text that is no number, or whose digits have neither mark."""
+    parts = _undress(text)
+    if parts is None:
+        return []
+    _, digits, _ = parts
+    if "." not in digits and "," not in digits:
+        return []
+    return [mark for mark, pattern in GROUPED.items() if pattern.fullmatch(digits)]

@@ -15,7 +15,9 @@ from .months import MONTHS, WEEKDAY_NAMES, without_accents
 
 WEEKDAY_PREFIX = re.compile(rf"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|{WEEKDAY_NAMES})\.?,? ")
 CLOCK = re.compile(
-    r"[t ,]+(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$"
+    r"[t ,]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+    r" ?(?P<half>[ap]m)?"
+    r" ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$"  # the time zone
 )
 YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.년年] ?)(\d\d?)(?:[-/.월月] ?)(\d\d?)[.일日]?")
 YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/](\d\d)")
@@ -34,48 +36,62 @@ LONGEST_DATE = 100  # characters; patterns would take long over more
 CENTURY_PIVOT = 69  # as strptime: 68 is 2068, 69 is 1969
 
 
-def _split_clock(text: str) -> tuple[str, float]:
-    text = WEEKDAY_PREFIX.sub("", " ".join(without_accents(text).lower().split()))
-    clock = CLOCK.search(text)
-    if not clock:
-        return text, 0.0
-    hour, minute, second = int(clock[1]), int(clock[2]), float((clock[3] or "0").replace(",", "."))
-    if clock[4]:
-        hour = hour % 12 + (12 if clock[4] == "pm" else 0)
-    valid = hour <= 24 and minute < 60 and second < 61
-    return text[: clock.start()], (hour * 3600 + minute * 60 + second) / 86_400 if valid else np.nan
-
-
-def _year_month_day(text: str, day_first: bool) -> tuple[str, int, int] | None:
-    if match := YEAR_FIRST.fullmatch(text):
-        return match[1], int(match[2]), int(match[3])
-    if match := YEAR_LAST.fullmatch(text):
-        first, second = int(match[1]), int(match[3])
-        return (match[4], second, first) if day_first else (match[4], first, second)
-    if match := YEAR_MONTH.fullmatch(text):
-        return match[1], int(match[2]), 1
-    if match := NAME_THEN_DAY.fullmatch(text):
-        return match[3], MONTHS.get(match[1], 0), int(match[2])
-    if (match := DAY_THEN_NAME.fullmatch(text)) and (match[1] or len(match[3]) == 4):
-        return match[3], MONTHS.get(match[2], 0), int(match[1] or 1)
-    return None
-
-
 def read_date(text: str, day_first: bool) -> float:
     """NaN where the text is no date. A time zone is dropped: the clock time stands as written."""
     if len(text) > LONGEST_DATE:
         return np.nan
-    text, fraction = _split_clock(text)
-    parts = _year_month_day(text, day_first)
+    plain = " ".join(without_accents(text).lower().split())
+    before_clock, share_of_day = _split_clock(WEEKDAY_PREFIX.sub("", plain))
+    parts = _year_month_day(before_clock, day_first)
     if parts is None:
         return np.nan
-    year = int(parts[0])
-    if len(parts[0]) == 2:
+    year_digits, month, day = parts
+    year = int(year_digits)
+    if len(year_digits) == 2:
         year += 2000 if year < CENTURY_PIVOT else 1900
     try:
-        return dt.date(year, parts[1], parts[2]).toordinal() - EPOCH + fraction
+        return dt.date(year, month, day).toordinal() - EPOCH + share_of_day
     except ValueError:
         return np.nan
+
+
+def hour_of_day(hour: int, *, is_pm: bool) -> int:
+    return hour % 12 + (12 if is_pm else 0)
+
+
+def _split_clock(text: str) -> tuple[str, float]:
+    """The text before any time of day, and that time as a share of the day."""
+    clock = CLOCK.search(text)
+    if not clock:
+        return text, 0.0
+    hour = int(clock["hour"])
+    minute = int(clock["minute"])
+    second = float((clock["second"] or "0").replace(",", "."))
+    if clock["half"]:
+        hour = hour_of_day(hour, is_pm=clock["half"] == "pm")
+    is_valid = hour <= 24 and minute < 60 and second < 61
+    seconds = hour * 3600 + minute * 60 + second if is_valid else np.nan
+    return text[: clock.start()], seconds / SECONDS_PER_DAY
+
+
+def _year_month_day(text: str, day_first: bool) -> tuple[str, int, int] | None:
+    """The year is as typed, since 24 is not 0024. The month is 0 if its name is unknown."""
+    if match := YEAR_FIRST.fullmatch(text):
+        return match[1], int(match[2]), int(match[3])
+    if match := YEAR_LAST.fullmatch(text):
+        first, _, second, year = match.groups()
+        if day_first:
+            return year, int(second), int(first)
+        return year, int(first), int(second)
+    if match := YEAR_MONTH.fullmatch(text):
+        return match[1], int(match[2]), 1
+    if match := NAME_THEN_DAY.fullmatch(text):
+        return match[3], MONTHS.get(match[1], 0), int(match[2])
+    if match := DAY_THEN_NAME.fullmatch(text):
+        day, month_name, year = match.groups()
+        if day or len(year) == 4:  # in "Mar 24", 24 may as well be the day
+            return year, MONTHS.get(month_name, 0), int(day or 1)
+    return None
 
 
 def read_dates(texts: Sequence[str], day_first: bool) -> Array:
@@ -87,7 +103,8 @@ def read_serials(texts: Sequence[str]) -> Array:
     numbers = read_numbers(texts, ".")
     if any("," in text for text in texts):
         numbers = np.where(np.isnan(numbers), read_numbers(texts, ","), numbers)
-    return np.where((numbers > 10_000) & (numbers < 80_000), numbers - SPREADSHEET_EPOCH, np.nan)
+    is_serial = (numbers > 10_000) & (numbers < 80_000)
+    return np.where(is_serial, numbers - SPREADSHEET_EPOCH, np.nan)
 
 
 class OrderEvidence(NamedTuple):
@@ -109,7 +126,8 @@ def order_evidence(texts: Iterable[str]) -> OrderEvidence:
     month_first: dict[str, str] = {}
     ambiguous: dict[str, str] = {}
     for text in texts:
-        match = YEAR_LAST.search(text) if not text[:4].isdigit() else None
+        starts_with_year = text[:4].isdigit()
+        match = None if starts_with_year else YEAR_LAST.search(text)
         if not match:
             continue
         first = int(match[1])
@@ -152,5 +170,5 @@ def from_datetimes(datetimes: Array) -> Array:
 
 
 def date_text(days: float) -> str:
-    stamp = str(np.datetime64(round(days * 86_400), "s")).replace("T", " ")
-    return stamp.removesuffix(" 00:00:00")
+    moment = np.datetime64(round(days * SECONDS_PER_DAY), "s")
+    return str(moment).replace("T", " ").removesuffix(" 00:00:00")

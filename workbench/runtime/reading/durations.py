@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..answer import Array
+from .dates import SECONDS_PER_DAY, hour_of_day
 
 # The two meanings of a cell with one colon. A column's `clock` is one of them.
 HOURS_MINUTES = "h:mm"
@@ -25,27 +26,32 @@ WHOLE_HOUR = re.compile(r"(\d\d?)(\s?[ap]\.?m\.?)", re.IGNORECASE)
 def read_duration(text: str, clock: str = HOURS_MINUTES) -> float:
     """Hours, since midnight for a time of day. NaN where the text is neither."""
     text = text.strip()
-    if whole := WHOLE_HOUR.fullmatch(text):
-        text = f"{whole[1]}:00{whole[2]}"
+    whole_hour = WHOLE_HOUR.fullmatch(text)
+    if whole_hour:
+        text = f"{whole_hour[1]}:00{whole_hour[2]}"
     match = DURATION.fullmatch(text)
     if not match:
         return np.nan
+    seconds = _unsigned_seconds(match, clock)
+    if match["sign"] in ("-", "−"):
+        seconds = -seconds
+    days = int(match["days"] or 0)
+    return (SECONDS_PER_DAY * days + seconds) / 3600
+
+
+def _unsigned_seconds(match: re.Match[str], clock: str) -> float:
     first = int(match["first"])
     second = int(match["second"])
+    fraction = float((match["fraction"] or "0").replace(",", "."))
     if match["half"]:
         if first > 12 or match["sign"]:
             return np.nan
-        first = first % 12 + (12 if match["half"].lower() == "p" else 0)
-    fraction = float((match["fraction"] or "0").replace(",", "."))
+        first = hour_of_day(first, is_pm=match["half"].lower() == "p")
     if match["third"]:
-        seconds = 3600 * first + 60 * second + int(match["third"]) + fraction
-    elif match["fraction"] or (clock == MINUTES_SECONDS and not match["half"]):
-        seconds = 60 * first + second + fraction
-    else:
-        seconds = 3600 * first + 60 * second
-    if match["sign"] in ("-", "−"):
-        seconds = -seconds
-    return (86_400 * int(match["days"] or 0) + seconds) / 3600
+        return 3600 * first + 60 * second + int(match["third"]) + fraction
+    if match["fraction"] or (clock == MINUTES_SECONDS and not match["half"]):
+        return 60 * first + second + fraction
+    return 3600 * first + 60 * second
 
 
 def read_durations(texts: Sequence[str], clock: str) -> Array:
@@ -71,4 +77,5 @@ def likely_clock(texts: Sequence[str]) -> str:
     if as_minutes[doubtful].max() >= 1 or as_hours[doubtful].max() < 24:
         return HOURS_MINUTES
     ratio = np.median(as_hours[doubtful]) / np.median(as_hours[certain])
+    # The two readings are 60 times apart, so this is halfway between them.
     return MINUTES_SECONDS if ratio > np.sqrt(60) else HOURS_MINUTES

@@ -33,8 +33,7 @@ def level_positions(levels: Sequence[str], texts: Sequence[str]) -> list[int]:
         key = text_key(unguarded(text))
         if key in by_key:
             return by_key[key]
-        proven_decimal, _ = decimal_evidence([text])
-        meaning = _meaning_of(text, proven_decimal or ".")
+        meaning = _meaning_of(text, decimal_evidence([text]).proven or ".")
         return NO_LEVEL if meaning is None else by_meaning.get(meaning, NO_LEVEL)
 
     return [

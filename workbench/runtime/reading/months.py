@@ -42,14 +42,15 @@ def without_accents(text: str) -> str:
 
 def _months_by_name() -> dict[str, int]:
     """Each name, and each start of three letters or more that only one month has."""
-    named = list(OTHER_MONTH_NAMES.items())
+    full_names = list(OTHER_MONTH_NAMES.items())
     for names in MONTH_NAMES:
-        named += [(name, month) for month, name in enumerate(names.split(), start=1)]
-    meanings: dict[str, set[int]] = {}
-    for name, month in named:
-        for size in range(3, len(name) + 1):
-            meanings.setdefault(without_accents(name)[:size], set()).add(month)
-    return {start: min(months) for start, months in meanings.items() if len(months) == 1}
+        full_names += [(name, month) for month, name in enumerate(names.split(), start=1)]
+    months_by_start: dict[str, set[int]] = {}
+    for name, month in full_names:
+        for length in range(3, len(name) + 1):
+            start = without_accents(name)[:length]
+            months_by_start.setdefault(start, set()).add(month)
+    return {start: min(months) for start, months in months_by_start.items() if len(months) == 1}
 
 
 MONTHS = _months_by_name()

@@ -11,7 +11,9 @@ from .cells import number_text
 
 
 class Texts(NamedTuple):
-    codes: Array
+    """A column of text, in which each distinct cell is held once."""
+
+    codes: Array  # each row's position in `distinct`
     distinct: list[str]
 
     def counts(self) -> Array:
@@ -33,8 +35,6 @@ def is_far_longer(cells: int, usual: int) -> bool:
 
 
 class RawTable:
-    """No dataclass, since those look for their module, and an export has none."""
-
     def __init__(self, names: list[str], columns: list[Cells]) -> None:
         self.names = names
         self.columns = columns
