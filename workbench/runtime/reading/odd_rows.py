@@ -13,116 +13,133 @@ from .orange import orange_header
 from .raw_table import Cells, RawTable, Texts, cell_text
 
 TOTAL = re.compile(
-    r"(?:(?:grand|sub|overall) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего|합계|총계):?"
+    r"(?:(?:grand|sub|overall) ?)?"
+    r"(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего|합계|총계):?"
 )
 NOTE = re.compile(
-    r"^[*#©(]|^(?i:source|note|generated|exported|printed|page|end of)\b|:|(?:\S+ ){3}"
-    r"|^\d+ (?:rows|records)|^[-=_`~]{3,}$"
+    r"^[*#©(]"
+    r"|^(?i:source|note|generated|exported|printed|page|end of)\b"
+    r"|:"
+    r"|(?:\S+ ){3}"  # a sentence
+    r"|^\d+ (?:rows|records)"
+    r"|^[-=_`~]{3,}$"  # a rule
 )
-LAST_ROWS = 8
-SAMPLE_ROWS = 200
-
-
-def _numbers_in(cells: Cells, decimal: str, rows: slice) -> Array:
-    if not isinstance(cells, Texts):
-        return cells[rows]
-    used, at = np.unique(cells.codes[rows], return_inverse=True)
-    return read_numbers([cells.distinct[code] for code in used], decimal)[at]
-
-
-def _is_total(
-    table: RawTable, row: int, texts: list[str], numeric: list[int], decimal: str
-) -> bool:
-    for cells, text in zip(table.columns, texts):
-        if (
-            isinstance(cells, Texts)
-            and TOTAL.fullmatch(text_key(text))
-            and (cells.codes == cells.codes[row]).sum() == 1
-        ):
-            others = [
-                other for at, other in enumerate(texts) if at not in numeric and other != text
-            ]
-            if not any(others) or _adds_up(table, row, numeric, decimal):
-                return True
-    return (
-        not all(texts)
-        and not any(text for at, text in enumerate(texts) if at not in numeric)
-        and _adds_up(table, row, numeric, decimal)
-    )
-
-
-def _adds_up(table: RawTable, row: int, numeric: list[int], decimal: str) -> bool:
-    sums = []
-    for at in [at for at in numeric if cell_text(table.columns[at], row)][:5]:
-        *above, own = np.nan_to_num(_numbers_in(table.columns[at], decimal, slice(row + 1)))
-        sums.append(
-            np.count_nonzero(above) > 2 and np.isclose(own, np.sum(above), rtol=1e-3) and own != 0
-        )
-    return bool(2 * sum(sums) > len(sums))
-
-
-def _gives_units(table: RawTable, numeric: list[int]) -> bool:
-    """No numbers, a short word over some number column, and nothing that the rows below also hold."""
-    first = [cell_text(cells, 0) for cells in table.columns]
-    words = [at for at, text in enumerate(first) if text_key(text) not in GAP_WORDS]
-    units, others = [at for at in words if at in numeric], [at for at in words if at not in numeric]
-    if not units or any(re.search(r"^\W*\d", first[at]) for at in units):
-        return False
-    recurs = any(
-        isinstance(cells := table.columns[at], Texts) and cells.counts()[cells.codes[0]] > 1
-        for at in words
-    )
-    bracketed = all(first[at][0] in "([" for at in units)
-    return not recurs and (bracketed or not others or len({first[at] for at in units}) > 1)
-
-
-def _repeated_headers(table: RawTable) -> list[int]:
-    lead = table.columns[0]
-    if not isinstance(lead, Texts) or table.names[0] not in lead.distinct:
-        return []
-    rows = np.flatnonzero(lead.codes == lead.distinct.index(table.names[0])).tolist()
-    return [row for row in rows if table.row_texts(row) == table.names]
-
-
-def _is_note(texts: list[str], numeric: list[int], decimal: str) -> bool:
-    if not texts[0] or any(texts[1:]) or len(texts) == 1:
-        return False
-    if np.isfinite(read_numbers(texts[:1], decimal)[0]):
-        return False
-    return 0 in numeric or bool(NOTE.search(texts[0][:500]))
+LAST_ROWS = 8  # in which totals and notes are looked for
+SAMPLE_ROWS = 200  # that show which columns hold numbers
+SUMMED_COLUMNS = 5  # that are added up to test a row of totals
+NOTE_CHARACTERS = 500  # the pattern would take long over more
+NAMED_ROWS = 8  # that get a notice each
 
 
 def find_odd_rows(table: RawTable, decimal: str, has_header: bool) -> dict[int, str]:
     """Each row that is not data, and why."""
-    rows = table.rows
-    if rows < 4:
+    if table.rows < 4:
         return {}
-    sample = slice(1, min(SAMPLE_ROWS, rows - 1))
-    shares = [np.isfinite(_numbers_in(cells, decimal, sample)).mean() for cells in table.columns]
-    numeric = [at for at, share in enumerate(shares) if share > 0.5]
-    odd: dict[int, str] = {}
-    if has_header and (declared := orange_header(table)):
-        odd = dict.fromkeys(range(declared.rows), "is part of Orange's header")
-    elif has_header and _gives_units(table, numeric):
-        odd[0] = "gives units, not data"
+    judge = _RowJudge(table, decimal)
+    odd_rows: dict[int, str] = {}
+    if has_header:
+        declared = orange_header(table)
+        if declared is not None:
+            odd_rows = dict.fromkeys(range(declared.rows), "is part of Orange's header")
+        elif judge.first_row_gives_units():
+            odd_rows[0] = "gives units, not data"
     for row in _repeated_headers(table):
-        odd[row] = "repeats the header"
-    for row in range(rows - 1, max(2, rows - 1 - LAST_ROWS), -1):
-        texts = table.row_texts(row)
-        if _is_total(table, row, texts, numeric, decimal):
-            odd[row] = "holds totals"
-        elif _is_note(texts, numeric, decimal):
-            odd[row] = "is a note under the table"
+        odd_rows[row] = "repeats the header"
+    for row in reversed(range(max(3, table.rows - LAST_ROWS), table.rows)):
+        if judge.is_total(row):
+            odd_rows[row] = "holds totals"
+        elif judge.is_note(row):
+            odd_rows[row] = "is a note under the table"
         else:
             break
-    return odd
+    return odd_rows
 
 
-def odd_row_notices(table: RawTable, odd: dict[int, str], way_out: str) -> list[str]:
+def odd_row_notices(table: RawTable, odd_rows: dict[int, str], way_out: str) -> list[str]:
     notices = []
-    for row, why in sorted(odd.items())[:LAST_ROWS]:
-        start = listed(filter(None, (cell_text(cells, row) for cells in table.columns[:12])))
-        notices.append(f"Row {row + 1:,} ({start}) {why}, so it was left out. {way_out}")
-    if len(odd) > LAST_ROWS:
-        notices.append(f"{len(odd) - LAST_ROWS:,} more such rows were left out.")
+    for row, reason in sorted(odd_rows.items())[:NAMED_ROWS]:
+        first_cells = [cell_text(cells, row) for cells in table.columns[:12]]
+        start = listed(text for text in first_cells if text)
+        notices.append(f"Row {row + 1:,} ({start}) {reason}, so it was left out. {way_out}")
+    if len(odd_rows) > NAMED_ROWS:
+        notices.append(f"{len(odd_rows) - NAMED_ROWS:,} more such rows were left out.")
     return notices
+
+
+def _repeated_headers(table: RawTable) -> list[int]:
+    first_column = table.columns[0]
+    if not isinstance(first_column, Texts) or table.names[0] not in first_column.distinct:
+        return []
+    code = first_column.distinct.index(table.names[0])
+    rows = np.flatnonzero(first_column.codes == code).tolist()
+    return [row for row in rows if table.row_texts(row) == table.names]
+
+
+def _text_recurs(cells: Cells, row: int) -> bool:
+    return isinstance(cells, Texts) and bool((cells.codes == cells.codes[row]).sum() > 1)
+
+
+class _RowJudge:
+    """Judges rows by what they hold in the columns of numbers, and in the others."""
+
+    def __init__(self, table: RawTable, decimal: str) -> None:
+        self.table = table
+        self.decimal = decimal
+        sample = slice(1, min(SAMPLE_ROWS, table.rows - 1))
+        self.number_columns = [
+            column
+            for column in range(len(table.columns))
+            if np.isfinite(self._numbers(column, sample)).mean() > 0.5
+        ]
+
+    def _numbers(self, column: int, rows: slice) -> Array:
+        cells = self.table.columns[column]
+        if not isinstance(cells, Texts):
+            return cells[rows]
+        codes, positions = np.unique(cells.codes[rows], return_inverse=True)
+        return read_numbers([cells.distinct[code] for code in codes], self.decimal)[positions]
+
+    def first_row_gives_units(self) -> bool:
+        """No numbers, a word over some number column, and nothing that the rows below hold too."""
+        texts = self.table.row_texts(0)
+        filled = [column for column, text in enumerate(texts) if text_key(text) not in GAP_WORDS]
+        units = [texts[column] for column in filled if column in self.number_columns]
+        if not units or any(re.search(r"^\W*\d", unit) for unit in units):
+            return False
+        if any(_text_recurs(self.table.columns[column], row=0) for column in filled):
+            return False
+        are_bracketed = all(unit[0] in "([" for unit in units)
+        return are_bracketed or len(units) == len(filled) or len(set(units)) > 1
+
+    def is_total(self, row: int) -> bool:
+        texts = self.table.row_texts(row)
+        words = [
+            text for column, text in enumerate(texts) if text and column not in self.number_columns
+        ]
+        for cells, text in zip(self.table.columns, texts):
+            is_label = TOTAL.fullmatch(text_key(text)) and not _text_recurs(cells, row)
+            if is_label and (set(words) <= {text} or self._adds_up(row)):
+                return True
+        return not words and not all(texts) and self._adds_up(row)
+
+    def _adds_up(self, row: int) -> bool:
+        """Whether most of the row's numbers are the sums of those above them."""
+        texts = self.table.row_texts(row)
+        columns = [column for column in self.number_columns if texts[column]][:SUMMED_COLUMNS]
+        n_sums = sum(self._is_sum(row, column) for column in columns)
+        return 2 * n_sums > len(columns)
+
+    def _is_sum(self, row: int, column: int) -> bool:
+        numbers = np.nan_to_num(self._numbers(column, slice(row + 1)))
+        above = numbers[:-1]
+        if numbers[-1] == 0 or np.count_nonzero(above) <= 2:
+            return False
+        return bool(np.isclose(numbers[-1], above.sum(), rtol=1e-3))
+
+    def is_note(self, row: int) -> bool:
+        first, *others = self.table.row_texts(row)
+        if not first or not others or any(others):
+            return False
+        if np.isfinite(read_numbers([first], self.decimal)[0]):
+            return False
+        return 0 in self.number_columns or bool(NOTE.search(first[:NOTE_CHARACTERS]))

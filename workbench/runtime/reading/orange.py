@@ -28,6 +28,7 @@ ORANGE_ROLES = {
     "weight": "ignored",
     "w": "ignored",
 }
+ROWS_COMPARED = 50
 
 
 class Declared(NamedTuple):
@@ -37,6 +38,7 @@ class Declared(NamedTuple):
 
 
 def _declared_roles(cells: list[str]) -> list[str] | None:
+    """None if the cells are no roles. Orange also allows attributes there, as key=value."""
     roles = []
     for cell in cells:
         words = [word for word in re.split(r"(?<!\\) +", cell) if word and "=" not in word]
@@ -49,25 +51,32 @@ def _declared_roles(cells: list[str]) -> list[str] | None:
 def orange_header(table: RawTable) -> Declared | None:
     if table.rows < 3:
         return None
-    first = [cell_text(cells, 0) for cells in table.columns]
+    type_cells = table.row_texts(0)
     # A category column may list its values in place of a type.
-    if not all(cell in ORANGE_TYPES or not cell or " " in cell for cell in first):
+    if not all(cell in ORANGE_TYPES or not cell or " " in cell for cell in type_cells):
         return None
-    named = [at for at, cell in enumerate(first) if cell in ORANGE_TYPES]
-    if not named:
+    if not any(cell in ORANGE_TYPES for cell in type_cells):
         return None
-    second = [cell_text(cells, 1) for cells in table.columns]
-    roles = _declared_roles(second)
-    # Data can be letters such as c and d too, but then the rows below have the like.
-    below = range(2, min(table.rows, 50))
-    recurs = any(cell_text(table.columns[at], row) in ORANGE_TYPES for at in named for row in below)
-    is_spelt_out = bool({"continuous", "discrete"}.intersection(first))
-    under_c = [cell_text(table.columns[at], 2) for at in named if first[at] == "c"]
-    over_numbers = any(re.match(r"-?\.?\d", cell) for cell in under_c)
-    has_class = roles is not None and "class" in second
-    if not has_class and (recurs or not (is_spelt_out or over_numbers)):
+    role_cells = table.row_texts(1)
+    roles = _declared_roles(role_cells)
+    names_a_class = roles is not None and "class" in role_cells
+    if not names_a_class and not _are_surely_types(table, type_cells):
         return None
-    types = [ORANGE_TYPES.get(cell, "category" if cell else "") for cell in first]
+    types = [ORANGE_TYPES.get(cell, "category") if cell else "" for cell in type_cells]
     if roles is None:
-        return Declared(rows=1, types=types, roles=[""] * len(first))
+        return Declared(rows=1, types=types, roles=[""] * len(types))
     return Declared(rows=2, types=types, roles=roles)
+
+
+def _are_surely_types(table: RawTable, type_cells: list[str]) -> bool:
+    """Data can be letters such as c and d too, but then the rows below have the like."""
+    rows_below = range(2, min(table.rows, ROWS_COMPARED))
+    is_c_over_number = False
+    for cells, type_cell in zip(table.columns, type_cells):
+        if type_cell not in ORANGE_TYPES:
+            continue
+        if any(cell_text(cells, row) in ORANGE_TYPES for row in rows_below):
+            return False
+        if type_cell == "c" and re.match(r"-?\.?\d", cell_text(cells, 2)):
+            is_c_over_number = True
+    return is_c_over_number or "continuous" in type_cells or "discrete" in type_cells
