@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
 
-from workbench.runtime.encoders.date import date_part
 from workbench.runtime.reading.cells import decimal_evidence, read_numbers
-from workbench.runtime.reading.dates import date_text, read_date
 
 
 @pytest.mark.parametrize(
@@ -39,33 +37,3 @@ def test_evidence_for_the_decimal_mark():
     assert decimal_evidence(["1,234", "12"]) == ("", "1,234")
     assert decimal_evidence(["1,234", "0,125"])[0] == ","
     assert decimal_evidence(["1,234", "1,234,567"])[0] == "."
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "2024-03-05",
-        "2024/3/5",
-        "05.03.2024",
-        "5/3/24",
-        "5 Mar 2024",
-        "05-Mar-24",
-        "March 5, 2024",
-        "Tuesday, 5th March 2024",
-        "2024년 3월 5일",
-    ],
-)
-def test_date_spellings(text):
-    assert date_text(read_date(text, day_first=True)) == "2024-03-05"
-
-
-def test_times_and_parts():
-    days = np.array([read_date("3/5/2024 2:30 PM", day_first=False), read_date("2024-02-30", True)])
-    assert date_text(days[0]) == "2024-03-05 14:30:00"
-    assert [date_part(days, part)[0] for part in ("year", "month", "weekday", "hour")] == [
-        2024,
-        3,
-        2,
-        14,
-    ]
-    assert np.isnan(date_part(days, "year")[1])

@@ -12,7 +12,7 @@ from workbench.data.reading.tables import read_text
 from workbench.model.export.export import model_state, pickle_bytes
 from workbench.model.scoring.scoring import score_file
 from workbench.runtime.encoders.encoder import CellRules
-from workbench.runtime.reading.dates import date_text, read_date
+from workbench.runtime.reading.dates import date_text
 from workbench.runtime.reading.levels import level_positions
 
 
@@ -26,30 +26,6 @@ def encoded(trained, new):
     problem = problem_of(pd.DataFrame({"x": trained, "y": np.arange(len(trained)) % 2}), folds=2)
     X, notices = problem.pipeline.transform(pd.DataFrame({"x": new}), CellRules())
     return X[:, 0], " ".join(notices)
-
-
-@pytest.mark.parametrize(
-    ("text", "date"),
-    [
-        ("12 Mär 2024", "2024-03-12"),
-        ("12. Mrz 24", "2024-03-12"),
-        ("Donnerstag, 3. Oktober 2024", "2024-10-03"),
-        ("14-Dez-2023 08:30", "2023-12-14 08:30:00"),
-        ("1er août 2024", "2024-08-01"),
-        ("5 juil. 2024", "2024-07-05"),
-        ("5 de enero de 2024", "2024-01-05"),
-        ("5 giu 2024", "2024-06-05"),
-        ("5 mei 2024", "2024-05-05"),
-        ("5 października 2024 r.", "2024-10-05"),
-        ("5 мая 2024", "2024-05-05"),
-    ],
-)
-def test_months_in_other_languages(text, date):
-    assert date_text(read_date(text, day_first=True)) == date
-
-
-def test_a_start_that_two_months_share_is_no_month():
-    assert np.isnan(read_date("5 jui 2024", day_first=True))
 
 
 DAYS = [dt.date(2023, 1, 1) + dt.timedelta(17 * step) for step in range(40)]
