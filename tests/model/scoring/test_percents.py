@@ -35,8 +35,9 @@ def file_of(form, folder):
     if form == "workbook":
         rows = [[Shown(value, "0%") for value in row] for row in FORMS["fractions"].to_numpy()]
         return write_book(folder / "new.xlsx", [["rate", "y"], *rows])
-    FORMS[form].to_csv(folder / "new.csv", index=False)
-    return folder / "new.csv"
+    path = folder / "new.csv"
+    FORMS[form].to_csv(path, index=False)
+    return path
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,8 @@ def test_a_file_is_scored_on_the_scale_of_training(runs, trained_on, given, is_r
     scored = score_file(state, file_of(given, tmp_path))
     assert scored.columns[-1].tolist() == expected.columns[-1].tolist()
     assert scored.scores["r2"] > 0.99
-    assert any("'rate'" in notice and "0.28" in notice for notice in scored.notices) == is_rescaled
+    has_notice = any("'rate'" in notice and "0.28" in notice for notice in scored.notices)
+    assert has_notice == is_rescaled
 
 
 def test_an_export_tells_the_fractions_of_read_excel(runs, tmp_path):
@@ -67,15 +69,15 @@ def test_an_export_tells_the_fractions_of_read_excel(runs, tmp_path):
     with pytest.warns(UserWarning, match="'rate'"):
         assert model.predict(frame).tolist() == expected.tolist()
     with pytest.warns(UserWarning, match="'rate'"):
-        assert model.predict(pd.DataFrame({"rate": [0.28]})) == pytest.approx(
-            expected[RATES.index(28)],
-        )
+        predicted = model.predict(pd.DataFrame({"rate": [0.28]}))
+    assert predicted == pytest.approx(expected[RATES.index(28)])
 
 
 def test_small_percentages_from_read_csv_are_not_taken_for_fractions(runs, tmp_path):
     model = pickle.loads(pickle_bytes(runs["typed"]))
     typed = ["0.1%", "0.2%", "0.3%", "0.4%", "0.5%"]
-    (path := tmp_path / "small.csv").write_text("\n".join(["rate", *typed]))
+    path = tmp_path / "small.csv"
+    path.write_text("\n".join(["rate", *typed]))
     expected = model.predict(pd.DataFrame({"rate": typed}))
     assert model.predict(model.read_csv(path)).tolist() == expected.tolist()
     assert expected.max() < 12
@@ -90,9 +92,8 @@ def test_typed_and_formatted_percents_share_a_column_and_a_bare_number_is_named(
 
 def test_a_scored_workbook_holds_its_percents_as_numbers(runs, tmp_path):
     scored = score_file(model_state(runs["typed"]), file_of("workbook", tmp_path))
-    scored.write(out := tmp_path / "scored.xlsx")
-    assert (
-        pd.read_excel(out, engine="openpyxl")["rate"].tolist()
-        == FORMS["fractions"]["rate"].tolist()
-    )
+    out = tmp_path / "scored.xlsx"
+    scored.write(out)
+    stored = pd.read_excel(out, engine="openpyxl")["rate"]
+    assert stored.tolist() == FORMS["fractions"]["rate"].tolist()
     assert read_table(out).column("rate").values.tolist() == RATES

@@ -20,7 +20,9 @@ EXPECTED = json.loads((FIXTURES / "expected.json").read_text())
 
 def state_of(name):
     path = FIXTURES / name
-    return model_state(open_project(path).run) if path.suffix == ".ewb" else read_export(path)
+    if path.suffix == ".ewb":
+        return model_state(open_project(path).run)
+    return read_export(path)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +74,9 @@ def test_a_stored_project_reloads_its_workbook_unchanged():
 
 def test_a_quoted_percent_sign_leaves_no_scale_to_choose(tmp_path):
     state = state_of("csv.pkl")
-    ends = [state.pipeline.inputs[0].low, state.pipeline.inputs[0].high]
+    discount = state.pipeline.readers["discount"]
+    ends = [discount.low, discount.high]
     rows = [[Shown(end, '0"%"'), 40, 5, "02134", "02134-1234", "02:00:00"] for end in ends * 20]
     header = list(state.pipeline.readers)
-    assert score_file(state, write_book(tmp_path / "new.xlsx", [header, *rows])).notices == []
+    path = write_book(tmp_path / "new.xlsx", [header, *rows])
+    assert score_file(state, path).notices == []

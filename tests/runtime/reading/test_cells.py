@@ -35,5 +35,5 @@ def test_what_is_no_number(text):
 
 def test_evidence_for_the_decimal_mark():
     assert decimal_evidence(["1,234", "12"]) == ("", "1,234")
-    assert decimal_evidence(["1,234", "0,125"])[0] == ","
-    assert decimal_evidence(["1,234", "1,234,567"])[0] == "."
+    assert decimal_evidence(["1,234", "0,125"]).proven == ","
+    assert decimal_evidence(["1,234", "1,234,567"]).proven == "."

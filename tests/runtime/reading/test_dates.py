@@ -1,8 +1,13 @@
 import numpy as np
 import pytest
 
-from workbench.runtime.encoders.date import date_part
-from workbench.runtime.reading.dates import date_text, read_date
+from workbench.runtime.reading.dates import (
+    date_text,
+    from_datetimes,
+    read_date,
+    read_dates,
+    to_datetimes,
+)
 
 
 @pytest.mark.parametrize(
@@ -23,16 +28,17 @@ def test_date_spellings(text):
     assert date_text(read_date(text, day_first=True)) == "2024-03-05"
 
 
-def test_times_and_parts():
-    days = np.array([read_date("3/5/2024 2:30 PM", day_first=False), read_date("2024-02-30", True)])
-    assert date_text(days[0]) == "2024-03-05 14:30:00"
-    assert [date_part(days, part)[0] for part in ("year", "month", "weekday", "hour")] == [
-        2024,
-        3,
-        2,
-        14,
-    ]
-    assert np.isnan(date_part(days, "year")[1])
+def test_a_time_of_day_is_kept():
+    assert date_text(read_date("3/5/2024 2:30 PM", day_first=False)) == "2024-03-05 14:30:00"
+
+
+def test_a_day_that_does_not_exist_is_a_gap():
+    assert np.isnan(read_date("2024-02-30", day_first=True))
+
+
+def test_days_come_back_from_datetimes_exactly():
+    days = read_dates(["1950-06-01 23:59:59", "2024-03-05 14:30", ""], day_first=True)
+    np.testing.assert_array_equal(from_datetimes(to_datetimes(days)), days)
 
 
 @pytest.mark.parametrize(
