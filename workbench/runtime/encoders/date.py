@@ -23,6 +23,7 @@ from .measure import MeasureEncoder, blank_gap_words
 
 ELAPSED = "elapsed"
 CALENDAR_PARTS = ("year", "month", "weekday", "hour")
+SAMPLED_DAYS = 1_000
 
 
 def date_part(days: Array, part: str) -> Array:
@@ -44,8 +45,13 @@ def telling_parts(days: Array) -> tuple[str, ...]:
     known = days[~np.isnan(days)]
     if not len(known):
         return (ELAPSED,)
-    varying = [part for part in CALENDAR_PARTS if np.ptp(date_part(known, part)) > 0]
-    return (ELAPSED, *varying)
+    return (ELAPSED, *(part for part in CALENDAR_PARTS if _varies(known, part)))
+
+
+def _varies(days: Array, part: str) -> bool:
+    # A sample settles it for most parts, and spares converting every row.
+    sample = days[:: 1 + len(days) // SAMPLED_DAYS]
+    return bool(np.ptp(date_part(sample, part)) > 0 or np.ptp(date_part(days, part)) > 0)
 
 
 @dataclass(frozen=True)
