@@ -8,8 +8,9 @@ from sklearn import tree
 
 from workbench import engine
 from workbench.engine.core.sample import Sample
-from workbench.engine.trees import newton, walk
+from workbench.engine.trees import walk
 from workbench.engine.trees.binning import bin_columns
+from workbench.engine.trees.kernels import newton
 from workbench.engine.trees.newton_grower import NewtonGrower
 from workbench.runtime.nodes.trees import sum_trees
 

@@ -8,7 +8,7 @@ import numba
 import pytest
 from llvmlite import ir
 
-from workbench.engine.trees import jit, newton
+from workbench.engine.trees.kernels import jit, newton
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from workbench.engine.core.early_stopping import KeptRounds
 from workbench.engine.core.folds import inner_folds
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current, report, rounds
-from workbench.engine.trees import newton
+from workbench.engine.trees.kernels import newton
 from workbench.engine.trees.layout import Tree, importances, join_trees
 from workbench.engine.trees.newton_grower import NewtonGrower
 from workbench.engine.trees.walk import answer_compiled, leaves

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.core.pool import map_parallel, slices
-from workbench.engine.trees.jit import as_kernel_input, inner
+from workbench.engine.trees.kernels.jit import as_kernel_input, inner
 from workbench.runtime.answer import Array
 
 MAX_BINS = 255

@@ -9,9 +9,9 @@ import numpy as np
 from workbench.engine.core.pool import map_parallel, slices
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current
-from workbench.engine.trees import cart
 from workbench.engine.trees.binning import bin_columns
-from workbench.engine.trees.jit import as_kernel_input
+from workbench.engine.trees.kernels import cart
+from workbench.engine.trees.kernels.jit import as_kernel_input
 from workbench.engine.trees.layout import Tree
 from workbench.engine.trees.walk import leaves
 from workbench.runtime.answer import Array

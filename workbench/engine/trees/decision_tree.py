@@ -9,8 +9,8 @@ import numpy as np
 
 from workbench.engine.core.base import Classifier, Model, Regressor, count_of
 from workbench.engine.core.sample import Sample
-from workbench.engine.trees import cart
 from workbench.engine.trees.cart_grower import CartGrower
+from workbench.engine.trees.kernels import cart
 from workbench.engine.trees.layout import Tree, importances, join_trees
 from workbench.engine.trees.walk import answer_compiled
 from workbench.runtime.answer import Answer, Array

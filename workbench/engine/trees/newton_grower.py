@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.engine.core.pool import threads, together
-from workbench.engine.trees import newton
 from workbench.engine.trees.binning import bin_columns
+from workbench.engine.trees.kernels import newton
 from workbench.engine.trees.layout import Tree
 from workbench.runtime.answer import Array
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.engine.core.pool import map_parallel, slices
 from workbench.engine.core.scope import current
-from workbench.engine.trees.jit import as_kernel_input, inner, kernel
+from workbench.engine.trees.kernels.jit import as_kernel_input, inner, kernel
 from workbench.engine.trees.layout import Tree
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes import Node

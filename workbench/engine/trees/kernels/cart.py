@@ -14,7 +14,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from workbench.engine.trees.binning import Bins
-from workbench.engine.trees.jit import inner, kernel
+from workbench.engine.trees.kernels.jit import inner, kernel
 from workbench.runtime.answer import Array
 from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT, MASK_BYTES
 

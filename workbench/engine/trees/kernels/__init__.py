@@ -1,0 +1,1 @@
+"""Internal. The compiled loops that bin, grow and walk trees."""
