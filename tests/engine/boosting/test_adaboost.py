@@ -55,7 +55,7 @@ def test_replayed_weights_are_those_that_the_learners_were_given(variant, monkey
     monkeypatch.setattr(
         CartGrower,
         "grow_and_place",
-        lambda self, w, seed: given.append(w.copy()) or grow(self, w, seed),
+        lambda self, w, *rest: given.append(w.copy()) or grow(self, w, *rest),
     )
     X, y = make_friedman1(300, noise=1, random_state=0)
     if variant in ("discrete", "real"):

@@ -106,9 +106,11 @@ class Bagging(Model):
 
             def grow(counts: Array, draws: np.random.Generator) -> tuple[Any, None]:
                 weights = counts if sample.weights is None else counts * sample.weights
-                tree = grower.grow(
-                    weights if weights.any() else sample.full_weights, int(draws.integers(2**31))
-                )
+                seed = int(draws.integers(2**31))
+                if weights.any():
+                    tree = grower.grow(weights, seed, counts)
+                else:
+                    tree = grower.grow(sample.full_weights, seed)
                 return member._holding(tree, sample), None
 
             return grow

@@ -106,9 +106,11 @@ class AdaBoost(Model):
             )
 
             def grow(weights: Array, seed: int) -> tuple[Any, Answer]:
+                draws = None
                 if self.resample:
-                    weights = np.bincount(weighted_resample(weights, seed), minlength=len(weights))
-                tree, leaf = grower.grow_and_place(weights, seed)
+                    draws = np.bincount(weighted_resample(weights, seed), minlength=len(weights))
+                    weights = draws
+                tree, leaf = grower.grow_and_place(weights, seed, draws)
                 by_leaf = apply_link("probability" if sample.n_classes else "number", tree.values)
                 if (
                     variant == "discrete"

@@ -14,7 +14,7 @@ from workbench.engine.core.early_stopping import KeptRounds
 from workbench.engine.core.folds import inner_folds
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current, report, rounds
-from workbench.engine.trees.kernels import newton
+from workbench.engine.trees.kernels.newton_workspace import Settings
 from workbench.engine.trees.layout import Tree, importances, join_trees
 from workbench.engine.trees.newton_grower import NewtonGrower
 from workbench.engine.trees.walk import answer_compiled, leaves
@@ -29,7 +29,7 @@ FEWEST_TO_HOLD_OUT = 100
 class GradientBoosting(Model):
     rounds_parameter: ClassVar = "n_estimators"
 
-    def _settings(self, rows: int, columns: int) -> newton.Settings:
+    def _settings(self, rows: int, columns: int) -> Settings:
         depth = int(self.max_depth or MOST_LEAVES)
         leaf_rows = self.min_samples_leaf
         leaf_rows = (
@@ -39,7 +39,7 @@ class GradientBoosting(Model):
         )
         possible = max(2, min(2 ** min(depth, 20), rows // leaf_rows))
         most = int(min(possible, self.max_leaf_nodes or MOST_LEAVES, MOST_LEAVES))
-        return newton.Settings(
+        return Settings(
             max_depth=depth,
             max_leaves=most,
             best_first=most < possible,

@@ -1,4 +1,1 @@
-"""Internal. The tree kernels, one module per stage.
-
-Kernels that call each other share a file, or numba's cache goes stale.
-"""
+"""Internal. Our own trees, one module per stage: binning, growing, joining and walking."""

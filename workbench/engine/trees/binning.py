@@ -1,4 +1,4 @@
-"""Columns as bytes: up to 255 bins each, and one more for gaps."""
+"""Choosing each column's bins: up to 255, and one more for gaps."""
 
 from __future__ import annotations
 
@@ -8,108 +8,103 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.core.pool import map_parallel, slices
-from workbench.engine.trees.kernels.jit import as_kernel_input, inner
+from workbench.engine.trees.kernels.bins import N_CODES, Bins, assign_codes
+from workbench.engine.trees.kernels.jit import as_kernel_input
 from workbench.runtime.answer import Array
 
-MAX_BINS = 255
+MAX_BINS = N_CODES - 1
 QUANTILE_ROWS = 50_000
+# The least work that is worth another thread.
+CELLS_TO_SORT = 50_000
+ROWS_TO_ASSIGN = 4_000
 
 
-class Bins(NamedTuple):
-    by_column: Array  # uint8, columns × rows
-    by_row: Array  # the same, rows × columns
-    sizes: Array  # bins per column; a gap is in the bin after them
-    is_category: Array
-    low: Array  # columns × 256: no value in a bin is below this
-    high: Array  # nor above this; halfway from one bin's high to another's low is a raw threshold
+class ColumnBins(NamedTuple):
+    edges: Array  # between the bins; a value on an edge is in the bin below
+    low: Array
+    high: Array
 
 
-def _bounds(X: Array, column: int, sample: Array) -> tuple[Array, Array, Array]:
-    """The edges between bins, and each bin's low and high."""
-    values = np.sort(sample[column])
-    values = values[: np.searchsorted(values, np.nan)]
+def _one_bin_each(distinct: Array) -> ColumnBins:
+    return ColumnBins(edges=distinct[:-1], low=distinct, high=distinct)
+
+
+def _sorted_without_gaps(values: Array) -> Array:
+    values = np.sort(values)
+    return values[: np.searchsorted(values, np.nan)]
+
+
+def _quantile_bins(values: Array, distinct: Array) -> ColumnBins:
+    # Rows and distinct values count half each, so that one common value cannot use up the bins.
+    share_of_rows = np.searchsorted(values, distinct, side="right") / len(values)
+    share_of_distinct = np.arange(1, len(distinct) + 1) / len(distinct)
+    share = (share_of_rows + share_of_distinct) / 2
+    last_in_bin = np.searchsorted(share, np.arange(1, MAX_BINS) / MAX_BINS)
+    last_in_bin = np.unique(np.minimum(last_in_bin, len(distinct) - 2))
+    edges = distinct[last_in_bin] / 2 + distinct[last_in_bin + 1] / 2
+    low = np.append(distinct[0], edges)
+    high = np.append(edges, distinct[-1])
+    return ColumnBins(edges=edges, low=low, high=high)
+
+
+def _number_bins(column: Array, sampled: Array) -> ColumnBins:
+    values = _sorted_without_gaps(sampled)
     distinct = np.unique(values)
-    if len(distinct) <= MAX_BINS and sample.shape[1] < len(
-        X
-    ):  # the sample may have missed a rare value
-        values = np.sort(X[:, column])
-        values = values[: np.searchsorted(values, np.nan)]
+    if len(distinct) <= MAX_BINS and len(sampled) < len(column):
+        # The sample may have missed a rare value.
+        values = _sorted_without_gaps(column)
         distinct = np.unique(values)
     if len(distinct) <= MAX_BINS:
-        return distinct[:-1], distinct, distinct
-    # Half the weight goes to rows and half to distinct values, so that one common value cannot use up the bins.
-    share = np.searchsorted(values, distinct, side="right") / len(values)
-    share = (share + np.arange(1, len(distinct) + 1) / len(distinct)) / 2
-    last = np.unique(
-        np.minimum(np.searchsorted(share, np.arange(1, MAX_BINS) / MAX_BINS), len(distinct) - 2)
-    )
-    edges = distinct[last] / 2 + distinct[last + 1] / 2
-    return edges, np.append(distinct[0], edges), np.append(edges, distinct[-1])
+        return _one_bin_each(distinct)
+    return _quantile_bins(values, distinct)
 
 
-@inner
-def _assign(
-    X: Array, edges: Array, count: Array, by_row: Array, by_column: Array, start: int, end: int
-) -> None:
-    for block in range(
-        start, end, 128
-    ):  # a block's rows stay in cache while each column is searched
-        for column in range(X.shape[1]):
-            edge, gap = edges[column], count[column]
-            for row in range(np.uint64(block), np.uint64(min(block + 128, end))):
-                x = X[row, column]
-                at = np.uint64(0)
-                for step in (128, 64, 32, 16, 8, 4, 2, 1):
-                    at += np.uint64(step) * np.uint64(edge[at + np.uint64(step - 1)] < x)
-                code = np.uint8(gap) if np.isnan(x) else np.uint8(at)
-                by_row[row, column] = code
-                by_column[column, row] = code
+def _category_bins(column: Array, position: int) -> ColumnBins:
+    codes = column[~np.isnan(column)]
+    if len(codes) and (codes.min() < 0 or codes.max() >= MAX_BINS or (codes % 1).any()):
+        raise ValueError(
+            f"Categorical column {position} must hold whole codes from 0 to {MAX_BINS - 1}."
+        )
+    return _one_bin_each(np.arange(codes.max(initial=0) + 1))
+
+
+def _rows_for_quantiles(X: Array) -> Array:
+    if len(X) <= QUANTILE_ROWS:
+        return X
+    rows = np.random.default_rng(0).choice(len(X), QUANTILE_ROWS, replace=False)
+    return X[np.sort(rows)]
 
 
 def bin_columns(X: Array, categorical: Sequence[int] = ()) -> Bins:
     X = as_kernel_input(X)
-    rows, columns = X.shape
-    is_category = np.zeros(columns, dtype=np.bool_)
-    is_category[list(categorical)] = True
-    chosen = (
-        np.sort(np.random.default_rng(0).choice(rows, QUANTILE_ROWS, replace=False))
-        if rows > QUANTILE_ROWS
-        else None
+    n_rows, n_columns = X.shape
+    sampled = _rows_for_quantiles(X)
+    edges = np.full((n_columns, N_CODES), np.inf)
+    bins = Bins(
+        by_column=np.empty((n_columns, n_rows), dtype=np.uint8),
+        by_row=np.empty((n_rows, n_columns), dtype=np.uint8),
+        sizes=np.zeros(n_columns, dtype=np.int64),
+        is_category=np.zeros(n_columns, dtype=np.bool_),
+        low=np.zeros((n_columns, N_CODES)),
+        high=np.zeros((n_columns, N_CODES)),
     )
-    sample = (X if chosen is None else X[chosen]).T
-    edges, low, high = (
-        np.full((columns, 256), np.inf),
-        np.zeros((columns, 256)),
-        np.zeros((columns, 256)),
-    )
-    count = np.zeros(columns, dtype=np.int64)
+    bins.is_category[list(categorical)] = True
 
-    def measure(part: slice) -> None:
-        for column in range(part.start, part.stop):
-            if is_category[column]:
-                codes = X[:, column][~np.isnan(X[:, column])]
-                if len(codes) and (codes.min() < 0 or codes.max() >= MAX_BINS or (codes % 1).any()):
-                    raise ValueError(
-                        f"Categorical column {column} must hold whole codes from 0 to {MAX_BINS - 1}."
-                    )
-                lows = highs = np.arange(codes.max(initial=0) + 1)
-                between = lows[:-1]
+    def choose_bins(columns: slice) -> None:
+        for column in range(columns.start, columns.stop):
+            if bins.is_category[column]:
+                chosen = _category_bins(X[:, column], column)
             else:
-                between, lows, highs = _bounds(X, column, sample)
-            count[column] = len(lows)
-            edges[column, : len(between)], low[column, : len(lows)], high[column, : len(lows)] = (
-                between,
-                lows,
-                highs,
-            )
+                chosen = _number_bins(X[:, column], sampled[:, column])
+            size = len(chosen.low)
+            bins.sizes[column] = size
+            bins.low[column, :size] = chosen.low
+            bins.high[column, :size] = chosen.high
+            edges[column, : len(chosen.edges)] = chosen.edges
 
-    map_parallel(measure, slices(columns, 50_000 // rows))
-    by_row, by_column = (
-        np.empty((rows, columns), dtype=np.uint8),
-        np.empty((columns, rows), dtype=np.uint8),
-    )
-    map_parallel(
-        lambda part: _assign(X, edges, count, by_row, by_column, part.start, part.stop),
-        slices(rows, 4_000),
-    )
-    return Bins(by_column, by_row, count, is_category, low, high)
+    def assign(rows: slice) -> None:
+        assign_codes(X, edges, bins, rows.start, rows.stop)
+
+    map_parallel(choose_bins, slices(n_columns, CELLS_TO_SORT // n_rows))
+    map_parallel(assign, slices(n_rows, ROWS_TO_ASSIGN))
+    return bins

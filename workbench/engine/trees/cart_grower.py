@@ -1,7 +1,8 @@
-"""Growing many trees on one set of rows, which are binned once."""
+"""Growing many classification or regression trees on one set of rows, which are binned once."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,82 +12,118 @@ from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current
 from workbench.engine.trees.binning import bin_columns
 from workbench.engine.trees.kernels import cart
+from workbench.engine.trees.kernels.bins import N_CODES
+from workbench.engine.trees.kernels.cart_search import NO_COLUMN
+from workbench.engine.trees.kernels.cart_workspace import Limits, Training
 from workbench.engine.trees.kernels.jit import as_kernel_input
-from workbench.engine.trees.layout import Tree
+from workbench.engine.trees.kernels.stump import COLUMNS_AT_ONCE, split_stump, weigh_bins
+from workbench.engine.trees.kernels.tree import Tree
 from workbench.engine.trees.walk import leaves
 from workbench.runtime.answer import Array
 
 NO_LEAVES = np.empty(0, dtype=np.int32)
+EACH_ROW_ONCE = np.empty(0, dtype=np.int64)
+ROWS_TO_WEIGH = 250_000  # times groups of columns: the least work that is worth another thread
+WEIGHT_ROUNDING = 1e-12  # so that a leaf of exactly the least weight is allowed
+
+
+def _rows_on_each_side(side_of_row: Array, draws: Array | None) -> Array:
+    if draws is not None:
+        side_of_row = np.repeat(side_of_row, draws)
+    n_right = np.count_nonzero(side_of_row)
+    return np.array([len(side_of_row) - n_right, n_right], np.uint32)
 
 
 class CartGrower:
-    """In `limits`, min_weight is a share of all weight."""
+    """In `limits`, min_weight is a share of all weight.
 
-    def __init__(self, sample: Sample, limits: cart.Limits, categorical: Sequence[int]) -> None:
-        self.X, self.limits, self.n_classes = sample.X, limits, sample.n_classes
-        self.y = as_kernel_input(sample.y, np.int32 if self.n_classes else np.float64)
-        self.bins = bin_columns(sample.X, categorical)
-        self.stop = current().stop
+    Where the weights come from drawing rows, `draws` says how often each was drawn. It serves only
+    to count the rows in each leaf.
+    """
 
-    def grow(self, weights: Array, seed: int, leaf: Array = NO_LEAVES) -> Tree:
+    def __init__(self, sample: Sample, limits: Limits, categorical: Sequence[int]) -> None:
+        self._X = sample.X
+        self._y = as_kernel_input(sample.y, np.int32 if sample.n_classes else np.float64)
+        self._n_classes = sample.n_classes
+        self._limits = limits
+        self._bins = bin_columns(sample.X, categorical)
+        self._stop = current().stop
+
+    def grow(self, weights: Array, seed: int, draws: Array | None = None) -> Tree:
+        return self._grow(weights, seed, draws, NO_LEAVES)
+
+    def grow_and_place(
+        self, weights: Array, seed: int, draws: Array | None = None
+    ) -> tuple[Tree, Array]:
+        """A tree, and the leaf that each training row is in."""
+        if not weights.all():  # the kernel never sees rows without weight
+            tree = self.grow(weights, seed, draws)
+            return tree, leaves(tree, self._X)
+        if self._is_plain_stump():
+            placed = self._grow_stump(weights, seed, draws)
+            if placed is not None:
+                return placed
+        leaf_of_row = np.empty(len(weights), dtype=np.int32)
+        return self._grow(weights, seed, draws, leaf_of_row), leaf_of_row
+
+    def _grow(self, weights: Array, seed: int, draws: Array | None, leaf_of_row: Array) -> Tree:
         weights = as_kernel_input(weights)
-        limits = self.limits._replace(
-            min_weight=self.limits.min_weight
-            and self.limits.min_weight * weights.sum() * (1 - 1e-12)
+        training = Training(
+            bins=self._bins,
+            y=self._y,
+            n_classes=self._n_classes,
+            weights=weights,
+            draws=EACH_ROW_ONCE if draws is None else as_kernel_input(draws, np.int64),
         )
-        tree = Tree(
-            *cart.grow(
-                self.bins, self.y, weights, self.n_classes, limits, seed, leaf, self.stop.flag
-            )
-        )
-        self.stop.check()
+        limits = self._limits
+        if limits.min_weight:
+            min_weight = limits.min_weight * weights.sum() * (1 - WEIGHT_ROUNDING)
+            limits = limits._replace(min_weight=min_weight)
+        tree = cart.grow(training, limits, seed, leaf_of_row, self._stop.flag)
+        self._stop.check()
         return tree
 
-    def grow_and_place(self, weights: Array, seed: int) -> tuple[Tree, Array]:
-        """A tree, and the leaf that each training row is in."""
-        if not weights.all():
-            tree = self.grow(weights, seed)
-            return tree, leaves(tree, self.X)
-        limits = self.limits
-        plain = (
-            limits.min_leaf == 1
-            and not limits.min_weight
-            and limits.min_split == 2
-            and limits.max_columns == len(self.bins.sizes)
-        )
-        if (
-            limits.max_depth == 1
-            and self.n_classes > 1
-            and plain
-            and (stump := self._stump(weights, seed))
-        ):
-            return stump
-        leaf = np.empty(len(weights), dtype=np.int32)
-        return self.grow(weights, seed, leaf), leaf
+    def _is_plain_stump(self) -> bool:
+        """Whether the stump's own kernel will do, which counts no rows and draws no columns."""
+        limits = self._limits
+        is_stump = limits.max_depth == 1 and self._n_classes > 1
+        allows_any_leaf = limits.min_leaf == 1 and limits.min_split == 2 and not limits.min_weight
+        return is_stump and allows_any_leaf and limits.max_columns == len(self._bins.sizes)
 
-    def _stump(self, weights: Array, seed: int) -> tuple[Tree, Array] | None:
-        """A stump needs no partition, and its columns can be weighed on all cores."""
-        by_column = self.bins.by_column
-        histograms = np.zeros((len(by_column), self.n_classes, 256))
-        fours = slices(-(-len(by_column) // 4), 250_000 // len(weights), per_thread=1)
-        parts = [slice(4 * part.start, 4 * part.stop) for part in fours]
-        map_parallel(
-            lambda part: cart.weigh_bins(by_column[part], self.y, weights, histograms[part]), parts
-        )
-        column, side, masks, (gain, threshold, flags) = cart.cut_stump(
-            self.bins, histograms, self.limits, seed
-        )
-        if column < 0:
+    def _weigh_bins(self, weights: Array) -> Array:
+        """Columns × classes × codes."""
+        by_column = self._bins.by_column
+        histograms = np.zeros((len(by_column), self._n_classes, N_CODES))
+
+        def weigh(groups: slice) -> None:
+            columns = slice(COLUMNS_AT_ONCE * groups.start, COLUMNS_AT_ONCE * groups.stop)
+            weigh_bins(by_column[columns], self._y, weights, histograms[columns])
+
+        n_groups = math.ceil(len(by_column) / COLUMNS_AT_ONCE)
+        map_parallel(weigh, slices(n_groups, ROWS_TO_WEIGH // len(weights), per_thread=1))
+        return histograms
+
+    def _grow_stump(
+        self, weights: Array, seed: int, draws: Array | None
+    ) -> tuple[Tree, Array] | None:
+        """As `grow_and_place`, or None if no column can be split."""
+        histograms = self._weigh_bins(weights)
+        split, goes_right, masks = split_stump(self._bins, histograms, self._limits, seed)
+        if split.column == NO_COLUMN:
             return None
-        totals = np.array([histograms[column] @ (1 - side), histograms[column] @ side])
-        gains = np.zeros(len(by_column))
-        gains[column] = gain
-        split = np.array([column], np.int32), np.array([threshold]), np.array([[~0, ~1]], np.int32)
-        tree = Tree(
-            *split,
-            np.array([flags], np.uint8),
-            masks,
-            totals / totals.sum(axis=1, keepdims=True),
-            gains,
+        histogram = histograms[split.column]
+        class_weights = np.array([histogram @ (1 - goes_right), histogram @ goes_right])
+        gains = np.zeros(len(histograms))
+        gains[split.column] = split.gain
+        leaf_of_row = goes_right.take(self._bins.by_column[split.column])
+        stump = Tree(
+            column=np.array([split.column], np.int32),
+            threshold=np.array([split.threshold]),
+            children=np.array([[~0, ~1]], np.int32),
+            flags=np.array([split.flags], np.uint8),
+            masks=masks,
+            values=class_weights / class_weights.sum(axis=1, keepdims=True),
+            gains=gains,
+            leaf_rows=_rows_on_each_side(leaf_of_row, draws),
         )
-        return tree, side.take(by_column[column])
+        return stump, leaf_of_row

@@ -10,24 +10,24 @@ import numpy as np
 from workbench.engine.core.base import Classifier, Model, Regressor, count_of
 from workbench.engine.core.sample import Sample
 from workbench.engine.trees.cart_grower import CartGrower
-from workbench.engine.trees.kernels import cart
+from workbench.engine.trees.kernels.cart_workspace import ENTROPY, GINI, SQUARED_ERROR, Limits
 from workbench.engine.trees.layout import Tree, importances, join_trees
 from workbench.engine.trees.walk import answer_compiled
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes import Node
 
 CRITERIA = {
-    "gini": cart.GINI,
-    "entropy": cart.ENTROPY,
-    "log_loss": cart.ENTROPY,
-    "squared_error": cart.SQUARED_ERROR,
+    "gini": GINI,
+    "entropy": ENTROPY,
+    "log_loss": ENTROPY,
+    "squared_error": SQUARED_ERROR,
 }
 
 
 class DecisionTree(Model):
-    def _limits(self, rows: int, columns: int) -> cart.Limits:
+    def _limits(self, rows: int, columns: int) -> Limits:
         self._check_parameters()
-        return cart.Limits(
+        return Limits(
             CRITERIA[self.criterion],
             int(self.max_depth or 2**30),
             max(2, count_of("min_samples_split", self.min_samples_split, rows, np.inf)),

@@ -3,24 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeGuard
+from typing import TypeGuard
 
 import numpy as np
 
+from workbench.engine.trees.kernels.tree import Tree
 from workbench.runtime.answer import Array
 from workbench.runtime.nodes import Node
 from workbench.runtime.nodes.trees import TreesNode
 from workbench.runtime.trees import BY_CATEGORY
-
-
-class Tree(NamedTuple):
-    column: Array
-    threshold: Array
-    children: Array
-    flags: Array
-    masks: Array
-    values: Array
-    gains: Array  # per input column: how much its splits lowered the loss
 
 
 def join_trees(

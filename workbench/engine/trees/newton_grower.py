@@ -9,35 +9,40 @@ import numpy as np
 from workbench.engine.core.pool import threads, together
 from workbench.engine.trees.binning import bin_columns
 from workbench.engine.trees.kernels import newton
-from workbench.engine.trees.layout import Tree
+from workbench.engine.trees.kernels.newton_harvest import add_leaf_values, harvest
+from workbench.engine.trees.kernels.newton_histogram import Derivatives
+from workbench.engine.trees.kernels.newton_workspace import Settings, Worker, new_workspace
+from workbench.engine.trees.kernels.tree import Tree
 from workbench.runtime.answer import Array
 
 CELLS_PER_THREAD = 60_000  # below this, meeting at barriers costs more than a second thread saves
 
 
 class NewtonGrower:
-    def __init__(self, X: Array, settings: newton.Settings, categorical: Sequence[int]) -> None:
-        self.bins, self.settings = bin_columns(X, categorical), settings
-        self.team = max(1, min(threads(), X.size // CELLS_PER_THREAD, X.shape[1]))
-        self.work = newton.workspace(self.bins, settings, self.team)
+    def __init__(self, X: Array, settings: Settings, categorical: Sequence[int]) -> None:
+        self._bins = bin_columns(X, categorical)
+        self._settings = settings
+        self._most_threads = max(1, min(threads(), X.size // CELLS_PER_THREAD, X.shape[1]))
+        self._work = new_workspace(self._bins, settings, self._most_threads)
 
     def grow(self, gradients: Array, hessians: Array, seed: int) -> Tree:
-        work, bins, settings = self.work, self.bins, self.settings
-        work.barrier[0] = 0
-        together(
-            lambda rank, size: newton.grow(
-                work, bins, settings, gradients, hessians, seed, rank, size
-            ),
-            self.team,
-        )
-        fields, self._leaf_of_node = newton.harvest(work, bins, settings)
-        return Tree(*fields)
+        """A tree whose values are Newton steps."""
+        derivatives = Derivatives(gradients=gradients, hessians=hessians)
+
+        def take_part(rank: int, team_size: int) -> None:
+            worker = Worker(rank=rank, team_size=team_size, seed=seed)
+            newton.grow(self._work, self._bins, self._settings, derivatives, worker)
+
+        self._work.barrier[0] = 0
+        together(take_part, self._most_threads)
+        tree, self._leaf_of_node = harvest(self._work, self._bins, self._settings)
+        return tree
 
     def leaves(self) -> Array:
         """The leaf of the latest tree that each training row is in."""
-        return self._leaf_of_node[self.work.leaf]
+        return self._leaf_of_node[self._work.node_of_row]
 
     def add_to(self, raw: Array, tree: Tree) -> None:
-        newton.add_leaf_values(
-            raw, self.work.leaf, tree.values[np.maximum(self._leaf_of_node, 0), 0]
-        )
+        """Add the latest tree's values, which may have been changed, to the rows' raw scores."""
+        leaf_of_node = np.maximum(self._leaf_of_node, 0)  # no row ends in a split
+        add_leaf_values(raw, self._work.node_of_row, tree.values[leaf_of_node, 0])

@@ -1,498 +1,239 @@
-"""Kernels that grow one classification or regression tree, depth first.
-
-A node's histogram has `width + 1` cells a bin: the weight of each class that is present in the node (for numbers,
-the weight and the weighted target), then the number of rows. Only occupied bins are scanned and cleared, which is
-what keeps the many small nodes of a full tree cheap.
-"""
+"""Growing one classification or regression tree, depth first."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
-from workbench.engine.trees.binning import Bins
-from workbench.engine.trees.kernels.jit import inner, kernel
+from workbench.engine.trees.kernels.cart_histogram import (
+    NUMBERS_WIDTH,
+    PURE,
+    NodeRows,
+    gather_classes,
+    gather_numbers,
+)
+from workbench.engine.trees.kernels.cart_search import NO_COLUMN, Split, best_split, no_split
+from workbench.engine.trees.kernels.cart_workspace import (
+    Gathered,
+    Limits,
+    Scratch,
+    Training,
+    new_gathered,
+    new_scratch,
+)
+from workbench.engine.trees.kernels.jit import allocating_helper, helper, kernel
+from workbench.engine.trees.kernels.splitting import list_leaf_rows, pack_mask, partition
+from workbench.engine.trees.kernels.tree import LEFT, RIGHT, Tree
 from workbench.runtime.answer import Array
-from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT, MASK_BYTES
+from workbench.runtime.trees import BY_CATEGORY, MASK_BYTES
 
-GINI, ENTROPY, SQUARED_ERROR = range(3)
-NO_SPLIT = -1e300
-SPARSE_NODE = (
-    160  # below this many rows, noting bins as they fill beats looking through all of them
-)
-CLASS_ORDERINGS = (
-    4  # with many classes, how many are tried as the key that sorts a column's categories
-)
+ABOVE_ROOT = -1  # the root hangs from a spare last row of `children`
+DEEP = 40  # from here on, only the rows limit the number of leaves
 
-
-class Limits(NamedTuple):
-    criterion: int
-    max_depth: int
-    min_split: int
-    min_leaf: int
-    max_columns: int
-    random_cuts: bool
-    min_weight: float  # of a leaf
+# Entries of Draft.used.
+SPLITS = 0
+MASKS = 1
+VALUES = 2
 
 
-class Scratch(NamedTuple):
-    histogram: Array
-    order: Array  # the occupied bins, in the order in which they are scanned
-    keys: Array
-    total: Array  # the node's own cells
-    left: Array
-    side: Array  # for the best split so far: 1 where a bin goes right
-    best: Array  # its gain, threshold and flags
-    seen: Array
-    random: Array
+class Draft(NamedTuple):
+    """The arrays of a Tree, with room for the largest that could grow."""
+
+    column: Array
+    threshold: Array
+    children: Array
+    flags: Array
+    masks: Array
+    values: Array
+    gains: Array
+    child_rows: Array  # laid out as `children`, and filled in for leaves
+    used: Array
 
 
-@intrinsic
-def _lowest_bit(_context: Any, _word: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], context.get_constant(types.boolean, False))
+class Branch(NamedTuple):
+    """A node that is yet to become a split or a leaf. Its rows are `order[start:end]`."""
 
-    return types.int64(types.uint64), emit
-
-
-@inner
-def _uniform(state: Array) -> float:
-    """SplitMix64, carried in an array so that a tree depends on its seed alone."""
-    state[0] += np.uint64(0x9E3779B97F4A7C15)
-    z = state[0]
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(11)) / 2.0**53
+    start: int
+    end: int
+    depth: int
+    parent: int
+    side: int
 
 
-@inner
-def _plogp(x: float) -> float:
-    return x * np.log(x) if x > 0 else 0.0
+class Workspace(NamedTuple):
+    order: Array  # the rows that have weight, those of each node together
+    spare: Array
+    columns: Array
+    gathered: Gathered
+    scratch: Scratch
+    leaf_of_row: Array
 
 
-@inner
-def _scan(work: Scratch, n: int, width: int, limits: Limits, only: int) -> tuple[float, int, bool]:
-    """The best cut of order[:n] (or the cut at `only`): its gain, its last left position, and if right is heavier."""
-    histogram, order, total, left = work.histogram, work.order, work.total, work.left
-    stride, numbers = np.uint64(width + 1), limits.criterion == SQUARED_ERROR
-    weight = total[0]
-    for k in range(1, 1 if numbers else width):
-        weight += total[k]
-    best, where, best_left = NO_SPLIT, -1, 0.0
-    rows = on_left = sum_left = 0.0
-    least, most, tiny = (
-        float(limits.min_leaf),
-        total[width] - limits.min_leaf,
-        max(weight * 1e-14, limits.min_weight),
-    )
-    if (
-        width == 2 and limits.criterion != ENTROPY
-    ):  # two-class Gini is twice the squared error of an indicator
-        both = 0.0 if numbers else 1.0
-        for at in range(n - 1):
-            cell = order[at] * stride
-            second = histogram[cell + np.uint64(1)]
-            on_left += histogram[cell] + both * second
-            sum_left += second
-            rows += histogram[cell + np.uint64(2)]
-            gain = (sum_left * weight - total[1] * on_left) ** 2 / (on_left * (weight - on_left))
-            usable = (least <= rows) & (rows <= most) & (weight - on_left > tiny) & (on_left > tiny)
-            if usable & (gain > best * (1 + 1e-10)) & ((only < 0) | (at == only)):
-                best, where, best_left = gain, at, on_left
-        return best * (1 + both) / weight, where, 2 * best_left < weight * (1 - 1e-10)
-    whole = 0.0
-    for k in range(width):
-        left[k] = 0.0
-        whole += total[k] ** 2 / weight if limits.criterion == GINI else _plogp(total[k])
-    for at in range(n - 1):
-        cell = order[at] * stride
-        rows += histogram[cell + np.uint64(width)]
-        on_left = sum_left = sum_right = 0.0
-        for k in range(width):
-            left[k] += histogram[cell + np.uint64(k)]
-            on_left += left[k]
-            sum_left += left[k] ** 2
-            sum_right += (total[k] - left[k]) ** 2
-        if (
-            rows < least
-            or rows > most
-            or min(on_left, weight - on_left) <= tiny
-            or (only >= 0 and at != only)
-        ):
-            continue
-        gain = sum_left / on_left + sum_right / (weight - on_left) - whole
-        if limits.criterion == ENTROPY:
-            gain = _plogp(weight) - whole - _plogp(on_left) - _plogp(weight - on_left)
-            for k in range(width):
-                gain += _plogp(left[k]) + _plogp(total[k] - left[k])
-        if gain > best + weight * 1e-12:
-            best, where, best_left = gain, at, on_left
-    return max(best, 0.0), where, 2 * best_left < weight * (1 - 1e-10)
-
-
-@inner
-def _beats(work: Scratch, gain: float, where: int) -> bool:
-    return where >= 0 and gain > work.best[0] * (1 + 1e-10)
-
-
-@inner
-def _try_numbers(
-    work: Scratch, n: int, width: int, limits: Limits, gap: int, low: Array, high: Array
-) -> bool:
-    order, improved = work.order, False
-    has_gaps = order[n - 1] == gap
-    real = n - has_gaps
-    only, drawn = -1, 0.0
-    if limits.random_cuts:
-        share = _uniform(work.random)
-        drawn, only = high[order[0]] * (1 - share) + low[order[real - 1]] * share, 0
-        while only < real - 2 and low[order[only + 1]] <= drawn:
-            only += 1
-    for gaps_first in range(2 if has_gaps and real > 1 else 1):
-        if gaps_first:
-            for at in range(n - 1, 0, -1):
-                order[at] = order[at - 1]
-            order[0] = gap
-        gain, where, right_heavier = _scan(
-            work, n, width, limits, only + gaps_first if only >= 0 else -1
-        )
-        if not _beats(work, gain, where) or order[where] == gap:
-            continue
-        below, above = high[order[where]], low[order[where + 1]]
-        threshold = max(drawn, below) if limits.random_cuts else below / 2 + above / 2
-        if order[where + 1] == gap:
-            threshold = np.inf
-        elif not below <= threshold < above:  # neighbouring floats have no midpoint
-            threshold = below
-        gap_right = not gaps_first if has_gaps else right_heavier
-        work.best[0], work.best[1], work.best[2] = gain, threshold, GAP_RIGHT * gap_right
-        for at in range(n):
-            work.side[order[at]] = at > where
-        improved = True
-    return improved
-
-
-@inner
-def _try_categories(work: Scratch, n: int, width: int, limits: Limits, gap: int) -> bool:
-    """Sorted by mean target, the best division of categories is a cut. A gap is one more category."""
-    order, keys, improved = work.order, work.keys, False
-    first = int(_uniform(work.random) * width) if width > 2 else 1
-    for attempt in range(1 if width == 2 or limits.random_cuts else min(width, CLASS_ORDERINGS)):
-        for at in range(n):
-            code = order[at]
-            cell = np.int64(code) * (width + 1)
-            weight = work.histogram[cell]
-            for k in range(1, 1 if limits.criterion == SQUARED_ERROR else width):
-                weight += work.histogram[cell + k]
-            key = (
-                _uniform(work.random)
-                if limits.random_cuts
-                else work.histogram[cell + (first + attempt) % width] / weight
-            )
-            to = at
-            while to and keys[to - 1] > key:
-                keys[to], order[to] = keys[to - 1], order[to - 1]
-                to -= 1
-            keys[to], order[to] = key, code
-        only = int(_uniform(work.random) * (n - 1)) if limits.random_cuts else -1
-        gain, where, right_heavier = _scan(work, n, width, limits, only)
-        if _beats(work, gain, where):
-            for code in range(256):
-                work.side[code] = (
-                    right_heavier  # categories that this node never saw follow most rows
-                )
-            for at in range(n):
-                work.side[order[at]] = at > where
-            work.best[0], work.best[2] = gain, BY_CATEGORY + GAP_RIGHT * work.side[gap]
-            improved = True
-    return improved
-
-
-@inner
-def _try_column(work: Scratch, n: int, width: int, limits: Limits, bins: Bins, column: int) -> bool:
-    if bins.is_category[column]:
-        return _try_categories(work, n, width, limits, bins.sizes[column])
-    return _try_numbers(
-        work, n, width, limits, bins.sizes[column], bins.low[column], bins.high[column]
+@allocating_helper
+def _new_workspace(training: Training, seed: int, leaf_of_row: Array) -> Workspace:
+    order = np.empty(len(training.weights) + 1, np.uint32)
+    n_rows = 0
+    for row in range(len(training.weights)):
+        order[n_rows] = row
+        n_rows += training.weights[row] > 0
+    return Workspace(
+        order=order[:n_rows],
+        spare=np.empty(n_rows, np.uint32),
+        columns=np.arange(len(training.bins.sizes)),
+        gathered=new_gathered(n_rows, training.n_classes),
+        scratch=new_scratch(max(training.n_classes, NUMBERS_WIDTH), seed),
+        leaf_of_row=leaf_of_row,
     )
 
 
-@inner
-def _list_occupied(work: Scratch, width: int, gap: int) -> int:
-    n = 0
-    for code in range(gap + 1):
-        work.order[np.uint64(n)] = code
-        n += work.histogram[np.uint64(code * (width + 1) + width)] > 0
-    return n
+@allocating_helper
+def _new_draft(training: Training, most_leaves: int) -> Draft:
+    n_classes = training.n_classes
+    most_masks = most_leaves if training.bins.is_category.any() else 0
+    values = np.empty((n_classes + most_leaves + 1, max(n_classes, 1)))
+    for label in range(n_classes):  # all pure leaves of a class share one row
+        values[label] = 0.0
+        values[label, label] = 1.0
+    used = np.zeros(3, np.int64)
+    used[VALUES] = n_classes
+    return Draft(
+        column=np.empty(most_leaves, np.int32),
+        threshold=np.empty(most_leaves),
+        children=np.empty((most_leaves + 1, 2), np.int32),
+        flags=np.empty(most_leaves, np.uint8),
+        masks=np.zeros((most_masks, MASK_BYTES), np.uint8),
+        values=values,
+        gains=np.zeros(len(training.bins.sizes)),
+        child_rows=np.zeros((most_leaves + 1, 2), np.uint32),
+        used=used,
+    )
 
 
-@inner
-def _fill(
-    work: Scratch,
-    codes: Array,
-    rows: Array,
-    slots: Array,
-    w: Array,
-    wy: Array,
-    width: int,
-    gap: int,
+@helper
+def _count_draws(draws: Array, rows: Array) -> int:
+    if not len(draws):
+        return len(rows)
+    count = 0
+    for i in range(len(rows)):
+        count += draws[rows[i]]
+    return count
+
+
+@helper
+def _add_leaf(
+    draft: Draft, work: Workspace, training: Training, branch: Branch, width: int
+) -> None:
+    """The leaf's value is waiting in the first unused row of `draft.values`."""
+    rows = work.order[branch.start : branch.end]
+    if training.n_classes and width == PURE:
+        leaf = int(training.y[rows[0]])
+    else:
+        leaf = draft.used[VALUES]
+        draft.used[VALUES] += 1
+    draft.children[branch.parent, branch.side] = ~leaf
+    draft.child_rows[branch.parent, branch.side] = _count_draws(training.draws, rows)
+    if len(work.leaf_of_row):
+        for i in range(len(rows)):
+            work.leaf_of_row[rows[i]] = leaf
+
+
+@helper
+def _add_split(
+    draft: Draft, work: Workspace, training: Training, branch: Branch, split: Split
 ) -> int:
-    """Build one column's histogram and list its occupied bins. For classes `wy` is empty."""
-    histogram, seen, stride, last = (
-        work.histogram,
-        work.seen,
-        np.uint64(width + 1),
-        np.uint64(width),
-    )
-    sparse = len(rows) < SPARSE_NODE
-    for i in range(len(rows)):
-        code = np.uint64(codes[rows[i]])
-        cell = code * stride
-        if len(wy):
-            histogram[cell] += w[i]
-            histogram[cell + np.uint64(1)] += wy[i]
-        else:
-            histogram[cell + slots[i]] += w[i]
-        histogram[cell + last] += 1.0
-        if sparse:
-            seen[code >> np.uint64(6)] |= np.uint64(1) << (code & np.uint64(63))
-    if not sparse:
-        return _list_occupied(work, width, gap)
-    n = 0
-    for word in range(4):
-        bits, seen[word] = seen[word], 0
-        while bits:
-            work.order[np.uint64(n)] = 64 * word + _lowest_bit(bits)
-            bits &= bits - np.uint64(1)
-            n += 1
-    return n
+    """Record the split, and divide the rows. Returns where those that go right start."""
+    index = draft.used[SPLITS]
+    draft.used[SPLITS] += 1
+    draft.children[branch.parent, branch.side] = index
+    draft.column[index] = split.column
+    draft.threshold[index] = split.threshold
+    draft.flags[index] = split.flags
+    draft.gains[split.column] += split.gain
+
+    goes_right = work.scratch.goes_right
+    if split.flags >= BY_CATEGORY:
+        mask = draft.used[MASKS]
+        draft.used[MASKS] += 1
+        draft.threshold[index] = mask
+        pack_mask(goes_right, training.bins.sizes[split.column], draft.masks[mask])
+
+    rows = work.order[branch.start : branch.end]
+    codes = training.bins.by_column[split.column]
+    return branch.start + partition(rows, work.spare, codes, goes_right)
 
 
-@inner
-def _search(
-    work: Scratch, bins: Bins, columns: Array, node: tuple, width: int, limits: Limits
-) -> int:
-    """Draw columns until enough of them vary in this node. Returns the best one, or -1."""
-    rows, slots, w, wy = node
-    work.best[0], best, tried = NO_SPLIT, -1, 0
-    for at in range(len(columns)):
-        pick = at + int(_uniform(work.random) * (len(columns) - at))
-        columns[at], columns[pick] = columns[pick], columns[at]
-        column = columns[at]
-        n = _fill(work, bins.by_column[column], rows, slots, w, wy, width, bins.sizes[column])
-        if n > 1:
-            tried += 1
-            if _try_column(work, n, width, limits, bins, column):
-                best = column
-        for i in range(n):
-            cell = work.order[i] * np.uint64(width + 1)
-            work.histogram[cell] = work.histogram[cell + np.uint64(1)] = work.histogram[
-                cell + np.uint64(2)
-            ] = 0.0
-            for k in range(3, width + 1):
-                work.histogram[cell + np.uint64(k)] = 0.0
-        if tried >= limits.max_columns and best >= 0:
-            break
-    return best
+@helper
+def _examine(
+    draft: Draft, work: Workspace, training: Training, limits: Limits, branch: Branch
+) -> tuple[Split, int]:
+    """A branch's best split and its width. Its value goes in the first unused row of the draft."""
+    rows = work.order[branch.start : branch.end]
+    value = draft.values[draft.used[VALUES]]
+    if training.n_classes:
+        width = gather_classes(work.scratch, work.gathered, training, rows, value)
+    else:
+        width = gather_numbers(work.scratch, work.gathered, training, rows, value)
+
+    fewest_rows = max(limits.min_split, 2 * limits.min_leaf)
+    if width <= PURE or branch.depth >= limits.max_depth or len(rows) < fewest_rows:
+        return no_split(), width
+    node = NodeRows(rows=rows, gathered=work.gathered, width=width)
+    return best_split(work.scratch, training.bins, limits, node, work.columns), width
 
 
-@inner
-def _gather_classes(
-    work: Scratch, node: tuple, y: Array, weights: Array, value: Array, slot_of: Array
-) -> int:
-    """Copy the node's weights and classes, numbering only the classes that are present. Returns how many are."""
-    rows, slots, w, _ = node
-    for k in range(len(value)):
-        value[k] = 0.0
-    for i in range(len(rows)):
-        w[i], slots[i] = weights[rows[i]], np.uint32(y[rows[i]])
-        value[slots[i]] += w[i]
-    width, weight = 0, 0.0
-    for k in range(len(value)):
-        slot_of[k], work.total[width] = width, value[k]
-        width += value[k] > 0
-        weight += value[k]
-    for k in range(len(value)):
-        value[k] /= weight
-    for i in range(len(rows) if 1 < width < len(value) else 0):
-        slots[i] = slot_of[slots[i]]
-    work.total[width] = len(rows)
-    return width
+@helper
+def _make_root_the_first_value(draft: Draft, leaf_of_row: Array) -> None:
+    """A tree without splits answers with its first value."""
+    leaf = ~draft.children[ABOVE_ROOT, LEFT]
+    for k in range(draft.values.shape[1]):
+        draft.values[0, k] = draft.values[leaf, k]
+    draft.used[VALUES] = 1
+    for row in range(len(leaf_of_row)):
+        leaf_of_row[row] = 0
 
 
-@inner
-def _gather_numbers(work: Scratch, node: tuple, y: Array, weights: Array, value: Array) -> int:
-    """Targets are taken from the node's first, so that a large offset costs no precision. Returns 1 if all agree."""
-    rows, _, w, wy = node
-    origin, weight, total, varied = y[rows[0]], 0.0, 0.0, False
-    for i in range(len(rows)):
-        w[i] = weights[rows[i]]
-        wy[i] = w[i] * (y[rows[i]] - origin)
-        weight, total, varied = weight + w[i], total + wy[i], varied | (y[rows[i]] != origin)
-    work.total[0], work.total[1], work.total[2], value[0] = (
-        weight,
-        total,
-        len(rows),
-        origin + total / weight,
-    )
-    return 1 + varied
-
-
-@inner
-def _partition(rows: Array, spare: Array, codes: Array, side: Array) -> int:
-    """Stable and free of branches: each row is written to both sides, and only one side's cursor moves."""
-    lefts = rights = np.uint64(0)
-    for i in range(len(rows)):
-        row = rows[i]
-        right = np.uint64(side[codes[row]])
-        rows[lefts] = spare[rights] = row
-        lefts, rights = lefts + np.uint64(1) - right, rights + right
-    for i in range(np.int64(rights)):
-        rows[lefts + np.uint64(i)] = spare[i]
-    return int(np.int64(lefts))
-
-
-@inner
-def _pack_mask(work: Scratch, gap: int, mask: Array) -> None:
-    for code in range(256):
-        mask[code >> 3] |= work.side[min(code, gap)] << (code & 7)
-
-
-@kernel
-def _scratch(width: int, seed: int) -> Scratch:
-    return Scratch(
-        np.zeros(256 * (width + 1) + 2),
-        np.zeros(257, np.uint64),
-        np.zeros(256),
-        np.zeros(width + 2),
-        np.zeros(width),
-        np.zeros(256, np.uint8),
-        np.zeros(3),
-        np.zeros(4, np.uint64),
-        np.full(1, seed, np.uint64),
+@allocating_helper
+def _finish(draft: Draft) -> Tree:
+    n_splits = draft.used[SPLITS]
+    children = draft.children[:n_splits].copy()
+    return Tree(
+        column=draft.column[:n_splits].copy(),
+        threshold=draft.threshold[:n_splits].copy(),
+        children=children,
+        flags=draft.flags[:n_splits].copy(),
+        masks=draft.masks[: draft.used[MASKS]].copy(),
+        values=draft.values[: draft.used[VALUES]].copy(),
+        gains=draft.gains,
+        leaf_rows=list_leaf_rows(children, draft.child_rows, draft.child_rows[ABOVE_ROOT, LEFT]),
     )
 
 
 @kernel
-def grow(
-    bins: Bins,
-    y: Array,
-    weights: Array,
-    n_classes: int,
-    limits: Limits,
-    seed: int,
-    leaf: Array,
-    stop: Array,
-) -> tuple:
-    """The fields of a Tree. If `leaf` is not empty, it receives the leaf of each row that has weight."""
-    order, count = np.empty(len(weights) + 1, np.uint32), 0
-    for row in range(len(weights)):
-        order[count] = row
-        count += weights[row] > 0
-    most = min(count, 1 << min(limits.max_depth, 40))
-    column, threshold = np.empty(most, np.int32), np.empty(most)
-    children, flags = np.empty((most + 1, 2), np.int32), np.empty(most, np.uint8)
-    masks = np.zeros((most if bins.is_category.any() else 0, MASK_BYTES), np.uint8)
-    values, gains = np.empty((n_classes + most + 1, max(n_classes, 1))), np.zeros(len(bins.sizes))
-    values[:n_classes] = np.eye(max(n_classes, 1))[:n_classes]  # all pure leaves share these rows
-    work, columns, slot_of = (
-        _scratch(max(n_classes, 2), seed),
-        np.arange(len(bins.sizes)),
-        np.zeros(n_classes, np.uint32),
-    )
-    spare, slots = np.empty(count, np.uint32), np.empty(count, np.uint32)
-    w, wy = np.empty(count), np.empty(0 if n_classes else count)
-    n_splits, n_masks, n_values = 0, 0, n_classes
-    pending = [(0, count, 0, most, 0)]
+def grow(training: Training, limits: Limits, seed: int, leaf_of_row: Array, stop: Array) -> Tree:
+    """Grow a tree, which is left unfinished if `stop[0]` is set meanwhile.
+
+    Unless `leaf_of_row` is empty, it receives the leaf of each row that has weight.
+    """
+    work = _new_workspace(training, seed, leaf_of_row)
+    n_rows = len(work.order)
+    draft = _new_draft(training, min(n_rows, 1 << min(limits.max_depth, DEEP)))
+
+    pending = [Branch(start=0, end=n_rows, depth=0, parent=ABOVE_ROOT, side=LEFT)]
     while pending and not stop[0]:
-        start, end, depth, parent, side = pending.pop()
-        rows = order[start:end]
-        node = (rows, slots, w, wy)
-        if n_classes:
-            width = _gather_classes(work, node, y, weights, values[n_values], slot_of)
-        else:
-            width = _gather_numbers(work, node, y, weights, values[n_values])
-        best = -1
-        if (
-            width > 1
-            and depth < limits.max_depth
-            and len(rows) >= max(limits.min_split, 2 * limits.min_leaf)
-        ):
-            best = _search(work, bins, columns, node, width, limits)
-        if best < 0:
-            value = int(y[rows[0]]) if n_classes and width == 1 else n_values
-            n_values += value == n_values
-            children[parent, side] = ~value
-            for i in range(len(rows) if len(leaf) else 0):
-                leaf[rows[i]] = value
+        branch = pending.pop()
+        split, width = _examine(draft, work, training, limits, branch)
+        if split.column == NO_COLUMN:
+            _add_leaf(draft, work, training, branch, width)
             continue
-        children[parent, side] = n_splits
-        column[n_splits], threshold[n_splits], flags[n_splits] = best, work.best[1], work.best[2]
-        gains[best] += work.best[0]
-        if bins.is_category[best]:
-            _pack_mask(work, bins.sizes[best], masks[n_masks])
-            threshold[n_splits] = n_masks
-            n_masks += 1
-        middle = start + _partition(rows, spare, bins.by_column[best], work.side)
-        pending.append((middle, end, depth + 1, n_splits, 1))
-        pending.append((start, middle, depth + 1, n_splits, 0))
-        n_splits += 1
-    if not n_splits and not stop[0]:  # a tree without splits answers with its first value
-        values[0], n_values = values[~children[most, 0]].copy(), 1
-        leaf[:] = 0
-    return (
-        column[:n_splits].copy(),
-        threshold[:n_splits].copy(),
-        children[:n_splits].copy(),
-        flags[:n_splits].copy(),
-        masks[:n_masks].copy(),
-        values[:n_values].copy(),
-        gains,
-    )
+        parent = draft.used[SPLITS]
+        middle = _add_split(draft, work, training, branch, split)
+        depth = branch.depth + 1
+        pending.append(Branch(start=middle, end=branch.end, depth=depth, parent=parent, side=RIGHT))
+        pending.append(
+            Branch(start=branch.start, end=middle, depth=depth, parent=parent, side=LEFT)
+        )
 
-
-@inner
-def weigh_bins(by_column: Array, y: Array, weights: Array, histograms: Array) -> None:
-    """Add each row's weight to histograms[column, class, bin]. Four columns share one read of the row."""
-    whole = len(by_column) // 4 * 4
-    for c in range(0, whole, 4):
-        a, b, d, e = by_column[c], by_column[c + 1], by_column[c + 2], by_column[c + 3]
-        ha, hb, hd, he = histograms[c], histograms[c + 1], histograms[c + 2], histograms[c + 3]
-        for row in range(len(y)):
-            weight, k = weights[row], np.uint32(y[row])
-            ha[k, a[row]] += weight
-            hb[k, b[row]] += weight
-            hd[k, d[row]] += weight
-            he[k, e[row]] += weight
-    for c in range(whole, len(by_column)):
-        for row in range(len(y)):
-            histograms[c, np.uint32(y[row]), by_column[c, row]] += weights[row]
-
-
-@kernel
-def cut_stump(bins: Bins, histograms: Array, limits: Limits, seed: int) -> tuple:
-    """The best single split, from `weigh_bins`: its column or -1, each bin's side, its mask, and Scratch.best."""
-    width = histograms.shape[1]
-    work, best = _scratch(width, seed), -1
-    work.best[0] = NO_SPLIT
-    for column in range(len(histograms)):
-        work.total[:] = 0.0
-        for code in range(bins.sizes[column] + 1):
-            cell, occupied = code * (width + 1), False
-            for k in range(width):
-                work.histogram[cell + k] = histograms[column, k, code]
-                work.total[k] += histograms[column, k, code]
-                occupied |= histograms[column, k, code] > 0
-            work.histogram[cell + width] = occupied
-            work.total[width] += occupied
-        n = _list_occupied(work, width, bins.sizes[column])
-        if n > 1 and _try_column(work, n, width, limits, bins, column):
-            best = column
-    mask = np.zeros((1 if best >= 0 and bins.is_category[best] else 0, MASK_BYTES), np.uint8)
-    if len(mask):
-        _pack_mask(work, bins.sizes[best], mask[0])
-        work.best[1] = 0
-    return best, work.side, mask, work.best
+    if not draft.used[SPLITS] and not stop[0]:
+        _make_root_the_first_value(draft, leaf_of_row)
+    return _finish(draft)

@@ -1,0 +1,175 @@
+"""The criteria: where to cut a column's occupied bins, once they are in `Scratch.order`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.trees.kernels.cart_workspace import (
+    ENTROPY,
+    GINI,
+    SQUARED_ERROR,
+    Limits,
+    Scratch,
+)
+from workbench.engine.trees.kernels.jit import ONE, TWO, helper, unsigned
+from workbench.engine.trees.kernels.splitting import NO_CUT
+from workbench.runtime.answer import Array
+
+NO_GAIN = -1e300
+# Sums this close, as a share of their size, are tied. The first wins, however rounding fell.
+TIE = 1e-10
+IMPURITY_TIE = 1e-12  # the same, as a share of the node's weight
+NEGLIGIBLE = 1e-14  # a share of the node's weight that may be nothing but rounding
+
+
+class Cut(NamedTuple):
+    gain: float
+    last_left: int  # a position in `Scratch.order`, or NO_CUT
+    right_is_heavier: bool
+
+
+class Bounds(NamedTuple):
+    """What a cut must keep to."""
+
+    fewest_left: float  # rows
+    most_left: float
+    least_weight: float  # on either side
+    only: int  # the one position that may be cut, or ANY_CUT
+
+
+@helper
+def weight_in(cells: Array, start: int, width: int, criterion: int) -> float:
+    """The weight of the bin, or of the node, whose cells begin at `start`."""
+    weight = cells[start]
+    if criterion != SQUARED_ERROR:
+        for k in range(1, width):
+            weight += cells[start + k]
+    return weight
+
+
+@helper
+def _is_right_heavier(left_weight: float, weight: float) -> bool:
+    return 2 * left_weight < weight * (1 - TIE)
+
+
+@helper
+def _cut_by_variance(
+    scratch: Scratch, n_occupied: int, bounds: Bounds, weight: float, has_classes: bool
+) -> Cut:
+    """Squared error, and two-class Gini, which is twice the squared error of an indicator."""
+    histogram = scratch.histogram
+    total_y = scratch.total[1]
+    # A bin's second cell is its weighted target. For classes, it is also part of its weight.
+    second_as_weight = 1.0 if has_classes else 0.0
+    best_gain = NO_GAIN
+    best_position = NO_CUT
+    best_left_weight = 0.0
+    left_rows = 0.0
+    left_weight = 0.0
+    left_y = 0.0
+    for position in range(n_occupied - 1):
+        cell = scratch.order[position] * unsigned(3)
+        weighted_y = histogram[cell + ONE]
+        left_weight += histogram[cell] + second_as_weight * weighted_y
+        left_y += weighted_y
+        left_rows += histogram[cell + TWO]
+        right_weight = weight - left_weight
+        gain = (left_y * weight - total_y * left_weight) ** 2 / (left_weight * right_weight)
+
+        has_rows = (bounds.fewest_left <= left_rows) & (left_rows <= bounds.most_left)
+        has_weight = (right_weight > bounds.least_weight) & (left_weight > bounds.least_weight)
+        is_allowed = (bounds.only < 0) | (position == bounds.only)
+        if has_rows & has_weight & (gain > best_gain * (1 + TIE)) & is_allowed:
+            best_gain = gain
+            best_position = position
+            best_left_weight = left_weight
+    scale = 2.0 if has_classes else 1.0
+    return Cut(
+        gain=best_gain * scale / weight,
+        last_left=best_position,
+        right_is_heavier=_is_right_heavier(best_left_weight, weight),
+    )
+
+
+@helper
+def _x_log_x(x: float) -> float:
+    return x * np.log(x) if x > 0 else 0.0
+
+
+@helper
+def _entropy_gain(
+    scratch: Scratch, width: int, unsplit: float, weight: float, left_weight: float
+) -> float:
+    gain = _x_log_x(weight) - unsplit - _x_log_x(left_weight) - _x_log_x(weight - left_weight)
+    for k in range(width):
+        gain += _x_log_x(scratch.left[k]) + _x_log_x(scratch.total[k] - scratch.left[k])
+    return gain
+
+
+@helper
+def _cut_by_impurity(
+    scratch: Scratch, n_occupied: int, bounds: Bounds, width: int, criterion: int
+) -> Cut:
+    """Entropy, and Gini among more than two classes."""
+    total = scratch.total
+    left = scratch.left
+    weight = weight_in(total, 0, width, criterion)
+    unsplit = 0.0  # the node's own term in the gain
+    for k in range(width):
+        left[k] = 0.0
+        unsplit += total[k] ** 2 / weight if criterion == GINI else _x_log_x(total[k])
+
+    best_gain = NO_GAIN
+    best_position = NO_CUT
+    best_left_weight = 0.0
+    left_rows = 0.0
+    for position in range(n_occupied - 1):
+        cell = scratch.order[position] * unsigned(width + 1)
+        left_rows += scratch.histogram[cell + unsigned(width)]
+        left_weight = 0.0
+        left_squares = 0.0
+        right_squares = 0.0
+        for k in range(width):
+            left[k] += scratch.histogram[cell + unsigned(k)]
+            left_weight += left[k]
+            left_squares += left[k] ** 2
+            right_squares += (total[k] - left[k]) ** 2
+        right_weight = weight - left_weight
+
+        if left_rows < bounds.fewest_left or left_rows > bounds.most_left:
+            continue
+        if min(left_weight, right_weight) <= bounds.least_weight:
+            continue
+        if bounds.only >= 0 and position != bounds.only:
+            continue
+        if criterion == ENTROPY:
+            gain = _entropy_gain(scratch, width, unsplit, weight, left_weight)
+        else:
+            gain = left_squares / left_weight + right_squares / right_weight - unsplit
+        if gain > best_gain + weight * IMPURITY_TIE:
+            best_gain = gain
+            best_position = position
+            best_left_weight = left_weight
+    return Cut(
+        gain=max(best_gain, 0.0),
+        last_left=best_position,
+        right_is_heavier=_is_right_heavier(best_left_weight, weight),
+    )
+
+
+@helper
+def best_cut(scratch: Scratch, limits: Limits, width: int, n_occupied: int, only: int) -> Cut:
+    """The cut that gains most, or the one at position `only` unless that is ANY_CUT."""
+    weight = weight_in(scratch.total, 0, width, limits.criterion)
+    bounds = Bounds(
+        fewest_left=float(limits.min_leaf),
+        most_left=scratch.total[width] - limits.min_leaf,
+        least_weight=max(weight * NEGLIGIBLE, limits.min_weight),
+        only=only,
+    )
+    if width == 2 and limits.criterion != ENTROPY:
+        has_classes = limits.criterion == GINI
+        return _cut_by_variance(scratch, n_occupied, bounds, weight, has_classes)
+    return _cut_by_impurity(scratch, n_occupied, bounds, width, limits.criterion)

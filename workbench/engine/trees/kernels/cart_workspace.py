@@ -1,0 +1,85 @@
+"""What a classification or regression tree is grown from, and the memory that it is grown in."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.trees.kernels.bins import N_CODES, Bins
+from workbench.engine.trees.kernels.jit import allocating_helper
+from workbench.runtime.answer import Array
+
+GINI = 0
+ENTROPY = 1
+SQUARED_ERROR = 2
+
+WORD_BITS = 64
+
+
+class Limits(NamedTuple):
+    criterion: int
+    max_depth: int
+    min_split: int
+    min_leaf: int
+    max_columns: int
+    random_cuts: bool
+    min_weight: float  # of a leaf
+
+
+class Training(NamedTuple):
+    bins: Bins
+    y: Array  # class positions, or numbers
+    n_classes: int  # 0 for numbers
+    weights: Array
+    draws: Array  # how often each row was drawn; empty if every row counts once
+
+
+class Scratch(NamedTuple):
+    """For the search of one column in one node.
+
+    A bin has `width + 1` cells: the weight of each class that is present in the node (for numbers,
+    the weight and the weighted target), then the number of rows.
+    """
+
+    histogram: Array  # flat, bin after bin
+    order: Array  # the occupied bins, in the order in which they are scanned
+    keys: Array  # what categories are sorted by
+    total: Array  # the cells of the whole node
+    left: Array  # the cells to the left of a cut
+    goes_right: Array  # per bin, for the best split so far
+    seen: Array  # one bit per bin
+    random_state: Array
+
+
+class Gathered(NamedTuple):
+    """The targets of one node's rows, copied side by side since every column reads them."""
+
+    weights: Array
+    weighted_y: Array  # empty for classes
+    slots: Array  # each row's class, numbered among those that are present in the node
+    slot_of_class: Array
+
+
+@allocating_helper
+def new_scratch(width: int, seed: int) -> Scratch:
+    return Scratch(
+        histogram=np.zeros(N_CODES * (width + 1) + 2),
+        order=np.zeros(N_CODES + 1, np.uint64),
+        keys=np.zeros(N_CODES),
+        total=np.zeros(width + 2),
+        left=np.zeros(width),
+        goes_right=np.zeros(N_CODES, np.uint8),
+        seen=np.zeros(N_CODES // WORD_BITS, np.uint64),
+        random_state=np.full(1, seed, np.uint64),
+    )
+
+
+@allocating_helper
+def new_gathered(n_rows: int, n_classes: int) -> Gathered:
+    return Gathered(
+        weights=np.empty(n_rows),
+        weighted_y=np.empty(0 if n_classes else n_rows),
+        slots=np.empty(n_rows, np.uint32),
+        slot_of_class=np.zeros(n_classes, np.uint32),
+    )

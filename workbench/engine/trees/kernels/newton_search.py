@@ -1,0 +1,272 @@
+"""Finding a node's best split in its histogram.
+
+A split's score is the sum over both sides of G² / (H + λ). Its gain is how far that lies above
+the score of the node unsplit.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.trees.kernels.bins import N_CODES, Bins
+from workbench.engine.trees.kernels.chance import uniform_at
+from workbench.engine.trees.kernels.jit import helper
+from workbench.engine.trees.kernels.newton_workspace import (
+    GRADIENT,
+    HESSIAN,
+    Settings,
+    Worker,
+    Workspace,
+    hessian_in,
+    rows_in,
+    share_of,
+)
+from workbench.engine.trees.kernels.splitting import ANY_CUT, NO_CUT, insert_by_key
+from workbench.runtime.answer import Array
+from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
+
+# Rows of no effect added to each category, or rare ones would lead every ordering.
+CATEGORY_SMOOTHING = 10.0
+LEAST_L2 = 1e-9  # so that a side without rows does not divide by zero
+LEAST_GAIN = 1e-9  # as a share of the unsplit score; anything less is rounding
+# A column's search starts this share below the best score so far, so that rounding cannot make
+# its cut depend on which columns the same thread searched before.
+HEAD_START = 1e-6
+
+
+class Sums(NamedTuple):
+    gradient: int
+    packed: int
+
+
+class Search(NamedTuple):
+    """What the search of every column needs to know of the node."""
+
+    total: Sums
+    count_bits: int
+    min_leaf: int
+    l2: float  # in units of the hessian
+
+
+class Split(NamedTuple):
+    score: float
+    cut: int  # the last bin or position that goes left, or NO_CUT
+    left: Sums
+    flags: int
+
+
+class CategoryScratch(NamedTuple):
+    ranking: Array
+    keys: Array
+    goes_right: Array
+
+
+@helper
+def _no_split(floor: float) -> Split:
+    return Split(score=floor, cut=NO_CUT, left=Sums(0, 0), flags=0)
+
+
+@helper
+def _denominator(search: Search, packed: int) -> float:
+    return hessian_in(packed, search.count_bits) + search.l2
+
+
+@helper
+def _score(search: Search, gradient: int, packed: int) -> float:
+    return float(gradient) ** 2 / _denominator(search, packed)
+
+
+@helper
+def _leaves_enough_rows(search: Search, left_packed: int) -> bool:
+    most_left = rows_in(search.total.packed, search.count_bits) - search.min_leaf
+    return search.min_leaf <= rows_in(left_packed, search.count_bits) <= most_left
+
+
+@helper
+def _most_rows_go_right(search: Search, left: Sums) -> bool:
+    n_left = rows_in(left.packed, search.count_bits)
+    return 2 * n_left < rows_in(search.total.packed, search.count_bits)
+
+
+@helper
+def _scan(cells: Array, search: Search, start: Sums, floor: float, only: int) -> Split:
+    """The best cut that scores above `floor`, with `start` on the left from the outset.
+
+    Unless `only` is ANY_CUT, just the first occupied bin from there on is tried.
+    """
+    best_score = floor
+    best_cut = NO_CUT
+    best_left = Sums(0, 0)
+    gradient, packed = start
+    for code in range(len(cells)):
+        gradient += cells[code, GRADIENT]
+        packed += cells[code, HESSIAN]
+        left = _denominator(search, packed)
+        right = _denominator(search, search.total.packed - packed)
+        # Over a common denominator, so that only a new best costs a division.
+        right_gradient = search.total.gradient - gradient
+        numerator = float(gradient) ** 2 * right + float(right_gradient) ** 2 * left
+        if (
+            numerator > best_score * left * right
+            and _leaves_enough_rows(search, packed)
+            and cells[code, HESSIAN]
+            and (only < 0 or code >= only)
+        ):
+            best_score = numerator / (left * right)
+            best_cut = code
+            best_left = Sums(gradient, packed)
+        if only >= 0 and code >= only and cells[code, HESSIAN]:
+            break
+    return Split(score=best_score, cut=best_cut, left=best_left, flags=0)
+
+
+@helper
+def _draw_cut(cells: Array, draw: float) -> int:
+    """The bin that lies the share `draw` of the way from the first occupied bin to the last."""
+    first = 0
+    last = len(cells) - 1
+    while first < last and not cells[first, HESSIAN]:
+        first += 1
+    while last > first and not cells[last, HESSIAN]:
+        last -= 1
+    return first + int(draw * (last - first))
+
+
+@helper
+def _centred(cells: Array, cut: int) -> int:
+    """Move a cut to the middle of the empty bins after it, or to the end if all are empty."""
+    following = cut + 1
+    while following < len(cells) and not cells[following, HESSIAN]:
+        following += 1
+    if following == len(cells):
+        return len(cells) - 1
+    return (cut + following - 1) // 2
+
+
+@helper
+def _split_numbers(cells: Array, search: Search, floor: float, only: int) -> Split:
+    """Gaps, which are in the last cell, are tried on the right and then on the left."""
+    gap = len(cells) - 1
+    has_gaps = cells[gap, HESSIAN] != 0
+    numbers = cells[:gap]
+    best = _no_split(floor)
+    start = Sums(0, 0)
+    for gaps_left in range(2 if has_gaps else 1):
+        if gaps_left:
+            start = Sums(cells[gap, GRADIENT], cells[gap, HESSIAN])
+        split = _scan(numbers, search, start, best.score, only)
+        if split.cut != NO_CUT:
+            gap_right = not gaps_left if has_gaps else _most_rows_go_right(search, split.left)
+            flags = GAP_RIGHT if gap_right else 0
+            cut = _centred(numbers, split.cut)
+            best = Split(score=split.score, cut=cut, left=split.left, flags=flags)
+    return best
+
+
+@helper
+def _rank_categories(cells: Array, search: Search, scratch: CategoryScratch, mean: float) -> int:
+    """Sort the occupied bins by G / H, drawn towards the node's `mean`. Returns their number."""
+    bits = search.count_bits
+    packed = search.total.packed
+    smoothing = CATEGORY_SMOOTHING * hessian_in(packed, bits) / rows_in(packed, bits)
+    n_occupied = 0
+    for code in range(len(cells)):
+        if cells[code, HESSIAN]:
+            gradient = cells[code, GRADIENT] + mean * smoothing
+            hessian = hessian_in(cells[code, HESSIAN], bits) + smoothing
+            insert_by_key(scratch.ranking, scratch.keys, n_occupied, code, gradient / hessian)
+            n_occupied += 1
+    return n_occupied
+
+
+@helper
+def _split_categories(
+    cells: Array, search: Search, floor: float, scratch: CategoryScratch
+) -> Split:
+    """A gap is one more category. A split that beats `floor` fills `scratch.goes_right`."""
+    total = search.total
+    mean = total.gradient / _denominator(search, total.packed)
+    n_occupied = _rank_categories(cells, search, scratch, mean)
+    unsplit = total.gradient * mean
+    # Choosing an order is itself a fit to the rows, so many categories must gain more to win.
+    handicap = 1 + np.log2(max(n_occupied, 2) / 2) / 4
+
+    best = _no_split(floor)
+    gradient = 0
+    packed = 0
+    for position in range(n_occupied - 1):
+        gradient += cells[scratch.ranking[position], GRADIENT]
+        packed += cells[scratch.ranking[position], HESSIAN]
+        left_score = _score(search, gradient, packed)
+        right_score = _score(search, total.gradient - gradient, total.packed - packed)
+        score = unsplit + (left_score + right_score - unsplit) / handicap
+        if score > best.score and _leaves_enough_rows(search, packed):
+            best = Split(score=score, cut=position, left=Sums(gradient, packed), flags=0)
+    if best.cut == NO_CUT:
+        return best
+
+    unseen_go_right = _most_rows_go_right(search, best.left)
+    for code in range(N_CODES):
+        scratch.goes_right[code] = unseen_go_right
+    for position in range(n_occupied):
+        scratch.goes_right[scratch.ranking[position]] = position > best.cut
+    gap_flag = GAP_RIGHT if scratch.goes_right[len(cells) - 1] else 0
+    return Split(score=best.score, cut=best.cut, left=best.left, flags=BY_CATEGORY + gap_flag)
+
+
+@helper
+def _draw_columns(is_drawn: Array, count: int, seed: int, stream: int) -> None:
+    """Selection sampling: exactly `count` columns, and the same ones in every thread."""
+    needed = count
+    for column in range(len(is_drawn)):
+        remaining = len(is_drawn) - column
+        is_taken = needed >= remaining or uniform_at(seed, stream, column) * remaining < needed
+        is_drawn[column] = is_taken
+        needed -= is_drawn[column]
+
+
+@helper
+def search_node(work: Workspace, bins: Bins, settings: Settings, worker: Worker, node: int) -> None:
+    """Make the best split among this thread's columns its candidate for the node."""
+    rank = worker.rank
+    candidate = work.candidates[rank, node]
+    candidate.gain = 0.0
+    total = Sums(work.nodes[node].gradient, work.nodes[node].packed)
+    if rows_in(total.packed, settings.count_bits) < 2 * settings.min_leaf:
+        return
+
+    l2 = settings.l2 * (1 / work.units[HESSIAN]) + LEAST_L2
+    search = Search(total=total, count_bits=settings.count_bits, min_leaf=settings.min_leaf, l2=l2)
+    scratch = CategoryScratch(work.ranking[rank], work.keys[rank], work.goes_right[rank, node])
+    histogram = work.histograms[work.nodes[node].slot]
+    n_columns = len(bins.sizes)
+    stream = node + 1
+    is_drawn = work.is_drawn[rank]
+    _draw_columns(is_drawn, settings.columns_per_split, worker.seed, stream)
+
+    unsplit = _score(search, total.gradient, total.packed)
+    least_score = unsplit * (1 + LEAST_GAIN)
+    best_score = least_score
+    first_column, end_column = share_of(n_columns, worker)
+    for column in range(first_column, end_column):
+        if not is_drawn[column]:
+            continue
+        cells = histogram[work.offsets[column] : work.offsets[column + 1]]
+        if bins.is_category[column]:
+            split = _split_categories(cells, search, best_score, scratch)
+        else:
+            only = ANY_CUT
+            if settings.random_cuts:
+                only = _draw_cut(cells[:-1], uniform_at(worker.seed, stream, n_columns + column))
+            floor = max(least_score, best_score * (1 - HEAD_START))
+            split = _split_numbers(cells, search, floor, only)
+        if split.score > best_score:
+            best_score = split.score
+            candidate.gain = split.score - unsplit
+            candidate.column = column
+            candidate.cut = split.cut
+            candidate.split_flags = split.flags
+            candidate.left_gradient = split.left.gradient
+            candidate.left_packed = split.left.packed

@@ -1,0 +1,145 @@
+"""The settings of a gradient-boosting tree, and the memory that a team of threads grows it in.
+
+Gradients and hessians are scaled to integers, so that sums are exact: a sibling's histogram by
+subtraction loses nothing, and the tree is the same for any size of team. A cell is two int64s,
+added as one vector: the gradient, and the "packed" hessian, whose low bits count the rows.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.trees.kernels.bins import N_CODES, Bins
+from workbench.engine.trees.kernels.jit import helper
+from workbench.runtime.answer import Array
+
+# The two halves of a cell.
+GRADIENT = 0
+HESSIAN = 1
+
+ROOT = 0
+MAX_WAVE = 64
+
+NODE = np.dtype(
+    [
+        ("gradient", np.int64),
+        ("packed", np.int64),
+        ("depth", np.int64),
+        ("slot", np.int64),  # of its histogram
+        ("left_child", np.int64),  # 0 in a leaf; the right child is the node after it
+        ("finder", np.int64),  # the thread whose candidate is best
+    ],
+    align=True,
+)
+CANDIDATE = np.dtype(
+    [
+        ("gain", np.float64),  # 0 if there is none
+        ("column", np.int64),
+        ("cut", np.int64),  # for numbers, the last bin that goes left
+        ("split_flags", np.int64),
+        ("left_gradient", np.int64),
+        ("left_packed", np.int64),
+    ],
+    align=True,
+)
+SPAN = np.dtype([("start", np.int64), ("end", np.int64)], align=True)
+COUNTS = np.dtype([("nodes", np.int64), ("wave", np.int64), ("slots", np.int64)], align=True)
+
+
+class Settings(NamedTuple):
+    max_depth: int
+    max_leaves: int
+    best_first: bool
+    min_leaf: int
+    l2: float
+    subsample: float
+    columns_per_split: int
+    random_cuts: bool
+    count_bits: int  # how many low bits of a packed hessian count the rows
+
+
+class Worker(NamedTuple):
+    """One thread of the team."""
+
+    rank: int
+    team_size: int
+    seed: int  # the tree's, and so the same for all
+
+
+class Workspace(NamedTuple):
+    # Per row.
+    cells: Array
+    order: Array  # within each thread's share, the rows of each node together
+    spare: Array
+    node_of_row: Array  # the leaf that it ends in
+    # Shared by the team.
+    offsets: Array  # where each column's bins start in a histogram
+    histograms: Array  # slot × bin, of cells
+    nodes: Array  # of NODE
+    wave: Array  # the nodes that are being split
+    counts: Array  # one COUNTS
+    units: Array  # what one integer step of gradient, and of hessian, is worth
+    barrier: Array
+    # Per thread.
+    peaks: Array  # the largest gradient and hessian among its rows
+    spans: Array  # × node, of SPAN: its rows in `order`
+    partial: Array  # × place in the wave: histograms of its rows. The first thread has none.
+    candidates: Array  # × node, of CANDIDATE: the best split among its columns
+    goes_right: Array  # × node × code, for that candidate
+    is_drawn: Array  # × column
+    ranking: Array  # for sorting categories
+    keys: Array
+
+
+def new_workspace(bins: Bins, settings: Settings, team_size: int) -> Workspace:
+    n_rows, n_columns = bins.by_row.shape
+    offsets = np.append(0, np.cumsum(bins.sizes + 1))
+    n_bins = offsets[-1]
+    n_nodes = 2 * settings.max_leaves
+    wave_size = 1 if settings.best_first else min(MAX_WAVE, settings.max_leaves)
+    return Workspace(
+        cells=np.empty((n_rows, 2), np.int64),
+        order=np.empty(n_rows, np.uint32),
+        spare=np.empty(n_rows, np.uint32),
+        node_of_row=np.zeros(n_rows, np.uint32),
+        offsets=offsets,
+        histograms=np.empty((settings.max_leaves, n_bins, 2), np.int64),
+        nodes=_records(n_nodes, NODE),
+        wave=np.zeros(wave_size, np.int64),
+        counts=_records(1, COUNTS),
+        units=np.zeros(2),
+        barrier=np.zeros(1, np.int64),
+        peaks=np.zeros((team_size, 2)),
+        spans=_records((team_size, n_nodes), SPAN),
+        partial=np.empty((team_size - 1, wave_size, n_bins, 2), np.int64),
+        candidates=_records((team_size, n_nodes), CANDIDATE),
+        goes_right=np.zeros((team_size, n_nodes, N_CODES), np.uint8),
+        is_drawn=np.zeros((team_size, n_columns), np.int64),
+        ranking=np.zeros((team_size, N_CODES), np.int64),
+        keys=np.zeros((team_size, N_CODES)),
+    )
+
+
+def _records(shape: int | tuple[int, int], dtype: np.dtype) -> Array:
+    """Zeros whose fields are attributes in plain Python too, as they are in numba."""
+    return np.zeros(shape, dtype).view(np.recarray)
+
+
+@helper
+def rows_in(packed: int, count_bits: int) -> int:
+    return packed & ((1 << count_bits) - 1)
+
+
+@helper
+def hessian_in(packed: int, count_bits: int) -> int:
+    return packed >> count_bits
+
+
+@helper
+def share_of(count: int, worker: Worker) -> tuple[int, int]:
+    """The start and end of this thread's share of `count` rows or columns."""
+    start = count * worker.rank // worker.team_size
+    end = count * (worker.rank + 1) // worker.team_size
+    return start, end
