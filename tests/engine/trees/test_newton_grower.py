@@ -1,0 +1,75 @@
+"""Gradient boosting's trees against naive ones."""
+
+import numpy as np
+import pytest
+
+from tests.engine.trees.awkward import awkward_rows, every_split
+from workbench import engine
+from workbench.engine.trees.kernels.newton_workspace import Settings
+from workbench.engine.trees.newton_grower import NewtonGrower
+from workbench.engine.trees.walk import leaves
+
+DEPTH = 3
+MIN_LEAF = 5
+L2 = 2.0
+
+
+def naive_steps(X, gradients, hessians, depth):
+    """Each row's Newton step, in a tree that tries every split."""
+
+    def score(rows):
+        return gradients[rows].sum() ** 2 / (hessians[rows].sum() + L2)
+
+    def score_after(left):
+        return score(left) + score(~left)
+
+    steps = np.full(len(X), -gradients.sum() / (hessians.sum() + L2))
+    allowed = [left for left in every_split(X) if MIN_LEAF <= left.sum() <= len(X) - MIN_LEAF]
+    if not depth or not allowed:
+        return steps
+    best = max(allowed, key=score_after)
+    if score_after(best) > score(slice(None)):
+        for side in (best, ~best):
+            steps[side] = naive_steps(X[side], gradients[side], hessians[side], depth - 1)
+    return steps
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_tree_is_the_naive_one(seed):
+    X, gradients, hessians = awkward_rows(seed)
+    settings = Settings(
+        max_depth=DEPTH,
+        max_leaves=2**DEPTH,
+        best_first=False,
+        min_leaf=MIN_LEAF,
+        l2=L2,
+        subsample=1.0,
+        columns_per_split=X.shape[1],
+        random_cuts=False,
+        count_bits=len(X).bit_length(),
+    )
+    grower = NewtonGrower(X, settings, categorical=[])
+    tree = grower.grow(gradients, hessians, seed=0)
+    assert np.array_equal(grower.leaves(), leaves(tree, X))
+    expected = naive_steps(X, gradients, hessians, DEPTH)
+    assert tree.values[grower.leaves(), 0] == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    "params",
+    [{}, {"max_leaf_nodes": 9, "subsample": 0.6, "max_features": 0.5}, {"splitter": "random"}],
+)
+def test_a_team_grows_the_same_trees_as_one_thread(params):
+    X, y, _ = awkward_rows(2, rows=25_000)
+    X = np.hstack([X, X])  # equal columns tie across threads
+
+    def fitted(n_jobs):
+        model = engine.GradientBoostingRegressor(
+            n_estimators=8, categorical_features=[2, 5], random_state=0, n_jobs=n_jobs, **params
+        )
+        return model.fit(X, y)
+
+    alone = fitted(n_jobs=1)
+    team = fitted(n_jobs=None)
+    assert np.array_equal(alone.predict(X), team.predict(X))
+    assert np.array_equal(alone._to_node().column, team._to_node().column)
