@@ -24,6 +24,12 @@ def fenced(page, language):
     )
 
 
+def examples(heading):
+    page = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
+    section = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return re.findall("```python\n(.*?)```", section, re.DOTALL)
+
+
 def test_the_reference_page_is_current():
     assert (ROOT / "docs" / "blocks.md").read_text(encoding="utf-8") == reference_page()
 
@@ -47,7 +53,7 @@ def test_the_commands_and_the_python_run(tmp_path, monkeypatch):
 def test_a_learner_and_a_rule_can_be_added_as_described(tmp_path):
     for name in ("workbench", "resources"):
         shutil.copytree(ROOT / name, tmp_path / name)
-    for code in fenced("architecture.md", "python"):
+    for code in (*examples("Adding a learner"), *examples("Adding a voting rule")):
         with (tmp_path / code.splitlines()[0].removeprefix("# ")).open(
             "a", encoding="utf-8"
         ) as file:
