@@ -6,6 +6,7 @@ from tests.making import ADABOOST, VOTE, mixed_frame
 from tests.ui.driving import cells, panel, settle, train
 from tests.ui.test_panels import choose
 from tests.ui.test_row_tables import sort_by
+from workbench.ui.designer.standing import block_standing
 
 
 def open_other(window, folder):
@@ -26,7 +27,7 @@ def test_whatever_shows_another_tables_run_names_that_table(moved_on):
     names = ("results", "training", "weights", "combine", "errors", "explain")
 
     def labels():
-        card, _, _ = window.designer.view.cards._standing(window.session.design.root)
+        card = block_standing(window.session.design.root, window.trainer).text
         banners = []
         for name in names:
             origin = panel(window, name).origin

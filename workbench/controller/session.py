@@ -96,6 +96,9 @@ class Session(QObject):
     def block(self) -> Block | None:
         return self.design.find(self.selected)
 
+    def findings_about(self, uid: str) -> list[Finding]:
+        return [finding for finding in self.findings if finding.block == uid]
+
     def edit(self, text: str, document: Document, gesture: object = None) -> None:
         if document != self.document:
             self.undo_stack.push(Edit(self._show, text, self.document, document, gesture))

@@ -21,7 +21,7 @@ def test_wrap_rename_and_collapse(window):
 def test_an_ensemble_changes_kind_and_keeps_its_members(window):
     design(window, VOTE)
     members = window.session.design.root.members
-    window.designer.change_to.actions()[1].trigger()
+    window.designer.block_menu.change_to.actions()[1].trigger()
     assert (window.session.design.root.kind, window.session.design.root.members) == (
         "experts",
         members,

@@ -4,7 +4,7 @@ import pytest
 
 from tests.making import FOREST, LINEAR, TREE, VOTE, block
 from workbench.model.design.design_json import design_from_record
-from workbench.ui.designer.layout import arrange
+from workbench.ui.designer.arranging import arrange
 
 
 @pytest.mark.parametrize("width", [0, 900, 3000])

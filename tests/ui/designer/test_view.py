@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QApplication
 from tests.making import ADABOOST, LINEAR, VOTE, block, mixed_frame
 from tests.ui.driving import design, drop, settle, train, wait_until
 from workbench.model.design.design import Place
-from workbench.ui.designer.cards import track
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -72,7 +71,7 @@ def test_the_keyboard_alone(window, qtbot):
 
 def test_a_cards_slider_rescores_without_a_fit_as_one_undo_step(window, qtbot):
     before, view = train(window, VOTE), window.designer.view
-    line = track(view.cards.layout.cards[1])
+    line = view.cards.layout.cards[1].track
     start = view.mapFromScene(line.center())
     qtbot.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=start)
     for step in (10, 25, 400):

@@ -2,221 +2,234 @@
 
 from __future__ import annotations
 
-from typing import Any
+from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from workbench.controller.trainer import Trainer
-from workbench.evaluation.metrics import METRICS
-from workbench.model.design.design import Block, Place
+from workbench.model.design.design import Place
 from workbench.ui import theme
 from workbench.ui.designer.layout import CAPTION, HEADER, PAD, SUMMARY, Card, CardLayout, Socket
+from workbench.ui.designer.standing import BlockStanding, block_standing
 from workbench.ui.widgets import HEAVIEST
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+CORNER_RADIUS = 8
+ICON_SIZE = 20
+BADGE_SIZE = 16
+BAR_HEIGHT = 4
+KNOB_RADIUS = 5
+STATE_WIDTH = 76  # kept free for "Fit 3 of 6", so that the bar beside it stands still
+OUTLINE_REACH = 4  # how far outlines and marks may stick out of the layout
+SWITCHED_OFF_OPACITY = 0.45
 
 
-def track(card: Card) -> QRectF:
-    assert card.slider is not None
-    return card.slider.adjusted(52, 0, -40, 0)
+@dataclass(frozen=True)
+class DropMark:
+    """Where the dragged block would land, and whether it may."""
+
+    rect: QRectF
+    allowed: bool
 
 
-def menu_spot(card: Card) -> QRectF:
-    return QRectF(card.rect.right() - 24, card.rect.top() + 6, 20, 22)
-
-
-def _text(
-    painter: QPainter, rect: QRectF, text: str, colour: str, bold: bool = False, align: Any = LEFT
-) -> float:
-    """Returns the width that it took."""
+def _use_ink(painter: QPainter, colour: str, *, bold: bool = False) -> None:
     font = QFont(painter.font())
     font.setBold(bold)
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    shown = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, max(0, rect.width()))
+
+
+def _draw_text(
+    painter: QPainter,
+    rect: QRectF,
+    text: str,
+    colour: str,
+    *,
+    bold: bool = False,
+    align: Qt.AlignmentFlag = LEFT,
+) -> float:
+    """One line, shortened to fit. Returns the width that it took."""
+    _use_ink(painter, colour, bold=bold)
+    metrics = QFontMetricsF(painter.font())
+    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, max(0, rect.width()))
     painter.drawText(rect, align, shown)
-    return QFontMetricsF(font).horizontalAdvance(shown)
+    return metrics.horizontalAdvance(shown)
 
 
-def _box(
-    painter: QPainter, rect: QRectF, fill: QColor, pen: QPen | None = None, radius: float = 8
+def _draw_box(
+    painter: QPainter,
+    rect: QRectF,
+    fill: QColor,
+    *,
+    outline: QPen | None = None,
+    radius: float = CORNER_RADIUS,
 ) -> None:
-    painter.setPen(pen or Qt.PenStyle.NoPen)
+    painter.setPen(outline or Qt.PenStyle.NoPen)
     painter.setBrush(fill)
     painter.drawRoundedRect(rect, radius, radius)
 
 
+def _draw_bar(painter: QPainter, area: QRectF, share: float, colour: str) -> None:
+    """A thin bar along the middle of `area`, filled to `share`."""
+    bar = QRectF(area.left(), area.center().y() - BAR_HEIGHT / 2, area.width(), BAR_HEIGHT)
+    _draw_box(painter, bar, QColor(theme.colours.border), radius=BAR_HEIGHT / 2)
+    bar.setWidth(bar.width() * share)
+    _draw_box(painter, bar, QColor(colour), radius=BAR_HEIGHT / 2)
+
+
+def _draw_footer(painter: QPainter, footer: QRectF, standing: BlockStanding, *, bold: bool) -> None:
+    text_width = _draw_text(painter, footer, standing.text, standing.colour, bold=bold)
+    if standing.progress is not None:
+        beside_text = footer.adjusted(max(text_width, STATE_WIDTH) + 8, 0, 0, 0)
+        _draw_bar(painter, beside_text, standing.progress, theme.colours.accent)
+
+
+def _draw_mark(painter: QPainter, mark: DropMark) -> None:
+    colour = theme.colours.accent if mark.allowed else theme.colours.error
+    _draw_box(
+        painter,
+        mark.rect,
+        theme.faded(colour, 0.15),
+        outline=QPen(QColor(colour), 2.5),
+        radius=min(CORNER_RADIUS, mark.rect.width() / 2),
+    )
+
+
 class Cards(QGraphicsItem):
+    """The whole design as one item, painted from a `CardLayout`."""
+
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()
-        self.trainer, self.session, self.layout = trainer, trainer.session, CardLayout()
+        self.trainer = trainer
+        self.session = trainer.session
+        self.layout = CardLayout()
         self.open_places: set[Place] = set()  # during a drag, the slots that would take the block
-        self.mark: tuple[QRectF, bool] | None = None  # where it would land, and whether it may
+        self.mark: DropMark | None = None
 
     def show_layout(self, layout: CardLayout) -> None:
         self.prepareGeometryChange()
         self.layout = layout
 
-    def boundingRect(self) -> QRectF:
-        return self.layout.size.adjusted(-4, -4, 4, 4)
+    def weight_of(self, card: Card) -> float:
+        assert card.parent is not None
+        return self.trainer.shown_weights(card.parent.uid).get(card.block.uid, 1.0)
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        titles, off = self.session.design.titles(self.session.task), set()
+    def knob_of(self, card: Card) -> QPointF:
+        track = card.track
+        share = min(1, self.weight_of(card) / HEAVIEST)
+        return QPointF(track.left() + track.width() * share, track.center().y())
+
+    def boundingRect(self) -> QRectF:
+        reach = OUTLINE_REACH
+        return self.layout.size.adjusted(-reach, -reach, reach, reach)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        titles = self.session.design.titles(self.session.task)
+        switched_off: set[str] = set()
         for card in self.layout.cards:
-            if not card.block.enabled or (card.parent and card.parent.uid in off):
-                off.add(card.block.uid)
-            painter.setOpacity(0.45 if card.block.uid in off else 1)
-            self._card(painter, card, titles.get(card.block.uid, ""))
+            uid = card.block.uid
+            if not card.block.enabled or (card.parent and card.parent.uid in switched_off):
+                switched_off.add(uid)
+            painter.setOpacity(SWITCHED_OFF_OPACITY if uid in switched_off else 1)
+            self._draw_card(painter, card, titles.get(uid, ""))
             for socket in self.layout.sockets:
                 if socket.owner is card.block:
-                    self._socket(painter, socket)
+                    self._draw_socket(painter, socket)
         painter.setOpacity(1)
         if self.mark:
-            colour = theme.colours.accent if self.mark[1] else theme.colours.error
-            _box(
-                painter,
-                self.mark[0],
-                theme.faded(colour, 0.15),
-                QPen(QColor(colour), 2.5),
-                min(8, self.mark[0].width() / 2),
-            )
+            _draw_mark(painter, self.mark)
 
-    def _standing(self, block: Block) -> tuple[str, str, float | None]:
-        """A card's score or state, its colour, and how far its training has come."""
-        trainer, colours = self.trainer, theme.colours
-        if not block.enabled:
-            return "Switched off", colours.muted, None
-        if trainer.live and trainer.live.state(block.uid):
-            return trainer.live.state(block.uid), colours.accent, trainer.live.share(block.uid)
-        result = trainer.run.results.get(block.uid) if trainer.run else None
-        if result is None:
-            return "", colours.muted, None
-        text = f"{METRICS[trainer.metric].title} {METRICS[trainer.metric].show(result.scores[trainer.metric])}"
-        if trainer.foreign_source:
-            return f"{trainer.foreign_source}: {text}", colours.faint, None
-        if trainer.stale:
-            return f"was {text}", colours.faint, None
-        spread = METRICS[trainer.metric].show(result.spread(trainer.metric))
-        return (
-            f"{text} ± {spread}" if block is self.session.design.root and spread != "–" else text,
-            colours.text,
-            None,
-        )
+    def _draw_card(self, painter: QPainter, card: Card, title: str) -> None:
+        colours = theme.colours
+        rect = card.rect
+        _draw_box(painter, rect, QColor(colours.card), outline=self._outline(card))
+        icon = theme.block_icon(card.block.spec)
+        icon.paint(painter, int(rect.left() + PAD), int(rect.top() + 8), ICON_SIZE, ICON_SIZE)
+        _draw_text(painter, card.menu_spot, "⋮", colours.muted, bold=True, align=CENTRE)
 
-    def _card(self, painter: QPainter, card: Card, title: str) -> None:
-        block, rect, colours = card.block, card.rect, theme.colours
-        group = theme.GROUP_COLOURS[block.spec.group]
-        edge = QPen(QColor(group if block.takes_many else colours.border), 1.2)
-        _box(
-            painter,
-            rect,
-            QColor(colours.card),
-            QPen(QColor(colours.accent), 2.2) if block.uid == self.session.selected else edge,
-        )
-        theme.block_icon(block.spec).paint(
-            painter, int(rect.left() + PAD), int(rect.top() + 8), 20, 20
-        )
-        _text(painter, menu_spot(card), "⋮", colours.muted, True, Qt.AlignmentFlag.AlignCenter)
+        # Between the icon and the menu. It shrinks as things are drawn at its ends.
         head = QRectF(rect.left() + PAD + 27, rect.top() + 2, rect.width() - PAD - 50, HEADER - 2)
-        if findings := [finding for finding in self.session.findings if finding.block == block.uid]:
-            spot = QRectF(head.right() - 16, head.center().y() - 8, 16, 16)
-            _box(
-                painter,
-                spot,
-                QColor(
-                    colours.error if any(f.stops_training for f in findings) else colours.warning
-                ),
+        head.adjust(0, 0, -self._draw_badge(painter, card, head), 0)
+        standing = block_standing(card.block, self.trainer)
+        if card.block.takes_many and card.open:
+            score_width = _draw_text(
+                painter, head, standing.text, standing.colour, bold=True, align=RIGHT
             )
-            _text(painter, spot, "!", colours.card, True, Qt.AlignmentFlag.AlignCenter)
-            head.adjust(0, 0, -22, 0)
-        standing, colour, share = self._standing(block)
-        summary = block.summary(self.session.task)
-        if card.parent is None and self.session.design.decision.applies:
-            summary = f"{summary} · {self.session.design.decision.in_words()}".strip(" ·")
-        if block.members and not card.open:
-            summary = f"{len(block.members)} inside · {summary}".strip(" ·")
-        if block.takes_many and card.open:
-            head.adjust(0, 0, -_text(painter, head, standing, colour, True, RIGHT) - 10, 0)
-            _text(
-                painter,
-                head.adjusted(_text(painter, head, title, colours.text, True) + 12, 0, 0, 0),
-                summary,
-                colours.muted,
-            )
+            head.adjust(0, 0, -score_width - 10, 0)
+            title_width = _draw_text(painter, head, title, colours.text, bold=True)
+            summary_rect = head.adjusted(title_width + 12, 0, 0, 0)
         else:
-            _text(painter, head, title, colours.text, True)
-            _text(
-                painter,
-                QRectF(rect.left() + PAD, rect.top() + HEADER - 2, rect.width() - 2 * PAD, SUMMARY),
-                summary,
-                colours.muted,
-            )
+            _draw_text(painter, head, title, colours.text, bold=True)
+            summary_top = rect.top() + HEADER - 2
+            summary_rect = QRectF(rect.left() + PAD, summary_top, rect.width() - 2 * PAD, SUMMARY)
+        _draw_text(painter, summary_rect, self._summary(card), colours.muted)
+
         if card.footer:
-            taken = _text(painter, card.footer, standing, colour, card.parent is None)
-            if share is not None:
-                bar = QRectF(
-                    card.footer.left() + max(taken, 76) + 8, card.footer.center().y() - 2, 0, 4
-                )
-                bar.setRight(card.footer.right())
-                self._bar(painter, bar, share, colours.accent)
-        if card.slider and card.parent:
-            self._slider(
-                painter, card, self.trainer.shown_weights(card.parent.uid).get(block.uid, 1.0)
-            )
+            _draw_footer(painter, card.footer, standing, bold=card.parent is None)
+        if card.slider:
+            self._draw_slider(painter, card, card.slider)
 
-    def _bar(self, painter: QPainter, bar: QRectF, share: float, colour: str) -> None:
-        _box(painter, bar, QColor(theme.colours.border), radius=2)
-        _box(
-            painter,
-            QRectF(bar.left(), bar.top(), bar.width() * share, bar.height()),
-            QColor(colour),
-            radius=2,
-        )
+    def _outline(self, card: Card) -> QPen:
+        block = card.block
+        if block.uid == self.session.selected:
+            return QPen(QColor(theme.colours.accent), 2.2)
+        colour = theme.GROUP_COLOURS[block.spec.group] if block.takes_many else theme.colours.border
+        return QPen(QColor(colour), 1.2)
 
-    def _slider(self, painter: QPainter, card: Card, weight: float) -> None:
-        assert card.slider is not None
-        line, colour, share = track(card), theme.GROUP_COLOURS["Combine"], min(1, weight / HEAVIEST)
-        _text(painter, card.slider, "weight", theme.colours.muted)
-        _text(
-            painter,
-            card.slider,
-            f"{weight:.2f}" if weight < 10 else f"{weight:.0f}",
-            theme.colours.text,
-            align=RIGHT,
-        )
-        self._bar(
-            painter, QRectF(line.left(), line.center().y() - 2, line.width(), 4), share, colour
-        )
+    def _summary(self, card: Card) -> str:
+        block = card.block
+        decision = self.session.design.decision
+        parts = [block.summary(self.session.task)]
+        if block.members and not card.open:
+            parts.insert(0, f"{len(block.members)} inside")
+        if card.parent is None and decision.applies:
+            parts.append(decision.in_words())
+        return " · ".join(part for part in parts if part)
+
+    def _draw_badge(self, painter: QPainter, card: Card, head: QRectF) -> float:
+        """A "!" at the end of `head`, if the block has findings. Returns the width that it took."""
+        findings = self.session.findings_about(card.block.uid)
+        if not findings:
+            return 0
+        colours = theme.colours
+        stops_training = any(finding.stops_training for finding in findings)
+        top = head.center().y() - BADGE_SIZE / 2
+        badge = QRectF(head.right() - BADGE_SIZE, top, BADGE_SIZE, BADGE_SIZE)
+        _draw_box(painter, badge, QColor(colours.error if stops_training else colours.warning))
+        _draw_text(painter, badge, "!", colours.card, bold=True, align=CENTRE)
+        return BADGE_SIZE + 6
+
+    def _draw_slider(self, painter: QPainter, card: Card, slider: QRectF) -> None:
+        weight = self.weight_of(card)
+        number = f"{weight:.2f}" if weight < 10 else f"{weight:.0f}"
+        _draw_text(painter, slider, "weight", theme.colours.muted)
+        _draw_text(painter, slider, number, theme.colours.text, align=RIGHT)
+
+        colour = theme.GROUP_COLOURS["Combine"]
+        _draw_bar(painter, card.track, min(1, weight / HEAVIEST), colour)
         painter.setPen(QPen(QColor(colour), 2))
         painter.setBrush(QColor(theme.colours.card))
-        painter.drawEllipse(QPointF(line.left() + line.width() * share, line.center().y()), 5, 5)
+        painter.drawEllipse(self.knob_of(card), KNOB_RADIUS, KNOB_RADIUS)
 
-    def _socket(self, painter: QPainter, socket: Socket) -> None:
-        lit = socket.place in self.open_places
-        colour = theme.colours.accent if lit else theme.GROUP_COLOURS[socket.owner.spec.group]
+    def _draw_socket(self, painter: QPainter, socket: Socket) -> None:
+        is_lit = socket.place in self.open_places
+        colour = theme.colours.accent if is_lit else theme.GROUP_COLOURS[socket.owner.spec.group]
+        fill = theme.faded(colour, 0.16 if is_lit else 0.06)
+        dashes = QPen(QColor(colour), 1, Qt.PenStyle.DashLine)
+        _draw_box(painter, socket.rect, fill, outline=dashes)
+
         ink = QColor(colour).lighter(135).name() if theme.colours == theme.DARK else colour
-        _box(
-            painter,
-            socket.rect,
-            theme.faded(colour, 0.16 if lit else 0.06),
-            QPen(QColor(colour), 1, Qt.PenStyle.DashLine),
-        )
         inside = socket.rect.adjusted(8, 1, -8, -2)
         if socket.caption:
-            _text(
-                painter,
-                QRectF(inside.left(), inside.top(), inside.width(), CAPTION - 2),
-                socket.caption,
-                ink,
-            )
-            _text(painter, inside.adjusted(0, CAPTION - 4, 0, 0), socket.text, theme.colours.muted)
+            caption_rect = QRectF(inside.left(), inside.top(), inside.width(), CAPTION - 2)
+            _draw_text(painter, caption_rect, socket.caption, ink)
+            below_caption = inside.adjusted(0, CAPTION - 4, 0, 0)
+            _draw_text(painter, below_caption, socket.text, theme.colours.muted)
         else:
-            _text(painter, inside, "", ink)
-            painter.drawText(
-                inside,
-                Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
-                f"{socket.text}\nor click",
-            )
+            _use_ink(painter, ink)
+            painter.drawText(inside, CENTRE | Qt.TextFlag.TextWordWrap, f"{socket.text}\nor click")

@@ -17,15 +17,17 @@ from workbench.runtime.errors import UserError
 
 
 class Commands(QObject):
-    refused = Signal(str)
-    folded = Signal()
+    """Most act on the selected block, and do nothing if there is none."""
+
+    refused = Signal(str)  # why an edit was not made
+    folded = Signal()  # a card was collapsed or expanded
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self.session = session
         self.collapsed: set[str] = set()
 
-    def _apply(self, text: str, design: Design, select: str | None = None) -> None:
+    def _apply(self, text: str, design: Design, *, select: str | None = None) -> None:
         if fault := new_fault(self.session.design, design, self.session.problem):
             self.refused.emit(fault)
             return
@@ -38,22 +40,30 @@ class Commands(QObject):
 
     def put(self, block: Block, place: Place) -> None:
         """Add a new block, or move one that is in the design."""
-        design, title = self.session.design, block.title(self.session.task)
+        design = self.session.design
+        title = block.title(self.session.task)
         if reason := self.refusal(block, place):
             self.refused.emit(reason)
         elif design.find(block.uid):
-            self._apply(f"Move {title}", design.move(block.uid, place), block.uid)
+            self._apply(f"Move {title}", design.move(block.uid, place), select=block.uid)
         else:
-            self._apply(f"Add {title}", design.add(block, place), block.uid)
+            self._apply(f"Add {title}", design.add(block, place), select=block.uid)
 
     def natural_place(self) -> Place:
-        """Where a block goes when no slot was pointed at: into the selected ensemble, or beside the selected block."""
-        design, block = self.session.design, self.session.block
+        """Where a block goes when no slot was pointed at.
+
+        That is into the selected ensemble, or else beside the selected block, or else beside the
+        nearest block around it that can have neighbours.
+        """
+        design = self.session.design
+        block = self.session.block
         if block and block.takes_many:
             return Place(block.uid)
-        while block and not design.place_after(block.uid):
+        while block:
+            if place := design.place_after(block.uid):
+                return place
             block = design.parent(block.uid)
-        return (block and design.place_after(block.uid)) or Place()
+        return Place()
 
     def add(self, kind: str, place: Place | None = None) -> None:
         self.put(Block(kind), place or self.natural_place())
@@ -78,57 +88,56 @@ class Commands(QObject):
             self._edit("Switch", lambda block: replace(block, enabled=not block.enabled))
 
     def duplicate(self) -> None:
-        if not (block := self.session.block):
+        block = self.session.block
+        if block is None:
             return
-        design, copy = self.session.design, block.renewed()
+        design = self.session.design
+        copy = block.renewed()
         if place := design.place_after(block.uid):
             self.put(copy, place)
         else:  # a slot for one, or the top: the pair needs a vote around it
             vote = Block("voting")
-            self._apply(
-                "Duplicate", design.wrap(block.uid, vote).add(copy, Place(vote.uid)), copy.uid
-            )
+            paired = design.wrap(block.uid, vote).add(copy, Place(vote.uid))
+            self._apply("Duplicate", paired, select=copy.uid)
 
     def wrap(self, kind: str) -> None:
         if block := self.session.block:
             wrapper = Block(kind)
-            self._apply(
-                f"Wrap in {wrapper.spec.name}",
-                self.session.design.wrap(block.uid, wrapper),
-                wrapper.uid,
-            )
+            wrapped = self.session.design.wrap(block.uid, wrapper)
+            self._apply(f"Wrap in {wrapper.spec.name}", wrapped, select=wrapper.uid)
 
     def change_to(self, kind: str) -> None:
-        if (block := self.session.block) and block.takes_many:
-            self._apply(
-                "Change the ensemble",
-                self.session.design.change(block.uid, lambda b: b.changed_to(kind)),
-            )
-
-    def shift(self, steps: int) -> None:
         block = self.session.block
-        if (
-            block
-            and (after := self.session.design.place_after(block.uid))
-            and after.position is not None
-        ):
-            self.put(
-                block,
-                after._replace(
-                    position=max(0, after.position + (steps if steps > 0 else steps - 1))
-                ),
-            )
+        if block and block.takes_many:
+            changed = self.session.design.change(block.uid, lambda old: old.changed_to(kind))
+            self._apply("Change the ensemble", changed)
+
+    def move_left(self) -> None:
+        self._move(offset=-2)  # past the block itself, and past its neighbour
+
+    def move_right(self) -> None:
+        self._move(offset=1)
+
+    def _move(self, offset: int) -> None:
+        """`offset` counts from the place just after the selected block."""
+        block = self.session.block
+        if block is None:
+            return
+        after = self.session.design.place_after(block.uid)
+        if after and after.position is not None:
+            self.put(block, Place(after.parent, max(0, after.position + offset)))
 
     def collapse(self) -> None:
-        if (block := self.session.block) and block.spec.members:
+        """Or expand, if it is collapsed."""
+        block = self.session.block
+        if block and block.spec.members:
             self.collapsed ^= {block.uid}
             self.folded.emit()
 
     def copy(self) -> None:
         if block := self.session.block:
-            QGuiApplication.clipboard().setText(
-                json.dumps(block_record(block), indent=2, ensure_ascii=False)
-            )
+            text = json.dumps(block_record(block), indent=2, ensure_ascii=False)
+            QGuiApplication.clipboard().setText(text)
 
     def cut(self) -> None:
         self.copy()

@@ -16,6 +16,7 @@ def mime_for(name: str) -> QMimeData:
 
 
 def dragged(mime: QMimeData) -> str:
+    """Empty for a drag of anything else."""
     return bytes(mime.data(MIME).data()).decode()
 
 
@@ -23,5 +24,5 @@ def start_drag(source: QWidget, name: str, icon: QIcon) -> None:
     drag = QDrag(source)
     drag.setMimeData(mime_for(name))
     drag.setPixmap(icon.pixmap(26, 26))
-    drag.setHotSpot(QPoint(-10, -10))
+    drag.setHotSpot(QPoint(-10, -10))  # beside the pointer, where it hides nothing
     drag.exec(Qt.DropAction.CopyAction)

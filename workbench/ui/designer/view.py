@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QDragEnterEvent,
@@ -24,26 +26,52 @@ from workbench.controller.trainer import Trainer
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.design import Block
 from workbench.ui import theme
-from workbench.ui.designer.cards import Cards, menu_spot, track
+from workbench.ui.designer.arranging import arrange
+from workbench.ui.designer.cards import Cards, DropMark
 from workbench.ui.designer.commands import Commands
-from workbench.ui.designer.dragging import MIME, dragged, start_drag
-from workbench.ui.designer.layout import Card, arrange
+from workbench.ui.designer.dragging import dragged, start_drag
+from workbench.ui.designer.layout import Card
 from workbench.ui.widgets import HEAVIEST, tip
 
 MARGIN = 6
 KNOB_REACH = 7
-SMALLEST_READABLE, SMALLEST, LARGEST = 0.7, 0.15, 2.0
+SMALLEST_ZOOM = 0.15
+SMALLEST_READABLE_ZOOM = 0.7  # below this, the view scrolls unless the user asks for less
+LARGEST_ZOOM = 2.0
+ZOOM_PER_WHEEL_UNIT = 1.001
+LEFT_BUTTON = Qt.MouseButton.LeftButton
+KEY_STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
+
+
+@dataclass(frozen=True)
+class _Press:
+    card: Card
+    position: QPoint
+
+
+@dataclass(frozen=True, eq=False)
+class _Slide:
+    """One drag of a weight's knob. It is its edits' gesture, so they are undone as one."""
+
+    card: Card
 
 
 class DesignView(QGraphicsView):
     menu_requested = Signal(QPoint)
     picker_requested = Signal(object, str)  # a Place or None, and what has been typed
     rename_requested = Signal()
-    hinted = Signal(str)  # why the hovering drop would be refused, or ""
+    refusal_changed = Signal(str)  # why the hovering drop would be refused, or ""
 
     def __init__(self, trainer: Trainer, commands: Commands) -> None:
         super().__init__()
-        self.trainer, self.session, self.commands = trainer, trainer.session, commands
+        self.trainer = trainer
+        self.session = trainer.session
+        self.commands = commands
+        self.zoom: float | None = None  # None follows the window
+        self._press: _Press | None = None
+        self._slide: _Slide | None = None
+        self._carried: Block | None = None  # by the drag that hovers over the view
+
         self.cards = Cards(trainer)
         self.setScene(QGraphicsScene(self))
         self.scene().addItem(self.cards)
@@ -52,53 +80,41 @@ class DesignView(QGraphicsView):
         self.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
         )
-        self.zoom: float | None = None  # None follows the window
-        self._pressed: tuple[Card, QPoint] | None = None
-        self._sliding: tuple[Card, object] | None = None
-        self._carried: Block | None = None
-        self._reason = ""
-        for signal in (self.session.edited, commands.folded):
-            signal.connect(self.rearrange)
-        for signal in (
-            self.session.problem_changed,
-            trainer.run_changed,
-            trainer.progressed,
-            trainer.ended,
-        ):
-            signal.connect(self.viewport().update)
-        self.session.block_selected.connect(self._selected)
+
+        self.session.edited.connect(self.rearrange)
+        commands.folded.connect(self.rearrange)
+        self.session.block_selected.connect(self._show_selection)
+        self.session.problem_changed.connect(self.viewport().update)
+        trainer.run_changed.connect(self.viewport().update)
+        trainer.progressed.connect(self.viewport().update)
+        trainer.ended.connect(self.viewport().update)
+
+    # Zoom and layout
 
     def fitting_zoom(self) -> float:
         least = arrange(self.session.design.root, 0, 0, self.commands.collapsed).size
         room = self.maximumViewportSize()
-        return min(
-            1,
-            (room.width() - 3 * MARGIN) / max(1, least.width()),
-            (room.height() - 3 * MARGIN) / max(1, least.height()),
-        )
-
-    def set_zoom(self, zoom: float) -> None:
-        self.zoom = min(LARGEST, max(SMALLEST, zoom))
-        self.rearrange()
+        across = (room.width() - 3 * MARGIN) / max(1, least.width())
+        down = (room.height() - 3 * MARGIN) / max(1, least.height())
+        return min(1, across, down)
 
     def zoom_by(self, factor: float) -> None:
-        self.set_zoom(self.transform().m11() * factor)
+        current = self.transform().m11()
+        self.zoom = min(LARGEST_ZOOM, max(SMALLEST_ZOOM, current * factor))
+        self.rearrange()
 
     def zoom_to_fit(self) -> None:
-        self.zoom = (
-            None if self.fitting_zoom() >= SMALLEST_READABLE else max(SMALLEST, self.fitting_zoom())
-        )
+        fitting = self.fitting_zoom()
+        self.zoom = None if fitting >= SMALLEST_READABLE_ZOOM else max(SMALLEST_ZOOM, fitting)
         self.rearrange()
 
     def rearrange(self) -> None:
-        zoom, room = (
-            self.zoom or max(SMALLEST_READABLE, self.fitting_zoom()),
-            self.maximumViewportSize(),
-        )
-        width, height = (room.width() - 4 * MARGIN) / zoom, (room.height() - 3 * MARGIN) / zoom
-        self.cards.show_layout(
-            arrange(self.session.design.root, width, height, self.commands.collapsed)
-        )
+        zoom = self.zoom or max(SMALLEST_READABLE_ZOOM, self.fitting_zoom())
+        room = self.maximumViewportSize()
+        width = (room.width() - 4 * MARGIN) / zoom
+        height = (room.height() - 3 * MARGIN) / zoom
+        layout = arrange(self.session.design.root, width, height, self.commands.collapsed)
+        self.cards.show_layout(layout)
         self.setTransform(QTransform.fromScale(zoom, zoom))
         self.setSceneRect(self.cards.boundingRect())
         self.viewport().update()
@@ -107,153 +123,169 @@ class DesignView(QGraphicsView):
         super().resizeEvent(event)
         self.rearrange()
 
-    def _selected(self) -> None:
-        if (card := self.cards.layout.card(self.session.selected)) and not self._pressed:
-            self.ensureVisible(QRectF(card.rect.left(), card.rect.top(), 160, 50), 0, 0)
-            self.setAccessibleDescription(f"Selected: {card.block.title(self.session.task)}")
-        self.viewport().update()
-
-    def drawBackground(self, painter: QPainter, _rect: QRectF) -> None:  # type: ignore[override]
-        if self.session.design.root is None:
-            colour = theme.colours.accent if self._carried else theme.colours.faint
-            area = self.mapToScene(self.viewport().rect()).boundingRect().adjusted(4, 4, -4, -4)
-            painter.setPen(QPen(theme.faded(colour, 1), 1.2, Qt.PenStyle.DashLine))
-            painter.setBrush(theme.faded(colour, 0.08))
-            painter.drawRoundedRect(area, 10, 10)
-
-    def _point(self, event: QMouseEvent | QDropEvent) -> QPointF:
-        return self.mapToScene(event.position().toPoint())
-
-    def _slide(self, point: QPointF) -> None:
-        assert self._sliding is not None
-        card, gesture = self._sliding
-        share = min(1, max(0, (point.x() - track(card).left()) / track(card).width()))
-        shown = self.trainer.shown_weights(card.parent.uid) if card.parent else {}
-        self.session.set_weight(card.block.uid, round(share * HEAVIEST, 2), shown, gesture)
-
-    def _on_knob(self, card: Card, point: QPointF) -> bool:
-        shown = self.trainer.shown_weights(card.parent.uid) if card.parent else {}
-        share = min(1, shown.get(card.block.uid, 1.0) / HEAVIEST)
-        knob = track(card).left() + track(card).width() * share
-        return abs(point.x() - knob) <= KNOB_REACH
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        point, layout = self._point(event), self.cards.layout
-        if not (card := layout.card_at(point)):
-            return
-        self._pressed = card, event.position().toPoint()
-        self.session.select_block(card.block.uid)
-        if (
-            event.button() == Qt.MouseButton.LeftButton
-            and card.slider
-            and track(card).adjusted(-KNOB_REACH, 0, KNOB_REACH, 0).contains(point)
-        ):
-            self._sliding = card, object()
-            if not self._on_knob(card, point):  # taking hold of a weight does not yet move it
-                self._slide(point)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._sliding:
-            self._slide(self._point(event))
-        elif (
-            self._pressed
-            and self._pressed[0].parent
-            and event.buttons() & Qt.MouseButton.LeftButton
-        ):
-            card, start = self._pressed
-            if (
-                event.position().toPoint() - start
-            ).manhattanLength() >= QApplication.startDragDistance():
-                self._pressed = None
-                start_drag(self, card.block.uid, theme.block_icon(card.block.spec))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        point, pressed, sliding = self._point(event), self._pressed, self._sliding
-        self._pressed = self._sliding = None
-        if pressed and not sliding and event.button() == Qt.MouseButton.LeftButton:
-            if menu_spot(pressed[0]).contains(point):
-                self.menu_requested.emit(event.globalPosition().toPoint())
-            elif (
-                (socket := self.cards.layout.socket_at(point))
-                and socket.text
-                and socket.owner is pressed[0].block
-            ):
-                self.picker_requested.emit(socket.place, "")
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        card = self.cards.layout.card_at(self._point(event))
-        if card and self._point(event).y() < menu_spot(card).bottom():
-            self.rename_requested.emit()
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self._pressed = None
-        self.menu_requested.emit(event.globalPos())
-
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom_by(1.001 ** event.angleDelta().y())
+            self.zoom_by(ZOOM_PER_WHEEL_UNIT ** event.angleDelta().y())
         else:
             super().wheelEvent(event)
 
+    def _show_selection(self) -> None:
+        card = self.cards.layout.card(self.session.selected)
+        if card and not self._press:  # a card must not scroll away under the mouse
+            title_corner = QRectF(card.rect.left(), card.rect.top(), 160, 50)
+            self.ensureVisible(title_corner, 0, 0)
+            self.setAccessibleDescription(f"Selected: {card.block.title(self.session.task)}")
+        self.viewport().update()
+
+    def drawBackground(self, painter: QPainter, _rect: QRectF | QRect) -> None:
+        """An empty design is one large drop area."""
+        if self.session.design.root is not None:
+            return
+        colour = theme.colours.accent if self._carried else theme.colours.faint
+        visible = self.mapToScene(self.viewport().rect()).boundingRect()
+        painter.setPen(QPen(theme.faded(colour, 1), 1.2, Qt.PenStyle.DashLine))
+        painter.setBrush(theme.faded(colour, 0.08))
+        painter.drawRoundedRect(visible.adjusted(4, 4, -4, -4), 10, 10)
+
+    # The mouse
+
+    def _scene_point(self, event: QMouseEvent | QDropEvent) -> QPointF:
+        return self.mapToScene(event.position().toPoint())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = self._scene_point(event)
+        card = self.cards.layout.card_at(point)
+        if card is None:
+            return
+        self._press = _Press(card, event.position().toPoint())
+        self.session.select_block(card.block.uid)
+        if event.button() == LEFT_BUTTON and card.slider:
+            self._take_hold_of_slider(card, point)
+
+    def _take_hold_of_slider(self, card: Card, point: QPointF) -> None:
+        if not card.track.adjusted(-KNOB_REACH, 0, KNOB_REACH, 0).contains(point):
+            return
+        self._slide = _Slide(card)
+        is_on_knob = abs(point.x() - self.cards.knob_of(card).x()) <= KNOB_REACH
+        if not is_on_knob:  # taking hold of a weight does not yet move it
+            self._move_knob(self._slide, point)
+
+    def _move_knob(self, slide: _Slide, point: QPointF) -> None:
+        card = slide.card
+        assert card.parent is not None
+        share = (point.x() - card.track.left()) / card.track.width()
+        weight = round(HEAVIEST * min(1, max(0, share)), 2)
+        shown = self.trainer.shown_weights(card.parent.uid)
+        self.session.set_weight(card.block.uid, weight, shown, gesture=slide)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._slide:
+            self._move_knob(self._slide, self._scene_point(event))
+            return
+        press = self._press
+        if press is None or press.card.parent is None or not event.buttons() & LEFT_BUTTON:
+            return
+        moved = event.position().toPoint() - press.position
+        if moved.manhattanLength() >= QApplication.startDragDistance():
+            self._press = None
+            block = press.card.block
+            start_drag(self, block.uid, theme.block_icon(block.spec))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        press = None if self._slide else self._press
+        self._press = None
+        self._slide = None
+        if press and event.button() == LEFT_BUTTON:
+            self._click(press.card, event)
+
+    def _click(self, card: Card, event: QMouseEvent) -> None:
+        point = self._scene_point(event)
+        socket = self.cards.layout.socket_at(point)
+        if card.menu_spot.contains(point):
+            self.menu_requested.emit(event.globalPosition().toPoint())
+        elif socket and socket.text and socket.owner is card.block:
+            self.picker_requested.emit(socket.place, "")
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        point = self._scene_point(event)
+        card = self.cards.layout.card_at(point)
+        if card and point.y() < card.menu_spot.bottom():  # on its title's line
+            self.rename_requested.emit()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._press = None
+        self.menu_requested.emit(event.globalPos())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().viewportEvent(event)
+        card = self.cards.layout.card_at(self.mapToScene(event.pos()))
+        text = self._help_for(card.block) if card else ""
+        QToolTip.showText(event.globalPos(), tip(text), self)
+        return True
+
+    def _help_for(self, block: Block) -> str:
+        findings = self.session.findings_about(block.uid)
+        return "\n".join(finding.text for finding in findings) or block.spec.help
+
+    # The keyboard
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        uids, block = [card.block.uid for card in self.cards.layout.cards], self.session.block
-        parent = self.session.design.parent(block.uid) if block else None
-        if (
-            event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Down)
-            and block
-            and block.uid in uids
-        ):
-            step = -1 if event.key() == Qt.Key.Key_Left else 1
-            self.session.select_block(uids[(uids.index(block.uid) + step) % len(uids)])
-        elif event.key() == Qt.Key.Key_Up and parent:
+        key = event.key()
+        selected = self.session.selected
+        shown = [card.block.uid for card in self.cards.layout.cards]
+        parent = self.session.design.parent(selected) if selected else None
+        if key in KEY_STEPS and selected in shown:
+            position = shown.index(selected) + KEY_STEPS[key]
+            self.session.select_block(shown[position % len(shown)])
+        elif key == Qt.Key.Key_Up and parent:
             self.session.select_block(parent.uid)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or event.text().isalpha():
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or event.text().isalpha():
             self.picker_requested.emit(None, event.text().strip())
         else:
             event.ignore()
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            card = self.cards.layout.card_at(self.mapToScene(event.pos()))
-            findings = [f.text for f in self.session.findings if card and f.block == card.block.uid]
-            QToolTip.showText(
-                event.globalPos(),
-                tip("\n".join(findings) or (card.block.spec.help if card else "")),
-                self,
-            )
-            return True
-        return super().viewportEvent(event)
+    # Drops
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        name = dragged(event.mimeData()) if event.mimeData().hasFormat(MIME) else ""
-        self._carried = Block(name) if name in CATALOGUE else self.session.design.find(name)
-        event.setAccepted(self._carried is not None)
-        if block := self._carried:
-            self.cards.open_places = {
-                s.place
-                for s in self.cards.layout.sockets
-                if not self.commands.refusal(block, s.place)
-            }
-            self.viewport().update()
+        name = dragged(event.mimeData())
+        block = Block(name) if name in CATALOGUE else self.session.design.find(name)
+        self._carried = block
+        event.setAccepted(block is not None)
+        if block is None:
+            return
+        places = [socket.place for socket in self.cards.layout.sockets]
+        self.cards.open_places = {
+            place for place in places if not self.commands.refusal(block, place)
+        }
+        self.viewport().update()
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        if self._carried:
-            place, mark = self.cards.layout.target_at(self._point(event))
-            self._reason = self.commands.refusal(self._carried, place)
-            self.cards.mark = (mark, not self._reason) if mark.isValid() else None
-            self.hinted.emit(self._reason)
-            self.viewport().update()
-            event.accept()  # even when refused, so that the drop arrives and can say why
-
-    def dragLeaveEvent(self, _event: QDragLeaveEvent | None = None) -> None:
-        self._carried, self.cards.mark, self.cards.open_places = None, None, set()
-        self.hinted.emit("")
+        if self._carried is None:
+            return
+        target = self.cards.layout.target_at(self._scene_point(event))
+        refusal = self.commands.refusal(self._carried, target.place)
+        has_mark = target.mark.isValid()  # an empty design has none
+        self.cards.mark = DropMark(target.mark, allowed=not refusal) if has_mark else None
+        self.refusal_changed.emit(refusal)
         self.viewport().update()
+        event.accept()  # even when refused, so that the drop arrives and can say why
+
+    def dragLeaveEvent(self, _event: QDragLeaveEvent) -> None:
+        self._end_drag()
 
     def dropEvent(self, event: QDropEvent) -> None:
         block = self._carried
-        self.dragLeaveEvent()
+        self._end_drag()
         if block:
-            self.commands.put(block, self.cards.layout.target_at(self._point(event))[0])
+            target = self.cards.layout.target_at(self._scene_point(event))
+            self.commands.put(block, target.place)
             self.setFocus()
             event.accept()
+
+    def _end_drag(self) -> None:
+        self._carried = None
+        self.cards.mark = None
+        self.cards.open_places = set()
+        self.refusal_changed.emit("")
+        self.viewport().update()
