@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from workbench.engine.core.limits import MOST_COPIES, most_rows_per_bag
 from workbench.model.design.blocks.spec import Size
+from workbench.model.design.cost import fit_seconds, model_bytes
 from workbench.model.design.design import DEEPEST, MOST_BLOCKS, Block, Design, Place
 from workbench.model.problem.classes import class_position
 from workbench.model.problem.problem import Problem
@@ -164,34 +165,6 @@ def _check_block(block: Block, task: str, problem: Problem | None) -> Iterator[t
             yield ERROR, f"names an unknown class: {error}"
 
 
-def fit_seconds(block: Block, task: str, size: Size, whole: bool = False) -> float:
-    """A rough time for one fit on one core. `whole` counts the inner folds that the plan would otherwise share."""
-    settings, separate = block.settings(task), block.fits_members_apart
-    members = sum(
-        fit_seconds(m, task, size, whole or not separate)
-        for m in block.active_members
-        if task in m.spec.tasks
-    )
-    learns = separate and settings.get("weights", "held_out") in ("held_out", "greedy")
-    return block.spec.cost(settings, size, members * ((5 if whole else 2.2) if learns else 1))
-
-
-def _model_bytes(block: Block, task: str, size: Size) -> float:
-    settings, own = block.settings(task), 0.0
-    if block.kind == "knn" or settings.get("kernel") == "rbf":
-        own = 8.0 * size.rows * size.columns
-    elif block.kind in ("tree", "random_forest", "extra_trees") or (
-        block.kind == "bagging" and not block.members
-    ):
-        leaves = (
-            size.rows * (0.15 if task == CLASSES else 0.6) / settings.get("min_samples_leaf", 1)
-        )
-        own = 30 * min(leaves, 2 ** (settings.get("max_depth") or 40))
-    return (own + sum(_model_bytes(m, task, size) for m in block.active_members)) * settings.get(
-        "n_estimators", 1
-    )
-
-
 def _check_cost(root: Block, problem: Problem) -> Iterator[Finding]:
     data = problem.data
     size, fits = (
@@ -211,7 +184,7 @@ def _check_cost(root: Block, problem: Problem) -> Iterator[Finding]:
             COSTLY,
             f"Training on {size.rows:,} rows may take about {time}. Try it on a sample first.",
         )
-    elif (needed := _model_bytes(root, problem.task, size) * fits) > 0.7 * memory:
+    elif (needed := model_bytes(root, problem.task, size) * fits) > 0.7 * memory:
         yield Finding(
             root.uid,
             COSTLY,

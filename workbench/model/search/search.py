@@ -14,7 +14,7 @@ from workbench.evaluation.fits import Cache, Fit
 from workbench.evaluation.plan import Executor, Plan
 from workbench.evaluation.results import Result, result_of
 from workbench.model.design.blocks.spec import Size
-from workbench.model.design.check import fit_seconds
+from workbench.model.design.cost import fit_seconds
 from workbench.model.design.design import Block
 from workbench.model.problem.problem import Problem
 from workbench.model.training.recipes import recipe_for
