@@ -1,4 +1,7 @@
-"""The catalogue. Palette, inspector, design JSON, command line and the reference page all come from it."""
+"""The catalogue of blocks.
+
+The palette, the inspector, design JSON, the command line and the reference page all come from it.
+"""
 
 from workbench.model.design.blocks import bagging, boosting, combining, learners
 from workbench.model.design.blocks.spec import BlockSpec

@@ -2,50 +2,50 @@
 
 from dataclasses import replace
 
+from workbench.model.design.blocks import costs
 from workbench.model.design.blocks import shared_params as shared
-from workbench.model.design.blocks.learners import tree_cost
 from workbench.model.design.blocks.spec import BlockSpec, Param, Slot
 
 TREES = Param(
-    "n_estimators",
-    "Trees",
-    "More trees never hurt the score, but past a few hundred they only cost time.",
-    "int",
-    200,
-    1,
-    20_000,
+    name="n_estimators",
+    title="Trees",
+    help="More trees never hurt the score, but past a few hundred they only cost time.",
+    kind="int",
+    default=200,
+    low=1,
+    high=20_000,
     summary="{} trees",
 )
 BOOTSTRAP = Param(
-    "bootstrap",
-    "Rows may repeat",
-    "Draws rows with replacement, which leaves about a third out of each bag.",
-    "bool",
-    True,
+    name="bootstrap",
+    title="Rows may repeat",
+    help="Draws rows with replacement, which leaves about a third out of each bag.",
+    kind="bool",
+    default=True,
     advanced=True,
 )
 ROWS_PER_BAG = Param(
-    "max_samples",
-    "Rows per bag",
-    "How many rows each copy draws.",
-    "choice",
-    1.0,
+    name="max_samples",
+    title="Rows per bag",
+    help="How many rows each copy draws.",
+    kind="choice",
+    default=1.0,
     choices=shared.SHARES,
     also_text=shared.SHARE_OR_COUNT,
-    also=lambda value: value is None or shared.is_share_or_count(value),
+    also=shared.is_share_count_or_none,
     search=(0.25, 0.5, 0.75, 1.0),
 )
 OUT_OF_BAG = Param(
-    "oob_score",
-    "Out-of-bag score",
-    "Also scores each row by the copies that did not draw it.",
-    "bool",
-    False,
+    name="oob_score",
+    title="Out-of-bag score",
+    help="Also scores each row by the copies that did not draw it.",
+    kind="bool",
+    default=False,
     advanced=True,
 )
 
 
-def _forest(columns_for_numbers: float, bootstrap: bool) -> tuple[Param, ...]:
+def _forest_params(*, columns_for_numbers: float, bootstrap: bool) -> tuple[Param, ...]:
     return (
         TREES,
         replace(shared.COLUMNS_PER_SPLIT, default="sqrt", for_numbers=columns_for_numbers),
@@ -62,32 +62,35 @@ def _forest(columns_for_numbers: float, bootstrap: bool) -> tuple[Param, ...]:
 
 BLOCKS = (
     BlockSpec(
-        "bagging",
-        "Bagging",
-        "Bagging",
-        "content-copy",
-        "Trains copies of one model, each on a random draw of rows, and combines them. It steadies a jumpy model.",
-        "bagging.bagging:Bagging",
-        members=Slot("model to copy", many=False, when_empty="A full tree (default)"),
-        cost=lambda p, size, members: p["n_estimators"] * (members or tree_cost({}, size, 0)),
+        id="bagging",
+        name="Bagging",
+        group="Bagging",
+        icon="content-copy",
+        help=(
+            "Trains copies of one model, each on a random draw of rows, and combines them. It "
+            "steadies a jumpy model."
+        ),
+        estimator="bagging.bagging:Bagging",
+        members=Slot(title="model to copy", many=False, when_empty="A full tree (default)"),
+        cost=costs.bagging,
         params=(
             Param(
-                "n_estimators",
-                "Copies",
-                "How many copies to train.",
-                "int",
-                50,
-                1,
-                20_000,
+                name="n_estimators",
+                title="Copies",
+                help="How many copies to train.",
+                kind="int",
+                default=50,
+                low=1,
+                high=20_000,
                 summary="{} copies",
             ),
             ROWS_PER_BAG,
             Param(
-                "max_features",
-                "Columns per bag",
-                "How many columns each copy sees (the random subspace method).",
-                "choice",
-                1.0,
+                name="max_features",
+                title="Columns per bag",
+                help="How many columns each copy sees (the random subspace method).",
+                kind="choice",
+                default=1.0,
                 choices=shared.SHARES,
                 also=shared.is_share_or_count,
                 also_text=shared.SHARE_OR_COUNT,
@@ -97,34 +100,39 @@ BLOCKS = (
             shared.CLASS_WEIGHT,
             BOOTSTRAP,
             Param(
-                "bootstrap_features",
-                "Columns may repeat",
-                "Draws columns with replacement.",
-                "bool",
-                False,
+                name="bootstrap_features",
+                title="Columns may repeat",
+                help="Draws columns with replacement.",
+                kind="bool",
+                default=False,
                 advanced=True,
             ),
             replace(OUT_OF_BAG, default=True),
         ),
     ),
     BlockSpec(
-        "random_forest",
-        "Random forest",
-        "Bagging",
-        "forest",
-        "Many full trees, each on random rows and columns. Good on most tables with no tuning.",
-        "bagging.forest:RandomForest",
-        _forest(0.33, bootstrap=True),
-        cost=lambda p, size, _: p["n_estimators"] * tree_cost(p, size, 0) * 0.6,
+        id="random_forest",
+        name="Random forest",
+        group="Bagging",
+        icon="forest",
+        help=(
+            "Many full trees, each on random rows and columns. Good on most tables with no tuning."
+        ),
+        estimator="bagging.forest:RandomForest",
+        params=_forest_params(columns_for_numbers=0.33, bootstrap=True),
+        cost=costs.random_forest,
     ),
     BlockSpec(
-        "extra_trees",
-        "Extra trees",
-        "Bagging",
-        "dice-multiple-outline",
-        "A forest whose thresholds are drawn at random. Smoother than a random forest, and often as good.",
-        "bagging.forest:ExtraTrees",
-        _forest(0.5, bootstrap=False),
-        cost=lambda p, size, _: p["n_estimators"] * tree_cost(p, size, 0),
+        id="extra_trees",
+        name="Extra trees",
+        group="Bagging",
+        icon="dice-multiple-outline",
+        help=(
+            "A forest whose thresholds are drawn at random. Smoother than a "
+            "random forest, and often as good."
+        ),
+        estimator="bagging.forest:ExtraTrees",
+        params=_forest_params(columns_for_numbers=0.5, bootstrap=False),
+        cost=costs.extra_trees,
     ),
 )

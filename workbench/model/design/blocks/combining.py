@@ -1,9 +1,10 @@
 """Blocks that combine different models."""
 
+from workbench.model.design.blocks import costs
 from workbench.model.design.blocks.shared_params import RULE_PARAMS
-from workbench.model.design.blocks.spec import BlockSpec, Param, Slot
+from workbench.model.design.blocks.spec import BlockSpec, Condition, Param, Slot
 
-MEMBERS = Slot("members", many=True)
+MEMBERS = Slot(title="members", many=True)
 WEIGHTS = {
     "equal": "Equal",
     "manual": "Set by hand",
@@ -15,22 +16,24 @@ SEARCHED_WEIGHTS = "Chosen by the search"  # how "manual" reads until the user m
 
 BLOCKS = (
     BlockSpec(
-        "voting",
-        "Voting",
-        "Combine",
-        "vote-outline",
-        "Trains different models on the same rows and combines their answers by a rule.",
-        "combining.voting:Voting",
+        id="voting",
+        name="Voting",
+        group="Combine",
+        icon="vote-outline",
+        help="Trains different models on the same rows and combines their answers by a rule.",
+        estimator="combining.voting:Voting",
         members=MEMBERS,
         params=(
             *RULE_PARAMS,
             Param(
-                "weights",
-                "Weights",
-                "How much say each member has. Held-out and greedy weights are learned on rows "
-                "that the members did not see. Training accuracy rewards overfitting.",
-                "choice",
-                "equal",
+                name="weights",
+                title="Weights",
+                help=(
+                    "How much say each member has. Held-out and greedy weights are learned on rows "
+                    "that the members did not see. Training accuracy rewards overfitting."
+                ),
+                kind="choice",
+                default="equal",
                 choices=WEIGHTS,
                 refit=False,
                 search=("equal", "held_out", "greedy"),
@@ -39,67 +42,72 @@ BLOCKS = (
         ),
     ),
     BlockSpec(
-        "experts",
-        "Mixture of experts",
-        "Combine",
-        "call-split",
-        "Learns which member to believe for which kind of row.",
-        "combining.experts:MixtureOfExperts",
-        members=Slot("experts", many=True),
-        cost=lambda p, size, members: (
-            members * (20 if p["specialise"] else 1) + 3e-7 * size.rows * size.columns
-        ),
+        id="experts",
+        name="Mixture of experts",
+        group="Combine",
+        icon="call-split",
+        help="Learns which member to believe for which kind of row.",
+        estimator="combining.experts:MixtureOfExperts",
+        members=Slot(title="experts", many=True),
+        cost=costs.experts,
         params=(
             Param(
-                "specialise",
-                "Specialise",
-                "Retrains each expert on the rows that it suits best, so that even "
-                "identical experts divide the work.",
-                "bool",
-                False,
+                name="specialise",
+                title="Specialise",
+                help=(
+                    "Retrains each expert on the rows that it suits best, so that even identical "
+                    "experts divide the work."
+                ),
+                kind="bool",
+                default=False,
                 summary="specialised",
             ),
             Param(
-                "alpha",
-                "Gate smoothing",
-                "Larger values blend the experts more evenly; smaller ones draw sharper "
-                "borders between them.",
-                "float",
-                1.0,
-                0.0001,
-                10_000,
+                name="alpha",
+                title="Gate smoothing",
+                help=(
+                    "Larger values blend the experts more evenly; smaller ones draw sharper "
+                    "borders between them."
+                ),
+                kind="float",
+                default=1.0,
+                low=0.0001,
+                high=10_000,
                 refit=False,
                 search=(0.01, 100),
             ),
             Param(
-                "max_iter",
-                "Passes",
-                "The most times that experts and gate are refitted in turn.",
-                "int",
-                10,
-                1,
-                100,
-                when=("specialise", (True,)),
+                name="max_iter",
+                title="Passes",
+                help="The most times that experts and gate are refitted in turn.",
+                kind="int",
+                default=10,
+                low=1,
+                high=100,
+                when=Condition(param="specialise", values=(True,)),
                 advanced=True,
             ),
         ),
     ),
     BlockSpec(
-        "stacking",
-        "Stacking",
-        "Combine",
-        "layers-triple-outline",
-        "A final model learns how to combine the members, from answers that they gave on rows they had not seen.",
-        "combining.stacking:Stacking",
+        id="stacking",
+        name="Stacking",
+        group="Combine",
+        icon="layers-triple-outline",
+        help=(
+            "A final model learns how to combine the members, from answers "
+            "that they gave on rows they had not seen."
+        ),
+        estimator="combining.stacking:Stacking",
         members=MEMBERS,
-        final=Slot("final model", many=False, when_empty="Linear model (default)"),
+        final=Slot(title="final model", many=False, when_empty="Linear model (default)"),
         params=(
             Param(
-                "passthrough",
-                "Final sees inputs",
-                "Gives the final model the original columns as well as the members' answers.",
-                "bool",
-                False,
+                name="passthrough",
+                title="Final sees inputs",
+                help="Gives the final model the original columns as well as the members' answers.",
+                kind="bool",
+                default=False,
                 search=(False, True),
                 summary="with inputs",
             ),

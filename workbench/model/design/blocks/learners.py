@@ -1,52 +1,30 @@
 """Single models. A new learner is a module in workbench/engine/learners and one entry here."""
 
-import math
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
+from workbench.model.design.blocks import costs
 from workbench.model.design.blocks import shared_params as shared
-from workbench.model.design.blocks.spec import BlockSpec, Param, Size
+from workbench.model.design.blocks.spec import BlockSpec, Condition, Param
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 
-
-def tree_cost(p: Mapping[str, Any], size: Size, _members: float) -> float:
-    drawn = p.get("max_features") or 1.0
-    columns = (
-        size.columns**0.5
-        if isinstance(drawn, str)
-        else drawn * size.columns
-        if drawn <= 1
-        else drawn
-    )
-    return 1e-4 + 7e-9 * size.rows * columns * min(
-        p.get("max_depth") or 99, math.log2(size.rows + 1) + 2
-    )
+MOST_LAYERS = 8
+MOST_UNITS = 4096
 
 
-def _svm_cost(p: Mapping[str, Any], size: Size, _members: float) -> float:
-    fits = 3 if size.classes > 1 else 1  # calibration refits it
-    if p["kernel"] == "linear":
-        return fits * 1e-7 * size.rows * size.columns * size.classes
-    return fits * size.rows**2 * (1e-8 + 6e-10 * size.columns)
-
-
-def _is_layers(value: Any) -> bool:
-    return (
-        isinstance(value, tuple)
-        and 0 < len(value) <= 8
-        and all(type(n) is int and 0 < n <= 4096 for n in value)
-    )
+def _is_layers(value: object) -> bool:
+    if not isinstance(value, tuple) or not 0 < len(value) <= MOST_LAYERS:
+        return False
+    return all(type(units) is int and 0 < units <= MOST_UNITS for units in value)
 
 
 FIT_STRENGTH = Param(
-    "C",
-    "Fit strength (C)",
-    "Smaller values keep the model simpler; larger ones follow the rows more closely.",
-    "float",
-    1.0,
-    0.00001,
-    100_000,
+    name="C",
+    title="Fit strength (C)",
+    help="Smaller values keep the model simpler; larger ones follow the rows more closely.",
+    kind="float",
+    default=1.0,
+    low=0.00001,
+    high=100_000,
     search=(0.01, 100),
     summary="fit strength {}",
 )
@@ -60,13 +38,16 @@ LAYERS = {
 
 BLOCKS = (
     BlockSpec(
-        "tree",
-        "Decision tree",
-        "Learners",
-        "file-tree",
-        "A chain of yes-or-no questions. Easy to read and jumpy alone, it is the usual ingredient of ensembles.",
-        "trees.decision_tree:DecisionTree",
-        cost=tree_cost,
+        id="tree",
+        name="Decision tree",
+        group="Learners",
+        icon="file-tree",
+        help=(
+            "A chain of yes-or-no questions. Easy to read and jumpy alone, it is the usual "
+            "ingredient of ensembles."
+        ),
+        estimator="trees.decision_tree:DecisionTree",
+        cost=costs.tree,
         params=(
             shared.MAX_DEPTH,
             shared.MIN_LEAF,
@@ -77,25 +58,28 @@ BLOCKS = (
         ),
     ),
     BlockSpec(
-        "linear",
-        "Logistic regression",
-        "Learners",
-        "vector-line",
-        "Adds up the columns, each with its own weight. Fast, steady, and hard to beat on small or noisy tables.",
-        "learners.linear:Linear",
+        id="linear",
+        name="Logistic regression",
+        group="Learners",
+        icon="vector-line",
+        help=(
+            "Adds up the columns, each with its own weight. Fast, steady, and hard to beat on "
+            "small or noisy tables."
+        ),
+        estimator="learners.linear:Linear",
         name_for_numbers="Ridge regression",
         has_scores=True,
-        cost=lambda _, size, __: 5e-3 + 4e-8 * size.rows * size.columns * size.classes,
+        cost=costs.linear,
         params=(
             replace(FIT_STRENGTH, tasks=(CLASSES,)),
             Param(
-                "alpha",
-                "Penalty",
-                "Larger values keep the weights smaller and the model simpler.",
-                "float",
-                1.0,
-                0,
-                1_000_000,
+                name="alpha",
+                title="Penalty",
+                help="Larger values keep the weights smaller and the model simpler.",
+                kind="float",
+                default=1.0,
+                low=0,
+                high=1_000_000,
                 tasks=(NUMBERS,),
                 search=(0.01, 1000),
                 summary="penalty {}",
@@ -104,147 +88,152 @@ BLOCKS = (
         ),
     ),
     BlockSpec(
-        "knn",
-        "Nearest neighbours",
-        "Learners",
-        "scatter-plot-outline",
-        "Answers as the most similar training rows do. Its export contains those rows.",
-        "learners.knn:Neighbours",
-        cost=lambda _, size, __: 5e-3 + size.rows**2 * (5e-10 + 1e-11 * size.columns),
+        id="knn",
+        name="Nearest neighbours",
+        group="Learners",
+        icon="scatter-plot-outline",
+        help="Answers as the most similar training rows do. Its export contains those rows.",
+        estimator="learners.knn:Neighbours",
+        cost=costs.neighbours,
         params=(
             Param(
-                "n_neighbors",
-                "Neighbours",
-                "How many similar rows are asked. More give a smoother model.",
-                "int",
-                15,
-                1,
-                1000,
+                name="n_neighbors",
+                title="Neighbours",
+                help="How many similar rows are asked. More give a smoother model.",
+                kind="int",
+                default=15,
+                low=1,
+                high=1000,
                 search=(1, 100),
                 summary="{} nearest",
             ),
             Param(
-                "weights",
-                "Say",
-                "Whether closer rows count more.",
-                "choice",
-                "uniform",
+                name="weights",
+                title="Say",
+                help="Whether closer rows count more.",
+                kind="choice",
+                default="uniform",
                 choices={"uniform": "Equal", "distance": "Closer counts more"},
                 search=("uniform", "distance"),
             ),
         ),
     ),
     BlockSpec(
-        "naive_bayes",
-        "Naive Bayes",
-        "Learners",
-        "chart-bell-curve",
-        "Treats every column as separate evidence. Very fast, and usually too sure of itself.",
-        "learners.naive_bayes:NaiveBayes",
+        id="naive_bayes",
+        name="Naive Bayes",
+        group="Learners",
+        icon="chart-bell-curve",
+        help="Treats every column as separate evidence. Very fast, and usually too sure of itself.",
+        estimator="learners.naive_bayes:NaiveBayes",
         tasks=(CLASSES,),
         has_scores=True,
-        cost=lambda _, size, __: 3e-8 * size.rows * size.columns,
+        cost=costs.naive_bayes,
         params=(
             Param(
-                "var_smoothing",
-                "Smoothing",
-                "Larger values make each column's evidence gentler.",
-                "float",
-                0.03,
-                1e-12,
-                10,
+                name="var_smoothing",
+                title="Smoothing",
+                help="Larger values make each column's evidence gentler.",
+                kind="float",
+                default=0.03,
+                low=1e-12,
+                high=10,
                 search=(0.001, 3),
             ),
             shared.CLASS_WEIGHT,
         ),
     ),
     BlockSpec(
-        "svm",
-        "Support vectors",
-        "Learners",
-        "vector-curve",
-        "Finds the widest margin between the rows. The curved kind is slow past 20,000 rows, "
-        "and its export contains rows.",
-        "learners.svm:SupportVector",
-        cost=_svm_cost,
+        id="svm",
+        name="Support vectors",
+        group="Learners",
+        icon="vector-curve",
+        help=(
+            "Finds the widest margin between the rows. The curved kind is slow past 20,000 rows, "
+            "and its export contains rows."
+        ),
+        estimator="learners.svm:SupportVector",
+        cost=costs.support_vectors,
         has_scores=True,
         params=(
             Param(
-                "kernel",
-                "Border",
-                "Straight, or free to curve around the rows.",
-                "choice",
-                "rbf",
+                name="kernel",
+                title="Border",
+                help="Straight, or free to curve around the rows.",
+                kind="choice",
+                default="rbf",
                 choices={"rbf": "Curved (RBF)", "linear": "Straight"},
                 summary="{}",
             ),
             FIT_STRENGTH,
             Param(
-                "gamma",
-                "Curviness (gamma)",
-                "Larger values let each row influence only its close neighbours.",
-                "float",
-                None,
-                0.000001,
-                1000,
+                name="gamma",
+                title="Curviness (gamma)",
+                help="Larger values let each row influence only its close neighbours.",
+                kind="float",
+                default=None,
+                low=0.000001,
+                high=1000,
                 none="Automatic",
-                when=("kernel", ("rbf",)),
+                when=Condition(param="kernel", values=("rbf",)),
                 search=(0.001, 1),
             ),
             shared.CLASS_WEIGHT,
         ),
     ),
     BlockSpec(
-        "neural_net",
-        "Neural network",
-        "Learners",
-        "graph-outline",
-        "Layers of weighted sums. It errs differently from trees, which makes it a useful member.",
-        "learners.neural_net:Network",
-        has_scores=True,
-        cost=lambda p, size, _: (
-            min(p["max_iter"], 50) * size.rows * (2e-6 + 3e-8 * sum(p["hidden_layer_sizes"]))
+        id="neural_net",
+        name="Neural network",
+        group="Learners",
+        icon="graph-outline",
+        help=(
+            "Layers of weighted sums. It errs differently from trees, "
+            "which makes it a useful member."
         ),
+        estimator="learners.neural_net:Network",
+        has_scores=True,
+        cost=costs.network,
         params=(
             Param(
-                "hidden_layer_sizes",
-                "Layers",
-                "How many units each hidden layer has.",
-                "choice",
-                (100,),
+                name="hidden_layer_sizes",
+                title="Layers",
+                help="How many units each hidden layer has.",
+                kind="choice",
+                default=(100,),
                 choices=LAYERS,
                 also=_is_layers,
                 search=tuple(LAYERS),
                 summary="units {}",
             ),
             Param(
-                "alpha",
-                "Penalty",
-                "Larger values keep the network simpler.",
-                "float",
-                0.001,
-                0,
-                100,
+                name="alpha",
+                title="Penalty",
+                help="Larger values keep the network simpler.",
+                kind="float",
+                default=0.001,
+                low=0,
+                high=100,
                 search=(0.0001, 3),
             ),
             Param(
-                "max_iter",
-                "Passes",
-                "The most passes over the rows. It stops sooner when held-out rows no longer "
-                "improve.",
-                "int",
-                200,
-                1,
-                10_000,
+                name="max_iter",
+                title="Passes",
+                help=(
+                    "The most passes over the rows. It stops sooner when "
+                    "held-out rows no longer improve."
+                ),
+                kind="int",
+                default=200,
+                low=1,
+                high=10_000,
             ),
             Param(
-                "learning_rate_init",
-                "Learning rate",
-                "How far each step moves.",
-                "float",
-                0.003,
-                0.00001,
-                1,
+                name="learning_rate_init",
+                title="Learning rate",
+                help="How far each step moves.",
+                kind="float",
+                default=0.003,
+                low=0.00001,
+                high=1,
                 search=(0.0005, 0.02),
                 advanced=True,
             ),

@@ -8,13 +8,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.errors import UserError
 
 BOTH = (CLASSES, NUMBERS)
-SAME: Any = object()
+AS_DEFAULT = object()  # None cannot stand for that, since it is a value of many parameters
+LARGEST_NUMBER = 1e300
+Settings = Mapping[str, Any]
 
 
 class Size(NamedTuple):
@@ -23,106 +25,130 @@ class Size(NamedTuple):
     classes: int  # 1 for numbers
 
 
-def is_number(value: Any) -> bool:
-    return (
-        isinstance(value, int | float)
-        and not isinstance(value, bool)
-        and abs(value) < 1e300
-        and not math.isnan(value)
-    )
+def is_number(value: object) -> bool:
+    """A finite one, and no bool."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return False
+    return abs(value) < LARGEST_NUMBER and not math.isnan(value)
 
 
-def is_same_value(first: Any, second: Any) -> bool:
+def is_same_value(first: object, second: object) -> bool:
     """The type counts too: a setting of 1 may be a count where 1.0 is a share."""
     return type(first) is type(second) and first == second
 
 
-@dataclass(frozen=True)
+class Condition(NamedTuple):
+    """Holds while another parameter has one of these values."""
+
+    param: str
+    values: tuple[Any, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Param:
-    name: str
+    name: str  # as in design JSON and the estimator's constructor
     title: str
     help: str
-    kind: str  # int, float, bool, choice, or label (one of the target's classes)
+    kind: Literal["int", "float", "bool", "choice", "label"]  # a label names one of the classes
     default: Any
+    for_numbers: Any = AS_DEFAULT  # the default when the target is a number
+    in_older_designs: Any = AS_DEFAULT  # the value that acts as the block did before it had this
+
+    # What it accepts.
     low: float = 0
     high: float = 0
-    choices: Mapping[Any, str] = field(default_factory=dict)
+    choices: Mapping[Any, str] = field(default_factory=dict)  # each value's title
     none: str = ""  # what None means, if it is allowed
-    also: Callable[[Any], bool] | None = (
-        None  # accepts values beyond `choices`, which design files may use
-    )
-    for_numbers: Any = SAME  # the default when the target is a number
+    also: Callable[[Any], bool] | None = None  # values beyond `choices`, for design files
+    also_text: str = ""  # what `also` accepts, for the message that refuses a value
+
+    # When it matters.
     tasks: tuple[str, ...] = BOTH
-    when: tuple[str, tuple[Any, ...]] | None = (
-        None  # matters only while another parameter has one of these values
-    )
-    search: tuple[Any, ...] = ()  # what tuning draws from: (low, high) for a number, or the choices
+    when: Condition | None = None
+
+    # How it is tuned and shown.
+    search: tuple[Any, ...] = ()  # what tuning draws from: (low, high) for a number, or choices
     advanced: bool = False
     refit: bool = True  # False if a change only recombines cached predictions
     summary: str = ""  # how a card shows it, with {} for the value
-    also_text: str = ""  # what `also` accepts, for the message that refuses a value
-    in_older_designs: Any = SAME  # the value that behaves as the block did without this parameter
 
     @property
     def is_numeric(self) -> bool:
         return self.kind in ("int", "float")
 
+    def default_for(self, task: str) -> Any:
+        if task == NUMBERS and self.for_numbers is not AS_DEFAULT:
+            return self.for_numbers
+        return self.default
+
     def before_it_existed(self, task: str) -> Any:
-        if self.in_older_designs is SAME:
+        if self.in_older_designs is AS_DEFAULT:
             return self.default_for(task)
         return self.in_older_designs
 
-    def default_for(self, task: str) -> Any:
-        return (
-            self.for_numbers if task == NUMBERS and self.for_numbers is not SAME else self.default
-        )
+    def matters_beside(self, others: Settings) -> bool:
+        return self.when is None or others.get(self.when.param) in self.when.values
 
     def allowed(self) -> str:
-        kinds = {"int": "a whole number", "float": "a number"}
-        if self.kind in kinds:
-            text = f"{kinds[self.kind]} from {self.low:,.10g} to {self.high:,.10g}"
-        else:
-            named = ", ".join(
-                "null" if c is None else str(list(c) if isinstance(c, tuple) else c)
-                for c in self.choices
-            )
-            text = {"bool": "true or false", "label": "one of the target's classes"}.get(
-                self.kind, f"one of {named}"
-            )
-        return f"{text}, or null ({self.none.lower()})" if self.none else text
+        """What it accepts, in the words of design JSON."""
+        if self.none:
+            return f"{self._values_in_words()}, or null ({self.none.lower()})"
+        return self._values_in_words()
+
+    def _values_in_words(self) -> str:
+        if self.is_numeric:
+            number = "a whole number" if self.kind == "int" else "a number"
+            return f"{number} from {self.low:,.10g} to {self.high:,.10g}"
+        if self.kind == "bool":
+            return "true or false"
+        if self.kind == "label":
+            return "one of the target's classes"
+        return "one of " + ", ".join(map(_choice_in_words, self.choices))
 
     def accept(self, value: Any) -> Any:
-        value = tuple(value) if isinstance(value, list) else value
+        """The value in the type that the estimator takes. Raises if it is not allowed."""
+        if isinstance(value, list):
+            value = tuple(value)
         if value is None and self.none:
             return None
-        if self.kind in ("int", "float") and is_number(value) and self.low <= value <= self.high:
-            if self.kind == "float" or value == int(value):
-                return float(value) if self.kind == "float" else int(value)
-        elif self.kind == "label" and isinstance(value, str | int | float):
-            return str(value)
-        elif (self.kind == "bool" and isinstance(value, bool)) or self._is_choice(value):
-            return value
-        allowed = f"{self.allowed()}, or {self.also_text}" if self.also_text else self.allowed()
-        raise UserError(f"'{self.name}' must be {allowed}, not {reprlib.repr(value)}.")
+        if not self._allows(value):
+            allowed = f"{self.allowed()}, or {self.also_text}" if self.also_text else self.allowed()
+            raise UserError(f"'{self.name}' must be {allowed}, not {reprlib.repr(value)}.")
+        if self.is_numeric:
+            return int(value) if self.kind == "int" else float(value)
+        return str(value) if self.kind == "label" else value
 
-    def _is_choice(self, value: Any) -> bool:
-        listed = any(value == choice and type(value) is type(choice) for choice in self.choices)
-        return listed or (self.also is not None and self.also(value))
+    def _allows(self, value: Any) -> bool:
+        if self.is_numeric:
+            is_in_range = is_number(value) and self.low <= value <= self.high
+            return is_in_range and (self.kind == "float" or value == int(value))
+        if self.kind == "label":
+            return isinstance(value, str | int | float)
+        if self.kind == "bool":
+            return isinstance(value, bool)
+        is_listed = any(is_same_value(value, choice) for choice in self.choices)
+        return is_listed or (self.also is not None and self.also(value))
 
     def show(self, value: Any) -> str:
         if value is None and self.none:
             return self.none
         for choice, title in self.choices.items():
-            if value == choice and type(value) is type(choice):
+            if is_same_value(value, choice):
                 return title
         if isinstance(value, bool):
             return "On" if value else "Off"
         if isinstance(value, dict):
-            return ", ".join(f"{key}: {weight}" for key, weight in value.items())
+            return ", ".join(f"{label}: {weight}" for label, weight in value.items())
         return f"{value:.3g}" if isinstance(value, float) else str(value)
 
 
-@dataclass(frozen=True)
+def _choice_in_words(choice: object) -> str:
+    if choice is None:
+        return "null"
+    return str(list(choice) if isinstance(choice, tuple) else choice)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Slot:
     """Where a block takes other blocks."""
 
@@ -136,17 +162,21 @@ def _installed(package: str) -> bool:
     return find_spec(package) is not None
 
 
+def _only_the_members_cost(_settings: Settings, _size: Size, member_seconds: float) -> float:
+    return member_seconds
+
+
 @dataclass(frozen=True)
 class BlockSpec:
-    id: str
+    id: str  # as in design JSON and projects, so it never changes
     name: str
-    group: str
+    group: str  # in the palette
     icon: str
     help: str
-    estimator: str  # module:name below workbench.engine, without the Classifier or Regressor ending
+    estimator: str  # "module:Name" below workbench.engine, without "Classifier" or "Regressor"
     params: tuple[Param, ...] = ()
-    # Seconds on one core for one fit, to within a few times, from its settings and its members' seconds.
-    cost: Callable[[Mapping[str, Any], Size, float], float] = lambda _, size, members: members
+    # Seconds on one core for one fit, to within a few times, given its members' seconds.
+    cost: Callable[[Settings, Size, float], float] = _only_the_members_cost
     members: Slot | None = None
     final: Slot | None = None
     tasks: tuple[str, ...] = BOTH
@@ -166,7 +196,9 @@ class BlockSpec:
         )
 
     def name_for(self, task: str) -> str:
-        return self.name_for_numbers or self.name if task == NUMBERS else self.name
+        if task == NUMBERS and self.name_for_numbers:
+            return self.name_for_numbers
+        return self.name
 
     def param(self, name: str) -> Param:
         for param in self.params:
@@ -175,13 +207,8 @@ class BlockSpec:
         known = ", ".join(param.name for param in self.params)
         raise UserError(f"The block '{self.id}' has no parameter '{name}'. It has {known}.")
 
-    def settings(self, given: Mapping[str, Any], task: str) -> dict[str, Any]:
+    def settings(self, given: Settings, task: str) -> dict[str, Any]:
         """The value of every parameter that matters for this task and these other values."""
-        values = {
-            p.name: given.get(p.name, p.default_for(task)) for p in self.params if task in p.tasks
-        }
-        return {
-            p.name: values[p.name]
-            for p in self.params
-            if p.name in values and (not p.when or values.get(p.when[0]) in p.when[1])
-        }
+        params = [param for param in self.params if task in param.tasks]
+        values = {param.name: given.get(param.name, param.default_for(task)) for param in params}
+        return {param.name: values[param.name] for param in params if param.matters_beside(values)}
