@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -11,7 +12,9 @@ from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.blocks.combining import SEARCHED_WEIGHTS
 from workbench.model.design.blocks.spec import BlockSpec
 
-MOST_BLOCKS, DEEPEST = 200, 8
+MOST_BLOCKS = 200
+DEEPEST = 8
+FULL_WEIGHT = (1.0,)
 
 
 def _new_uid() -> str:
@@ -20,15 +23,14 @@ def _new_uid() -> str:
 
 @dataclass(frozen=True)
 class Block:
-    kind: str
+    kind: str  # its id in the catalogue
     params: dict[str, Any] = field(default_factory=dict)  # only those that were set
     members: tuple[Block, ...] = ()
     final: Block | None = None
     name: str = ""
     enabled: bool = True
-    weight: tuple[float, ...] = (
-        1.0,
-    )  # its say in a vote with manual weights: one number, or one per class
+    # Its say in a vote with manual weights: one number, or one per class.
+    weight: tuple[float, ...] = FULL_WEIGHT
     seed: int = 0  # stored, so that moving a block does not refit it
     uid: str = field(default_factory=_new_uid)
     # Whether a search chose a vote's manual weights. None where nothing says so, as in design JSON.
@@ -43,32 +45,43 @@ class Block:
         return self.members if self.final is None else (*self.members, self.final)
 
     @property
+    def active_children(self) -> list[Block]:
+        return [child for child in self.children if child.enabled]
+
+    @property
     def active_members(self) -> list[Block]:
         return [member for member in self.members if member.enabled]
 
     @property
-    def voters(self) -> list[Block]:
-        """The members that are switched on and, where weights are set, have one."""
-        is_manual = self.params.get("weights") == "manual"
-        return [member for member in self.active_members if any(member.weight) or not is_manual]
+    def active_final(self) -> Block | None:
+        return self.final if self.final is not None and self.final.enabled else None
 
     @property
-    def active_final(self) -> Block | None:
-        return self.final if self.final and self.final.enabled else None
+    def has_manual_weights(self) -> bool:
+        return self.params.get("weights") == "manual"
+
+    @property
+    def voters(self) -> list[Block]:
+        """The members that are switched on and, where weights are set, have one."""
+        if not self.has_manual_weights:
+            return self.active_members
+        return [member for member in self.active_members if any(member.weight)]
 
     @property
     def takes_many(self) -> bool:
-        return bool(self.spec.members and self.spec.members.many)
+        slot = self.spec.members
+        return slot is not None and slot.many
 
     @property
     def fits_members_apart(self) -> bool:
+        """Whether each member is a fit of its own, which other ways of combining can reuse."""
         return self.takes_many and not self.params.get("specialise")
 
     def walk(self, active_only: bool = False) -> Iterator[Block]:
+        """This block, then all that are inside it."""
         yield self
-        for child in self.children:
-            if child.enabled or not active_only:
-                yield from child.walk(active_only)
+        for child in self.active_children if active_only else self.children:
+            yield from child.walk(active_only=active_only)
 
     def depth(self) -> int:
         return 1 + max((child.depth() for child in self.children), default=0)
@@ -84,47 +97,47 @@ class Block:
             return SEARCHED_WEIGHTS
         return self.spec.param(name).show(value)
 
+    def summary(self, task: str) -> str:
+        """The settings that its card shows."""
+        parts = []
+        for name, value in self.settings(task).items():
+            template = self.spec.param(name).summary
+            goes_without_saying = value is None or value is False or value == "equal"
+            if template and not goes_without_saying:
+                shown = self.show_setting(name, value)
+                parts.append(template.format(shown[:1].lower() + shown[1:]))
+        return " · ".join(parts)
+
+    def in_words(self, task: str) -> str:
+        words = self.title(task)
+        summary = self.summary(task)
+        if summary:
+            words += f" ({summary})"
+        if self.active_members:
+            words += " of " + ", ".join(member.in_words(task) for member in self.active_members)
+        return words
+
+    def with_params(self, **changes: Any) -> Block:
+        return replace(self, params=self.params | changes)
+
     def with_weights(self, weights: Mapping[str, tuple[float, ...]]) -> Block:
-        """The user's own, by member."""
+        """The user's own, by the members' uids."""
         members = tuple(
             replace(member, weight=weights.get(member.uid, member.weight))
             for member in self.members
         )
         return replace(self, members=members, weights_searched=False).with_params(weights="manual")
 
-    def summary(self, task: str) -> str:
-        parts = []
-        for name, value in self.settings(task).items():
-            param = self.spec.param(name)
-            if param.summary and value not in (None, "equal") and value is not False:
-                shown = self.show_setting(name, value)
-                parts.append(param.summary.format(shown[:1].lower() + shown[1:]))
-        return " · ".join(parts)
-
-    def in_words(self, task: str) -> str:
-        summary, inside = (
-            self.summary(task),
-            ", ".join(member.in_words(task) for member in self.active_members),
-        )
-        return (
-            self.title(task)
-            + (f" ({summary})" if summary else "")
-            + (f" of {inside}" if inside else "")
-        )
-
-    def with_params(self, **changes: Any) -> Block:
-        return replace(self, params=self.params | changes)
-
     def changed_to(self, kind: str) -> Block:
         """The same members, combined another way."""
-        return self if kind == self.kind else replace(self, kind=kind, params={}, final=None)
+        if kind == self.kind:
+            return self
+        return replace(self, kind=kind, params={}, final=None)
 
     def renewed(self) -> Block:
         """A copy that can stand beside the original."""
-        members, final = (
-            tuple(member.renewed() for member in self.members),
-            self.final and self.final.renewed(),
-        )
+        members = tuple(member.renewed() for member in self.members)
+        final = None if self.final is None else self.final.renewed()
         return replace(self, members=members, final=final, uid=_new_uid())
 
 
@@ -142,139 +155,145 @@ class Decision:
         return self.tuned or self.threshold is not None
 
     def in_words(self) -> str:
-        return (
-            "learned threshold"
-            if self.tuned
-            else f"threshold {self.threshold:g}"
-            if self.applies
-            else ""
-        )
+        if self.tuned:
+            return "learned threshold"
+        if self.threshold is not None:
+            return f"threshold {self.threshold:g}"
+        return ""
 
 
 class Place(NamedTuple):
-    """Where a block can go. No parent means the top of the design."""
+    """Where a block can go."""
 
-    parent: str | None = None
-    position: int | None = None  # None is the end
+    parent: str | None = None  # its uid; None is the top of the design
+    position: int | None = None  # among its members; None is the end
     final: bool = False
 
 
-def _weighted_as_auto_build_does(vote: Block) -> bool:
-    """One weight a member, falling from exactly 1."""
-    weights = [member.weight for member in vote.members]
-    if vote.params.get("weights") != "manual" or any(len(weight) > 1 for weight in weights):
-        return False
-    return weights[:1] == [(1.0,)] and weights == sorted(weights, reverse=True)
+Edit = Callable[[Block], Block | None]
 
 
 @dataclass(frozen=True)
 class Design:
     root: Block | None = None
     decision: Decision = Decision()
-    searched: bool = False  # chosen by auto-build or tuning, which makes plain cross-validation a little kind to it
+    # Chosen by auto-build or tuning, which makes plain cross-validation a little kind to it.
+    searched: bool = False
 
     def __post_init__(self) -> None:
-        # Settled once, when a vote first stands at the top, so that later tuning cannot claim its weights.
+        # Settled when a vote first stands at the top, so later tuning cannot claim its weights.
         root = self.root
         if root is not None and root.kind == "voting" and root.weights_searched is None:
-            searched = self.searched and _weighted_as_auto_build_does(root)
+            searched = self.searched and _is_weighted_as_by_auto_build(root)
             object.__setattr__(self, "root", replace(root, weights_searched=searched))
 
-    def blocks(self) -> list[Block]:
-        return list(self.root.walk()) if self.root else []
+    def blocks(self, *, active_only: bool = False) -> list[Block]:
+        if self.root is None:
+            return []
+        return list(self.root.walk(active_only=active_only))
 
     def find(self, uid: str | None) -> Block | None:
         return next((block for block in self.blocks() if block.uid == uid), None)
 
     def parent(self, uid: str) -> Block | None:
-        return next(
-            (block for block in self.blocks() if any(child.uid == uid for child in block.children)),
-            None,
-        )
+        for block in self.blocks():
+            if any(child.uid == uid for child in block.children):
+                return block
+        return None
 
     def titles(self, task: str) -> dict[str, str]:
-        """Each block's title, numbered where two would be the same."""
-        plain = {block.uid: block.title(task) for block in self.blocks()}
-        seen: dict[str, int] = {}
-        for uid, title in plain.items():
-            seen[title] = seen.get(title, 0) + 1
-            plain[uid] = title if seen[title] == 1 else f"{title} {seen[title]}"
-        return plain
+        """Each block's title by its uid, numbered where two would be the same."""
+        titles = {}
+        counts: Counter[str] = Counter()
+        for block in self.blocks():
+            title = block.title(task)
+            counts[title] += 1
+            titles[block.uid] = title if counts[title] == 1 else f"{title} {counts[title]}"
+        return titles
 
-    def change(self, uid: str, edit: Callable[[Block], Block | None]) -> Design:
+    def place_after(self, uid: str) -> Place | None:
+        """The next position among a block's fellow members, if it can have any."""
+        parent = self.parent(uid)
+        if parent is None or not parent.takes_many:
+            return None
+        uids = [member.uid for member in parent.members]
+        if uid not in uids:  # it is the final model
+            return None
+        return Place(parent=parent.uid, position=uids.index(uid) + 1)
+
+    def change(self, uid: str, edit: Edit) -> Design:
         """Replace a block by `edit` of it, or remove it if that is None."""
-
-        def visit(block: Block | None) -> Block | None:
-            if block is None or block.uid == uid:
-                return block and edit(block)
-            return replace(
-                block,
-                members=tuple(filter(None, map(visit, block.members))),
-                final=visit(block.final),
-            )
-
-        root = visit(self.root)
-        return replace(self, root=root) if root else Design()
+        root = _edited(self.root, uid, edit)
+        return Design() if root is None else replace(self, root=root)
 
     def remove(self, uid: str) -> Design:
         return self.change(uid, lambda _: None)
 
     def insert(self, block: Block, place: Place) -> Design:
-        """A slot for one block gives up the one that it held."""
-
-        def receive(parent: Block) -> Block:
-            if place.final:
-                return replace(parent, final=block)
-            if not parent.takes_many:
-                return replace(parent, members=(block,))
-            at = len(parent.members) if place.position is None else place.position
-            return replace(parent, members=(*parent.members[:at], block, *parent.members[at:]))
-
-        return (
-            Design(replace(block, enabled=True))
-            if place.parent is None
-            else self.change(place.parent, receive)
-        )
+        """A slot for one block, as the top of the design is, gives up the one that it held."""
+        if place.parent is None:
+            return Design(root=replace(block, enabled=True))
+        return self.change(place.parent, lambda parent: _with_child(parent, block, place))
 
     def add(self, block: Block, place: Place) -> Design:
-        """Insert a new block, with a seed of its own if it has a twin. At the top, it joins what is there."""
-        twins = [other.seed for other in self.blocks() if other.kind == block.kind]
-        block = replace(block, seed=max(twins) + 1) if block.seed in twins else block
+        """Insert a new block, seeded apart from any twin. At the top, it joins what is there."""
+        seeds_of_twins = [other.seed for other in self.blocks() if other.kind == block.kind]
+        if block.seed in seeds_of_twins:
+            block = replace(block, seed=max(seeds_of_twins) + 1)
         if place.parent is not None or self.root is None:
             return self.insert(block, place)
         if self.root.takes_many:
-            return self.insert(block, Place(self.root.uid))
+            return self.insert(block, Place(parent=self.root.uid))
         if block.takes_many and not block.members:
             return self.wrap(self.root.uid, block)
         return replace(self, root=Block("voting", members=(self.root, block)))
 
     def move(self, uid: str, place: Place) -> Design:
-        block, parent = self.find(uid), self.parent(uid)
+        block = self.find(uid)
         assert block is not None
-        if (
-            parent
-            and parent.uid == place.parent
-            and place.position
-            and block in parent.members[: place.position]
-        ):
-            place = place._replace(position=place.position - 1)
+        new_parent = self.find(place.parent)
+        position = place.position
+        if new_parent is not None and position and block in new_parent.members[:position]:
+            place = place._replace(position=position - 1)  # it leaves a gap behind
         return self.remove(uid).insert(block, place)
 
-    def tuned(self, uid: str, params: dict[str, Any]) -> Design:
-        return replace(self.change(uid, lambda block: block.with_params(**params)), searched=True)
-
     def wrap(self, uid: str, wrapper: Block) -> Design:
+        """The wrapper takes the block's place, and its say in any vote."""
+
         def around(block: Block) -> Block:
-            return replace(
-                wrapper,
-                members=(replace(block, weight=(1.0,)), *wrapper.members),
-                weight=block.weight,
-            )
+            members = (replace(block, weight=FULL_WEIGHT), *wrapper.members)
+            return replace(wrapper, members=members, weight=block.weight)
 
         return self.change(uid, around)
 
-    def place_after(self, uid: str) -> Place | None:
-        """The next position among a block's fellow members, if it can have any."""
-        parent = self.parent(uid)
-        uids = [member.uid for member in parent.members] if parent and parent.takes_many else []
-        return Place(parent.uid, uids.index(uid) + 1) if parent and uid in uids else None
+    def tuned(self, uid: str, params: dict[str, Any]) -> Design:
+        design = self.change(uid, lambda block: block.with_params(**params))
+        return replace(design, searched=True)
+
+
+def _is_weighted_as_by_auto_build(vote: Block) -> bool:
+    """One weight a member, falling from exactly 1."""
+    weights = [member.weight for member in vote.members]
+    if not vote.has_manual_weights or any(len(weight) > 1 for weight in weights):
+        return False
+    return weights[:1] == [FULL_WEIGHT] and weights == sorted(weights, reverse=True)
+
+
+def _edited(block: Block | None, uid: str, edit: Edit) -> Block | None:
+    if block is None:
+        return None
+    if block.uid == uid:
+        return edit(block)
+    members = [_edited(member, uid, edit) for member in block.members]
+    kept_members = tuple(member for member in members if member is not None)
+    return replace(block, members=kept_members, final=_edited(block.final, uid, edit))
+
+
+def _with_child(parent: Block, child: Block, place: Place) -> Block:
+    if place.final:
+        return replace(parent, final=child)
+    if not parent.takes_many:
+        return replace(parent, members=(child,))
+    members = list(parent.members)
+    members.insert(len(members) if place.position is None else place.position, child)
+    return replace(parent, members=tuple(members))

@@ -1,4 +1,7 @@
-"""Designs as JSON, and the templates that ship as such files."""
+"""Designs as the JSON that users write and share, and the templates that ship in that form.
+
+It holds only the settings that were set. A project stores its designs in full instead.
+"""
 
 from __future__ import annotations
 
@@ -6,21 +9,235 @@ import json
 import os
 import reprlib
 import sys
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from workbench.data.writing.safe_writing import atomic_write
 from workbench.model.design.blocks import CATALOGUE
-from workbench.model.design.blocks.spec import is_number
+from workbench.model.design.blocks.spec import BlockSpec, is_number
 from workbench.model.design.design import DEEPEST, MOST_BLOCKS, Block, Decision, Design
 from workbench.model.resources import resource
 from workbench.runtime.errors import UserError
 
+Record = dict[str, Any]
 BLOCK_KEYS = ("block", "params", "members", "final", "name", "enabled")
+DESIGN_KEYS = ("decision", "searched")  # which only the outermost block may have
+DECISION_KEYS = ("threshold", "tuned", "false_alarm_cost", "miss_cost")
+KEY_TYPES = {"params": dict, "members": list, "name": str, "enabled": bool}
 DEFAULT_MEMBERS = ({"block": "linear"}, {"block": "random_forest"}, {"block": "gradient_boosting"})
 DEFAULT_TEMPLATE = "starter"
 LARGEST_FILE = 2**20
+
+
+def design_from_record(record: object) -> Design:
+    outermost = record if isinstance(record, dict) else {}
+    root_record = {key: value for key, value in outermost.items() if key not in DESIGN_KEYS}
+    root = _read_block(root_record, depth=1)
+    design = Design(
+        root=replace(root, enabled=True),
+        decision=_read_decision(outermost.get("decision", {})),
+        searched=bool(outermost.get("searched")),
+    )
+    if len(design.blocks()) > MOST_BLOCKS:
+        raise UserError(
+            f"The design has more than the limit of {MOST_BLOCKS} blocks. "
+            "Use bagging for many copies."
+        )
+    return design
+
+
+def _read_block(record: Any, depth: int) -> Block:
+    if depth > DEEPEST:
+        raise UserError(f"The design nests deeper than the limit of {DEEPEST} levels. Flatten it.")
+    spec = _spec_of(record)
+    _check_keys(record, spec)
+    member_records = _member_records(record, spec)
+    if record.get("final") is not None and spec.final is None:
+        raise UserError(f"'{spec.id}' has no final model. Only stacking does.")
+    block = Block(
+        kind=spec.id,
+        name=record.get("name", ""),
+        enabled=record.get("enabled", True),
+        members=_read_members(member_records, depth + 1),
+    )
+    try:
+        block = _with_params(block, record.get("params", {}))
+    except UserError as error:
+        raise UserError(f"{block.name or spec.name}: {error}") from None
+    if record.get("final") is None:
+        return block
+    return replace(block, final=_read_block(record["final"], depth + 1))
+
+
+def _spec_of(record: object) -> BlockSpec:
+    if not isinstance(record, dict) or not isinstance(record.get("block"), str):
+        raise UserError('Each block must be an object such as {"block": "tree"}.')
+    kind = record["block"]
+    if kind not in CATALOGUE:
+        raise UserError(f"There is no block '{kind}'. The blocks are {', '.join(CATALOGUE)}.")
+    return CATALOGUE[kind]
+
+
+def _check_keys(record: Record, spec: BlockSpec) -> None:
+    for key in record:
+        if key not in BLOCK_KEYS:
+            raise UserError(
+                f"A block has no key '{key}'. Its keys are {', '.join(BLOCK_KEYS)}; "
+                "settings go under params."
+            )
+    for key, key_type in KEY_TYPES.items():
+        if key in record and not isinstance(record[key], key_type):
+            raise UserError(
+                f"In '{spec.id}', params must be an object, members a list, name a text "
+                "and enabled true or false."
+            )
+
+
+def _member_records(record: Record, spec: BlockSpec) -> list[Any]:
+    members = record.get("members", [])
+    if spec.members is None:
+        most = 0
+        limit_in_words = "no members"
+    elif spec.members.many:
+        members = record.get("members", list(DEFAULT_MEMBERS))
+        most = MOST_BLOCKS
+        limit_in_words = f"at most {MOST_BLOCKS} members"
+    else:
+        most = 1
+        limit_in_words = "one member"
+    if len(members) > most:
+        raise UserError(
+            f"'{spec.id}' takes {limit_in_words}. To combine models, put them in a voting block."
+        )
+    return members
+
+
+def _read_members(records: list[Any], depth: int) -> tuple[Block, ...]:
+    """Twins get seeds of their own, unless the file gives them one."""
+    members: list[Block] = []
+    for record in records:
+        member = _read_block(record, depth)
+        if "random_state" not in record.get("params", {}):
+            n_twins = sum(_are_twins(member, earlier) for earlier in members)
+            member = replace(member, seed=n_twins)
+        members.append(member)
+    return tuple(members)
+
+
+def _are_twins(first: Block, second: Block) -> bool:
+    return first.kind == second.kind and first.params == second.params
+
+
+def _with_params(block: Block, params: Record) -> Block:
+    """In JSON, the params also hold the block's seed and its members' weights."""
+    params = dict(params)
+    seed = _read_seed(params.pop("random_state", 0) or 0)
+    members = block.members
+    if block.kind == "voting" and isinstance(params.get("weights"), list):
+        members = _with_weights(members, params["weights"])
+        params["weights"] = "manual"
+    accepted = {name: block.spec.param(name).accept(value) for name, value in params.items()}
+    return replace(block, params=accepted, members=members, seed=seed)
+
+
+def _read_seed(value: object) -> int:
+    if type(value) is not int or value < 0:
+        raise UserError(
+            "'random_state' must be a whole number of 0 or more, "
+            f"of at most {sys.get_int_max_str_digits():,} digits, not {reprlib.repr(value)}."
+        )
+    return value
+
+
+def _with_weights(members: tuple[Block, ...], entries: list[Any]) -> tuple[Block, ...]:
+    weights = [entry if isinstance(entry, list) else [entry] for entry in entries]
+    if len(weights) != len(members) or not all(map(_is_weight, weights)):
+        raise UserError(
+            "'weights' needs a number of 0 or more, or a list of them, "
+            f"for each of the {len(members)} members."
+        )
+    return tuple(
+        replace(member, weight=tuple(map(float, weight)))
+        for member, weight in zip(members, weights, strict=True)
+    )
+
+
+def _is_weight(numbers: list[Any]) -> bool:
+    return bool(numbers) and all(is_number(number) and number >= 0 for number in numbers)
+
+
+def _read_decision(record: object) -> Decision:
+    if isinstance(record, dict) and set(record) <= set(DECISION_KEYS):
+        decision = Decision(**record)
+        if _is_valid(decision):
+            return decision
+    raise UserError(
+        "'decision' takes a threshold from 0 to 1, "
+        "or tuned: true with a false_alarm_cost and a miss_cost above 0."
+    )
+
+
+def _is_valid(decision: Decision) -> bool:
+    threshold = decision.threshold
+    if threshold is not None and not (is_number(threshold) and 0 <= threshold <= 1):
+        return False
+    costs = (decision.false_alarm_cost, decision.miss_cost)
+    return isinstance(decision.tuned, bool) and all(is_number(cost) and cost > 0 for cost in costs)
+
+
+def design_record(design: Design) -> Record:
+    if design.root is None:
+        raise UserError("The design is empty. Drag a model from the palette first.")
+    record = block_record(design.root)
+    if design.decision != Decision():
+        record["decision"] = {key: getattr(design.decision, key) for key in DECISION_KEYS}
+    if design.searched:
+        record["searched"] = True
+    return record
+
+
+def block_record(block: Block) -> Record:
+    """Without the keys that have their defaults."""
+    record: Record = {"block": block.kind}
+    if block.name:
+        record["name"] = block.name
+    if not block.enabled:
+        record["enabled"] = False
+    params = _params_record(block)
+    if params:
+        record["params"] = params
+    if block.members or block.takes_many:
+        record["members"] = _members_record(block.members)
+    if block.final is not None:
+        record["final"] = block_record(block.final)
+    return record
+
+
+def _params_record(block: Block) -> Record:
+    params = {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, value in block.params.items()
+    }
+    if block.has_manual_weights:
+        weights = [member.weight for member in block.members]
+        params["weights"] = [list(weight) if len(weight) > 1 else weight[0] for weight in weights]
+    if block.seed:
+        params["random_state"] = block.seed
+    return params
+
+
+def _members_record(members: tuple[Block, ...]) -> list[Record]:
+    records = []
+    earlier_kinds = set()
+    for member in members:
+        record = block_record(member)
+        if not member.seed and member.kind in earlier_kinds:
+            record.setdefault("params", {})["random_state"] = 0  # or loading might give it another
+        earlier_kinds.add(member.kind)
+        records.append(record)
+    return records
 
 
 @dataclass(frozen=True)
@@ -37,170 +254,11 @@ def _whole_number(text: str) -> int | _OverlongNumber:
     try:
         return int(text)
     except ValueError:
-        return _OverlongNumber(len(text))
-
-
-def _with_weights(members: list[Block], weights: list[Any]) -> list[Block]:
-    rows = [row if isinstance(row, list) else [row] for row in weights]
-    if len(rows) != len(members) or not all(
-        row and all(is_number(w) and w >= 0 for w in row) for row in rows
-    ):
-        raise UserError(
-            f"'weights' needs a number of 0 or more, or a list of them, for each of the {len(members)} members."
-        )
-    return [
-        replace(member, weight=tuple(map(float, row)))
-        for member, row in zip(members, rows, strict=True)
-    ]
-
-
-def _seed(value: Any) -> int:
-    if type(value) is not int or value < 0:
-        raise UserError(
-            "'random_state' must be a whole number of 0 or more, "
-            f"of at most {sys.get_int_max_str_digits():,} digits, not {reprlib.repr(value)}."
-        )
-    return value
-
-
-def _block(record: Any, depth: int) -> Block:
-    if depth > DEEPEST:
-        raise UserError(f"The design nests deeper than the limit of {DEEPEST} levels. Flatten it.")
-    if not isinstance(record, dict) or not isinstance(record.get("block"), str):
-        raise UserError('Each block must be an object such as {"block": "tree"}.')
-    if record["block"] not in CATALOGUE:
-        raise UserError(
-            f"There is no block '{record['block']}'. The blocks are {', '.join(CATALOGUE)}."
-        )
-    if unknown := [key for key in record if key not in BLOCK_KEYS]:
-        raise UserError(
-            f"A block has no key '{unknown[0]}'. Its keys are {', '.join(BLOCK_KEYS)}; settings go under params."
-        )
-    spec = CATALOGUE[record["block"]]
-    given = record.get("params", {})
-    listed = record.get(
-        "members", list(DEFAULT_MEMBERS) if spec.members and spec.members.many else []
-    )
-    name, enabled = record.get("name", ""), record.get("enabled", True)
-    if not (
-        isinstance(given, dict)
-        and isinstance(listed, list)
-        and isinstance(name, str)
-        and isinstance(enabled, bool)
-    ):
-        raise UserError(
-            f"In '{spec.id}', params must be an object, members a list, name a text and enabled true or false."
-        )
-    if len(listed) > (
-        MOST_BLOCKS if spec.members and spec.members.many else 1 if spec.members else 0
-    ):
-        most = (
-            "no members"
-            if not spec.members
-            else f"at most {MOST_BLOCKS} members"
-            if spec.members.many
-            else "one member"
-        )
-        raise UserError(f"'{spec.id}' takes {most}. To combine models, put them in a voting block.")
-    if record.get("final") is not None and not spec.final:
-        raise UserError(f"'{spec.id}' has no final model. Only stacking does.")
-    given, members = dict(given), list[Block]()
-    for entry in listed:
-        member = _block(entry, depth + 1)
-        twins = sum(
-            other.params == member.params and other.kind == member.kind for other in members
-        )
-        members.append(
-            member if "random_state" in entry.get("params", {}) else replace(member, seed=twins)
-        )
-    try:
-        seed = _seed(given.pop("random_state", 0) or 0)
-        if spec.id == "voting" and isinstance(given.get("weights"), list):
-            members = _with_weights(members, given["weights"])
-            given["weights"] = "manual"
-        params = {key: spec.param(key).accept(value) for key, value in given.items()}
-    except UserError as error:
-        raise UserError(f"{name or spec.name}: {error}") from None
-    final = None if record.get("final") is None else _block(record["final"], depth + 1)
-    return Block(spec.id, params, tuple(members), final, name, enabled, seed=seed)
-
-
-def _decision(record: Any) -> Decision:
-    known = asdict(Decision())
-    if isinstance(record, dict) and set(record) <= set(known):
-        decision = Decision(**record)
-        costs = all(
-            is_number(cost) and cost > 0 for cost in (decision.false_alarm_cost, decision.miss_cost)
-        )
-        threshold = decision.threshold
-        if (
-            costs
-            and isinstance(decision.tuned, bool)
-            and (threshold is None or (is_number(threshold) and 0 <= threshold <= 1))
-        ):
-            return decision
-    raise UserError(
-        "'decision' takes a threshold from 0 to 1, or tuned: true with a false_alarm_cost and a miss_cost above 0."
-    )
-
-
-def design_from_record(record: Any) -> Design:
-    outer = record if isinstance(record, dict) else {}
-    root = _block(
-        {key: value for key, value in outer.items() if key not in ("decision", "searched")}, 1
-    )
-    design = Design(
-        replace(root, enabled=True),
-        _decision(outer.get("decision", {})),
-        bool(outer.get("searched")),
-    )
-    if len(design.blocks()) > MOST_BLOCKS:
-        raise UserError(
-            f"The design has more than the limit of {MOST_BLOCKS} blocks. Use bagging for many copies."
-        )
-    return design
-
-
-def block_record(block: Block) -> dict[str, Any]:
-    params = {
-        key: list(value) if isinstance(value, tuple) else value
-        for key, value in block.params.items()
-    }
-    if block.kind == "voting" and params.get("weights") == "manual":
-        params["weights"] = [
-            list(m.weight) if len(m.weight) > 1 else m.weight[0] for m in block.members
-        ]
-    record: dict[str, Any] = {"block": block.kind}
-    if block.name:
-        record["name"] = block.name
-    if not block.enabled:
-        record["enabled"] = False
-    if block.seed:
-        params["random_state"] = block.seed
-    if params:
-        record["params"] = params
-    if block.members or block.takes_many:
-        record["members"] = [block_record(member) for member in block.members]
-        for at, member in enumerate(block.members):  # a twin would be given a new seed on loading
-            if not member.seed and any(other.kind == member.kind for other in block.members[:at]):
-                record["members"][at].setdefault("params", {})["random_state"] = 0
-    if block.final:
-        record["final"] = block_record(block.final)
-    return record
-
-
-def design_record(design: Design) -> dict[str, Any]:
-    if design.root is None:
-        raise UserError("The design is empty. Drag a model from the palette first.")
-    record = block_record(design.root)
-    if design.decision != Decision():
-        record["decision"] = asdict(design.decision)
-    if design.searched:
-        record["searched"] = True
-    return record
+        return _OverlongNumber(digits=len(text))
 
 
 def design_from_text(text: str | bytes, source: str) -> Design:
+    """`source` names the text in messages."""
     if len(text) > LARGEST_FILE:
         raise UserError(f"{source} holds more than the limit of 1 MB, so it is not a design.")
     try:
@@ -222,16 +280,15 @@ def load_design(path: str | Path) -> Design:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise UserError(
-                f"{path.name} is larger than the limit of 1 MB for a design. Check that it is the right file."
+                f"{path.name} is larger than the limit of 1 MB for a design. "
+                "Check that it is the right file."
             )
-        return design_from_text(path.read_bytes(), path.name)
+        return design_from_text(path.read_bytes(), source=path.name)
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from None
 
 
 def save_design(design: Design, path: str | Path) -> None:
-    from workbench.data.writing.safe_writing import atomic_write
-
     text = json.dumps(design_record(design), indent=2, ensure_ascii=False)
     with atomic_write(path) as stream:
         stream.write(f"{text}\n".encode())
@@ -240,15 +297,13 @@ def save_design(design: Design, path: str | Path) -> None:
 class Template(NamedTuple):
     title: str
     help: str
-    design: dict[str, Any]
+    design: Record
 
 
 @cache
 def templates() -> dict[str, Template]:
-    return {
-        name: Template(**entry)
-        for name, entry in json.loads(resource("templates.json").read_bytes()).items()
-    }
+    entries = json.loads(resource("templates.json").read_bytes())
+    return {name: Template(**entry) for name, entry in entries.items()}
 
 
 def named_design(name: str) -> Design:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
 from workbench.evaluation.metrics import METRICS
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.blocks.spec import BOTH, BlockSpec, Param
@@ -10,46 +12,59 @@ from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.rules import RULES
 
 
-def _default(param: Param) -> str:
-    usual, for_numbers = (param.show(param.default_for(task)) for task in (CLASSES, NUMBERS))
-    return usual if usual == for_numbers else f"{usual}; for numbers, {for_numbers.lower()}"
-
-
-def _block(spec: BlockSpec) -> list[str]:
-    lines = [
-        f"## {spec.name} (`{spec.id}`)",
-        "",
-        spec.help,
-        "",
-        "| Setting | In JSON | Default | Meaning |",
-        "|---|---|---|---|",
-    ]
-    for param in spec.params:
-        only = (
-            ""
-            if param.tasks == BOTH
-            else f" Only for {'classes' if CLASSES in param.tasks else 'numbers'}."
-        )
-        lines.append(
-            f"| {param.title} | `{param.name}`: {param.allowed()} | {_default(param)} | {param.help}{only} |"
-        )
-    return [*lines, ""]
-
-
 def reference_page() -> str:
-    lines = ["# Blocks, rules and metrics", ""]
-    for spec in CATALOGUE.values():
-        lines += _block(spec)
-    lines += ["## Voting rules", "", "| Rule | In JSON | For | Meaning |", "|---|---|---|---|"]
-    lines += [
-        f"| {rule.title} | `{name}` | {rule.applies_to} | {rule.help} |"
-        for name, rule in RULES.items()
+    sections = [
+        "# Blocks, rules and metrics",
+        *(_block_section(spec) for spec in CATALOGUE.values()),
+        f"## Voting rules\n\n{_rules_table()}",
+        f"## Templates\n\n{_templates_table()}",
+        f"## Metrics\n\n{_metrics_table()}",
     ]
-    lines += ["", "## Templates", "", "| Template | For `--design` | Meaning |", "|---|---|---|"]
-    lines += [
-        f"| {template.title} | `{name}` | {template.help} |"
-        for name, template in templates().items()
+    return "\n\n".join(sections) + "\n"
+
+
+def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    def line(cells: Sequence[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    rule = "|" + "---|" * len(headers)
+    return "\n".join([line(headers), rule, *map(line, rows)])
+
+
+def _block_section(spec: BlockSpec) -> str:
+    rows = [
+        (param.title, f"`{param.name}`: {param.allowed()}", _default(param), _meaning(param))
+        for param in spec.params
     ]
-    lines += ["", "## Metrics", "", "| Metric | In JSON | Meaning |", "|---|---|---|"]
-    lines += [f"| {metric.title} | `{name}` | {metric.help} |" for name, metric in METRICS.items()]
-    return "\n".join(lines) + "\n"
+    table = _table(("Setting", "In JSON", "Default", "Meaning"), rows)
+    return f"## {spec.name} (`{spec.id}`)\n\n{spec.help}\n\n{table}"
+
+
+def _default(param: Param) -> str:
+    for_classes = param.show(param.default_for(CLASSES))
+    for_numbers = param.show(param.default_for(NUMBERS))
+    if for_classes == for_numbers:
+        return for_classes
+    return f"{for_classes}; for numbers, {for_numbers.lower()}"
+
+
+def _meaning(param: Param) -> str:
+    if param.tasks == BOTH:
+        return param.help
+    targets = "classes" if CLASSES in param.tasks else "numbers"
+    return f"{param.help} Only for {targets}."
+
+
+def _rules_table() -> str:
+    rows = [(rule.title, f"`{name}`", rule.applies_to, rule.help) for name, rule in RULES.items()]
+    return _table(("Rule", "In JSON", "For", "Meaning"), rows)
+
+
+def _templates_table() -> str:
+    rows = [(template.title, f"`{name}`", template.help) for name, template in templates().items()]
+    return _table(("Template", "For `--design`", "Meaning"), rows)
+
+
+def _metrics_table() -> str:
+    rows = [(metric.title, f"`{name}`", metric.help) for name, metric in METRICS.items()]
+    return _table(("Metric", "In JSON", "Meaning"), rows)
