@@ -13,8 +13,9 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from workbench.controller.jobs import Job, Jobs
 from workbench.controller.outputs import Outputs
 from workbench.data.table import Table
-from workbench.model.design.check import Finding, check
+from workbench.model.design.check import check
 from workbench.model.design.design import Block, Design
+from workbench.model.design.findings import Finding
 from workbench.model.problem.problem import Problem, build_problem
 from workbench.model.problem.tasks import CLASSES
 from workbench.model.project.document import Document

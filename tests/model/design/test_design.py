@@ -4,7 +4,7 @@ import pytest
 
 from tests.making import ADABOOST, FOREST, LINEAR, TREE, VOTE, block, mixed_frame, problem_of, train
 from workbench.model.design.blocks import CATALOGUE, spec
-from workbench.model.design.check import COSTLY, check, refusal
+from workbench.model.design.check import check, refusal
 from workbench.model.design.design import Block, Design, Place
 from workbench.model.design.design_json import (
     design_from_record,
@@ -13,6 +13,7 @@ from workbench.model.design.design_json import (
     named_design,
     templates,
 )
+from workbench.model.design.findings import Level
 from workbench.model.problem.problem import Setup, build_problem
 from workbench.runtime.errors import UserError
 
@@ -121,7 +122,7 @@ def test_a_design_that_would_take_hours_is_flagged():
         for finding in check(
             design_from_record(block("bagging", block("svm"), n_estimators=20_000)), problem
         )
-    ] == [COSTLY]
+    ] == [Level.COSTLY]
     assert check(named_design("starter"), problem) == []
 
 

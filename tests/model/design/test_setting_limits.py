@@ -4,8 +4,9 @@ import pytest
 from tests.making import block, mixed_frame, problem_of, train
 from workbench import engine
 from workbench.cli.main import main
-from workbench.model.design.check import WARNING, check, require_sound
+from workbench.model.design.check import check, require_sound
 from workbench.model.design.design_json import design_from_record, design_from_text
+from workbench.model.design.findings import Level
 from workbench.runtime.errors import UserError
 
 FRAME = mixed_frame(300)
@@ -42,7 +43,9 @@ def test_large_settings_that_cost_little_still_train(record):
     assert train(FRAME, record, folds=2).result.scores["auc"] > 0.7
 
 
-@pytest.mark.parametrize(("weight", "levels"), [(1e100, [WARNING]), (1e-100, [WARNING]), (500, [])])
+@pytest.mark.parametrize(
+    ("weight", "levels"), [(1e100, [Level.WARNING]), (1e-100, [Level.WARNING]), (500, [])]
+)
 def test_a_class_weight_that_drowns_the_others_warns(weight, levels):
     design = design_from_record(block("tree", class_weight={"yes": weight}))
     assert [finding.level for finding in check(design, problem_of(FRAME))] == levels

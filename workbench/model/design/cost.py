@@ -6,30 +6,50 @@ from workbench.model.design.blocks.spec import Size
 from workbench.model.design.design import Block
 from workbench.model.problem.tasks import CLASSES
 
+# How often a member is fitted, for each fit of a block that learns from held-out answers.
+MEMBER_FITS_IN_OWN_FOLDS = 5
+MEMBER_FITS_IN_SHARED_FOLDS = 2.2
+BYTES_PER_CELL = 8.0
+BYTES_PER_LEAF = 30
+LEAVES_PER_ROW_FOR_CLASSES = 0.15  # in a full tree
+LEAVES_PER_ROW_FOR_NUMBERS = 0.6
+UNLIMITED_DEPTH = 40
 
-def fit_seconds(block: Block, task: str, size: Size, whole: bool = False) -> float:
-    """A rough time for one fit on one core. `whole` counts the inner folds that the plan would otherwise share."""
-    settings, separate = block.settings(task), block.fits_members_apart
-    members = sum(
-        fit_seconds(m, task, size, whole or not separate)
-        for m in block.active_members
-        if task in m.spec.tasks
+
+def fit_seconds(block: Block, task: str, size: Size, *, shares_folds: bool = True) -> float:
+    """For one fit on one core. Inside a bag or a boost, the plan cannot share inner folds."""
+    members_share_folds = shares_folds and block.fits_members_apart
+    member_seconds = sum(
+        fit_seconds(member, task, size, shares_folds=members_share_folds)
+        for member in block.active_members
+        if task in member.spec.tasks
     )
-    learns = separate and settings.get("weights", "held_out") in ("held_out", "greedy")
-    return block.spec.cost(settings, size, members * ((5 if whole else 2.2) if learns else 1))
+    if _learns_from_held_out_answers(block, task):
+        member_seconds *= MEMBER_FITS_IN_SHARED_FOLDS if shares_folds else MEMBER_FITS_IN_OWN_FOLDS
+    return block.spec.cost(block.settings(task), size, member_seconds)
+
+
+def _learns_from_held_out_answers(block: Block, task: str) -> bool:
+    if block.kind == "voting":
+        return block.settings(task)["weights"] in ("held_out", "greedy")
+    return block.fits_members_apart
 
 
 def model_bytes(block: Block, task: str, size: Size) -> float:
-    settings, own = block.settings(task), 0.0
+    member_bytes = sum(model_bytes(member, task, size) for member in block.active_members)
+    copies = block.settings(task).get("n_estimators", 1)
+    return copies * (_own_bytes(block, task, size) + member_bytes)
+
+
+def _own_bytes(block: Block, task: str, size: Size) -> float:
+    """Only models that keep their training rows, and deep trees, are large enough to count."""
+    settings = block.settings(task)
     if block.kind == "knn" or settings.get("kernel") == "rbf":
-        own = 8.0 * size.rows * size.columns
-    elif block.kind in ("tree", "random_forest", "extra_trees") or (
-        block.kind == "bagging" and not block.members
-    ):
-        leaves = (
-            size.rows * (0.15 if task == CLASSES else 0.6) / settings.get("min_samples_leaf", 1)
-        )
-        own = 30 * min(leaves, 2 ** (settings.get("max_depth") or 40))
-    return (own + sum(model_bytes(m, task, size) for m in block.active_members)) * settings.get(
-        "n_estimators", 1
-    )
+        return BYTES_PER_CELL * size.rows * size.columns
+    is_bag_of_default_trees = block.kind == "bagging" and not block.members
+    if block.kind not in ("tree", "random_forest", "extra_trees") and not is_bag_of_default_trees:
+        return 0.0
+    leaves_per_row = LEAVES_PER_ROW_FOR_CLASSES if task == CLASSES else LEAVES_PER_ROW_FOR_NUMBERS
+    leaves = size.rows * leaves_per_row / settings.get("min_samples_leaf", 1)
+    depth = settings.get("max_depth") or UNLIMITED_DEPTH
+    return BYTES_PER_LEAF * min(leaves, 2**depth)

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QFrame, QInputDialog, QMenu, QPushButton, QVBoxLay
 
 from workbench.controller.jobs import Job
 from workbench.controller.trainer import Trainer
-from workbench.model.design.check import COSTLY, TRIAL_ROWS
+from workbench.model.design.check import TRIAL_ROWS
 from workbench.model.design.design import Place
 from workbench.model.design.design_json import templates
+from workbench.model.design.findings import Level
 from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run
 from workbench.model.training.verdict import judge
@@ -206,6 +207,6 @@ class Designer(QFrame):
 
     def _refresh_sample_button(self) -> None:
         is_sampled = bool(self.session.document.setup.sample_rows)
-        is_costly = any(finding.level == COSTLY for finding in self.session.findings)
+        is_costly = any(finding.level == Level.COSTLY for finding in self.session.findings)
         self.sample.setText("Use all rows" if is_sampled else f"Try on {TRIAL_ROWS:,} rows")
         self.sample.setVisible(is_sampled or is_costly)

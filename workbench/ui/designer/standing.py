@@ -8,8 +8,8 @@ from enum import StrEnum
 from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer
 from workbench.evaluation.metrics import METRICS
-from workbench.model.design.check import COSTLY, Finding
 from workbench.model.design.design import Block
+from workbench.model.design.findings import Finding, Level
 from workbench.model.project.samples import SAMPLES
 from workbench.ui import theme
 
@@ -87,7 +87,9 @@ def _leak(session: Session) -> str:
 
 
 def _gravest(findings: list[Finding]) -> Finding:
-    return max(findings, key=lambda finding: (finding.stops_training, finding.level == COSTLY))
+    return max(
+        findings, key=lambda finding: (finding.stops_training, finding.level == Level.COSTLY)
+    )
 
 
 def _trouble(trainer: Trainer) -> DesignStanding | None:
