@@ -92,6 +92,7 @@ def test_a_bad_design_names_its_fault(text, cause):
         (block("voting", rule="soft"), 0, "for classes", True),
         (block("voting", rule="k_of_n", k=4), 2, "only 3", True),
         (block("adaboost", block("voting", rule="unanimous")), 2, "answer for every row", True),
+        (block("adaboost", block("voting", rule="unanimous")), 0, "for classes", True),
         (block("linear", class_weight={"maybe": 2}), 2, "'maybe' is not a class", True),
         ({"block": "stacking", "members": []}, 2, "no members", True),
         (block("voting", rule="score"), 2, "Borda", False),

@@ -207,7 +207,8 @@ def _may_abstain(block: Block, task: str) -> bool:
     settings = block.settings(task)
     if "rule" not in settings:
         return False
-    if settings["rule"] == "unanimous" and not settings["fallback"]:
+    # For numbers there is no `fallback`, and the rule itself is reported.
+    if settings["rule"] == "unanimous" and not settings.get("fallback", True):
         return True
     members = block.active_members
     return bool(members) and all(_may_abstain(member, task) for member in members)
