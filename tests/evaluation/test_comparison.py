@@ -22,7 +22,7 @@ def made_difference(errors, folds, groups=None, times=None):
         result_of([Answer(said[data.rows_of(at), None]) for at in scored], data, scored, 0)
         for said in (errors, np.full(rows, 10.0))
     ]
-    return compare(*results, "mae", data, scored, 0)
+    return compare(*results, "mae", data=data, folds=scored, positive=0)
 
 
 def test_a_hold_outs_interval_is_the_textbook_one_for_independent_rows():
@@ -57,7 +57,9 @@ def test_two_folds_take_their_spread_from_the_rows_and_allow_for_the_overlap():
 def test_an_interval_of_accuracy_stays_possible(folds):
     for seed in range(5):
         run = train(mixed_frame(12, seed=seed), TREE, folds=folds)
-        found = compare(run.result, run.baseline, "accuracy", run.problem.data, run.folds, 1)
+        found = compare(
+            run.result, run.baseline, "accuracy", data=run.problem.data, folds=run.folds, positive=1
+        )
         assert -1 <= found.low <= found.mean <= found.high <= 1
 
 
@@ -67,7 +69,9 @@ def test_a_unanimous_vote_is_compared_on_the_rows_that_it_answers():
     assert run.result.scores["accuracy"] > member.scores["accuracy"] + 0.02
     assert run.result.merit("accuracy") < member.merit("accuracy")
 
-    found = compare(run.result, member, "accuracy", run.problem.data, run.folds, 1)
+    found = compare(
+        run.result, member, "accuracy", data=run.problem.data, folds=run.folds, positive=1
+    )
     answered = np.mean(run.result.answer.labels != ABSTAIN)
     assert found == pytest.approx((0, 0, 0, answered))
     assert f"{answered:.0%}" in verdict_in_words(judge(run, "accuracy"))

@@ -62,7 +62,7 @@ def test_the_interval_allows_for_overlapping_folds():
     run = train(mixed_frame(), VOTE)
     member = run.results[run.members[0].uid]
     differences = run.result.by_fold["auc"] - member.by_fold["auc"]
-    found = compare(run.result, member, "auc", run.problem.data, run.folds, 1)
+    found = compare(run.result, member, "auc", data=run.problem.data, folds=run.folds, positive=1)
     assert found.high - found.mean == pytest.approx(
         stats.t.ppf(0.975, 4) * differences.std(ddof=1) * (1 / 5 + 1 / 4) ** 0.5
     )

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.engine.core.folds import time_blocks
 from workbench.evaluation.dataset import Dataset
-from workbench.evaluation.metrics import METRICS, score
+from workbench.evaluation.metrics import METRICS, Tally
 from workbench.evaluation.results import Result, by_folds, result_of, scored_rows
-from workbench.runtime.answer import ABSTAIN, Answer, Array
+from workbench.runtime.answer import ABSTAIN, Array
 
+UPPER_QUANTILE = 0.975  # of a 95% interval
 FEWEST_FOLDS = 3  # the spread of two differences says next to nothing
 RESAMPLES = 200
 RESAMPLED_ROWS = 2_000  # a larger hold-out is resampled in part, and the result scaled
@@ -27,8 +28,22 @@ class Difference(NamedTuple):
     share_of_rows: float = 1.0  # below 1 where only the rows that both answered were compared
 
 
+class _Uncertainty(NamedTuple):
+    variance: float  # of the mean difference
+    degrees_of_freedom: int
+
+
+UNKNOWN = _Uncertainty(variance=np.nan, degrees_of_freedom=1)
+
+
 def compare(
-    first: Result, second: Result, metric: str, data: Dataset, folds: Sequence[int], positive: int
+    first: Result,
+    second: Result,
+    metric: str,
+    *,
+    data: Dataset,
+    folds: Sequence[int],
+    positive: int,
 ) -> Difference:
     """`first` less `second`, on the same rows."""
     share_of_rows = 1.0
@@ -39,80 +54,88 @@ def compare(
             first = _silenced(first, unanswered, data, folds, positive)
             second = _silenced(second, unanswered, data, folds, positive)
 
-    mean = first.scores[metric] - second.scores[metric]
-    differences = first.by_fold[metric] - second.by_fold[metric]
-    differences = differences[np.isfinite(differences)]
-    if len(differences) >= FEWEST_FOLDS:
-        variance = differences.var(ddof=1) / len(differences)
-        freedom = len(differences) - 1
-    else:
-        rows = scored_rows(data, folds)
-        variance, freedom = _resampled_variance(
-            first.answer, second.answer, metric, data, rows, positive
-        )
-    if len(differences) > 1:
-        variance *= _overlap_factor(data, folds, len(differences))
+    rows = scored_rows(data, folds)
 
-    margin = _t_quantile(freedom) * float(np.sqrt(variance))
+    def difference_on(chosen: Array) -> float:
+        y = data.y[rows[chosen]]
+        compute = METRICS[metric].compute
+        of_first = compute(Tally(first.answer.take(chosen), y, positive))
+        of_second = compute(Tally(second.answer.take(chosen), y, positive))
+        return of_first - of_second
+
+    by_fold = first.by_fold[metric] - second.by_fold[metric]
+    by_fold = by_fold[np.isfinite(by_fold)]
+    if len(by_fold) >= FEWEST_FOLDS:
+        variance, degrees_of_freedom = _from_folds(by_fold)
+    else:
+        variance, degrees_of_freedom = _by_resampling(difference_on, _independent_units(data, rows))
+    if len(by_fold) > 1:
+        variance *= _overlap_factor(data, folds, n_scored=len(by_fold))
+
+    mean = first.scores[metric] - second.scores[metric]
+    margin = _t_quantile(degrees_of_freedom) * float(np.sqrt(variance))
     widest = METRICS[metric].widest_difference
     low, high = np.clip([mean - margin, mean + margin], -widest, widest).tolist()
     return Difference(mean=mean, low=low, high=high, share_of_rows=share_of_rows)
 
 
 def _silenced(
-    result: Result, rows: Array, data: Dataset, folds: Sequence[int], positive: int
+    result: Result, unanswered: Array, data: Dataset, folds: Sequence[int], positive: int
 ) -> Result:
-    answer = result.answer._replace(labels=np.where(rows, ABSTAIN, result.answer.predictions))
+    """The result as it would be had it left these rows unanswered too."""
+    labels = np.where(unanswered, ABSTAIN, result.answer.predictions)
+    answer = result.answer._replace(labels=labels)
     return result_of(by_folds(answer, data, folds), data, folds, positive)
 
 
-def _t_quantile(freedom: int) -> float:
+def _t_quantile(degrees_of_freedom: int) -> float:
     from scipy.special import stdtrit  # slow to import, so it stays out of the window's start-up
 
-    return float(stdtrit(freedom, 0.975))
+    return float(stdtrit(degrees_of_freedom, UPPER_QUANTILE))
 
 
-def _overlap_factor(data: Dataset, folds: Sequence[int], count: int) -> float:
-    """Folds share training rows, so they vary less than new data would (Nadeau and Bengio, 2003)."""
+def _overlap_factor(data: Dataset, folds: Sequence[int], n_scored: int) -> float:
+    """Folds share training rows, so they vary less than new data would (Nadeau, Bengio 2003)."""
     ratios = [len(data.rows_of(fold)) / len(data.training_rows(data.outer(fold))) for fold in folds]
-    return 1 + count * float(np.mean(ratios))
+    return 1 + n_scored * float(np.mean(ratios))
+
+
+def _from_folds(differences: Array) -> _Uncertainty:
+    n_folds = len(differences)
+    return _Uncertainty(variance=differences.var(ddof=1) / n_folds, degrees_of_freedom=n_folds - 1)
 
 
 def _independent_units(data: Dataset, rows: Array) -> Array:
     """A number from 0 for each row. Rows of one group, or close in time, tend to err together."""
     if data.groups is not None:
-        return np.unique(data.groups[rows], return_inverse=True)[1]
+        _, group_of_row = np.unique(data.groups[rows], return_inverse=True)
+        return group_of_row
     if data.times is not None:
         return time_blocks(data.times[rows], TIME_BLOCKS)
     return np.arange(len(rows))
 
 
-def _resampled_variance(
-    first: Answer, second: Answer, metric: str, data: Dataset, rows: Array, positive: int
-) -> tuple[float, int]:
-    """The variance of the difference when whole units are drawn anew, and its degrees of freedom."""
-    units = _independent_units(data, rows)
-    sizes = np.bincount(units)
-    if len(sizes) < 2:
-        return np.nan, 1
-    by_unit = np.argsort(units, kind="stable")
+def _by_resampling(difference_on: Callable[[Array], float], unit_of_row: Array) -> _Uncertainty:
+    """The bootstrap, drawing whole units."""
+    sizes = np.bincount(unit_of_row)
+    n_units = len(sizes)
+    if n_units < 2:
+        return UNKNOWN
+    rows_by_unit = np.argsort(unit_of_row, kind="stable")
     starts = sizes.cumsum() - sizes
-    wanted = max(FEWEST_RESAMPLED_UNITS, int(RESAMPLED_ROWS / sizes.mean()))
-    count = min(len(sizes), wanted)
+    affordable = max(FEWEST_RESAMPLED_UNITS, int(RESAMPLED_ROWS / sizes.mean()))
+    n_drawn = min(n_units, affordable)
 
-    y = data.y[rows]
-    draws = np.random.default_rng(0)
-    resampled = []
-    for drawn in draws.integers(len(sizes), size=(RESAMPLES, count)):
-        chosen = by_unit[_ranges(starts[drawn], sizes[drawn])]
-        ahead = score(first.take(chosen), y[chosen], positive)[metric]
-        behind = score(second.take(chosen), y[chosen], positive)[metric]
-        resampled.append(ahead - behind)
+    differences = []
+    for units in np.random.default_rng(0).integers(n_units, size=(RESAMPLES, n_drawn)):
+        chosen = rows_by_unit[_ranges(starts[units], sizes[units])]
+        differences.append(difference_on(chosen))
 
-    defined = np.array(resampled)[np.isfinite(resampled)]  # a draw may lack the positive class
+    defined = np.array(differences)[np.isfinite(differences)]  # a draw may lack the positive class
     if len(defined) < RESAMPLES / 2:
-        return np.nan, 1
-    return float(defined.var()) * count / (len(sizes) - 1), len(sizes) - 1
+        return UNKNOWN
+    variance = float(defined.var()) * n_drawn / (n_units - 1)
+    return _Uncertainty(variance=variance, degrees_of_freedom=n_units - 1)
 
 
 def _ranges(starts: Array, lengths: Array) -> Array:
