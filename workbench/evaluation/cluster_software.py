@@ -1,13 +1,18 @@
-"""Checking that a cluster can unpickle our tasks. Where it cannot, Dask hangs or blames the task."""
+"""Checking that a cluster can unpickle our tasks. If not, Dask hangs or blames the task."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from pkgutil import resolve_name  # what runs remotely must not itself need our package
-from typing import Any
+from typing import TYPE_CHECKING
+
+from sklearn.base import BaseEstimator
 
 from workbench import __version__
 from workbench.runtime.errors import UserError
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 VERSION = "workbench:__version__"
 TASK_MODULE = "workbench.evaluation.cluster"
@@ -17,13 +22,13 @@ WAY_OUT = "on the scheduler and on every worker and restart them, or train witho
 class SoftwareCheck:
     """Asks the scheduler, and each worker when it is first seen, to import what the fits need."""
 
-    def __init__(self, client: Any, address: str) -> None:
+    def __init__(self, client: Client, address: str) -> None:
         self.client = client
         self.address = address
-        self.names: list[str] = []
+        self.names: list[str] = []  # each a module:attribute that every machine must resolve
         self.checked_workers: set[str] = set()
 
-    def require(self, estimators: Iterable[Any]) -> None:
+    def require(self, estimators: Iterable[BaseEstimator]) -> None:
         needed = [VERSION, *(f"{module}:__name__" for module in _modules_of(estimators))]
         new_names = [name for name in needed if name not in self.names]
         for name in new_names:
@@ -52,7 +57,7 @@ class SoftwareCheck:
         _judge(f"The scheduler at {self.address}", name, answer)
 
 
-def _modules_of(estimators: Iterable[Any]) -> list[str]:
+def _modules_of(estimators: Iterable[BaseEstimator]) -> list[str]:
     modules = {TASK_MODULE}
     for estimator in set(estimators):
         for part in (estimator, *estimator.get_params(deep=True).values()):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -20,12 +21,16 @@ class Result:
     seconds: float = 0.0  # to fit once
 
     def spread(self, metric: str) -> float:
-        values = self.by_fold[metric][np.isfinite(self.by_fold[metric])]
+        """The standard deviation over the folds that could be scored."""
+        values = self.by_fold[metric]
+        values = values[np.isfinite(values)]
         return float(values.std(ddof=1)) if len(values) > 1 else np.nan
 
     def merit(self, metric: str) -> float:
         """Larger is better, whatever the metric. Skipping the hard rows earns nothing."""
-        value = self.scores[metric] if METRICS[metric].higher_is_better else -self.scores[metric]
+        value = self.scores[metric]
+        if not METRICS[metric].higher_is_better:
+            value = -value
         if METRICS[metric].skips_unanswered:
             value *= self.scores["coverage"]
         return float(value) if np.isfinite(value) else -np.inf
@@ -42,26 +47,26 @@ def result_of(
     positive: int,
     seconds: float = 0,
 ) -> Result:
-    each = [
+    """`answers` has one for each fold."""
+    fold_scores = [
         score(answer, data.y[data.rows_of(fold)], positive)
         for answer, fold in zip(answers, folds, strict=True)
     ]
-    by_fold, joined = (
-        {name: np.array([scores[name] for scores in each]) for name in each[0]},
-        join_answers(answers),
-    )
+    by_fold = {name: np.array([scores[name] for scores in fold_scores]) for name in fold_scores[0]}
     means = {
         name: float(np.nanmean(values))
         for name, values in by_fold.items()
         if np.isfinite(values).any()
     }
+    joined = join_answers(answers)
     if len(means) < len(by_fold):  # folds too small to be scored one by one
-        means = score(joined, data.y[scored_rows(data, folds)], positive) | means
-    return Result(joined, by_fold, means, seconds)
+        pooled = score(joined, data.y[scored_rows(data, folds)], positive)
+        means = pooled | means
+    return Result(answer=joined, by_fold=by_fold, scores=means, seconds=seconds)
 
 
 def by_folds(answer: Answer, data: Dataset, folds: Sequence[int]) -> list[Answer]:
-    ends = np.cumsum([len(data.rows_of(fold)) for fold in folds])
-    return [
-        answer.take(slice(start, end)) for start, end in zip([0, *ends[:-1]], ends, strict=True)
-    ]
+    """A result's answer, cut back into one for each fold."""
+    sizes = [len(data.rows_of(fold)) for fold in folds]
+    edges = accumulate(sizes, initial=0)
+    return [answer.take(slice(start, end)) for start, end in pairwise(edges)]

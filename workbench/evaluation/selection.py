@@ -1,4 +1,4 @@
-"""Greedy selection among models' held-out answers, and a score for it that allows for the choice."""
+"""Greedy selection among models' held-out answers, and a score that allows for the choice."""
 
 from __future__ import annotations
 
@@ -16,7 +16,29 @@ MOST_MEMBERS = 6
 
 
 def select_weights(answers: Sequence[Answer], data: Dataset, rows: Array) -> Array:
+    """`rows` are those of the dataset that the answers are for."""
     return greedy_mean(answers, data.sample(rows, with_inputs=False), MOST_MEMBERS)
+
+
+def cross_selected(
+    answers: Sequence[Answer], data: Dataset, folds: Sequence[int], positive: int
+) -> Result:
+    """Each part of the held-out rows is answered with weights chosen on the other parts."""
+    rows = scored_rows(data, folds)
+    part_of_row = _parts(data, folds, rows)
+    values = np.zeros(answers[0].values.shape)
+    for part in np.unique(part_of_row):
+        is_own = part_of_row == part
+        if is_own.all():  # no other rows to choose on, so the first model answers
+            weights = np.eye(len(answers))[0]
+        else:
+            other_answers = [answer.take(~is_own) for answer in answers]
+            weights = select_weights(other_answers, data, rows[~is_own])
+        for weight, answer in zip(weights, answers, strict=True):
+            if weight:
+                values[is_own] += weight * answer.values[is_own]
+    mixed = apply_link("probability" if data.n_classes else "number", values)
+    return result_of(by_folds(mixed, data, folds), data, folds, positive)
 
 
 def _parts(data: Dataset, folds: Sequence[int], rows: Array) -> Array:
@@ -25,22 +47,3 @@ def _parts(data: Dataset, folds: Sequence[int], rows: Array) -> Array:
         return data.fold[rows]
     groups = None if data.groups is None else data.groups[rows]
     return deal_folds(np.zeros(len(rows)), groups, folds=2, seed=0)
-
-
-def cross_selected(
-    answers: Sequence[Answer], data: Dataset, folds: Sequence[int], positive: int
-) -> Result:
-    """Each part of the held-out rows is answered with weights that were chosen on the other parts."""
-    rows = scored_rows(data, folds)
-    parts = _parts(data, folds, rows)
-    values = np.zeros(answers[0].values.shape)
-    for part in np.unique(parts):
-        own = parts == part
-        if own.all():
-            weights = np.eye(len(answers))[0]
-        else:
-            weights = select_weights([answer.take(~own) for answer in answers], data, rows[~own])
-        for at in np.flatnonzero(weights).tolist():
-            values[own] += weights[at] * answers[at].values[own]
-    answer = apply_link("probability" if data.n_classes else "number", values)
-    return result_of(by_folds(answer, data, folds), data, folds, positive)
