@@ -7,10 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.evaluation.curves import CurveColumn
 from workbench.runtime.answer import Answer, Array
 
 CURVE_POINTS = 400
 CALIBRATION_BINS = 10
+TIE_BREAK = 1e-6  # probabilities count for this much, so that they only settle equal votes
+
+SCALED_ON_ROWS = 5_000
+AXES_FROM_ROWS = 1_000
+PROJECTED_AT_ONCE = 20_000  # rows; a standardised copy of them all might not fit in memory
+FURTHEST_SIGMAS = 5  # so that a few wild rows do not flatten the map
 
 
 class Sweep(NamedTuple):
@@ -26,80 +33,125 @@ class Sweep(NamedTuple):
 
 def sweep(probability: Array, is_positive: Array) -> Sweep:
     order = np.argsort(-probability)
-    ordered = probability[order]
-    last = np.flatnonzero(np.diff(ordered, append=-np.inf))
-    last = last[np.unique(np.linspace(0, len(last) - 1, CURVE_POINTS).astype(int))]
-    caught = is_positive[order].cumsum()[last]
-    alarms, positives = last + 1 - caught, int(is_positive.sum())
-    rates = caught / max(positives, 1), caught / (last + 1), alarms / max(len(order) - positives, 1)
-    return Sweep(ordered[last], *rates, positives - caught, alarms)
+    falling = probability[order]
+    # A threshold cannot part equal probabilities, so each point is at the last of a run of them.
+    run_ends = np.flatnonzero(np.diff(falling, append=-np.inf))
+    evenly_spaced = np.linspace(0, len(run_ends) - 1, CURVE_POINTS).astype(int)
+    points = run_ends[np.unique(evenly_spaced)]
 
-
-def calibration(probability: Array, is_positive: Array) -> tuple[Array, Array]:
-    """For groups of equal size: the mean probability, and the share that really was positive."""
-    groups = np.array_split(np.argsort(probability), min(CALIBRATION_BINS, len(probability)))
-    return np.array([probability[g].mean() for g in groups]), np.array(
-        [is_positive[g].mean() for g in groups]
+    called = points + 1
+    caught = is_positive[order].cumsum()[points]
+    false_alarms = called - caught
+    positives = int(is_positive.sum())
+    negatives = len(order) - positives
+    return Sweep(
+        threshold=falling[points],
+        recall=caught / max(positives, 1),
+        precision=caught / called,
+        false_alarm_rate=false_alarms / max(negatives, 1),
+        misses=positives - caught,
+        false_alarms=false_alarms,
     )
 
 
-def _votes(answers: Sequence[Answer]) -> Array:
-    return sum(a.predictions[:, None] == np.arange(a.values.shape[1]) for a in answers)  # type: ignore[return-value]
+class Calibration(NamedTuple):
+    """For groups of equal size, from the least likely rows to the most."""
+
+    mean_probability: Array
+    share_positive: Array
+
+
+def calibration(probability: Array, is_positive: Array) -> Calibration:
+    n_groups = min(CALIBRATION_BINS, len(probability))
+    groups = np.array_split(np.argsort(probability), n_groups)
+    return Calibration(
+        mean_probability=np.array([probability[rows].mean() for rows in groups]),
+        share_positive=np.array([is_positive[rows].mean() for rows in groups]),
+    )
 
 
 def disagreement(answers: Sequence[Answer]) -> Array:
     """For each row, how far the members' probabilities or numbers are from their mean."""
-    said = np.array([answer.values for answer in answers])
-    return np.abs(said - said.mean(axis=0)).sum(axis=2).mean(axis=0) / (
-        1 if answers[0].labels is None else 2
-    )
+    values = np.array([answer.values for answer in answers])
+    distance = np.abs(values - values.mean(axis=0)).sum(axis=2).mean(axis=0)
+    if answers[0].labels is None:
+        return distance
+    return distance / 2  # probability that one class gains, another loses
 
 
 def dissent(member: Answer, others: Sequence[Answer]) -> float:
-    """The mean share of rows on which a member differs from another, or for numbers their mean distance."""
-    gaps = [np.abs(member.predictions - other.predictions) for other in others]
-    return float(
-        np.mean([gap.mean() if member.labels is None else (gap > 0).mean() for gap in gaps] or [0])
+    """The mean share of rows on which it differs from another; for numbers, the mean distance."""
+    if not others:
+        return 0.0
+    if member.labels is None:
+        by_other = [np.abs(member.predictions - other.predictions).mean() for other in others]
+    else:
+        by_other = [(member.predictions != other.predictions).mean() for other in others]
+    return float(np.mean(by_other))
+
+
+class CoverageCurve(NamedTuple):
+    """What happens if an answer needs a number of members to agree."""
+
+    agreeing: Array
+    share_answered: Array
+    accuracy: Array
+
+
+def coverage_curve(answers: Sequence[Answer], y: Array) -> CoverageCurve:
+    n_rows, n_classes = answers[0].values.shape
+    votes = np.zeros((n_rows, n_classes), dtype=int)
+    for answer in answers:
+        votes += answer.predictions[:, None] == np.arange(n_classes)
+    total_probability = sum(answer.values for answer in answers)
+    is_right = (votes + TIE_BREAK * total_probability).argmax(axis=1) == y
+
+    support = votes.max(axis=1)
+    agreeing = np.unique(support)
+    return CoverageCurve(
+        agreeing=agreeing,
+        share_answered=np.array([(support >= needed).mean() for needed in agreeing]),
+        accuracy=np.array([is_right[support >= needed].mean() for needed in agreeing]),
     )
 
 
-def coverage_curve(answers: Sequence[Answer], y: Array) -> tuple[Array, Array, Array]:
-    """If an answer needed that many agreeing members: the number, the share of rows answered, and their accuracy."""
-    votes = _votes(answers)
-    support, right = (
-        votes.max(axis=1),
-        (votes + 1e-6 * sum(a.values for a in answers)).argmax(axis=1) == y,
-    )
-    needed = np.unique(support)
-    return (
-        needed,
-        np.array([(support >= n).mean() for n in needed]),
-        np.array([right[support >= n].mean() for n in needed]),
-    )
+class ErrorBand(NamedTuple):
+    """One figure over several fits, round by round."""
+
+    rounds: Array
+    lowest: Array
+    mean: Array
+    highest: Array
 
 
-def error_band(curves: Sequence[Array], column: int) -> tuple[Array, Array, Array, Array]:
-    """Rounds, and the lowest, mean and highest value over the fits. A fit that has ended keeps its last value."""
+def error_band(curves: Sequence[Array], column: CurveColumn) -> ErrorBand:
+    """A fit that has ended keeps its last value."""
     longest = max(curves, key=len)
     padded = np.array(
         [np.pad(curve[:, column], (0, len(longest) - len(curve)), mode="edge") for curve in curves]
     )
-    return longest[:, 0], padded.min(axis=0), padded.mean(axis=0), padded.max(axis=0)
+    return ErrorBand(
+        rounds=longest[:, CurveColumn.NUMBER],
+        lowest=padded.min(axis=0),
+        mean=padded.mean(axis=0),
+        highest=padded.max(axis=0),
+    )
 
 
 def projection(X: Array) -> Array:
-    """The rows on their first two principal components."""
-    sample = X[:: 1 + len(X) // 5_000]
-    known = np.maximum((~np.isnan(sample)).sum(axis=0), 1)
-    centre = np.nansum(sample, axis=0) / known
-    scale = np.sqrt(np.nansum((sample - centre) ** 2, axis=0) / known)
+    """The rows on their first two principal components. A gap counts as its column's mean."""
+    thinned = X[:: 1 + len(X) // SCALED_ON_ROWS]
+    n_known = np.maximum((~np.isnan(thinned)).sum(axis=0), 1)
+    centre = np.nansum(thinned, axis=0) / n_known
+    scale = np.sqrt(np.nansum((thinned - centre) ** 2, axis=0) / n_known)
     scale[scale == 0] = 1
 
-    def standard(rows: Array) -> Array:
-        return np.clip(np.nan_to_num((rows - centre) / scale), -5, 5)
+    def standardised(rows: Array) -> Array:
+        return np.clip(np.nan_to_num((rows - centre) / scale), -FURTHEST_SIGMAS, FURTHEST_SIGMAS)
 
-    axes = np.linalg.svd(standard(sample[:1_000]), full_matrices=False)[2][:2].T
-    axes = np.pad(axes, ((0, 0), (0, 2 - axes.shape[1])))
-    return np.concatenate(
-        [standard(X[start : start + 20_000]) @ axes for start in range(0, len(X), 20_000)]
-    )
+    _, _, components = np.linalg.svd(standardised(thinned[:AXES_FROM_ROWS]), full_matrices=False)
+    axes = components[:2].T
+    axes = np.pad(axes, ((0, 0), (0, 2 - axes.shape[1])))  # a table of one column has only one
+    starts = range(0, len(X), PROJECTED_AT_ONCE)
+    parts = [standardised(X[start : start + PROJECTED_AT_ONCE]) @ axes for start in starts]
+    return np.concatenate(parts)

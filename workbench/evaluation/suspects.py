@@ -6,18 +6,27 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from workbench.engine.bagging.forest import ExtraTreesClassifier, ExtraTreesRegressor
 from workbench.engine.combining.combiners.vote_weights import greedy_mean
 from workbench.engine.core.folds import divide
 from workbench.engine.core.members import out_of_fold
+from workbench.engine.core.sample import Sample
 from workbench.engine.learners.knn import NeighboursClassifier
 from workbench.engine.learners.linear import LinearClassifier, LinearRegressor
 from workbench.evaluation.dataset import Dataset
 from workbench.runtime.answer import Array
 
+# From these numbers of rows on, the judges are made cheaper.
+FEWER_FOLDS_ROWS = 5_000
 NEIGHBOUR_ROWS = 20_000
+FEWER_TREES_ROWS = 100_000
+MOST_LEAVES = 2_000
+
 WEIGHT_SHARE = 0.05  # AdaBoost's own weight alone ranks worse, so it only settles close calls
+SIGMAS_PER_MEDIAN_MISS = 1.4826  # of a normal distribution
+EVEN_DOUBT_SIGMAS = 2.5  # a miss this large gives a doubt of one half
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,55 +35,80 @@ class Suspects:
     likelier: Array  # the class position or number that other rows suggest
 
 
-def _committee(data: Dataset, rows: int) -> list[object]:
-    shared: dict[str, Any] = {"categorical_features": data.categorical}
-    forest: dict[str, Any] = {
-        "n_estimators": 100 if rows < 100_000 else 20,
-        "min_samples_leaf": 1 + rows // 2_000,
-        "random_state": 0,
-    }
-    if not data.n_classes:
-        return [ExtraTreesRegressor(**forest, **shared), LinearRegressor(**shared)]
-    judges: list[object] = [
-        ExtraTreesClassifier(**forest, **shared),
-        LinearClassifier(C=0.3, **shared),
-    ]
-    return (
-        [*judges, NeighboursClassifier(n_neighbors=7, **shared)]
-        if rows <= NEIGHBOUR_ROWS
-        else judges
-    )
+def find_suspects(data: Dataset, rows: Array, mean_weight: Array) -> Suspects:
+    """Judge `rows`. `mean_weight` is AdaBoost's, for each row of the dataset.
+
+    A row is suspect when models that never saw it are sure of another label, and AdaBoost
+    struggled with it.
+    """
+    sample = data.sample(rows)
+    opinion = _held_out_opinion(data, rows, sample)
+    likelier = data.y.copy()
+    if data.n_classes:
+        doubt = _doubt_of_classes(opinion, sample)
+        likelier[rows] = opinion.argmax(axis=1)
+    else:
+        doubt = _doubt_of_numbers(opinion[:, 0], sample)
+        likelier[rows] = opinion[:, 0]
+
+    weights = mean_weight[rows]
+    share_lighter = np.searchsorted(np.sort(weights), weights) / len(rows)
+    suspicion = np.zeros(len(data.y))
+    suspicion[rows] = (1 - WEIGHT_SHARE) * doubt + WEIGHT_SHARE * share_lighter
+    return Suspects(suspicion=suspicion, likelier=likelier)
 
 
 def judging_folds(data: Dataset, rows: Array) -> list[tuple[Array, Array]]:
-    """Folds within `rows` that keep to the groups or time order, so that no row is vouched for by its twins."""
+    """Folds within `rows` that keep to the groups or time order, so no twin vouches for a row."""
     strata = data.y[rows] if data.n_classes else np.zeros(len(rows))
     groups = None if data.groups is None else data.groups[rows]
     times = None if data.times is None else data.times[rows]
-    count = 10 if len(rows) < 5_000 else 3
-    folds = divide(strata, groups, times, count, data.seed)
+    n_folds = 10 if len(rows) < FEWER_FOLDS_ROWS else 3
+    folds = divide(strata, groups, times, n_folds, data.seed)
     if times is not None and folds:  # the earliest rows have no past, so the later ones judge them
-        earliest = folds[0][0]
-        folds.append((np.setdiff1d(np.arange(len(rows)), earliest), earliest))
+        earliest, _ = folds[0]
+        later = np.setdiff1d(np.arange(len(rows)), earliest)
+        folds.append((later, earliest))
     return folds
 
 
-def find_suspects(data: Dataset, rows: Array, mean_weight: Array) -> Suspects:
-    """A row is suspect when models that never saw it are sure of another label, and AdaBoost struggled with it."""
-    suspicion, likelier = np.zeros(len(data.y)), data.y.copy()
-    sample = data.sample(rows)
-    folds = judging_folds(data, rows)
-    _, answers = out_of_fold([(judge, sample) for judge in _committee(data, len(rows))], folds)
+def _judges(data: Dataset, n_rows: int) -> list[BaseEstimator]:
+    categorical = data.categorical
+    forest: dict[str, Any] = {
+        "n_estimators": 100 if n_rows < FEWER_TREES_ROWS else 20,
+        "min_samples_leaf": 1 + n_rows // MOST_LEAVES,
+        "categorical_features": categorical,
+        "random_state": 0,
+    }
+    if not data.n_classes:
+        return [ExtraTreesRegressor(**forest), LinearRegressor(categorical_features=categorical)]
+    judges = [
+        ExtraTreesClassifier(**forest),
+        LinearClassifier(C=0.3, categorical_features=categorical),
+    ]
+    if n_rows <= NEIGHBOUR_ROWS:
+        judges.append(NeighboursClassifier(n_neighbors=7, categorical_features=categorical))
+    return judges
+
+
+def _held_out_opinion(data: Dataset, rows: Array, sample: Sample) -> Array:
+    """The judges' mean answer. Their weights are halfway between the best and equal ones."""
+    jobs = [(judge, sample) for judge in _judges(data, len(rows))]
+    _, answers = out_of_fold(jobs, judging_folds(data, rows))
     trust = (greedy_mean(answers, sample) + 1 / len(answers)) / 2
-    said = np.einsum("m,mnk->nk", trust, np.array([answer.values for answer in answers]))
-    if data.n_classes:
-        own = said[np.arange(len(rows)), sample.y]
-        rival = np.where(sample.targets() > 0, -1, said).max(axis=1)
-        doubt, likelier[rows] = (1 + rival - own) / 2, said.argmax(axis=1)
-    else:
-        misses = np.abs(said[:, 0] - sample.y)
-        typical = 1.4826 * np.median(misses) or misses.mean() or 1.0
-        doubt, likelier[rows] = 1 - 1 / (1 + (misses / typical / 2.5) ** 2), said[:, 0]
-    heaviness = np.searchsorted(np.sort(mean_weight[rows]), mean_weight[rows]) / len(rows)
-    suspicion[rows] = (1 - WEIGHT_SHARE) * doubt + WEIGHT_SHARE * heaviness
-    return Suspects(suspicion, likelier)
+    values = np.array([answer.values for answer in answers])
+    return np.einsum("m,mnk->nk", trust, values)
+
+
+def _doubt_of_classes(probabilities: Array, sample: Sample) -> Array:
+    """One half where the row's own class ties with the likeliest other."""
+    own = probabilities[np.arange(len(sample)), sample.y]
+    rival = np.where(sample.targets() > 0, -1, probabilities).max(axis=1)
+    return (1 + rival - own) / 2
+
+
+def _doubt_of_numbers(predictions: Array, sample: Sample) -> Array:
+    misses = np.abs(predictions - sample.y)
+    # The median is 0 if most rows are hit exactly, and the mean too if all are.
+    sigma = SIGMAS_PER_MEDIAN_MISS * np.median(misses) or misses.mean() or 1.0
+    return 1 - 1 / (1 + (misses / sigma / EVEN_DOUBT_SIGMAS) ** 2)
