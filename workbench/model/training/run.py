@@ -1,7 +1,8 @@
-"""A finished training, and what can be said of it."""
+"""A finished training."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -35,22 +36,27 @@ class ResultRow(NamedTuple):
     result: Result
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Run:
+    # What was asked.
     problem: Problem
     design: Design
+
+    # How it scored.
     folds: tuple[int, ...]  # those that were scored
     results: dict[str, Result]  # by block
     baseline: Result
+    test_answer: Answer | None = None  # on the final test set, if one is hidden
+
+    # What it made.
     model: Node  # fitted on all rows
     fold_models: tuple[Node, ...]  # as `folds`, though large models keep only the first
+    fits: dict[str, Fit] = field(default_factory=dict)  # so a reopened project can recombine
+
+    # How it went.
     curves: dict[str, dict[str, Array]]  # by block, then by the name of the split
-    histories: dict[str, History]
+    histories: dict[str, History]  # by block
     notices: tuple[str, ...]
-    test_answer: Answer | None = None
-    fits: dict[str, Fit] = field(
-        default_factory=dict
-    )  # lets a reopened project recombine without refitting
     fits_made: int = 0
     seconds: float = 0.0
     complete: bool = True  # False after "Stop and keep"
@@ -92,52 +98,53 @@ class Run:
     @cached_property
     def vote_weights(self) -> dict[str, float]:
         """Each voting member's weight in the final model, as set or as learned."""
-        found: dict[str, float] = {}
-
-        def visit(block: Block, node: Node) -> None:
-            for at, member in enumerate(block.active_members if block.fits_members_apart else ()):
-                assert isinstance(node, Combination)
-                if isinstance(node, VoteNode):
-                    found[member.uid] = float(np.mean(node.weights[at]))
-                visit(member, node.members[at])
-
-        visit(self.root, root_node(self.model))
-        return found
+        return _vote_weights(self.root, root_node(self.model))
 
     def how_checked(self) -> str:
-        setup, text = (
-            self.problem.setup,
-            "one hold-out" if len(self.folds) == 1 else f"{len(self.folds)} folds",
-        )
+        setup = self.problem.setup
+        folds = "one hold-out" if len(self.folds) == 1 else f"{len(self.folds)} folds"
         if setup.time:
-            return f"{text} in order of '{setup.time}'"
-        return f"{text} that keep each '{setup.group}' together" if setup.group else text
+            return f"{folds} in order of '{setup.time}'"
+        if setup.group:
+            return f"{folds} that keep each '{setup.group}' together"
+        return folds
 
     def baseline_title(self) -> str:
         data = self.problem.data
-        return (
-            f"answering “{self.problem.class_names[data.commonest_class]}”"
-            if data.n_classes
-            else "answering the mean"
-        )
+        if not data.n_classes:
+            return "answering the mean"
+        return f"answering “{self.problem.class_names[data.commonest_class]}”"
 
     def lines(self) -> list[ResultRow]:
-        def below(block: Block, depth: int) -> list[ResultRow]:
-            if block.uid not in self.results:
-                return []
-            own = ResultRow(block, self.titles[block.uid], depth, self.results[block.uid])
-            return [
-                own,
-                *(line for member in block.active_members for line in below(member, depth + 1)),
-            ]
+        """Each scored block above its members, and the baseline last."""
+        baseline = ResultRow(
+            block=None, title=f"Always {self.baseline_title()}", depth=0, result=self.baseline
+        )
+        return [*self._lines_from(self.root, depth=0), baseline]
 
-        return [
-            *below(self.root, 0),
-            ResultRow(None, f"Always {self.baseline_title()}", 0, self.baseline),
-        ]
+    def _lines_from(self, block: Block, depth: int) -> Iterator[ResultRow]:
+        if block.uid not in self.results:
+            return
+        yield ResultRow(
+            block=block, title=self.titles[block.uid], depth=depth, result=self.results[block.uid]
+        )
+        for member in block.active_members:
+            yield from self._lines_from(member, depth + 1)
 
     def test_scores(self) -> Scores | None:
+        if self.test_answer is None:
+            return None
         data = self.problem.data
-        return self.test_answer and score(
-            self.test_answer, data.y[data.rows_of(HIDDEN)], self.problem.positive
-        )
+        return score(self.test_answer, data.y[data.rows_of(HIDDEN)], self.problem.positive)
+
+
+def _vote_weights(block: Block, node: Node) -> dict[str, float]:
+    if not block.fits_members_apart:
+        return {}
+    assert isinstance(node, Combination)
+    weights = {}
+    for position, member in enumerate(block.active_members):
+        if isinstance(node, VoteNode):
+            weights[member.uid] = float(np.mean(node.weights[position]))
+        weights |= _vote_weights(member, node.members[position])
+    return weights
