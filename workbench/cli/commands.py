@@ -99,7 +99,12 @@ def _run(args: Namespace, problem: Problem, design: Design | None) -> Run:
     with connect(args.scheduler) if args.scheduler else nullcontext() as executor:
         if design is None:
             return auto_build(
-                problem, args.budget, Cache(), printing.Progress(), executor, started=args.started
+                problem,
+                args.budget,
+                Cache(),
+                printing.Progress(),
+                executor=executor,
+                started=args.started,
             )
         return Training(problem, design, Cache(), printing.Progress(), executor).run()
 

@@ -196,7 +196,9 @@ class Trainer(QObject):
             from workbench.model.search.auto_build import auto_build
 
             with _executor(scheduler) as executor:
-                return auto_build(problem, budget, cache, on_event, executor, metric)
+                return auto_build(
+                    problem, budget, cache, on_event, executor=executor, metric=metric
+                )
 
         def built(run: Run) -> None:
             self._trained(run)
@@ -221,7 +223,7 @@ class Trainer(QObject):
             from workbench.model.search.tuning import tune
 
             with _executor(scheduler) as executor:
-                tune(problem, block, budget, cache, on_event, executor, metric)
+                tune(problem, block, budget, cache, on_event, executor=executor, metric=metric)
 
         self.trials, self.tuned = live.trials, uid
         self.searched = problem

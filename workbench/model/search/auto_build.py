@@ -1,19 +1,19 @@
-""" "Build it for me": try a portfolio within a time budget, and combine the best by greedy selection."""
+"""Auto-build: try a portfolio within a time budget, and combine the best by greedy selection."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from workbench.engine.core.pool import threads
-from workbench.engine.core.scope import Stop, scoped
-from workbench.evaluation.events import Listener, Tried
+from workbench.engine.core.scope import scoped
+from workbench.evaluation.events import Listener, Tried, ignore
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.plan import Executor
 from workbench.evaluation.results import Result, scored_rows
 from workbench.evaluation.selection import cross_selected, select_weights
+from workbench.evaluation.stop_and_keep import deaf_to_keep
 from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem
 from workbench.model.search import portfolio
@@ -25,170 +25,200 @@ from workbench.runtime.errors import UserError
 from workbench.runtime.nodes.trees import TreesNode
 
 MOST_TRIALS = 40
-MOST_SKIPS = 25
+MOST_SKIPS = 25  # in a row
+
 FINAL_FIT = 1.45  # a fit on all rows against one on a fold, with a margin
+SPARE_SHARE = 0.01  # of the budget, for putting the run together
+OVERRUN = 3  # a trial may take this many times its estimate
+GRACE_SHARE = 1 / 8  # of the budget, on top of that
+PILOT_SHARE = 0.5  # of the time that is left
+CANDIDATE_SHARE = 0.6
 
-
-class _Builder:
-    def __init__(self, search: Search, on_event: Listener, metric: str) -> None:
-        self.search, self.on_event, self.metric, self.data = (
-            search,
-            on_event,
-            metric,
-            search.problem.data,
-        )
-        self.trials: list[Trial] = []
-        self.weights: Array = np.empty(0)
-        self.result: Result | None = None
-
-    def reserve(self, extra: float = 0) -> float:
-        """Seconds that the final fits will take."""
-        chosen = sum(
-            trial.result.seconds
-            for trial, weight in zip(self.trials, self.weights, strict=True)
-            if weight
-        )
-        return (
-            FINAL_FIT * (chosen / min(threads(), len(self.search.folds)) + extra)
-            + 0.01 * self.search.budget
-        )
-
-    def consider(self, block: Block) -> Trial | None:
-        search, task = self.search, self.search.problem.task
-        expected = search.seconds_for(block)
-        room = search.left - self.reserve(expected / len(search.folds))
-        # A kernel machine cannot be interrupted, so it needs room to overrun its estimate.
-        if self.trials and expected * (3 if block.kind == "svm" else 1) > room:
-            return None
-        try:
-            trial = search.attempt(
-                replace(block, seed=len(self.trials)),
-                min(room, 3 * expected + search.budget / 8) if self.trials else None,
-            )
-        except UserError:
-            if not self.trials:
-                raise
-            return None
-        if trial is not None:
-            self.trials.append(trial)
-            answers = [trial.result.answer for trial in self.trials]
-            self.weights = select_weights(answers, self.data, scored_rows(self.data, search.folds))
-            self.result = cross_selected(answers, self.data, search.folds, search.problem.positive)
-            scores = trial.result.scores[self.metric], self.result.scores[self.metric]
-            self.on_event(
-                Tried(block.in_words(task), self.metric, *scores, search.elapsed, block.params)
-            )
-        return trial
-
-    def best_depth(self) -> int:
-        boosted = [trial for trial in self.trials if trial.block.kind == "gradient_boosting"]
-        best = max(boosted, key=lambda trial: trial.result.merit(self.metric), default=None)
-        return (
-            best.block.params.get("max_depth", portfolio.PILOT_DEPTH)
-            if best
-            else portfolio.PILOT_DEPTH
-        )
-
-    def design(self) -> Design:
-        order = [at for at in np.argsort(-self.weights, kind="stable") if self.weights[at]]
-        members = tuple(
-            replace(
-                self.trials[at].block,
-                weight=(round(float(self.weights[at] / self.weights.max()), 3),),
-            )
-            for at in order
-        )
-        return Design(
-            Block("voting", {"weights": "manual"}, members) if len(members) > 1 else members[0],
-            searched=True,
-        )
-
-
-def _rounds_kept(trial: Trial | None) -> float:
-    models = (
-        [fit.model for fit in trial.fits.values() if isinstance(fit.model, TreesNode)]
-        if trial
-        else []
-    )
-    return (
-        float(np.mean([len(model.roots) / len(model.base) for model in models]))
-        if models
-        else 100.0
-    )
-
-
-def _affordable(block: Block, search: Search, seconds: float, fewest: int) -> Block:
-    """Fewer, larger steps where the full number would not fit."""
-    share, rounds = seconds / search.seconds_for(block), block.params.get("n_estimators", 0)
-    if share >= 1 or not rounds or share * rounds < fewest:
-        return block
-    faster = (
-        {"learning_rate": round(min(0.3, block.params["learning_rate"] / share), 3)}
-        if "learning_rate" in block.params
-        else {}
-    )
-    return block.with_params(n_estimators=int(share * rounds), **faster)
-
-
-def _notices(search: Search, trials: Sequence[Trial]) -> list[str]:
-    notices = [
-        f"Auto-build tried {len(trials)} models. The ensemble's score allows for that choice: each part of the "
-        "held-out rows is scored with members and weights chosen without it. The members' own scores do not."
-    ]
-    if len(search.folds) < len(search.problem.data.scored_folds):
-        notices.append(
-            "To fit the time, scores come from one hold-out in place of all folds: a cheaper, rougher estimate."
-        )
-    return notices
+TYPICAL_ROUNDS = 150  # for judging whether the budget can afford every fold
+ASSUMED_PILOT_ROUNDS = 100.0  # if the pilot did not finish
+FASTEST_RATE = 0.3
+# How far a block's rounds may be cut. Once there is a good model, a stunted one only adds noise.
+FEWEST_PILOT_ROUNDS = 10
+FEWEST_EARLY_ROUNDS = 20
+FEWEST_LATE_ROUNDS = 200
+EARLY_TRIALS = 5
 
 
 def auto_build(
     problem: Problem,
     budget: float,
     cache: Cache,
-    on_event: Listener = lambda _: None,
+    on_event: Listener = ignore,
+    *,
     executor: Executor | None = None,
     metric: str | None = None,
     started: float | None = None,
 ) -> Run:
     """`started` is the time.monotonic() from which the budget counts, if not now."""
-    search = Search(problem, budget, cache, executor, started)
-    builder = _Builder(search, on_event, problem.leading_metric(metric))
-    if search.seconds_for(portfolio.pilot().with_params(n_estimators=150)) > budget / 3:
+    search = Search(problem, budget, cache=cache, executor=executor, started=started)
+    typical = portfolio.pilot().with_params(n_estimators=TYPICAL_ROUNDS)
+    if search.seconds_for(typical) > budget / 3:
         search.folds = search.folds[-1:]
+
+    builder = _Builder(search, on_event, problem.leading_metric(metric))
     for block in portfolio.openers():
         builder.consider(block)
-    rounds, skips = (
-        _rounds_kept(builder.consider(_affordable(portfolio.pilot(), search, search.left / 2, 10))),
-        0,
-    )
-    for block in portfolio.candidates(
-        problem.task, search.size, rounds, problem.setup.seed, builder.best_depth
-    ):
-        fewest = (
-            20 if len(builder.trials) < 5 else 200
-        )  # once there is a good model, a stunted one only adds noise
-        tried = builder.consider(
-            _affordable(block, search, (search.left - builder.reserve()) * 0.6, fewest)
+    pilot_rounds = builder.try_pilot()
+    builder.try_candidates(pilot_rounds)
+    return builder.final_run()
+
+
+class _Builder:
+    def __init__(self, search: Search, on_event: Listener, metric: str) -> None:
+        self.search = search
+        self.problem = search.problem
+        self.on_event = on_event
+        self.metric = metric
+        self.trials: list[Trial] = []
+        self.weights: Array = np.empty(0)  # of the trials, in the best vote so far
+        self.result: Result | None = None  # of that vote, allowing for the choice
+
+    def try_pilot(self) -> float:
+        """Returns the mean number of rounds that it kept."""
+        seconds = self.search.seconds_left * PILOT_SHARE
+        trial = self.consider(self._cut_to(portfolio.pilot(), seconds, FEWEST_PILOT_ROUNDS))
+        if trial is None:
+            return ASSUMED_PILOT_ROUNDS
+        models = [fit.model for fit in trial.fits.values() if isinstance(fit.model, TreesNode)]
+        rounds = [len(model.roots) / len(model.base) for model in models]
+        return float(np.mean(rounds)) if rounds else ASSUMED_PILOT_ROUNDS
+
+    def try_candidates(self, pilot_rounds: float) -> None:
+        search = self.search
+        choices = portfolio.Portfolio(
+            task=self.problem.task, size=search.size, pilot_rounds=pilot_rounds
         )
-        skips = 0 if tried else skips + 1
-        if skips >= MOST_SKIPS or len(builder.trials) >= MOST_TRIALS or search.left <= 0:
-            break
-    finishing = Stop()  # "Stop and keep" ends the search, not the final fit
-    finishing.flag = search.stop.flag
-    known = {key: fit for trial in builder.trials for key, fit in trial.fits.items()}
-    with scoped(stop=finishing):
-        run = Training(
-            problem, builder.design(), cache, executor=executor, known=known, folds=search.folds
-        ).run()
-    assert builder.result is not None
-    return replace(
-        run,
-        results=run.results | {run.root.uid: replace(builder.result, seconds=run.result.seconds)},
-        notices=(
-            *_notices(search, builder.trials),
-            *(notice for notice in run.notices if notice != SEARCHED),
-        ),
-        fits_made=run.fits_made + len(known),
-        seconds=search.elapsed,
-    )
+        skips = 0
+        for block in choices.candidates(seed=self.problem.setup.seed, best_depth=self._best_depth):
+            is_early = len(self.trials) < EARLY_TRIALS
+            fewest_rounds = FEWEST_EARLY_ROUNDS if is_early else FEWEST_LATE_ROUNDS
+            seconds = (search.seconds_left - self._seconds_to_finish()) * CANDIDATE_SHARE
+            trial = self.consider(self._cut_to(block, seconds, fewest_rounds))
+            skips = skips + 1 if trial is None else 0
+            if skips >= MOST_SKIPS or len(self.trials) >= MOST_TRIALS or search.seconds_left <= 0:
+                return
+
+    def consider(self, block: Block) -> Trial | None:
+        """None if it was skipped, failed or ran out of time. The very first must succeed."""
+        seeded = replace(block, seed=len(self.trials))
+        if self.trials:
+            trial = self._attempt_in_time(seeded)
+        else:
+            trial = self.search.attempt(seeded, seconds=None)
+        if trial is not None:
+            self._add(trial)
+        return trial
+
+    def final_run(self) -> Run:
+        search = self.search
+        known = {key: fit for trial in self.trials for key, fit in trial.fits.items()}
+        training = Training(
+            self.problem,
+            self._design(),
+            search.cache,
+            executor=search.executor,
+            known=known,
+            folds=search.folds,
+        )
+        with scoped(stop=deaf_to_keep(search.stop)):  # "Stop and keep" ends only the search
+            run = training.run()
+
+        assert self.result is not None
+        honest_result = replace(self.result, seconds=run.result.seconds)
+        other_notices = [notice for notice in run.notices if notice != SEARCHED]
+        return replace(
+            run,
+            results=run.results | {run.root.uid: honest_result},
+            notices=(*self._notices(), *other_notices),
+            fits_made=run.fits_made + len(known),
+            seconds=search.elapsed,
+        )
+
+    def _attempt_in_time(self, block: Block) -> Trial | None:
+        search = self.search
+        expected = search.seconds_for(block)
+        room = search.seconds_left - self._seconds_to_finish(expected / len(search.folds))
+        # A kernel machine cannot be interrupted, so it needs room to overrun its estimate.
+        needed = OVERRUN * expected if block.kind == "svm" else expected
+        if needed > room:
+            return None
+        limit = min(room, OVERRUN * expected + GRACE_SHARE * search.budget)
+        try:
+            return search.attempt(block, seconds=limit)
+        except UserError:
+            return None
+
+    def _add(self, trial: Trial) -> None:
+        data = self.problem.data
+        folds = self.search.folds
+        self.trials.append(trial)
+        answers = [tried.result.answer for tried in self.trials]
+        self.weights = select_weights(answers, data, scored_rows(data, folds))
+        self.result = cross_selected(answers, data, folds, self.problem.positive)
+        event = Tried(
+            title=trial.block.in_words(self.problem.task),
+            metric=self.metric,
+            score=trial.result.scores[self.metric],
+            best=self.result.scores[self.metric],
+            elapsed=self.search.elapsed,
+            params=trial.block.params,
+        )
+        self.on_event(event)
+
+    def _chosen(self) -> list[tuple[Trial, float]]:
+        """The trials that have a weight, heaviest first."""
+        pairs = zip(self.trials, self.weights.tolist(), strict=True)
+        chosen = [(trial, weight) for trial, weight in pairs if weight]
+        return sorted(chosen, key=lambda pair: -pair[1])
+
+    def _seconds_to_finish(self, extra_fit: float = 0) -> float:
+        """For the final fits of the chosen blocks, and of one more that takes `extra_fit`."""
+        side_by_side = min(threads(), len(self.search.folds))
+        chosen_fits = sum(trial.result.seconds for trial, _ in self._chosen()) / side_by_side
+        return FINAL_FIT * (chosen_fits + extra_fit) + SPARE_SHARE * self.search.budget
+
+    def _cut_to(self, block: Block, seconds: float, fewest_rounds: int) -> Block:
+        """Fewer, larger steps where the full number would not fit."""
+        share = seconds / self.search.seconds_for(block)
+        rounds = share * block.params.get("n_estimators", 0)
+        if share >= 1 or rounds < fewest_rounds:
+            return block
+        block = block.with_params(n_estimators=int(rounds))
+        if "learning_rate" not in block.params:
+            return block
+        rate = min(FASTEST_RATE, block.params["learning_rate"] / share)
+        return block.with_params(learning_rate=round(rate, 3))
+
+    def _best_depth(self) -> int:
+        boosted = [trial for trial in self.trials if trial.block.kind == "gradient_boosting"]
+        if not boosted:
+            return portfolio.PILOT_DEPTH
+        best = max(boosted, key=lambda trial: trial.result.merit(self.metric))
+        return best.block.params.get("max_depth", portfolio.PILOT_DEPTH)
+
+    def _design(self) -> Design:
+        heaviest = float(self.weights.max())
+        members = tuple(
+            replace(trial.block, weight=(round(weight / heaviest, 3),))
+            for trial, weight in self._chosen()
+        )
+        root = Block("voting", {"weights": "manual"}, members) if len(members) > 1 else members[0]
+        return Design(root, searched=True)
+
+    def _notices(self) -> list[str]:
+        notices = [
+            f"Auto-build tried {len(self.trials)} models. The ensemble's score allows for that "
+            "choice: each part of the held-out rows is scored with members and weights chosen "
+            "without it. The members' own scores do not."
+        ]
+        if len(self.search.folds) < len(self.problem.data.scored_folds):
+            notices.append(
+                "To fit the time, scores come from one hold-out in place of all folds: "
+                "a cheaper, rougher estimate."
+            )
+        return notices

@@ -19,6 +19,10 @@ from workbench.model.design.design import Block
 from workbench.model.problem.problem import Problem
 from workbench.model.training.recipes import recipe_for
 
+WATCH_SECONDS = 0.02
+SHORTEST_ESTIMATE = 1e-6  # seconds; it is divided by
+OVERRUN_PENALTY = 2  # a kind of block that ran out of time is expected to be this much slower
+
 
 class Trial(NamedTuple):
     block: Block
@@ -27,21 +31,26 @@ class Trial(NamedTuple):
 
 
 class Search:
+    """`started` is the time.monotonic() from which the budget counts, if not now."""
+
     def __init__(
         self,
         problem: Problem,
         budget: float,
+        *,
         cache: Cache,
         executor: Executor | None,
         started: float | None = None,
     ) -> None:
-        self.problem, self.budget, self.cache, self.executor = problem, budget, cache, executor
-        self.started, self.stop = time.monotonic() if started is None else started, current().stop
         data = problem.data
-        self.size, self.folds = (
-            Size(len(data.y), data.X.shape[1], max(1, data.n_classes)),
-            data.scored_folds,
-        )
+        self.problem = problem
+        self.budget = budget
+        self.cache = cache
+        self.executor = executor
+        self.started = time.monotonic() if started is None else started
+        self.stop = current().stop
+        self.size = Size(rows=len(data.y), columns=data.X.shape[1], classes=max(1, data.n_classes))
+        self.folds = data.scored_folds
         self._pace: dict[str, float] = {}  # by kind of block: measured seconds per estimated second
 
     @property
@@ -49,24 +58,55 @@ class Search:
         return time.monotonic() - self.started
 
     @property
-    def left(self) -> float:
+    def seconds_left(self) -> float:
         return 0 if self.stop.keeping else self.budget - self.elapsed
 
     def seconds_for(self, block: Block) -> float:
         """The expected wait for its fits on the folds."""
-        one = fit_seconds(block, self.problem.task, self.size) * self._pace.get(block.kind, 1.0)
-        return one * max(1, len(self.folds) / threads())
+        one_fit = fit_seconds(block, self.problem.task, self.size) * self._pace.get(block.kind, 1.0)
+        return one_fit * max(1, len(self.folds) / threads())
+
+    def attempt(self, block: Block, *, seconds: float | None) -> Trial | None:
+        """None if it ran past `seconds`. Without a limit, "Stop and keep" lets it finish too."""
+        data = self.problem.data
+        recipe = recipe_for(block, self.problem)
+        plan = Plan(data, self.cache, executor=self.executor)
+        splits = [data.outer(fold) for fold in self.folds]
+        expected = max(self.seconds_for(block), SHORTEST_ESTIMATE)
+        began = time.monotonic()
+        try:
+            with self._deadline(seconds):
+                plan.run((recipe, split) for split in splits)
+                answers = [plan.assembly.answer(recipe, split) for split in splits]
+        except Cancelled:
+            self.stop.check()
+            self._adjust_pace(block, OVERRUN_PENALTY)
+            return None
+        if plan.fits_made:  # cached fits say nothing of the pace
+            self._adjust_pace(block, (time.monotonic() - began) / expected)
+
+        one_fit = plan.assembly.mean_seconds(recipe, splits)
+        result = result_of(answers, data, self.folds, self.problem.positive, seconds=one_fit)
+        return Trial(block=block, result=result, fits=plan.store.fits)
+
+    def _adjust_pace(self, block: Block, factor: float) -> None:
+        self._pace[block.kind] = self._pace.get(block.kind, 1.0) * factor
 
     @contextmanager
     def _deadline(self, seconds: float | None) -> Iterator[None]:
-        """Cancels the work inside when time is up or the user stops, without cancelling the search."""
-        inner, over, end = Stop(), threading.Event(), time.monotonic() + (seconds or 0)
+        """Cancels the work inside, but not the search, when time is up or the user stops."""
+        began = time.monotonic()
+        inner = Stop()
+        finished = threading.Event()
+
+        def is_out_of_time() -> bool:
+            if seconds is None:
+                return False
+            return self.stop.keeping or time.monotonic() - began > seconds
 
         def watch() -> None:
-            while not over.wait(0.02):
-                if self.stop.flag[0] or (
-                    seconds is not None and (self.stop.keeping or time.monotonic() > end)
-                ):
+            while not finished.wait(WATCH_SECONDS):
+                if self.stop.flag[0] or is_out_of_time():
                     inner.cancel()
 
         watcher = threading.Thread(target=watch, daemon=True)
@@ -75,32 +115,5 @@ class Search:
             with scoped(stop=inner):
                 yield
         finally:
-            over.set()
+            finished.set()
             watcher.join()
-
-    def attempt(self, block: Block, seconds: float | None) -> Trial | None:
-        """None if it did not finish within `seconds`."""
-        data, recipe = self.problem.data, recipe_for(block, self.problem)
-        plan, splits = (
-            Plan(data, self.cache, executor=self.executor),
-            [data.outer(fold) for fold in self.folds],
-        )
-        estimate, began = self.seconds_for(block), time.monotonic()
-        try:
-            with self._deadline(seconds):
-                plan.run((recipe, split) for split in splits)
-                answers = [plan.assembly.answer(recipe, split) for split in splits]
-        except Cancelled:
-            self.stop.check()
-            self._pace[block.kind] = 2 * self._pace.get(block.kind, 1.0)
-            return None
-        if plan.fits_made:
-            self._pace[block.kind] = (
-                self._pace.get(block.kind, 1.0) * (time.monotonic() - began) / max(estimate, 1e-6)
-            )
-        once = plan.assembly.mean_seconds(recipe, splits)
-        return Trial(
-            block,
-            result_of(answers, data, self.folds, self.problem.positive, once),
-            plan.store.fits,
-        )

@@ -1,4 +1,4 @@
-""" "Tune this block": a random search over the catalogue's ranges, within a time budget."""
+"""Tuning one block: a random search over the catalogue's ranges, within a time budget."""
 
 from __future__ import annotations
 
@@ -16,14 +16,10 @@ from workbench.model.search.search import Search, Trial
 from workbench.runtime.errors import UserError
 
 MOST_DRAWS = 300
-EXPLORING_TRIALS = 8  # after these, each parameter keeps its best value half the time
+EXPLORING_TRIALS = 8  # after these, a parameter may keep its best value
+KEEP_CHANCE = 0.5
 
-
-def _draw(param: Param, draws: np.random.Generator) -> Any:
-    if param.kind not in ("int", "float"):
-        return param.search[draws.integers(len(param.search))]
-    value = float(np.exp(draws.uniform(*np.log(param.search))))
-    return round(value) if param.kind == "int" else float(f"{value:.2g}")
+Values = dict[str, Any]  # of the tuned parameters, by name
 
 
 def tune(
@@ -32,60 +28,91 @@ def tune(
     budget: float,
     cache: Cache,
     on_event: Listener,
+    *,
     executor: Executor | None = None,
     metric: str | None = None,
 ) -> None:
-    """Tells a Tried for each setting, the block's present one first."""
-    search, metric, draws = (
-        Search(problem, budget, cache, executor),
-        problem.leading_metric(metric),
-        np.random.default_rng(problem.setup.seed),
-    )
+    """Sends a Tried for each setting, the block's present one first."""
+    search = Search(problem, budget, cache=cache, executor=executor)
+    title = block.title(problem.task)
     settings = block.settings(problem.task)
-    params = [block.spec.param(name) for name in settings if block.spec.param(name).search]
-    if not params:
-        raise UserError(
-            f"{block.title(problem.task)} has no settings to tune. Choose one of its members."
-        )
-    values, seen = {param.name: settings[param.name] for param in params}, set[str]()
-    best: Trial | None = None
-    for _ in range(MOST_DRAWS):
-        candidate = block.with_params(**values)
-        if repr(values) not in seen and (
-            best is None or search.seconds_for(candidate) < search.left
-        ):
-            seen.add(repr(values))
-            if trial := search.attempt(candidate, search.left):
-                best = (
-                    trial
-                    if best is None or trial.result.merit(metric) > best.result.merit(metric)
-                    else best
-                )
-                words = ", ".join(
-                    f"{param.title.lower()} {block.show_setting(param.name, values[param.name]).lower()}"
-                    for param in params
-                )
-                scores = trial.result.scores[metric], best.result.scores[metric]
-                on_event(
-                    Tried(
-                        ("As it is: " if len(seen) == 1 else "") + words,
-                        metric,
-                        *scores,
-                        search.elapsed,
-                        values,
-                    )
-                )
-        if best is None and not search.stop.keeping:
-            raise UserError(
-                f"{block.title(problem.task)} takes longer than {budget:g} seconds to score once. "
-                "Allow more time in Preferences."
-            )
-        if best is None or search.left <= 0:
+    present = {name: value for name, value in settings.items() if block.spec.param(name).search}
+    if not present:
+        raise UserError(f"{title} has no settings to tune. Choose one of its members.")
+
+    first = search.attempt(block.with_params(**present), seconds=search.seconds_left)
+    if first is None:
+        if search.stop.keeping:
             return
-        refining = len(seen) >= EXPLORING_TRIALS
-        values = {
-            p.name: best.block.params[p.name]
-            if refining and draws.random() < 0.5
-            else _draw(p, draws)
-            for p in params
-        }
+        raise UserError(
+            f"{title} takes longer than {budget:g} seconds to score once. "
+            "Allow more time in Preferences."
+        )
+
+    tuner = _Tuner(search, first, present, metric=problem.leading_metric(metric))
+    on_event(tuner.tried(first, present))
+    for _ in range(MOST_DRAWS - 1):
+        if search.seconds_left <= 0:
+            return
+        values = tuner.draw()
+        trial = tuner.consider(values)
+        if trial is not None:
+            on_event(tuner.tried(trial, values))
+
+
+class _Tuner:
+    def __init__(self, search: Search, first: Trial, present: Values, *, metric: str) -> None:
+        self.search = search
+        self.metric = metric
+        self.block = first.block
+        self.best = first
+        self.params = [self.block.spec.param(name) for name in present]
+        self.seen = {repr(present)}
+        self.random = np.random.default_rng(search.problem.setup.seed)
+
+    def draw(self) -> Values:
+        is_refining = len(self.seen) >= EXPLORING_TRIALS
+        values = {}
+        for param in self.params:
+            if is_refining and self.random.random() < KEEP_CHANCE:
+                values[param.name] = self.best.block.params[param.name]
+            else:
+                values[param.name] = _draw_value(param, self.random)
+        return values
+
+    def consider(self, values: Values) -> Trial | None:
+        """None for values that were tried before, or that take too long."""
+        search = self.search
+        candidate = self.block.with_params(**values)
+        if repr(values) in self.seen or search.seconds_for(candidate) >= search.seconds_left:
+            return None
+        self.seen.add(repr(values))
+        trial = search.attempt(candidate, seconds=search.seconds_left)
+        if trial and trial.result.merit(self.metric) > self.best.result.merit(self.metric):
+            self.best = trial
+        return trial
+
+    def tried(self, trial: Trial, values: Values) -> Tried:
+        words = ", ".join(
+            f"{param.title} {self.block.show_setting(param.name, values[param.name])}".lower()
+            for param in self.params
+        )
+        return Tried(
+            title=f"As it is: {words}" if trial.block is self.block else words,
+            metric=self.metric,
+            score=trial.result.scores[self.metric],
+            best=self.best.result.scores[self.metric],
+            elapsed=self.search.elapsed,
+            params=values,
+        )
+
+
+def _draw_value(param: Param, random: np.random.Generator) -> Any:
+    """One of its choices, or a number whose logarithm is uniform over its range."""
+    if param.kind not in ("int", "float"):
+        return param.search[random.integers(len(param.search))]
+    low, high = np.log(param.search)
+    value = float(np.exp(random.uniform(low, high)))
+    if param.kind == "int":
+        return round(value)
+    return float(f"{value:.2g}")  # two digits read well in the inspector
