@@ -6,26 +6,32 @@ import datetime as dt
 from dataclasses import dataclass, field, replace
 
 from workbench.data.advice import suggest_target
-from workbench.data.table import ReadOptions, Table
+from workbench.data.table import Column, ReadOptions, Table
+from workbench.evaluation.metrics import Scores
 from workbench.model.design.design import Design
 from workbench.model.problem.problem import Problem, Setup
 from workbench.model.problem.row_edits import RowEdits
 from workbench.model.training.run import Run
 
-MOST_RECORDS, MOST_WHOLE_RUNS, WHOLE_RUN_BYTES = 50, 8, 2**30
+MOST_RECORDS = 50
+MOST_WHOLE_RUNS = 8
+WHOLE_RUN_BYTES = 2**30
 
 
 @dataclass(frozen=True)
 class Document:
+    """One state of the user's work. Undo steps from one to another."""
+
     table: Table | None = None
     setup: Setup = field(default_factory=Setup)
     design: Design = field(default_factory=Design)
 
     @classmethod
     def of_run(cls, run: Run) -> Document:
-        return cls(run.problem.table, run.problem.setup, run.design)
+        return cls(table=run.problem.table, setup=run.problem.setup, design=run.design)
 
     def for_training(self) -> Document:
+        """Equal for any two documents that give the same run."""
         return replace(self, setup=self.setup.for_training())
 
     @property
@@ -36,110 +42,125 @@ class Document:
 
     def continues(self, earlier: Document) -> bool:
         """Whether it is about the same table as `earlier`, if perhaps read again."""
-        before = earlier.table
-        table = self.table
-        if before is None or table is before:
+        if earlier.table is None or self.table is earlier.table:
             return True
-        if table is None or not table.path:
+        if self.table is None or not _is_read_again(self.table, earlier.table):
             return False
-        same_file = table.path == before.path or (before.is_file_lost and table.name == before.name)
-        same_source = same_file and table.reading.sheet == before.reading.sheet
-        return same_source and earlier.setup.target in table.by_name
+        return earlier.setup.target in self.table.by_name
 
     def foreign_source(self, problem: Problem | None) -> str:
         """Names a problem's table, and its target, where that is not what is open. Else empty."""
         if problem is None:
             return ""
-        table = problem.table
-        name = table.name
-        if self.table is not None and table is not self.table and name == self.table.name:
-            if table.path and self.table.path and table.path != self.table.path:
-                name = table.path
-            else:
-                name = f"the earlier {name}"
+        name = self._distinct_name(problem.table)
         if problem.setup.target != self.setup.target:
             return f"“{problem.setup.target}” in {name}"
-        return "" if table is self.table else name
+        return "" if problem.table is self.table else name
+
+    def _distinct_name(self, table: Table) -> str:
+        """One that tells a table from the open one."""
+        open_table = self.table
+        if open_table is None or table is open_table or table.name != open_table.name:
+            return table.name
+        if table.path and open_table.path and table.path != open_table.path:
+            return table.path
+        return f"the earlier {table.name}"
 
     def row_edits(self, problem: Problem) -> RowEdits:
-        """The latest that apply to a problem's rows, even if it was trained before they were made."""
-        return RowEdits(
-            problem.table, problem.setup if self.foreign_source(problem) else self.setup
-        )
+        """The latest that apply to a problem's rows, even those made since it was trained."""
+        setup = problem.setup if self.foreign_source(problem) else self.setup
+        return RowEdits(problem.table, setup)
 
     def with_table(self, table: Table, roles: dict[str, str] | None = None) -> Document:
-        """The design carries over to new data. Choices about columns do where those columns still exist."""
-        old, names = self.setup, table.by_name
-        if old.target not in names:
-            return Document(
-                table, Setup(suggest_target(table), roles=roles or {}, folds=old.folds), self.design
-            )
-        before = self.table.column(old.target) if self.table else None
-        after = names[old.target]
-        same_kind = (
-            before is not None
-            and before.type == after.type
-            and set(before.levels) == set(after.levels)
-        )
-        same_rows = self.table is not None and self.table.digest(old.target) == table.digest(
-            old.target
-        )
+        """The design carries over. Choices about columns do where those columns still exist."""
+        if self.setup.target in table.by_name:
+            setup = self._setup_carried_over(table)
+        else:
+            setup = Setup(target=suggest_target(table), folds=self.setup.folds)
+        if roles is not None:
+            setup = replace(setup, roles=roles)
+        return replace(self, table=table, setup=setup)
+
+    def _setup_carried_over(self, table: Table) -> Setup:
+        old = self.setup
+        columns = table.by_name
         setup = replace(
             old,
-            roles={name: role for name, role in old.roles.items() if name in names}
-            if roles is None
-            else roles,
-            group=old.group if old.group in names else None,
-            time=old.time if old.time in names else None,
-            task=old.task if same_kind else None,
-            positive=old.positive if same_kind else None,
-            excluded=old.excluded if same_rows else (),
-            corrections=old.corrections if same_rows else (),
+            roles={name: role for name, role in old.roles.items() if name in columns},
+            group=old.group if old.group in columns else None,
+            time=old.time if old.time in columns else None,
         )
-        return Document(table, setup, self.design)
+        new_target = columns[old.target]
+        old_target = None if self.table is None else self.table.column(old.target)
+        if old_target is None or not _holds_the_same_kind(old_target, new_target):
+            setup = replace(setup, task=None, positive=None)
+        if old_target is None or old_target.digest != new_target.digest:
+            setup = replace(setup, excluded=(), corrections=())
+        return setup
 
 
-@dataclass(frozen=True, eq=False)
+def _is_read_again(table: Table, earlier: Table) -> bool:
+    if not table.path or table.reading.sheet != earlier.reading.sheet:
+        return False
+    if earlier.is_file_lost:
+        return table.name == earlier.name
+    return table.path == earlier.path
+
+
+def _holds_the_same_kind(first: Column, second: Column) -> bool:
+    return first.type == second.type and set(first.levels) == set(second.levels)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class RunRecord:
-    """A run in the history. Old ones give up their models, but never their design and scores."""
+    """A line in the list of runs. Old ones give up their models, never their design and scores."""
 
     name: str
     when: str
+    table_name: str  # empty for a run of format 1 that had given up its models
     rows_digest: str  # tells whether its row edits fit a table
     how_checked: str
     setup: Setup
     design: Design
-    scores: dict[str, float]
+    scores: Scores
     run: Run | None
-    recombined: bool = False
-    table_name: str = ""
+    recombined: bool = False  # made from cached fits, without training
 
     @classmethod
     def of_run(cls, run: Run, number: int, recombined: bool = False) -> RunRecord:
-        problem, when = run.problem, dt.datetime.now().isoformat(sep=" ", timespec="minutes")
-        facts = (
-            when,
-            problem.table.digest(problem.setup.target),
-            run.how_checked(),
-            problem.setup,
-            run.design,
-            run.result.scores,
+        problem = run.problem
+        return cls(
+            name=f"Run {number}",
+            when=dt.datetime.now().isoformat(sep=" ", timespec="minutes"),
+            table_name=problem.table.name,
+            rows_digest=problem.table.digest(problem.setup.target),
+            how_checked=run.how_checked(),
+            setup=problem.setup,
+            design=run.design,
+            scores=run.result.scores,
+            run=run,
+            recombined=recombined,
         )
-        return cls(f"Run {number}", *facts, run, recombined, table_name=problem.table.name)
 
     def without_models(self) -> RunRecord:
         return replace(self, run=None)
 
 
 def within_budget(records: list[RunRecord]) -> list[RunRecord]:
-    """The newest run always stays whole."""
-    kept: list[RunRecord] = []
-    sizes: dict[int, int] = {}  # runs share most of their fits
+    """The latest records, of which the older give up their models. The newest never does."""
+    newest_first: list[RunRecord] = []
+    sizes: dict[int, int] = {}  # by id, since runs share most of their parts
     for record in reversed(records[-MOST_RECORDS:]):
         if record.run is not None:
-            X = record.run.problem.data.X
-            sizes |= {id(X): X.nbytes} | {id(fit): fit.nbytes for fit in record.run.fits.values()}
-            if kept and (len(kept) >= MOST_WHOLE_RUNS or sum(sizes.values()) > WHOLE_RUN_BYTES):
-                record = replace(record, run=None)
-        kept.append(record)
-    return kept[::-1]
+            sizes |= _sizes_of_parts(record.run)
+        is_over = len(newest_first) >= MOST_WHOLE_RUNS or sum(sizes.values()) > WHOLE_RUN_BYTES
+        if newest_first and is_over and record.run is not None:
+            newest_first.append(record.without_models())
+        else:
+            newest_first.append(record)
+    return newest_first[::-1]
+
+
+def _sizes_of_parts(run: Run) -> dict[int, int]:
+    X = run.problem.data.X
+    return {id(X): X.nbytes} | {id(fit): fit.nbytes for fit in run.fits.values()}
