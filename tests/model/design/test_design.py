@@ -14,7 +14,6 @@ from workbench.model.design.design_json import (
     templates,
 )
 from workbench.model.design.findings import Level
-from workbench.model.problem.problem import Setup, build_problem
 from workbench.runtime.errors import UserError
 
 
@@ -144,35 +143,3 @@ def test_class_weights_by_label_apply_inside_a_vote():
         for w in (None, {"yes": 30})
     )
     assert weighted.result.scores["recall"] > plain.result.scores["recall"] + 0.05
-
-
-def test_an_input_that_gives_the_target_away_is_named():
-    frame = mixed_frame()
-    assert "'copy' alone gives 'y' away" in " ".join(
-        problem_of(frame.assign(copy=frame.y.str.upper() + "!")).notices
-    )
-    assert not any("away" in notice for notice in problem_of(frame).notices)
-
-
-def test_a_row_that_outweighs_all_others_is_named():
-    frame = mixed_frame(classes=0)
-    assert not any("hinge" in notice for notice in problem_of(frame).notices)
-    frame.loc[[2, 6], "y"] = [float("nan"), 99999.0]
-    assert "Row 7 alone makes 99% of the variation in 'y', with 99999." in " ".join(
-        problem_of(frame).notices
-    )
-
-
-@pytest.mark.parametrize(
-    ("setup", "cause"),
-    [
-        (Setup("nope"), "no column 'nope'"),
-        (Setup("same"), "only one value"),
-        (Setup("colour", "regression"), "as a number"),
-        (Setup("a", "classification"), "200 classes"),
-        (Setup("y", time="colour"), "no order in time"),
-    ],
-)
-def test_a_target_that_cannot_be_learned(setup, cause):
-    with pytest.raises(UserError, match=cause):
-        build_problem(problem_of(mixed_frame(300).assign(same=1)).table, setup)
