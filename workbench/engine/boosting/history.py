@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from workbench.engine.boosting.reweighting import RoundOutcome, normalised, penalty_of
-from workbench.engine.core.scope import Feature, current
+from workbench.engine.core.scope import current
 from workbench.engine.trees.layout import is_one_tree, join_trees, tree_of
 from workbench.runtime.answer import Answer, Array
+from workbench.runtime.encoders.encoder import Feature
 from workbench.runtime.nodes import Node
 from workbench.runtime.nodes.boost import boost_term
 

@@ -11,9 +11,10 @@ from workbench.engine.combining.combiners.protocol import Evidence, Needs
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.members import answer_of, as_member, fit_member, on_columns, to_node
 from workbench.engine.core.sample import Sample
-from workbench.engine.core.scope import FINAL, Feature, current, scoped
+from workbench.engine.core.scope import FINAL, current, scoped
 from workbench.engine.learners.linear import LinearClassifier, LinearRegressor
 from workbench.runtime.answer import Answer, Array
+from workbench.runtime.encoders.encoder import Feature
 from workbench.runtime.nodes.stack import StackNode, stack_inputs
 
 

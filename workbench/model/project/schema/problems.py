@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from workbench.data.table import Table
 from workbench.evaluation.dataset import Dataset
+from workbench.features.learning import select_rows
 from workbench.features.per_split import split_columns
 from workbench.model.problem.problem import Problem, Setup
 from workbench.model.project.schema.checks import check_problem
@@ -95,7 +96,7 @@ def _with_split_columns(problem: Problem) -> Problem:
     if not any(isinstance(encoder, SplitEncoder) for encoder in problem.inputs):
         return problem
     columns = [problem.prepared_table.column(name) for name in problem.input_names]
-    selected = [replace(column, values=column.values[problem.rows]) for column in columns]
+    selected = [select_rows(column, problem.rows) for column in columns]
     data = replace(problem.data, split_columns=split_columns(problem.inputs, selected))
     return replace(problem, data=data)
 
