@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from workbench.data.table import Column
 from workbench.runtime.answer import Array
 from workbench.runtime.reading.cells import GAP_WORDS, decimal_evidence, read_numbers
 from workbench.runtime.reading.dates import order_evidence, read_dates
@@ -40,6 +41,15 @@ def alphabetical_ranks(texts: Sequence[str]) -> Array:
     return ranks
 
 
+def column_keys(column: Column, rows: Array | None = None) -> Array:
+    """Sort keys for a column, or for some of its rows."""
+    values = column.values if rows is None else column.values[rows]
+    if not column.is_coded:
+        return values
+    ranks = np.append(alphabetical_ranks(column.levels), np.nan)  # a gap's code is -1
+    return ranks[values]
+
+
 def _amounts(texts: list[str], decimal: str) -> Array:
     """The texts as numbers, or else as dates. NaN where one is neither."""
     decimal = decimal_evidence(texts)[0] or decimal
@@ -49,7 +59,8 @@ def _amounts(texts: list[str], decimal: str) -> Array:
     numbers = np.concatenate([np.empty(0), *parts])
     if np.isfinite(numbers).any():
         return numbers
-    return read_dates(texts, order_evidence(texts).day_first is not False)
+    day_first = order_evidence(texts).day_first is not False  # unless the texts show otherwise
+    return read_dates(texts, day_first)
 
 
 def typed_cell_keys(cells: Array, decimal: str) -> Array:
