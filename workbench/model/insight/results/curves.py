@@ -1,0 +1,84 @@
+"""How well the held-out probabilities pick out one class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.evaluation.diagnostics import calibration, sweep
+from workbench.model.design.design import Block
+from workbench.model.training.run import Run
+from workbench.runtime.answer import Array
+
+MOST_MEMBERS = 7  # more curves could not be told apart
+
+
+@dataclass(frozen=True, kw_only=True)
+class CurveKind:
+    title: str
+    across: str
+    up: str
+    points: Callable[[Array, Array], tuple[Array, Array]]  # from probabilities and the truth
+    has_diagonal: bool = False  # which stands for guessing, or for perfect calibration
+    has_few_points: bool = False
+
+
+class Curve(NamedTuple):
+    name: str
+    x: Array
+    y: Array
+
+
+@dataclass(frozen=True)
+class ClassCurves:
+    kind: CurveKind
+    whole: Curve
+    members: list[Curve]
+
+
+def _roc(probability: Array, is_positive: Array) -> tuple[Array, Array]:
+    swept = sweep(probability, is_positive)
+    return np.append(0, swept.false_alarm_rate), np.append(0, swept.recall)
+
+
+def _precision_by_recall(probability: Array, is_positive: Array) -> tuple[Array, Array]:
+    swept = sweep(probability, is_positive)
+    return swept.recall, swept.precision
+
+
+CURVE_KINDS = {
+    "roc": CurveKind(
+        title="ROC curve",
+        across="False alarm rate",
+        up="Share caught",
+        points=_roc,
+        has_diagonal=True,
+    ),
+    "precision": CurveKind(
+        title="Precision and recall", across="Recall", up="Precision", points=_precision_by_recall
+    ),
+    "calibration": CurveKind(
+        title="Calibration",
+        across="Predicted probability",
+        up="Share that was positive",
+        points=calibration,
+        has_diagonal=True,
+        has_few_points=True,
+    ),
+}
+
+
+def class_curves(run: Run, kind_name: str, positive: int) -> ClassCurves:
+    kind = CURVE_KINDS[kind_name]
+    is_positive = run.y == positive
+
+    def curve_of(block: Block) -> Curve:
+        probability = run.results[block.uid].answer.values[:, positive]
+        x, y = kind.points(probability, is_positive)
+        return Curve(run.titles[block.uid], x, y)
+
+    members = [curve_of(member) for member in run.members[:MOST_MEMBERS]]
+    return ClassCurves(kind=kind, whole=curve_of(run.root), members=members)
