@@ -1,0 +1,1 @@
+"""Is this better than last time?"""

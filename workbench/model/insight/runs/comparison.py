@@ -1,0 +1,90 @@
+"""Earlier trainings, side by side."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from workbench.evaluation.metrics import METRICS, Metric, Scores, shown_metrics
+from workbench.model.design.design import Design
+from workbench.model.problem.problem import Setup
+from workbench.model.problem.tasks import CLASSES, NUMBERS
+from workbench.model.training.run import Run
+
+MOST_METRICS = 4
+
+
+class Recorded(Protocol):
+    """A project's record of a run. An old one has given up the run itself."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def when(self) -> str: ...
+    @property
+    def table_name(self) -> str: ...
+    @property
+    def how_checked(self) -> str: ...
+    @property
+    def setup(self) -> Setup: ...
+    @property
+    def design(self) -> Design: ...
+    @property
+    def scores(self) -> Scores: ...
+    @property
+    def run(self) -> Run | None: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunLine:
+    position: int  # among the records
+    name: str
+    design: str
+    scores: Scores  # NaN where a metric does not apply to its target
+    table: str
+    target: str
+    how_checked: str
+    when: str  # without the year
+    is_on_show: bool
+
+
+@dataclass(frozen=True)
+class RunTable:
+    metrics: dict[str, Metric]  # the columns, the leading one first
+    lines: list[RunLine]  # the newest first
+
+
+def _design_in_words(record: Recorded) -> str:
+    task = NUMBERS if "r2" in record.scores else CLASSES
+    root = record.design.root
+    parts = [root.in_words(task) if root else "", record.design.decision.in_words()]
+    return ", ".join(part for part in parts if part)
+
+
+def _metrics_to_show(records: Sequence[Recorded], leading: str) -> list[str]:
+    names = [leading]
+    for record in reversed(records):
+        names += shown_metrics(record.scores)[: MOST_METRICS - 1]
+    return list(dict.fromkeys(names))[:MOST_METRICS]
+
+
+def run_table(records: Sequence[Recorded], *, leading: str, on_show: Run | None) -> RunTable:
+    """`records` are the oldest first."""
+    names = _metrics_to_show(records, leading)
+    lines = [
+        RunLine(
+            position=position,
+            name=record.name,
+            design=_design_in_words(record),
+            scores={name: record.scores.get(name, math.nan) for name in names},
+            table=record.run.problem.table.name if record.run else record.table_name,
+            target=record.setup.target,
+            how_checked=record.how_checked,
+            when=record.when.partition("-")[2],
+            is_on_show=on_show is not None and record.run is on_show,
+        )
+        for position, record in enumerate(records)
+    ]
+    return RunTable(metrics={name: METRICS[name] for name in names}, lines=lines[::-1])
