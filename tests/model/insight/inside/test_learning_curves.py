@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from workbench.evaluation.curves import CurveColumn
+from workbench.model.insight.inside.learning_curves import ErrorKind, curves_of_run
+from workbench.model.insight.inside.trained_blocks import blocks_of_run
+
+
+def test_learners_are_listed_and_the_vote_is_not(two_classes):
+    blocks = blocks_of_run(two_classes)
+    assert [block.uid for block in blocks] == [member.uid for member in two_classes.members]
+    assert [block.has_rounds for block in blocks] == [False, True, True]
+
+
+def test_the_last_round_has_the_blocks_held_out_error(two_classes):
+    adaboost = two_classes.members[1].uid
+    curves = curves_of_run(two_classes, adaboost)
+    (line,) = [line for line in curves.lines if line.kind is ErrorKind.HELD_OUT]
+    errors = 1 - two_classes.results[adaboost].by_fold["accuracy"]
+    low, high = line.fold_range
+    assert [low[-1], line.mean[-1], high[-1]] == pytest.approx(
+        [errors.min(), errors.mean(), errors.max()]
+    )
+    assert curves.detail.alphas == pytest.approx(two_classes.histories[adaboost].alphas)
+
+
+def test_gradient_boosting_has_the_final_fits_residuals(number):
+    boosting = number.members[2].uid
+    spread = curves_of_run(number, boosting).detail.spread
+    assert np.array_equal(spread.median, number.curves[boosting][""][:, CurveColumn.RESIDUAL_50])
+    assert (np.diff(spread, axis=0) > 0).all()
+
+
+def test_a_block_without_rounds_has_its_error_by_fold(number):
+    linear = number.members[0].uid
+    curves = curves_of_run(number, linear)
+    assert curves.lines == []
+    assert curves.by_fold == pytest.approx(number.results[linear].by_fold["rmse"])

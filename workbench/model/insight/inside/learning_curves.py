@@ -1,0 +1,142 @@
+"""One block's error round by round, over the folds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import numpy as np
+
+from workbench.evaluation.curves import CurveColumn
+from workbench.evaluation.dataset import ALL_ROWS
+from workbench.evaluation.diagnostics import error_band
+from workbench.model.design.design import Block
+from workbench.model.insight.inside.trained_blocks import Progress
+from workbench.model.insight.spread import Spread
+from workbench.model.training.run import Run
+from workbench.runtime.answer import Array
+
+
+class ErrorKind(Enum):
+    HELD_OUT = "held out"
+    TRAINING = "training"
+    OUT_OF_BAG = "out of bag"
+
+
+COLUMNS = {
+    ErrorKind.HELD_OUT: CurveColumn.HELD_OUT,
+    ErrorKind.TRAINING: CurveColumn.TRAINING,
+    ErrorKind.OUT_OF_BAG: CurveColumn.OUT_OF_BAG,
+}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ErrorLine:
+    kind: ErrorKind
+    rounds: Array
+    mean: Array  # NaN if the block has no such error
+    fold_range: tuple[Array, Array] | None  # the lowest and the highest
+
+    @property
+    def name(self) -> str:
+        if self.kind is ErrorKind.HELD_OUT and self.fold_range is not None:
+            return f"{self.kind.value}, range of folds"
+        return self.kind.value
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LearnerSays:
+    """Of AdaBoost."""
+
+    rounds: Array
+    alphas: Array
+    weighted_errors: Array
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ResidualSpread:
+    """Of gradient boosting, on its training rows."""
+
+    title: str
+    rounds: Array
+    spread: Spread
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LearningCurves:
+    step_title: str
+    error_title: str
+    lines: list[ErrorLine]  # empty for a block without rounds
+    by_fold: Array | None = None  # the held-out error of such a block, once it is trained
+    detail: LearnerSays | ResidualSpread | None = None
+
+
+def _has(curve: Array, column: CurveColumn) -> bool:
+    return bool(np.isfinite(curve[:, column]).any())
+
+
+def _error_lines(curves: Mapping[str, Array]) -> list[ErrorLine]:
+    """Over the folds' fits, or where there are none yet, over whatever has been fitted."""
+    folds = [
+        curve
+        for split, curve in curves.items()
+        if split != ALL_ROWS.name and _has(curve, CurveColumn.HELD_OUT)
+    ]
+    lines = []
+    for kind, column in COLUMNS.items():
+        rounds, low, mean, high = error_band(folds or list(curves.values()), column)
+        has_range = len(folds) > 1 and kind is not ErrorKind.OUT_OF_BAG
+        fold_range = (low, high) if has_range else None
+        lines.append(ErrorLine(kind=kind, rounds=rounds, mean=mean, fold_range=fold_range))
+    return lines
+
+
+def _detail(curve: Array, *, has_classes: bool) -> LearnerSays | ResidualSpread | None:
+    rounds = curve[:, CurveColumn.NUMBER]
+    if np.isfinite(curve[0, CurveColumn.ALPHA]):
+        return LearnerSays(
+            rounds=rounds,
+            alphas=curve[:, CurveColumn.ALPHA],
+            weighted_errors=curve[:, CurveColumn.WEIGHTED_ERROR],
+        )
+    if np.isfinite(curve[0, CurveColumn.RESIDUAL_5]):
+        title = "1 − probability of the true class" if has_classes else "Actual − predicted"
+        quantiles = curve[:, CurveColumn.RESIDUAL_5 : CurveColumn.RESIDUAL_95 + 1]
+        return ResidualSpread(title=title, rounds=rounds, spread=Spread._make(quantiles.T))
+    return None
+
+
+def _learning_curves(
+    block: Block | None, by_split: Mapping[str, Array], *, has_classes: bool
+) -> LearningCurves:
+    error_title = "Share of rows missed" if has_classes else "RMSE"
+    curves = {
+        split: curve for split, curve in by_split.items() if _has(curve, CurveColumn.TRAINING)
+    }
+    if not curves:
+        return LearningCurves(step_title="Fold", error_title=error_title, lines=[])
+    is_bagging = block is not None and block.spec.group == "Bagging"
+    final_or_first = curves.get(ALL_ROWS.name, next(iter(curves.values())))
+    return LearningCurves(
+        step_title="Trees or copies" if is_bagging else "Round",
+        error_title=error_title,
+        lines=_error_lines(curves),
+        detail=_detail(final_or_first, has_classes=has_classes),
+    )
+
+
+def curves_so_far(progress: Progress, uid: str) -> LearningCurves:
+    block = progress.design.find(uid)
+    has_classes = bool(progress.problem.data.n_classes)
+    return _learning_curves(block, progress.curves(uid), has_classes=has_classes)
+
+
+def curves_of_run(run: Run, uid: str) -> LearningCurves:
+    block = run.design.find(uid)
+    has_classes = bool(run.problem.data.n_classes)
+    curves = _learning_curves(block, run.curves.get(uid, {}), has_classes=has_classes)
+    if curves.lines or uid not in run.results:
+        return curves
+    scores = run.results[uid].by_fold
+    return replace(curves, by_fold=1 - scores["accuracy"] if has_classes else scores["rmse"])
