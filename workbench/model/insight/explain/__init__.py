@@ -1,0 +1,1 @@
+"""What drives it, overall and for one row? Answered by models that had not seen the rows."""

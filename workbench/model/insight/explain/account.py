@@ -1,0 +1,149 @@
+"""One row's answer, taken apart by member."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from workbench.engine.trees.walk import answer_compiled
+from workbench.evaluation.dataset import ALL_ROWS, HIDDEN, Split
+from workbench.evaluation.figures import show_amount
+from workbench.model.insight.target import Target, target_of
+from workbench.model.problem.problem import Problem
+from workbench.model.training.run import Run, root_node
+from workbench.runtime.answer import ABSTAIN, Answer, Array
+from workbench.runtime.encoders.encoder import CellRules
+from workbench.runtime.nodes import Combination, Node
+from workbench.runtime.nodes.experts import ExpertsNode
+from workbench.runtime.nodes.threshold import ThresholdNode
+from workbench.runtime.nodes.vote import VoteNode
+from workbench.runtime.rules import borda_points
+
+MOST_BORDA_CLASSES = 6
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RowAccount:
+    """Each list has the whole model first, and then its members."""
+
+    names: list[str]
+    predictions: list[float]  # class positions or numbers
+    says: list[str]  # the same, as text
+    chance_title: str
+    chances: list[float] | None  # of the positive class; with more classes, of the one that it says
+    member_weights: list[float] | None  # for the members only; they sum to 1
+    borda_points: dict[str, Array]  # by the name of each leading class, under that rule
+    words: str
+
+
+class _Judge(NamedTuple):
+    """The model that answers for a row."""
+
+    model: Node
+    split: Split
+    has_seen_row: bool
+
+
+def _fold_of(problem: Problem, row: int) -> int:
+    """`HIDDEN` for a table row that no model was trained on."""
+    position = int(np.searchsorted(problem.rows, row))
+    if position == len(problem.rows) or problem.rows[position] != row:
+        return HIDDEN
+    return int(problem.data.fold[position])
+
+
+def _judge_for(run: Run, row: int) -> _Judge:
+    """The model of the row's own fold, where the run has kept it. Else the final model."""
+    fold = _fold_of(run.problem, row)
+    fold_models = dict(zip(run.folds, run.fold_models, strict=False))
+    if fold in fold_models:
+        return _Judge(fold_models[fold], run.problem.data.outer(fold), has_seen_row=False)
+    return _Judge(run.model, ALL_ROWS, has_seen_row=fold != HIDDEN)
+
+
+def _encoded(
+    problem: Problem, split: Split, row: int, edits: Mapping[str, str]
+) -> tuple[Array, list[str]]:
+    """The row's features, as scoring a file would make them, and the notices that it would give."""
+    pipeline = problem.pipeline_for(split)
+    table = problem.table
+    cells = {name: [edits.get(name, table.column(name).text(row))] for name in pipeline.readers}
+    return pipeline.transform(pd.DataFrame(cells), CellRules(gap_words=table.reading.gap_words))
+
+
+def _member_weights(node: Node, X: Array) -> Array | None:
+    if isinstance(node, ExpertsNode):
+        return node.gate.shares(X)[0]
+    if isinstance(node, VoteNode):
+        by_class = np.reshape(node.weights, (len(node.members), -1))
+        weights = by_class.mean(axis=1)
+        return weights / weights.sum()
+    return None
+
+
+def _borda_points(answers: list[Answer], weights: Array, target: Target) -> dict[str, Array]:
+    preferences = [answer.values if answer.scores is None else answer.scores for answer in answers]
+    ballot = np.array([preference.T for preference in preferences])
+    by_member = borda_points(ballot)[:, :, 0]
+    totals = weights @ by_member
+    points = np.vstack([totals, by_member])
+    leading = np.argsort(-totals, kind="stable")[:MOST_BORDA_CLASSES]
+    return {target.class_names[position]: points[:, position] for position in leading}
+
+
+def _says(answer: Answer, target: Target) -> str:
+    prediction = answer.predictions[0]
+    if not target.has_classes:
+        return show_amount(prediction)
+    return "no answer" if prediction == ABSTAIN else target.class_names[prediction]
+
+
+def _chance(answer: Answer, target: Target) -> float:
+    shown = target.positive if len(target.class_names) == 2 else answer.predictions[0]
+    return float(answer.values[0, shown])
+
+
+def _how_decided(judge: _Judge, *, has_members: bool) -> list[str]:
+    model = judge.model
+    sentences = []
+    if isinstance(model, ThresholdNode):
+        sentences.append(f"{root_node(model).describe()} {model.describe()}")
+    elif has_members:
+        sentences.append(model.describe())
+    if judge.has_seen_row:
+        sentences.append("This model was trained on this row too.")
+    return sentences
+
+
+def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
+    """`row` is a table row, and `edits` are cells typed in place of its own."""
+    target = target_of(run)
+    judge = _judge_for(run, row)
+    X, notices = _encoded(run.problem, judge.split, row, edits)
+    node = root_node(judge.model)
+    blocks = [run.root]
+    answers = [answer_compiled(judge.model, X)]
+    weights = None
+    if run.root.takes_many and isinstance(node, Combination):
+        blocks += run.root.active_members
+        answers += [answer_compiled(member, X) for member in node.members]
+        weights = _member_weights(node, X)
+    points = {}
+    if weights is not None and isinstance(node, VoteNode) and node.rule == "borda":
+        points = _borda_points(answers[1:], weights, target)
+    sentences = [*_how_decided(judge, has_members=len(blocks) > 1), *notices]
+    is_binary = len(target.class_names) == 2
+    return RowAccount(
+        names=[run.titles[block.uid] for block in blocks],
+        predictions=[answer.predictions[0] for answer in answers],
+        says=[_says(answer, target) for answer in answers],
+        chance_title=f"Chance of {target.positive_name}" if is_binary else "Sure",
+        chances=[_chance(answer, target) for answer in answers] if target.has_classes else None,
+        member_weights=None if weights is None else weights.tolist(),
+        borda_points=points,
+        words=" ".join(sentence for sentence in sentences if sentence),
+    )
