@@ -17,7 +17,7 @@ from workbench import engine
 from workbench.engine.boosting.history import History
 from workbench.engine.core.scope import scoped
 from workbench.evaluation.fits import bytes_in
-from workbench.model.insight.weight_views import frame_at
+from workbench.model.insight.weights.frame import frame_at
 
 MILLION = 1_000_000
 FOLDER = tempfile.TemporaryDirectory()

@@ -17,7 +17,7 @@ from workbench.engine.core.pool import CORES, THREAD_NAME
 from workbench.model.project.samples import SAMPLES
 from workbench.runtime.errors import UserError
 from workbench.ui import app
-from workbench.ui.panels.tabs import TITLES
+from workbench.ui.panels.registry import TABS
 
 LEGS = 4
 STEPS = 200  # in each leg
@@ -99,7 +99,7 @@ class RandomUser:
         self.session.edit("Open", sample.document())
 
     def look(self):
-        self.window.tabs.show_panel(self.draws.choice(list(TITLES)))
+        self.window.tabs.show_tab(self.draws.choice(list(TABS)))
         self.session.select_rows(self.draws.sample(range(400), 3))
 
 

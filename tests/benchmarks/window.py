@@ -131,7 +131,7 @@ def _weight_slider(window, path):
     kinds = ("adaboost", "random_forest", "gradient_boosting")
     ensembles = [block(kind, n_estimators=10) for kind in kinds]
     train(window, block("voting", LINEAR, block("tree", max_depth=6), *ensembles))
-    slider = next(iter(panel(window, "combine").sliders.values()))
+    slider = next(iter(panel(window, "combine").weights.members.values())).slider
     times = []
     for value in range(20, 200, 12):
         move_slider = partial(slider.setValue, value)
@@ -225,7 +225,7 @@ def measure_tables():
         run = train(window, block("adaboost", n_estimators=3))
         rows = [
             ["Data", *table_stalls(window, panel(window, "data").rows)],
-            ["Errors", *table_stalls(window, panel(window, "errors").rows)],
+            ["Errors", *table_stalls(window, panel(window, "errors").table.view)],
             ["Sample weights", *table_stalls(window, panel(window, "weights").table.view)],
         ]
         window.export_dialogs.score_path(lambda: model_state(run), path, {}, path)

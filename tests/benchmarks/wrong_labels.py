@@ -5,7 +5,7 @@ from sklearn import datasets
 
 from tests.benchmarks.tables import print_table
 from tests.making import block, frame_of, train
-from workbench.model.insight.weights import suspects_for
+from workbench.model.insight.weights.labels import suspects_for
 
 FOREST_FOUND = {"breast_cancer": 0.82, "digits": 0.96}  # by a forest's out-of-fold confidence
 

@@ -23,7 +23,7 @@ def test_no_output_replaces_the_project_or_its_table(window, answers, tmp_path):
     weights = panel(window, "weights")
     writers = [
         *(window.menus.actions[name].trigger for name in ("export", "report", "save_design")),
-        errors._export,
+        errors.table.export.click,
         lambda: errors.curve._ask_to_save("csv"),
         weights.table._export_summary,
         weights.table._export_rounds,

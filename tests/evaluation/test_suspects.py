@@ -3,7 +3,7 @@ import pandas as pd
 
 from tests.making import mixed_frame, problem_of
 from workbench.evaluation.suspects import find_suspects, judging_folds
-from workbench.model.insight.weights import PROBABLY_WRONG
+from workbench.model.insight.weights.labels import PROBABLY_WRONG
 
 
 def test_a_group_with_the_wrong_label_cannot_vouch_for_itself():

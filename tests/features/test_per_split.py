@@ -12,7 +12,9 @@ from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.dataset import ALL_ROWS, HIDDEN
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
-from workbench.model.insight.explanation import account_for, importances, partial_dependence
+from workbench.model.insight.explain.account import account_for
+from workbench.model.insight.explain.dependence import partial_dependence
+from workbench.model.insight.explain.importance import importances
 from workbench.model.training.training import Training
 from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.encoders.registry import ENCODERS
@@ -105,7 +107,7 @@ def test_each_model_goes_with_the_copy_that_its_split_fitted():
     rows = problem.data.rows_of(0)
     held_out = run.result.answer.predictions[: len(rows)]
     assert answers(run.fold_models[0], problem.data.outer(0), rows) == pytest.approx(held_out)
-    assert account_for(run, rows[0], {}).answer.predictions == pytest.approx(held_out[:1])
+    assert account_for(run, rows[0], {}).predictions == pytest.approx(held_out[:1])
     hidden = problem.data.rows_of(HIDDEN)
     assert answers(run.model, ALL_ROWS, hidden) == pytest.approx(run.test_answer.predictions)
 

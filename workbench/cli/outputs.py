@@ -21,7 +21,7 @@ def _write_project(run: Run, path: str) -> None:
 
 
 def _write_weights(run: Run, path: str) -> None:
-    from workbench.model.insight.weights import write_weights
+    from workbench.model.insight.weights.files import write_weights
 
     boosted = [block.uid for block in run.root.walk() if block.uid in run.histories]
     if not boosted:

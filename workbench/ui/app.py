@@ -35,8 +35,8 @@ COLLECTIONS_BEFORE_OLDER = 5  # of one generation, before the next older one is 
 
 BACKGROUND_IMPORTS = (
     "model.training.training",
-    "model.insight.recombination",
-    "model.insight.explanation",
+    "model.insight.inside.recombination",
+    "model.insight.explain.account",
     "engine.warm_up",
     "evaluation.suspects",
 )

@@ -15,7 +15,7 @@ from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_record, load_design
 from workbench.model.export.export import model_state, read_export
-from workbench.model.insight.recombination import results_by_rule
+from workbench.model.insight.inside.rules import results_by_rule
 from workbench.model.project import archive
 from workbench.model.project.document import RunRecord
 from workbench.model.project.project import Project, open_project, save_project

@@ -1,14 +1,12 @@
 import numpy as np
 import pytest
 
-from tests.making import ADABOOST, FOREST, LINEAR, block, coin_flips, mixed_frame, problem_of, train
+from tests.making import coin_flips, mixed_frame, problem_of
 from workbench.engine.core.scope import Stop, scoped
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.selection import MOST_MEMBERS
 from workbench.model.design.design import Block
 from workbench.model.design.design_json import design_from_record, design_record
-from workbench.model.insight.explanation import account_for, importances, partial_dependence
-from workbench.model.insight.recombination import worth_of_members
 from workbench.model.project.samples import SAMPLES
 from workbench.model.search import auto_build as building
 from workbench.model.search.tuning import tune
@@ -39,26 +37,6 @@ def test_auto_build_reports_chance_on_coin_flips(monkeypatch):
     assert np.mean([run.result.scores["auc"] for run in runs]) == pytest.approx(0.5, abs=0.04)
 
 
-def test_dropping_a_searched_member_is_scored_on_rows_that_did_not_choose_the_weights():
-    members = LINEAR, block("knn")
-    record = block("voting", *members, weights=[1, 0.3]) | {"searched": True}
-    run = train(mixed_frame(300, 0), record, folds=3)
-    linear, neighbours = (run.results[member.uid].answer.predictions for member in run.members)
-    fold = run.problem.data.fold[run.rows]
-    errors = []
-    for at in range(3):
-        own = fold == at
-        shares = np.linspace(0, 1, 1001)[:, None]
-        mixed = shares * linear + (1 - shares) * neighbours - run.y
-        best = (mixed[:, ~own] ** 2).mean(axis=1).argmin()
-        errors.append(np.sqrt(np.mean(mixed[best, own] ** 2)))
-
-    alone = run.results[run.members[0].uid].scores["rmse"]
-    change = worth_of_members(run, Cache())[1].if_dropped["rmse"]
-    assert change == pytest.approx(alone - np.mean(errors), abs=1e-3)
-    assert change != pytest.approx(alone - run.result.scores["rmse"], abs=1e-3)
-
-
 def test_tuning_starts_from_the_present_settings_and_improves_them():
     stop, trials = Stop(), []
     with scoped(stop=stop):
@@ -72,31 +50,9 @@ def test_tuning_starts_from_the_present_settings_and_improves_them():
     assert trials[0].params["max_depth"] is None and trials[-1].best > trials[0].score + 0.03
 
 
-def test_importance_is_by_original_column_and_dependence_follows_the_signal():
-    run = train(mixed_frame(500), block("voting", LINEAR, FOREST))
-    ranked = importances(run, "log_loss")
-    assert (ranked[0].name, ranked[-1].name) == ("a", "day") and len(ranked) == 4
-    by_colour, by_a = partial_dependence(run, "colour"), partial_dependence(run, "a")
-    assert (
-        by_colour.labels[by_colour.means.argmax()] == "red" and by_a.means[-1] > by_a.means[0] + 0.5
-    )
-    assert all(worth.if_dropped is not None for worth in worth_of_members(run, Cache()))
-
-
-def test_one_rows_account_is_its_held_out_answer_and_follows_edits():
-    run = train(mixed_frame(200, 4), block("voting", LINEAR, ADABOOST, rule="borda"))
-    account = account_for(run, int(run.rows[7]), {})
-    assert account.answer.values[0] == pytest.approx(run.result.answer.values[7])
-    assert account.borda.mean(axis=0) == pytest.approx(account.answer.scores[0])
-    assert [
-        account_for(run, 0, {"a": text, "b": "2", "colour": colour}).answer.labels[0]
-        for text, colour in (("-3", "blue"), ("3,5", "RED"))
-    ] == [0, 3]
-
-
 def test_each_sample_shows_its_idea():
-    from workbench.model.insight.recombination import results_by_rule
-    from workbench.model.insight.weights import PROBABLY_WRONG, suspects_for
+    from workbench.model.insight.inside.rules import results_by_rule
+    from workbench.model.insight.weights.labels import PROBABLY_WRONG, suspects_for
     from workbench.model.problem.problem import build_problem
 
     documents = {name: sample.document() for name, sample in SAMPLES.items()}

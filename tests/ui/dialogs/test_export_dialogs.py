@@ -3,8 +3,9 @@ import pickle
 import pandas as pd
 import pytest
 
-from tests.making import VOTE, mixed_frame
+from tests.making import LINEAR, VOTE, mixed_frame
 from tests.ui.driving import act, cells, choose, settle, train
+from tests.ui.views.mouse import click_header
 from workbench.ui.dialogs.export_dialogs import ExportSummary, MatchColumns, ScoredFile
 
 
@@ -39,3 +40,21 @@ def test_export_report_and_scoring_with_a_renamed_column(window, answers, tmp_pa
         sorted(model.predict_proba(pd.read_csv(tmp_path / "data.csv"))[:, 1], reverse=True)
     )
     assert "Predicting y" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("title", ["a", "day", "prediction"])
+def test_a_scored_file_is_saved_in_the_order_shown(window, answers, tmp_path, title):
+    train(window, LINEAR)
+    mixed_frame(seed=1).rename_axis("id").to_csv(tmp_path / "new.csv")
+    answers += [tmp_path / "new.csv", tmp_path / "out.csv"]
+    act(window, "score")
+    scored = window.findChild(ScoredFile)
+    click_header(scored.table, title)
+    settle(window)
+    shown_ids = [int(line[3]) for line in cells(scored.table)]
+    scored.save.click()
+    settle(window)
+    saved = pd.read_csv(tmp_path / "out.csv")
+    expected = saved.sort_values([title, "id"], ascending=[False, True])
+    assert saved.id[: len(shown_ids)].tolist() == shown_ids
+    assert saved.id.tolist() == expected.id.tolist()

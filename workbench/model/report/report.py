@@ -20,8 +20,8 @@ from workbench.evaluation.figures import show_amount
 from workbench.evaluation.metrics import METRICS, confusion, scores_in_words, shown_metrics
 from workbench.model.design.design import Block
 from workbench.model.design.design_json import design_record
-from workbench.model.insight.explanation import importances
-from workbench.model.insight.weights import misses_per_row, per_row
+from workbench.model.insight.explain.importance import importances
+from workbench.model.insight.weights.rows import misses_per_row, per_row
 from workbench.model.problem.problem import Problem
 from workbench.model.report import charts
 from workbench.model.resources import resource

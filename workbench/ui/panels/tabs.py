@@ -1,31 +1,62 @@
-"""The row of tabs. A panel is built when first shown, which keeps pyqtgraph and the engine out of start-up."""
+"""The row of tabs, which builds each view when it is first shown."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from importlib import import_module
-from typing import Any
+from functools import partial
+from pkgutil import resolve_name
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QTabWidget
 
+from workbench.controller.result_source import ResultSource
 from workbench.controller.trainer import Trainer
 from workbench.data.table import Table
 from workbench.ui.panels.panel import Panel
-from workbench.ui.widgets import boxed, column, label
+from workbench.ui.panels.registry import TABS, Lifetime, Tab, View
+from workbench.ui.widgets import button, column, label, row
 
-TITLES = {
-    "data": "Data",
-    "results": "Results",
-    "training": "Training",
-    "weights": "Sample weights",
-    "combine": "Combine",
-    "errors": "Errors",
-    "explain": "Explain",
-    "search": "Search",
-    "runs": "Runs",
-}
-NEED_ENGINE = ("weights", "combine", "explain")
+ENGINE_POLL_MS = 50
+
+
+class Page(QFrame):
+    """One tab: the view on show, under a button for each view if there are several."""
+
+    view_chosen = Signal()
+
+    def __init__(self, tab: Tab) -> None:
+        super().__init__()
+        self.setObjectName("plain")
+        self.view = tab.views[0]
+        self.buttons: dict[View, QPushButton] = {}
+        self._column = column()
+        self.setLayout(self._column)
+        if len(tab.views) > 1:
+            self._add_buttons(tab.views)
+
+    def _add_buttons(self, views: list[View]) -> None:
+        for view in views:
+            view_button = button(view.title, partial(self.choose, view))
+            view_button.setCheckable(True)
+            view_button.setChecked(view is self.view)
+            self.buttons[view] = view_button
+        buttons = row(*self.buttons.values(), None, spacing=4)
+        buttons.setContentsMargins(10, 6, 10, 0)
+        self._column.addLayout(buttons)
+
+    def choose(self, view: View) -> None:
+        for candidate, view_button in self.buttons.items():
+            view_button.setChecked(candidate is view)
+        if view is not self.view:
+            self.view = view
+            self.view_chosen.emit()
+
+    def add(self, panel: Panel) -> None:
+        self._column.addWidget(panel)
+
+    def show_only(self, shown: Panel | None) -> None:
+        for panel in self.findChildren(Panel):
+            panel.setVisible(panel is shown)
 
 
 class Tabs(QTabWidget):
@@ -33,99 +64,120 @@ class Tabs(QTabWidget):
 
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()
-        self.trainer, self.panels = trainer, dict[str, Panel]()
+        self.trainer = trainer
+        self.session = trainer.session
+        self.panels: dict[str, Panel] = {}  # those that are built, by their view's name
+        self.pages = {name: Page(tab) for name, tab in TABS.items()}
+        self.stale = label("Results are out of date  ", "warning")
+        self._views = {view.name: view for tab in TABS.values() for view in tab.views}
+        self._table = self.session.document.table
+        self._run_subject: tuple[Table, str] | None = None
+        self._opened_by_training = False
+
         self.setAccessibleName("Panels")
         self.tabBar().setDrawBase(False)
-        for title in TITLES.values():
-            self.addTab(boxed(column()), title)
-        self.stale = label("Results are out of date  ", "warning")
         self.setCornerWidget(self.stale)
-        self._brought_forward = False
-        self.currentChanged.connect(self._opened)
-        self._table = trainer.session.document.table
-        trainer.session.edited.connect(self._edited)
-        self._run_subject: tuple[Table, str] | None = None
+        for name, page in self.pages.items():
+            self.addTab(page, TABS[name].title)
+            page.view_chosen.connect(self._on_view_changed)
+        self.currentChanged.connect(self._on_view_changed)
+        self.session.edited.connect(self._follow_table)
         trainer.run_changed.connect(self._follow_run)
-        trainer.began.connect(self._began)
-        trainer.ended.connect(self._ended)
-        for signal in (trainer.run_changed, trainer.assessed):
-            signal.connect(self._mark)
-        self._mark()
-        self._opened()
+        trainer.run_changed.connect(self._mark_stale)
+        trainer.assessed.connect(self._mark_stale)
+        trainer.began.connect(self._on_training_began)
+        trainer.ended.connect(self._on_training_ended)
+        self._mark_stale()
+        self._show_current()
 
     @property
     def current(self) -> str:
-        return list(TITLES)[self.currentIndex()]
+        """The name of the view on show."""
+        return self._page.view.name
 
-    def show_panel(self, name: str) -> Any:
-        self.setCurrentIndex(list(TITLES).index(name))
+    @property
+    def _page(self) -> Page:
+        return list(self.pages.values())[self.currentIndex()]
+
+    def show_tab(self, name: str) -> None:
+        """With the view that it last showed."""
+        self.setCurrentWidget(self.pages[name])
+
+    def show_panel(self, name: str) -> Panel | None:
+        """By its view's name. None while it waits for the engine to load."""
+        view = self._views[name]
+        tab_name = next(tab_name for tab_name, tab in TABS.items() if view in tab.views)
+        self.pages[tab_name].choose(view)
+        self.show_tab(tab_name)
         return self.panels.get(name)
-
-    def _opened(self) -> None:
-        self._brought_forward = False
-        self._build_current()
-
-    def _build_current(self) -> None:
-        name = self.current
-        if name in self.panels:
-            return
-        if name in NEED_ENGINE and self.trainer.session.importing_engine.running:
-            # Importing here too would wait on that thread.
-            QTimer.singleShot(50, self, self._build_current)
-            return
-        panel = self.panels[name] = getattr(
-            import_module(f"{__package__}.{name}.panel"), f"{name.title()}Panel"
-        )(self.trainer)
-        self.currentWidget().layout().addWidget(panel)  # type: ignore[union-attr]
-        panel.restart_requested.connect(self._restart_current)
-        if name == "data":
-            panel.options_requested.connect(self.import_options_requested)
 
     def rebuild(self) -> None:
         """Plots take their colours when they are made."""
-        self._retire(TITLES)
-        self._build_current()
+        self._retire(self._views)
+        self._show_current()
+
+    def _on_view_changed(self) -> None:
+        self._opened_by_training = False
+        self._show_current()
+
+    def _show_current(self) -> None:
+        view = self._page.view
+        if view.name not in self.panels:
+            if view.needs_engine and self.session.importing_engine.running:
+                # Importing it here too would make the window wait on that thread.
+                QTimer.singleShot(ENGINE_POLL_MS, self, self._show_current)
+            else:
+                self._build(view)
+        self._page.show_only(self.panels.get(view.name))
+
+    def _build(self, view: View) -> None:
+        panel_class = resolve_name(f"{__package__}.{view.panel}")
+        panel = panel_class(self.trainer)
+        panel.restart_requested.connect(self._restart_current)
+        panel.import_options_requested.connect(self.import_options_requested)
+        self.panels[view.name] = panel
+        self._page.add(panel)
 
     def _restart_current(self) -> None:
         self._retire([self.current])
-        self._build_current()
+        self._show_current()
 
     def _retire(self, names: Iterable[str]) -> None:
-        """A panel that is built again has its default sort and filters, and no what-if edits."""
         for name in names:
-            if panel := self.panels.pop(name, None):
-                panel.hide()
-                panel.retire()
+            if name in self.panels:
+                self.panels.pop(name).retire()
 
-    def _follow_run(self) -> None:
-        run = self.trainer.run
-        before = self._run_subject
-        self._run_subject = (run.problem.table, run.problem.setup.target) if run else None
-        if before is not None and before != self._run_subject:
-            self._retire(TITLES.keys() - {"data", "runs"})
-            self._build_current()
+    def _views_lasting(self, *lifetimes: Lifetime) -> list[str]:
+        return [name for name, view in self._views.items() if view.lifetime in lifetimes]
 
-    def _mark(self) -> None:
-        self.stale.setVisible(
-            self.trainer.stale and not self.trainer.foreign_source
-        )  # panels name that
-
-    def _edited(self) -> None:
-        before, self._table = self._table, self.trainer.session.document.table
-        if self._table is before:
+    def _follow_table(self) -> None:
+        table = self.session.document.table
+        if table is self._table:
             return
-        self._retire(TITLES.keys() - {"runs"})
+        self._table = table
+        self._retire(self._views_lasting(Lifetime.TABLE, Lifetime.RUN))
         if not self.trainer.matches:  # new data, whose notices should be seen
             self.show_panel("data")
-        self._build_current()
+        self._show_current()
 
-    def _began(self) -> None:
+    def _follow_run(self) -> None:
+        before = self._run_subject
+        self._run_subject = ResultSource.of(self.session, self.trainer.run).subject
+        if before is not None and before != self._run_subject:
+            self._retire(self._views_lasting(Lifetime.RUN))
+            self._show_current()
+
+    def _mark_stale(self) -> None:
+        """A run of another table is not marked, since each panel names that table."""
+        self.stale.setVisible(self.trainer.stale and not self.trainer.foreign_source)
+
+    def _on_training_began(self) -> None:
         if self.trainer.live and self.trainer.live.budget:
             self.show_panel("search")
         elif self.current in ("data", "results", "search"):
             self.show_panel("training")
-            self._brought_forward = True
+            self._opened_by_training = True
 
-    def _ended(self) -> None:
-        if self._brought_forward and self.trainer.run:
+    def _on_training_ended(self) -> None:
+        if self._opened_by_training and self.trainer.run:
             self.show_panel("results")

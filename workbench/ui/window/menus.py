@@ -18,7 +18,8 @@ from workbench.ui.dialogs.export_dialogs import ExportDialogs
 from workbench.ui.dialogs.help import Help
 from workbench.ui.dialogs.opening import Opening
 from workbench.ui.dialogs.settings import CheckBy, Preferences
-from workbench.ui.panels.tabs import TITLES, Tabs
+from workbench.ui.panels.registry import TABS
+from workbench.ui.panels.tabs import Tabs
 from workbench.ui.widgets import menu_text
 from workbench.ui.window.palette_dock import PaletteDock
 
@@ -149,8 +150,8 @@ class Menus(QObject):
     def _fill_view_menu(self, menu: QMenu, tabs: Tabs, palette_dock: PaletteDock) -> None:
         add = partial(self._add, menu)
         view = self._designer.view
-        for number, (name, title) in enumerate(TITLES.items(), start=1):
-            add(f"{name} tab", title, partial(tabs.show_panel, name), f"Ctrl+{number}")
+        for number, (name, tab) in enumerate(TABS.items(), start=1):
+            add(f"{name} tab", tab.title, partial(tabs.show_tab, name), f"Ctrl+{number}")
         menu.addSeparator()
         add("focus_design", "Go to the &design", view.setFocus, "Ctrl+G")
         add("find", "&Search the models", palette_dock.begin_search, Key.Find)

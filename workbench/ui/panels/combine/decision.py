@@ -1,195 +1,115 @@
-"""The right of the Combine panel: the decision threshold, coverage against accuracy, or the experts' regions."""
+"""The right of the Combine panel: the threshold, coverage against accuracy, or the experts' map."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from functools import partial
-from typing import Any
+from enum import Enum
 
-import numpy as np
-from PySide6.QtWidgets import QCheckBox
-
-from workbench.evaluation.diagnostics import Sweep, coverage_curve, sweep
-from workbench.model.insight.recombination import ruling_experts
-from workbench.model.insight.row_map import Axis, axes_for, telling_columns
+from workbench.model.insight.inside.agreement import Agreement, agreement_of
+from workbench.model.insight.inside.ensemble import Ensemble
+from workbench.model.insight.inside.experts import experts_map
+from workbench.model.insight.use.threshold import (
+    ThresholdCurves,
+    threshold_curves,
+    threshold_outcome,
+)
 from workbench.model.training.run import Run
-from workbench.runtime.answer import Array
 from workbench.ui import theme
-from workbench.ui.panels.panel import Panel
+from workbench.ui.panels.combine.threshold import ThresholdControls
+from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.views.plots.cloud import Cloud, Look
 from workbench.ui.views.plots.row_plot import RowPlot
-from workbench.ui.widgets import (
-    Choice,
-    ElidedLabel,
-    NumberBox,
-    boxed,
-    button,
-    column,
-    label,
-    row,
-    section,
-    set_quietly,
-    slider,
-)
+from workbench.ui.widgets import Choice, section
+
+THRESHOLD_TICKS = (0, 0.25, 0.5, 0.75, 1)
+THRESHOLD_AXIS_END = 1.32  # so that the legend stands clear of the curves
+
+
+class Shown(Enum):
+    EXPERTS = "Which expert rules where"
+    THRESHOLD = "Decision threshold"
+    COVERAGE = "Coverage against accuracy"
+
+
+def _views_for(ensemble: Ensemble) -> list[Shown]:
+    views = []
+    if ensemble.is_mixture:
+        views.append(Shown.EXPERTS)
+    if len(ensemble.target.class_names) == 2:
+        views.append(Shown.THRESHOLD)
+    if ensemble.target.has_classes and len(ensemble.member_uids) > 1:
+        views.append(Shown.COVERAGE)
+    return views
 
 
 def _experts_cloud(run: Run) -> tuple[Cloud, Look]:
-    problem = run.problem
-    across, up = axes_for(problem.data, *telling_columns(problem.data))
-    if problem.data.X.shape[1] == 1:
-        up = Axis(
-            problem.setup.target,
-            problem.data.y.astype(float),
-            list(enumerate(problem.class_names)) or None,
-        )
-    cloud = Cloud.of(
-        across,
-        up,
-        problem.rows,
-        ruling_experts(run),
-        [run.titles[m.uid] for m in run.root.active_members],
-    )
+    cloud = Cloud(experts_map(run))
     return cloud, cloud.look()
 
 
 class DecisionView:
     def __init__(self, panel: Panel) -> None:
-        self.panel, self.session, self.plot = panel, panel.session, RowPlot("Decision", panel)
+        self._panel = panel
+        self.plot = RowPlot("Decision", panel)
         self.view = Choice("What to show", panel.invalidate, "heading")
-        self.slider = slider(
-            "Decision threshold",
-            100,
-            lambda at: self._decide("threshold", threshold=at / 100, tuned=False),
-        )
-        self.figure, self.outcome = label(), ElidedLabel()
-        self.clear = button(
-            "Clear",
-            lambda: self._decide(None, threshold=None, tuned=False),
-            "link",
-            "Let the design's own rule decide",
-        )
-        self.miss = NumberBox(
-            "Cost of a miss", 0.001, 1e9, lambda cost: self._decide("miss", miss_cost=cost)
-        )
-        self.alarm = NumberBox(
-            "Cost of a false alarm",
-            0.001,
-            1e9,
-            lambda cost: self._decide("alarm", false_alarm_cost=cost),
-        )
-        self.tuned = QCheckBox("Learn the cheapest threshold")
-        self.tuned.clicked.connect(lambda on: self._decide(None, tuned=on))
-        costs = row(
-            label("A miss costs", "muted"),
-            (self.miss, 1),
-            label("a false alarm", "muted"),
-            (self.alarm, 1),
-            spacing=5,
-        )
-        self.controls = boxed(
-            column(
-                row((self.slider, 1), self.figure, self.clear),
-                self.outcome,
-                costs,
-                self.tuned,
-                spacing=2,
-            )
-        )
-        self.widget = section(self.view, (self.plot, 1), self.controls)
+        self.controls = ThresholdControls(panel.session)
+        self.slider = self.controls.slider
+        self.widget = section(self.view, (self.plot, 1), self.controls.widget)
+        self._plotting = panel.background()
+        self._run_drawn = Watch()
+        self._view_drawn = Watch()
 
-    def _decide(self, gesture: str | None, **changes: Any) -> None:
-        design = self.session.design
-        if design.root:
-            self.session.edit_design(
-                "Change the threshold",
-                replace(design, decision=replace(design.decision, **changes)),
-                gesture,
-            )
+    @property
+    def has_view(self) -> bool:
+        return bool(self.view.options)
 
-    def follow(self, run: Run) -> bool:
-        """Returns whether there is anything to show."""
-        panel, data = self.panel, run.problem.data
-        views = [("experts", "Which expert rules where")] * (run.root.kind == "experts")
-        views += [("threshold", "Decision threshold")] * (data.n_classes == 2)
-        views += [("coverage", "Coverage against accuracy")] * bool(
-            data.n_classes and len(run.members) > 1
-        )
-        self.view.offer(views)
-        self.widget.setVisible(bool(views))
-        self.controls.setVisible(self.view.value == "threshold")
-        if self.view.value == "threshold":
-            self._show_controls(run)
-        if views and panel.changed("decision", run, self.view.value):
-            if panel.changed("decision view", self.view.value, run.problem):
-                panel.slots["decision"].cancel()
-            positive, answers = (
-                run.problem.positive,
-                [run.results[member.uid].answer for member in run.members],
-            )
-            work, show = {
-                "experts": (lambda: _experts_cloud(run), self._show_experts),
-                "threshold": (
-                    lambda: sweep(run.result.answer.values[:, positive], run.y == positive),
-                    partial(self._show_sweep, run),
-                ),
-                "coverage": (
-                    lambda: coverage_curve(answers, run.y),
-                    partial(self._show_coverage, len(answers)),
-                ),
-            }[self.view.value]
-            panel.compute("decision", work, show, patient=True)  # type: ignore[arg-type]
-        return bool(views)
+    def follow(self, run: Run, ensemble: Ensemble) -> None:
+        self.view.offer((view, view.value) for view in _views_for(ensemble))
+        view = self.view.value
+        self.widget.setVisible(self.has_view)
+        self.controls.widget.setVisible(view is Shown.THRESHOLD)
+        if view is Shown.THRESHOLD:
+            self.controls.show(threshold_outcome(run))
+        if self.has_view and self._run_drawn.changed(run, view):
+            self._request_plot(run, view)
 
-    def _show_controls(self, run: Run) -> None:
-        decision, scores, name = (
-            self.session.design.decision,
-            run.result.scores,
-            run.problem.class_names[run.problem.positive],
-        )
-        threshold = run.threshold if decision.tuned else decision.threshold
-        set_quietly(self.slider, 50 if threshold is None else round(100 * threshold))
-        self.figure.setText("rule" if threshold is None else f"{threshold:.2f}")
-        self.clear.setEnabled(decision.applies)
-        self.miss.show_value(decision.miss_cost)
-        self.alarm.show_value(decision.false_alarm_cost)
-        self.tuned.setChecked(decision.tuned)
-        self.outcome.setText(
-            f"Catches {scores['recall']:.1%} of “{name}”; {scores['precision']:.1%} of alarms are right"
-        )
-
-    def _show_sweep(self, run: Run, found: Sweep) -> None:
-        plot, decision = self.plot, run.design.decision
-        cost = found.misses * decision.miss_cost + found.false_alarms * decision.false_alarm_cost
-        plot.begin("Threshold", "Share")
-        for at, (name, values) in enumerate(
-            (
-                ("recall", found.recall),
-                ("precision", found.precision),
-                ("cost", cost / max(cost.max(), 1e-12)),
-            )
-        ):
-            plot.line(found.threshold, values, theme.SERIES[at], name)
-        plot.box.setRange(
-            xRange=(0, 1.32), yRange=(0, 1), padding=0.02
-        )  # the legend stands clear of the curves
-        plot.name_ticks("bottom", [(at / 4, f"{at / 4:g}") for at in range(5)])
-        plot.marker(0.5 if run.threshold is None else run.threshold)
-        plot.clicked = lambda x, _: self.slider.setValue(round(100 * x))
-
-    def _show_coverage(self, members: int, curve: tuple[Array, Array, Array]) -> None:
-        plot, (needed, coverage, accuracy) = self.plot, curve
-        plot.begin("Share of rows answered", "Accuracy on those")
-        plot.clicked = None
-        plot.line(coverage, accuracy, theme.colours.faint)
-        for at in np.arange(len(needed))[-len(theme.SERIES) :]:
-            plot.points(
-                coverage[[at]],
-                accuracy[[at]],
-                theme.series_colour(at),
-                f"{needed[at]} of {members} agree",
-                size=10,
-            )
+    def _request_plot(self, run: Run, view: Shown) -> None:
+        # While a slider moves, a late plot is better than none; another view's is not.
+        if self._view_drawn.changed(view, self._panel.source()):
+            self._plotting.cancel()
+        if view is Shown.EXPERTS:
+            self._plotting.follow(lambda: _experts_cloud(run), self._show_experts)
+        elif view is Shown.THRESHOLD:
+            self._plotting.follow(lambda: threshold_curves(run), self._show_threshold)
+        else:
+            self._plotting.follow(lambda: agreement_of(run), self._show_coverage)
 
     def _show_experts(self, drawn: tuple[Cloud, Look]) -> None:
-        self.plot.show_cloud(*drawn)
+        cloud, look = drawn
+        self.plot.show_cloud(cloud, look)
         self.plot.show_keys()
+
+    def _show_threshold(self, curves: ThresholdCurves) -> None:
+        plot = self.plot
+        plot.begin("Threshold", "Share")
+        plot.line(curves.thresholds, curves.recall, theme.SERIES[0], "recall")
+        plot.line(curves.thresholds, curves.precision, theme.SERIES[1], "precision")
+        plot.line(curves.thresholds, curves.relative_cost, theme.SERIES[2], "cost")
+        plot.box.setRange(xRange=(0, THRESHOLD_AXIS_END), yRange=(0, 1), padding=0.02)
+        plot.name_ticks("bottom", [(tick, f"{tick:g}") for tick in THRESHOLD_TICKS])
+        plot.marker(curves.in_use)
+        plot.clicked = lambda x, _y: self.controls.move_to(x)
+
+    def _show_coverage(self, agreement: Agreement) -> None:
+        plot = self.plot
+        plot.begin("Share of rows answered", "Accuracy on those")
+        plot.clicked = None
+        plot.line(agreement.coverage, agreement.accuracy, theme.colours.faint)
+        levels = range(len(agreement.agreeing))
+        for level in levels[-len(theme.SERIES) :]:
+            plot.points(
+                [agreement.coverage[level]],
+                [agreement.accuracy[level]],
+                theme.series_colour(level),
+                f"{agreement.agreeing[level]} of {agreement.member_count} agree",
+                size=10,
+            )

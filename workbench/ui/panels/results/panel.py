@@ -3,72 +3,56 @@
 from __future__ import annotations
 
 from workbench.controller.trainer import Trainer
-from workbench.evaluation.metrics import METRICS, metrics_for, shown_metrics
+from workbench.model.insight.results.scores import ScoreTable, score_table
+from workbench.model.insight.target import Target
 from workbench.model.training.run import Run
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.tables.field_view import FieldView
-from workbench.ui.views.tables.fields import Field
+from workbench.ui.views.tables.fields import INDENT, Field, text_field
 from workbench.ui.widgets import Choice, ElidedLabel, Notices, button, column, label, row
 
 
-def score_fields(run: Run, leading: str, with_test: bool) -> tuple[list[Field], int]:
-    lines, test = run.lines(), run.test_scores() if with_test else None
+def _metric_field(scores: ScoreTable, name: str) -> Field:
+    metric = scores.metrics[name]
 
-    def metric_field(name: str) -> Field:
-        best = max(line.result.merit(name) for line in lines)
+    def text(item: int) -> str:
+        line = scores.lines[item]
+        figure = metric.show(line.scores[name])
+        if name == scores.leading and line.spread is not None:
+            return f"{figure} ± {metric.show(line.spread)}"
+        return figure
 
-        def text(at: int) -> str:
-            if at == len(lines):
-                return METRICS[name].show(test[name]) if test else ""
-            result = lines[at].result
-            spread = METRICS[name].show(result.spread(name))
-            return METRICS[name].show(result.scores[name]) + (
-                f" ± {spread}" if name == leading and spread != "–" else ""
-            )
+    def colour(item: int) -> str | None:
+        return theme.colours.accent if name in scores.lines[item].best_at else None
 
-        def colour(at: int) -> str | None:
-            return (
-                theme.colours.accent
-                if at < len(lines) and lines[at].result.merit(name) == best
-                else None
-            )
+    return Field(metric.title, text, right=True, colour=colour, hint=metric.help)
 
-        return Field(METRICS[name].title, text, right=True, colour=colour, hint=METRICS[name].help)
 
-    def seconds(at: int) -> str:
-        return f"{lines[at].result.seconds:.2f} s" if at < len(lines) and lines[at].block else ""
-
-    titles = ["    " * line.depth + line.title for line in lines] + ["Final model on the test set"]
-    names = sorted(shown_metrics(run.result.scores), key=lambda name: name != leading)
-    fields = [
-        Field("Model", titles.__getitem__),
-        *map(metric_field, names),
-        Field("Time", seconds, right=True, hint="To fit once"),
+def _score_fields(scores: ScoreTable) -> list[Field]:
+    titles = [INDENT * line.depth + line.title for line in scores.lines]
+    times = ["" if line.seconds is None else f"{line.seconds:.2f} s" for line in scores.lines]
+    return [
+        text_field("Model", titles),
+        *(_metric_field(scores, name) for name in scores.metrics),
+        text_field("Time", times, right=True, hint="To fit once"),
     ]
-    return fields, len(lines) + bool(test)
 
 
 class ResultsPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
-        edit = self.session.edit_setup
-        self.leading = Choice("Leading metric", lambda name: edit("Change the metric", metric=name))
-        self.positive = Choice(
-            "Positive class",
-            lambda name: edit("Change the positive class", positive=name),
-            characters=10,
-        )
-        self.positive_label, self.method, self.help = (
-            label("Positive class", "muted"),
-            ElidedLabel("", "muted"),
-            ElidedLabel("", "muted"),
-        )
+        self.leading = Choice("Leading metric", self._set_metric)
+        self.positive = Choice("Positive class", self._set_positive, characters=10)
+        self.positive_label = label("Positive class", "muted")
+        self.method = ElidedLabel("", "muted")
+        self.help = ElidedLabel("", "muted")
         self.reveal = button(
             "Show the final test", self._reveal, hint="Look once, when you have finished choosing"
         )
-        self.revealed: Run | None = None
-        self.table, self.notices = FieldView("Scores", stretch=0), Notices(3)
+        self.table = FieldView("Scores", stretch=0)
+        self.notices = Notices(3)
+        self._revealed: Run | None = None
         head = row(
             label("Judge by", "muted"),
             self.leading,
@@ -77,39 +61,40 @@ class ResultsPanel(Panel):
             (self.method, 1),
             self.reveal,
         )
-        self.fill(
-            column(head, (self.table, 1), self.help, self.notices),
-            trainer.run_changed,
-            trainer.began,
-        )
-
-    def _reveal(self) -> None:
-        self.revealed = self.trainer.run
-        self.invalidate()
+        layout = column(head, (self.table, 1), self.help, self.notices)
+        self.fill(layout, trainer.run_changed, trainer.began)
 
     def draw(self) -> str | None:
-        run, metric = self.trainer.run, self.trainer.metric
+        run = self.trainer.run
         if run is None:
             return self.untrained("held-out scores for the ensemble, each member and a baseline")
-        problem = run.problem
-        self.leading.offer(
-            ((name, METRICS[name].title) for name in metrics_for(problem.data.n_classes)), metric
-        )
-        self.positive.offer(
-            ((name, name) for name in problem.class_names),
-            *problem.class_names[problem.positive :][:1],
-        )
-        for widget in (self.positive, self.positive_label):
-            widget.setVisible(problem.data.n_classes > 0)
-        self.positive.setEnabled(
-            not self.trainer.foreign_source
-        )  # the open target may lack these classes
+        scores = score_table(run, self.trainer.metric, with_test=self._revealed is run)
+        leading = scores.metrics[scores.leading]
+        self.leading.offer(scores.metric_choices.items(), scores.leading)
+        self._offer_classes(scores.target)
         self.method.setText(
-            f"Held-out scores from {run.how_checked()}. The best in each column is blue; ± is the spread over folds."
+            f"Held-out scores from {scores.how_checked}. "
+            "The best in each column is blue; ± is the spread over folds."
         )
-        self.help.setText(f"{METRICS[metric].title}: {METRICS[metric].help}")
-        self.reveal.setVisible(run.test_answer is not None and self.revealed is not run)
-        self.table.show_items(*score_fields(run, metric, self.revealed is run))
-        notices = [*problem.notices, *run.notices]
-        self.notices.show_all(notices)
+        self.help.setText(f"{leading.title}: {leading.help}")
+        self.reveal.setVisible(scores.hides_test)
+        self.table.show_items(_score_fields(scores), len(scores.lines))
+        self.notices.show_all(scores.notices)
         return None
+
+    def _offer_classes(self, target: Target) -> None:
+        self.positive.offer(((name, name) for name in target.class_names), target.positive_name)
+        self.positive.setVisible(target.has_classes)
+        self.positive_label.setVisible(target.has_classes)
+        # The open target may lack the classes of another table's run.
+        self.positive.setEnabled(not self.trainer.foreign_source)
+
+    def _set_metric(self, name: str) -> None:
+        self.session.edit_setup("Change the metric", metric=name)
+
+    def _set_positive(self, name: str) -> None:
+        self.session.edit_setup("Change the positive class", positive=name)
+
+    def _reveal(self) -> None:
+        self._revealed = self.trainer.run
+        self.invalidate()

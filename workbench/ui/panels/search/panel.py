@@ -1,120 +1,93 @@
-"""The Search panel: auto-build's leaderboard, or a tuned block's scores against each parameter."""
+"""The Search panel: auto-build's leaderboard, or a tuned block's scores against each setting."""
 
 from __future__ import annotations
 
-import numpy as np
-
+from workbench.controller.result_source import ResultSource
 from workbench.controller.trainer import Trainer
-from workbench.evaluation.events import Tried
-from workbench.evaluation.metrics import METRICS
-from workbench.model.design.design import Block
-from workbench.model.problem.problem import Problem
+from workbench.model.insight.results.search import (
+    Leaderboard,
+    SettingScores,
+    leaderboard,
+    setting_scores,
+    tuned_settings,
+)
 from workbench.ui import theme
-from workbench.ui.panels.panel import Panel
-from workbench.ui.views.plots.plot import Plot
+from workbench.ui.panels.panel import Panel, Watch
+from workbench.ui.views.plots.plot import Corner, Plot
+from workbench.ui.views.plots.ruler import Scale
 from workbench.ui.views.tables.field_view import FieldView
-from workbench.ui.views.tables.fields import text_fields
+from workbench.ui.views.tables.fields import text_field
 from workbench.ui.widgets import Choice, button, row, section
 
-OVER_TIME = ""
+OVER_TIME = ""  # in place of a setting's name
+HOW_TO = "Press “Build it for me”, or choose “Tune this block” on a card, to watch a search here."
 
 
 class SearchPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
-        self.board, self.plot = FieldView("Leaderboard", 0), Plot("Search", self)
+        self.board = FieldView("Leaderboard", stretch=0)
+        self.plot = Plot("Search", self)
         self.against = Choice("Plot the score against", self.invalidate, "heading")
         self.keep = button("Stop and keep the best", trainer.stop_and_keep)
         self.apply = button(
-            "Apply the best", self._apply, "primary", "One edit, which you can undo"
+            "Apply the best", self._apply, style="primary", hint="One edit, which you can undo"
         )
+        self._drawn = Watch()
         left = section("Leaderboard", (self.board, 1), row(self.keep, self.apply, None))
-        self.fill(
-            row((left, 6), (section(self.against, (self.plot, 1)), 5), spacing=12),
-            trainer.progressed,
-            trainer.run_changed,
-            trainer.began,
-        )
+        right = section(self.against, (self.plot, 1))
+        layout = row((left, 6), (right, 5), spacing=12)
+        self.fill(layout, trainer.progressed, trainer.run_changed, trainer.began)
 
-    def source(self) -> Problem | None:
-        return self.trainer.searched
+    def source(self) -> ResultSource:
+        return ResultSource(self.session, self.trainer.searched)
 
-    def _ranked(self) -> list[Tried]:
+    def draw(self) -> str | None:
         trials = self.trainer.trials
-        return sorted(
-            trials,
-            key=lambda trial: trial.score,
-            reverse=METRICS[trials[0].metric].higher_is_better,
-        )
+        is_searching = bool(self.trainer.live and self.trainer.live.budget)
+        if not trials:
+            return "Trying the first model…" if is_searching else HOW_TO
+        block = self.session.design.find(self.trainer.tuned)
+        self.keep.setVisible(is_searching)
+        self.apply.setVisible(block is not None)
+        self._offer_plots(tuned_settings(block, trials) if block else {})
+        setting = self.against.value
+        if not self._drawn.changed(id(trials), len(trials), setting):
+            return None
+        board = leaderboard(trials)
+        self._show_board(board)
+        if block and setting != OVER_TIME:
+            self._plot_setting(setting_scores(block, setting, trials), board.metric.title)
+        else:
+            self._plot_over_time(board, "best so far" if block else "the best together")
+        return None
+
+    def _offer_plots(self, settings: dict[str, str]) -> None:
+        options = [(name, f"Score against {title.lower()}") for name, title in settings.items()]
+        self.against.offer([*options, (OVER_TIME, "Best score over time")])
+
+    def _show_board(self, board: Leaderboard) -> None:
+        titles = [trial.title for trial in board.ranked]
+        scores = [board.metric.show(trial.score) for trial in board.ranked]
+        fields = [text_field("Tried", titles), text_field(board.metric.title, scores, right=True)]
+        self.board.show_items(fields, len(titles))
+
+    def _plot_over_time(self, board: Leaderboard, best_name: str) -> None:
+        free_corner = Corner.BOTTOM_RIGHT if board.metric.higher_is_better else Corner.TOP_RIGHT
+        self.plot.begin("Seconds", board.metric.title, legend=free_corner)
+        self.plot.points(board.seconds, board.scores, theme.SERIES[1], "each one alone")
+        self.plot.line(board.seconds, board.best_scores, theme.SERIES[0], best_name)
+
+    def _plot_setting(self, setting: SettingScores, metric_title: str) -> None:
+        scale = Scale.LOG if setting.choices is None else Scale.PLAIN
+        self.plot.begin(setting.title, metric_title, across_scale=scale)
+        self.plot.points(setting.positions, setting.scores, theme.SERIES[0])
+        if setting.choices is not None:
+            self.plot.name_ticks("bottom", enumerate(setting.choices))
+            self.plot.box.setXRange(-0.5, len(setting.choices) - 0.5)
 
     def _apply(self) -> None:
         if self.trainer.trials and self.trainer.tuned:
-            self.session.edit_design(
-                "Apply the tuned settings",
-                self.session.design.tuned(self.trainer.tuned, self._ranked()[0].params),
-            )
-
-    def draw(self) -> str | None:
-        trainer, trials = self.trainer, self.trainer.trials
-        searching = bool(trainer.live and trainer.live.budget)
-        if not trials:
-            return (
-                "Trying the first model…"
-                if searching
-                else "Press “Build it for me”, or choose “Tune this block” on a card, to watch a search here."
-            )
-        block, title = self.session.design.find(trainer.tuned), METRICS[trials[0].metric].title
-        self.keep.setVisible(searching)
-        self.apply.setVisible(block is not None)
-        tuned = (
-            [
-                (name, f"Score against {block.spec.param(name).title.lower()}")
-                for name in trials[-1].params
-            ]
-            if block
-            else []
-        )
-        self.against.offer([*tuned, (OVER_TIME, "Best score over time")])
-        if self.changed("trials", id(trials), len(trials), self.against.value):
-            self.board.show_items(
-                text_fields(
-                    ["Tried", title],
-                    [[t.title, METRICS[t.metric].show(t.score)] for t in self._ranked()],
-                ),
-                len(trials),
-            )
-            scores = np.array([trial.score for trial in trials])
-            if block and self.against.value != OVER_TIME:
-                self._plot_parameter(block, self.against.value, title, scores)
-            else:
-                seconds = np.array([trial.elapsed for trial in trials])
-                self.plot.begin(
-                    "Seconds", title, legend_low=METRICS[trials[0].metric].higher_is_better
-                )
-                self.plot.points(seconds, scores, theme.SERIES[1], "each one alone")
-                self.plot.line(
-                    seconds,
-                    np.array([t.best for t in trials]),
-                    theme.SERIES[0],
-                    "best so far" if block else "the best together",
-                )
-        return None
-
-    def _plot_parameter(self, block: Block, name: str, title: str, scores: np.ndarray) -> None:
-        param, values = (
-            block.spec.param(name),
-            [trial.params[name] for trial in self.trainer.trials],
-        )
-        if param.kind in ("int", "float"):
-            self.plot.begin(param.title, title, styles=("log", "plain"))
-            known = [at for at, value in enumerate(values) if value]
-            self.plot.points(np.log10([values[at] for at in known]), scores[known], theme.SERIES[0])
-        else:
-            shown = [block.show_setting(name, value) for value in values]
-            kinds = sorted(set(shown), key=lambda text: (len(text), text))
-            self.plot.begin(param.title, title)
-            self.plot.points(
-                np.array([kinds.index(text) for text in shown]), scores, theme.SERIES[0]
-            )
-            self.plot.name_ticks("bottom", list(enumerate(kinds)))
-            self.plot.box.setXRange(-0.5, len(kinds) - 0.5)
+            best = leaderboard(self.trainer.trials).ranked[0]
+            design = self.session.design.tuned(self.trainer.tuned, best.params)
+            self.session.edit_design("Apply the tuned settings", design)

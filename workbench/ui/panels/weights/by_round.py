@@ -3,147 +3,154 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from enum import Enum
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from workbench.engine.boosting.history import History
-from workbench.model.insight.weight_views import Outline, outline_of
-from workbench.model.insight.weights import paths_of
-from workbench.model.problem.problem import Problem
+from workbench.model.insight.weights.boosting import Boosting
+from workbench.model.insight.weights.frame import Frame
+from workbench.model.insight.weights.outline import Outline, WeightPath
 from workbench.runtime.answer import Array
 from workbench.ui import theme
-from workbench.ui.panels.panel import Panel
-from workbench.ui.views.plots.plot import Plot
+from workbench.ui.panels.panel import Panel, Watch
+from workbench.ui.views.plots.plot import Corner, Plot
+from workbench.ui.views.plots.ruler import Scale
+from workbench.ui.views.plots.saving import Series
 from workbench.ui.widgets import Choice, Readout, section
 
-VIEWS = {
-    "bands": "Weight by round",
-    "heat": "Heat map of rows",
-    "classes": "Share per class",
-    "effective": "Effective rows",
+PATH_COLOURS = (theme.SERIES[5], theme.SERIES[2], theme.SERIES[3], theme.SERIES[7])
+HEAT_HEIGHT = 100  # its axis is in per cent
+
+
+class Shown(Enum):
+    BANDS = "Weight by round"
+    HEAT = "Heat map of rows"
+    CLASSES = "Share per class"
+    EFFECTIVE = "Effective rows"
+
+
+UP_TITLES = {
+    Shown.BANDS: "× an even share",
+    Shown.HEAT: "Rows by mean weight (%)",
+    Shown.CLASSES: "Share of all weight",
+    Shown.EFFECTIVE: "Effective rows",
 }
-FOLLOWED_ROWS, LIGHTEST = 4, 1e-6
 
 
-def _log(weights: Array) -> Array:
-    return np.log10(np.maximum(weights, LIGHTEST))
+def _plot_bands(plot: Plot, outline: Outline, paths: list[WeightPath]) -> None:
+    spread = outline.spread
+    colour = theme.colours.accent
+    plot.band(outline.rounds, spread.lowest, spread.highest, colour, "90% of rows")
+    plot.band(outline.rounds, spread.low, spread.high, colour, "half of the rows")
+    plot.line(outline.rounds, spread.median, colour)
+    for path, path_colour in zip(paths, PATH_COLOURS, strict=False):
+        plot.line(path.rounds, path.log_weights, path_colour, f"row {path.row + 1:,}")
+
+
+def _plot_heat(plot: Plot, outline: Outline) -> None:
+    area = QRectF(-0.5, 0, len(outline.rounds), HEAT_HEIGHT)
+    plot.heat_map(outline.log_heat, levels=(-1, 1), area=area)
+    plot.colour_key("10× or more", theme.RAMP[-1], square=True)
+    plot.colour_key("0.1× or less", theme.RAMP[0], square=True)
+    for row, weights in zip(outline.heat_rows, outline.heat.T, strict=True):
+        plot.series.append(Series(f"row {row + 1}", outline.rounds, weights))
+
+
+def _plot_class_shares(plot: Plot, outline: Outline) -> None:
+    for position, (name, shares) in enumerate(outline.class_shares.items()):
+        plot.line(outline.rounds, shares, theme.series_colour(position), name)
+    plot.legend.setVisible(len(outline.class_shares) <= len(theme.SERIES))
 
 
 class WeightsByRound:
-    def __init__(self, panel: Panel, go_to: Callable[[int], object]) -> None:
-        self.panel, self.go_to, self.plot = panel, go_to, Plot("Weight by round", panel)
-        self.view, self.caption = (
-            Choice("What to plot by round", self._view_chosen, "heading"),
-            Readout("", "muted"),
-        )
+    def __init__(self, panel: Panel, *, go_to_round: Callable[[int], object]) -> None:
+        self._panel = panel
+        self._go_to_round = go_to_round
+        self.plot = Plot("Weight by round", panel)
+        self.plot.clicked = self._on_click
+        self.view = Choice("What to plot by round", self._on_view_chosen, "heading")
+        self.caption = Readout("", "muted")
         self.widget = section(self.view, (self.plot, 1), self.caption)
-        self.plot.clicked = self._clicked
-        self.shown: tuple[Problem, Outline] | None = None
-        self.paths: list[tuple[int, Array]] = []
-        self.cursor: Any = None
-        self.rounds = 0
+        self.outline: Outline | None = None
+        self.paths: list[WeightPath] = []
+        self._rounds = 0
+        self._cursor: pg.InfiniteLine | None = None
+        self._outlining = panel.background()
+        self._tracing = panel.background()
+        self._boosting_drawn = Watch()
+        self._outline_drawn = Watch()
+        self._paths_drawn = Watch()
 
-    def follow(self, problem: Problem, history: History, rows: Array) -> None:
-        """`rows` are the selected dataset rows, heaviest first."""
-        panel, rows = self.panel, rows[:FOLLOWED_ROWS]
-        self.view.offer(
-            item for item in VIEWS.items() if item[0] != "classes" or problem.data.n_classes
-        )
-        if panel.changed("source", history):
-            panel.forget("outline", "paths")
-            self.shown, self.paths = None, []
+    def follow(self, boosting: Boosting, followed: Array) -> None:
+        """`followed` are the selected dataset rows, heaviest first."""
+        views = list(Shown)
+        if not boosting.target.has_classes:
+            views.remove(Shown.CLASSES)
+        self.view.offer((view, view.value) for view in views)
+        if self._boosting_drawn.changed(boosting):
+            self.stop()
+            self.outline = None
+            self.paths = []
             self._draw()
+        if self._outline_drawn.changed(boosting.round_count):
+            self._outlining.follow(boosting.outline, self._show_outline)
+        traced = followed[: len(PATH_COLOURS)]
+        traced_rounds = boosting.round_count if len(traced) else 0
+        if self._paths_drawn.changed(traced.tolist(), traced_rounds):
+            self._tracing.start(lambda: boosting.paths(traced), self._show_paths)
 
-        def outlined(outline: Outline) -> None:
-            self.shown = problem, outline
-            self._draw()
+    def stop(self) -> None:
+        """Give up the work in hand. The next `follow` begins it again."""
+        self._outlining.cancel()
+        self._tracing.cancel()
+        self._outline_drawn.reset()
+        self._paths_drawn.reset()
 
-        def traced(paths: Array) -> None:
-            self.paths = list(
-                zip(problem.rows[rows].tolist(), paths.T * len(history.y), strict=True)
-            )
-            self._draw()
+    def show_round(self, frame: Frame) -> None:
+        self._rounds = frame.rounds
+        caption = f"Effective rows: {frame.effective_rows:,.0f}"
+        if self.view.value is Shown.BANDS:
+            caption = f"Bands: 50% and 90% of rows. {caption}"
+        self.caption.setText(caption)
+        if self._cursor is not None:
+            self._cursor.setValue(frame.rounds)
 
-        if panel.changed("outline", history, len(history)):
-            panel.compute("outline", lambda: outline_of(problem, history), outlined, patient=True)
-        if panel.changed("paths", history, len(history) * bool(len(rows)), rows.tolist()):
-            panel.compute(
-                "paths",
-                lambda: (
-                    paths_of(history, rows, len(problem.rows)) if len(rows) else np.empty((0, 0))
-                ),
-                traced,
-            )
-
-    def show_round(self, rounds: int, effective_rows: float) -> None:
-        self.rounds = rounds
-        self.caption.setText(
-            "Bands: 50% and 90% of rows. " * (self.view.value == "bands")
-            + f"Effective rows: {effective_rows:,.0f}"
-        )
-        if self.cursor is not None:
-            self.cursor.setValue(rounds)
-
-    def _view_chosen(self, _view: str) -> None:
+    def _show_outline(self, outline: Outline) -> None:
+        self.outline = outline
         self._draw()
-        self.panel.invalidate()
 
-    def _clicked(self, x: float, y: float) -> None:
-        self.go_to(round(x))
-        if self.view.value == "heat" and self.shown and 0 <= y < 100:
-            problem, outline = self.shown
-            self.panel.select_rows(
-                problem.rows[outline.heat_rows[[int(y / 100 * len(outline.heat_rows))]]]
-            )
+    def _show_paths(self, paths: list[WeightPath]) -> None:
+        self.paths = paths
+        self._draw()
+
+    def _on_view_chosen(self, _view: Shown) -> None:
+        self._draw()
+        self._panel.invalidate()
+
+    def _on_click(self, x: float, y: float) -> None:
+        self._go_to_round(round(x))
+        if self.view.value is Shown.HEAT and self.outline and 0 <= y < HEAT_HEIGHT:
+            self._panel.select_rows(self.outline.heat_row_at(y / HEAT_HEIGHT))
 
     def _draw(self) -> None:
-        plot, view = self.plot, self.view.value
-        up = {
-            "bands": "× an even share",
-            "heat": "Rows by mean weight (%)",
-            "classes": "Share of all weight",
-        }.get(view, "Effective rows")
-        plot.begin(
-            "Round", up, legend_low=True, styles=("plain", "log" if view == "bands" else "plain")
-        )
-        if view == "bands":
-            plot.legend.anchor((0, 1), (0, 1), (2, -2))  # the bands are still narrow there
-        self.cursor = None
-        if self.shown is None:
-            return
-        problem, outline = self.shown
-        rounds, blue = np.arange(len(outline.bands)), theme.colours.accent
-        if view == "bands":
-            lowest, low, middle, high, highest = _log(outline.bands).T
-            plot.band(rounds, lowest, highest, blue, "90% of rows")
-            plot.band(rounds, low, high, blue, "half of the rows")
-            plot.line(rounds, middle, blue)
-            for at, (row, path) in enumerate(self.paths):
-                plot.line(
-                    np.arange(len(path)),
-                    _log(path),
-                    theme.SERIES[(5, 2, 3, 7)[at]],
-                    f"row {row + 1:,}",
-                )
-        elif view == "heat":
-            picture = pg.ImageItem(
-                _log(outline.heat), levels=(-1, 1), rect=QRectF(-0.5, 0, len(rounds), 100)
-            )
-            picture.setColorMap(pg.ColorMap(None, list(theme.RAMP)))
-            plot.addItem(picture)
-            for name, colour in (("10× or more", theme.RAMP[-1]), ("0.1× or less", theme.RAMP[0])):
-                plot.key(name, pg.ScatterPlotItem(brush=colour, pen=None, symbol="s", size=9))
-            plot.series += [
-                (f"row {problem.rows[row] + 1}", rounds, path)
-                for row, path in zip(outline.heat_rows, outline.heat.T, strict=True)
-            ]
-        elif view == "classes":
-            for at, name in enumerate(problem.class_names):
-                plot.line(rounds, outline.class_shares[:, at], theme.series_colour(at), name)
-            plot.legend.setVisible(len(problem.class_names) <= len(theme.SERIES))
+        plot = self.plot
+        view = self.view.value
+        if view is Shown.BANDS:
+            # At the left, the bands are still narrow.
+            plot.begin("Round", UP_TITLES[view], legend=Corner.BOTTOM_LEFT, up_scale=Scale.LOG)
         else:
-            plot.line(rounds, outline.effective_rows, blue)
-        self.cursor = plot.marker(self.rounds)
+            plot.begin("Round", UP_TITLES[view], legend=Corner.BOTTOM_RIGHT)
+        self._cursor = None
+        outline = self.outline
+        if outline is None:
+            return
+        if view is Shown.BANDS:
+            _plot_bands(plot, outline, self.paths)
+        elif view is Shown.HEAT:
+            _plot_heat(plot, outline)
+        elif view is Shown.CLASSES:
+            _plot_class_shares(plot, outline)
+        else:
+            plot.line(outline.rounds, outline.effective_rows, theme.colours.accent)
+        self._cursor = plot.marker(self._rounds)

@@ -2,190 +2,187 @@
 
 from __future__ import annotations
 
-import numpy as np
-from PySide6.QtCore import QSignalBlocker, QTimer
+from functools import partial
+from typing import NamedTuple
+
 from PySide6.QtGui import QHideEvent
 
 from workbench.controller.live import Live
+from workbench.controller.result_source import ResultSource
 from workbench.controller.session import NO_ROWS
 from workbench.controller.trainer import Trainer
-from workbench.engine.boosting.history import History
-from workbench.model.insight.weight_views import Frame, frame_at, update_in_words
-from workbench.model.insight.weights import heaviest_first
-from workbench.model.problem.problem import Problem
+from workbench.model.insight.weights.boosting import Boosting, boostings_of, rounds_so_far
+from workbench.model.insight.weights.frame import Frame
+from workbench.model.insight.weights.listing import WeightedRows
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
-from workbench.ui import theme
-from workbench.ui.panels.panel import Panel
+from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.panels.weights.by_round import WeightsByRound
+from workbench.ui.panels.weights.player import RoundPlayer
 from workbench.ui.panels.weights.row_map import Drawing, WeightsMap
 from workbench.ui.panels.weights.table import WeightsTable
-from workbench.ui.widgets import Choice, Readout, button, column, row, slider, tip
+from workbench.ui.widgets import Choice, Readout, column, row, tip
 
-PLAY_SECONDS, FASTEST_MS, SLOWEST_MS = 15, 33, 400
-WORDS_HINT = (
-    "Error is the share of the weight that this round's learner missed. The lower it is, the more say (α) the learner "
-    "gets in the final vote, and the more weight its missed rows gain."
+ROUND_HINT = (
+    "Error is the share of the weight that this round's learner missed. The lower it is, the more "
+    "say (α) the learner gets in the final vote, and the more weight its missed rows gain."
 )
-HINT = "Click a row, or draw a loop around several, to follow their weights."
+HOW_TO_FOLLOW = "Click a row, or draw a loop around several, to follow their weights."
+HOW_TO_BEGIN = (
+    "Add AdaBoost to the design and press Train to see which rows it weighs most, "
+    "and which labels look wrong."
+)
+
+
+class RoundOnShow(NamedTuple):
+    """All that changes with the slider. One job prepares it, so that the parts agree."""
+
+    frame: Frame
+    drawing: Drawing | None
+    listing: WeightedRows
+    arithmetic: str
 
 
 class WeightsPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
         self.block = Choice("AdaBoost block", self.invalidate, characters=10)
-        self.play = button("", self.toggle_play, hint="Play or pause the rounds")
-        self.play.setAccessibleName("Play or pause")
-        self.round, self.slider = Readout("", "heading"), slider("Round", 0, self.invalidate)
-        self.round.setMinimumWidth(self.fontMetrics().horizontalAdvance("Round 000 of 000") + 20)
-        self.words, self.arithmetic = Readout("", "muted"), Readout(HINT, "muted")
-        self.map, self.by_round, self.table = (
-            WeightsMap(self),
-            WeightsByRound(self, self.slider.setValue),
-            WeightsTable(self),
+        self.player = RoundPlayer(
+            self, moved=self.invalidate, is_growing=lambda: trainer.live is not None
         )
+        self.slider = self.player.slider
+        self.round = Readout("", "heading")
+        self.round.setMinimumWidth(self.fontMetrics().horizontalAdvance("Round 000 of 000") + 20)
+        self.words = Readout("", "muted")
+        self.arithmetic = Readout(HOW_TO_FOLLOW, "muted")
+        self.map = WeightsMap(self)
+        self.by_round = WeightsByRound(self, go_to_round=self.slider.setValue)
+        self.table = WeightsTable(self)
         self.frame: Frame | None = None
-        self.chosen: Array = NO_ROWS  # the selected dataset rows
-        self.followed: Array = NO_ROWS  # the same, heaviest first, once they are ranked
-        self.player = QTimer(self)
-        self.player.timeout.connect(self._step)
-        self._show_playing()
+        self._selected: Array = NO_ROWS  # dataset rows
+        self._followed: Array = NO_ROWS  # the same, heaviest first, once they are ranked
+        self._framing = self.background()
+        self._ranking = self.background()
+        self._progress_drawn = Watch()
+        self._boosting_drawn = Watch()
+        self._selection_drawn = Watch()
+        self._arrange()
+        trainer.progressed.connect(self._follow_training)
+        self.session.block_selected.connect(self._follow_designer)
+
+    def _arrange(self) -> None:
         head = row(
-            self.block, self.play, self.round, (self.slider, 2), (self.words, 5), self.table.export
+            self.block,
+            self.player.button,
+            self.round,
+            (self.slider, 2),
+            (self.words, 5),
+            self.table.export,
         )
         body = row(
             (self.map.widget, 10), (self.by_round.widget, 8), (self.table.widget, 11), spacing=12
         )
-        self.fill(
-            column(head, (body, 1), self.arithmetic, spacing=3),
-            trainer.run_changed,
-            self.session.rows_selected,
+        layout = column(head, (body, 1), self.arithmetic, spacing=3)
+        self.fill(layout, self.trainer.run_changed, self.session.rows_selected)
+
+    def _training(self) -> Live | Run | None:
+        """The one in progress, as soon as it has a round to show."""
+        live = self.trainer.live
+        return live if live and rounds_so_far(live) else self.trainer.run
+
+    def source(self) -> ResultSource:
+        return ResultSource.of(self.session, self._training())
+
+    def draw(self) -> str | None:
+        training = self._training()
+        boostings = boostings_of(training) if training else {}
+        if not boostings:
+            return self._draw_nothing()
+        self.block.offer((uid, boosting.title) for uid, boosting in boostings.items())
+        self.block.setVisible(len(boostings) > 1)
+        boosting = boostings[self.block.value]
+        is_new_history = self._boosting_drawn.changed(boosting)
+        if is_new_history:
+            self._framing.cancel()
+        round_count = boosting.round_count
+        self.player.set_round_count(round_count, is_new_history=is_new_history)
+        self.round.setText(f"Round {self.slider.value()} of {round_count}")
+        self._follow_selection(boosting)
+        self.map.follow(boosting)
+        self.by_round.follow(boosting, self._followed)
+        self.table.follow(
+            boosting,
+            selected=self._selected,
+            ranked=self._followed,
+            is_finished=training is self.trainer.run,
         )
-        trainer.progressed.connect(self._follow_training)
-        self.session.block_selected.connect(self._follow_designer)
+        self._request_round(boosting)
+        return None
+
+    def _draw_nothing(self) -> str:
+        self._framing.cancel()
+        self.by_round.stop()
+        self.table.stop()
+        if any(block.kind == "adaboost" for block in self.session.design.blocks()):
+            return self.untrained("the weight that AdaBoost gives each row, round by round")
+        return HOW_TO_BEGIN
+
+    def _follow_selection(self, boosting: Boosting) -> None:
+        """Rows are ranked once, at the round on show, so that scrubbing follows the same ones."""
+        table_rows = self.selected_rows()
+        if not self._selection_drawn.changed(boosting, table_rows.tobytes()):
+            return
+        self._ranking.cancel()
+        self._selected = boosting.dataset_rows(table_rows)
+        if len(self._selected) <= 1:
+            self._followed = self._selected
+            return
+        self._followed = NO_ROWS
+        rank = partial(boosting.heaviest_first, self._selected, self.slider.value())
+        self._ranking.start(rank, self._follow_rows)
+
+    def _follow_rows(self, heaviest_first: Array) -> None:
+        self._followed = heaviest_first
+        self.invalidate()
+
+    def _request_round(self, boosting: Boosting) -> None:
+        rounds = self.slider.value()
+        followed = self._followed
+        prepare_drawing = self.map.preparer()
+        prepare_listing = self.table.preparer(boosting)
+
+        def work() -> RoundOnShow:
+            frame = boosting.frame(rounds)
+            arithmetic = HOW_TO_FOLLOW
+            if len(followed):
+                arithmetic = boosting.update_in_words(rounds, followed[0])
+            return RoundOnShow(
+                frame=frame,
+                drawing=prepare_drawing(frame),
+                listing=prepare_listing(frame),
+                arithmetic=arithmetic,
+            )
+
+        self._framing.follow(work, partial(self._show_round, self.source()))
+
+    def _show_round(self, source: ResultSource, shown: RoundOnShow) -> None:
+        self.frame = shown.frame
+        self.words.setText(shown.frame.words)
+        self.words.setToolTip(tip(f"{shown.frame.words}\n\n{ROUND_HINT}"))
+        self.arithmetic.setText(shown.arithmetic)
+        self.map.show(shown.drawing)
+        self.by_round.show_round(shown.frame)
+        self.table.show(shown.listing, source.row_edits())
 
     def _follow_training(self) -> None:
         """Redrawing a million rows takes cores from the training, so do it only for new rounds."""
         live = self.trainer.live
-        if live and self.changed("progress", live.started, sum(map(len, live.histories.values()))):
+        if live and self._progress_drawn.changed(live.started, rounds_so_far(live)):
             self.invalidate()
 
     def _follow_designer(self) -> None:
         self.block.offer(self.block.options, self.session.selected)
         self.invalidate()
 
-    def _show_playing(self) -> None:
-        self.play.setIcon(
-            theme.glyph("pause" if self.player.isActive() else "play", theme.colours.text)
-        )
-
-    def toggle_play(self) -> None:
-        if self.player.isActive():
-            self.player.stop()
-        else:
-            if self.slider.value() == self.slider.maximum():
-                self.slider.setValue(0)
-            self.player.start(
-                min(
-                    SLOWEST_MS,
-                    max(FASTEST_MS, 1000 * PLAY_SECONDS // max(1, self.slider.maximum())),
-                )
-            )
-        self._show_playing()
-
-    def _step(self) -> None:
-        if self.slider.value() < self.slider.maximum():
-            self.slider.setValue(self.slider.value() + 1)
-        elif not self.trainer.live:
-            self.toggle_play()
-
     def hideEvent(self, _event: QHideEvent) -> None:
-        self.player.stop()
-        self._show_playing()
-
-    def _training(self) -> Live | Run | None:
-        live = self.trainer.live
-        return live if live and any(live.histories.values()) else self.trainer.run
-
-    def source(self) -> Problem | None:
-        training = self._training()
-        return training.problem if training else None
-
-    def draw(self) -> str | None:
-        run = self.trainer.run
-        source = self._training()
-        histories = (
-            {uid: history for uid, history in source.histories.items() if len(history)}
-            if source
-            else {}
-        )
-        if source is None or not histories:
-            self.forget("frame", "outline", "paths", "suspects")
-            if any(block.kind == "adaboost" for block in self.session.design.blocks()):
-                return self.untrained("the weight that AdaBoost gives each row, round by round")
-            return (
-                "Add AdaBoost to the design and press Train to see which rows it weighs most, "
-                "and which labels look wrong."
-            )
-        titles = source.design.titles(source.problem.task)
-        self.block.offer((uid, title) for uid, title in titles.items() if uid in histories)
-        self.block.setVisible(len(histories) > 1)
-        problem, history = source.problem, histories[self.block.value]
-        with QSignalBlocker(self.slider):
-            at_end = self.slider.value() == self.slider.maximum()
-            self.slider.setMaximum(len(history))
-            if self.changed("history", history):
-                self.forget("frame")
-                at_end = True
-            if at_end and not self.slider.isSliderDown() and not self.player.isActive():
-                self.slider.setValue(len(history))
-        selected = self.selected_rows()
-        if self.changed("chosen", history, selected.tobytes()):
-            self._choose(problem, history, selected)
-        self.map.follow(problem, history)
-        self.by_round.follow(problem, history, self.followed)
-        self.table.follow(problem, history, self.chosen, self.followed, finished=source is run)
-        self.round.setText(f"Round {self.slider.value()} of {len(history)}")
-        self._request_frame(problem, history, self.slider.value(), self.followed)
-        return None
-
-    def _choose(self, problem: Problem, history: History, selected: Array) -> None:
-        """They are ranked once, at the round on show, so that scrubbing follows the same rows."""
-        rounds = self.slider.value()
-        rows = np.flatnonzero(np.isin(problem.rows, selected, kind="table"))
-        self.chosen = rows
-        self.followed = rows if len(rows) == 1 else NO_ROWS
-        self.forget("ranking")
-
-        def ranked(heaviest: Array) -> None:
-            self.followed = heaviest
-            self.invalidate()
-
-        if len(rows) > 1:
-            self.compute(
-                "ranking", lambda: heaviest_first(history, rows, rounds, len(problem.rows)), ranked
-            )
-
-    def _request_frame(
-        self, problem: Problem, history: History, rounds: int, chosen: np.ndarray
-    ) -> None:
-        prepare = self.map.painter(problem)
-
-        def work() -> tuple[Frame, Drawing | None, str]:
-            frame = frame_at(problem, history, rounds)
-            return (
-                frame,
-                prepare(frame),
-                update_in_words(problem, history, rounds, chosen[0]) if len(chosen) else HINT,
-            )
-
-        def show(made: tuple[Frame, Drawing | None, str]) -> None:
-            self.frame, drawing, arithmetic = made
-            self.words.setText(self.frame.words)
-            self.words.setToolTip(tip(f"{self.frame.words}\n\n{WORDS_HINT}"))
-            self.arithmetic.setText(arithmetic)
-            self.map.show(drawing)
-            self.by_round.show_round(rounds, self.frame.effective_rows)
-            self.table.show(problem, self.frame)
-
-        self.compute("frame", work, show, patient=True)
+        self.player.pause()

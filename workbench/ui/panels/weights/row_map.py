@@ -4,122 +4,128 @@ from __future__ import annotations
 
 import html
 from collections.abc import Callable
+from enum import Enum
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from workbench.engine.boosting.history import History
-from workbench.model.insight.row_map import PROJECTION, axes_for, telling_columns
-from workbench.model.insight.weight_views import Frame, Regions
-from workbench.model.problem.problem import Problem
+from workbench.model.insight.weights.boosting import Boosting
+from workbench.model.insight.weights.frame import Frame
+from workbench.model.insight.weights.regions import Regions
 from workbench.runtime.answer import Array
 from workbench.ui import theme
-from workbench.ui.panels.panel import Panel
-from workbench.ui.views.plots.cloud import Cloud, Look, target_edges
+from workbench.ui.panels.panel import Panel, Watch
+from workbench.ui.views.plots.cloud import Cloud, Look
 from workbench.ui.views.plots.row_plot import MOST_KEYS, RowPlot
 from workbench.ui.widgets import Choice, section
 
-REGION_CHOICES = (
-    ("ensemble", "Ensemble so far"),
-    ("learner", "This round's learner"),
-    ("", "No regions"),
-)
-REGION_ALPHA = 45
+REGION_OPACITY = 45  # of 255
+LONGEST_KEY = 18
+
+
+class Shading(Enum):
+    ENSEMBLE = "Ensemble so far"
+    LEARNER = "This round's learner"
+    NONE = "No regions"
+
+
+class Shade(NamedTuple):
+    picture: Array
+    area: QRectF
 
 
 class Drawing(NamedTuple):
     cloud: Cloud
     look: Look
-    regions: tuple[Array, QRectF] | None
+    shade: Shade | None
+
+
+def _coloured(text: str, colour: str) -> str:
+    return f'<span style="color:{colour}">{text}</span>'
+
+
+def _side_by_side(keys: list[str]) -> str:
+    return "<qt>" + " &nbsp; ".join(keys)
 
 
 class WeightsMap:
+    """With two inputs the map is the whole plane, shaded. With more, the user picks its axes."""
+
     def __init__(self, panel: Panel) -> None:
-        self.panel, self.plot = panel, RowPlot("Rows by weight", panel)
-        self.across = Choice("Column across", panel.invalidate, "quiet", 9)
-        self.up = Choice("Column up", panel.invalidate, "quiet", 9)
+        self._panel = panel
+        self.plot = RowPlot("Rows by weight", panel)
+        self.across = Choice("Column across", panel.invalidate, "quiet", characters=9)
+        self.up = Choice("Column up", panel.invalidate, "quiet", characters=9)
         self.shading = Choice("Decision regions", panel.invalidate, "quiet")
-        self.shading.offer(REGION_CHOICES)
+        self.shading.offer((shading, shading.value) for shading in Shading)
         self.key = QLabel()
         self.key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.widget = section(
-            "Rows by weight", (self.plot, 1), self.key, beside=[self.across, self.up, self.shading]
-        )
-        self.cloud: Cloud | None = None
-        self.regions: Regions | None = None
+        choices = [self.across, self.up, self.shading]
+        self.widget = section("Rows by weight", (self.plot, 1), self.key, beside=choices)
+        self._cloud: Cloud | None = None
+        self._regions: Regions | None = None
+        self._placing = panel.background()
+        self._axes_offered = Watch()
+        self._regions_made = Watch()
+        self._cloud_drawn = Watch()
 
-    def follow(self, problem: Problem, history: History) -> None:
-        panel, planar = self.panel, Regions.possible(problem, history)
-        if panel.changed("columns", problem.data.features, problem.setup.target):
-            columns = [
-                (PROJECTION, "Projection"),
-                *enumerate(feature.name for feature in problem.data.features),
-            ]
-            for choice, column in zip(
-                (self.across, self.up), telling_columns(problem.data), strict=True
-            ):
-                choice.offer(columns, column)
-        for choice in (self.across, self.up, self.shading):
-            choice.setVisible(planar == (choice is self.shading))
-        if panel.changed("regions", history):
-            self.regions = Regions(history) if planar else None
-        across, up = (0, 1) if planar else (self.across.value, self.up.value)
-        if panel.changed("cloud", problem, across, up):
-            self.cloud = None
-            panel.compute(
-                "cloud",
-                lambda: Cloud.by_target(*axes_for(problem.data, across, up), problem),
-                self._placed,
-            )
+    def follow(self, boosting: Boosting) -> None:
+        is_planar = boosting.is_planar
+        self._offer_axes(boosting)
+        self.across.setVisible(not is_planar)
+        self.up.setVisible(not is_planar)
+        self.shading.setVisible(is_planar)
+        if self._regions_made.changed(boosting):
+            self._regions = boosting.regions() if is_planar else None
+        across = 0 if is_planar else self.across.value
+        up = 1 if is_planar else self.up.value
+        if self._cloud_drawn.changed(self._panel.source(), across, up):
+            self._cloud = None
+            self._placing.start(lambda: Cloud(boosting.row_map(across, up)), self._show_cloud)
 
-    def _placed(self, cloud: Cloud) -> None:
-        self.cloud = cloud
+    def _offer_axes(self, boosting: Boosting) -> None:
+        choices = boosting.axis_choices
+        if self._axes_offered.changed(choices, boosting.target.name):
+            across, up = boosting.telling_axes()
+            self.across.offer(choices, across)
+            self.up.offer(choices, up)
+
+    def _show_cloud(self, cloud: Cloud) -> None:
+        self._cloud = cloud
         self.plot.show_cloud(cloud)
-        entries = [
-            (name, colour) for name, colour in zip(cloud.names, cloud.colours, strict=True) if name
-        ]
         keys = [
-            f'<span style="color:{colour}">●</span>&nbsp;{html.escape(name[:18])}'
-            for name, colour in entries
+            f"{_coloured('●', colour)}&nbsp;{html.escape(name[:LONGEST_KEY])}"
+            for name, colour in cloud.named_colours()
         ]
-        missed = f'<span style="color:{theme.colours.muted}">· missed this round</span>'
-        self.key.setText(
-            "<qt>"
-            + " &nbsp; ".join(
-                [*(keys if len(keys) <= MOST_KEYS else ["Colour is the class."]), missed]
-            )
-        )
-        self.key.setToolTip("<qt>" + " &nbsp; ".join(keys))
-        self.panel.invalidate()
+        shown_keys = keys if len(keys) <= MOST_KEYS else ["Colour is the class."]
+        missed = _coloured("· missed this round", theme.colours.muted)
+        self.key.setText(_side_by_side([*shown_keys, missed]))
+        self.key.setToolTip(_side_by_side(keys))
+        self._panel.invalidate()
 
-    def painter(self, problem: Problem) -> Callable[[Frame], Drawing | None]:
-        """A function that prepares a frame's picture, off the GUI thread."""
-        cloud, regions, shading = self.cloud, self.regions, self.shading.value
+    def preparer(self) -> Callable[[Frame], Drawing | None]:
+        """A function that prepares a frame's picture off the GUI thread, as the map is set now."""
+        cloud = self._cloud
+        shading = self.shading.value
+        regions = None if shading is Shading.NONE else self._regions
 
         def prepare(frame: Frame) -> Drawing | None:
             if cloud is None:
                 return None
-            shaded = None
-            if regions is not None and shading and frame.rounds:
-                said = regions.at(frame.rounds, shading == "ensemble")
-                groups = (
-                    said if problem.data.n_classes else np.searchsorted(target_edges(problem), said)
-                )
-                colours = np.array(
-                    [[*theme.rgb(colour), REGION_ALPHA] for colour in cloud.colours], dtype=np.uint8
-                )
-                shaded = colours[groups], QRectF(*regions.low, *(regions.high - regions.low))
-            return Drawing(cloud, cloud.look(frame.weight, frame.missed), shaded)
+            shade = None
+            if regions is not None and frame.rounds:
+                groups = regions.groups_at(frame.rounds, whole_ensemble=shading is Shading.ENSEMBLE)
+                shade = Shade(cloud.tinted(groups, REGION_OPACITY), QRectF(*regions.area))
+            return Drawing(cloud, cloud.look(frame.weight, marked=frame.missed), shade)
 
         return prepare
 
     def show(self, drawing: Drawing | None) -> None:
-        if drawing is not None and drawing.cloud is self.cloud:
-            self.plot.show_look(drawing.look)
-            self.plot.regions.setVisible(drawing.regions is not None)
-            if drawing.regions is not None:
-                self.plot.regions.setImage(
-                    drawing.regions[0], autoLevels=False, rect=drawing.regions[1]
-                )
+        if drawing is None or drawing.cloud is not self._cloud:
+            return
+        self.plot.show_look(drawing.look)
+        if drawing.shade is None:
+            self.plot.regions.hide()
+        else:
+            self.plot.show_regions(drawing.shade.picture, drawing.shade.area)

@@ -7,62 +7,88 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from workbench.runtime.answer import Array
 from workbench.ui import theme
-from workbench.ui.views.plots.cloud import (
-    SMOOTH_ROWS,
-    Cloud,
-    Look,
-)
+from workbench.ui.views.plots.cloud import SMOOTH_ROWS, Cloud, Look
+
+SMOOTH_SIZE = 5  # dots this large are smooth even in a crowd
+SMOOTH_BATCH = 200  # and so are batches this small
+FEW_RINGS = 20
+SMOOTH_RINGS = 500
+
+Pixels = tuple[Any, Any]  # arrays of x and y, which Qt's stubs do not take for sequences
+
+
+def _draw_round(painter: QPainter, pixels: Pixels, size: float, colour: QColor) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
+    painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
+    painter.drawPointsNp(*pixels)
+
+
+def _draw_rough(painter: QPainter, pixels: Pixels, size: float, colour: QColor) -> None:
+    """Each dot is a square of single pixels, which Qt draws without building a path."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QPen(colour, 0))
+    density = painter.device().devicePixelRatioF()
+    steps = np.arange(round(size * density)) / density - size / 2
+    across, up = np.meshgrid(steps, steps)
+    x, y = pixels
+    painter.drawPointsNp((x[:, None] + across.ravel()).ravel(), (y[:, None] + up.ravel()).ravel())
+
+
+def _draw_dots(
+    painter: QPainter, pixels: Pixels, size: float, colour: QColor, *, crowded: bool
+) -> None:
+    count = len(pixels[0])
+    if crowded and size < SMOOTH_SIZE and count > SMOOTH_BATCH:
+        _draw_rough(painter, pixels, size, colour)
+    elif count:
+        _draw_round(painter, pixels, size, colour)
+
+
+def _draw_rings(painter: QPainter, pixels: Pixels) -> None:
+    count = len(pixels[0])
+    are_few = count < FEW_RINGS
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, count < SMOOTH_RINGS)
+    painter.setPen(QPen(QColor(theme.colours.text), 1.5 if are_few else 1))
+    radius = 11 if are_few else 4
+    for x, y in zip(*pixels, strict=True):
+        painter.drawEllipse(QRectF(x - radius, y - radius, 2 * radius, 2 * radius))
 
 
 class Dots(pg.GraphicsObject):
-    """One call per size and colour. pyqtgraph's scatter styles each dot, which is too slow for scrubbing."""
+    """One call per size and colour. pyqtgraph's scatter styles each dot: too slow to scrub."""
 
     def __init__(self, cloud: Cloud) -> None:
         super().__init__()
-        self.cloud, self.ringed = cloud, np.arange(0)
+        self.cloud = cloud
         self.look: Look | None = None
+        self.ringed = np.arange(0)
 
     def boundingRect(self) -> QRectF:
+        """With a wide margin, since dots and rings reach past the outermost rows."""
         left, bottom, width, height = self.cloud.bounds
         return QRectF(left - width, bottom - height, 3 * width, 3 * height)
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        look, cloud, place = self.look, self.cloud, painter.transform()
-        if look is None:
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self.look is None:
             return
+        # Sizes are in pixels, so the dots are placed here and not by the painter.
+        transform = painter.transform()
         painter.resetTransform()
-        crowded = len(look.shown) > SMOOTH_ROWS
+        crowded = len(self.look.shown) > SMOOTH_ROWS
+        for batch in self.look.batches:
+            colour = theme.faded(self.cloud.colours[batch.group], 0.7)
+            pixels = self._pixels(batch.items, transform)
+            _draw_dots(painter, pixels, batch.size, colour, crowded=crowded)
+        specks = self._pixels(self.look.marked, transform)
+        speck_size = 1 if crowded else 2
+        _draw_dots(painter, specks, speck_size, QColor(theme.colours.text), crowded=crowded)
+        _draw_rings(painter, self._pixels(self.ringed, transform))
 
-        def pixels(items: Array) -> tuple[Any, Any]:
-            return cloud.across.values[items] * place.m11() + place.dx(), cloud.up.values[
-                items
-            ] * place.m22() + place.dy()
-
-        def dots(items: Array, size: float, colour: QColor) -> None:
-            rough = crowded and size < 5 and len(items) > 200
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, not rough)
-            if rough:  # a square of single pixels, which Qt draws without building a path
-                painter.setPen(QPen(colour, 0))
-                x, y = pixels(items)
-                density = painter.device().devicePixelRatioF()
-                steps = np.arange(round(size * density)) / density - size / 2
-                across, up = np.meshgrid(steps, steps)
-                painter.drawPointsNp(
-                    (x[:, None] + across.ravel()).ravel(), (y[:, None] + up.ravel()).ravel()
-                )
-            elif len(items):
-                painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
-                painter.drawPointsNp(*pixels(items))
-
-        for size, group, items in look.batches:
-            dots(items, size, theme.faded(cloud.colours[group], 0.7))
-        dots(look.marked, 1 if crowded else 2, QColor(theme.colours.text))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(self.ringed) < 500)
-        painter.setPen(QPen(QColor(theme.colours.text), 1.5 if len(self.ringed) < 20 else 1))
-        radius = 11 if len(self.ringed) < 20 else 4
-        for x, y in zip(*pixels(self.ringed), strict=True):
-            painter.drawEllipse(QRectF(x - radius, y - radius, 2 * radius, 2 * radius))
+    def _pixels(self, items: Array, transform: QTransform) -> Pixels:
+        x = self.cloud.x[items] * transform.m11() + transform.dx()
+        y = self.cloud.y[items] * transform.m22() + transform.dy()
+        return x, y

@@ -3,219 +3,270 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
+from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QGraphicsPathItem, QMenu, QToolTip
 
-from workbench.data.writing.safe_writing import atomic_write
-from workbench.data.writing.tables import write_columns
 from workbench.runtime.answer import Array
 from workbench.ui import theme
-from workbench.ui.panels.panel import Panel
-from workbench.ui.views.plots.ruler import Ruler
+from workbench.ui.views.host import Saver
+from workbench.ui.views.plots import saving
+from workbench.ui.views.plots.ruler import Ruler, Scale
+from workbench.ui.views.plots.saving import AxisLabel, Series
 from workbench.ui.widgets import tip
-from workbench.ui.widgets.files import ask_save_path
 
-MOST_POINTS = 700
-Ticks = Sequence[tuple[float, str]]
-Series = tuple[str, Array, Array]
+MOST_POINTS = 700  # a longer line is thinned for drawing, though it is saved whole
+LONGEST_TITLE = 60
+LONGEST_KEY = 30
+LONGEST_TICK = 18
+FEWEST_BAR_PLACES = 4  # so that a lone bar does not fill the plot
+
+Colour = str | QColor
+Numbers = Array | Sequence[float]
+
+
+class Corner(Enum):
+    """Where the legend stands: the plot's corner, and the offset from it in pixels."""
+
+    TOP_RIGHT = (1, 0), (-4, 4)
+    BOTTOM_RIGHT = (1, 1), (-4, -4)
+    BOTTOM_LEFT = (0, 1), (2, -2)
+
+
+def _shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def _thinned(values: Array) -> Array:
+    return values[:: 1 + len(values) // MOST_POINTS]
+
+
+def _themed_ruler(side: str) -> Ruler:
+    ruler = Ruler(side)
+    ruler.setPen(pg.mkPen(theme.colours.border))
+    ruler.setTextPen(pg.mkPen(theme.colours.muted))
+    ruler.setStyle(maxTickLevel=1, tickLength=0, tickTextOffset=4)
+    ruler.enableAutoSIPrefix(False)
+    return ruler
 
 
 class Plot(pg.PlotWidget):
-    def __init__(self, name: str, panel: Panel) -> None:
-        colours, rulers = theme.colours, {side: Ruler(side) for side in ("left", "bottom")}
+    """Call `begin`, then add lines, points, bands or bars. What has a name gets a key."""
+
+    def __init__(self, name: str, saver: Saver) -> None:
+        colours = theme.colours
+        rulers = {side: _themed_ruler(side) for side in ("left", "bottom")}
         super().__init__(background=colours.card, axisItems=rulers, enableMenu=False)
-        self.panel, self.rulers, self.box = panel, rulers, self.plotItem.vb
+        self._saver = saver
+        self._rulers = rulers
+        self.box = self.plotItem.vb
+        self.series: list[Series] = []
+        self.across = AxisLabel("")
+        self.up = AxisLabel("")
+        self.clicked: Callable[[float, float], object] | None = None  # gets the plot's x and y
+
         self.setAccessibleName(name)
         self.setAntialiasing(True)
         self.setMinimumSize(120, 110)
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(
-            1, 7, 1, 1
-        )  # a tick at the very top needs room for half its label
-        self.plotItem.ctrlMenu.setParent(
-            self, Qt.WindowType.Popup
-        )  # pyqtgraph leaves it ownerless, to outlive the plot
+        # A tick at the very top needs room for half its label.
+        self.plotItem.layout.setContentsMargins(1, 7, 1, 1)
+        # pyqtgraph leaves this menu ownerless, to outlive the plot.
+        self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)
         self.box.setBorder(pg.mkPen(colours.border))
-        self.box.setMouseEnabled(False, False)
-        for ruler in rulers.values():
-            ruler.setPen(pg.mkPen(colours.border))
-            ruler.setTextPen(pg.mkPen(colours.muted))
-            ruler.setStyle(maxTickLevel=1, tickLength=0, tickTextOffset=4)
-            ruler.enableAutoSIPrefix(False)
+        self.box.setMouseEnabled(x=False, y=False)
         self.legend = self.plotItem.addLegend(
             offset=(-4, 4),
             labelTextColor=colours.text,
             brush=theme.faded(colours.card, 0.8),
             verSpacing=-6,
         )
-        self.series: list[Series] = []
-        self.titles = "", ""
-        self.clicked: Callable[[float, float], object] | None = None
-        self.describe: Callable[[float, float], str] = self._nearest_value
 
     def begin(
         self,
-        across: str,
-        up: str,
-        legend_low: bool = False,
-        styles: tuple[str, str] = ("plain", "plain"),
+        across: str = "",
+        up: str = "",
+        *,
+        legend: Corner = Corner.TOP_RIGHT,
+        across_scale: Scale = Scale.PLAIN,
+        up_scale: Scale = Scale.PLAIN,
     ) -> None:
-        """Clear the plot for new content."""
+        """Clear the plot for new content, under these titles."""
+        self._clear_content()
+        corner, offset = legend.value
+        self.legend.anchor(corner, corner, offset)
+        self.across = AxisLabel(across, across_scale)
+        self.up = AxisLabel(up, up_scale)
+        self._label("bottom", self.across)
+        self._label("left", self.up)
+        self.box.enableAutoRange()
+
+    def _clear_content(self) -> None:
         self.plotItem.clear()
         self.legend.clear()
         self.legend.hide()
-        self.legend.anchor((1, legend_low), (1, legend_low), (-4, -4 if legend_low else 4))
-        self.series, self.titles = [], (across, up)
-        for side, title, style in zip(("bottom", "left"), self.titles, styles, strict=True):
-            ruler = self.rulers[side]
-            ruler.setLabel(html.escape(title[:60]), color=theme.colours.muted)
-            ruler.showLabel(bool(title))
-            ruler.style_of_numbers = style
-            ruler.setTicks(None)
-        self.box.enableAutoRange()
+        self.series = []
 
-    def name_ticks(self, side: str, ticks: Ticks | None) -> None:
-        if ticks is not None:
-            self.rulers[side].setTicks(
-                [[(at, text if len(text) < 19 else text[:17] + "…") for at, text in ticks]]
-            )
+    def _label(self, side: str, label: AxisLabel) -> None:
+        ruler = self._rulers[side]
+        ruler.setLabel(html.escape(label.title[:LONGEST_TITLE]), color=theme.colours.muted)
+        ruler.showLabel(bool(label.title))
+        ruler.number_scale = label.scale
+        ruler.setTicks(None)
 
-    def key(self, name: str, sample: Any) -> None:
-        self.legend.addItem(sample, html.escape(name if len(name) < 31 else name[:29] + "…"))
+    def name_ticks(self, side: str, ticks: Iterable[tuple[float, str]]) -> None:
+        named = [(position, _shortened(text, LONGEST_TICK)) for position, text in ticks]
+        self._rulers[side].setTicks([named])
+
+    def _add_key(self, name: str, sample: pg.GraphicsObject) -> None:
+        self.legend.addItem(sample, html.escape(_shortened(name, LONGEST_KEY)))
         self.legend.show()
+
+    def colour_key(self, name: str, colour: Colour, *, square: bool = False) -> None:
+        """A key for something that is neither a line nor points."""
+        sample = pg.ScatterPlotItem(
+            brush=QColor(colour), pen=None, symbol="s" if square else "o", size=9 if square else 8
+        )
+        self._add_key(name, sample)
+
+    def _add_series(self, item: pg.GraphicsObject, name: str, x: Array, y: Array) -> None:
+        self.addItem(item)
+        self.series.append(Series(name or self.up.title, x, y))
+        if name:
+            self._add_key(name, item)
 
     def line(
         self,
-        x: Array,
-        y: Array,
-        colour: str | QColor,
+        x: Numbers,
+        y: Numbers,
+        colour: Colour,
         name: str = "",
+        *,
         dashed: bool = False,
         dots: bool = False,
     ) -> None:
-        x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+        x = np.asarray(x, dtype=float)
+        y = np.asarray(y, dtype=float)
         if not np.isfinite(y).any():
             return
-        pen, step = (
-            pg.mkPen(
-                colour,
-                width=1 if dashed else 1.8,
-                style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine,
-            ),
-            1 + len(x) // MOST_POINTS,
+        if dashed:
+            pen = pg.mkPen(colour, width=1, style=Qt.PenStyle.DashLine)
+        else:
+            pen = pg.mkPen(colour, width=1.8)
+        curve = pg.PlotCurveItem(
+            _thinned(x), _thinned(y), pen=pen, antialias=True, connect="finite"
         )
-        curve = pg.PlotCurveItem(x[::step], y[::step], pen=pen, antialias=True, connect="finite")
-        self.addItem(curve)
+        self._add_series(curve, name, x, y)
         if dots or len(x) == 1:
             self.addItem(pg.ScatterPlotItem(x, y, size=7, brush=QColor(colour), pen=None))
-        self.series.append((name or self.titles[1], x, y))
-        if name:
-            self.key(name, curve)
 
     def points(
-        self, x: Array, y: Array, colour: str | QColor, name: str = "", size: float = 8
+        self, x: Numbers, y: Numbers, colour: Colour, name: str = "", *, size: float = 8
     ) -> None:
-        item = pg.ScatterPlotItem(
-            np.asarray(x, dtype=float),
-            np.asarray(y, dtype=float),
-            size=size,
-            brush=QColor(colour),
-            pen=None,
-        )
-        self.addItem(item)
-        self.series.append((name or self.titles[1], np.asarray(x), np.asarray(y)))
-        if name:
-            self.key(name, item)
+        x = np.asarray(x, dtype=float)
+        y = np.asarray(y, dtype=float)
+        item = pg.ScatterPlotItem(x, y, size=size, brush=QColor(colour), pen=None)
+        self._add_series(item, name, x, y)
 
-    def band(self, x: Array, low: Array, high: Array, colour: str | QColor, name: str) -> None:
-        if np.isfinite(low).all() and np.isfinite(high).all():
-            step = 1 + len(x) // MOST_POINTS
-            shape = QGraphicsPathItem(
-                pg.arrayToQPath(
-                    np.append(x[::step], x[::step][::-1]).astype(float),
-                    np.append(low[::step], high[::step][::-1]),
-                )
-            )
-            shape.setBrush(theme.faded(colour, 0.17))
-            shape.setPen(pg.mkPen(None))
-            self.addItem(shape)
-            self.series += [(f"{name}, low", x, low), (f"{name}, high", x, high)]
+    def band(self, x: Array, low: Array, high: Array, colour: Colour, name: str) -> None:
+        if not (np.isfinite(low).all() and np.isfinite(high).all()):
+            return
+        there_and_back = np.append(_thinned(x), _thinned(x)[::-1]).astype(float)
+        edge = np.append(_thinned(low), _thinned(high)[::-1])
+        shape = QGraphicsPathItem(pg.arrayToQPath(there_and_back, edge))
+        shape.setBrush(theme.faded(colour, 0.17))
+        shape.setPen(pg.mkPen(None))
+        self.addItem(shape)
+        self.series.append(Series(f"{name}, low", x, low))
+        self.series.append(Series(f"{name}, high", x, high))
 
     def bars(
-        self, names: Sequence[str], lengths: Array, colour: str, spread: Array | None = None
+        self, names: Sequence[str], lengths: Numbers, colour: str, *, spreads: Numbers | None = None
     ) -> None:
-        """Horizontal, the first on top."""
+        """Horizontal: the first on top, at y = 0, the next at y = −1."""
+        lengths = np.asarray(lengths)
         places = -np.arange(len(names), dtype=float)
-        self.addItem(
-            pg.BarGraphItem(
-                x0=0, y=places, height=0.65, width=lengths, brush=QColor(colour), pen=pg.mkPen(None)
-            )
+        bars = pg.BarGraphItem(
+            x0=0, y=places, height=0.65, width=lengths, brush=QColor(colour), pen=pg.mkPen(None)
         )
-        if spread is not None:
-            self.addItem(
-                pg.ErrorBarItem(
-                    x=lengths, y=places, width=2 * spread, pen=pg.mkPen(theme.colours.text)
-                )
-            )
-        self.name_ticks("left", list(zip(places.tolist(), names, strict=True)))
-        self.box.setYRange(-max(len(names), 4) + 0.4, 0.6, padding=0)
-        self.series += [
-            (name, lengths[at : at + 1], places[at : at + 1]) for at, name in enumerate(names)
-        ]
+        self.addItem(bars)
+        if spreads is not None:
+            widths = 2 * np.asarray(spreads)
+            pen = pg.mkPen(theme.colours.text)
+            self.addItem(pg.ErrorBarItem(x=lengths, y=places, width=widths, pen=pen))
+        self.name_ticks("left", zip(places.tolist(), names, strict=True))
+        self.box.setYRange(0.4 - max(len(names), FEWEST_BAR_PLACES), 0.6, padding=0)
+        for position, name in enumerate(names):
+            self.series.append(Series(name, lengths[[position]], places[[position]]))
 
-    def marker(self, x: float) -> Any:
+    def heat_map(self, values: Array, *, levels: tuple[float, float], area: QRectF) -> None:
+        """`values` is across × up. `levels` are those at the two ends of the theme's ramp."""
+        picture = pg.ImageItem(values, levels=levels, rect=area)
+        picture.setColorMap(pg.ColorMap(None, list(theme.RAMP)))
+        self.addItem(picture)
+
+    def marker(self, x: float) -> pg.InfiniteLine:
         line = pg.InfiniteLine(x, pen=pg.mkPen(theme.colours.text, width=1))
         self.addItem(line, ignoreBounds=True)
         return line
+
+    def all_series(self) -> list[Series]:
+        """What a CSV of the plot holds."""
+        return self.series
+
+    def reset_zoom(self) -> None:
+        self.box.enableAutoRange()
+
+    def coordinates_at(self, pixel: QPoint) -> tuple[float, float]:
+        point = self.box.mapSceneToView(self.mapToScene(pixel))
+        return point.x(), point.y()
 
     def pixel_distances(self, xs: Array, ys: Array, x: float, y: float) -> Array:
         width, height = self.box.viewPixelSize()
         return np.nan_to_num(np.hypot((xs - x) / width, (ys - y) / height), nan=np.inf)
 
-    def _nearest_value(self, x: float, y: float) -> str:
-        found = [
-            (distances.min(), name, xs[distances.argmin()], ys[distances.argmin()])
-            for name, xs, ys in self.series
-            if len(distances := self.pixel_distances(xs, ys, x, y))
-        ]
-        if not found:
+    def describe(self, x: float, y: float) -> str:
+        """The hover text: the nearest point of any series."""
+        candidates = []
+        for series in self.series:
+            if len(series.x):
+                distances = self.pixel_distances(series.x, series.y, x, y)
+                nearest = distances.argmin()
+                point = (series.x[nearest], series.y[nearest])
+                candidates.append((distances[nearest], series.name, point))
+        if not candidates:
             return ""
-        _, name, x, y = min(found)
-        figures = zip(
-            self.titles,
-            (self.rulers["bottom"].show_number(x), self.rulers["left"].show_number(y)),
-            strict=True,
-        )
-        return "\n".join(
-            [name] * (name not in self.titles)
-            + [f"{title}: {figure}" for title, figure in figures if title]
-        )
-
-    def at(self, position: Any) -> tuple[float, float]:
-        point = self.box.mapSceneToView(self.mapToScene(position))
-        return point.x(), point.y()
+        _, name, (x, y) = min(candidates)
+        lines = []
+        if name not in (self.across.title, self.up.title):
+            lines.append(name)
+        if self.across.title:
+            lines.append(f"{self.across.title}: {self._rulers['bottom'].show_number(x)}")
+        if self.up.title:
+            lines.append(f"{self.up.title}: {self._rulers['left'].show_number(y)}")
+        return "\n".join(lines)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            QToolTip.showText(event.globalPos(), tip(self.describe(*self.at(event.pos()))), self)
+            x, y = self.coordinates_at(event.pos())
+            QToolTip.showText(event.globalPos(), tip(self.describe(x, y)), self)
             return True
         return super().viewportEvent(event)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.clicked and event.button() == Qt.MouseButton.LeftButton:
-            self.clicked(*self.at(event.position().toPoint()))
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.accept()  # pyqtgraph's own gestures would pan the axes and hide legend entries
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.clicked and event.button() == Qt.MouseButton.LeftButton:
+            x, y = self.coordinates_at(event.position().toPoint())
+            self.clicked(x, y)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
@@ -225,47 +276,18 @@ class Plot(pg.PlotWidget):
         menu.addAction("Reset the zoom", self.reset_zoom)
         menu.popup(event.globalPos())
 
-    def reset_zoom(self) -> None:
-        self.box.enableAutoRange()
-
     def _ask_to_save(self, kind: str) -> None:
-        if path := ask_save_path(
-            self, "Save the plot", f"{self.accessibleName()}.{kind}", f"{kind.upper()} (*.{kind})"
-        ):
+        name = f"{self.accessibleName()}.{kind}"
+        path = self._saver.ask_save_path("Save the plot", name, f"{kind.upper()} (*.{kind})")
+        if path:
             self.save(path)
 
-    def all_series(self) -> list[Series]:
-        return self.series
-
-    def _picture(self, as_svg: bool) -> bytes:
-        buffer, area = QBuffer(), QRectF(QPointF(), self.viewport().size())
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        if as_svg:
-            drawing = QSvgGenerator()
-            drawing.setOutputDevice(buffer)
-            drawing.setViewBox(area)
-            drawing.setResolution(self.logicalDpiX())
-            with QPainter(drawing) as painter:
-                painter.fillRect(area, QColor(theme.colours.card))
-                self.scene().render(painter, area, area)
-        else:
-            self.grab().save(buffer, "PNG")
-        return bytes(buffer.data().data())
-
     def save(self, path: Path) -> None:
-        series = self.all_series()
-        titles = self.titles
-        picture = None if path.suffix == ".csv" else self._picture(path.suffix == ".svg")
-        logs = [self.rulers[side].style_of_numbers == "log" for side in ("bottom", "left")]
-
-        def write() -> None:
-            if picture is not None:
-                with atomic_write(path) as stream:
-                    stream.write(picture)
-                return
-            names = np.array([name for name, x, _ in series for _ in range(len(x))], dtype=object)
-            values = [np.concatenate([[], *(each[at] for each in series)]) for at in (1, 2)]
-            values = [10**axis if log else axis for axis, log in zip(values, logs, strict=True)]
-            write_columns(path, ["series", titles[0] or "x", titles[1] or "y"], [names, *values])
-
-        self.panel.session.outputs.write(path, write)
+        """The content is taken here, on the GUI thread, and written in the background."""
+        if path.suffix == ".csv":
+            series = self.all_series()
+            write = partial(saving.write_series, path, series, across=self.across, up=self.up)
+        else:
+            picture = saving.svg_of(self) if path.suffix == ".svg" else saving.png_of(self)
+            write = partial(saving.write_picture, path, picture)
+        self._saver.write_file(path, write)

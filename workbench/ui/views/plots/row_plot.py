@@ -2,153 +2,174 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 
-from workbench.model.insight.row_map import inside
-from workbench.model.insight.row_order import sorted_positions
+from workbench.model.insight.row_map import Axis
 from workbench.runtime.answer import Array
 from workbench.ui import theme
-from workbench.ui.panels.panel import Panel
-from workbench.ui.views.plots.cloud import (
-    RINGED_ROWS,
-    Cloud,
-    Look,
-)
+from workbench.ui.views.host import RowPlotHost
+from workbench.ui.views.plots.cloud import Cloud, Look
 from workbench.ui.views.plots.dots import Dots
-from workbench.ui.views.plots.plot import Plot, Series
+from workbench.ui.views.plots.plot import Plot
+from workbench.ui.views.plots.ruler import Scale
+from workbench.ui.views.plots.saving import Series
 
 MOST_KEYS = 8
+MOST_RINGS = 3_000
+MOST_CLICKABLE = 100_000  # of the rows in a density, a sample this large answers the mouse
 CLICK_PIXELS = 12
+FEWEST_CORNERS = 4  # a shorter drag is a click
+ZOOM_PER_WHEEL_UNIT = 0.998
+HOW_TO = "Click a row, or draw a loop around several. Ctrl and the wheel zoom."
+
+
+def _scale_of(axis: Axis) -> Scale:
+    return Scale.DATE if axis.is_date else Scale.PLAIN
 
 
 class RowPlot(Plot):
-    def __init__(self, name: str, panel: Panel) -> None:
-        super().__init__(name, panel)
-        self.session = panel.session
-        self.dots: Dots | None = None
-        self.priority: Array | None = None  # of each dot, where they have no weights
-        self._lasso: list[tuple[float, float]] = []
-        self.session.rows_selected.connect(self._ring)
+    """Without a cloud it is an ordinary plot."""
 
-    def begin(self, *args: Any, **kwargs: Any) -> None:
-        super().begin(*args, **kwargs)
-        self.dots, self.describe = None, self._nearest_value
-        self.priority = None
+    def __init__(self, name: str, host: RowPlotHost) -> None:
+        super().__init__(name, host)
+        self._host = host
+        self._catching = host.background()
+        self._lasso: list[tuple[float, float]] = []
+        self.dots: Dots | None = None
+        host.on_rows_selected(self._ring_selection)
+
+    def _clear_content(self) -> None:
+        super()._clear_content()
+        self.dots = None
 
     def show_cloud(self, cloud: Cloud, look: Look | None = None) -> None:
-        axes = cloud.across, cloud.up
-        self.begin(
-            cloud.across.title,
-            cloud.up.title,
-            styles=tuple("date" if axis.is_date else "plain" for axis in axes),
-        )
-        self.name_ticks("bottom", cloud.across.ticks)
-        self.name_ticks("left", cloud.up.ticks)
-        self.dots, self.describe = Dots(cloud), self._describe_row
-        self.regions, self.density = pg.ImageItem(), pg.ImageItem()
-        self.trail = pg.PlotCurveItem(pen=pg.mkPen(theme.colours.text, style=Qt.PenStyle.DashLine))
-        for item in (self.regions, self.density, self.dots, self.trail):
+        across = cloud.map.across
+        up = cloud.map.up
+        self.begin(across.title, up.title, across_scale=_scale_of(across), up_scale=_scale_of(up))
+        for side, axis in (("bottom", across), ("left", up)):
+            if axis.ticks is not None:
+                self.name_ticks(side, axis.ticks)
+        self.dots = Dots(cloud)
+        self.regions = pg.ImageItem()
+        self._density = pg.ImageItem()
+        self._trail = pg.PlotCurveItem(pen=pg.mkPen(theme.colours.text, style=Qt.PenStyle.DashLine))
+        for item in (self.regions, self._density, self.dots, self._trail):
             self.addItem(item, ignoreBounds=True)
         self.reset_zoom()
-        self._ring()
+        self._ring_selection()
         if look is not None:
             self.show_look(look)
 
+    def show_look(self, look: Look) -> None:
+        """Redraw the same cloud, keeping the zoom."""
+        if self.dots is None:
+            return
+        self.dots.look = look
+        self.dots.update()
+        if look.density is not None:
+            area = QRectF(*self.dots.cloud.bounds)
+            self._density.setImage(look.density, autoLevels=False, rect=area)
+
+    def show_regions(self, picture: Array, area: QRectF) -> None:
+        """An RGBA picture behind the dots."""
+        self.regions.show()
+        self.regions.setImage(picture, autoLevels=False, rect=area)
+
     def show_keys(self) -> None:
-        if self.dots and 1 < len(self.dots.cloud.names) <= MOST_KEYS:
-            for name, colour in zip(self.dots.cloud.names, self.dots.cloud.colours, strict=True):
-                if name:
-                    self.key(name, pg.ScatterPlotItem(brush=QColor(colour), pen=None, size=8))
+        if self.dots and 1 < len(self.dots.cloud.colours) <= MOST_KEYS:
+            for name, colour in self.dots.cloud.named_colours():
+                self.colour_key(name, colour)
+
+    def guide(self, slope: float) -> None:
+        """A dashed line through the origin, as wide as the cloud."""
+        if self.dots:
+            bounds = self.dots.cloud.bounds
+            ends = np.array([bounds.left, bounds.left + bounds.width])
+            self.line(ends, ends * slope, theme.colours.text, dashed=True)
 
     def reset_zoom(self) -> None:
-        self.box.setRange(
-            QRectF(*self.dots.cloud.bounds), padding=0.05
-        ) if self.dots else super().reset_zoom()
-
-    def show_look(self, look: Look) -> None:
         if self.dots:
-            self.dots.look = look
-            self.dots.update()
-            if look.picture is not None:
-                self.density.setImage(
-                    look.picture, autoLevels=False, rect=QRectF(*self.dots.cloud.bounds)
-                )
-
-    def _ring(self) -> None:
-        if self.dots:
-            ringed = np.flatnonzero(
-                np.isin(self.dots.cloud.rows, self.panel.selected_rows(), kind="table")
-            )
-            self.dots.ringed = ringed[:: 1 + len(ringed) // RINGED_ROWS]
-            self.dots.update()
-
-    def _item_at(self, x: float, y: float) -> int | None:
-        if not self.dots or not self.dots.look:
-            return None
-        cloud, shown = self.dots.cloud, self.dots.look.shown
-        shown = (
-            shown if len(shown) else np.arange(0, len(cloud.rows), 1 + len(cloud.rows) // 100_000)
-        )
-        distances = self.pixel_distances(cloud.across.values[shown], cloud.up.values[shown], x, y)
-        return int(shown[distances.argmin()]) if distances.min() < CLICK_PIXELS else None
-
-    def _describe_row(self, x: float, y: float) -> str:
-        if (item := self._item_at(x, y)) is None or not self.dots or not self.dots.look:
-            return "Click a row, or draw a loop around several. Ctrl and the wheel zoom."
-        cloud, weight = self.dots.cloud, self.dots.look.weight
-        lines = [
-            f"Row {cloud.rows[item] + 1:,}",
-            cloud.names[cloud.group[item]],
-            "" if weight is None else f"weight {weight[item]:.3g}×",
-        ]
-        return "\n".join(filter(None, lines))
+            self.box.setRange(QRectF(*self.dots.cloud.bounds), padding=0.05)
+        else:
+            super().reset_zoom()
 
     def all_series(self) -> list[Series]:
-        if not self.dots:
-            return self.series
+        if self.dots is None:
+            return super().all_series()
         cloud = self.dots.cloud
-        parts = [
-            (name or f"band {at + 1}", cloud.group == at) for at, name in enumerate(cloud.names)
-        ]
-        return [(name, cloud.across.values[part], cloud.up.values[part]) for name, part in parts]
+        series = []
+        for group, name in enumerate(cloud.map.group_names):
+            in_group = cloud.map.group == group
+            series.append(Series(name or f"band {group + 1}", cloud.x[in_group], cloud.y[in_group]))
+        return series
+
+    def describe(self, x: float, y: float) -> str:
+        if self.dots is None:
+            return super().describe(x, y)
+        item = self._item_at(x, y)
+        if item is None:
+            return HOW_TO
+        row_map = self.dots.cloud.map
+        lines = [f"Row {row_map.rows[item] + 1:,}"]
+        group_name = row_map.group_names[row_map.group[item]]
+        if group_name:
+            lines.append(group_name)
+        weight = self._weight()
+        if weight is not None:
+            lines.append(f"weight {weight[item]:.3g}×")
+        return "\n".join(lines)
+
+    def _weight(self) -> Array | None:
+        return self.dots.look.weight if self.dots and self.dots.look else None
+
+    def _ring_selection(self) -> None:
+        if self.dots is None:
+            return
+        is_selected = np.isin(self.dots.cloud.map.rows, self._host.selected_rows(), kind="table")
+        selected = np.flatnonzero(is_selected)
+        self.dots.ringed = selected[:: 1 + len(selected) // MOST_RINGS]
+        self.dots.update()
+
+    def _item_at(self, x: float, y: float) -> int | None:
+        if self.dots is None or self.dots.look is None:
+            return None
+        cloud = self.dots.cloud
+        items = self.dots.look.shown
+        if not len(items):
+            items = np.arange(0, len(cloud.x), 1 + len(cloud.x) // MOST_CLICKABLE)
+        distances = self.pixel_distances(cloud.x[items], cloud.y[items], x, y)
+        if distances.min() >= CLICK_PIXELS:
+            return None
+        return int(items[distances.argmin()])
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.dots and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            factor = 0.998 ** event.angleDelta().y()
-            self.box.scaleBy((factor, factor), pg.Point(*self.at(event.position().toPoint())))
+            factor = ZOOM_PER_WHEEL_UNIT ** event.angleDelta().y()
+            centre = pg.Point(self.coordinates_at(event.position().toPoint()))
+            self.box.scaleBy((factor, factor), centre)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.dots and event.buttons() & Qt.MouseButton.LeftButton:
-            self._lasso.append(self.at(event.position().toPoint()))
-            self.trail.setData(*np.array(self._lasso + self._lasso[:1]).T)
-
-    def _select_inside(self, loop: Array, dots: Dots) -> None:
-        """The heaviest come first, since a panel with room for one row takes the first."""
-        cloud = dots.cloud
-        weight = dots.look.weight if dots.look else None
-        priority = self.priority if weight is None else weight
-
-        def caught() -> Array:
-            items = np.arange(len(cloud.rows))[inside(loop, cloud.across.values, cloud.up.values)]
-            if priority is not None:
-                items = items[sorted_positions(priority[items], descending=True)]
-            return cloud.rows[items]
-
-        self.panel.compute("lasso", caught, self.panel.select_rows)
+            self._lasso.append(self.coordinates_at(event.position().toPoint()))
+            closed = np.array([*self._lasso, self._lasso[0]])
+            self._trail.setData(closed[:, 0], closed[:, 1])
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if not self.dots or event.button() != Qt.MouseButton.LeftButton:
+        if self.dots is None or event.button() != Qt.MouseButton.LeftButton:
             super().mouseReleaseEvent(event)
             return
-        loop, cloud, self._lasso = np.array(self._lasso), self.dots.cloud, []
-        self.trail.setData([], [])
-        if len(loop) > 3:
-            self._select_inside(loop, self.dots)
-        else:
-            item = self._item_at(*self.at(event.position().toPoint()))
-            self.panel.select_rows(cloud.rows[[] if item is None else [item]])
+        row_map = self.dots.cloud.map
+        loop = np.array(self._lasso)
+        self._lasso = []
+        self._trail.setData([], [])
+        if len(loop) >= FEWEST_CORNERS:
+            weight = self._weight()
+            self._catching.start(lambda: row_map.rows_inside(loop, weight), self._host.select_rows)
+            return
+        x, y = self.coordinates_at(event.position().toPoint())
+        item = self._item_at(x, y)
+        items = [] if item is None else [item]
+        self._host.select_rows(row_map.rows[items])

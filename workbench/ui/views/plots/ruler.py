@@ -3,53 +3,60 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from enum import Enum, auto
 
 import numpy as np
 import pyqtgraph as pg
 
 from workbench.runtime.reading.dates import date_text
 
+LARGEST_YEAR = 2200  # a tick up to this may be a year, which takes no thousands separator
+LARGEST_IN_FULL = 1e12
+LARGEST_POWER = 300  # a float overflows not far above
+MOST_POWERS = 6
+
+
+class Scale(Enum):
+    PLAIN = auto()
+    LOG = auto()  # the positions are powers of ten
+    DATE = auto()  # the positions are days since 1970
+
+
+def _log_ticks(low: float, high: float) -> list[float]:
+    decades = high - low
+    if decades > 2.5:
+        multiples = [1.0]
+    elif decades > 0.7:
+        multiples = [1, 2, 5]
+    else:
+        multiples = [1, 1.2, 1.5, 2, 3, 5, 7, 8.5]
+    stride = max(1, np.ceil(decades / MOST_POWERS))
+    powers = np.arange(np.floor(low), high + 1, stride)
+    ticks = powers[:, None] + np.log10(multiples)
+    return [tick for tick in ticks.ravel().tolist() if low <= tick <= high]
+
 
 class Ruler(pg.AxisItem):
     """Numbers with thousands separators, powers of ten, or dates."""
 
-    style_of_numbers = "plain"
+    number_scale = Scale.PLAIN  # pyqtgraph has a `scale` of its own
 
     def show_number(self, value: float) -> str:
-        if self.style_of_numbers == "date":
+        if self.number_scale is Scale.DATE:
             return date_text(round(value))
-        if self.style_of_numbers == "log":
-            value = 10 ** min(max(value, -300), 300)
-        elif abs(value) < 1e-9 * abs(
-            self.range[1] - self.range[0]
-        ):  # rounding error in the tick at 0
+        low, high = self.range
+        if self.number_scale is Scale.LOG:
+            value = 10 ** min(max(value, -LARGEST_POWER), LARGEST_POWER)
+        elif abs(value) < 1e-9 * abs(high - low):  # rounding error in the tick at 0
             value = 0.0
-        return (
-            f"{value:,.0f}" if 1000 <= abs(value) < 1e12 and abs(value) > 2200 else f"{value:.4g}"
-        )
+        if LARGEST_YEAR < abs(value) < LARGEST_IN_FULL:
+            return f"{value:,.0f}"
+        return f"{value:.4g}"
 
-    def tickValues(self, low: float, high: float, size: float) -> list[Any]:
-        if self.style_of_numbers != "log":
-            return super().tickValues(low, high, size)[:2]
-        powers = np.arange(np.floor(low), high + 1, max(1, np.ceil((high - low) / 6)))
-        steps = np.log10(
-            [1]
-            if high - low > 2.5
-            else [1, 2, 5]
-            if high - low > 0.7
-            else [1, 1.2, 1.5, 2, 3, 5, 7, 8.5]
-        )
-        return [
-            (
-                1,
-                [
-                    value
-                    for value in (powers[:, None] + steps).ravel().tolist()
-                    if low <= value <= high
-                ],
-            )
-        ]
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if self.number_scale is Scale.LOG:
+            return [(1, _log_ticks(low, high))]
+        return super().tickValues(low, high, size)[:2]
 
     def tickStrings(self, values: Sequence[float], _scale: float, _spacing: float) -> list[str]:
         return [self.show_number(value) for value in values]

@@ -6,47 +6,53 @@ from collections.abc import Callable
 from functools import cache
 
 from workbench.data.advice import histogram
-from workbench.data.table import Table
+from workbench.data.table import Column, Table
 from workbench.model.problem.problem import Setup
 from workbench.ui import theme
 from workbench.ui.views.tables.fields import Field
 
 
+def _role_of(column: Column, setup: Setup) -> str:
+    if column.name == setup.target:
+        return "target"
+    if column.name == setup.group:
+        return "groups"
+    return "input" if setup.is_input(column) else "ignored"
+
+
 def column_fields(
     table: Table, setup: Setup, set_role: Callable[[str, str], object]
 ) -> list[Field]:
+    """`set_role` gets a column's name, and "input" or "ignored"."""
     columns = table.columns
 
-    def role(at: int) -> str:
-        special = {setup.group: "groups", setup.target: "target"}
-        return special.get(columns[at].name) or (
-            "input" if setup.is_input(columns[at]) else "ignored"
-        )
+    def role(item: int) -> str:
+        return _role_of(columns[item], setup)
 
-    def colour(at: int) -> str | None:
-        return {"ignored": theme.colours.faint, "target": theme.colours.accent}.get(role(at))
+    def colour(item: int) -> str | None:
+        return {"ignored": theme.colours.faint, "target": theme.colours.accent}.get(role(item))
 
-    def use(at: int, wanted: bool) -> None:
-        if role(at) in ("input", "ignored"):
-            set_role(columns[at].name, "input" if wanted else "ignored")
+    def gaps(item: int) -> str:
+        count = columns[item].missing
+        return f"{count:,}" if count else ""
 
+    def tick(item: int, is_ticked: bool) -> None:
+        if role(item) in ("input", "ignored"):
+            set_role(columns[item].name, "input" if is_ticked else "ignored")
+
+    use = Field(
+        "Use",
+        lambda _: "",
+        checked=lambda item: role(item) != "ignored",
+        edit=tick,
+        width=38,
+        hint="Tick the columns to learn from",
+    )
     return [
-        Field(
-            "Use",
-            lambda _: "",
-            checked=lambda at: role(at) != "ignored",
-            edit=use,
-            width=38,
-            hint="Tick the columns to learn from",
-        ),
-        Field("Column", lambda at: columns[at].name, colour=colour),
-        Field("Type", lambda at: columns[at].type, colour=colour, width=72),
+        use,
+        Field("Column", lambda item: columns[item].name, colour=colour),
+        Field("Type", lambda item: columns[item].type, colour=colour, width=72),
         Field("Role", role, colour=colour, width=62),
-        Field(
-            "Gaps",
-            lambda at: f"{columns[at].missing:,}" if columns[at].missing else "",
-            right=True,
-            colour=colour,
-        ),
-        Field("Values", lambda _: "", bars=cache(lambda at: histogram(columns[at])), width=76),
+        Field("Gaps", gaps, right=True, colour=colour),
+        Field("Values", lambda _: "", bars=cache(lambda item: histogram(columns[item])), width=76),
     ]

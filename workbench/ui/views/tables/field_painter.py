@@ -2,66 +2,97 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import cast
 
 import numpy as np
-from PySide6.QtCore import (
-    QRectF,
-    Qt,
-)
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QComboBox,
     QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
     QWidget,
 )
 
+from workbench.runtime.answer import Array
 from workbench.ui import theme
-from workbench.ui.views.tables.field_model import RIGHT, FieldModel
+from workbench.ui.views.tables.field_model import LEFT, RIGHT, FieldModel, Index
+from workbench.ui.views.tables.fields import Field
+
+PADDING = 6
+FIGURE_WIDTH = 44  # what the longest bar leaves free for the text beside it
+FEWEST_BINS = 6  # so that two bins are not drawn as two slabs
+LONGEST_TEXT = 200
+
+
+def _paint_share(painter: QPainter, area: QRectF, share: float) -> None:
+    length = max(1.0, (area.width() - FIGURE_WIDTH) * min(1.0, share))
+    bar = QRectF(area.left(), area.top() + 3, length, area.height() - 6)
+    painter.fillRect(bar, QColor(theme.GROUP_COLOURS["Boosting"]))
+
+
+def _paint_histogram(painter: QPainter, area: QRectF, shares: Array) -> None:
+    width = area.width() / max(len(shares), FEWEST_BINS)
+    colour = theme.faded(theme.colours.accent, 0.7)
+    for position, share in enumerate(shares):
+        height = max(1.0, share * area.height()) if share else 0
+        bar = QRectF(area.left() + position * width, area.bottom() - height, width - 1, height)
+        painter.fillRect(bar, colour)
+
+
+def _paint_bars(painter: QPainter, cell: QRect, bars: float | Array | None) -> None:
+    area = QRectF(cell).adjusted(PADDING, 4, -PADDING, -4)
+    if isinstance(bars, np.ndarray):
+        _paint_histogram(painter, area, bars)
+    elif bars is not None:
+        _paint_share(painter, area, bars)
+
+
+def _paint_text(painter: QPainter, option: QStyleOptionViewItem, field: Field, item: int) -> None:
+    cell = option.rect
+    colour = field.colour(item) if field.colour else None
+    painter.setPen(QColor(colour or theme.colours.text))
+    text = field.text(item)[:LONGEST_TEXT].replace("\n", " ")
+    text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, cell.width() - 10)
+    painter.drawText(cell.adjusted(PADDING, 0, -PADDING, 0), RIGHT if field.right else LEFT, text)
 
 
 class FieldPainter(QStyledItemDelegate):
     """Asks a field once per cell. Qt's own painter would call into Python for seven roles."""
 
-    def paint(self, painter: QPainter, option: Any, index: Any) -> None:
-        view: Any = self.parent()
-        model: FieldModel = view.items
-        field, item, colours = (
-            model.fields[index.column()],
-            int(model.order[index.row()]),
-            theme.colours,
-        )
+    def __init__(self, view: QTableView, model: FieldModel) -> None:
+        super().__init__(view)
+        self._view = view
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        field, item = self._model.cell(index)
         if field.checked:
             super().paint(painter, option, index)
             return
-        rect, chosen = (
-            option.rect,
-            view.selectionModel().isSelected(index) if model.marked is None else model.marked[item],
-        )
-        if fill := (field.fill and field.fill(item)) or (QColor(colours.tint) if chosen else None):
-            painter.fillRect(rect, fill)
-        if view.hasFocus() and index == view.currentIndex():
-            painter.fillRect(
-                rect.left(), rect.bottom() - 1, rect.width(), 2, QColor(colours.accent)
-            )
-        if field.bars and (bars := field.bars(item)) is not None:
-            self._bars(painter, QRectF(rect).adjusted(6, 4, -6, -4), bars)
-        painter.setPen(QColor((field.colour and field.colour(item)) or colours.text))
-        text = option.fontMetrics.elidedText(
-            field.text(item)[:200].replace("\n", " "),
-            Qt.TextElideMode.ElideRight,
-            rect.width() - 10,
-        )
-        painter.drawText(
-            rect.adjusted(6, 0, -6, 0),
-            RIGHT if field.right else Qt.AlignmentFlag.AlignVCenter,
-            text,
-        )
+        cell = option.rect
+        fill = field.fill(item) if field.fill else None
+        if fill is not None:
+            painter.fillRect(cell, fill)
+        elif self._is_selected(index, item):
+            painter.fillRect(cell, QColor(theme.colours.tint))
+        if self._view.hasFocus() and index == self._view.currentIndex():
+            underline = QRect(cell.left(), cell.bottom() - 1, cell.width(), 2)
+            painter.fillRect(underline, QColor(theme.colours.accent))
+        if field.bars:
+            _paint_bars(painter, cell, field.bars(item))
+        _paint_text(painter, option, field, item)
 
-    def createEditor(self, parent: QWidget, option: Any, index: Any) -> QWidget:
-        model: FieldModel = index.model()
-        field, item = model.fields[index.column()], int(model.order[index.row()])
-        if not (options := field.options and field.options(item)):
+    def _is_selected(self, index: Index, item: int) -> bool:
+        if self._model.marked is None:
+            return self._view.selectionModel().isSelected(index)
+        return self._model.marked[item]
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        field, item = self._model.cell(index)
+        options = field.options(item) if field.options else ()
+        if not options:
             return super().createEditor(parent, option, index)
         editor = QComboBox(parent, editable=True)
         editor.addItems(options)
@@ -69,22 +100,6 @@ class FieldPainter(QStyledItemDelegate):
         return editor
 
     def _commit(self) -> None:
-        editor: Any = self.sender()
+        editor = cast(QWidget, self.sender())
         self.commitData.emit(editor)
         self.closeEditor.emit(editor)
-
-    def _bars(self, painter: QPainter, area: QRectF, bars: Any) -> None:
-        if np.ndim(bars) == 0:
-            length = max(1.0, (area.width() - 44) * min(1.0, bars))
-            painter.fillRect(
-                QRectF(area.left(), area.top() + 3, length, area.height() - 6),
-                QColor(theme.GROUP_COLOURS["Boosting"]),
-            )
-            return
-        width = area.width() / max(len(bars), 6)
-        for at, share in enumerate(bars):
-            height = max(1.0, share * area.height()) if share else 0
-            painter.fillRect(
-                QRectF(area.left() + at * width, area.bottom() - height, width - 1, height),
-                theme.faded(theme.colours.accent, 0.7),
-            )

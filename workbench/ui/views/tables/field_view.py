@@ -3,115 +3,138 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QItemSelectionModel,
-    Signal,
-)
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QHeaderView,
-    QTableView,
-)
+from PySide6.QtCore import QItemSelectionModel, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from workbench.runtime.answer import Array
-from workbench.ui.views.tables.field_model import FieldModel
+from workbench.ui.views.tables.field_model import FieldModel, Sort
 from workbench.ui.views.tables.field_painter import FieldPainter
 from workbench.ui.views.tables.fields import Field
 
 ROW_HEIGHT = 24
-MEASURED_COLUMNS, MEASURED_ROWS, WIDEST = 60, 30, 260
+WIDEST = 260
+NARROWEST_STRETCHED = 140
+MEASURED_COLUMNS = 60
+MEASURED_ROWS = 30
+MEASURED_CHARACTERS = 80
+BOLD_FACTOR = 1.15  # of a title's width in the header's font
+SORT_MARK_WIDTH = 8
+CELL_MARGIN = 14
+
+
+def titles_of(fields: Sequence[Field]) -> list[str]:
+    return [field.title for field in fields]
 
 
 class FieldView(QTableView):
+    """The column at `stretch`, if any, takes up the room that the others leave."""
+
     picked = Signal()  # the user changed the selection
 
     def __init__(self, name: str, stretch: int | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False)
-        self.setTabKeyNavigation(False)
-        self.items, self.stretch = FieldModel(self), stretch
+        self.items = FieldModel(self)
+        self._stretch = stretch
         self.setModel(self.items)
-        self.setItemDelegate(FieldPainter(self))
+        self.setItemDelegate(FieldPainter(self, self.items))
         self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setMinimumSectionSize(10)
-        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
-        self.horizontalHeader().setHighlightSections(False)
-        # A header that shares the selection asks every row, at each repaint, whether a column is selected.
-        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.items, self))
-        self.horizontalHeader().setMinimumSectionSize(20)
+        self._set_up_headers()
         self.selectionModel().selectionChanged.connect(self.picked)
+
+    def _set_up_headers(self) -> None:
+        side = self.verticalHeader()
+        side.hide()
+        side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        side.setMinimumSectionSize(10)
+        side.setDefaultSectionSize(ROW_HEIGHT)
+        top = self.horizontalHeader()
+        top.setHighlightSections(False)
+        top.setMinimumSectionSize(20)
+        # A header that shares the selection asks every row, at each repaint, whether a column
+        # is selected.
+        top.setSelectionModel(QItemSelectionModel(self.items, self))
 
     @property
     def current(self) -> int | None:
-        at = self.currentIndex().row()
-        return int(self.items.order[at]) if 0 <= at < len(self.items.order) else None
+        """The item under the cursor."""
+        line = self.currentIndex().row()
+        return int(self.items.order[line]) if 0 <= line < len(self.items.order) else None
 
     def show_items(self, fields: Sequence[Field], order: Array | int) -> None:
-        model, order = self.items, np.arange(order) if isinstance(order, int) else order
-        same_columns = [field.title for field in fields] == [field.title for field in model.fields]
-        if same_columns and len(order) == len(
-            model.order
-        ):  # keeps the scroll position and the cursor
-            model.fields, model.order = fields, order
+        """`order` is the items to list, or just how many there are."""
+        model = self.items
+        if isinstance(order, int):
+            order = np.arange(order)
+        same_columns = titles_of(fields) == titles_of(model.fields)
+        if same_columns and len(order) == len(model.order):
+            # Without a reset, the scroll position and the cursor stay.
+            model.fields = fields
+            model.order = order
             self._repaint()
         else:
             model.beginResetModel()
-            model.fields, model.order = fields, order
+            model.fields = fields
+            model.order = order
             model.endResetModel()
         if not same_columns:
             self.verticalScrollBar().setValue(0)
             self.horizontalScrollBar().setValue(0)
-        if not same_columns or self.stretch is not None:
-            self._measure()
+        if not same_columns or self._stretch is not None:
+            self._fit_columns()
 
-    def toggle_sort(self, at: int) -> bool:
-        """Mark a column as the sorted one, largest first unless it already was. True if descending."""
-        descending = self.items.sorted_by != (at, True)
-        self.items.sorted_by = at, descending
+    def mark_item(self, marked: int | None, count: int) -> None:
+        """Tint one of `count` items, whatever is selected."""
+        self.items.marked = np.arange(count) == marked
+
+    def toggle_sort(self, column: int) -> bool:
+        """Mark a column as sorted, largest first unless it already was. True if descending."""
+        descending = self.items.sorted_by != Sort(column, descending=True)
+        self.items.sorted_by = Sort(column, descending)
         self.horizontalHeader().viewport().update()
         return descending
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._stretch is not None:
+            self._fit_columns()
 
     def _repaint(self) -> None:
         self.viewport().update()
 
-    def _measure(self) -> None:
-        fields, width_of = self.items.fields, self.fontMetrics().horizontalAdvance
-        items = self.items.order[:: 1 + len(self.items.order) // MEASURED_ROWS].tolist()
+    def _fit_columns(self) -> None:
+        order = self.items.order
+        sample = order[:: 1 + len(order) // MEASURED_ROWS].tolist()
         widths = [
-            field.width
-            or min(
-                WIDEST,
-                int(
-                    max(
-                        [
-                            width_of(field.title) * 1.15 + 4 + 8 * (field.key is not None),
-                            *(width_of(field.text(i)[:80]) for i in items),
-                        ]
-                    )
-                )
-                + 14,
-            )
-            for at, field in enumerate(fields)
-            if at < MEASURED_COLUMNS or field.width
+            field.width or self._measured_width(field, sample)
+            for column, field in enumerate(self.items.fields)
+            if column < MEASURED_COLUMNS or field.width
         ]
-        if self.stretch is not None and widths:
-            spare = self.viewport().width() - sum(widths)
-            if (
-                shared := (spare - WIDEST) // len(widths)
-            ) > 0:  # figures stay near the names that they belong to
-                widths, spare = [width + shared for width in widths], spare - shared * len(widths)
-            widths[self.stretch] = max(min(140, widths[self.stretch]), widths[self.stretch] + spare)
-        for at, width in enumerate(widths):
-            self.setColumnWidth(at, width)
+        if self._stretch is not None and widths:
+            widths = self._stretched(widths, self._stretch)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
 
-    def resizeEvent(self, event: Any) -> None:
-        super().resizeEvent(event)
-        if self.stretch is not None:
-            self._measure()
+    def _measured_width(self, field: Field, sample: list[int]) -> int:
+        width_of = self.fontMetrics().horizontalAdvance
+        title_width = width_of(field.title) * BOLD_FACTOR + 4
+        if field.key is not None:
+            title_width += SORT_MARK_WIDTH
+        cell_widths = [width_of(field.text(item)[:MEASURED_CHARACTERS]) for item in sample]
+        return min(WIDEST, int(max([title_width, *cell_widths])) + CELL_MARGIN)
+
+    def _stretched(self, widths: list[int], stretch: int) -> list[int]:
+        spare = self.viewport().width() - sum(widths)
+        # Much room is shared by all, so that figures stay near the names that they belong to.
+        share = max(0, (spare - WIDEST) // len(widths))
+        widths = [width + share for width in widths]
+        spare -= share * len(widths)
+        narrowest = min(NARROWEST_STRETCHED, widths[stretch])
+        widths[stretch] = max(narrowest, widths[stretch] + spare)
+        return widths

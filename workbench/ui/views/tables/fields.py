@@ -1,73 +1,75 @@
-"""What a table is made of: fields, each of which answers for one column."""
+"""What a table is made of: fields, each of which answers for one column.
+
+An item is a line's number before any sorting or filtering.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
 from PySide6.QtGui import QColor
 
 from workbench.data.table import Column, Table
-from workbench.model.insight.row_order import alphabetical_ranks
+from workbench.model.insight.row_order import column_keys
 from workbench.model.problem.row_edits import RowEdits
 from workbench.runtime.answer import Array
 
+INDENT = "    "  # for each level of a nested name
+
 
 class Field(NamedTuple):
-    """One column of a table. Its functions take an item's number."""
+    """One column of a table. Its functions take an item, and are asked only for cells in view."""
 
     title: str
     text: Callable[[int], str]
-    key: Callable[[], Array] | None = None  # what it sorts by
-    right: bool = False
+    key: Callable[[], Array] | None = None  # what it sorts by; called off the GUI thread
+    right: bool = False  # aligned as numbers are
     colour: Callable[[int], str | None] | None = None
     fill: Callable[[int], QColor | None] | None = None
-    bars: Callable[[int], Any] | None = None  # a share, or a histogram
-    edit: Callable[[int, Any], object] | None = None
+    bars: Callable[[int], float | Array | None] | None = None  # a share, or a histogram
+    edit: Callable[[int, Any], object] | None = None  # gets the new text, or the new tick
     options: Callable[[int], Sequence[str]] | None = None  # offered while editing
     checked: Callable[[int], bool] | None = None
-    width: int = 0
+    width: int = 0  # 0 has it measured
     hint: str = ""
 
 
-def text_fields(titles: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1) -> list[Field]:
-    """For a small table of ready texts, whose first `left` columns are words."""
-    return [
-        Field(title, lambda item, at=at: rows[item][at], right=at >= left)  # type: ignore[misc]
-        for at, title in enumerate(titles)
-    ]
+def text_field(title: str, texts: Sequence[str], *, right: bool = False, hint: str = "") -> Field:
+    """For a small table, whose texts are ready."""
+    return Field(title, texts.__getitem__, right=right, hint=hint)
 
 
-def cell_fields(table: Table, rows: Array | None = None, without: str = "") -> list[Field]:
+def row_number_field(rows: Array, colour: str | None = None) -> Field:
+    """`rows` gives each item's table row, which the user counts from 1."""
+    return Field(
+        "Row",
+        lambda item: f"{rows[item] + 1:,}",
+        key=lambda: rows,
+        right=True,
+        colour=lambda _: colour,
+    )
+
+
+def _cell_field(column: Column, rows: Array | None) -> Field:
+    return Field(
+        column.name,
+        lambda item: column.text(item if rows is None else rows[item]),
+        key=lambda: column_keys(column, rows),
+        right=column.type == "number",
+    )
+
+
+def cell_fields(table: Table, rows: Array | None = None, *, without: str = "") -> list[Field]:
     """The table's own columns. `rows` gives each item's table row."""
-
-    def field(column: Column) -> Field:
-        def key() -> Array:
-            values = column.values if rows is None else column.values[rows]
-            if not column.is_coded:
-                return values
-            return np.append(alphabetical_ranks(column.levels), np.nan)[values]
-
-        return Field(
-            column.name,
-            lambda item: column.text(item if rows is None else rows[item]),
-            key,
-            column.type == "number",
-        )
-
-    return [field(column) for column in table.columns if column.name != without]
+    return [_cell_field(column, rows) for column in table.columns if column.name != without]
 
 
 def edit_fields(edits: RowEdits, rows: Array) -> list[Field]:
     """A column that marks corrected and excluded rows, if there are any."""
     if not edits:
         return []
-    return [
-        Field(
-            "Changed",
-            lambda item: edits.note(rows[item]),
-            key=lambda: edits.touched(rows),
-            width=110,
-        )
-    ]
+    changed = Field(
+        "Changed", lambda item: edits.note(rows[item]), key=lambda: edits.touched(rows), width=110
+    )
+    return [changed]

@@ -14,32 +14,40 @@ WEIGHTED = block("voting", LINEAR, FOREST, weights=[1.0, 0.333])
 BUILT = WEIGHTED | {"searched": True}
 
 
-def assert_worded(window, words):
+def assert_weights_are_called(window, words):
     root = window.session.design.root
     window.session.select_block(root.uid)
-    texts = [
-        root.summary(window.session.task),
-        window.inspector.editors["weights"].currentText(),
-        cells(panel(window, "runs").table)[0][1],
-        report_html(window.trainer.run),
-    ]
-    assert [words.lower() in text.lower() for text in texts] == [True] * 4
+    texts = {
+        "card": root.summary(window.session.task),
+        "inspector": window.inspector.editors["weights"].currentText(),
+        "runs": cells(panel(window, "runs").table)[0][1],
+        "report": report_html(window.trainer.run),
+    }
+    assert [place for place, text in texts.items() if words.lower() not in text.lower()] == []
 
 
-@pytest.mark.parametrize("where", ["slider", "inspector"])
-def test_moving_a_weight_makes_them_the_users(window, tmp_path, where):
+def move_by_slider(window):
+    second = window.session.design.root.members[1]
+    panel(window, "combine").weights.members[second.uid].slider.setValue(20)
+
+
+def move_in_inspector(window):
+    boxes = window.inspector.findChildren(NumberBox)
+    next(box for box in boxes if box.value() == 0.333).setValue(0.2)
+
+
+@pytest.mark.parametrize("move", [move_by_slider, move_in_inspector])
+def test_moving_a_weight_makes_them_the_users(window, tmp_path, move):
     train(window, BUILT)
-    assert_worded(window, SEARCHED_WEIGHTS)
+    assert_weights_are_called(window, SEARCHED_WEIGHTS)
     assert design_record(window.session.design)["params"] == {"weights": [1.0, 0.333]}
-    if where == "slider":
-        list(panel(window, "combine").sliders.values())[1].setValue(20)
-    else:
-        boxes = window.inspector.findChildren(NumberBox)
-        next(box for box in boxes if box.value() == 0.333).setValue(0.2)
+
+    move(window)
     settle(window)
-    assert_worded(window, WEIGHTS["manual"])
+    assert_weights_are_called(window, WEIGHTS["manual"])
     save_project(Project(window.session.document), tmp_path / "p.ewb")
     assert not open_project(tmp_path / "p.ewb").document.design.root.weights_searched
+
     window.session.undo_stack.undo()
     assert window.session.design.root.weights_searched
 

@@ -1,0 +1,113 @@
+"""One row's cells, which can be edited to ask "what if", above each member's answer."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QAbstractItemView, QSizePolicy
+
+from workbench.controller.result_source import ResultSource
+from workbench.data.table import Column
+from workbench.model.insight.explain.account import RowAccount, account_for
+from workbench.model.insight.explain.inputs import Inputs
+from workbench.model.training.run import Run
+from workbench.ui import theme
+from workbench.ui.panels.panel import Panel, Watch
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.fields import INDENT, Field, text_field
+from workbench.ui.widgets import ElidedLabel, NumberBox, boxed, button, column, label, row
+
+OFFERED_LEVELS = 200
+
+Trigger = QAbstractItemView.EditTrigger
+
+
+def _account_fields(account: RowAccount) -> list[Field]:
+    whole, *members = account.names
+    fields = [
+        text_field("Model", [whole, *(INDENT + name for name in members)]),
+        text_field("Says", account.says, right=True),
+    ]
+    if account.chances is not None:
+        chances = [f"{chance:.1%}" for chance in account.chances]
+        fields.append(text_field(account.chance_title, chances, right=True))
+    if account.member_weights is not None:
+        weights = [f"{weight:.2f}" for weight in account.member_weights]
+        fields.append(text_field("Weight", ["", *weights], right=True))
+    for class_name, points in account.borda_points.items():
+        figures = [f"{figure:.3g}" for figure in points]
+        fields.append(text_field(f"Points: {class_name}", figures, right=True))
+    return fields
+
+
+class OneRow:
+    def __init__(self, panel: Panel) -> None:
+        self._panel = panel
+        self.number = NumberBox("Row to explain", 1, 1, self._select_row, whole=True)
+        self.number.setFixedWidth(96)
+        self.number.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.cells = FieldView("The row's cells. Edit one to ask what if", stretch=0)
+        self.cells.setEditTriggers(Trigger.AllEditTriggers ^ Trigger.CurrentChanged)
+        self.votes = FieldView("Members' answers", stretch=0)
+        self.words = label("", "muted", wrap=True)
+        self.reset = button("Reset cells", self._reset, style="link")
+        self.edits: dict[str, str] = {}  # replaced and never changed, since a job may hold it
+        self._accounting = panel.background()
+        self._row_drawn = Watch()
+        self._account_drawn = Watch()
+        how_to = ElidedLabel("Edit a cell to ask “what if”", "muted")
+        picker = row(label("Row", "muted"), self.number, (how_to, 1), self.reset)
+        self.widget = boxed(column(picker, (self.cells, 1), (self.votes, 1), self.words, spacing=4))
+        self.widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def draw(self, run: Run, inputs: Inputs, names: list[str]) -> None:
+        """`names` gives the order of the cells."""
+        source = self._panel.source()
+        selected = source.selected_rows()
+        table_row = int(selected[0]) if len(selected) else inputs.first_trained_row
+        if self._row_drawn.changed(source.table, table_row):
+            self.edits = {}
+        self.number.setMaximum(inputs.row_count)
+        self.number.show_value(table_row + 1)
+        self.reset.setVisible(bool(self.edits))
+        self._show_cells([inputs.columns[name] for name in names], table_row)
+        setup = self._panel.session.document.setup
+        if self._account_drawn.changed(run, table_row, self.edits, setup):
+            work = partial(account_for, run, table_row, self.edits)
+            self._accounting.start(work, partial(self._show_account, source, table_row))
+
+    def clear(self) -> None:
+        self.votes.show_items([], 0)
+
+    def edit(self, name: str, text: str) -> None:
+        self.edits = self.edits | {name: text}
+        self._panel.invalidate()
+
+    def _reset(self) -> None:
+        self.edits = {}
+        self._panel.invalidate()
+
+    def _select_row(self, number: int) -> None:
+        self._panel.source().select_rows([number - 1])
+
+    def _show_cells(self, columns: list[Column], table_row: int) -> None:
+        edits = self.edits
+        names = [input_column.name for input_column in columns]
+        values = Field(
+            "Value",
+            lambda item: edits.get(names[item], columns[item].text(table_row)),
+            colour=lambda item: theme.colours.accent if names[item] in edits else None,
+            edit=lambda item, text: self.edit(names[item], text),
+            options=lambda item: columns[item].levels[:OFFERED_LEVELS],
+            width=170,
+        )
+        self.cells.show_items([text_field("Column", names), values], len(names))
+
+    def _show_account(self, source: ResultSource, table_row: int, account: RowAccount) -> None:
+        self.votes.show_items(_account_fields(account), len(account.names))
+        row_edits = source.row_edits()
+        actual = row_edits.label(table_row) or "blank"
+        note = row_edits.note(table_row)
+        if note:
+            actual += f" (changed by you: {note})"
+        self.words.setText(f"Actual: {actual}. {account.words}")

@@ -1,0 +1,53 @@
+"""Every tab, and the views in it.
+
+A view's class is named, not imported: it loads when first shown, which keeps pyqtgraph and the
+engine out of start-up.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Lifetime(Enum):
+    """What a view's sorts, filters and what-if edits belong to. It is built afresh after that."""
+
+    WINDOW = auto()
+    TABLE = auto()  # the open table
+    RUN = auto()  # the open table, and the table and target of the run on show
+
+
+@dataclass(frozen=True)
+class View:
+    name: str  # unique over all tabs
+    title: str  # on its button, which shows only in a tab of several views
+    panel: str  # "module:Class", under this package
+    needs_engine: bool = False  # its module imports numba or scikit-learn
+    lifetime: Lifetime = Lifetime.RUN
+
+
+@dataclass(frozen=True)
+class Tab:
+    title: str
+    views: list[View]
+
+
+TABS = {
+    "data": Tab("Data", [View("data", "Table", "data.panel:DataPanel", lifetime=Lifetime.TABLE)]),
+    "results": Tab("Results", [View("results", "Scores", "results.panel:ResultsPanel")]),
+    "training": Tab("Training", [View("training", "Curves", "training.panel:TrainingPanel")]),
+    "weights": Tab(
+        "Sample weights",
+        [View("weights", "Rounds", "weights.panel:WeightsPanel", needs_engine=True)],
+    ),
+    "combine": Tab(
+        "Combine", [View("combine", "Rules", "combine.panel:CombinePanel", needs_engine=True)]
+    ),
+    "errors": Tab("Errors", [View("errors", "Mistakes", "errors.panel:ErrorsPanel")]),
+    "explain": Tab(
+        "Explain", [View("explain", "Columns", "explain.panel:ExplainPanel", needs_engine=True)]
+    ),
+    "search": Tab("Search", [View("search", "Leaderboard", "search.panel:SearchPanel")]),
+    "runs": Tab("Runs", [View("runs", "Runs", "runs.panel:RunsPanel", lifetime=Lifetime.WINDOW)]),
+}
