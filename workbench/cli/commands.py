@@ -1,4 +1,7 @@
-"""What each command does. Heavy modules are imported where they are needed, so that `inspect` starts quickly."""
+"""What each command does.
+
+Heavy modules are imported where they are needed, so that `inspect` starts quickly.
+"""
 
 from __future__ import annotations
 
@@ -17,159 +20,139 @@ from workbench.data.table import TYPES, ReadOptions, Table
 from workbench.data.writing.safe_writing import check_destination
 from workbench.data.writing.tables import write_rows
 from workbench.evaluation.fits import Cache
-from workbench.evaluation.metrics import SEEN_ROWS
-from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.check import require_sound
 from workbench.model.design.design import Design
-from workbench.model.design.design_json import DEFAULT_TEMPLATE, named_design, templates
-from workbench.model.export.export import model_state, plain_scores, read_export
+from workbench.model.design.design_json import DEFAULT_TEMPLATE, named_design
+from workbench.model.export.export import model_state, read_export
 from workbench.model.problem.problem import Problem, Setup, build_problem
 from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError
+from workbench.runtime.state import ModelState
 
 
-def _say(notices: Iterable[str]) -> None:
+def _print_notices(notices: Iterable[str]) -> None:
     for notice in notices:
         print_message(f"Notice: {notice}")
 
 
-def _print(args: Namespace, record: dict[str, Any], text: str) -> None:
+def _print(args: Namespace, *, record: dict[str, Any], text: str) -> None:
     print_result(json.dumps(record, indent=2, allow_nan=False) if args.json else text)
 
 
 def _read_options(args: Namespace) -> ReadOptions:
-    types = dict(getattr(args, "type", ()))
+    types = dict(getattr(args, "type", ()))  # predict has no --type
     if wrong := [kind for kind in types.values() if kind not in TYPES]:
         raise UserError(f"'{wrong[0]}' is not a column type. The types are {', '.join(TYPES)}.")
     day_first = None if args.date_order is None else args.date_order == "day-first"
-    chosen = args.encoding, args.separator, args.decimal, args.header_row, day_first, args.sheet
     return ReadOptions(
-        *chosen, gap_words=tuple(args.missing), keep_all_rows=args.keep_all_rows, types=types
+        encoding=args.encoding,
+        separator=args.separator,
+        decimal=args.decimal,
+        header_row=args.header_row,
+        day_first=day_first,
+        sheet=args.sheet,
+        gap_words=tuple(args.missing),
+        keep_all_rows=args.keep_all_rows,
+        types=types,
     )
 
 
 def _roles(args: Namespace, table: Table) -> dict[str, str]:
-    return {
-        table.column(name).name: role
-        for role, names in (("input", args.input), ("ignored", args.ignore))
-        for name in names
-    }
+    inputs = {table.column(name).name: "input" for name in args.input}
+    ignored = {table.column(name).name: "ignored" for name in args.ignore}
+    return inputs | ignored
 
 
 def inspect(args: Namespace) -> None:
     if args.out:
-        check_destination(args.out, [args.data])
+        check_destination(args.out, inputs=[args.data])
     table = read_table(args.data, _read_options(args))
     setup = Setup(roles=_roles(args, table))
     if args.out:
         write_rows(args.out, table)
-    columns = [
-        {
-            "name": c.name,
-            "type": c.type,
-            "role": "input" if setup.is_input(c) else "ignored",
-            "missing": c.missing,
-        }
-        for c in table.columns
-    ]
-    _print(
-        args,
-        {"rows": table.rows, "columns": columns, "notices": table.notices},
-        printing.table_text(table, columns),
-    )
+    _print(args, record=printing.table_record(table, setup), text=printing.table_text(table, setup))
 
 
 def blocks(args: Namespace) -> None:
-    named = [
-        {"name": name, "title": t.title, "help": t.help, "design": t.design}
-        for name, t in templates().items()
-    ]
-    _print(
-        args,
-        {"blocks": list(map(printing.block_record, CATALOGUE.values())), "templates": named},
-        printing.catalogue_text(),
+    _print(args, record=printing.catalogue_record(), text=printing.catalogue_text())
+
+
+def _setup(args: Namespace, table: Table) -> Setup:
+    def exact_name(typed: str | None) -> str | None:
+        return table.column(typed).name if typed else typed
+
+    return Setup(
+        target=table.column(args.target).name,
+        task=args.task,
+        roles=_roles(args, table),
+        folds=1 if args.hold_out else args.folds,
+        group=exact_name(args.group),
+        time=exact_name(args.time),
+        hide_test=args.final_test,
+        seed=args.seed,
+        positive=args.positive,
+        sample_rows=args.sample,
     )
 
 
 def _run(args: Namespace, problem: Problem, design: Design | None) -> Run:
+    """Without a design, one is searched for."""
     from workbench.evaluation.cluster import connect
     from workbench.model.search.auto_build import auto_build
     from workbench.model.training.training import Training
 
-    with connect(args.scheduler) if args.scheduler else nullcontext() as executor:
+    progress = printing.ProgressPrinter()
+    cluster = connect(args.scheduler) if args.scheduler else nullcontext()
+    with cluster as executor:
         if design is None:
             return auto_build(
-                problem,
-                args.budget,
-                Cache(),
-                printing.Progress(),
-                executor=executor,
-                started=args.started,
+                problem, args.budget, Cache(), progress, executor=executor, started=args.started
             )
-        return Training(problem, design, Cache(), printing.Progress(), executor).run()
+        return Training(problem, design, Cache(), progress, executor).run()
 
 
 def train(args: Namespace) -> None:
     design = None if args.design == "auto" else named_design(args.design or DEFAULT_TEMPLATE)
     check_outputs(args, design)
     table = read_table(args.data, _read_options(args))
-    setup = Setup(
-        target=table.column(args.target).name,
-        task=args.task,
-        roles=_roles(args, table),
-        folds=1 if args.hold_out else args.folds,
-        group=args.group and table.column(args.group).name,
-        time=args.time and table.column(args.time).name,
-        hide_test=args.final_test,
-        seed=args.seed,
-        positive=args.positive,
-        sample_rows=args.sample,
-    )
-    problem = build_problem(table, setup)
-    said = [
-        *table.notices,
-        *problem.notices,
-        *(f.text for f in (require_sound(design, problem) if design else ())),
-    ]
-    _say(said)
+    problem = build_problem(table, _setup(args, table))
+    early_notices = [*table.notices, *problem.notices]
+    if design is not None:
+        early_notices += [finding.text for finding in require_sound(design, problem)]
+    _print_notices(early_notices)
     run = _run(args, problem, design)
-    _say(notice for notice in run.notices if notice not in said)
+    _print_notices(notice for notice in run.notices if notice not in early_notices)
     failures = write_outputs(args, run)
     try:
-        _print(args, printing.run_record(run), printing.run_text(run))
+        _print(args, record=printing.run_record(run), text=printing.run_text(run))
     except UserError as error:
         failures.append(str(error))
     if failures:
         raise UserError("\n".join(failures))
 
 
-def predict(args: Namespace) -> None:
+def _load_model(args: Namespace) -> ModelState:
+    """The state of an export, or of a project's trained model."""
     from workbench.model.project.project import open_project
+
+    is_project = zipfile.is_zipfile(args.model) or args.model.lower().endswith(".ewb")
+    if not is_project:
+        return read_export(args.model)
+    project = open_project(args.model)
+    check_destination(args.out, inputs=project.data_files())
+    if project.run is None:
+        raise UserError(
+            f"{args.model} holds no trained model. Open it, press Train and save it again."
+        )
+    return model_state(project.run)
+
+
+def predict(args: Namespace) -> None:
     from workbench.model.scoring.scoring import score_file
 
-    check_destination(args.out, [args.data, args.model])
-    if zipfile.is_zipfile(args.model) or args.model.lower().endswith(".ewb"):
-        project = open_project(args.model)
-        check_destination(args.out, project.data_files())
-        run = project.run
-        if run is None:
-            raise UserError(
-                f"{args.model} holds no trained model. Open it, press Train and save it again."
-            )
-        state = model_state(run)
-    else:
-        state = read_export(args.model)
+    check_destination(args.out, inputs=[args.data, args.model])
+    state = _load_model(args)
     scored = score_file(state, args.data, _read_options(args), dict(args.match))
     scored.write(args.out, args.model)
-    _say(scored.notices)
-    record = {
-        "rows": scored.rows,
-        "scores": scored.scores and plain_scores(scored.scores),
-        "notices": scored.notices,
-    }
-    scores = printing.scores_text("Against its own target", scored.scores)
-    _print(
-        args,
-        record,
-        f"Scored {scored.rows:,} rows into {args.out}." + (scores and f"{scores}\n{SEEN_ROWS}"),
-    )
+    _print_notices(scored.notices)
+    _print(args, record=printing.scored_record(scored), text=printing.scored_text(scored, args.out))

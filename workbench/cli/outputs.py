@@ -51,6 +51,12 @@ def _requested(args: Namespace) -> dict[str, str]:
     return {flag: getattr(args, flag) for flag in WRITERS if getattr(args, flag)}
 
 
+def _has_adaboost(design: Design | None) -> bool:
+    if design is None or design.root is None:
+        return False
+    return any(block.kind == "adaboost" for block in design.root.walk(active_only=True))
+
+
 def check_outputs(args: Namespace, design: Design | None) -> None:
     inputs = [args.data, args.design or ""]
     files: list[tuple[str, Path]] = []
@@ -67,8 +73,7 @@ def check_outputs(args: Namespace, design: Design | None) -> None:
                 f"--{flag} and --{other_flag} would both write {other_path.name}, "
                 "and one would be lost. Give each its own file name."
             )
-    blocks = design.root.walk(active_only=True) if design and design.root else ()
-    if args.weights and not any(block.kind == "adaboost" for block in blocks):
+    if args.weights and not _has_adaboost(design):
         raise UserError(
             "--weights needs an AdaBoost block in the design. Add one, or use --design adaboost."
         )

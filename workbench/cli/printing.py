@@ -4,141 +4,198 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from workbench.cli.console import print_message
-from workbench.data.table import Table
+from workbench.data.table import Column, Table
 from workbench.evaluation.events import Ended, Planned, Tried
-from workbench.evaluation.metrics import METRICS, Scores, scores_in_words, shown_metrics
+from workbench.evaluation.metrics import METRICS, SEEN_ROWS, scores_in_words, shown_metrics
 from workbench.model.design.blocks import CATALOGUE
-from workbench.model.design.blocks.spec import BlockSpec
+from workbench.model.design.blocks.spec import BlockSpec, Param
 from workbench.model.design.design_json import design_record, templates
 from workbench.model.export.export import plain_scores
+from workbench.model.problem.problem import Setup
 from workbench.model.problem.tasks import NUMBERS
 from workbench.model.training.run import Run
 from workbench.model.training.verdict import judge
 from workbench.model.training.verdict_wording import verdict_in_words
 
+if TYPE_CHECKING:
+    from workbench.model.scoring.scoring import Scored
+
 SECONDS_BETWEEN_LINES = 1.0
 
 
-class Progress:
-    def __init__(self) -> None:
-        self.done, self.total, self.last = 0, 0, 0.0
+class ProgressPrinter:
+    """A listener that prints each trial, and the count of fits about once a second."""
 
-    def __call__(self, event: Any) -> None:
+    def __init__(self) -> None:
+        self._fits_done = 0
+        self._fits_planned = 0
+        self._last_printed = 0.0
+
+    def __call__(self, event: object) -> None:
         if isinstance(event, Tried):
             show = METRICS[event.metric].show
-            scores = f"{show(event.score)}; together {show(event.best)}"
-            print_message(f"Tried {event.title}: {scores}")
+            print_message(f"Tried {event.title}: {show(event.score)}; together {show(event.best)}")
         elif isinstance(event, Planned):
-            self.total += len(event.blocks)
+            self._fits_planned += len(event.blocks)
         elif isinstance(event, Ended):
-            self.done += 1
-            if self.done == self.total or time.monotonic() - self.last > SECONDS_BETWEEN_LINES:
-                self.last = time.monotonic()
-                print_message(f"Fitted {self.done} of {self.total}")
+            self._count_fit()
+
+    def _count_fit(self) -> None:
+        self._fits_done += 1
+        now = time.monotonic()
+        is_due = now - self._last_printed > SECONDS_BETWEEN_LINES
+        if is_due or self._fits_done == self._fits_planned:
+            self._last_printed = now
+            print_message(f"Fitted {self._fits_done} of {self._fits_planned}")
 
 
-def _aligned(rows: Sequence[Sequence[object]]) -> str:
-    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-        for row in rows
-    )
+def _aligned(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
+        lines.append("  ".join(cells).rstrip())
+    return "\n".join(lines)
 
 
-def table_text(table: Table, columns: list[dict[str, Any]]) -> str:
-    listing = _aligned(
-        [("Column", "Type", "Role", "Gaps"), *(tuple(column.values()) for column in columns)]
-    )
-    notices = "".join(f"\nNotice: {notice}" for notice in table.notices)
-    return f"{table.name}: {table.rows:,} rows, {len(columns):,} columns\n\n{listing}\n{notices}".rstrip()
+def _role(column: Column, setup: Setup) -> str:
+    return "input" if setup.is_input(column) else "ignored"
 
 
-def block_record(spec: BlockSpec) -> dict[str, Any]:
-    params = [
+def table_record(table: Table, setup: Setup) -> dict[str, Any]:
+    columns = [
         {
-            "name": param.name,
-            "help": param.help,
-            "type": param.kind,
-            "default": param.default,
-            "default_for_regression": param.default_for(NUMBERS),
-            "range": [param.low, param.high] if param.kind in ("int", "float") else None,
-            "choices": list(param.choices) or None,
-            "tasks": param.tasks,
-            "refit": param.refit,
+            "name": column.name,
+            "type": column.type,
+            "role": _role(column, setup),
+            "missing": column.missing,
         }
-        for param in spec.params
+        for column in table.columns
     ]
-    slots = {
-        key: "many" if slot.many else "one"
-        for key, slot in (("members", spec.members), ("final", spec.final))
-        if slot
+    return {"rows": table.rows, "columns": columns, "notices": table.notices}
+
+
+def table_text(table: Table, setup: Setup) -> str:
+    rows = [["Column", "Type", "Role", "Gaps"]]
+    for column in table.columns:
+        rows.append([column.name, column.type, _role(column, setup), str(column.missing)])
+    opening = f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns"
+    paragraphs = [opening, _aligned(rows)]
+    if table.notices:
+        paragraphs.append("\n".join(f"Notice: {notice}" for notice in table.notices))
+    return "\n\n".join(paragraphs)
+
+
+def _param_record(param: Param) -> dict[str, Any]:
+    return {
+        "name": param.name,
+        "help": param.help,
+        "type": param.kind,
+        "default": param.default,
+        "default_for_regression": param.default_for(NUMBERS),
+        "range": [param.low, param.high] if param.kind in ("int", "float") else None,
+        "choices": list(param.choices) or None,
+        "tasks": param.tasks,
+        "refit": param.refit,
     }
-    facts = {
+
+
+def _block_record(spec: BlockSpec) -> dict[str, Any]:
+    slots = {}
+    for key, slot in (("members", spec.members), ("final", spec.final)):
+        if slot:
+            slots[key] = "many" if slot.many else "one"
+    return {
         "id": spec.id,
         "name": spec.name,
         "help": spec.help,
         "tasks": spec.tasks,
         "available": spec.available,
+        "slots": slots,
+        "params": [_param_record(param) for param in spec.params],
     }
-    return facts | {"slots": slots, "params": params}
+
+
+def catalogue_record() -> dict[str, Any]:
+    block_records = [_block_record(spec) for spec in CATALOGUE.values()]
+    template_records = [
+        {"name": name, "title": template.title, "help": template.help, "design": template.design}
+        for name, template in templates().items()
+    ]
+    return {"blocks": block_records, "templates": template_records}
 
 
 def catalogue_text() -> str:
     lines = []
     for spec in CATALOGUE.values():
-        lines += [
-            f"{spec.id}: {spec.help}",
-            *([] if spec.available else [f"    {spec.how_to_get}"]),
-        ]
-        lines += [
-            f"    {param.name} = {param.default}  ({param.allowed()})" for param in spec.params
-        ]
-    return "\n".join(
-        [
-            *lines,
-            "",
-            "Templates:",
-            *(f"{name}: {template.help}" for name, template in templates().items()),
-        ]
-    )
-
-
-def scores_text(opening: str, scores: Scores | None) -> str:
-    return f"\n{opening}: {scores_in_words(scores)}." if scores else ""
+        lines.append(f"{spec.id}: {spec.help}")
+        if not spec.available:
+            lines.append(f"    {spec.how_to_get}")
+        for param in spec.params:
+            lines.append(f"    {param.name} = {param.default}  ({param.allowed()})")
+    lines += ["", "Templates:"]
+    for name, template in templates().items():
+        lines.append(f"{name}: {template.help}")
+    return "\n".join(lines)
 
 
 def run_record(run: Run) -> dict[str, Any]:
-    test = run.test_scores()
-    return {
+    members = [
+        {"name": run.titles[member.uid], "scores": plain_scores(run.results[member.uid].scores)}
+        for member in run.members
+    ]
+    verdict = judge(run, run.problem.leading_metric(None))
+    record = {
         "task": run.problem.task,
         "rows": len(run.problem.rows),
         "scores": plain_scores(run.result.scores),
         "baseline": plain_scores(run.baseline.scores),
-        "members": [
-            {"name": run.titles[m.uid], "scores": plain_scores(run.results[m.uid].scores)}
-            for m in run.members
-        ],
+        "members": members,
         "notices": run.all_notices,
-        "verdict": verdict_in_words(judge(run, run.problem.leading_metric(None))),
+        "verdict": verdict_in_words(verdict),
         "design": design_record(run.design),
-        **({"test_scores": plain_scores(test)} if test else {}),
     }
+    if test_scores := run.test_scores():
+        record["test_scores"] = plain_scores(test_scores)
+    return record
+
+
+def _scores_table(run: Run, metrics: Sequence[str]) -> str:
+    titles = [METRICS[metric].title for metric in metrics]
+    rows = [["", *titles]]
+    for line in run.lines():
+        indented_title = "  " * line.depth + line.title
+        scores = [METRICS[metric].show(line.result.scores[metric]) for metric in metrics]
+        rows.append([indented_title, *scores])
+    return _aligned(rows)
 
 
 def run_text(run: Run) -> str:
-    problem, names = run.problem, shown_metrics(run.result.scores)
-    rows = [
-        ("  " * line.depth + line.title, *(METRICS[n].show(line.result.scores[n]) for n in names))
-        for line in run.lines()
+    metrics = shown_metrics(run.result.scores)
+    lines = [
+        f"Predicting '{run.problem.setup.target}' from {len(run.problem.rows):,} rows; "
+        f"held-out scores from {run.how_checked()}.",
+        "",
+        _scores_table(run, metrics),
+        "",
+        verdict_in_words(judge(run, metrics[0])),
     ]
-    table = _aligned([("", *(METRICS[name].title for name in names)), *rows])
-    opening = (
-        f"Predicting '{problem.setup.target}' from {len(problem.rows):,} rows; held-out scores from "
-        f"{run.how_checked()}."
-    )
-    return f"{opening}\n\n{table}\n\n{verdict_in_words(judge(run, names[0]))}" + scores_text(
-        "On the final test set", run.test_scores()
-    )
+    if test_scores := run.test_scores():
+        lines.append(f"On the final test set: {scores_in_words(test_scores)}.")
+    return "\n".join(lines)
+
+
+def scored_record(scored: Scored) -> dict[str, Any]:
+    scores = None if scored.scores is None else plain_scores(scored.scores)
+    return {"rows": scored.rows, "scores": scores, "notices": scored.notices}
+
+
+def scored_text(scored: Scored, path: str) -> str:
+    lines = [f"Scored {scored.rows:,} rows into {path}."]
+    if scored.scores:
+        lines.append(f"Against its own target: {scores_in_words(scored.scores)}.")
+        lines.append(SEEN_ROWS)
+    return "\n".join(lines)
