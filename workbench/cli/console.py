@@ -25,7 +25,8 @@ def print_result(text: str, end: str = "\n") -> None:
 def print_message(text: str) -> None:
     """Progress, a notice or an error. No run is given up because its log is full."""
     try:
-        print(text, file=sys.stderr, flush=True)
+        # With its line end in one write, or two threads could print on one line.
+        print(f"{text}\n", end="", file=sys.stderr, flush=True)
     except OSError:
         _discard(sys.stderr)
 
