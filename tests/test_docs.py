@@ -10,78 +10,66 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.making import mixed_frame
+from tests.features.examples import documented_code
+from tests.making import block, mixed_frame
 from workbench.cli.main import main
 from workbench.model.design.reference import reference_page
 from workbench.model.project.samples import SAMPLES
 
 ROOT = Path(__file__).parents[1]
+LOCAL_LINK = re.compile(r"\]\(([^)#:\"]+)[)#]")
+
+
+def page_text(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
 def fenced(page, language):
-    return re.findall(
-        f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL
-    )
-
-
-def examples(heading):
-    page = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
-    section = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    return re.findall("```python\n(.*?)```", section, re.DOTALL)
+    return re.findall(f"```{language}\n(.*?)```", page_text(page), re.DOTALL)
 
 
 def test_the_reference_page_is_current():
-    assert (ROOT / "docs" / "blocks.md").read_text(encoding="utf-8") == reference_page()
+    assert page_text("blocks.md") == reference_page()
 
 
 def test_links_lead_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\(([^)#:\"]+)[)#]", page.read_text(encoding="utf-8")):
+        for target in LOCAL_LINK.findall(page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
 
 
 def test_the_commands_and_the_python_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    SAMPLES["churn"].make(np.random.default_rng(0))[:300].to_csv("churn.csv", index=False)
-    Path("design.json").write_text(*fenced("command-line.md", "json"))
+    churn = SAMPLES["churn"].make(np.random.default_rng(0))
+    churn[:300].to_csv("churn.csv", index=False)
+    (design,) = fenced("command-line.md", "json")
+    Path("design.json").write_text(design)
     for line in "".join(fenced("command-line.md", "sh")).splitlines():
-        assert main(shlex.split(line)[1:]) == 0, line
-    for code in (*fenced("exports.md", "python"), *fenced("algorithms.md", "python")):
-        exec(code, {})
+        _program, *arguments = shlex.split(line)
+        assert main(arguments) == 0, line
+    for page in ("exports.md", "algorithms.md"):
+        for code in fenced(page, "python"):
+            exec(code, {})
 
 
-def test_a_learner_and_a_rule_can_be_added_as_described(tmp_path):
+def copy_with_examples(folder, headings):
+    """A copy of the program, with the code under those headings of docs/extending.md added."""
     for name in ("workbench", "resources"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    for code in (*examples("Adding a learner"), *examples("Adding a voting rule")):
-        with (tmp_path / code.splitlines()[0].removeprefix("# ")).open(
-            "a", encoding="utf-8"
-        ) as file:
-            file.write(code)
-    mixed_frame(80, 0).to_csv(tmp_path / "data.csv", index=False)
-    design = {
-        "block": "voting",
-        "params": {"rule": "midrange"},
-        "members": [{"block": "lasso"}, {"block": "linear"}],
-    }
+        shutil.copytree(ROOT / name, folder / name)
+    for heading in headings:
+        for name, code in documented_code(heading).items():
+            with (folder / name).open("a", encoding="utf-8") as file:
+                file.write(code)
+
+
+def test_a_learner_a_rule_and_a_metric_can_be_added_as_described(tmp_path):
+    copy_with_examples(tmp_path, ["Adding a learner", "Adding a voting rule", "Adding a metric"])
+    mixed_frame(80, classes=0).to_csv(tmp_path / "data.csv", index=False)
+    design = block("voting", block("lasso"), block("linear"), rule="midrange")
     (tmp_path / "design.json").write_text(json.dumps(design))
-    command = [
-        sys.executable,
-        "-m",
-        "workbench",
-        *[
-            "train",
-            "data.csv",
-            "--target",
-            "y",
-            "--design",
-            "design.json",
-            "--export",
-            "m.pkl",
-            "--json",
-        ],
-    ]
-    found = json.loads(
-        subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE, check=True).stdout
-    )
-    assert found["members"][0]["name"] == "Lasso" and found["scores"]["r2"] > 0.6
+    train = "train data.csv --target y --design design.json --export m.pkl --json"
+    command = [sys.executable, "-m", "workbench", *train.split()]
+    printed = json.loads(subprocess.check_output(command, cwd=tmp_path))
+    assert printed["members"][0]["name"] == "Lasso"
+    assert printed["scores"]["r2"] > 0.6
+    assert 0 < printed["scores"]["median_error"] < printed["baseline"]["median_error"]
