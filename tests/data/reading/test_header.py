@@ -20,12 +20,13 @@ def guess(text):
         ("Sales\nname,a,b\n", ["name", "a", "b"], False),
         ("# made by, hand\nname,a,b\n", ["name", "a", "b"], False),
         ("by,Ann,today\nfor,Bo,later\n\nname,a,b\n", ["name", "a", "b"], False),
-        ("name,a,b\n\nunit,kg,m\n", ["name", "a", "b"], False),
+        ("name,a,b\nunit,kg,m\n", ["name", "a", "b"], False),
+        ("by,Ann,today\n\nname,a,b\n", ["name", "a", "b"], False),
         (",left,right\nname,a,b\n", ["name", "a", "b"], False),
         ("name,2019,2020\n", ["name", "2019", "2020"], True),
         (",0,1\n", ["", "0", "1"], True),
     ],
-    ids=["title", "comment", "details", "units", "groups", "years", "pandas"],
+    ids=["title", "comment", "details", "units", "one detail", "groups", "years", "pandas"],
 )
 def test_the_header_is_found(top, names, has_notice):
     choice = guess(top + BODY)
