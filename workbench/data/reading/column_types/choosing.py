@@ -5,19 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from workbench.data.reading.column_types.date_order import shared_order
-from workbench.data.reading.column_types.dates import (
-    as_dates,
-)
-from workbench.data.reading.column_types.numbers import (
-    as_any_number,
-)
-from workbench.data.reading.column_types.untyped import (
-    PROBED_TEXTS,
-    UntypedColumn,
-)
-from workbench.data.reading.column_types.words import (
-    as_words,
-)
+from workbench.data.reading.column_types.dates import as_dates
+from workbench.data.reading.column_types.numbers import as_any_number
+from workbench.data.reading.column_types.untyped import PROBED_TEXTS, UntypedColumn
+from workbench.data.reading.column_types.words import as_words
 from workbench.data.reading.grid import Grid
 from workbench.data.table import Column, ReadOptions
 from workbench.runtime.reading.raw_table import Cells, Texts

@@ -7,10 +7,7 @@ import re
 import numpy as np
 
 from workbench.data.reading.column_types.date_order import likely_day_first
-from workbench.data.reading.column_types.untyped import (
-    UntypedColumn,
-    dates_either_way,
-)
+from workbench.data.reading.column_types.untyped import UntypedColumn, dates_either_way
 from workbench.data.table import Column
 from workbench.runtime.answer import Array
 from workbench.runtime.reading.dates import (

@@ -6,10 +6,7 @@ import re
 
 import numpy as np
 
-from workbench.data.reading.column_types.untyped import (
-    FEW_LEVELS,
-    UntypedColumn,
-)
+from workbench.data.reading.column_types.untyped import FEW_LEVELS, UntypedColumn
 from workbench.data.reading.grid import EXPONENT_CODE
 from workbench.data.table import Column
 from workbench.runtime.answer import Array

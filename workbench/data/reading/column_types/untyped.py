@@ -11,14 +11,8 @@ from workbench.data.reading.grid import Grid
 from workbench.data.table import ReadOptions
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import counted, listed
-from workbench.runtime.reading.cells import (
-    GAP_WORDS,
-    text_key,
-)
-from workbench.runtime.reading.dates import (
-    read_dates,
-    read_serials,
-)
+from workbench.runtime.reading.cells import GAP_WORDS, text_key
+from workbench.runtime.reading.dates import read_dates, read_serials
 from workbench.runtime.reading.raw_table import Texts
 
 PROBED_TEXTS = 300  # distinct cells that are tried before a whole column is

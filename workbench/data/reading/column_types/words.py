@@ -6,15 +6,10 @@ import unicodedata
 
 import numpy as np
 
-from workbench.data.reading.column_types.untyped import (
-    PROBED_TEXTS,
-    UntypedColumn,
-)
+from workbench.data.reading.column_types.untyped import PROBED_TEXTS, UntypedColumn
 from workbench.data.table import Column
 from workbench.runtime.errors import listed
-from workbench.runtime.reading.cells import (
-    ERROR_CELLS,
-)
+from workbench.runtime.reading.cells import ERROR_CELLS
 
 ALWAYS_CATEGORIES = 15  # so few levels are categories even if none repeats
 PROSE_LEVELS = 30  # prose has more different cells than this,
