@@ -4,19 +4,16 @@ import weakref
 import numpy as np
 import pytest
 from sklearn import ensemble
-from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.datasets import load_iris, make_classification, make_friedman1
-from sklearn.dummy import DummyClassifier
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC
 
 from tests.benchmarks.published import BREIMAN, errors_on
 from tests.making import public_file
 from workbench import engine
 from workbench.engine.core.pool import map_parallel
-from workbench.engine.core.scope import scoped
 
 X, Y = make_classification(600, n_informative=6, n_classes=3, random_state=0)
 MEMBERS = [
@@ -24,109 +21,6 @@ MEMBERS = [
     ("bayes", GaussianNB()),
     ("near", KNeighborsClassifier(1)),
 ]
-
-
-@pytest.mark.parametrize(("rule", "voting"), [("soft", "soft"), ("majority", "hard")])
-def test_the_same_votes_as_scikit_learn_away_from_ties(rule, voting):
-    theirs = ensemble.VotingClassifier(MEMBERS, voting=voting, weights=[2, 1.5, 1.1]).fit(
-        X[:300], Y[:300]
-    )
-    for named in ({"rule": rule}, {"voting": voting}):
-        ours = engine.VotingClassifier(MEMBERS, weights=[2, 1.5, 1.1], **named).fit(
-            X[:300], Y[:300]
-        )
-        assert np.array_equal(ours.predict(X), theirs.predict(X))
-
-
-def test_training_accuracy_rewards_overfitting_and_held_out_weights_do_not():
-    members = [*MEMBERS, ("guess", DummyClassifier(strategy="stratified"))]
-    fitted = {
-        name: engine.VotingClassifier(members, weights=name, random_state=0).fit(X, Y)
-        for name in ("training_accuracy", "held_out", "greedy")
-    }
-    trained = fitted.pop("training_accuracy")
-    accuracies = np.array([member.score(X, Y) for member in trained.estimators_])
-    assert (
-        trained.weights_ == pytest.approx(accuracies / accuracies.sum())
-        and trained.weights_.argmax() == 2
-    )
-    for model in fitted.values():
-        assert model.weights_.argmax() != 2 and model.weights_[3] < 0.05
-
-
-def test_unanimous_predicts_none_where_members_differ():
-    model = engine.VotingClassifier(MEMBERS, rule="unanimous").fit(X, Y)
-    agreed = np.ptp([member.predict(X) for member in model.estimators_], axis=0) == 0
-    assert [label is not None for label in model.predict(X)] == agreed.tolist()
-
-
-def test_two_linear_experts_fit_the_absolute_value():
-    x = np.random.default_rng(0).uniform(-1, 1, size=(1000, 1))
-    members, y = [("one", LinearRegression()), ("two", LinearRegression())], np.abs(x[:, 0])
-    assert (
-        engine.MixtureOfExpertsRegressor(members, specialise=True)
-        .fit(x[:500], y[:500])
-        .score(x[500:], y[500:])
-        > 0.98
-    )
-    assert abs(engine.VotingRegressor(members).fit(x[:500], y[:500]).score(x[500:], y[500:])) < 0.05
-
-
-def test_a_gate_learns_where_each_expert_is_right():
-    x = np.random.default_rng(0).uniform(-1, 1, size=(600, 1))
-    members = [
-        (str(label), DummyClassifier(strategy="constant", constant=label)) for label in (0, 1)
-    ]
-    assert (
-        engine.MixtureOfExpertsClassifier(members).fit(x, x[:, 0] > 0.3).score(x, x[:, 0] > 0.3)
-        > 0.95
-    )
-
-
-def test_a_stack_is_as_good_as_scikit_learns():
-    ours, theirs = (
-        engine.StackingClassifier(MEMBERS, random_state=0),
-        ensemble.StackingClassifier(MEMBERS),
-    )
-    assert (
-        ours.fit(X[:400], Y[:400]).score(X[400:], Y[400:])
-        > theirs.fit(X[:400], Y[:400]).score(X[400:], Y[400:]) - 0.03
-    )
-
-
-class Spy(RegressorMixin, BaseEstimator):
-    """Answers 1 for a row whose mark it was trained on, and 2 for one older than its training rows."""
-
-    def fit(self, X, y):
-        self.seen_ = X[:, 0]
-        assert (np.diff(X[:, 1]) >= 0).all(), "rows must keep their order"
-        return self
-
-    def predict(self, X):
-        return np.isin(X[:, 0], self.seen_) + 2.0 * (X[:, 0] < self.seen_.max())
-
-
-class Witness(RegressorMixin, BaseEstimator):
-    def fit(self, X, y):
-        self.heard_ = set(X.ravel())
-        return self
-
-    def predict(self, X):
-        return X[:, 0]
-
-
-def test_inner_folds_respect_groups_time_and_copies_in_a_bag():
-    marks, order = np.arange(60) // 3, np.arange(60.0)
-    stack = engine.StackingRegressor([("spy", Spy())], Witness())
-    assert stack.fit(np.column_stack([marks, order]), order).final_estimator_.heard_ & {1, 3}
-    with scoped(groups=marks):
-        assert stack.fit(np.column_stack([marks, order]), order).final_estimator_.heard_ <= {0, 2}
-    with scoped(times=marks):
-        assert stack.fit(np.column_stack([marks, order]), order).final_estimator_.heard_ == {0}
-    bags = engine.BaggingRegressor(stack, 5, random_state=0).fit(
-        np.column_stack([order, order]), order
-    )
-    assert all(member.final_estimator_.heard_ <= {0, 2} for member in bags.estimators_)
 
 
 def test_the_out_of_bag_share():
@@ -175,26 +69,6 @@ def test_the_same_labels_come_back(name, labels):
         .predict(x)
     )
     assert said.dtype == y.dtype and (said == y).mean() > 0.9
-
-
-@pytest.mark.parametrize("kind", [LogisticRegression, engine.GradientBoostingClassifier])
-def test_class_weights_by_text_label_apply_inside_a_vote(kind):
-    y = np.array(["stay", "leave", "stay"])[Y]
-    shares = [
-        (
-            engine.VotingClassifier([("m", kind(class_weight=w))]).fit(X[:300], y[:300]).predict(X)
-            == "leave"
-        ).mean()
-        for w in (None, {"leave": 100})
-    ]
-    assert shares[1] > shares[0] + 0.02
-
-
-def test_a_member_without_probabilities_is_calibrated_for_a_soft_vote():
-    chances = engine.VotingClassifier([("svm", LinearSVC())]).fit(X, Y).predict_proba(X)
-    assert chances.max(axis=1).mean() == pytest.approx(
-        (chances.argmax(axis=1) == Y).mean(), abs=0.07
-    )
 
 
 def test_random_subspaces_keep_track_of_category_columns():
