@@ -19,7 +19,7 @@ from tests.ui.screen import virtual_screen
 from workbench.controller.jobs import THREAD_NAME
 from workbench.model.export.export import model_state
 from workbench.ui import app
-from workbench.ui.dialogs.export_dialogs import ScoredFile
+from workbench.ui.dialogs.scoring import ScoredFile
 
 FIRST_FRAME = """
 import os

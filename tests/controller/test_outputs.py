@@ -2,7 +2,8 @@
 
 from tests.making import ADABOOST, mixed_frame
 from tests.ui.driving import act, dismiss, panel, settle, train
-from workbench.ui.dialogs.export_dialogs import ExportSummary, ScoredFile
+from workbench.ui.dialogs.export_dialogs import ExportSummary
+from workbench.ui.dialogs.scoring import ScoredFile
 
 
 def assert_refused(window, answers, write, path):

@@ -6,7 +6,8 @@ import pytest
 from tests.making import LINEAR, VOTE, mixed_frame
 from tests.ui.driving import act, cells, choose, settle, train
 from tests.ui.views.mouse import click_header
-from workbench.ui.dialogs.export_dialogs import ExportSummary, MatchColumns, ScoredFile
+from workbench.ui.dialogs.export_dialogs import ExportSummary
+from workbench.ui.dialogs.scoring import MatchColumns, ScoredFile
 
 
 def test_export_report_and_scoring_with_a_renamed_column(window, answers, tmp_path):
