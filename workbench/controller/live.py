@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -17,87 +16,117 @@ from workbench.model.design.design import Design
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 
+# Earlier than these, an estimate of the time left would be wild.
+LEAST_SHARE_TO_ESTIMATE = 0.01
+LEAST_SECONDS_TO_ESTIMATE = 1
+MOST_SECONDS_SHOWN = 100  # a longer time is shown in minutes
+
+RoundLines = list[list[float]]  # a curve so far, one line a round
+
 
 @dataclass(eq=False)
 class Live:
+    """The counters and dictionaries are keyed by a block's uid."""
+
     problem: Problem
     design: Design  # its own copy: the user may go on editing
-    budget: float | None = None  # set for a search
+    budget: float | None = None  # in seconds; set for a search
     started: float = field(default_factory=time.monotonic)
-    planned: Counter[str] = field(default_factory=Counter)
+    planned: Counter[str] = field(default_factory=Counter)  # fits
     ended: Counter[str] = field(default_factory=Counter)
-    under_way: dict[tuple[str, str], float] = field(
-        default_factory=dict
-    )  # (block, split): the share done
-    seconds: dict[str, float] = field(default_factory=dict)
-    lines: dict[str, dict[str, list[list[float]]]] = field(default_factory=dict)
+    seconds: dict[str, float] = field(default_factory=dict)  # that the ended fits took
+    # The share that is done of each running fit, by its block and its split's name.
+    under_way: dict[tuple[str, str], float] = field(default_factory=dict)
+    lines: dict[str, dict[str, RoundLines]] = field(default_factory=dict)  # then by split
     histories: dict[str, History] = field(default_factory=dict)
     trials: list[Tried] = field(default_factory=list)
 
-    def on_event(self, event: Any) -> None:
-        if isinstance(event, Tried):
-            self.trials.append(event)
-        elif isinstance(event, Planned):
-            self.planned.update(event.blocks)
-        elif isinstance(event, Began):
-            self.under_way[event.block, event.split.name] = 0.0
-        elif isinstance(event, Ended):
-            self.under_way.pop((event.block, event.split.name), None)
-            self.ended[event.block] += 1
-            self.seconds[event.block] = self.seconds.get(event.block, 0) + event.seconds
-        elif isinstance(event, Reported) and isinstance(event.event, History):
-            self.histories[event.block] = event.event
-        elif isinstance(event, Reported) and isinstance(event.event, Round):
-            self.lines.setdefault(event.block, {}).setdefault(event.split.name, []).append(
-                round_line(event.event)
-            )
-            if (event.block, event.split.name) in self.under_way:
-                self.under_way[event.block, event.split.name] = (
-                    event.event.number / event.event.total
-                )
+    def on_event(self, event: object) -> None:
+        match event:
+            case Tried():
+                self.trials.append(event)
+            case Planned():
+                self.planned.update(event.blocks)
+            case Began():
+                self.under_way[event.block, event.split.name] = 0.0
+            case Ended():
+                self.under_way.pop((event.block, event.split.name), None)
+                self.ended[event.block] += 1
+                self.seconds[event.block] = self.seconds.get(event.block, 0) + event.seconds
+            case Reported(event=History() as history):
+                self.histories[event.block] = history
+            case Reported(event=Round() as latest):
+                self._add_round(event.block, event.split.name, latest)
+
+    def _add_round(self, block: str, split: str, latest: Round) -> None:
+        by_split = self.lines.setdefault(block, {})
+        by_split.setdefault(split, []).append(round_line(latest))
+        if (block, split) in self.under_way:
+            self.under_way[block, split] = latest.number / latest.total
 
     def curves(self, block: str) -> dict[str, Array]:
         return {split: np.array(lines) for split, lines in self.lines.get(block, {}).items()}
 
+    def _running_shares(self, block: str) -> list[float]:
+        return [share for (owner, _), share in self.under_way.items() if owner == block]
+
     def share(self, block: str) -> float:
-        partly = sum(done for (owner, _), done in self.under_way.items() if owner == block)
-        return (self.ended[block] + partly) / self.planned[block] if self.planned[block] else 1.0
+        """How much of a block's training is done."""
+        if not self.planned[block]:
+            return 1.0
+        return (self.ended[block] + sum(self._running_shares(block))) / self.planned[block]
 
     def state(self, block: str) -> str:
-        if not self.planned[block]:
+        """Empty for a block that needs no fit."""
+        planned = self.planned[block]
+        ended = self.ended[block]
+        if not planned:
             return ""
-        if self.ended[block] == self.planned[block]:
+        if ended == planned:
             return "Trained"
-        begun = self.ended[block] or any(owner == block for owner, _ in self.under_way)
-        return f"Fit {self.ended[block] + 1} of {self.planned[block]}" if begun else "Waiting"
+        if ended or self._running_shares(block):
+            return f"Fit {ended + 1} of {planned}"
+        return "Waiting"
 
     def overall(self) -> float:
-        """The share of the work that is done, each block counting by how slow its fits have been."""
+        """The share of the work that is done, each block counting by how slow its fits are."""
         if self.budget:
-            return min(1.0, (time.monotonic() - self.started) / self.budget)
-        each = {block: self.seconds[block] / count for block, count in self.ended.items() if count}
-        sizes = {
-            block: count * each.get(block, max(each.values(), default=1))
-            for block, count in self.planned.items()
+            return min(1.0, self._elapsed() / self.budget)
+        costs = self._expected_seconds()
+        total = sum(costs.values())
+        if not total:
+            return 0.0
+        return sum(cost * self.share(block) for block, cost in costs.items()) / total
+
+    def _expected_seconds(self) -> dict[str, float]:
+        """A block that has ended no fit yet is taken to be as slow as the slowest."""
+        per_fit = {
+            block: self.seconds[block] / count for block, count in self.ended.items() if count
         }
-        return (
-            sum(size * self.share(block) for block, size in sizes.items()) / sum(sizes.values())
-            if any(sizes.values())
-            else 0.0
-        )
+        slowest = max(per_fit.values(), default=1)
+        return {block: count * per_fit.get(block, slowest) for block, count in self.planned.items()}
 
     def status(self) -> str:
-        done, elapsed = self.overall(), time.monotonic() - self.started
-        text = (
-            f"Tried {len(self.trials)}"
-            if self.budget
-            else f"Training · {self.ended.total()} of {self.planned.total()} fits done"
-        )
-        if not self.planned and not self.budget:
+        if self.budget:
+            progress = f"Tried {len(self.trials)}"
+        elif self.planned:
+            progress = f"Training · {self.ended.total()} of {self.planned.total()} fits done"
+        else:
             return "Training…"
-        left = elapsed * (1 - done) / done if done > 0.01 and elapsed > 1 else 0
-        return (
-            f"{text} · about {f'{left / 60:.0f} min' if left > 100 else f'{left:.0f} s'} left"
-            if left >= 1
-            else text
-        )
+        left = self._seconds_left()
+        if left < 1:
+            return progress
+        if left > MOST_SECONDS_SHOWN:
+            return f"{progress} · about {left / 60:.0f} min left"
+        return f"{progress} · about {left:.0f} s left"
+
+    def _elapsed(self) -> float:
+        return time.monotonic() - self.started
+
+    def _seconds_left(self) -> float:
+        """0 while it is too early to say."""
+        done = self.overall()
+        elapsed = self._elapsed()
+        if done <= LEAST_SHARE_TO_ESTIMATE or elapsed <= LEAST_SECONDS_TO_ESTIMATE:
+            return 0
+        return elapsed * (1 - done) / done
