@@ -14,10 +14,12 @@ Files = Callable[[], Iterable[InputFile | None]]
 
 
 class Outputs:
-    def __init__(self, jobs: Jobs, say: Callable[[str], object]) -> None:
+    """Writes to one path take their turns; writes to different paths run side by side."""
+
+    def __init__(self, jobs: Jobs, announce: Callable[[str], object]) -> None:
         self.writes = jobs.group()  # the window stays open until these have ended
         self._slots: dict[Path, JobSlot] = defaultdict(self.writes.slot)
-        self._say = say
+        self._announce = announce
         self._sources: list[Files] = []
 
     def protect(self, files: Files) -> None:
@@ -45,9 +47,9 @@ class Outputs:
             return work()
 
         def written(result: Any) -> None:
-            self._say(f"Saved {path.name}.")
+            self._announce(f"Saved {path.name}.")
             if done:
                 done(result)
 
-        self._say(f"Writing {path.name}…")
+        self._announce(f"Writing {path.name}…")
         self._slots[path].follow(Job(work=checked_work, done=written, failed=failed))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,18 +28,25 @@ NO_ROWS = np.empty(0, dtype=np.int64)
 
 
 class Edit(QUndoCommand):
-    """Every edit is a document before and a document after. Those of one gesture merge."""
+    """Every edit is a document before and a document after.
+
+    Edits in a row that have the same `gesture`, such as one drag of a slider, merge into one.
+    """
 
     def __init__(
         self,
-        show: Callable[[Document], None],
         text: str,
+        *,
         before: Document,
         after: Document,
         gesture: object,
+        show: Callable[[Document], None],
     ) -> None:
         super().__init__(text.replace("&", "&&"))  # it is shown in a menu
-        self.show, self.before, self.after, self.gesture = show, before, after, gesture
+        self.before = before
+        self.after = after
+        self.gesture = gesture
+        self.show = show
 
     def redo(self) -> None:
         self.show(self.after)
@@ -47,9 +55,10 @@ class Edit(QUndoCommand):
         self.show(self.before)
 
     def id(self) -> int:
-        return 1
+        return 1  # Qt offers to merge only commands that share an id
 
-    def mergeWith(self, other: Any) -> bool:
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        assert isinstance(other, Edit)
         if self.gesture is None or other.gesture != self.gesture:
             return False
         self.after = other.after
@@ -66,23 +75,28 @@ class Session(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.jobs, self.undo_stack = Jobs(self), QUndoStack(self)
+        self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(UNDO_STEPS)
+
+        self.jobs = Jobs(self)
         self.jobs.failed.connect(self.failed)
+        self.outputs = Outputs(self.jobs, announce=self.announced.emit)
         self.project_jobs = self.jobs.group()  # their results must not reach the next project
+        # The slots that several parts of the window start, stop or watch.
         self.reading = self.project_jobs.slot()  # of a table or a sample
         self.building_problem = self.jobs.slot()
         self.importing_engine = self.jobs.slot()
         self.compiling_engine = self.jobs.slot()
-        self.outputs = Outputs(self.jobs, self.announced.emit)
+
         self.document = Document()
         self.problem: Problem | None = None
         self.obstacle = ""  # why the table and setup make no problem
         self.findings: list[Finding] = check(self.design, None)
-        self.selected: str | None = None
-        self.rows: Array = NO_ROWS  # table rows, from 0
-        self._selected_in: Table | None = None
         self._task = CLASSES
+
+        self.selected: str | None = None  # a block's uid
+        self.rows: Array = NO_ROWS  # the selected table rows, from 0
+        self._selected_in: Table | None = None
 
     @property
     def design(self) -> Design:
@@ -101,8 +115,11 @@ class Session(QObject):
         return [finding for finding in self.findings if finding.block == uid]
 
     def edit(self, text: str, document: Document, gesture: object = None) -> None:
-        if document != self.document:
-            self.undo_stack.push(Edit(self._show, text, self.document, document, gesture))
+        """`text` names the edit in the Undo menu."""
+        if document == self.document:
+            return
+        edit = Edit(text, before=self.document, after=document, gesture=gesture, show=self._show)
+        self.undo_stack.push(edit)
 
     def edit_design(self, text: str, design: Design, gesture: object = None) -> None:
         self.edit(text, replace(self.document, design=design), gesture)
@@ -113,12 +130,16 @@ class Session(QObject):
         self.edit_design(text, self.design.change(uid, change), gesture)
 
     def edit_setup(self, text: str, **changes: Any) -> None:
-        self.edit(text, replace(self.document, setup=replace(self.document.setup, **changes)))
+        setup = replace(self.document.setup, **changes)
+        self.edit(text, replace(self.document, setup=setup))
 
     def set_weight(
         self, uid: str, weight: float, others: dict[str, float], gesture: object = None
     ) -> None:
-        """Moving one slider makes the vote's weights manual, starting from those that are shown (`others`)."""
+        """Moving one slider makes the vote's weights manual.
+
+        They start from `others`, the weights that the sliders show.
+        """
 
         def reweigh(vote: Block) -> Block:
             shown = {} if vote.params.get("weights") == "manual" else others
@@ -143,39 +164,45 @@ class Session(QObject):
         return self.rows if table is self._selected_in else NO_ROWS
 
     def select_rows(self, rows: Array, table: Table | None = None) -> None:
-        """Of the open table, unless an older run's is given. The row that matters most comes first."""
+        """Of the open table, unless an older run's is given. The row that matters most is first."""
         self.rows = np.asarray(rows, dtype=np.int64)
         self._selected_in = table or self.document.table
         self.rows_selected.emit()
 
     def _show(self, document: Document, problem: Problem | None = None) -> None:
-        before, self.document = self.document, document
-        table, setup = document.table, document.setup.for_training()
-        if table is not before.table:
+        """Put a document in place. `problem` is its problem, if that is known already."""
+        before = self.document
+        self.document = document
+        is_new_table = document.table is not before.table
+        if is_new_table:
             self.select_rows(NO_ROWS)
-        if table is not before.table or setup != before.setup.for_training():
-            self.building_problem.cancel()
-            self._settle(problem, "")
-            if table is not None and problem is None:
-                self.building_problem.start(
-                    Job(
-                        work=lambda: build_problem(table, setup),
-                        done=self._settle,
-                        failed=self._obstructed,
-                    )
-                )
+        if is_new_table or document.setup.for_training() != before.setup.for_training():
+            self._renew_problem(problem)
         self.findings = check(self.design, self.problem)
         if self.block is None:
-            self.select_block(self.design.root.uid if self.design.root else None)
+            root = self.design.root
+            self.select_block(root.uid if root else None)
         self.edited.emit()
 
-    def _settle(self, problem: Problem | None, obstacle: str = "") -> None:
-        self.problem, self.obstacle = problem, obstacle
-        self._task = problem.task if problem else self._task
+    def _renew_problem(self, known: Problem | None) -> None:
+        table = self.document.table
+        setup = self.document.setup.for_training()
+        self.building_problem.cancel()
+        self._set_problem(known)
+        if table is not None and known is None:
+            work = partial(build_problem, table, setup)
+            job = Job(work=work, done=self._set_problem, failed=self._building_failed)
+            self.building_problem.start(job)
+
+    def _set_problem(self, problem: Problem | None, obstacle: str = "") -> None:
+        self.problem = problem
+        self.obstacle = obstacle
+        if problem:
+            self._task = problem.task
         self.findings = check(self.design, problem)
         self.problem_changed.emit()
 
-    def _obstructed(self, error: Exception) -> None:
-        self._settle(None, str(error) or "The table could not be prepared.")
+    def _building_failed(self, error: Exception) -> None:
+        self._set_problem(None, obstacle=str(error) or "The table could not be prepared.")
         if not isinstance(error, UserError):
             self.failed.emit(error)
