@@ -23,7 +23,7 @@ def test_work_is_recovered_after_a_crash(window, make_window, answers):
     settle(window)
     again = make_window()
     assert again.storage.abandoned() == []  # its window is still open
-    window.storage._draft_lock.unlock()
+    window.storage._recovery_lock.unlock()
     answers.append("Recover")
     again.opening.offer_recovery()
     settle(again)

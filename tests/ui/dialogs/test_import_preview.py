@@ -16,7 +16,7 @@ def test_a_dropped_file_is_previewed_and_its_reading_can_be_changed(make_window,
     assert (
         cells(preview.rows)[0] == ["1.234", "1", "a"] and "1,234" in preview.notices.toPlainText()
     )
-    choose(window, preview.choices["decimal"], ".")
+    choose(window, preview.controls.choices["decimal"], ".")
     preview.columns.setCurrentIndex(preview.columns.items.index(1, 1))
     choose(window, preview.type, "category")
     preview.use.click()

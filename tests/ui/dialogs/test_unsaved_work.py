@@ -87,7 +87,7 @@ def test_recovery_asks_about_the_work_that_is_open(window, make_window, answers)
     design(window, VOTE)
     window.storage.autosave()
     settle(window)
-    window.storage._draft_lock.unlock()
+    window.storage._recovery_lock.unlock()
     again = make_window()
     design(again, LINEAR)
     answers += ["Recover", "Cancel"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,7 +24,7 @@ from workbench.model.export.export import (
 from workbench.model.training.run import Run
 from workbench.runtime.columns import MissingColumnsError
 from workbench.runtime.state import ModelState
-from workbench.ui.dialogs.messages import Dialog, ask
+from workbench.ui.dialogs.messages import Dialog, confirm
 from workbench.ui.dialogs.scoring import MatchColumns, ScoredFile
 from workbench.ui.widgets import (
     Notices,
@@ -37,139 +38,153 @@ from workbench.ui.widgets import (
 if TYPE_CHECKING:
     from workbench.model.scoring.scoring import Scored
 
-MODELS = "Pickle (*.pkl);;Readable Python, with its .npz (*.py)"
+MODEL_FILES = "Pickle (*.pkl);;Readable Python, with its .npz (*.py)"
+EXPORT_FILES = "Exports (*.pkl);;All files (*)"
+REPORT_FILES = "Web page (*.html)"
+HOLDS_ROWS = (
+    "This file contains training rows, as nearest neighbours and support vectors need. "
+    "Share it as you would the data."
+)
+USE_OLD_MODEL = (
+    "The design or the data has changed since the last training. "
+    "Use the model as it was last trained?"
+)
 
 
 class ExportSummary(Dialog):
-    def __init__(self, parent: QWidget, run: Run, path: Path, compared: int) -> None:
+    def __init__(self, parent: QWidget, run: Run, path: Path, rows_compared: int) -> None:
         super().__init__(parent, "Model exported")
         checked = (
             f"Saved {path.name}. It was loaded in a separate Python without this program, "
-            f"and gave the same predictions on {compared:,} rows."
+            f"and gave the same predictions on {rows_compared:,} rows."
         )
-        code = Notices(7, usage(path), "Python that uses it")
+        privacy = label(HOLDS_ROWS, "warning", wrap=True)
+        privacy.setHidden(not holds_training_rows(run.model))
+        example = usage(path)
+        code = Notices(lines=7, text=example, name="Python that uses it")
         code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         readers = run.problem.pipeline.readers
-        columns = Notices(
-            5,
-            ", ".join(f"{name} ({reader.kind})" for name, reader in readers.items()),
-            "Expected columns",
-        )
-        private = label(
-            (
-                "This file contains training rows, as nearest neighbours and support vectors need. "
-                "Share it as you would the data."
-            ),
-            "warning",
-            wrap=True,
-        )
-        private.setHidden(not holds_training_rows(run.model))
-        parts = (
+        columns = ", ".join(f"{name} ({reader.kind})" for name, reader in readers.items())
+        copy = button("Copy the code", lambda: QGuiApplication.clipboard().setText(example))
+
+        layout = column(
+            label(checked, wrap=True),
+            privacy,
             label("Use it anywhere with numpy and pandas", "heading"),
             code,
             label("It expects these columns, in any order", "heading"),
-            columns,
+            Notices(lines=5, text=columns, name="Expected columns"),
+            row(copy, None, button("Close", self.accept, "primary")),
+            spacing=8,
         )
-        foot = row(
-            button("Copy the code", lambda: QGuiApplication.clipboard().setText(usage(path))),
-            None,
-            button("Close", self.accept, "primary"),
-        )
-        self.present(column(label(checked, wrap=True), private, *parts, foot, spacing=8), 620)
+        self.present(layout, width=620)
 
 
 class ExportDialogs(QObject):
+    """The commands. Each asks its questions, and then works in the background."""
+
     def __init__(self, window: QWidget, trainer: Trainer) -> None:
         super().__init__(window)
-        self.window, self.trainer, self.session = window, trainer, trainer.session
-        self._scoring: tuple[Path, ...] = ()  # the latest file to be scored, and its model's source
-        self._scoring_job = self.session.jobs.slot()
+        self.window = window
+        self.trainer = trainer
+        self.session = trainer.session
+        self._scoring = self.session.jobs.slot()
+        self._scored_files: list[Path] = []  # the latest file to be scored, and its model's source
         self.session.outputs.protect(self._files_being_scored)
 
-    def _files_being_scored(self) -> tuple[Path, ...]:
-        on_show = any(dialog.isVisible() for dialog in self.window.findChildren(ScoredFile))
-        return self._scoring if on_show or self._scoring_job.running else ()
+    def _files_being_scored(self) -> list[Path]:
+        is_on_show = any(dialog.isVisible() for dialog in self.window.findChildren(ScoredFile))
+        return self._scored_files if is_on_show or self._scoring.running else []
 
-    def _run(self) -> Run | None:
-        question = "The design or the data has changed since the last training. Use the model as it was last trained?"
-        if self.trainer.foreign_source:
-            question = f"The model was trained on {self.trainer.foreign_source}, not on what is open. Use it?"
-        return (
-            self.trainer.run
-            if self.trainer.matches or ask(self.window, question, ["Use it", "Cancel"]) == "Use it"
-            else None
-        )
+    def _confirmed_run(self) -> Run | None:
+        """The run on show. If that is not of the open document, only if the user agrees."""
+        if self.trainer.matches:
+            return self.trainer.run
+        if source := self.trainer.foreign_source:
+            question = f"The model was trained on {source}, not on what is open. Use it?"
+        else:
+            question = USE_OLD_MODEL
+        return self.trainer.run if confirm(self.window, question, yes="Use it") else None
 
     def export(self) -> None:
-        run = self._run()
-        if run and (
-            path := files.ask_save_path(self.window, "Export the model", "model.pkl", MODELS)
-        ):
-            self.session.outputs.write(
-                path,
-                lambda: export_model(run, path),
-                beside=export_paths(path)[1:],
-                done=lambda rows: ExportSummary(self.window, run, path, rows),
-            )
+        run = self._confirmed_run()
+        if run is None:
+            return
+        path = files.ask_save_path(self.window, "Export the model", "model.pkl", MODEL_FILES)
+        if path is None:
+            return
+        self.session.outputs.write(
+            path,
+            partial(export_model, run, path),
+            beside=export_paths(path)[1:],
+            done=partial(ExportSummary, self.window, run, path),
+        )
 
     def report(self) -> None:
-        if (run := self._run()) and (
-            path := files.ask_save_path(
-                self.window, "Write a report", "report.html", "Web page (*.html)"
-            )
-        ):
-            metric = self.trainer.metric
+        run = self._confirmed_run()
+        if run is None:
+            return
+        path = files.ask_save_path(self.window, "Write a report", "report.html", REPORT_FILES)
+        if path is None:
+            return
+        metric = self.trainer.metric
 
-            def work() -> None:
-                from workbench.model.report.report import write_report
+        def write() -> None:
+            from workbench.model.report.report import write_report  # not at start-up
 
-                write_report(run, path, metric)
+            write_report(run, path, metric)
 
-            self.session.outputs.write(path, work)
+        self.session.outputs.write(path, write)
 
     def score(self) -> None:
-        if (run := self._run()) and (
-            path := files.ask_open_path(self.window, "Score a file", files.DATA)
-        ):
-            self.score_path(lambda: model_state(run), path, {}, Path(run.problem.table.path))
+        if run := self._confirmed_run():
+            self._ask_and_score(partial(model_state, run), Path(run.problem.table.path))
 
     def score_with_export(self) -> None:
-        model = files.ask_open_path(
-            self.window, "Choose an exported model", "Exports (*.pkl);;All files (*)"
-        )
+        export = files.ask_open_path(self.window, "Choose an exported model", EXPORT_FILES)
+        if export is None:
+            return
         warning = (
-            "A pickle can run code when a program opens it. Go on only if you trust where "
-            f"{model.name if model else ''} came from."
+            "A pickle can run code when a program opens it. "
+            f"Go on only if you trust where {export.name} came from."
         )
-        if (
-            model
-            and ask(self.window, warning, ["Open it", "Cancel"]) == "Open it"
-            and (path := files.ask_open_path(self.window, "Score a file", files.DATA))
-        ):
-            self.score_path(lambda: read_export(model), path, {}, model)
+        if confirm(self.window, warning, yes="Open it"):
+            self._ask_and_score(partial(read_export, export), export)
+
+    def _ask_and_score(self, load_model: Callable[[], ModelState], model_source: Path) -> None:
+        if path := files.ask_open_path(self.window, "Score a file", files.DATA):
+            self.score_path(load_model, path, {}, model_source)
 
     def score_path(
-        self, state: Callable[[], ModelState], path: Path, matches: dict[str, str], protected: Path
+        self,
+        load_model: Callable[[], ModelState],
+        path: Path,
+        matches: dict[str, str],
+        model_source: Path,
     ) -> None:
-        def work() -> Scored:
-            from workbench.model.scoring.scoring import score_file
+        """`matches` names the file's column for each of the model's that it calls otherwise.
 
-            return score_file(state(), path, matches=matches)
+        The predictions may not be saved over `path`, or over `model_source`.
+        """
 
-        def scored(result: Scored) -> None:
+        def score() -> Scored:
+            from workbench.model.scoring.scoring import score_file  # not at start-up
+
+            return score_file(load_model(), path, matches=matches)
+
+        def show(scored: Scored) -> None:
             self.session.announced.emit(f"Scored {path.name}.")
-            ScoredFile(self.window, result, self.session)
+            ScoredFile(self.window, scored, self.session)
+
+        def retry(more_matches: dict[str, str]) -> None:
+            self.score_path(load_model, path, matches | more_matches, model_source)
 
         def failed(error: Exception) -> None:
             if isinstance(error, MissingColumnsError) and error.spare:
-                MatchColumns(
-                    self.window,
-                    error,
-                    lambda more: self.score_path(state, path, matches | more, protected),
-                )
+                MatchColumns(self.window, error, retry)
             else:
                 self.session.failed.emit(error)
 
-        self._scoring = (path, protected)
+        self._scored_files = [path, model_source]
         self.session.announced.emit(f"Scoring {path.name}…")
-        self._scoring_job.start(Job(work=work, done=scored, failed=failed))
+        self._scoring.start(Job(work=score, done=show, failed=failed))

@@ -17,6 +17,5 @@ class Help(Dialog):
         page.setTabChangesFocus(True)
         page.setAccessibleName("Guide")
         page.setMarkdown(resource("guide.md").read_text(encoding="utf-8") + reference_page())
-        self.present(
-            column((page, 1), row(None, button("Close", self.accept, "primary"))), 860, 640
-        )
+        foot = row(None, button("Close", self.accept, "primary"))
+        self.present(column((page, 1), foot), width=860, height=640)

@@ -1,4 +1,4 @@
-"""Errors and questions."""
+"""Errors and questions, and what every dialog shares."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QDialog, QLayout, QMessageBox, QWidget
 from workbench.controller.storage import home
 from workbench.runtime.errors import UserError
 
-Icon, Role = QMessageBox.Icon, QMessageBox.ButtonRole
+Icon = QMessageBox.Icon
+Role = QMessageBox.ButtonRole
 LOG_NAME = "workbench.log"
 MOST_AT_ONCE = 3  # an error in painting would otherwise open a dialog for every frame
 
@@ -25,29 +26,32 @@ def _box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     return box
 
 
+def _unexpected_error_box(parent: QWidget, error: BaseException, details: str) -> QMessageBox:
+    if isinstance(error, MemoryError):
+        cause = "There was not enough memory. Try a sample of the rows, or a smaller design."
+    else:
+        cause = "Something unexpected went wrong."
+    text = f"{cause} Your work is still here.\n\nThe details were written to {home() / LOG_NAME}."
+    box = _box(parent, Icon.Critical, text)
+    box.setDetailedText(details)
+    copy = box.addButton("Copy details", Role.ActionRole)
+    copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(details))
+    return box
+
+
 def show_error(parent: QWidget, error: BaseException) -> None:
+    """A UserError is shown in its own words. Any other is a fault of ours, and is logged."""
     details = "".join(traceback.format_exception(error))
     if not isinstance(error, UserError):
         logging.getLogger("workbench").error(details)
-    if sum(box.isVisible() for box in parent.findChildren(QMessageBox)) >= MOST_AT_ONCE:
+    open_boxes = [box for box in parent.findChildren(QMessageBox) if box.isVisible()]
+    if len(open_boxes) >= MOST_AT_ONCE:
         return
+
     if isinstance(error, UserError):
         box = _box(parent, Icon.Warning, str(error))
     else:
-        what = (
-            "There was not enough memory. Try a sample of the rows, or a smaller design."
-            if isinstance(error, MemoryError)
-            else "Something unexpected went wrong."
-        )
-        box = _box(
-            parent,
-            Icon.Critical,
-            f"{what} Your work is still here.\n\nThe details were written to {home() / LOG_NAME}.",
-        )
-        box.setDetailedText(details)
-        box.addButton("Copy details", Role.ActionRole).clicked.connect(
-            lambda: QGuiApplication.clipboard().setText(details)
-        )
+        box = _unexpected_error_box(parent, error, details)
     box.setEscapeButton(box.addButton(QMessageBox.StandardButton.Ok))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
@@ -55,21 +59,23 @@ def show_error(parent: QWidget, error: BaseException) -> None:
 
 def ask(parent: QWidget, question: str, answers: Sequence[str]) -> str:
     """The first answer is the default, and the last is what Escape gives."""
+    default, *others, refusal = answers
     box = _box(parent, Icon.Question, question)
-    roles = [Role.AcceptRole, *[Role.DestructiveRole] * (len(answers) - 2), Role.RejectRole]
-    buttons = [box.addButton(answer, role) for answer, role in zip(answers, roles, strict=True)]
-    box.setDefaultButton(buttons[0])
-    box.setEscapeButton(buttons[-1])
+    buttons = {default: box.addButton(default, Role.AcceptRole)}
+    for answer in others:
+        buttons[answer] = box.addButton(answer, Role.DestructiveRole)
+    box.setDefaultButton(buttons[default])
+    box.setEscapeButton(box.addButton(refusal, Role.RejectRole))
     box.exec()
     box.deleteLater()
-    return next(
-        (
-            answer
-            for answer, each in zip(answers, buttons, strict=True)
-            if each is box.clickedButton()
-        ),
-        answers[-1],
-    )
+    for answer, button in buttons.items():
+        if button is box.clickedButton():
+            return answer
+    return refusal
+
+
+def confirm(parent: QWidget, question: str, *, yes: str) -> bool:
+    return ask(parent, question, [yes, "Cancel"]) == yes
 
 
 class Dialog(QDialog):
@@ -80,10 +86,9 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-    def present(self, layout: QLayout, width: int, height: int = 0) -> None:
+    def present(self, layout: QLayout, *, width: int, height: int = 0) -> None:
         layout.setContentsMargins(14, 12, 14, 12)
         self.setLayout(layout)
-        self.resize(
-            width, max(height, layout.totalHeightForWidth(width))
-        )  # wrapped labels need their lines
+        needed_height = layout.totalHeightForWidth(width)  # wrapped labels need their lines
+        self.resize(width, max(height, needed_height))
         self.open()

@@ -37,42 +37,64 @@ from workbench.ui.widgets import (
 if TYPE_CHECKING:
     from workbench.model.scoring.scoring import Scored
 
-SORTING = "Sorting…"
 SORT_HINT = "Click a heading to sort. The rows are saved in the order shown."
 
 
 class MatchColumns(Dialog):
+    """Asks which of a file's spare columns stands for each one that the model misses."""
+
     def __init__(
         self, parent: QWidget, error: MissingColumnsError, retry: Callable[[dict[str, str]], object]
     ) -> None:
         super().__init__(parent, "Match columns")
-        form, self.choices = (
-            QFormLayout(),
-            {
-                name: Choice(f"The column for {name}", self._check, characters=20)
-                for name in error.missing
-            },
-        )
-        for name, choice in self.choices.items():
-            choice.offer([(None, "Choose a column…"), *((spare, spare) for spare in error.spare)])
+        self.choices: dict[str, Choice] = {}
+        options = [(None, "Choose a column…"), *((spare, spare) for spare in error.spare)]
+        form = QFormLayout()
+        for name in error.missing:
+            choice = Choice(f"The column for {name}", lambda _: self._refresh(), characters=20)
+            choice.offer(options)
             form.addRow(ElidedLabel(name), choice)
+            self.choices[name] = choice
         self.go = button("Score", self.accept, "primary")
-        self.accepted.connect(
-            lambda: retry({name: choice.value for name, choice in self.choices.items()})
-        )
-        self._check()
-        self.present(
-            column(
-                label(str(error), wrap=True),
-                (scrolling(boxed(form)), 1),
-                row(None, button("Cancel", self.reject), self.go),
-            ),
-            520,
-            300,
-        )
+        self.accepted.connect(lambda: retry(self._matches()))
+        self._refresh()
 
-    def _check(self, *_: object) -> None:
-        self.go.setEnabled(all(choice.value is not None for choice in self.choices.values()))
+        layout = column(
+            label(str(error), wrap=True),
+            (scrolling(boxed(form)), 1),
+            row(None, button("Cancel", self.reject), self.go),
+        )
+        self.present(layout, width=520, height=300)
+
+    def _matches(self) -> dict[str, str]:
+        return {name: choice.value for name, choice in self.choices.items()}
+
+    def _refresh(self) -> None:
+        self.go.setEnabled(None not in self._matches().values())
+
+
+def _field(scored: Scored, position: int) -> Field:
+    cells = scored.columns[position]
+    name = scored.names[position]
+    if cells.dtype == np.float64:
+        show = show_amount if name == "prediction" else show_score
+        return Field(name, lambda item: show(cells[item]), key=lambda: cells, right=True)
+    keys = cache(lambda: typed_cell_keys(cells, scored.decimal))
+    return Field(name, lambda item: cells[item], key=keys)
+
+
+def _fields(scored: Scored) -> list[Field]:
+    """The added columns come first here, though last in the saved file."""
+    fields = [_field(scored, position) for position in range(len(scored.names))]
+    own_count = len(fields) - scored.added
+    return fields[own_count:] + fields[:own_count]
+
+
+def _summary(scored: Scored) -> str:
+    count = f"Scored {counted(scored.rows, 'row')}."
+    if not scored.scores:
+        return count
+    return f"{count} Against the file's own target: {scores_in_words(scored.scores)}. {SEEN_ROWS}"
 
 
 class ScoredFile(Dialog):
@@ -80,65 +102,51 @@ class ScoredFile(Dialog):
         super().__init__(parent, f"Predictions for {scored.path.name}")
         self.scored = scored
         self.session = session
-        self.table = FieldView("Predictions")
-        self.state = ElidedLabel(SORT_HINT, "muted")
-        self.save = button("Save predictions…", self._save, "primary")
-        self.save.setDefault(True)
+        self._fields = _fields(scored)
         self._sorting = session.jobs.slot()
         self.finished.connect(lambda: self._sorting.cancel())
 
-        def field(at: int) -> Field:
-            cells = scored.columns[at]
-            name = scored.names[at]
-            if cells.dtype == np.float64:
-                show = show_amount if name == "prediction" else show_score
-                return Field(name, lambda item: show(cells[item]), key=lambda: cells, right=True)
-            keys = cache(lambda: typed_cell_keys(cells, scored.decimal))
-            return Field(name, lambda item: cells[item], key=keys)
-
-        own = len(scored.names) - scored.added
-        self.table.show_items(
-            [field(at) for at in (*range(own, len(scored.names)), *range(own))], scored.rows
-        )
+        self.table = FieldView("Predictions")
+        self.table.show_items(self._fields, scored.rows)
         self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
-        summary = f"Scored {counted(scored.rows, 'row')}." + (
-            f" Against the file's own target: {scores_in_words(scored.scores)}. {SEEN_ROWS}"
-            if scored.scores
-            else ""
+        notices = Notices(lines=4)
+        notices.show_all(scored.notices, otherwise="Nothing differs from the training rows.")
+        self.state = ElidedLabel(SORT_HINT, "muted")
+        self.save = button("Save predictions…", self._save, "primary")
+        self.save.setDefault(True)
+
+        layout = column(
+            label(_summary(scored), wrap=True),
+            (self.table, 1),
+            notices,
+            row((self.state, 1), button("Close", self.reject), self.save),
+            spacing=8,
         )
-        notices = Notices(4)
-        notices.show_all(scored.notices, "Nothing differs from the training rows.")
-        foot = row((self.state, 1), button("Close", self.reject), self.save)
-        self.present(
-            column(label(summary, wrap=True), (self.table, 1), notices, foot, spacing=8), 940, 560
-        )
+        self.present(layout, width=940, height=560)
 
-    def _show_busy(self, doing: str) -> None:
-        """Saving waits for a sort, so that the file is in the order shown."""
-        self.state.setText(doing or SORT_HINT)
-        self.save.setEnabled(not doing)
-        self.table.horizontalHeader().setSectionsClickable(doing in ("", SORTING))
+    def _show_state(self, text: str, *, may_sort: bool, may_save: bool) -> None:
+        self.state.setText(text)
+        self.save.setEnabled(may_save)
+        self.table.horizontalHeader().setSectionsClickable(may_sort)
 
-    def _failed(self, error: Exception) -> None:
-        if isValid(self):  # it may have been closed meanwhile
-            self._show_busy("")
-        self.session.failed.emit(error)
+    def _show_idle(self) -> None:
+        self._show_state(SORT_HINT, may_sort=True, may_save=True)
 
-    def _sort_by(self, at: int) -> None:
-        fields = self.table.items.fields
-        key = fields[at].key
-        assert key is not None
-        descending = self.table.toggle_sort(at)
+    def _sort_by(self, position: int) -> None:
+        keys = self._fields[position].key
+        assert keys is not None
+        descending = self.table.toggle_sort(position)
 
-        def work() -> Array:
-            return sorted_positions(key(), descending=descending)
+        def sort() -> Array:
+            return sorted_positions(keys(), descending=descending)
 
-        def show(order: Array) -> None:
-            self.table.show_items(fields, order)
-            self._show_busy("")
+        # Saving waits for the sort, so that the file is in the order shown.
+        self._show_state("Sorting…", may_sort=True, may_save=False)
+        self._sorting.start(Job(work=sort, done=self._sorted, failed=self._failed))
 
-        self._show_busy(SORTING)
-        self._sorting.start(Job(work=work, done=show, failed=self._failed))
+    def _sorted(self, order: Array) -> None:
+        self.table.show_items(self._fields, order)
+        self._show_idle()
 
     def _save(self) -> None:
         name = f"{self.scored.path.stem} scored.csv"
@@ -146,9 +154,14 @@ class ScoredFile(Dialog):
         if path is None:
             return
         write = partial(self.scored.write, path, order=self.table.items.order)
-        self._show_busy(f"Writing {path.name}…")
+        self._show_state(f"Writing {path.name}…", may_sort=False, may_save=False)
         self.session.outputs.write(path, write, done=self._saved, failed=self._failed)
 
     def _saved(self, _result: None) -> None:
-        if isValid(self):
+        if isValid(self):  # it may have been closed meanwhile
             self.accept()
+
+    def _failed(self, error: Exception) -> None:
+        if isValid(self):
+            self._show_idle()
+        self.session.failed.emit(error)
