@@ -8,6 +8,7 @@ from functools import partial
 from workbench.data.advice import infer_task
 from workbench.data.table import Table
 from workbench.evaluation.fits import Fit
+from workbench.model.design.design import Design
 from workbench.model.problem.problem import Setup
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.project.document import Document, RunRecord
@@ -115,7 +116,8 @@ class ContentsReader:
         self._fields = fields
         self._tables = [read_table(table, locator) for table in fields.parts("tables")]
         self._setups = [read_setup(setup) for setup in fields.parts("setups")]
-        self._designs = fields.parts("designs")  # read where they are used, with their task
+        self._design_records = fields.parts("designs")
+        self._designs: dict[tuple[Fields, str], Design] = {}
         self._problems = [
             read_problem(problem, tables=self._tables, setups=self._setups)
             for problem in fields.parts("problems")
@@ -130,7 +132,7 @@ class ContentsReader:
         setup = fields.pick("setup", self._setups)
         if table is not None:
             check_setup(setup, table)
-        design = read_design(fields.pick("design", self._designs), self._task_of(table, setup))
+        design = self._design_of(fields, self._task_of(table, setup))
         return Document(table=table, setup=setup, design=design)
 
     def run_list(self) -> tuple[RunRecord, ...]:
@@ -138,6 +140,13 @@ class ContentsReader:
 
     def shown_run(self) -> Run | None:
         return self._fields.optional_pick("shown_run", self._runs)
+
+    def _design_of(self, owner: Fields, task: str) -> Design:
+        """A design is read where it is used, since only its owner knows the task."""
+        record = owner.pick("design", self._design_records)
+        if (record, task) not in self._designs:
+            self._designs[record, task] = read_design(record, task)
+        return self._designs[record, task]
 
     def _task_of(self, table: Table | None, setup: Setup) -> str:
         for problem in self._problems:  # so that the document still matches its run
@@ -159,7 +168,7 @@ class ContentsReader:
             how_checked=fields.get("how_checked", str),
             recombined=fields.get("recombined", bool, default=False),
             setup=fields.pick("setup", self._setups),
-            design=read_design(fields.pick("design", self._designs), task),
+            design=self._design_of(fields, task),
             scores=scores,
             run=run,
         )
@@ -175,7 +184,7 @@ class ContentsReader:
         curves = fields.mapping("curves", dict)
         run = Run(
             problem=problem,
-            design=read_design(fields.pick("design", self._designs), problem.task),
+            design=self._design_of(fields, problem.task),
             folds=folds,
             results=results,
             baseline=read_result(fields.part("baseline"), problem, folds),

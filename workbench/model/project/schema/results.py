@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from workbench.evaluation.metrics import METRICS, Scores, metrics_for, shown_metrics
+from workbench.evaluation.metrics import METRICS, Scores, Task, shown_metrics
 from workbench.evaluation.results import Result, by_folds, result_of
 from workbench.model.problem.problem import Problem
 from workbench.model.project.schema.checks import check_held_out_answer
@@ -36,7 +36,8 @@ def read_result(fields: Fields, problem: Problem, folds: Sequence[int]) -> Resul
     )
     data = problem.data
     check_held_out_answer(stored.answer, data, folds)
-    needed = metrics_for(data.n_classes)
+    task = Task.of(data.n_classes)
+    needed = [name for name, metric in METRICS.items() if task in metric.tasks]
     if all(name in stored.scores and name in stored.by_fold for name in needed):
         return stored
     answers = by_folds(stored.answer, data, folds)
