@@ -33,6 +33,7 @@ class RuleTable:
     lines: list[RuleLine]
     line_in_use: int | None
     weights_were_searched: bool  # on these same rows, which flatters every line
+    needs_training: bool  # the run's fits are gone, so only its own line is known
 
 
 def as_vote(design: Design, rule: str) -> Design:
@@ -64,6 +65,10 @@ def rule_table(run: Run, leading: str, cache: Cache) -> RuleTable:
         for rule, result in results_by_rule(run, cache).items()
     ]
     rule_in_use = run.root.settings(run.problem.task).get("rule", "")
+    needs_training = run.root.fits_members_apart and not lines
+    if needs_training and rule_in_use in RULES:
+        title = RULES[rule_in_use].title
+        lines.append(RuleLine(rule=rule_in_use, title=title, scores=run.result.scores))
     if not rule_in_use:
         lines.insert(0, RuleLine(rule="", title=run.root.spec.name, scores=run.result.scores))
     rules = [line.rule for line in lines]
@@ -73,4 +78,5 @@ def rule_table(run: Run, leading: str, cache: Cache) -> RuleTable:
         lines=lines,
         line_in_use=rules.index(rule_in_use) if rule_in_use in rules else None,
         weights_were_searched=bool(run.root.weights_searched),
+        needs_training=needs_training,
     )

@@ -16,6 +16,9 @@ from workbench.ui.views.tables.fields import text_field
 from workbench.ui.widgets import label, row, section
 
 CAVEAT = "These rows also chose the weights, so each score is a little kind."
+NEEDS_TRAINING = (
+    "This run is from another version. Press Train to compare rules and to try weights."
+)
 NOTHING_TO_COMBINE = (
     "Put two or more models in a Voting, Stacking or Mixture of experts block to compare ways of "
     "combining them."
@@ -87,7 +90,8 @@ class CombinePanel(Panel):
             figures = [metric.show(line.scores[name]) for line in rules.lines]
             fields.append(text_field(_short(metric.title), figures, right=True))
         self.rule_names = [line.rule for line in rules.lines]
-        self.caveat.setVisible(rules.weights_were_searched)
+        self.caveat.setText(NEEDS_TRAINING if rules.needs_training else CAVEAT)
+        self.caveat.setVisible(rules.needs_training or rules.weights_were_searched)
         self.rules.mark_item(rules.line_in_use, len(rules.lines))
         self.rules.show_items(fields, len(rules.lines))
 
