@@ -25,31 +25,16 @@ def break_package(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("system", "name", "error", "way_out"),
     [
-        (
-            "darwin",
-            "lightgbm",
-            OSError("Library not loaded: @rpath/libomp.dylib"),
-            "brew install libomp",
-        ),
-        (
-            "darwin",
-            "xgboost",
-            ValueError("Not loaded.\nlibomp.dylib for Mac OSX"),
-            "brew install libomp",
-        ),
+        ("darwin", "lightgbm", OSError("Not loaded: @rpath/libomp.dylib"), "brew install libomp"),
+        ("darwin", "xgboost", ValueError("Not loaded.\nlibomp.dylib for"), "brew install libomp"),
         ("linux", "lightgbm", OSError("libgomp.so.1: cannot open shared object file"), "libgomp1"),
-        (
-            "win32",
-            "lightgbm",
-            FileNotFoundError("Could not find lib_lightgbm.dll"),
-            "Redistributable",
-        ),
+        ("win32", "lightgbm", FileNotFoundError("No lib_lightgbm.dll"), "Redistributable"),
         ("darwin", "catboost", ValueError("numpy.dtype size changed"), "numpy.dtype size changed"),
     ],
 )
-def test_the_message_gives_the_way_out(system, name, error, way_out, break_package, monkeypatch):
+def test_the_message_gives_the_way_out(system, name, error, way_out, break_package):
     break_package(name, error)
-    with monkeypatch.context() as patch, pytest.raises(UserError, match=way_out):
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(UserError, match=way_out):
         patch.setattr(sys, "platform", system)
         loading.estimator_class(CATALOGUE[name], classifies=True)
 

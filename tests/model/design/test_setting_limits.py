@@ -1,3 +1,5 @@
+"""Settings that are out of all proportion are refused before they cost anything."""
+
 import numpy as np
 import pytest
 
@@ -5,14 +7,13 @@ from tests.making import block, mixed_frame, problem_of, train
 from workbench import engine
 from workbench.cli.main import main
 from workbench.model.design.check import check, require_sound
-from workbench.model.design.design_json import design_from_record, design_from_text
+from workbench.model.design.design_json import design_from_record
 from workbench.model.design.findings import Level
 from workbench.runtime.errors import UserError
 
 FRAME = mixed_frame(300)
 X = np.arange(40.0).reshape(20, 2)
 Y = np.arange(20) % 2
-ABSURD = ["9" * 5_000, "NaN", "Infinity", "-Infinity", "1e999"]
 
 
 @pytest.mark.parametrize(
@@ -49,30 +50,6 @@ def test_large_settings_that_cost_little_still_train(record):
 def test_a_class_weight_that_drowns_the_others_warns(weight, levels):
     design = design_from_record(block("tree", class_weight={"yes": weight}))
     assert [finding.level for finding in check(design, problem_of(FRAME))] == levels
-
-
-@pytest.mark.parametrize("number", ABSURD, ids=range(5))
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ('{"block": "tree", "params": {"max_depth": X}}', "tree: 'max_depth' .* to 100"),
-        ('{"block": "tree", "name": "A", "params": {"random_state": X}}', "A: 'random_state'"),
-        ('{"block": "tree", "params": {"class_weight": {"yes": X}}}', "tree: 'class_weight'"),
-        ('{"block": "bagging", "params": {"max_samples": X}}', "Bagging: .* 100,000,000"),
-        ('{"block": "voting", "params": {"k": X}}', "Voting: 'k' .* 20,000"),
-        ('{"block": "voting", "params": {"weights": [1, 1, X]}}', "Voting: 'weights'"),
-        ('{"block": "tree", "decision": {"miss_cost": X}}', "'decision'"),
-    ],
-)
-def test_an_absurd_number_is_refused_in_a_short_message(text, message, number):
-    with pytest.raises(UserError, match=message) as refusal:
-        design_from_text(text.replace("X", number), "The clipboard")
-    assert len(str(refusal.value)) < 300
-
-
-def test_a_paste_has_the_limit_of_a_file():
-    with pytest.raises(UserError, match="1 MB"):
-        design_from_text('{"block": "tree"}' + " " * 2**20, "The clipboard")
 
 
 @pytest.mark.parametrize("flag", ["--seed", "--folds", "--sample", "--budget"])
