@@ -1,7 +1,22 @@
 import pytest
 
+from tests.making import VOTE, mixed_frame, train
 from tests.model.project.released import project_path
-from workbench.model.project.project import open_project, save_project
+from workbench.model.project.project import Project, open_project, save_project
+
+
+@pytest.fixture(scope="session")
+def run():
+    edits = {"excluded": (4,), "corrections": ((6, 1.0),)}
+    return train(mixed_frame(80), VOTE, folds=3, hide_test=True, **edits)
+
+
+@pytest.fixture(scope="session")
+def saved(run, tmp_path_factory):
+    """The path of a project that holds `run`."""
+    path = tmp_path_factory.mktemp("project") / "p.ewb"
+    save_project(Project.of_run(run), path)
+    return path
 
 
 @pytest.fixture(scope="session", params=["as released", "saved again"])

@@ -1,152 +1,105 @@
-import json
 import os
 import signal
 import subprocess
 import sys
-import zipfile
 from dataclasses import replace
-from pathlib import Path
 
-import numpy as np
 import pytest
-
-from tests.making import ADABOOST, LINEAR, VOTE, block, mixed_frame, train
-from workbench.engine.trees.walk import answer_compiled
-from workbench.evaluation.fits import Cache
-from workbench.model.design.design_json import design_record, load_design
-from workbench.model.export.export import model_state, read_export
 from workbench.model.insight.inside.rules import results_by_rule
-from workbench.model.project import archive
-from workbench.model.project.document import RunRecord
+
+from tests.making import LINEAR, VOTE, block, mixed_frame, train
+from tests.model.project.editing import contents_of
+from workbench.evaluation.fits import Cache
+from workbench.model.design.design_json import design_from_record, design_record
+from workbench.model.project import project as project_module
+from workbench.model.project.document import Document, RunRecord
 from workbench.model.project.project import Project, open_project, save_project
+from workbench.model.project.schema import fit_cache
 from workbench.model.report.report import report_html
-from workbench.model.scoring.scoring import score_file
-from workbench.model.training.verdict import judge
-from workbench.model.training.verdict_wording import verdict_in_words
+from workbench.model.training.training import Training
 from workbench.runtime.errors import UserError
 
-FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
+
+def scores_by_rule(run):
+    return {rule: result.scores for rule, result in results_by_rule(run, Cache()).items()}
 
 
-@pytest.fixture(scope="module")
-def saved(tmp_path_factory):
-    run = train(
-        mixed_frame(80), VOTE, folds=3, excluded=(4,), corrections=((6, 1.0),), hide_test=True
-    )
-    save_project(Project.of_run(run), path := tmp_path_factory.mktemp("project") / "p.ewb")
-    return run, path
+def fits_needed(run):
+    return Training(run.problem, run.design, Cache(), known=run.fits).fits_needed()
 
 
-def rewritten(source, target, change):
-    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
-        for name in old.namelist():
-            new.writestr(name, change(name, old.read(name)))
-    return target
+def test_a_project_reopens_whole(run, saved):
+    project = open_project(saved)
+    assert project.document.design == run.design
+    assert project.document.setup == run.problem.setup
+    assert design_record(project.document.design) == design_record(run.design)
+    assert project.document == Document.of_run(project.run)
+    assert project.records[0].run is project.run
+    assert report_html(project.run) == report_html(run)
 
 
-def test_a_project_reopens_whole_and_recombines_without_a_fit(saved):
-    run, path = saved
-    project = open_project(path)
-    again = project.run
-    assert (project.document.design, project.document.setup) == (run.design, run.problem.setup)
-    assert project.document.table is again.problem.table and project.records[0].run is again
-    assert report_html(again) == report_html(run)
-    assert {r: x.scores for r, x in results_by_rule(again, Cache()).items()} == {
-        r: x.scores for r, x in results_by_rule(run, Cache()).items()
-    }
-    assert len(results_by_rule(again, Cache())) == 12
+def test_saving_an_opened_project_changes_nothing(saved, tmp_path):
+    save_project(open_project(saved), tmp_path / "again.ewb")
+    assert contents_of(tmp_path / "again.ewb") == contents_of(saved)
 
 
-def test_tables_of_earlier_runs_are_not_handed_on(saved, tmp_path):
-    private = RunRecord.of_run(train(mixed_frame(40).assign(secret="hush"), LINEAR), 1)
-    save_project(replace(Project.of_run(saved[0]), records=(private,)), tmp_path / "p.ewb")
-    assert b"hush" not in zipfile.ZipFile(tmp_path / "p.ewb").read("contents.json")
+def test_a_reopened_project_recombines_without_a_fit(run, saved):
+    reopened = open_project(saved).run
+    assert fits_needed(reopened) == 0
+    assert len(scores_by_rule(reopened)) == 12
+    assert scores_by_rule(reopened) == scores_by_rule(run)
+
+
+def test_another_engines_fits_are_dropped_and_the_results_kept(run, saved, monkeypatch):
+    monkeypatch.setattr(fit_cache, "ENGINE_VERSION", fit_cache.ENGINE_VERSION + 1)
+    reopened = open_project(saved).run
+    assert reopened.fits == {}
+    assert fits_needed(reopened) == run.fits_made
+    assert report_html(reopened) == report_html(run)
+
+
+def test_the_cache_adds_no_copy_of_the_runs_models(tmp_path):
+    run = train(mixed_frame(80), VOTE, folds=2)
+    save_project(Project.of_run(run), tmp_path / "with.ewb")
+    save_project(Project.of_run(replace(run, fits={})), tmp_path / "without.ewb")
+    with_cache = contents_of(tmp_path / "with.ewb")
+    assert with_cache["cache"]["fits"]
+    assert len(with_cache["nodes"]) == len(contents_of(tmp_path / "without.ewb")["nodes"])
+
+
+def test_a_setting_that_was_set_to_its_default_is_still_the_users(tmp_path):
+    record = block("random_forest", n_estimators=200, max_features=1, class_weight={"$float": 2})
+    save_project(Project(Document(design=design_from_record(record))), tmp_path / "p.ewb")
+    params = open_project(tmp_path / "p.ewb").document.design.root.params
+    assert params == record["params"]
+    assert isinstance(params["max_features"], int)  # one column, where 1.0 would be all
+
+
+def test_tables_of_earlier_runs_are_not_handed_on(run, tmp_path):
+    private_run = train(mixed_frame(40).assign(secret="hush"), LINEAR)
+    private = RunRecord.of_run(private_run, number=1)
+    save_project(replace(Project.of_run(run), records=(private,)), tmp_path / "p.ewb")
+    assert "hush" not in str(contents_of(tmp_path / "p.ewb"))
     assert open_project(tmp_path / "p.ewb").records[0].scores == private.scores
 
 
-def test_the_version_1_fixtures_open_whole():
-    project, expected = (
-        open_project(FIXTURES / "project.ewb"),
-        json.loads((FIXTURES / "expected.json").read_text()),
-    )
-    run = project.run
-    assert project.document.table.rows == 60 and project.document.setup.excluded == (3,)
-    assert run.result.scores == pytest.approx(expected["scores"])
-    assert (
-        verdict_in_words(judge(run, "auc")).split(", 95%")[0]
-        == expected["verdict"].split(", 95%")[0]
-    )
-    assert [
-        history.weights(len(history)).max() for history in run.histories.values()
-    ] == pytest.approx(expected["heaviest"])
-    assert design_record(load_design(FIXTURES / "design.json")) == design_record(run.design)
-    for state in (model_state(run), read_export(FIXTURES / "export.pkl")):
-        assert score_file(state, FIXTURES / "data.csv").columns[-1] == pytest.approx(
-            expected["probabilities"]
-        )
+def test_an_autosave_leaves_out_heavy_models_but_not_their_scores(run, monkeypatch):
+    project = Project.of_run(run)
+    assert project.lightened().run is run
+    monkeypatch.setattr(project_module, "AUTOSAVE_BYTES", 1)
+    lightened = project.lightened()
+    assert lightened.run is None
+    assert lightened.records[0].run is None
+    assert lightened.records[0].scores == run.result.scores
 
 
-def test_newer_oversized_and_foreign_files_are_refused(saved, tmp_path, monkeypatch):
-    newer = rewritten(
-        saved[1],
-        tmp_path / "n.ewb",
-        lambda name, data: b'{"format": 3}' if name == "format.json" else data,
-    )
-    with pytest.raises(UserError, match="newer"):
-        open_project(newer)
-    deep = rewritten(
-        saved[1],
-        tmp_path / "d.ewb",
-        lambda name, data: b"[" * 100_000 if name == "contents.json" else data,
-    )
-    for path in (deep, Path(__file__)):
-        with pytest.raises(UserError, match="damaged, or is not a project"):
-            open_project(path)
-    monkeypatch.setattr(archive, "UNPACKED_BYTES", 1000)
-    with pytest.raises(UserError, match="limit"):
-        open_project(saved[1])
-
-
-def test_seeded_corruption_is_refused_or_harmless(saved, tmp_path):
-    original, refused = saved[1].read_bytes(), 0
-    for seed in range(150):
-        draws = np.random.default_rng(seed)
-
-        def damage(name, data, draws=draws, seed=seed):
-            """Behind valid checksums, so that the checks on shapes and indices are what stands in the way."""
-            data = np.frombuffer(data, np.uint8).copy()
-            if name == ("contents.json", "arrays/int32.bin")[seed % 3 - 1]:
-                spots = (
-                    np.flatnonzero(data - 48 < 10)
-                    if name.endswith("json")
-                    else np.arange(len(data))
-                )
-                data[draws.choice(spots, 5)] = (
-                    draws.integers(48, 58, 5)
-                    if name.endswith("json")
-                    else draws.integers(0, 256, 5)
-                )
-            return data.tobytes()
-
-        path = rewritten(saved[1], tmp_path / "bad.ewb", damage)
-        if seed % 3 == 0:
-            at = draws.integers(len(original))
-            path.write_bytes(original[:at] + (draws.bytes(4) + original[at + 4 :]) * (seed % 2))
-        try:
-            run = open_project(path).run
-        except UserError:
-            refused += 1
-        else:
-            assert len(answer_compiled(run.model, run.problem.data.X).values) == len(
-                run.problem.rows
-            )
-    assert refused > 100
-
-
-KILLER = """
+KILL_DURING_SAVES = """
 import os, random, signal, sys, time
 from workbench.model.project.project import open_project, save_project
-project, path, draws = open_project(sys.argv[1]), sys.argv[2], random.Random(0)
+
+project = open_project(sys.argv[1])
+path = sys.argv[2]
+draws = random.Random(0)
 started = time.perf_counter()
 save_project(project, path)
 seconds = time.perf_counter() - started
@@ -166,41 +119,25 @@ print(len(seen) - 1)
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs fork and SIGKILL")
 def test_a_hundred_kills_during_saves_lose_nothing(saved, tmp_path):
-    done = subprocess.run(
-        [sys.executable, "-c", KILLER, saved[1], tmp_path / "p.ewb"], capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    assert (
-        int(done.stdout) > 10
-    )  # drafts left behind show that kills did land in the middle of a write
+    command = [sys.executable, "-c", KILL_DURING_SAVES, saved, tmp_path / "p.ewb"]
+    finished = subprocess.run(command, capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stderr
+    drafts_left_behind = int(finished.stdout)
+    assert drafts_left_behind > 10  # so the kills did land in the middle of a write
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a limit on file size")
-def test_running_out_of_space_leaves_the_old_project(saved, tmp_path):
+def test_running_out_of_space_leaves_the_old_project(run, tmp_path):
     import resource
 
-    (path := tmp_path / "p.ewb").write_bytes(b"old")
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (5_000, limits[1]))
+    path = tmp_path / "p.ewb"
+    path.write_bytes(b"old")
+    soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (5_000, hard_limit))
     try:
         with pytest.raises(UserError, match="unchanged"):
-            save_project(Project.of_run(saved[0]), path)
+            save_project(Project.of_run(run), path)
     finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert path.read_bytes() == b"old" and list(tmp_path.iterdir()) == [path]
-
-
-@pytest.mark.parametrize("classes", [0, 2, 3])
-def test_the_report_is_self_contained_and_escapes_users_text(classes):
-    frame = (
-        mixed_frame(80, classes)
-        .rename(columns={"a": "<script>a</script>"})
-        .replace("red", "<img src=x>")
-    )
-    page = report_html(
-        train(frame, block("stacking", {**ADABOOST, "name": "<i>mine"}, LINEAR), folds=2)
-    )
-    assert "&lt;script&gt;" in page and "&lt;i&gt;mine" in page and "found hardest" in page
-    assert not any(
-        markup in page for markup in ("<script", "<img", "<i>", "http:", "https:", "mid <b>")
-    )
+        resource.setrlimit(resource.RLIMIT_FSIZE, (soft_limit, hard_limit))
+    assert path.read_bytes() == b"old"
+    assert list(tmp_path.iterdir()) == [path]

@@ -1,6 +1,7 @@
 """What the release stored opens whole, and stays whole when it is saved again."""
 
 import importlib.util
+import json
 import pickle
 import zipfile
 
@@ -8,7 +9,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.fixtures.make import write_fixtures
 from tests.model.project.released import (
+    FIXTURES,
     NAMES,
     WITH_RUNS,
     as_floats,
@@ -26,6 +29,8 @@ from workbench.model.problem.problem import Setup
 from workbench.model.project.document import Document
 from workbench.model.project.project import open_project
 from workbench.model.scoring.scoring import score_file
+from workbench.model.training.verdict import judge
+from workbench.model.training.verdict_wording import verdict_in_words
 
 MISCOUNTED_UNDER_ABSTENTION = ("recall", "f1", "balanced_accuracy")
 
@@ -180,3 +185,32 @@ def test_the_released_exports_predict_by_themselves(name, tmp_path):
     frame = pd.read_csv(folder / "data.csv", keep_default_na=False, na_values=[""])
     for model in (module.load(), pickle.loads((folder / "export.pkl").read_bytes())):
         assert list(model.predict(frame)) == pytest.approx(expected_of(name)["exported"])
+
+
+def test_the_fits_of_the_released_engine_are_dropped(stored):
+    assert open_project(stored("numbers")).run.fits == {}
+
+
+def test_nested_ensembles_under_a_threshold_open_whole():
+    folder = FIXTURES / "format-1"
+    project = open_project(folder / "project.ewb")
+    expected = json.loads((folder / "expected.json").read_text())
+    run = project.run
+    assert project.document.table.rows == 60
+    assert project.document.setup.excluded == (3,)
+    assert run.result.scores == pytest.approx(expected["scores"])
+    verdict = verdict_in_words(judge(run, "auc"))
+    assert verdict.split(", 95%")[0] == expected["verdict"].split(", 95%")[0]
+    heaviest = [history.weights(len(history)).max() for history in run.histories.values()]
+    assert heaviest == pytest.approx(expected["heaviest"])
+    assert design_record(load_design(folder / "design.json")) == design_record(run.design)
+    for state in (model_state(run), read_export(folder / "export.pkl")):
+        scored = score_file(state, folder / "data.csv")
+        assert scored.columns[-1] == pytest.approx(expected["probabilities"])
+
+
+def test_fixtures_can_be_written_for_todays_format(tmp_path):
+    write_fixtures(tmp_path)
+    expected = json.loads((tmp_path / "expected.json").read_text())
+    run = open_project(tmp_path / "project.ewb").run
+    assert run.result.scores == pytest.approx(expected["scores"])

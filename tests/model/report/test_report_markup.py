@@ -1,0 +1,16 @@
+import pytest
+
+from tests.making import ADABOOST, LINEAR, block, mixed_frame, train
+from workbench.model.report.report import report_html
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_the_report_is_self_contained_and_escapes_users_text(classes):
+    frame = mixed_frame(80, classes).rename(columns={"a": "<script>a</script>"})
+    frame = frame.replace("red", "<img src=x>")
+    stack = block("stacking", ADABOOST | {"name": "<i>mine"}, LINEAR)
+    page = report_html(train(frame, stack, folds=2))
+    for text in ("&lt;script&gt;", "&lt;i&gt;mine", "found hardest"):
+        assert text in page
+    for markup in ("<script", "<img", "<i>", "http:", "https:", "mid <b>"):
+        assert markup not in page
