@@ -18,7 +18,7 @@ DESIGNS = {
 
 @pytest.mark.parametrize("title", DESIGNS)
 def test_a_block_that_diverges_is_named_and_gives_no_run(title):
-    with pytest.raises(UserError, match=f"{title} could not be trained.*diverged"):
+    with pytest.raises(UserError, match=f"^{title} .*diverged"):
         train(mixed_frame(120, 0), DESIGNS[title], folds=1)
 
 
