@@ -1,104 +1,128 @@
+import json
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
-from scipy import stats
-from sklearn import metrics
+from sklearn import metrics as theirs
 
-from tests.making import LINEAR, VOTE, block, coin_flips, mixed_frame, train
-from workbench.evaluation.comparison import compare
-from workbench.evaluation.metrics import score
-from workbench.model.training.verdict import judge
-from workbench.model.training.verdict_wording import verdict_in_words
-from workbench.runtime.answer import Answer, from_probabilities
+from tests.making import LINEAR, mixed_frame, train
+from workbench.cli.main import main
+from workbench.evaluation import metrics
+from workbench.evaluation.metrics import METRICS, metrics_for, score, shown_metrics
+from workbench.model.training.verdict import Standing, judge
+from workbench.runtime.answer import ABSTAIN, Answer, from_probabilities
+
+EXTENDING = Path(__file__).parents[2] / "docs" / "extending.md"
+COLUMNS = {
+    0: ["r2", "rmse", "mae"],
+    2: ["auc", "accuracy", "recall", "precision", "f1", "balanced_accuracy", "log_loss", "brier"],
+    5: ["accuracy", "balanced_accuracy", "f1", "auc", "log_loss", "brier"],
+}
 
 
-@pytest.mark.parametrize(("classes", "positive"), [(2, 0), (2, 1), (5, 0)])
-def test_class_scores_are_scikit_learns(classes, positive):
-    draws = np.random.default_rng(0)
-    counts, y = draws.integers(1, 5, size=(400, classes)), draws.integers(0, classes, 400)
-    answer = from_probabilities(p := counts / counts.sum(axis=1, keepdims=True))
-    expected = {
-        "accuracy": metrics.accuracy_score(y, answer.labels),
-        "balanced_accuracy": metrics.balanced_accuracy_score(y, answer.labels),
-        "log_loss": metrics.log_loss(y, p),
-        "brier": metrics.brier_score_loss(y, p),
+def random_case(n_classes):
+    """An answer and the truth. Probabilities come from small counts, so that many are tied."""
+    random = np.random.default_rng(0)
+    if not n_classes:
+        return Answer(random.normal(size=(50, 1))), random.normal(size=50)
+    counts = random.integers(1, 5, size=(400, n_classes))
+    probabilities = counts / counts.sum(axis=1, keepdims=True)
+    return from_probabilities(probabilities), random.integers(0, n_classes, 400)
+
+
+def scores_for_any_classes(answer, y):
+    return {
+        "accuracy": theirs.accuracy_score(y, answer.labels),
+        "balanced_accuracy": theirs.balanced_accuracy_score(y, answer.labels),
+        "log_loss": theirs.log_loss(y, answer.values),
+        "brier": theirs.brier_score_loss(y, answer.values),
         "coverage": 1,
     }
-    if classes == 2:
-        found = metrics.precision_recall_fscore_support(
-            y, answer.labels, pos_label=positive, average="binary"
-        )
-        expected |= {
-            "precision": found[0],
-            "recall": found[1],
-            "f1": found[2],
-            "auc": metrics.roc_auc_score(y == positive, p[:, positive]),
-        }
-    else:
-        expected |= {
-            "f1": metrics.f1_score(y, answer.labels, average="macro"),
-            "auc": metrics.roc_auc_score(y, p, multi_class="ovr"),
-        }
+
+
+@pytest.mark.parametrize("positive", [0, 1])
+def test_two_class_scores_are_scikit_learns(positive):
+    answer, y = random_case(n_classes=2)
+    expected = scores_for_any_classes(answer, y) | {
+        "precision": theirs.precision_score(y, answer.labels, pos_label=positive),
+        "recall": theirs.recall_score(y, answer.labels, pos_label=positive),
+        "f1": theirs.f1_score(y, answer.labels, pos_label=positive),
+        "auc": theirs.roc_auc_score(y == positive, answer.values[:, positive]),
+    }
     assert score(answer, y, positive) == pytest.approx(expected)
 
 
-def test_number_scores_are_scikit_learns():
-    y, said = np.random.default_rng(0).normal(size=(2, 50))
-    expected = {
-        "r2": metrics.r2_score(y, said),
-        "rmse": metrics.root_mean_squared_error(y, said),
-        "mae": metrics.mean_absolute_error(y, said),
+def test_many_class_scores_are_scikit_learns():
+    answer, y = random_case(n_classes=5)
+    expected = scores_for_any_classes(answer, y) | {
+        "f1": theirs.f1_score(y, answer.labels, average="macro"),
+        "auc": theirs.roc_auc_score(y, answer.values, multi_class="ovr"),
     }
-    assert score(Answer(said[:, None]), y, 0) == pytest.approx(expected)
+    assert score(answer, y, positive=0) == pytest.approx(expected)
+
+
+def test_number_scores_are_scikit_learns():
+    answer, y = random_case(n_classes=0)
+    expected = {
+        "r2": theirs.r2_score(y, answer.predictions),
+        "rmse": theirs.root_mean_squared_error(y, answer.predictions),
+        "mae": theirs.mean_absolute_error(y, answer.predictions),
+    }
+    assert score(answer, y, positive=0) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("n_classes", COLUMNS)
+def test_each_task_has_its_columns_with_the_leading_one_first(n_classes):
+    answer, y = random_case(n_classes)
+    assert metrics_for(n_classes) == COLUMNS[n_classes]
+    assert shown_metrics(score(answer, y, positive=1)) == COLUMNS[n_classes]
 
 
 def test_abstentions_are_scored_as_coverage_and_accuracy_on_the_rest():
-    scores = score(
-        Answer(np.full((4, 2), 0.5), np.array([0, 1, -1, -1])), np.array([0, 0, 1, 1]), 1
-    )
-    assert (scores["coverage"], scores["accuracy"]) == (0.5, 0.5)
+    answer = Answer(np.full((4, 2), 0.5), labels=np.array([0, 1, ABSTAIN, ABSTAIN]))
+    scores = score(answer, y=np.array([0, 0, 1, 1]), positive=1)
+    assert scores["coverage"] == 0.5
+    assert scores["accuracy"] == 0.5
+    assert shown_metrics(scores) == [*COLUMNS[2], "coverage"]
 
 
-def test_the_interval_allows_for_overlapping_folds():
-    run = train(mixed_frame(), VOTE)
-    member = run.results[run.members[0].uid]
-    differences = run.result.by_fold["auc"] - member.by_fold["auc"]
-    found = compare(run.result, member, "auc", data=run.problem.data, folds=run.folds, positive=1)
-    assert found.high - found.mean == pytest.approx(
-        stats.t.ppf(0.975, 4) * differences.std(ddof=1) * (1 / 5 + 1 / 4) ** 0.5
-    )
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_a_row_without_an_answer_was_not_caught(n_classes):
+    random = np.random.default_rng(0)
+    y = random.integers(0, n_classes, 300)
+    labels = random.integers(ABSTAIN, n_classes, 300)
+    scores = score(Answer(np.full((300, n_classes), 1 / n_classes), labels), y, positive=1)
 
-
-@pytest.mark.parametrize("folds", [1, 5])
-def test_verdicts(folds):
-    spoiled = train(
-        mixed_frame(400, 0), block("voting", LINEAR, block("linear", alpha=1e6)), folds=folds
-    )
-    assert verdict_in_words(judge(spoiled, "rmse")).startswith(
-        "Worse than its best member (Ridge regression): +"
-    )
-    assert "Clearly ahead of always answering the mean" in verdict_in_words(judge(spoiled, "rmse"))
-    assert verdict_in_words(judge(train(coin_flips(), LINEAR, folds=folds), "auc")).startswith(
-        "Not clearly ahead"
-    )
-
-
-@pytest.mark.parametrize("classes", [2, 4])
-def test_a_row_without_an_answer_was_not_caught(classes):
-    draws = np.random.default_rng(0)
-    y = draws.integers(0, classes, 300)
-    labels = draws.integers(-1, classes, 300)
-    scores = score(Answer(np.full((300, classes), 1 / classes), labels), y, 1)
-    recalls = metrics.recall_score(y, labels, labels=range(classes), average=None)
-    f1s = metrics.f1_score(y, labels, labels=range(classes), average=None)
+    recalls = theirs.recall_score(y, labels, labels=range(n_classes), average=None)
+    f1s = theirs.f1_score(y, labels, labels=range(n_classes), average=None)
     assert scores["balanced_accuracy"] == pytest.approx(recalls.mean())
-    assert scores["f1"] == pytest.approx(f1s[1] if classes == 2 else f1s.mean())
-    if classes == 2:
-        assert scores["recall"] == pytest.approx(np.mean(labels[y == 1] == 1))
+    if n_classes == 2:
+        assert scores["recall"] == pytest.approx(recalls[1])
+        assert scores["f1"] == pytest.approx(f1s[1])
+    else:
+        assert scores["f1"] == pytest.approx(f1s.mean())
 
 
-@pytest.mark.parametrize("setup", [{"folds": 3}, {"folds": 5}, {"hide_test": True}, {"time": "x0"}])
-def test_the_baseline_always_gives_the_answer_that_it_is_named_for(setup):
-    run = train(coin_flips(202), LINEAR, **setup)
-    (label,) = set(run.baseline.answer.labels.tolist())
-    assert f"“{run.problem.class_names[label]}”" in run.baseline_title()
-    assert run.baseline.scores["recall"] == (label == run.problem.positive)
+@pytest.fixture
+def documented_metric():
+    section = EXTENDING.read_text(encoding="utf-8").split("\n## Adding a metric\n")[1]
+    code = re.search(r"```python\n# workbench/evaluation/metrics.py\n(.*?)```", section, re.DOTALL)
+    exec(code[1], vars(metrics).copy())
+    yield "median_error"
+    del METRICS["median_error"]
+
+
+def test_a_metric_added_as_described_is_scored_shown_and_judged(documented_metric):
+    run = train(mixed_frame(100, classes=0), LINEAR)
+    misses = np.abs(run.result.answer.predictions - run.y).reshape(5, 20)
+    assert run.result.by_fold[documented_metric] == pytest.approx(np.median(misses, axis=1))
+    assert shown_metrics(run.result.scores) == [*COLUMNS[0], documented_metric]
+    assert judge(run, documented_metric).against_baseline.standing is Standing.BETTER
+
+
+def test_a_metric_added_as_described_reaches_the_command_line(documented_metric, tmp_path, capsys):
+    table = tmp_path / "table.csv"
+    mixed_frame(60, classes=0).to_csv(table, index=False)
+    assert main(["train", str(table), "--target", "y", "--design", "linear", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["scores"][documented_metric] > 0
