@@ -5,7 +5,8 @@ import socket
 import numpy as np
 import pytest
 
-from tests.making import ADABOOST, FOREST, LINEAR, block, mixed_frame, problem_of
+from tests.evaluation.local_cluster import local_cluster
+from tests.making import ADABOOST, FOREST, LINEAR, block, mixed_frame, problem_of, train
 from workbench.engine.core.scope import Cancelled, Stop, scoped
 from workbench.evaluation.cluster import connect
 from workbench.evaluation.events import Ended
@@ -14,50 +15,55 @@ from workbench.model.design.design_json import design_from_record
 from workbench.model.training.training import Training
 from workbench.runtime.errors import UserError
 
-distributed = pytest.importorskip("distributed")
-LOCAL = {
-    "host": "127.0.0.1",
-    "dashboard_address": "127.0.0.1:0",
-    "worker_dashboard_address": "127.0.0.1:0",
-}
+pytest.importorskip("distributed")
+STACK = block("stacking", LINEAR, ADABOOST, FOREST)
 
 
-def test_a_cluster_gives_local_results_survives_a_killed_worker_and_cancels():
-    problem, design = (
-        problem_of(mixed_frame()),
-        design_from_record(block("stacking", LINEAR, ADABOOST, FOREST)),
-    )
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **LOCAL) as cluster:
-        victim, ended, stop = cluster.workers[0].pid, [], Stop()
+@pytest.fixture(scope="module")
+def cluster():
+    with local_cluster(n_workers=2) as started:
+        yield started
 
-        def kill_one(event):
-            ended.extend([event] * isinstance(event, Ended))
-            if len(ended) == 1 and isinstance(event, Ended):
+
+def train_on(cluster, on_event):
+    problem = problem_of(mixed_frame())
+    with connect(cluster.scheduler_address) as executor:
+        return Training(problem, design_from_record(STACK), Cache(), on_event, executor).run()
+
+
+def test_a_cluster_gives_local_results_even_if_a_worker_is_killed(cluster):
+    victim = cluster.workers[0].pid
+    ended = []
+
+    def kill_after_first_fit(event):
+        if isinstance(event, Ended):
+            ended.append(event)
+            if len(ended) == 1:
                 os.kill(victim, signal.SIGKILL)
 
-        with connect(cluster.scheduler_address) as executor:
-            remote = Training(problem, design, Cache(), kill_one, executor).run()
-            with scoped(stop=stop), pytest.raises(Cancelled):
-                Training(
-                    problem,
-                    design,
-                    Cache(),
-                    lambda event: isinstance(event, Ended) and stop.cancel(),
-                    executor,
-                ).run()
-    local = Training(problem, design, Cache()).run()
-    assert len(ended) == 48 + 6 and np.array_equal(
-        remote.result.answer.values, local.result.answer.values
-    )
+    remote = train_on(cluster, kill_after_first_fit)
+    local = train(mixed_frame(), STACK)
+    assert len(ended) == 3 * 16 + 6  # each member with its inner folds, and the final model
+    assert np.array_equal(remote.result.answer.values, local.result.answer.values)
     assert [len(history) for history in remote.histories.values()] == [12]
 
 
-def test_an_unreachable_scheduler_is_a_clear_error(monkeypatch):
+def test_training_on_a_cluster_can_be_stopped(cluster):
+    stop = Stop()
+
+    def cancel_after_first_fit(event):
+        if isinstance(event, Ended):
+            stop.cancel()
+
+    with scoped(stop=stop), pytest.raises(Cancelled):
+        train_on(cluster, cancel_after_first_fit)
+
+
+def test_an_unreachable_scheduler_is_named(monkeypatch):
     monkeypatch.setattr("workbench.evaluation.cluster.CONNECT_SECONDS", 0.3)
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        with (
-            pytest.raises(UserError, match="No Dask scheduler answers"),
-            connect(f"tcp://127.0.0.1:{unheard.getsockname()[1]}"),
-        ):
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        _, port = not_listening.getsockname()
+        address = f"tcp://127.0.0.1:{port}"
+        with pytest.raises(UserError, match=address), connect(address):
             pass

@@ -1,5 +1,7 @@
 """Where there is nothing to learn, every way of learning must report chance."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,13 +20,14 @@ from tests.making import (
 from workbench.evaluation.dataset import ALL_ROWS, HIDDEN
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.metrics import score
+from workbench.model.design.design_json import design_from_record
+from workbench.model.training.training import Training
 
-MEMORISERS = block("knn", n_neighbors=1), block("tree"), LINEAR
+MEMORISERS = (block("knn", n_neighbors=1), block("tree"), LINEAR)
+CONSTANT = block("tree", min_samples_leaf=100)
 DESIGNS = {
     "stacking": block("stacking", *MEMORISERS),
-    "stacking a constant": block(
-        "stacking", block("tree", min_samples_leaf=100), *MEMORISERS, final=FOREST
-    ),
+    "stacking a constant": block("stacking", CONSTANT, *MEMORISERS, final=FOREST),
     "greedy weights": block("voting", *MEMORISERS, weights="greedy"),
     "experts": block("experts", *MEMORISERS),
     "specialised experts": block("experts", TREE, TREE, specialise=True, max_iter=2),
@@ -35,46 +38,61 @@ DESIGNS = {
 }
 
 
+@pytest.fixture(scope="module")
+def cache():
+    """The designs share most of their members."""
+    return Cache()
+
+
+def held_out_result(problem, record, cache):
+    return Training(problem, design_from_record(record), cache).score()
+
+
 @pytest.mark.parametrize("name", DESIGNS)
-def test_coin_flips_score_chance(name):
-    accuracies = [
-        train(coin_flips(seed=seed), DESIGNS[name]).result.scores["accuracy"] for seed in range(6)
-    ]
+def test_coin_flips_score_chance(name, cache):
+    problems = [problem_of(coin_flips(seed=seed)) for seed in range(6)]
+    results = [held_out_result(problem, DESIGNS[name], cache) for problem in problems]
+    accuracies = [result.scores["accuracy"] for result in results]
     assert np.mean(accuracies) == pytest.approx(0.5, abs=0.04)
 
 
-@pytest.mark.parametrize(
-    "design",
-    [block("stacking", *MEMORISERS), block("experts", *MEMORISERS), DESIGNS["a tuned threshold"]],
-)
-def test_a_folds_own_labels_cannot_change_its_answers(design):
-    from dataclasses import replace
-
-    from workbench.model.design.design_json import design_from_record
-    from workbench.model.training.training import Training
-
+@pytest.mark.parametrize("name", ["stacking", "experts", "a tuned threshold"])
+def test_a_folds_own_labels_cannot_change_its_answers(name, cache):
     problem = problem_of(mixed_frame())
-    flipped = replace(
-        problem.data, y=np.where(problem.data.fold == 0, 1 - problem.data.y, problem.data.y)
-    )
-    runs = [
-        Training(each, design_from_record(design), Cache()).run()
-        for each in (problem, replace(problem, data=flipped))
-    ]
-    first, second = (run.result.answer.take(slice(40)) for run in runs)
-    assert np.array_equal(first.values, second.values) and np.array_equal(
-        first.labels, second.labels
-    )
+    data = problem.data
+    is_first_fold = data.fold == 0
+    flipped_y = np.where(is_first_fold, 1 - data.y, data.y)
+    flipped = replace(problem, data=replace(data, y=flipped_y))
+
+    first_fold = slice(is_first_fold.sum())
+    before = held_out_result(problem, DESIGNS[name], cache).answer.take(first_fold)
+    after = held_out_result(flipped, DESIGNS[name], cache).answer.take(first_fold)
+    assert np.array_equal(before.values, after.values)
+    assert np.array_equal(before.labels, after.labels)
 
 
 def test_near_duplicates_score_chance_once_grouped():
-    people = coin_flips(150).assign(person=[f"p{i}" for i in range(150)])
+    people = coin_flips(150).assign(person=[f"p{number}" for number in range(150)])
     frame = pd.concat([people.assign(x0=people.x0 + copy / 1000) for copy in range(4)])
-    design = block("stacking", *MEMORISERS)
-    assert train(frame, design, roles={"person": "ignored"}).result.scores["accuracy"] > 0.95
-    assert train(frame, design, group="person").result.scores["accuracy"] == pytest.approx(
-        0.5, abs=0.09
-    )
+    ungrouped = train(frame, DESIGNS["stacking"], roles={"person": "ignored"})
+    grouped = train(frame, DESIGNS["stacking"], group="person")
+    assert ungrouped.result.scores["accuracy"] > 0.95
+    assert grouped.result.scores["accuracy"] == pytest.approx(0.5, abs=0.09)
+
+
+def assert_no_leak(data, split, held_out, *, allowed, depth):
+    training = data.training_rows(split)
+    assert len(training) > 0
+    assert set(training).isdisjoint(held_out)
+    assert {*training, *held_out} <= set(allowed)
+    assert set(held_out) <= set(data.answered_rows(split))
+    if data.groups is not None:
+        assert set(data.groups[training]).isdisjoint(data.groups[held_out])
+    if data.times is not None:
+        assert data.times[training].max() < data.times[held_out].min()
+    if depth > 0:
+        for inner, inner_held_out in data.inner(split):
+            assert_no_leak(data, inner, inner_held_out, allowed=training, depth=depth - 1)
 
 
 @pytest.mark.parametrize(
@@ -90,28 +108,17 @@ def test_near_duplicates_score_chance_once_grouped():
 )
 def test_splits_never_leak_at_any_depth(setup):
     data = problem_of(mixed_frame(400), **setup).data
-
-    def visit(split, test, allowed, depth):
-        rows = data.training_rows(split)
-        assert len(rows) and not set(rows) & set(test) and set(rows) | set(test) <= allowed
-        assert set(test) <= set(data.answered_rows(split))
-        assert data.groups is None or not set(data.groups[rows]) & set(data.groups[test])
-        assert data.times is None or data.times[rows].max() < data.times[test].min()
-        for inner, held in data.inner(split) if depth else ():
-            visit(inner, held, set(rows), depth - 1)
-
+    visible = data.training_rows(ALL_ROWS)
     for fold in data.scored_folds:
-        visit(data.outer(fold), data.rows_of(fold), set(data.training_rows(ALL_ROWS)), 2)
+        assert_no_leak(data, data.outer(fold), data.rows_of(fold), allowed=visible, depth=2)
 
 
 def test_the_final_test_rows_are_used_for_nothing_else():
     run = train(mixed_frame(), VOTE, hide_test=True)
     hidden = run.problem.data.rows_of(HIDDEN)
-    assert len(hidden) == 40 and not set(hidden) & {
-        *run.rows,
-        *next(iter(run.histories.values())).rows,
-    }
-    assert (
-        run.test_scores() == score(run.test_answer, run.problem.data.y[hidden], 1)
-        and run.test_scores()["auc"] > 0.8
-    )
+    (history,) = run.histories.values()
+    assert len(hidden) == 40
+    assert set(hidden).isdisjoint(run.rows)
+    assert set(hidden).isdisjoint(history.rows)
+    assert run.test_scores() == score(run.test_answer, run.problem.data.y[hidden], positive=1)
+    assert run.test_scores()["auc"] > 0.8
