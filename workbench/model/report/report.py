@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import datetime as dt
 import json
-import shlex
 from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
@@ -22,8 +21,8 @@ from workbench.model.design.design import Block
 from workbench.model.design.design_json import design_record
 from workbench.model.insight.explain.importance import importances
 from workbench.model.insight.weights.rows import misses_per_row, per_row
-from workbench.model.problem.problem import Problem
 from workbench.model.report import charts
+from workbench.model.report.command import repeat_command
 from workbench.model.resources import resource
 from workbench.model.training.run import Run
 from workbench.model.training.verdict import judge
@@ -167,42 +166,6 @@ def _heaviest(run: Run, leading: Sequence[str]) -> str:
             _table(["Row", problem.setup.target, "Mean weight", "Rounds missed", *leading], rows)
         )
     return "".join(parts)
-
-
-def repeat_command(problem: Problem) -> str:
-    table, setup, options = problem.table, problem.setup, problem.table.options
-    order = (
-        None if options.day_first is None else "day-first" if options.day_first else "month-first"
-    )
-    separator = {"\t": "tab", r"\s+": "space"}.get(options.separator or "", options.separator)
-    pairs: list[tuple[str, object]] = [
-        ("target", setup.target),
-        ("design", "design.json"),
-        ("task", problem.task),
-        ("seed", setup.seed),
-        ("hold-out", True) if setup.folds == 1 else ("folds", setup.folds),
-        ("group", setup.group),
-        ("time", setup.time),
-        ("final-test", setup.hide_test or None),
-        ("sample", setup.sample_rows),
-        ("positive", setup.positive),
-        *(("input" if role == "input" else "ignore", name) for name, role in setup.roles.items()),
-        ("encoding", options.encoding),
-        ("separator", separator),
-        ("decimal", options.decimal),
-        ("sheet", options.sheet),
-        ("header-row", options.header_row),
-        ("date-order", order),
-        ("keep-all-rows", options.keep_all_rows or None),
-        *(("missing", word) for word in options.gap_words),
-        *(("type", f"{name}={kind}") for name, kind in options.types.items()),
-    ]
-    flags = [
-        f"--{flag}" if value is True else f"--{flag}={shlex.quote(str(value))}"
-        for flag, value in pairs
-        if value is not None
-    ]
-    return " ".join(["workbench train", shlex.quote(table.name), *flags])
 
 
 def report_html(run: Run, metric: str | None = None) -> str:
