@@ -3,93 +3,142 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from html import escape
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.runtime.answer import Array
 
-WIDTH, HEIGHT, LEFT, BOTTOM = 420, 280, 64, 44
+# In the units of the SVG's view box, whose y runs downwards.
+WIDTH = 420
+HEIGHT = 280
+PLOT_LEFT = 64
+PLOT_RIGHT = WIDTH - 12
+PLOT_TOP = 6
+PLOT_BOTTOM = HEIGHT - 44
+BARS_LEFT = 170
+LONGEST_BAR = 190
+BAR_SPACING = 22
+
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+LINE_STYLE = 'stroke-width="1.8"'
+DOT_STYLE = 'stroke-width="4" stroke-linecap="round" stroke-opacity=".4"'
 MOST_POINTS = 1_500
+MOST_TICKS = 5
+LONGEST_TEXT = 26
+AXIS_MARGIN = 0.03  # of the values' range, at either end
 
 
-def _figure(title: str, body: str, height: float, keys: str = "") -> str:
-    opening = f'<svg viewBox="0 0 {WIDTH} {height:g}" role="img" aria-label="{escape(title)}">'
-    return f"<figure><figcaption>{escape(title)}</figcaption>{opening}{body}</svg>{keys}</figure>"
+class Series(NamedTuple):
+    name: str  # one without a name gets no key
+    x: Array
+    y: Array
 
 
-def _text(x: float, y: float, text: str, anchor: str = "middle", more: str = "") -> str:
-    return (
-        f'<text x="{x:.1f}" y="{y:.1f}" '
-        f'text-anchor="{anchor}"{more}>{escape(text if len(text) < 27 else text[:25] + "…")}</text>'
-    )
+class Bar(NamedTuple):
+    name: str
+    length: float
+    figure: str  # written at its end
 
 
-def _ticks(low: float, high: float) -> Array:
-    rough = (high - low) / 5
-    step = next(
-        size for size in np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(rough)) if size >= rough
-    )
-    return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0
+@dataclass(frozen=True)
+class _Scale:
+    """From values to positions along one axis."""
+
+    low: float
+    high: float
+    start: float
+    end: float
+
+    @classmethod
+    def around(cls, arrays: Sequence[Array], *, start: float, end: float) -> _Scale:
+        values = np.concatenate(arrays)
+        margin = np.ptp(values) * AXIS_MARGIN or 0.5  # they may all be equal
+        return cls(low=values.min() - margin, high=values.max() + margin, start=start, end=end)
+
+    def positions(self, values: Array) -> Array:
+        return np.interp(values, (self.low, self.high), (self.start, self.end))
+
+    def ticks(self) -> list[tuple[float, str]]:
+        """The position and the text of each, at round values."""
+        least_step = (self.high - self.low) / MOST_TICKS
+        round_steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least_step))
+        step = next(step for step in round_steps if step >= least_step)
+        multiples = np.arange(np.ceil(self.low / step), np.floor(self.high / step) + 1)
+        values = multiples * step + 0.0  # the sum turns -0 into 0
+        return list(zip(self.positions(values), map(_number, values), strict=True))
 
 
 def _number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
 
 
-def plot(
-    title: str, across: str, up: str, series: Sequence[tuple[str, Array, Array]], dots: bool = False
-) -> str:
-    ranges = []
-    for axis in (1, 2):
-        values = np.concatenate([each[axis] for each in series])
-        margin = np.ptp(values) * 0.03 or 0.5
-        ranges.append((values.min() - margin, values.max() + margin))
+def _text(x: float, y: float, text: str, *, anchor: str = "middle", upright: bool = False) -> str:
+    if len(text) > LONGEST_TEXT:
+        text = text[: LONGEST_TEXT - 1] + "…"
+    turn = ' transform="rotate(-90)"' if upright else ""
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{turn}>{escape(text)}</text>'
 
-    def place(x: Array, y: Array) -> tuple[Array, Array]:
-        return np.interp(x, ranges[0], (LEFT, WIDTH - 12)), np.interp(
-            y, ranges[1], (HEIGHT - BOTTOM, 6)
-        )
 
-    x_ticks, y_ticks = _ticks(*ranges[0]), _ticks(*ranges[1])
-    xs, ys = place(x_ticks, y_ticks)
-    parts = [
-        _text(x, HEIGHT - BOTTOM + 16, _number(tick)) for x, tick in zip(xs, x_ticks, strict=True)
-    ]
-    for y, tick in zip(ys, y_ticks, strict=True):
-        parts += [
-            f'<path d="M{LEFT} {y:.1f}H{WIDTH - 12}" stroke="#e3e7ee"/>',
-            _text(LEFT - 6, y + 4, _number(tick), "end"),
-        ]
-    parts += [
-        _text((WIDTH + LEFT) / 2, HEIGHT - 8, across),
-        _text(-(HEIGHT - BOTTOM) / 2, 10, up, more=' transform="rotate(-90)"'),
-    ]
+def _figure(title: str, shapes: list[str], *, height: float, keys: str = "") -> str:
+    opening = f'<svg viewBox="0 0 {WIDTH} {height:g}" role="img" aria-label="{escape(title)}">'
+    svg = f"{opening}{''.join(shapes)}</svg>"
+    return f"<figure><figcaption>{escape(title)}</figcaption>{svg}{keys}</figure>"
+
+
+def _axes(x_scale: _Scale, y_scale: _Scale, *, across: str, up: str) -> list[str]:
+    shapes = [_text(x, PLOT_BOTTOM + 16, text) for x, text in x_scale.ticks()]
+    for y, text in y_scale.ticks():
+        shapes.append(f'<path d="M{PLOT_LEFT} {y:.1f}H{PLOT_RIGHT}" stroke="#e3e7ee"/>')
+        shapes.append(_text(PLOT_LEFT - 6, y + 4, text, anchor="end"))
+    shapes.append(_text((WIDTH + PLOT_LEFT) / 2, HEIGHT - 8, across))
+    shapes.append(_text(-PLOT_BOTTOM / 2, 10, up, upright=True))  # x and y turn with it
+    return shapes
+
+
+def _points(series: Series, x_scale: _Scale, y_scale: _Scale) -> list[str]:
+    stride = 1 + len(series.x) // MOST_POINTS
+    xs = x_scale.positions(series.x[::stride])
+    ys = y_scale.positions(series.y[::stride])
+    return [f"{x:.1f} {y:.1f}" for x, y in zip(xs, ys, strict=True)]
+
+
+def _path(points: list[str], colour: str, *, dots: bool) -> str:
+    if dots:  # each is a line of no length, with round ends
+        moves = "".join(f"M{point}h0" for point in points)
+    else:
+        moves = "M" + "L".join(points)
+    style = DOT_STYLE if dots else LINE_STYLE
+    return f'<path d="{moves}" fill="none" stroke="{colour}" {style}/>'
+
+
+def plot(title: str, series: Sequence[Series], *, across: str, up: str, dots: bool = False) -> str:
+    x_scale = _Scale.around([line.x for line in series], start=PLOT_LEFT, end=PLOT_RIGHT)
+    y_scale = _Scale.around([line.y for line in series], start=PLOT_BOTTOM, end=PLOT_TOP)
+    shapes = _axes(x_scale, y_scale, across=across, up=up)
     keys = []
-    for (name, x, y), colour in zip(series, COLOURS, strict=False):
-        points = zip(
-            *place(x[:: 1 + len(x) // MOST_POINTS], y[:: 1 + len(x) // MOST_POINTS]), strict=True
-        )
-        path = (
-            "".join(f"M{x:.1f} {y:.1f}h0" for x, y in points)
-            if dots
-            else "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points)
-        )
-        style = (
-            'stroke-width="4" stroke-linecap="round" stroke-opacity=".4"'
-            if dots
-            else 'stroke-width="1.8"'
-        )
-        parts.append(f'<path d="{path}" fill="none" stroke="{colour}" {style}/>')
-        keys += [f'<span><b style="color:{colour}">●</b> {escape(name)}</span>'] * bool(name)
-    return _figure(title, "".join(parts), HEIGHT, f'<p class="keys">{" ".join(keys)}</p>')
+    for line, colour in zip(series, COLOURS, strict=False):
+        shapes.append(_path(_points(line, x_scale, y_scale), colour, dots=dots))
+        if line.name:
+            keys.append(f'<span><b style="color:{colour}">●</b> {escape(line.name)}</span>')
+    return _figure(title, shapes, height=HEIGHT, keys=f'<p class="keys">{" ".join(keys)}</p>')
 
 
-def bars(title: str, names: Sequence[str], lengths: Sequence[float], figures: Sequence[str]) -> str:
-    longest, parts = max(*lengths, 0) or 1, []
-    for at, (name, length, figure) in enumerate(zip(names, lengths, figures, strict=True)):
-        y, width = 6 + 22 * at, max(length, 0) / longest * (WIDTH - 230)
-        bar = f'<rect x="170" y="{y}" width="{width:.1f}" height="15" rx="2" fill="{COLOURS[0]}"/>'
-        parts += [_text(164, y + 12, name, "end"), bar, _text(175 + width, y + 12, figure, "start")]
-    return _figure(title, "".join(parts), 12 + 22 * len(names))
+def bar_chart(title: str, bars: Sequence[Bar]) -> str:
+    """A negative length is drawn as none."""
+    lengths = [max(bar.length, 0) for bar in bars]
+    longest = max(lengths) or 1
+    shapes = []
+    for position, bar in enumerate(bars):
+        top = PLOT_TOP + BAR_SPACING * position
+        baseline = top + 12
+        width = lengths[position] / longest * LONGEST_BAR
+        shapes += [
+            _text(BARS_LEFT - 6, baseline, bar.name, anchor="end"),
+            f'<rect x="{BARS_LEFT}" y="{top}" width="{width:.1f}" height="15" rx="2" '
+            f'fill="{COLOURS[0]}"/>',
+            _text(BARS_LEFT + 5 + width, baseline, bar.figure, anchor="start"),
+        ]
+    return _figure(title, shapes, height=2 * PLOT_TOP + BAR_SPACING * len(bars))

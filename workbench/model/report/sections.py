@@ -1,0 +1,159 @@
+"""The parts of the report that are markup. Each lays out a result, and escapes the text in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from workbench.evaluation.metrics import METRICS, scores_in_words
+from workbench.model.design.design import Block
+from workbench.model.insight.explain.importance import Importance
+from workbench.model.insight.results.confusion import confusion_table
+from workbench.model.insight.results.fold_errors import fold_errors
+from workbench.model.insight.results.scores import score_table
+from workbench.model.insight.use.threshold import threshold_curves
+from workbench.model.insight.weights.hardest import HardRow, hardest_rows
+from workbench.model.problem.problem import Problem
+from workbench.model.report.charts import Bar, Series, bar_chart, plot
+from workbench.model.training.run import Run
+
+MOST_CLASSES = 10  # in the table of right and wrong answers
+MOST_ERROR_PLOTS = 2
+HARDEST_ROWS = 10
+INDENT = "\N{EM SPACE}"
+
+
+def _line(tag: str, cells: Sequence[str]) -> str:
+    marked = "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells)
+    return f"<tr>{marked}</tr>"
+
+
+def _table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    body = "".join(_line("td", row) for row in rows)
+    return f'<div class="wide"><table>{_line("th", titles)}{body}</table></div>'
+
+
+def design_card(run: Run, block: Block, metric: str, role: str = "") -> str:
+    """With the cards of the blocks inside it."""
+    facts = [role, block.summary(run.problem.task)]
+    if result := run.results.get(block.uid):
+        score = METRICS[metric].show(result.scores[metric])
+        facts.append(f"{METRICS[metric].title} {score}")
+    details = " · ".join(fact for fact in facts if fact)
+    head = f"<b>{escape(run.titles[block.uid])}</b><small>{escape(details)}</small>"
+
+    inner_cards = [design_card(run, member, metric) for member in block.active_members]
+    if block.active_final:
+        inner_cards.append(design_card(run, block.active_final, metric, role="final model"))
+    members = f'<div class="members">{"".join(inner_cards)}</div>'
+    return f'<div class="card {block.spec.group.lower()}">{head}{members}</div>'
+
+
+def scores(run: Run, leading_metric: str) -> str:
+    table = score_table(run, leading_metric)
+    titles = [metric.title for metric in table.metrics.values()]
+    rows = []
+    for line in table.lines:
+        figures = [metric.show(line.scores[name]) for name, metric in table.metrics.items()]
+        rows.append([INDENT * line.depth + line.title, *figures])
+    parts = [_table(["Model", *titles], rows)]
+
+    if test_scores := run.test_scores():
+        parts.append(f"<p>On the final test set: {escape(scores_in_words(test_scores))}.</p>")
+    meanings = "".join(
+        f"<li><b>{metric.title}.</b> {escape(metric.help)}</li>"
+        for metric in table.metrics.values()
+    )
+    parts.append(f"<details><summary>What these mean</summary><ul>{meanings}</ul></details>")
+    return "".join(parts)
+
+
+def plots(run: Run) -> str:
+    class_count = len(run.problem.class_names)
+    figures = []
+    if class_count == 0:
+        figures.append(_predicted_against_actual(run))
+    elif class_count <= MOST_CLASSES:
+        figures.append(_right_and_wrong(run))
+    if class_count == 2:
+        figures.append(_threshold_trade(run))
+    for uid in list(run.curves)[:MOST_ERROR_PLOTS]:
+        figures.append(_error_as_it_grows(run, uid))
+    return "".join(figures)
+
+
+def _predicted_against_actual(run: Run) -> str:
+    rows = Series("", x=run.y, y=run.result.answer.predictions)
+    return plot("Predicted against actual", [rows], across="Actual", up="Predicted", dots=True)
+
+
+def _right_and_wrong(run: Run) -> str:
+    confusion = confusion_table(run)
+    titles = [f"Said {name}" for name in confusion.class_names]
+    titles += confusion.prediction_names[len(titles) :]  # "No answer", if a row got none
+    rows = []
+    for name, counts in zip(confusion.class_names, confusion.counts, strict=True):
+        figures = [f"{count:,}" for count in counts]
+        rows.append([f"Was {name}", *figures])
+    table = _table(["", *titles], rows)
+    return f"<figure><figcaption>Right and wrong answers</figcaption>{table}</figure>"
+
+
+def _threshold_trade(run: Run) -> str:
+    curves = threshold_curves(run)
+    series = [
+        Series("share caught", x=curves.thresholds, y=curves.recall),
+        Series("share of alarms that are right", x=curves.thresholds, y=curves.precision),
+    ]
+    return plot("What the threshold trades", series, across="Threshold", up="Share")
+
+
+def _error_as_it_grows(run: Run, uid: str) -> str:
+    errors = fold_errors(run, uid)
+    if errors is None:
+        return ""
+    series = [
+        Series("held out", x=errors.held_out.rounds, y=errors.held_out.mean),
+        Series("training", x=errors.training.rounds, y=errors.training.mean),
+    ]
+    error_title = "Share missed" if run.problem.class_names else "RMSE"
+    return plot(f"{run.titles[uid]}: error as it grows", series, across="Round", up=error_title)
+
+
+def importance(columns: Sequence[Importance], metric_name: str) -> str:
+    metric = METRICS[metric_name]
+    bars = [
+        Bar(column.name, length=column.loss, figure=metric.show(column.loss)) for column in columns
+    ]
+    return bar_chart(f"{metric.title} lost when a column is shuffled", bars)
+
+
+def hardest(run: Run, columns: Sequence[str]) -> str:
+    """A table for each AdaBoost in the design, which shows the rows' cells in `columns`."""
+    problem = run.problem
+    titles = ["Row", problem.setup.target, "Mean weight", "Rounds missed", *columns]
+    parts = []
+    for uid, history in run.histories.items():
+        rows = hardest_rows(problem, history, HARDEST_ROWS)
+        parts += [
+            f"<h2>The rows that {escape(run.titles[uid])} found hardest</h2>",
+            "<p>They are unusual cases or wrong labels, and worth a look.</p>",
+            _table(titles, [_hard_row_cells(row, problem, columns) for row in rows]),
+        ]
+    return "".join(parts)
+
+
+def _hard_row_cells(row: HardRow, problem: Problem, columns: Sequence[str]) -> list[str]:
+    table = problem.prepared_table
+    inputs = [table.column(name).text(row.table_row) for name in columns]
+    return [
+        f"{row.table_row + 1:,}",
+        row.target,
+        f"{row.mean_weight:.1f}×",
+        f"{row.rounds_missed} of {row.rounds}",
+        *inputs,
+    ]
+
+
+def notices(run: Run) -> str:
+    return "".join(f"<li>{escape(notice)}</li>" for notice in run.all_notices)
