@@ -13,6 +13,7 @@ PlainRecord = dict[str, Any]  # only containers, arrays, numbers and text, as fi
 ABSTAIN = -1
 TIE = 1e-12  # sums taken in another order differ by less than this
 ANSWER_CELLS = 8_000_000  # members' answers held at once
+FEWEST_ROWS_AT_ONCE = 64
 LINKS = ("number", "probability", "logistic", "softmax")
 
 
@@ -22,7 +23,11 @@ class Answer(NamedTuple):
     scores: Array | None = None  # raw decision scores, where the block has them
 
     def take(self, rows: Array | slice) -> Answer:
-        return Answer(*(None if part is None else part[rows] for part in self))  # type: ignore[arg-type]
+        return Answer(
+            values=self.values[rows],
+            labels=None if self.labels is None else self.labels[rows],
+            scores=None if self.scores is None else self.scores[rows],
+        )
 
     @property
     def predictions(self) -> Array:
@@ -30,40 +35,54 @@ class Answer(NamedTuple):
 
 
 def join_answers(answers: Sequence[Answer]) -> Answer:
+    """The answers' rows, one after another. It has labels or scores only if they all do."""
     if len(answers) == 1:
         return answers[0]
-    parts = [
-        None if any(piece is None for piece in part) else np.concatenate(part)
-        for part in zip(*answers)
-    ]
-    return Answer(*parts)  # type: ignore[arg-type]
+    return Answer(
+        values=np.concatenate([answer.values for answer in answers]),
+        labels=_join_if_complete([answer.labels for answer in answers]),
+        scores=_join_if_complete([answer.scores for answer in answers]),
+    )
+
+
+def _join_if_complete(parts: Sequence[Array | None]) -> Array | None:
+    present = [part for part in parts if part is not None]
+    if len(present) < len(parts):
+        return None
+    return np.concatenate(present)
 
 
 def in_parts(answer: Callable[[slice], Answer], rows: int, cells_per_row: int) -> Answer:
-    step = max(64, ANSWER_CELLS // cells_per_row)
-    return join_answers([answer(slice(start, start + step)) for start in range(0, rows, step)])
+    """Answer a slice of the rows at a time, so that the working memory stays bounded."""
+    step = max(FEWEST_ROWS_AT_ONCE, ANSWER_CELLS // cells_per_row)
+    parts = [answer(slice(start, start + step)) for start in range(0, rows, step)]
+    return join_answers(parts)
 
 
 def softmax(scores: Array) -> Array:
     # numpy reduces a short last axis slowly, so work class by class.
-    raised = np.array(scores.T, order="C")
-    raised -= raised.max(axis=0)
-    np.exp(raised, out=raised)
-    raised /= raised.sum(axis=0)
-    return raised.T
+    by_class = np.array(scores.T, order="C")
+    by_class -= by_class.max(axis=0)
+    np.exp(by_class, out=by_class)
+    by_class /= by_class.sum(axis=0)
+    return by_class.T
 
 
 def from_probabilities(probabilities: Array, scores: Array | None = None) -> Answer:
-    return Answer(probabilities, probabilities.argmax(axis=1).astype(np.int32), scores)
+    labels = probabilities.argmax(axis=1).astype(np.int32)
+    return Answer(values=probabilities, labels=labels, scores=scores)
 
 
 def per_class(scores: Array) -> Array:
     """Spread a two-class margin over both classes, so that its softmax is its logistic."""
     scores = scores.reshape(len(scores), -1)
-    return np.hstack([-scores, scores]) / 2 if scores.shape[1] == 1 else scores
+    if scores.shape[1] == 1:
+        return np.hstack([-scores, scores]) / 2
+    return scores
 
 
 def apply_link(link: str, raw: Array) -> Answer:
+    """`link` is one of LINKS, and says what the raw outputs are."""
     if link == "number":
         return Answer(raw)
     if link == "probability":
