@@ -11,12 +11,21 @@ from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import Prepared
-from workbench.runtime.answer import Answer, join_answers
-from workbench.runtime.nodes import Node
+from workbench.runtime.answer import Answer, Array, join_answers
 from workbench.runtime.nodes.learners import NeighboursNode
 
 TIE_SPREAD = 1e-5  # in squared distance: far above rounding, far below a real difference
 PAIRS_AT_ONCE = 50_000_000  # between looks at Stop
+FEWEST_QUERIES_AT_ONCE = 16
+
+
+def _with_precedence(X: Array) -> Array:
+    """Equally distant rows are common among categories, and each search settles them its own way.
+
+    An extra coordinate, which is 0 for every query, puts the rows in a fixed random order.
+    """
+    precedence = np.random.default_rng(0).permutation(len(X)) / len(X)
+    return np.column_stack([X, np.sqrt(TIE_SPREAD * precedence)])
 
 
 class Neighbours(Prepared):
@@ -24,15 +33,18 @@ class Neighbours(Prepared):
     _takes_weights = False
 
     def __init__(
-        self, *, n_neighbors: int = 15, weights: str = "uniform", categorical_features: Any = None
+        self,
+        *,
+        n_neighbors: int = 15,
+        weights: str = "uniform",
+        categorical_features: Any = None,
     ) -> None:
-        self._store(locals())
+        self.n_neighbors = n_neighbors
+        self.weights = weights
+        self.categorical_features = categorical_features
 
-    def _fit_prepared(self, sample: Sample) -> Node:
-        # Equally distant rows are common among categories, and each search would settle them its own way. An extra
-        # coordinate, 0 for every query, gives the stored rows a fixed random order of precedence.
-        precedence = np.random.default_rng(0).permutation(len(sample)) / len(sample)
-        rows = np.column_stack([sample.X, np.sqrt(TIE_SPREAD * precedence)])
+    def _fit_prepared(self, sample: Sample) -> NeighboursNode:
+        rows = _with_precedence(sample.X)
         k = min(self.n_neighbors, len(sample))
         self.search_ = NearestNeighbors(n_neighbors=k).fit(rows)
         return NeighboursNode(
@@ -43,19 +55,21 @@ class Neighbours(Prepared):
             by_distance=self.weights == "distance",
         )
 
-    def _answer(self, X: Any) -> Answer:
-        def ask(start: int) -> Answer:
-            queries = self.node_.as_queries(self.steps_.apply(X[start : start + step]))
-            distances, nearest = self.search_.kneighbors(queries)
+    def _answer(self, X: Array) -> Answer:
+        """As the node answers, but with scikit-learn's search."""
+        step = max(FEWEST_QUERIES_AT_ONCE, PAIRS_AT_ONCE // len(self.node_.rows))
+
+        def answer_from(start: int) -> Answer:
+            prepared = self.steps_.apply(X[start : start + step])
+            distances, nearest = self.search_.kneighbors(self.node_.as_queries(prepared))
             return self.node_.poll(nearest, distances)
 
-        step = max(16, PAIRS_AT_ONCE // len(self.node_.rows))
-        return join_answers(map_parallel(ask, range(0, len(X), step)))
+        return join_answers(map_parallel(answer_from, range(0, len(X), step)))
 
 
 class NeighboursClassifier(Neighbours, Classifier):
-    pass
+    """The share of each class among the nearest training rows."""
 
 
 class NeighboursRegressor(Neighbours, Regressor):
-    pass
+    """The mean target of the nearest training rows."""

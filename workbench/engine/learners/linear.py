@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -10,14 +10,21 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import Prepared
+from workbench.runtime.answer import Array
 from workbench.runtime.nodes import Node
 from workbench.runtime.nodes.learners import LayersNode
 
 
-def linear_node(fitted: Any, n_classes: int) -> Node:
+class FittedLinearModel(Protocol):
+    coef_: Array
+    intercept_: Array | float
+
+
+def linear_node(fitted: FittedLinearModel, n_classes: int) -> LayersNode:
     weights = np.atleast_2d(fitted.coef_).T.copy()
+    bias = np.atleast_1d(fitted.intercept_)
     link = "logistic" if n_classes else "number"
-    return LayersNode(weights=(weights,), biases=(np.atleast_1d(fitted.intercept_),), link=link)
+    return LayersNode(weights=(weights,), biases=(bias,), link=link)
 
 
 def _logistic_regression(C: float) -> LogisticRegression:
@@ -31,10 +38,18 @@ def _logistic_regression(C: float) -> LogisticRegression:
 
 
 class LinearClassifier(Prepared, Classifier):
+    """Logistic regression."""
+
     def __init__(
-        self, *, C: float = 1.0, class_weight: Any = None, categorical_features: Any = None
+        self,
+        *,
+        C: float = 1.0,
+        class_weight: Any = None,
+        categorical_features: Any = None,
     ) -> None:
-        self._store(locals())
+        self.C = C
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
 
     def _fit_prepared(self, sample: Sample) -> Node:
         fitted = _logistic_regression(self.C).fit(sample.X, sample.y, sample.weights)
@@ -42,8 +57,17 @@ class LinearClassifier(Prepared, Classifier):
 
 
 class LinearRegressor(Prepared, Regressor):
-    def __init__(self, *, alpha: float = 1.0, categorical_features: Any = None) -> None:
-        self._store(locals())
+    """Ridge regression."""
+
+    def __init__(
+        self,
+        *,
+        alpha: float = 1.0,
+        categorical_features: Any = None,
+    ) -> None:
+        self.alpha = alpha
+        self.categorical_features = categorical_features
 
     def _fit_prepared(self, sample: Sample) -> Node:
-        return linear_node(Ridge(alpha=self.alpha).fit(sample.X, sample.y, sample.weights), 0)
+        fitted = Ridge(alpha=self.alpha).fit(sample.X, sample.y, sample.weights)
+        return linear_node(fitted, n_classes=0)

@@ -14,11 +14,33 @@ from workbench.engine.core.calibration import Calibrated
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.linear import linear_node
 from workbench.engine.learners.prepared import Prepared, standardised_target
+from workbench.runtime.answer import Array
 from workbench.runtime.nodes import Node
 from workbench.runtime.nodes.learners import KernelNode
 
+LEAST_WEIGHT = 1e-9  # libsvm drops rows of no weight, and then miscounts its classes
 
-def _kernel_node(fitted: Any, n_classes: int) -> Node:
+
+def _contests(fitted: SVC, n_classes: int) -> tuple[Array, Array]:
+    """A kernel node's `weights` and `pairs`, for more than two classes.
+
+    libsvm keeps, for each support vector, one coefficient per class other than its own.
+    """
+    contests = list(combinations(range(n_classes), 2))
+    vector_class = np.repeat(np.arange(n_classes), fitted.n_support_)
+    weights = np.zeros((len(vector_class), len(contests)))
+    pairs = np.zeros((len(contests), n_classes))
+    for contest, (first, second) in enumerate(contests):
+        of_first = vector_class == first
+        of_second = vector_class == second
+        weights[of_first, contest] = fitted.dual_coef_[second - 1, of_first]
+        weights[of_second, contest] = fitted.dual_coef_[first, of_second]
+        pairs[contest, first] = 1
+        pairs[contest, second] = -1
+    return weights, pairs
+
+
+def _kernel_node(fitted: SVC | SVR, n_classes: int) -> KernelNode:
     node = KernelNode(
         rows=fitted.support_vectors_,
         gamma=fitted.gamma,
@@ -28,17 +50,7 @@ def _kernel_node(fitted: Any, n_classes: int) -> Node:
     )
     if n_classes <= 2:
         return node
-    # libsvm keeps, for each vector, one coefficient per rival class.
-    owner, contests = (
-        np.repeat(np.arange(n_classes), fitted.n_support_),
-        list(combinations(range(n_classes), 2)),
-    )
-    weights, pairs = np.zeros((len(owner), len(contests))), np.zeros((len(contests), n_classes))
-    for at, (first, second) in enumerate(contests):
-        weights[:, at] = (owner == first) * fitted.dual_coef_[second - 1] + (
-            owner == second
-        ) * fitted.dual_coef_[first]
-        pairs[at, [first, second]] = 1, -1
+    weights, pairs = _contests(fitted, n_classes)
     return replace(node, weights=weights, pairs=pairs, link="softmax")
 
 
@@ -51,23 +63,37 @@ class SupportVectors(Prepared):
         gamma: float | None = None,
         categorical_features: Any = None,
     ) -> None:
-        self._store(locals())
+        self.kernel = kernel
+        self.C = C
+        self.gamma = gamma
+        self.categorical_features = categorical_features
 
-    def _fit_machine(self, sample: Sample, linear: Any, curved: Any) -> Node:
-        # libsvm drops rows of no weight and then miscounts its classes.
-        weights = None if sample.weights is None else np.maximum(sample.weights, 1e-9)
+    def _fit_machine(
+        self, sample: Sample, *, linear: LinearSVC | LinearSVR, rbf: SVC | SVR
+    ) -> Node:
+        """Fit whichever of the two `kernel` names."""
+        weights = None if sample.weights is None else np.maximum(sample.weights, LEAST_WEIGHT)
         if self.kernel == "linear":
             return linear_node(linear.fit(sample.X, sample.y, weights), sample.n_classes)
-        curved.gamma = self.gamma or 1 / (float(sample.X.var(axis=0).sum()) or 1.0)
-        return _kernel_node(curved.fit(sample.X, sample.y, weights), sample.n_classes)
+        rbf.set_params(gamma=self.gamma or _default_gamma(sample.X))
+        return _kernel_node(rbf.fit(sample.X, sample.y, weights), sample.n_classes)
+
+
+def _default_gamma(X: Array) -> float:
+    total_variance = float(X.var(axis=0).sum())
+    return 1 / total_variance if total_variance else 1.0
 
 
 class MarginClassifier(SupportVectors, Classifier):
+    """The machine alone. Its scores are margins, which are not yet sound probabilities."""
+
     def _fit_prepared(self, sample: Sample) -> Node:
-        return self._fit_machine(sample, LinearSVC(C=self.C, dual=False), SVC(C=self.C))
+        return self._fit_machine(sample, linear=LinearSVC(C=self.C, dual=False), rbf=SVC(C=self.C))
 
 
 class SupportVectorClassifier(Calibrated):
+    """A MarginClassifier whose margins are calibrated into probabilities."""
+
     def __init__(
         self,
         *,
@@ -77,7 +103,11 @@ class SupportVectorClassifier(Calibrated):
         class_weight: Any = None,
         categorical_features: Any = None,
     ) -> None:
-        self._store(locals())
+        self.kernel = kernel
+        self.C = C
+        self.gamma = gamma
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
 
     @property
     def estimator(self) -> MarginClassifier:
@@ -90,7 +120,10 @@ class SupportVectorClassifier(Calibrated):
 
 
 class SupportVectorRegressor(SupportVectors, Regressor):
+    """Fitted on the standardised target, so that C and epsilon mean the same in any units."""
+
     def _fit_prepared(self, sample: Sample) -> Node:
-        sample, undo = standardised_target(sample)
+        scaled, target_scale = standardised_target(sample)
         linear = LinearSVR(C=self.C, epsilon=0.1, loss="squared_epsilon_insensitive", dual=False)
-        return undo.undone(self._fit_machine(sample, linear, SVR(C=self.C)))
+        machine = self._fit_machine(scaled, linear=linear, rbf=SVR(C=self.C))
+        return target_scale.in_target_units(machine)
