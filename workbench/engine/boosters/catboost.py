@@ -10,14 +10,8 @@ from typing import Any
 import catboost
 import numpy as np
 
-from workbench.engine.boosters.library import (
-    AfterRound,
-    Fork,
-    Library,
-    Watched,
-    build_tree,
-    last_double_of,
-)
+from workbench.engine.boosters.conversion import Fork, build_tree, last_double_of
+from workbench.engine.boosters.library import AfterRound, Library, Watched
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import learn_steps

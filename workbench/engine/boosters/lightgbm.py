@@ -7,7 +7,8 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from workbench.engine.boosters.library import AfterRound, Fork, Library, Watched, build_tree
+from workbench.engine.boosters.conversion import Fork, build_tree
+from workbench.engine.boosters.library import AfterRound, Library, Watched
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.trees.layout import join_trees

@@ -9,14 +9,8 @@ from typing import Any
 import numpy as np
 import xgboost
 
-from workbench.engine.boosters.library import (
-    AfterRound,
-    Fork,
-    Library,
-    Watched,
-    build_tree,
-    last_double_of,
-)
+from workbench.engine.boosters.conversion import Fork, build_tree, last_double_of
+from workbench.engine.boosters.library import AfterRound, Library, Watched
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.trees.layout import Tree, join_trees
