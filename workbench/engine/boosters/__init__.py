@@ -1,1 +1,1 @@
-"""Internal. XGBoost, LightGBM and CatBoost as blocks: each library fits, and its trees are lowered to the runtime."""
+"""Internal. XGBoost, LightGBM and CatBoost as blocks. Each library fits; the runtime predicts."""

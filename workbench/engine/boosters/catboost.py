@@ -1,30 +1,97 @@
-"""CatBoost. Categories go in one column each: its own encoding rests on hashed tables that the runtime cannot hold."""
+"""CatBoost.
+
+Each category gets a column of its own, because CatBoost's encoding of them rests on hashed tables
+that the runtime cannot hold.
+"""
 
 from __future__ import annotations
 
 import json
 import tempfile
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 import catboost
 import numpy as np
 
-from workbench.engine.boosters.conversion import Fork, build_tree, last_double_of
-from workbench.engine.boosters.library import AfterRound, Library, Watched
+from workbench.engine.boosters.conversion import Fork, LeafValues, build_tree, last_double_of
+from workbench.engine.boosters.library import Library, Objective, Schedule
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import learn_steps
 from workbench.engine.trees.layout import Tree, join_trees
-from workbench.runtime.answer import Array
+from workbench.runtime.answer import Array, PlainRecord
 from workbench.runtime.nodes.constant import ConstantNode
+from workbench.runtime.nodes.prepared import Preparation
 from workbench.runtime.nodes.trees import TreesNode
 
 OBJECTIVES = {
-    "number": ("RMSE", "RMSE"),
-    "logistic": ("Logloss", "Accuracy"),
-    "softmax": ("MultiClass", "Accuracy"),
+    "number": Objective(loss="RMSE", metric="RMSE"),
+    "logistic": Objective(loss="Logloss", metric="Accuracy"),
+    "softmax": Objective(loss="MultiClass", metric="Accuracy"),
 }
+BELOW_ANY_VALUE = -3e38  # nearly the lowest float32
+
+
+class _Question(NamedTuple):
+    column: int
+    threshold: float = 0.0
+    right_codes: list[int] | None = None
+
+
+class _Place(NamedTuple):
+    depth: int
+    answers: int  # one bit per level so far; at the bottom, this is the leaf's number
+
+
+def _question_of(split: PlainRecord, steps: Preparation) -> _Question:
+    """CatBoost saw the columns of numbers, and then a column for each category."""
+    position = split["float_feature_index"]
+    if position < len(steps.numbers):
+        return _Question(steps.numbers[position], threshold=last_double_of(split["border"]))
+    category = position - len(steps.numbers)
+    return _Question(steps.category_columns[category], right_codes=[steps.category_codes[category]])
+
+
+def _convert_tree(questions: list[_Question], leaf_values: Array) -> Tree:
+    """An oblivious tree asks the same question all along a level."""
+
+    def read(place: _Place) -> Fork[_Place] | LeafValues:
+        if place.depth == len(questions):
+            return leaf_values[place.answers]
+        question = questions[place.depth]
+        return Fork(
+            column=question.column,
+            left=_Place(place.depth + 1, place.answers),
+            right=_Place(place.depth + 1, place.answers | (1 << place.depth)),
+            gap_right=False,
+            threshold=question.threshold,
+            right_codes=question.right_codes,
+        )
+
+    return build_tree(_Place(depth=0, answers=0), read)
+
+
+def _has_nothing_to_learn(X: Array, y: Array) -> bool:
+    """CatBoost refuses a constant target, and inputs that are all constant."""
+    if np.ptp(y) == 0:
+        return True
+    return not np.ptp(np.nan_to_num(X, nan=BELOW_ANY_VALUE), axis=0).any()
+
+
+class _RoundCallback:
+    def __init__(self, schedule: Schedule, metric: str) -> None:
+        self.schedule = schedule
+        self.metric = metric
+
+    def after_iteration(self, info: SimpleNamespace) -> bool:
+        """Returns whether to go on."""
+        watched = sorted(name for name in info.metrics if name.startswith("validation"))
+        errors = [info.metrics[name][self.metric][-1] for name in watched]
+        if self.metric == "Accuracy":
+            errors = [1 - accuracy for accuracy in errors]
+        return not self.schedule.after_round(info.iteration, errors)
 
 
 class CatBoost(Library):
@@ -38,98 +105,65 @@ class CatBoost(Library):
         categorical_features: Any = None,
         random_state: Any = None,
     ) -> None:
-        self._store(locals())
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.max_depth = max_depth
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
+        self.random_state = random_state
 
     def _data(self, X: Array) -> Array:
-        steps = self.steps_
-        return np.hstack(
-            [X[:, steps.numbers], X[:, steps.category_columns] == steps.category_codes],
-            dtype=np.float32,
-        )
+        numbers = X[:, self.steps_.numbers]
+        categories = X[:, self.steps_.category_columns] == self.steps_.category_codes
+        return np.hstack([numbers, categories], dtype=np.float32)
 
-    def _tree(self, tree: dict[str, Any], outputs: int, scale: float) -> Tree:
-        """An oblivious tree asks the same question all along a level; the answers are the bits of its leaf's number."""
-        splits, values, numbers = (
-            tree["splits"] or [],
-            np.reshape(tree["leaf_values"], (-1, outputs)) * scale,
-            self.steps_.numbers,
-        )
-        questions: list[tuple[int, float, list[int] | None]] = []
-        for split in splits:
-            at = split["float_feature_index"] - len(numbers)
-            if at < 0:
-                questions.append((numbers[at], last_double_of(split["border"]), None))
-            else:
-                questions.append(
-                    (self.steps_.category_columns[at], 0.0, [self.steps_.category_codes[at]])
-                )
-
-        def read(node: tuple[int, int]) -> Any:
-            depth, leaf = node
-            if depth == len(splits):
-                return values[leaf]
-            column, threshold, codes = questions[depth]
-            return Fork(
-                column, threshold, False, (depth + 1, leaf), (depth + 1, leaf | 1 << depth), codes
-            )
-
-        return build_tree((0, 0), read)
-
-    def _train(
-        self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound
-    ) -> TreesNode | ConstantNode:
-        objective, metric = OBJECTIVES[self._link()]
+    def _train(self, sample: Sample, schedule: Schedule) -> TreesNode | ConstantNode:
         self.steps_ = learn_steps(sample.X, self._categorical())
         data = self._data(sample.X)
-        if (
-            np.ptp(sample.y) == 0 or not np.ptp(np.nan_to_num(data, nan=-3e38), axis=0).any()
-        ):  # CatBoost refuses both
-            return ConstantNode(values=sample.prior(), has_classes=sample.classes is not None)
+        if _has_nothing_to_learn(data, sample.y):
+            return ConstantNode(values=sample.prior(), has_classes=sample.n_classes > 0)
 
-        class Callback:
-            def after_iteration(self, info: Any) -> bool:
-                found = [
-                    log[metric][-1]
-                    for name, log in sorted(info.metrics.items())
-                    if name.startswith("validation")
-                ]
-                return not after_round(
-                    info.iteration, [1 - value if sample.n_classes else value for value in found]
-                )
-
+        objective = OBJECTIVES[self._link()]
         params = {
-            "iterations": rounds,
+            "iterations": schedule.rounds,
             "learning_rate": self.learning_rate,
             "depth": self.max_depth,
             "random_seed": self._seed(),
-        }
-        params |= {
-            "loss_function": objective,
-            "eval_metric": metric,
-            "thread_count": threads,
+            "loss_function": objective.loss,
+            "eval_metric": objective.metric,
+            "thread_count": schedule.threads,
             "use_best_model": False,
+            "allow_writing_files": False,
+            "logging_level": "Silent",
         }
-        self.booster_ = catboost.CatBoost(
-            params | {"allow_writing_files": False, "logging_level": "Silent"}
-        )
-        evals = [(self._data(X), y) for X, y in watched] or None
+        watched = [(self._data(rows.X), rows.y) for rows in schedule.watched]
+        self.booster_ = catboost.CatBoost(params)
         self.booster_.fit(
-            data, sample.y, sample_weight=sample.weights, eval_set=evals, callbacks=[Callback()]
+            data,
+            sample.y,
+            sample_weight=sample.weights,
+            eval_set=watched or None,
+            callbacks=[_RoundCallback(schedule, objective.metric)],
         )
+        return self._convert()
+
+    def _convert(self) -> TreesNode:
         with tempfile.TemporaryDirectory() as folder:
-            self.booster_.save_model(str(path := Path(folder, "model.json")), format="json")
+            path = Path(folder, "model.json")
+            self.booster_.save_model(str(path), format="json")
             model = json.loads(path.read_bytes())
-        scale, start = model["scale_and_bias"]
-        return join_trees(
-            [self._tree(tree, len(start), scale) for tree in model["oblivious_trees"]],
-            self._link(),
-            np.array(start),
-        )
+        scale, base = model["scale_and_bias"]
+        trees = []
+        for tree in model["oblivious_trees"]:
+            questions = [_question_of(split, self.steps_) for split in tree["splits"] or []]
+            leaf_values = np.reshape(tree["leaf_values"], (-1, len(base))) * scale
+            trees.append(_convert_tree(questions, leaf_values))
+        return join_trees(trees, self._link(), base=np.array(base))
 
 
 class CatBoostClassifier(CatBoost, Classifier):
-    pass
+    """CatBoost on the log loss."""
 
 
 class CatBoostRegressor(CatBoost, Regressor):
-    pass
+    """CatBoost on the squared error."""

@@ -3,64 +3,94 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from workbench.engine.trees.layout import Tree
 from workbench.runtime.answer import Array
-from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
+from workbench.runtime.trees import BY_CATEGORY, CATEGORY_CODES, GAP_RIGHT, MASK_BYTES
+
+Place = TypeVar("Place")  # however a library names a split or a leaf of one tree
+LeafValues = Sequence[float]
 
 
-class Fork(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Fork(Generic[Place]):
     column: int
-    threshold: float  # values above it go right
+    left: Place
+    right: Place
     gap_right: bool
-    left: Any
-    right: Any
-    right_codes: Iterable[int] | None = None  # for a category split
+    threshold: float = 0.0  # values above it go right
+    right_codes: Iterable[int] | None = None  # for a category split, in place of the threshold
+
+    @property
+    def flags(self) -> int:
+        flags = GAP_RIGHT if self.gap_right else 0
+        if self.right_codes is not None:
+            flags |= BY_CATEGORY
+        return flags
 
 
-def build_tree(root: Any, read: Callable[[Any], Fork | Sequence[float]]) -> Tree:
-    """`read` turns one of the library's nodes into a Fork or a leaf's values."""
-    forks: list[Fork] = []
-    children, masks, values = [[0, 0]], list[Array](), list[Sequence[float]]()
-    pending = [(root, 0, 0)]
+def _mask_of(codes: Iterable[int]) -> Array:
+    is_listed = np.isin(np.arange(CATEGORY_CODES), list(codes))
+    return np.packbits(is_listed, bitorder="little")
+
+
+def build_tree(root: Place, read: Callable[[Place], Fork[Place] | LeafValues]) -> Tree:
+    """Numbers the splits depth first, so that each comes after its parent."""
+    forks: list[Fork[Place]] = []
+    children: list[list[int]] = []
+    values: list[LeafValues] = []
+    # Each place waits with its parent's pair of children and its side of that pair.
+    # The root's pair is thrown away.
+    pending = [(root, [0, 0], 0)]
     while pending:
-        node, parent, side = pending.pop()
-        found = read(node)
-        if not isinstance(found, Fork):
-            children[parent][side] = ~len(values)
-            values.append(found)
-            continue
-        children[parent][side] = len(forks)
-        if found.right_codes is not None:
-            masks.append(
-                np.packbits(np.isin(np.arange(256), list(found.right_codes)), bitorder="little")
-            )
-            found = found._replace(threshold=len(masks) - 1)
-        forks.append(found)
-        children.append([0, 0])
-        pending += [(found.right, len(forks), 1), (found.left, len(forks), 0)]
+        place, siblings, side = pending.pop()
+        content = read(place)
+        if isinstance(content, Fork):
+            siblings[side] = len(forks)
+            forks.append(content)
+            pair = [0, 0]
+            children.append(pair)
+            pending.append((content.right, pair, 1))
+            pending.append((content.left, pair, 0))
+        else:
+            siblings[side] = ~len(values)
+            values.append(content)
+
+    thresholds, masks = _thresholds_and_masks(forks)
     return Tree(
-        np.array([fork.column for fork in forks], dtype=np.int32),
-        np.array([fork.threshold for fork in forks], dtype=float),
-        np.array(children[1:], dtype=np.int32).reshape(-1, 2),
-        np.array(
-            [
-                GAP_RIGHT * fork.gap_right + BY_CATEGORY * (fork.right_codes is not None)
-                for fork in forks
-            ],
-            dtype=np.uint8,
-        ),
-        np.array(masks, dtype=np.uint8).reshape(-1, 32),
-        np.array(values, dtype=float),
-        np.zeros(0),
+        column=np.array([fork.column for fork in forks], dtype=np.int32),
+        threshold=thresholds,
+        children=np.array(children, dtype=np.int32).reshape(-1, 2),
+        flags=np.array([fork.flags for fork in forks], dtype=np.uint8),
+        masks=masks,
+        values=np.array(values, dtype=float),
+        gains=np.zeros(0),
     )
 
 
+def _thresholds_and_masks(forks: Sequence[Fork]) -> tuple[Array, Array]:
+    """A category split's threshold is the row of its mask."""
+    thresholds = []
+    masks: list[Array] = []
+    for fork in forks:
+        if fork.right_codes is None:
+            thresholds.append(fork.threshold)
+        else:
+            thresholds.append(len(masks))
+            masks.append(_mask_of(fork.right_codes))
+    mask_rows = np.array(masks, dtype=np.uint8).reshape(-1, MASK_BYTES)
+    return np.array(thresholds, dtype=float), mask_rows
+
+
 def last_double_of(single: float) -> float:
-    """The largest float64 that rounds to this float32, for libraries that compare in single precision."""
-    at = np.float32(single)
-    middle = (float(at) + float(np.nextafter(at, np.float32(np.inf)))) / 2
-    return middle if np.float32(middle) == at else float(np.nextafter(middle, -np.inf))
+    """The largest float64 that rounds to this float32, for libraries that compare as float32."""
+    rounded = np.float32(single)
+    next_single = np.nextafter(rounded, np.float32(np.inf))
+    halfway = (float(rounded) + float(next_single)) / 2
+    if np.float32(halfway) == rounded:
+        return halfway
+    return float(np.nextafter(halfway, -np.inf))

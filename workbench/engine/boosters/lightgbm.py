@@ -7,42 +7,45 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from workbench.engine.boosters.conversion import Fork, build_tree
-from workbench.engine.boosters.library import AfterRound, Library, Watched
+from workbench.engine.boosters.conversion import Fork, LeafValues, build_tree
+from workbench.engine.boosters.library import Library, Objective, Schedule
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.trees.layout import join_trees
+from workbench.runtime.answer import PlainRecord
 from workbench.runtime.nodes.trees import TreesNode
+from workbench.runtime.trees import CATEGORY_CODES
 
 OBJECTIVES = {
-    "number": ("regression", "rmse"),
-    "logistic": ("binary", "binary_error"),
-    "softmax": ("multiclass", "multi_error"),
+    "number": Objective(loss="regression", metric="rmse"),
+    "logistic": Objective(loss="binary", metric="binary_error"),
+    "softmax": Objective(loss="multiclass", metric="multi_error"),
 }
+ANY_DEPTH = -1
 
 
-def _read(node: dict[str, Any]) -> Fork | list[float]:
-    if "leaf_value" in node:
-        return [node["leaf_value"]]
-    column, threshold, sides = (
-        node["split_feature"],
-        node["threshold"],
-        (node["left_child"], node["right_child"]),
-    )
-    if node["decision_type"] == "==":
+def _read(place: PlainRecord) -> Fork[PlainRecord] | LeafValues:
+    if "leaf_value" in place:
+        return [place["leaf_value"]]
+    if place["decision_type"] == "==":
+        left_codes = {int(code) for code in str(place["threshold"]).split("||")}
         return Fork(
-            column,
-            0,
-            True,
-            *sides,
-            set(range(256)).difference(map(int, str(threshold).split("||"))),
+            column=place["split_feature"],
+            left=place["left_child"],
+            right=place["right_child"],
+            gap_right=True,
+            right_codes=set(range(CATEGORY_CODES)) - left_codes,
         )
-    # In a column that had no gaps in training, LightGBM reads a gap as 0.
+    if place["missing_type"] == "NaN":
+        gap_right = not place["default_left"]
+    else:  # the column had no gaps in training, so LightGBM reads a gap as 0
+        gap_right = place["threshold"] < 0
     return Fork(
-        column,
-        threshold,
-        not node["default_left"] if node["missing_type"] == "NaN" else threshold < 0,
-        *sides,
+        column=place["split_feature"],
+        left=place["left_child"],
+        right=place["right_child"],
+        gap_right=gap_right,
+        threshold=place["threshold"],
     )
 
 
@@ -60,25 +63,35 @@ class LightGBM(Library):
         categorical_features: Any = None,
         random_state: Any = None,
     ) -> None:
-        self._store(locals())
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.max_leaf_nodes = max_leaf_nodes
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.subsample = subsample
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
+        self.random_state = random_state
 
-    def _train(
-        self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound
-    ) -> TreesNode:
-        objective, metric = OBJECTIVES[self._link()]
-        outputs = sample.n_classes if sample.n_classes > 2 else 1
+    def _train(self, sample: Sample, schedule: Schedule) -> TreesNode:
+        objective = OBJECTIVES[self._link()]
+        n_outputs = sample.n_classes if sample.n_classes > 2 else 1
         params = {
-            name: getattr(self, name)
-            for name in ("learning_rate", "max_leaf_nodes", "min_samples_leaf", "subsample")
+            "learning_rate": self.learning_rate,
+            "max_leaf_nodes": self.max_leaf_nodes,
+            "max_depth": self.max_depth or ANY_DEPTH,
+            "min_samples_leaf": self.min_samples_leaf,
+            "subsample": self.subsample,
+            "subsample_freq": 1,
+            "objective": objective.loss,
+            "metric": objective.metric,
+            "num_class": n_outputs,
+            "seed": self._seed(),
+            "num_threads": schedule.threads,
+            "verbose": -1,
+            "deterministic": True,
+            "force_col_wise": True,
         }
-        params |= {
-            "objective": objective,
-            "metric": metric,
-            "num_class": outputs,
-            "max_depth": self.max_depth or -1,
-        }
-        params |= {"subsample_freq": 1, "seed": self._seed(), "num_threads": threads, "verbose": -1}
-        params |= {"deterministic": True, "force_col_wise": True}
         data = lightgbm.Dataset(
             sample.X,
             sample.y,
@@ -87,24 +100,25 @@ class LightGBM(Library):
             params=params,
         )
         booster = lightgbm.Booster(params, data)
-        for at, (X, y) in enumerate(watched):
-            booster.add_valid(data.create_valid(X, y), str(at))
-        for number in range(1, rounds + 1):
-            exhausted = booster.update()
-            if after_round(number, [result[2] for result in booster.eval_valid()]) or exhausted:
+        for position, rows in enumerate(schedule.watched):
+            booster.add_valid(data.create_valid(rows.X, rows.y), str(position))
+        for number in range(1, schedule.rounds + 1):
+            is_exhausted = booster.update()
+            errors = [evaluation[2] for evaluation in booster.eval_valid()]
+            should_stop = schedule.after_round(number, errors)
+            if should_stop or is_exhausted:
                 break
         self.booster_ = booster.free_dataset()
-        trees = [
-            build_tree(tree["tree_structure"], _read) for tree in booster.dump_model()["tree_info"]
-        ]
-        return join_trees(
-            trees, self._link(), np.zeros(outputs), [at % outputs for at in range(len(trees))]
-        )
+
+        dumped = booster.dump_model()["tree_info"]
+        trees = [build_tree(tree["tree_structure"], _read) for tree in dumped]
+        outputs = [position % n_outputs for position in range(len(trees))]
+        return join_trees(trees, self._link(), base=np.zeros(n_outputs), outputs=outputs)
 
 
 class LightGBMClassifier(LightGBM, Classifier):
-    pass
+    """LightGBM on the log loss."""
 
 
 class LightGBMRegressor(LightGBM, Regressor):
-    pass
+    """LightGBM on the squared error."""

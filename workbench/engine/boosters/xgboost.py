@@ -9,45 +9,59 @@ from typing import Any
 import numpy as np
 import xgboost
 
-from workbench.engine.boosters.conversion import Fork, build_tree, last_double_of
-from workbench.engine.boosters.library import AfterRound, Library, Watched
+from workbench.engine.boosters.conversion import Fork, LeafValues, build_tree, last_double_of
+from workbench.engine.boosters.library import Library, Objective, Schedule
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.trees.layout import Tree, join_trees
 from workbench.engine.trees.walk import sum_trees
-from workbench.runtime.answer import Array
+from workbench.runtime.answer import Array, PlainRecord
 from workbench.runtime.nodes.trees import TreesNode
 
 OBJECTIVES = {
-    "number": ("reg:squarederror", "rmse"),
-    "logistic": ("binary:logistic", "error"),
-    "softmax": ("multi:softprob", "merror"),
+    "number": Objective(loss="reg:squarederror", metric="rmse"),
+    "logistic": Objective(loss="binary:logistic", metric="error"),
+    "softmax": Objective(loss="multi:softprob", metric="merror"),
 }
 
 
-def _tree(tree: dict[str, Any]) -> Tree:
+def _threshold_of(condition: float) -> float:
+    """XGBoost sends a value left when, as a float32, it is strictly below the condition."""
+    last_single = np.nextafter(np.float32(condition), np.float32(-np.inf))
+    return last_double_of(float(last_single))
+
+
+def _convert_tree(tree: PlainRecord) -> Tree:
     spans = zip(
         tree["categories_nodes"], tree["categories_segments"], tree["categories_sizes"], strict=True
     )
-    codes = {node: tree["categories"][start : start + size] for node, start, size in spans}
+    right_codes = {place: tree["categories"][start : start + size] for place, start, size in spans}
 
-    def read(at: int) -> Fork | list[float]:
-        if tree["left_children"][at] < 0:
-            return [tree["split_conditions"][at]]
-        # XGBoost sends a value left when, as a float32, it is strictly below the condition.
-        below = (
-            0.0
-            if at in codes
-            else last_double_of(
-                np.nextafter(np.float32(tree["split_conditions"][at]), np.float32(-np.inf))
-            )
-        )
-        sides = tree["left_children"][at], tree["right_children"][at]
+    def read(place: int) -> Fork[int] | LeafValues:
+        condition = tree["split_conditions"][place]
+        if tree["left_children"][place] < 0:
+            return [condition]  # a leaf keeps its value there
         return Fork(
-            tree["split_indices"][at], below, not tree["default_left"][at], *sides, codes.get(at)
+            column=tree["split_indices"][place],
+            left=tree["left_children"][place],
+            right=tree["right_children"][place],
+            gap_right=not tree["default_left"][place],
+            threshold=0.0 if place in right_codes else _threshold_of(condition),
+            right_codes=right_codes.get(place),
         )
 
     return build_tree(0, read)
+
+
+class _RoundCallback(xgboost.callback.TrainingCallback):
+    def __init__(self, schedule: Schedule, metric: str) -> None:
+        super().__init__()
+        self.schedule = schedule
+        self.metric = metric
+
+    def after_iteration(self, model: xgboost.Booster, epoch: int, evals_log: PlainRecord) -> bool:
+        errors = [log[self.metric][-1] for log in evals_log.values()]
+        return self.schedule.after_round(epoch + 1, errors)
 
 
 class XGBoost(Library):
@@ -62,56 +76,68 @@ class XGBoost(Library):
         categorical_features: Any = None,
         random_state: Any = None,
     ) -> None:
-        self._store(locals())
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.max_depth = max_depth
+        self.subsample = subsample
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
+        self.random_state = random_state
 
-    def _data(self, X: Array, y: Array | None = None, weights: Array | None = None) -> Any:
-        types = np.where(np.isin(np.arange(X.shape[1]), self._categorical()), "c", "q").tolist()
+    def _data(
+        self, X: Array, y: Array | None = None, weights: Array | None = None
+    ) -> xgboost.DMatrix:
+        is_category = np.isin(np.arange(X.shape[1]), self._categorical())
+        types = np.where(is_category, "c", "q").tolist()
         return xgboost.DMatrix(
             X, y, weight=weights, feature_types=types, enable_categorical=True, nthread=1
         )
 
-    def _train(
-        self, sample: Sample, rounds: int, threads: int, watched: Watched, after_round: AfterRound
-    ) -> TreesNode:
-        objective, metric = OBJECTIVES[self._link()]
-
-        class Callback(xgboost.callback.TrainingCallback):
-            def after_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
-                return after_round(epoch + 1, [log[metric][-1] for log in evals_log.values()])
-
-        params = {name: getattr(self, name) for name in ("learning_rate", "max_depth", "subsample")}
-        params |= {
-            "objective": objective,
-            "eval_metric": metric,
-            "nthread": threads,
+    def _train(self, sample: Sample, schedule: Schedule) -> TreesNode:
+        objective = OBJECTIVES[self._link()]
+        params = {
+            "learning_rate": self.learning_rate,
+            "max_depth": self.max_depth,
+            "subsample": self.subsample,
+            "objective": objective.loss,
+            "eval_metric": objective.metric,
+            "nthread": schedule.threads,
             "seed": self._seed(),
             "verbosity": 0,
         }
-        params |= {"num_class": sample.n_classes} if sample.n_classes > 2 else {}
-        evals = [(self._data(*rows), str(at)) for at, rows in enumerate(watched)]
-        data = self._data(sample.X, sample.y, sample.weights)
+        if sample.n_classes > 2:
+            params["num_class"] = sample.n_classes
+        watched = [
+            (self._data(rows.X, rows.y), str(position))
+            for position, rows in enumerate(schedule.watched)
+        ]
         self.booster_ = xgboost.train(
-            params, data, rounds, evals=evals, verbose_eval=False, callbacks=[Callback()]
+            params,
+            self._data(sample.X, sample.y, sample.weights),
+            num_boost_round=schedule.rounds,
+            evals=watched,
+            verbose_eval=False,
+            callbacks=[_RoundCallback(schedule, objective.metric)],
         )
-        model = json.loads(self.booster_.save_raw("json"))["learner"]["gradient_booster"]["model"]
-        start = (
-            self.booster_.predict(self._data(sample.X[:1]), output_margin=True)
-            .ravel()
-            .astype(float)
-        )
+        return self._convert(sample.X)
+
+    def _convert(self, X: Array) -> TreesNode:
+        saved = json.loads(self.booster_.save_raw("json"))
+        model = saved["learner"]["gradient_booster"]["model"]
+        trees = [_convert_tree(tree) for tree in model["trees"]]
+        # Releases store the starting score differently, but one row's margin gives it in them all.
+        first_row = X[:1]
+        margin = self.booster_.predict(self._data(first_row), output_margin=True)
+        margin = margin.ravel().astype(float)
         node = join_trees(
-            [_tree(tree) for tree in model["trees"]],
-            self._link(),
-            np.zeros(len(start)),
-            model["tree_info"],
+            trees, self._link(), base=np.zeros(len(margin)), outputs=model["tree_info"]
         )
-        # How the starting score is stored differs between releases; one row's margin gives it in all of them.
-        return replace(node, base=start - sum_trees(node, sample.X[:1])[0])
+        return replace(node, base=margin - sum_trees(node, first_row)[0])
 
 
 class XGBoostClassifier(XGBoost, Classifier):
-    pass
+    """XGBoost on the log loss."""
 
 
 class XGBoostRegressor(XGBoost, Regressor):
-    pass
+    """XGBoost on the squared error."""
