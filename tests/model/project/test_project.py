@@ -5,12 +5,12 @@ import sys
 from dataclasses import replace
 
 import pytest
-from workbench.model.insight.inside.rules import results_by_rule
 
 from tests.making import LINEAR, VOTE, block, mixed_frame, train
 from tests.model.project.editing import contents_of
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record, design_record
+from workbench.model.insight.inside.rules import results_by_rule
 from workbench.model.project import project as project_module
 from workbench.model.project.document import Document, RunRecord
 from workbench.model.project.project import Project, open_project, save_project
