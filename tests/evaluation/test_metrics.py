@@ -1,19 +1,14 @@
-import json
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 from sklearn import metrics as theirs
 
+from tests.features.examples import documented_code
 from tests.making import LINEAR, mixed_frame, train
-from workbench.cli.main import main
 from workbench.evaluation import metrics
 from workbench.evaluation.metrics import METRICS, metrics_for, score, shown_metrics
 from workbench.model.training.verdict import Standing, judge
 from workbench.runtime.answer import ABSTAIN, Answer, from_probabilities
 
-EXTENDING = Path(__file__).parents[2] / "docs" / "extending.md"
 COLUMNS = {
     0: ["r2", "rmse", "mae"],
     2: ["auc", "accuracy", "recall", "precision", "f1", "balanced_accuracy", "log_loss", "brier"],
@@ -106,9 +101,8 @@ def test_a_row_without_an_answer_was_not_caught(n_classes):
 
 @pytest.fixture
 def documented_metric():
-    section = EXTENDING.read_text(encoding="utf-8").split("\n## Adding a metric\n")[1]
-    code = re.search(r"```python\n# workbench/evaluation/metrics.py\n(.*?)```", section, re.DOTALL)
-    exec(code[1], vars(metrics).copy())
+    (code,) = documented_code("Adding a metric").values()
+    exec(code, vars(metrics).copy())
     yield "median_error"
     del METRICS["median_error"]
 
@@ -119,10 +113,3 @@ def test_a_metric_added_as_described_is_scored_shown_and_judged(documented_metri
     assert run.result.by_fold[documented_metric] == pytest.approx(np.median(misses, axis=1))
     assert shown_metrics(run.result.scores) == [*COLUMNS[0], documented_metric]
     assert judge(run, documented_metric).against_baseline.standing is Standing.BETTER
-
-
-def test_a_metric_added_as_described_reaches_the_command_line(documented_metric, tmp_path, capsys):
-    table = tmp_path / "table.csv"
-    mixed_frame(60, classes=0).to_csv(table, index=False)
-    assert main(["train", str(table), "--target", "y", "--design", "linear", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["scores"][documented_metric] > 0

@@ -11,13 +11,13 @@ def test_a_group_with_the_wrong_label_cannot_vouch_for_itself():
     people = pd.DataFrame(draws.normal(size=(60, 6))).add_prefix("x")
     people["y"] = np.arange(60) % 2
     people["x0"] += 6 * people["y"]
-    people["person"] = [f"p{at}" for at in range(60)]
+    people["person"] = [f"p{number}" for number in range(60)]
     people.loc[0, "y"] = 1
     frame = people.loc[people.index.repeat(8)]
 
     data = problem_of(frame, group="person").data
-    found = find_suspects(data, np.arange(480), np.ones(480))
-    assert np.flatnonzero(found.suspicion >= PROBABLY_WRONG).tolist() == list(range(8))
+    suspects = find_suspects(data, np.arange(480), np.ones(480))
+    assert np.flatnonzero(suspects.suspicion >= PROBABLY_WRONG).tolist() == list(range(8))
 
 
 def test_in_time_order_every_row_is_judged_once_and_by_its_past_where_it_has_one():
@@ -25,4 +25,5 @@ def test_in_time_order_every_row_is_judged_once_and_by_its_past_where_it_has_one
     *later, (judges, earliest) = judging_folds(data, np.arange(300))
     assert all(data.times[past].max() < data.times[judged].min() for past, judged in later)
     assert data.times[earliest].max() < data.times[judges].min()
-    assert sorted(np.concatenate([earliest, *(judged for _, judged in later)])) == list(range(300))
+    judged_later = [judged for _, judged in later]
+    assert sorted(np.concatenate([earliest, *judged_later])) == list(range(300))
