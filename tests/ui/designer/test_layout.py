@@ -20,3 +20,10 @@ def test_cards_nest_and_never_overlap(width):
         assert (
             first.rect.contains(second.rect) if inside else not first.rect.intersects(second.rect)
         )
+
+
+def test_a_final_model_has_room_for_its_progress_and_a_bags_member_has_none():
+    stack = design_from_record(block("stacking", block("bagging", TREE), final=FOREST)).root
+    layout = arrange(stack, 900, 300)
+    assert layout.card(stack.final.uid).footer is not None
+    assert layout.card(stack.members[0].members[0].uid).footer is None

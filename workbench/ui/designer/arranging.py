@@ -23,7 +23,6 @@ from workbench.ui.designer.layout import (
     Card,
     CardLayout,
     Socket,
-    is_one_of_many,
 )
 
 CARD_WIDTH = 198
@@ -80,8 +79,9 @@ class _Ruler:
         return block.takes_many and self.is_open(block)
 
     def footer_height(self, block: Block, parent: Block | None) -> int:
-        is_in_slot = parent is not None and not is_one_of_many(block, parent)
-        return 0 if is_in_slot or self.shows_many(block) else FOOTER
+        # A bag's or a boost's member has no fits of its own to show. A stack's final model has.
+        is_part_of_parent = parent is not None and not parent.takes_many
+        return 0 if is_part_of_parent or self.shows_many(block) else FOOTER
 
     def slot(self, held: Block | None, owner: Block) -> Size:
         inner = self.card(held, owner) if held else Size(INNER_CARD_WIDTH, EMPTY_SLOT_HEIGHT)
