@@ -37,6 +37,7 @@ class Live:
     seconds: dict[str, float] = field(default_factory=dict)  # that the ended fits took
     # The share that is done of each running fit, by its block and its split's name.
     under_way: dict[tuple[str, str], float] = field(default_factory=dict)
+    began: dict[tuple[str, str], float] = field(default_factory=dict)  # when, by the same keys
     lines: dict[str, dict[str, RoundLines]] = field(default_factory=dict)  # then by split
     histories: dict[str, History] = field(default_factory=dict)
     trials: list[Tried] = field(default_factory=list)
@@ -49,6 +50,7 @@ class Live:
                 self.planned.update(event.blocks)
             case Began():
                 self.under_way[event.block, event.split.name] = 0.0
+                self.began[event.block, event.split.name] = time.monotonic()
             case Ended():
                 self.under_way.pop((event.block, event.split.name), None)
                 self.ended[event.block] += 1
@@ -99,8 +101,13 @@ class Live:
         return sum(cost * self.share(block) for block, cost in costs.items()) / total
 
     def _expected_seconds(self) -> dict[str, float]:
-        """A block that has ended no fit yet is taken to be as slow as the slowest."""
+        """A block goes by its ended fits, or else by a running one, or else by the slowest."""
         per_fit = {
+            block: (time.monotonic() - self.began[block, split]) / share
+            for (block, split), share in self.under_way.items()
+            if share > LEAST_SHARE_TO_ESTIMATE
+        }
+        per_fit |= {
             block: self.seconds[block] / count for block, count in self.ended.items() if count
         }
         slowest = max(per_fit.values(), default=1)
