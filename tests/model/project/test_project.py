@@ -83,7 +83,10 @@ def test_tables_of_earlier_runs_are_not_handed_on(run, tmp_path):
     assert open_project(tmp_path / "p.ewb").records[0].scores == private.scores
 
 
-def test_an_autosave_leaves_out_heavy_models_but_not_their_scores(run, monkeypatch):
+@pytest.mark.parametrize("has_fits", [True, False])
+def test_an_autosave_leaves_out_heavy_models_but_not_their_scores(run, monkeypatch, has_fits):
+    if not has_fits:
+        run = replace(run, fits={})
     project = Project.of_run(run)
     assert project.lightened().run is run
     monkeypatch.setattr(project_module, "AUTOSAVE_BYTES", 1)

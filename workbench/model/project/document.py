@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from workbench.data.advice import suggest_target
 from workbench.data.table import Column, ReadOptions, Table
+from workbench.evaluation.fits import bytes_in
 from workbench.evaluation.metrics import Scores
 from workbench.model.design.design import Design
 from workbench.model.problem.problem import Problem, Setup
@@ -163,4 +164,7 @@ def within_budget(records: list[RunRecord]) -> list[RunRecord]:
 
 def _sizes_of_parts(run: Run) -> dict[int, int]:
     X = run.problem.data.X
-    return {id(X): X.nbytes} | {id(fit): fit.nbytes for fit in run.fits.values()}
+    sizes = {id(X): X.nbytes} | {id(fit): fit.nbytes for fit in run.fits.values()}
+    if not run.fits:  # they were dropped, and would have held its models
+        sizes[id(run)] = bytes_in([run.model, run.fold_models])
+    return sizes

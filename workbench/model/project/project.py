@@ -56,8 +56,9 @@ class Project:
 
     def lightened(self) -> Project:
         """For autosave. Models that take long to write are left out: they can be trained again."""
-        is_light = self.run is not None and bytes_in(self.run.fits) < AUTOSAVE_BYTES
-        run = self.run if is_light else None
+        run = self.run
+        if run is not None and bytes_in([run.fits, run.model, run.fold_models]) >= AUTOSAVE_BYTES:
+            run = None
         records = tuple(
             record if record.run is run else record.without_models() for record in self.records
         )
