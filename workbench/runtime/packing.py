@@ -22,27 +22,34 @@ space = {"__name__": "workbench_export"}
 exec(compile(source, "<Ensemble Workbench export>", "exec"), space)
 model = space["Predictor"](space["unpack_state"](parts, pickle.loads), source)
 """
-LOADER = f"exec({LOADING_CODE!r}) or model"
+LOADER = f"exec({LOADING_CODE!r}) or model"  # as one expression, for `eval`
+
+PICKLE_PROTOCOL = 4  # fixed, so that an export does not depend on the Python that wrote it
+ARRAY_KEY = "$array"
 
 
-def map_leaves(state: Any, is_leaf: Callable[[Any], bool], change: Callable[[Any], Any]) -> Any:
-    if is_leaf(state):
-        return change(state)
-    if isinstance(state, dict):
-        return {key: map_leaves(value, is_leaf, change) for key, value in state.items()}
-    if isinstance(state, (list, tuple)):
-        return [map_leaves(value, is_leaf, change) for value in state]
-    return state.item() if isinstance(state, np.generic) else state
+def replace_arrays(value: Any, store: Callable[[Array], Any]) -> Any:
+    """A copy in plain Python, with `{ARRAY_KEY: store(array)}` in the place of each array."""
+    if isinstance(value, np.ndarray):
+        return {ARRAY_KEY: store(value)}
+    if isinstance(value, dict):
+        return {key: replace_arrays(item, store) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [replace_arrays(item, store) for item in value]
+    if isinstance(value, np.generic):
+        return value.item()
+    return value
 
 
-def replace_arrays(state: Any, change: Callable[[Array], Any]) -> Any:
-    return map_leaves(state, lambda x: isinstance(x, np.ndarray), lambda x: {"$array": change(x)})
-
-
-def restore_arrays(state: Any, change: Callable[[Any], Array]) -> Any:
-    return map_leaves(
-        state, lambda x: isinstance(x, dict) and "$array" in x, lambda x: change(x["$array"])
-    )
+def restore_arrays(value: Any, fetch: Callable[[Any], Array]) -> Any:
+    """The reverse of `replace_arrays`. `fetch` is given what `store` returned."""
+    if isinstance(value, dict):
+        if ARRAY_KEY in value:
+            return fetch(value[ARRAY_KEY])
+        return {key: restore_arrays(item, fetch) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [restore_arrays(item, fetch) for item in value]
+    return value
 
 
 def checksum_of(parts: list[bytes]) -> str:
@@ -61,14 +68,16 @@ def pack_export(state: PlainRecord, source: str) -> dict[str, Any]:
         arrays.append(array.tobytes())
         return array.dtype.str, array.shape, len(arrays) - 1
 
-    description = pickle.dumps(replace_arrays(state, set_aside), protocol=4)
+    description = pickle.dumps(replace_arrays(state, set_aside), protocol=PICKLE_PROTOCOL)
     parts = [source.encode(), description, *arrays]
     # Every release looks here first, and needs these keys to tell that a format is too new for it.
     header = {"metadata": {"format": state["metadata"]["format"]}, "inputs": [], "classes": []}
     return {"packed": header, "checksum": checksum_of(parts), "parts": parts}
 
 
-def unpack_state(parts: list[bytes], load_description: Callable[[bytes], Any]) -> PlainRecord:
+def unpack_state(
+    parts: list[bytes], load_description: Callable[[bytes], PlainRecord]
+) -> PlainRecord:
     _source, description, *arrays = parts
 
     def fetch(entry: tuple[str, tuple[int, ...], int]) -> Array:
