@@ -24,16 +24,30 @@ from workbench.model.training.run import Run
 from workbench.runtime.answer import Array, PlainRecord
 from workbench.runtime.errors import UserError
 from workbench.runtime.nodes import Node
-from workbench.runtime.packing import checksum_of, restore_arrays, unpack_state
+from workbench.runtime.packing import PICKLE_PROTOCOL, checksum_of, restore_arrays, unpack_state
 from workbench.runtime.predictor import Predictor
 from workbench.runtime.reading.file_layout import FileLayout
 from workbench.runtime.records import fields_from_record
 from workbench.runtime.state import ModelState, TargetColumn
 
 FORMAT = 2
+USAGE = """\
+{loading}
+rows = model.read_csv('new.csv')  # or any pandas DataFrame
+print(model.predict(rows))"""
+LOADING_A_PICKLE = """\
+import pickle
+
+with open({name!r}, 'rb') as file:
+    model = pickle.load(file)"""
+LOADING_A_MODULE = """\
+import runpy
+
+model = runpy.run_path({name!r})['load']({arrays!r})"""
 
 
 def plain_scores(scores: dict[str, float]) -> dict[str, float | None]:
+    """As JSON can hold them: a score that is not finite becomes None."""
     return {name: float(value) if np.isfinite(value) else None for name, value in scores.items()}
 
 
@@ -57,40 +71,52 @@ def model_state(run: Run) -> ModelState:
             clock=problem.target.clock,
             is_percent=bool(problem.target.percent_signs),
         ),
-        metadata={
-            "format": FORMAT,
-            "target": problem.setup.target,
-            "task": problem.task,
-            "rows": len(problem.rows),
-            "design": design_record(run.design),
-            "scores": plain_scores(run.result.scores),
-            "contains_training_rows": holds_training_rows(run.model),
-            "versions": {
-                "workbench": __version__,
-                "python": platform.python_version(),
-                "numpy": np.__version__,
-                "pandas": pd.__version__,
-            },
-        },
+        metadata=_metadata(run),
     )
 
 
+def _metadata(run: Run) -> PlainRecord:
+    problem = run.problem
+    return {
+        "format": FORMAT,
+        "target": problem.setup.target,
+        "task": problem.task,
+        "rows": len(problem.rows),
+        "design": design_record(run.design),
+        "scores": plain_scores(run.result.scores),
+        "contains_training_rows": holds_training_rows(run.model),
+        "versions": {
+            "workbench": __version__,
+            "python": platform.python_version(),
+            "numpy": np.__version__,
+            "pandas": pd.__version__,
+        },
+    }
+
+
 def pickle_bytes(run: Run) -> bytes:
-    return pickle.dumps(Predictor(model_state(run).to_record(), runtime_source()), protocol=4)
+    predictor = Predictor(model_state(run).to_record(), runtime_source())
+    return pickle.dumps(predictor, protocol=PICKLE_PROTOCOL)
+
+
+def _is_module(path: Path) -> bool:
+    return path.suffix.lower() == ".py"
 
 
 def export_paths(path: str | Path) -> list[Path]:
     """The named file, and for a .py the .npz beside it."""
     path = Path(path)
-    return [path, path.with_suffix(".npz")] if path.suffix.lower() == ".py" else [path]
+    if _is_module(path):
+        return [path, path.with_suffix(".npz")]
+    return [path]
 
 
 def export_files(run: Run, path: Path) -> dict[Path, bytes]:
-    paths = export_paths(path)
-    if len(paths) == 1:
+    """The contents of each of `export_paths`."""
+    if not _is_module(path):
         return {path: pickle_bytes(run)}
     contents = module_files(model_state(run).to_record(), runtime_source())
-    return dict(zip(paths, contents, strict=True))
+    return dict(zip(export_paths(path), contents, strict=True))
 
 
 def check_export_destination(path: str | Path, inputs: Sequence[str | Path]) -> None:
@@ -106,8 +132,11 @@ def check_export_destination(path: str | Path, inputs: Sequence[str | Path]) -> 
 
 
 def export_model(run: Run, path: str | Path) -> int:
-    """Write the export once another process has shown that it predicts as the run does. Returns the rows compared."""
-    from workbench.model.export.verification import verify
+    """Write the export, once another process has shown that it predicts as the run does.
+
+    Returns the number of rows that were compared.
+    """
+    from workbench.model.export.verification import verify  # numba stays out of start-up
 
     inputs = [run.problem.table.path]
     check_export_destination(path, inputs)
@@ -124,12 +153,13 @@ def export_model(run: Run, path: str | Path) -> int:
 
 
 def usage(path: str | Path) -> str:
+    """The lines of Python that use the export."""
     path = Path(path)
-    if path.suffix.lower() == ".py":
-        loading = f"import runpy\n\nmodel = runpy.run_path({path.name!r})['load']({path.with_suffix('.npz').name!r})"
+    if _is_module(path):
+        loading = LOADING_A_MODULE.format(name=path.name, arrays=path.with_suffix(".npz").name)
     else:
-        loading = f"import pickle\n\nwith open({path.name!r}, 'rb') as file:\n    model = pickle.load(file)"
-    return f"{loading}\nrows = model.read_csv('new.csv')  # or any pandas DataFrame\nprint(model.predict(rows))"
+        loading = LOADING_A_PICKLE.format(name=path.name)
+    return USAGE.format(loading=loading)
 
 
 class _PlainReader(pickle.Unpickler):
@@ -148,12 +178,16 @@ class _ContentsReader(_PlainReader):
         return super().find_class(module, name)
 
 
+def _load_plain(data: bytes) -> PlainRecord:
+    return _PlainReader(io.BytesIO(data)).load()
+
+
 def _format_1_array(entry: list[Any]) -> Array:
     dtype, shape, data = entry
     return np.frombuffer(data, dtype=dtype).reshape(shape)
 
 
-def _stored_state(contents: dict[str, Any], name: str) -> PlainRecord:
+def _stored_state(contents: PlainRecord, name: str) -> PlainRecord:
     version = contents["packed"]["metadata"]["format"]
     if version > FORMAT:
         raise UserError(f"{name} was exported by a newer Ensemble Workbench. Update this one.")
@@ -161,10 +195,11 @@ def _stored_state(contents: dict[str, Any], name: str) -> PlainRecord:
         return restore_arrays(contents["packed"], _format_1_array)
     if checksum_of(contents["parts"]) != contents["checksum"]:
         raise UserError(f"{name} is damaged: its checksum is wrong. Copy or export it again.")
-    return unpack_state(contents["parts"], lambda data: _PlainReader(io.BytesIO(data)).load())
+    return unpack_state(contents["parts"], _load_plain)
 
 
 def read_export(path: str | Path) -> ModelState:
+    """The model in a pickled export. The source that the file carries is never run."""
     path = Path(path)
     try:
         with path.open("rb") as stream:

@@ -7,19 +7,20 @@ import io
 import json
 import zipfile
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from workbench.runtime.answer import Array, PlainRecord
 from workbench.runtime.packing import replace_arrays
 
-# Format 1 used the second. Its .py checks nothing, but fails on an .npz without that entry.
+# An export's .npz has one of these. Format 1 used the second, and its .py checks no checksum, so
+# the new name is what stops it from loading a newer model's arrays.
 DESCRIPTION_ENTRIES = ("description.npy", "model.npy")
 OPENING = '''\
 """A model exported by Ensemble Workbench. Call load(), then predict(frame) on what it returns."""
 
 '''
+# The runtime's source comes before this, and the two checksums come after it.
 ENDING = '''
 
 import hashlib
@@ -61,7 +62,8 @@ def load(path=None):
         )
     with np.load(io.BytesIO(content), allow_pickle=False) as stored:
         description = json.loads(stored["description"].tobytes())
-        return Predictor(restore_arrays(description, stored.__getitem__), OWN_SOURCE)
+        record = restore_arrays(description, lambda name: stored[name])
+    return Predictor(record, OWN_SOURCE)
 
 
 OWN_SOURCE = _own_source()
@@ -69,7 +71,7 @@ OWN_SOURCE = _own_source()
 
 
 def _arrays_file(state: PlainRecord) -> bytes:
-    arrays: dict[str, Any] = {}
+    arrays: dict[str, Array] = {}
 
     def store(array: Array) -> str:
         name = f"a{len(arrays)}"
@@ -88,7 +90,8 @@ def module_files(state: PlainRecord, runtime_source: str) -> tuple[bytes, bytes]
     arrays_checksum = hashlib.sha256(arrays).hexdigest()
     source = f'{OPENING}{runtime_source}{ENDING}ARRAYS_CHECKSUM = "{arrays_checksum}"'
     source_checksum = hashlib.sha256(source.encode()).hexdigest()
-    return f'{source}\nSOURCE_CHECKSUM = "{source_checksum}"\n'.encode(), arrays
+    module = f'{source}\nSOURCE_CHECKSUM = "{source_checksum}"\n'
+    return module.encode(), arrays
 
 
 def holds_other_data(path: Path) -> bool:
