@@ -9,7 +9,8 @@ from workbench.runtime.rules import RULES, Vote, apply_rule, borda_points
 SCORES = np.array([[100, 70, 34, -25], [15, 0, -14, -10], [0.05, 0.6, 0.2, 0.15]])
 
 
-def says(*rows):
+def probabilities(*rows):
+    """An answer on one row from each member."""
     return [from_probabilities(np.array([row], dtype=float)) for row in rows]
 
 
@@ -22,11 +23,8 @@ def vote(rule, answers, weights=None, **more):
 
 def test_the_worked_borda_case():
     answers = [apply_link("softmax", row[None]) for row in SCORES]
-    assert borda_points(SCORES[:, :, None])[:, :, 0].tolist() == [
-        [3, 2, 1, 0],
-        [3, 2, 0, 1],
-        [0, 3, 2, 1],
-    ]
+    points = borda_points(SCORES[:, :, None])[:, :, 0]
+    assert points.tolist() == [[3, 2, 1, 0], [3, 2, 0, 1], [0, 3, 2, 1]]
     assert vote("borda", answers).scores[0] == pytest.approx(np.array([6, 7, 3, 2]) / 3)
     assert [vote(rule, answers).labels[0] for rule in ("borda", "majority", "score")] == [1, 0, 0]
 
@@ -47,46 +45,45 @@ def test_equal_scores_share_the_lower_borda_count():
     ],
 )
 def test_probability_rules(rule, support):
-    assert vote(rule, says([0.9, 0.1], [0.4, 0.6], [0.2, 0.8])).values[0] == pytest.approx(
-        np.array(support) / sum(support)
-    )
+    answer = vote(rule, probabilities([0.9, 0.1], [0.4, 0.6], [0.2, 0.8]))
+    assert answer.values[0] == pytest.approx(np.array(support) / sum(support))
 
 
 def test_one_wild_member_moves_the_mean_but_not_the_median():
     answers = [Answer(np.array([[value]])) for value in (10.0, 12.0, 9000.0)]
     assert vote("median", answers).values == 12
     assert vote("median", answers[:2]).values == 11
-    assert vote("median", answers, [5, 1, 1]).values == 10
-    assert vote("mean", answers, [3, 1, 0]).values == 10.5
+    assert vote("median", answers, weights=[5, 1, 1]).values == 10
+    assert vote("mean", answers, weights=[3, 1, 0]).values == 10.5
 
 
 @pytest.mark.parametrize(
     ("rule", "k", "label"), [("and", 0, 0), ("or", 0, 1), ("k_of_n", 1, 1), ("k_of_n", 2, 0)]
 )
 def test_counting_rules(rule, k, label):
-    answer = vote(rule, says([0.9, 0.1], [0.8, 0.2], [0.2, 0.8]), positive=1, k=k)
+    answer = vote(rule, probabilities([0.9, 0.1], [0.8, 0.2], [0.2, 0.8]), positive=1, k=k)
     assert answer.labels[0] == label
     assert answer.values[0] == pytest.approx([2 / 3, 1 / 3])
 
 
 def test_an_abstention_casts_no_vote_in_a_parent():
-    split = says([0.9, 0.1], [0.8, 0.2], [0.2, 0.8])
+    split = probabilities([0.9, 0.1], [0.8, 0.2], [0.2, 0.8])
     silent = vote("unanimous", split)
     assert silent.labels[0] == ABSTAIN
     assert vote("unanimous", split, fallback=True).labels[0] == 0
-    assert vote("soft", [silent, *says([0.4, 0.6])]).values[0] == pytest.approx([0.4, 0.6])
+    (other,) = probabilities([0.4, 0.6])
+    assert vote("soft", [silent, other]).values[0] == pytest.approx([0.4, 0.6])
     assert vote("majority", [silent, silent]).labels[0] == ABSTAIN
 
 
 def test_weights_by_member_and_class():
-    assert vote("soft", says([0.6, 0.4], [0.6, 0.4]), [[1, 3], [1, 1]]).values[0] == pytest.approx(
-        np.array([1.2, 1.6]) / 2.8
-    )
+    answer = vote("soft", probabilities([0.6, 0.4], [0.6, 0.4]), weights=[[1, 3], [1, 1]])
+    assert answer.values[0] == pytest.approx(np.array([1.2, 1.6]) / 2.8)
 
 
 def test_a_tie_goes_to_the_higher_mean_probability_then_the_first_class():
-    assert vote("majority", says([0.55, 0.45], [0.1, 0.9])).labels[0] == 1
-    assert vote("majority", says([0.3, 0.7], [0.7, 0.3])).labels[0] == 0
+    assert vote("majority", probabilities([0.55, 0.45], [0.1, 0.9])).labels[0] == 1
+    assert vote("majority", probabilities([0.3, 0.7], [0.7, 0.3])).labels[0] == 0
 
 
 @pytest.mark.parametrize("rule", [name for name, rule in RULES.items() if rule.suits(2)])
