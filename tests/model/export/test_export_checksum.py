@@ -1,3 +1,5 @@
+"""A damaged or edited export is noticed, in either form."""
+
 import copy
 import os
 import pickle
@@ -43,20 +45,23 @@ def load_in_product(path):
 
 def flipped(content, bit):
     changed = bytearray(content)
-    changed[bit // 8] ^= 1 << bit % 8
+    byte, place = divmod(bit, 8)
+    changed[byte] ^= 1 << place
     return bytes(changed)
 
 
 def test_no_one_bit_change_alters_what_an_export_says(run, tmp_path):
     whole = export.pickle_bytes(run)
-    expected = pickle.loads(whole)
+    original = pickle.loads(whole)
+    expected = original.predict_proba(FRAME)
     path = tmp_path / "model.pkl"
     # Most of the file is source, so the model at its end gets draws of its own.
     draws = np.random.default_rng(0)
     bits = 8 * len(whole)
-    chosen = [*draws.integers(bits, size=200), *draws.integers(bits - 16_000, bits, size=200)]
+    anywhere = draws.integers(bits, size=200)
+    in_the_model = draws.integers(bits - 16_000, bits, size=200)
     refused = 0
-    for bit in chosen:
+    for bit in (*anywhere, *in_the_model):
         path.write_bytes(flipped(whole, bit))
         for load in (load_pickle, load_in_product):
             try:
@@ -65,8 +70,8 @@ def test_no_one_bit_change_alters_what_an_export_says(run, tmp_path):
             except Exception:
                 refused += 1
                 continue
-            assert np.array_equal(probabilities, expected.predict_proba(FRAME))
-            assert model.metadata == expected.metadata
+            assert np.array_equal(probabilities, expected)
+            assert model.metadata == original.metadata
     assert refused > 700
 
 
@@ -82,7 +87,8 @@ def test_changed_source_is_refused_before_it_runs(run, tmp_path):
 
 def test_the_product_does_not_run_source_that_passes_the_checksum(run, tmp_path):
     path = tmp_path / "model.pkl"
-    path.write_bytes(pickle.dumps(Predictor(export.model_state(run).to_record(), "1 / 0")))
+    failing = Predictor(export.model_state(run).to_record(), source="1 / 0")
+    path.write_bytes(pickle.dumps(failing))
     assert export.read_export(path).metadata["rows"] == 60
 
 
@@ -140,10 +146,12 @@ def test_line_ends_are_no_edit(line_end, module):
 
 @pytest.mark.parametrize("failing", [".py", ".npz"])
 def test_a_pair_is_kept_or_refused_if_one_rename_fails(failing, module, monkeypatch):
-    def replace(draft, target, real=os.replace):
+    real_replace = os.replace
+
+    def replace(draft, target):
         if Path(target).name == f"model{failing}":
             raise PermissionError
-        real(draft, target)
+        real_replace(draft, target)
 
     other = train(FRAME, TREE, folds=2)
     monkeypatch.setattr(os, "replace", replace)
