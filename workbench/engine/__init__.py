@@ -1,4 +1,7 @@
-"""Ensemble algorithms as scikit-learn estimators. The names in `__all__` are public; the submodules are internal."""
+"""Ensemble algorithms as scikit-learn estimators.
+
+The names in `__all__` are public, and the submodules are internal.
+"""
 
 from importlib import import_module
 from typing import Any

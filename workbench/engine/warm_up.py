@@ -1,4 +1,4 @@
-"""Compiles every kernel, so that no Train waits for the compiler. Once they are cached, this only loads them."""
+"""Compiles every kernel, so that no Train waits for the compiler. Cached ones are only loaded."""
 
 import numpy as np
 
@@ -12,12 +12,11 @@ from workbench.engine.trees.decision_tree import DecisionTreeClassifier, Decisio
 def warm_up() -> None:
     X = np.random.default_rng(0).normal(size=(40, 2))
     y = (X[:, 0] * X[:, 1] > 0).astype(int)
-    stopping = GradientBoostingRegressor(n_estimators=2, early_stopping=True)
     models = (
         DecisionTreeClassifier(),
         DecisionTreeRegressor(),
         AdaBoostClassifier(n_estimators=2),
-        stopping,
+        GradientBoostingRegressor(n_estimators=2, early_stopping=True),
     )
     with scoped(listener=lambda *_: None, threads=1):
         map_parallel(lambda model: model.fit(X, y).predict(X), models)

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.metrics import r2_score
 
 from workbench.engine.combining.voting import describe_vote
-from workbench.engine.core.base import Classifier, Model, Regressor, count_of
+from workbench.engine.core.base import Classifier, Model, Regressor
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.curve import Curve
 from workbench.engine.core.limits import MOST_COPIES, most_rows_per_bag
@@ -26,6 +26,7 @@ from workbench.engine.core.members import (
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample, take
 from workbench.engine.core.scope import current, notify, scoped
+from workbench.engine.core.validation import count_of
 from workbench.engine.trees.decision_tree import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,

@@ -7,13 +7,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from workbench.engine.boosting.losses import SquaredError, loss_for
-from workbench.engine.core.base import Classifier, Model, Regressor, count_of
+from workbench.engine.core.base import Classifier, Model, Regressor
 from workbench.engine.core.curve import Curve
 from workbench.engine.core.divergence import largest_step, require_within
 from workbench.engine.core.early_stopping import KeptRounds
 from workbench.engine.core.folds import inner_folds
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current, report, rounds
+from workbench.engine.core.validation import count_of
 from workbench.engine.trees.kernels.newton_workspace import Settings
 from workbench.engine.trees.layout import Tree, importances, join_trees
 from workbench.engine.trees.newton_grower import NewtonGrower

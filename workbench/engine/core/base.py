@@ -1,62 +1,49 @@
-"""What every estimator shares: scikit-learn's conventions on the outside, a Sample and an Answer on the inside."""
+"""What every estimator shares.
+
+On the outside are scikit-learn's conventions. On the inside, a model is fitted on a Sample, gives
+an Answer, and turns into a Node.
+"""
 
 from __future__ import annotations
 
-from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.utils import (
+    Tags,
     check_array,
     check_consistent_length,
     check_random_state,
     column_or_1d,
     get_tags,
 )
-from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from workbench.engine.core.pool import CORES
+from workbench.engine.core.protocols import Inputs, Member
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current, scoped
+from workbench.engine.core.validation import (
+    check_parameters,
+    checked_sample_weight,
+    weight_of_each_class,
+)
 from workbench.features.frames import FrameCategories
 from workbench.runtime.answer import ABSTAIN, Answer, Array
 from workbench.runtime.nodes import Node
 
-# name: (kind, lowest, highest). A parameter means the same in every estimator that has it.
-RANGES: dict[str, tuple[type, float, float]] = {
-    "n_estimators": (Integral, 1, np.inf),
-    "max_depth": (Integral, 1, np.inf),
-    "max_leaf_nodes": (Integral, 2, np.inf),
-    "n_iter_no_change": (Integral, 1, np.inf),
-    "max_iter": (Integral, 1, np.inf),
-    "min_weight_fraction_leaf": (Real, 0, 0.5),
-    "learning_rate": (Real, 1e-12, np.inf),
-    "l2_regularization": (Real, 0, np.inf),
-    "subsample": (Real, 1e-12, 1),
-    "validation_fraction": (Real, 1e-12, 0.5),
-}
-MAY_BE_NONE = ("max_depth", "max_leaf_nodes")
-
-
-def count_of(name: str, value: Any, total: int, most: float | None = None) -> int:
-    """scikit-learn's ways to say how many of `total`: a count, a share, "sqrt", "log2", or None for all."""
-    if value is None:
-        return total
-    if value in ("sqrt", "log2"):
-        return max(1, int(np.sqrt(total) if value == "sqrt" else np.log2(total)))
-    if isinstance(value, int | np.integer) and value >= 1:
-        return int(min(value, total if most is None else most))
-    if isinstance(value, float | np.floating) and 0 < value <= 1:
-        return max(1, int(value * total + 1e-9))
-    raise ValueError(f"{name} must be a count of at least 1 or a share up to 1.0, not {value!r}.")
+SEED_LIMIT = 2**31 - 1
+AS_MATRIX = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
 
 
 class Model(BaseEstimator):
-    _choices: ClassVar[dict[str, tuple[Any, ...]]] = {}
+    """A subclass supplies `_fit`, `_answer` and `_to_node`."""
+
+    _choices: ClassVar[dict[str, tuple[Any, ...]]] = {}  # the values that a parameter may take
 
     def _store(self, arguments: dict[str, Any]) -> None:
         """A constructor's whole job: keep each argument under its own name."""
@@ -67,121 +54,107 @@ class Model(BaseEstimator):
     def _fit(self, sample: Sample) -> None:
         raise NotImplementedError
 
-    def _answer(self, X: Any) -> Answer:
+    def _answer(self, X: Inputs) -> Answer:
         raise NotImplementedError
 
     def _to_node(self) -> Node:
         """The fitted model as a node, which the runtime predicts with."""
         raise NotImplementedError
 
-    def _members(self) -> list[Any]:
+    def _members(self) -> list[Member]:
         """Estimators that are handed the inputs as they came, a DataFrame included."""
         return []
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit on X and y. Gaps in X are NaN."""
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit the model.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (n_samples, n_features)
+            The training rows, with NaN for gaps. This package's trees read a DataFrame's text and
+            category columns as categories. Other members are handed the DataFrame as it is.
+        y : array-like of shape (n_samples,)
+            Class labels of any one type, or numbers.
+        sample_weight : array-like of shape (n_samples,), default=None
+            Row weights, none negative. A member that takes no weights is fitted on rows that are
+            drawn in proportion to them.
+
+        Returns
+        -------
+        self : object
+            The fitted estimator.
+        """
         self._check_parameters()
         sample = self._sample(self._accept(X, reset=True), y, sample_weight)
-        scope = current()
-        # A foreign wrapper between two of our estimators may have changed the rows or columns.
-        stale: dict[str, Any] = {
-            name: None
-            for name in ("rows", "groups", "times")
-            if getattr(scope, name) is not None and len(getattr(scope, name)) != len(sample)
-        }
-        with scoped(threads=self._threads(), **stale):
+        with scoped(threads=self._threads(), **_forget_other_rows(len(sample))):
             self._fit(sample)
         return self
 
     def _check_parameters(self) -> None:
-        for name, value in self.get_params(deep=False).items():
-            if name in self._choices and value not in self._choices[name]:
-                raise ValueError(f"{name} must be one of {self._choices[name]}, not {value!r}.")
-            if name in RANGES and not (value is None and name in MAY_BE_NONE):
-                kind, low, high = RANGES[name]
-                if not isinstance(value, kind) or not low <= value <= high:  # type: ignore[operator]
-                    what = "a whole number" if kind is Integral else "a number"
-                    raise ValueError(
-                        f"{name} must be {what} from {low:g} to {high:g}, not {value!r}."
-                    )
+        check_parameters(self.get_params(deep=False), self._choices)
 
     def _threads(self) -> int | None:
-        jobs = getattr(self, "n_jobs", None)
-        if jobs is None:
-            return current().threads
-        return min(max(1, jobs if jobs > 0 else CORES + 1 + jobs), current().threads or CORES)
+        """What `n_jobs` asks for, within what the surrounding fit allows."""
+        allowed = current().threads
+        n_jobs = getattr(self, "n_jobs", None)
+        if n_jobs is None:
+            return allowed
+        if n_jobs <= 0:  # -1 is every core, -2 all but one
+            n_jobs = max(1, CORES + 1 + n_jobs)
+        return min(n_jobs, allowed or CORES)
 
     def _seed(self) -> int:
-        return int(check_random_state(getattr(self, "random_state", 0)).randint(2**31 - 1))
+        random = check_random_state(getattr(self, "random_state", 0))
+        return int(random.randint(SEED_LIMIT))
 
-    def _accept(self, X: Any, reset: bool) -> Any:
+    def _accept(self, X: ArrayLike, *, reset: bool) -> Inputs:
+        """Check the inputs. With `reset`, learn their columns, as scikit-learn's `fit` does."""
         if not isinstance(X, pd.DataFrame):
             if reset:
                 self._categories = FrameCategories()
-            return validate_data(
-                self, X, reset=reset, dtype=np.float64, order="C", ensure_all_finite="allow-nan"
-            )
+            return validate_data(self, X, reset=reset, **AS_MATRIX)
         validate_data(self, X, reset=reset, skip_check_array=True)
         if reset:
             self._categories = FrameCategories.learn(X)
         return X if self._members() else self._matrix(X)
 
-    def _matrix(self, X: Any) -> Array:
+    def _matrix(self, X: Inputs) -> Array:
         """A frame's text and category columns become the codes that they had in training."""
         if not isinstance(X, pd.DataFrame):
             return X
-        X = self._categories.encode(X)
-        return check_array(X, dtype=np.float64, order="C", ensure_all_finite="allow-nan")
+        return check_array(self._categories.encode(X), **AS_MATRIX)
 
-    def _categorical(self, owner: Any = None) -> list[int]:
-        named = getattr(self if owner is None else owner, "categorical_features", None)
-        columns = np.asarray([] if named is None else named)
+    def _categorical(self, owner: Member | None = None) -> list[int]:
+        """The columns of category codes: a frame's, and those that `owner` or this model lists."""
+        listed = getattr(self if owner is None else owner, "categorical_features", None)
+        columns = np.asarray([] if listed is None else listed)
         if columns.dtype == bool:
             columns = np.flatnonzero(columns)
         elif columns.dtype.kind in "OU":
-            columns = np.array(
-                [list(getattr(self, "feature_names_in_", ())).index(name) for name in columns]
-            )
+            names = list(getattr(self, "feature_names_in_", ()))
+            columns = np.array([names.index(name) for name in columns])
         categories = getattr(self, "_categories", FrameCategories())
         return sorted({*map(int, columns), *categories.positions})
 
-    def _sample(self, X: Any, y: Any, sample_weight: Any) -> Sample:
+    def _sample(self, X: Inputs, y: ArrayLike | None, sample_weight: ArrayLike | None) -> Sample:
+        """Check the target and the weights, and learn `classes_`."""
         if y is None:
-            raise ValueError(
-                f"{type(self).__name__} requires y to be passed, but the target y is None."
-            )
-        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
-        check_consistent_length(X, y)
-        weights = None
-        if sample_weight is not None:
-            weights = check_array(
-                sample_weight,
-                ensure_2d=False,
-                dtype=np.float64,
-                copy=True,
-                input_name="sample_weight",
-            )
-            if weights.shape != y.shape:
-                raise ValueError(f"sample_weight has shape {weights.shape}, but y has {y.shape}.")
-            if (weights < 0).any() or not weights.any():
-                raise ValueError(
-                    "sample_weight must not be negative, and needs at least one non-zero weight."
-                )
+            name = type(self).__name__
+            raise ValueError(f"{name} requires y to be passed, but the target y is None.")
+        target = column_or_1d(y, warn=True)
+        target = check_array(target, ensure_2d=False, dtype=None, input_name="y")
+        check_consistent_length(X, target)
+        weights = checked_sample_weight(sample_weight, target)
         if not is_classifier(self):
-            return Sample(X, np.array(y, dtype=np.float64), None, weights)
-        check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        if (class_weight := getattr(self, "class_weight", None)) is not None:
-            if isinstance(class_weight, dict):  # a bag or fold may lack a class that is named
-                by_class = np.array(
-                    [class_weight.get(label, 1.0) for label in self.classes_.tolist()], dtype=float
-                )
-            else:
-                by_class = compute_class_weight(
-                    class_weight, classes=self.classes_, y=y, sample_weight=weights
-                )
-            weights = np.nan_to_num(by_class, posinf=0)[codes] * (1 if weights is None else weights)
-        return Sample(X, codes.astype(np.int32), self.classes_, weights)
+            return Sample(X, np.array(target, dtype=np.float64), classes=None, weights=weights)
+
+        check_classification_targets(target)
+        self.classes_, positions = np.unique(target, return_inverse=True)
+        class_weight = getattr(self, "class_weight", None)
+        if class_weight is not None:
+            by_class = weight_of_each_class(class_weight, self.classes_, target, weights)
+            weights = by_class[positions] if weights is None else by_class[positions] * weights
+        return Sample(X, positions.astype(np.int32), classes=self.classes_, weights=weights)
 
     @property
     def _classes(self) -> Array | None:
@@ -191,32 +164,75 @@ class Model(BaseEstimator):
     def _n_classes(self) -> int:
         return len(getattr(self, "classes_", ()))
 
-    def _checked_answer(self, X: Any) -> Answer:
+    def _checked_answer(self, X: ArrayLike) -> Answer:
         check_is_fitted(self)
         with scoped(threads=self._threads()):
             return self._answer(self._accept(X, reset=False))
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        members = [member for member in self._members() if hasattr(member, "__sklearn_tags__")]
-        tags.input_tags.allow_nan = all(get_tags(member).input_tags.allow_nan for member in members)
+        tagged = [member for member in self._members() if hasattr(member, "__sklearn_tags__")]
+        tags.input_tags.allow_nan = all(get_tags(member).input_tags.allow_nan for member in tagged)
         return tags
 
 
-class Classifier(ClassifierMixin, Model):
-    def predict(self, X: Any) -> Array:
-        """One label per row, or None where the ensemble abstains."""
-        labels = self._checked_answer(X).predictions
-        if (labels == ABSTAIN).any():
-            return np.append(self.classes_.astype(object), np.array([None]))[labels]
-        return self.classes_[labels]
+def _forget_other_rows(n_rows: int) -> dict[str, None]:
+    """Changes to the scope, for when a foreign wrapper between two of ours has changed the rows."""
+    scope = current()
+    by_row = {"rows": scope.rows, "groups": scope.groups, "times": scope.times}
+    stale = [name for name, array in by_row.items() if array is not None and len(array) != n_rows]
+    return dict.fromkeys(stale)
 
-    def predict_proba(self, X: Any) -> Array:
-        """One column per entry of `classes_`."""
+
+class Classifier(ClassifierMixin, Model):
+    def predict(self, X: ArrayLike) -> Array:
+        """Predict each row's class.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (n_samples, n_features)
+            Rows with the columns that `fit` was given.
+
+        Returns
+        -------
+        y : ndarray of shape (n_samples,)
+            Labels from `classes_`. Where a vote by the rule "unanimous" abstains, the label is
+            None and the array's type is object.
+        """
+        positions = self._checked_answer(X).predictions
+        if (positions == ABSTAIN).any():  # ABSTAIN is -1, and so picks the last entry
+            classes_then_none = np.append(self.classes_.astype(object), np.array([None]))
+            return classes_then_none[positions]
+        return self.classes_[positions]
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """Predict the probability of each class.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (n_samples, n_features)
+            Rows with the columns that `fit` was given.
+
+        Returns
+        -------
+        probabilities : ndarray of shape (n_samples, n_classes)
+            In the order of `classes_`. A voting rule that counts labels gives shares of the vote.
+        """
         return np.ascontiguousarray(self._checked_answer(X).values)
 
 
 class Regressor(RegressorMixin, Model):
-    def predict(self, X: Any) -> Array:
-        """One number per row."""
+    def predict(self, X: ArrayLike) -> Array:
+        """Predict a number for each row.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (n_samples, n_features)
+            Rows with the columns that `fit` was given.
+
+        Returns
+        -------
+        y : ndarray of shape (n_samples,)
+            In the units of the training target.
+        """
         return self._checked_answer(X).predictions

@@ -20,34 +20,34 @@ def _class_positions(labels: Array, classes: Array) -> Array:
 
 
 class Curve:
-    """Follows some training rows and the held-out rows together, as `X`. Idle unless the fit is watched."""
+    """Follows some of the training rows, `rows`, and then the held-out rows, as `X` and `y`.
+
+    Those exist only while it is `active`, which is when the fit is watched.
+    """
 
     def __init__(self, sample: Sample, total: int) -> None:
         scope = current()
-        self.active, self.total = bool(scope.watched and scope.listener), total
-        self.link = (
-            "probability" if sample.n_classes else "number"
-        )  # only the largest score matters here
-        if self.active:
-            self.rows = np.arange(0, len(sample), 1 + len(sample) // CURVE_ROWS)
-            X, y = take(sample.X, self.rows), sample.y[self.rows]
-            held_X, held_y = scope.held_out or (X[:0], y[:0])
-            if sample.classes is not None:
-                held_y = _class_positions(held_y, sample.classes)
-            self.X, self.y = np.concatenate([X, held_X]), np.concatenate([y, held_y])
+        self.active = scope.watched and scope.listener is not None
+        self.total = total
+        # For classes only the largest score matters here, so any scores pass for probabilities.
+        self._link = "probability" if sample.n_classes else "number"
+        if not self.active:
+            return
+        self.rows = np.arange(0, len(sample), 1 + len(sample) // CURVE_ROWS)
+        X = take(sample.X, self.rows)
+        y = sample.y[self.rows]
+        held_out_X, held_out_y = scope.held_out or (X[:0], y[:0])
+        if sample.classes is not None:
+            held_out_y = _class_positions(held_out_y, sample.classes)
+        self.X = np.concatenate([X, held_out_X])
+        self.y = np.concatenate([y, held_out_y])
 
     def error(self, scores: Array, rows: Array | slice) -> float:
-        return error_of(apply_link(self.link, scores[rows]), self.y[rows])
+        return error_of(apply_link(self._link, scores[rows]), self.y[rows])
 
-    def show(self, number: int, scores: Array, **more: Any) -> None:
-        """`scores` has a row for each row of `X`."""
-        training, held_out = slice(len(self.rows)), slice(len(self.rows), None)
-        report(
-            Round(
-                number,
-                self.total,
-                self.error(scores, training),
-                self.error(scores, held_out),
-                **more,
-            )
-        )
+    def show(self, number: int, scores: Array, **details: Any) -> None:
+        """Report a round. `scores` has a row for each of `X`; `details` are fields of Round."""
+        n_training = len(self.rows)
+        training = self.error(scores, slice(n_training))
+        held_out = self.error(scores, slice(n_training, None))
+        report(Round(number, total=self.total, training=training, held_out=held_out, **details))

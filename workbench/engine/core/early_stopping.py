@@ -1,7 +1,7 @@
 """Handing the rounds that early stopping kept in the folds to the final fit.
 
-One held-out tenth is a noisy judge: left to itself, the final fit could keep a fraction of the rounds that
-were scored, and would never learn from that tenth.
+One held-out tenth is a noisy judge: left to itself, the final fit could keep a fraction of the
+rounds that were scored, and would never learn from that tenth.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import copy
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from workbench.engine.core.protocols import Member, params_named
 from workbench.engine.core.scope import FINAL
 
 
@@ -19,15 +20,13 @@ class KeptRounds(NamedTuple):
     rounds: int
 
 
-def stops_early(estimator: Any) -> bool:
+def stops_early(estimator: Member) -> bool:
     """Whether it, or any estimator inside it, may."""
-    params = estimator.get_params(deep=True)
-    return any(
-        value for name, value in params.items() if name.rpartition("__")[2] == "early_stopping"
-    )
+    return any(params_named(estimator, "early_stopping").values())
 
 
 def _member_at(estimator: Any, path: tuple[int, ...]) -> Any:
+    """Follow a scope's path through whichever parameter each ensemble keeps its members in."""
     for step in path:
         if step == FINAL:
             estimator = estimator.final_estimator
@@ -38,7 +37,7 @@ def _member_at(estimator: Any, path: tuple[int, ...]) -> Any:
     return estimator
 
 
-def with_fixed_rounds(estimator: Any, rounds: Mapping[tuple[int, ...], int]) -> Any:
+def with_fixed_rounds(estimator: Member, rounds: Mapping[tuple[int, ...], int]) -> Member:
     """A copy in which the member at each path trains on all of its rows, for that many rounds."""
     fixed = copy.deepcopy(estimator)
     for path, count in rounds.items():

@@ -1,7 +1,7 @@
 """Dividing rows into folds, for the outer evaluation and inside ensembles alike.
 
-scikit-learn's splitters refuse classes smaller than the fold count, and its grouped one loops over groups in Python,
-which is too slow inside a bag, where every row is a group.
+scikit-learn's splitters refuse classes smaller than the fold count, and its grouped one loops over
+groups in Python, which is too slow inside a bag, where every row is a group.
 """
 
 from __future__ import annotations
@@ -15,25 +15,33 @@ from workbench.runtime.errors import UserError
 
 
 def deal_folds(strata: Array, groups: Array | None, folds: int, seed: int) -> Array:
-    """Each row's fold. Whole groups are dealt like cards, class by class, so that folds get even shares of each."""
-    members = np.arange(len(strata)) if groups is None else groups
-    _, first, group_of_row, sizes = np.unique(
-        members, return_index=True, return_inverse=True, return_counts=True
+    """Each row's fold.
+
+    Whole groups are dealt like cards, class by class, so that folds get even shares of each.
+    """
+    if groups is None:
+        groups = np.arange(len(strata))
+    _, first_row, group_of_row, sizes = np.unique(
+        groups, return_index=True, return_inverse=True, return_counts=True
     )
-    order = np.lexsort((np.random.default_rng(seed).random(len(first)), -sizes, strata[first]))
-    turn = np.arange(len(order)) % (2 * folds)
-    fold_of_group = np.empty(len(order), dtype=np.int32)
-    # Dealing there and back evens out groups of unequal size.
-    fold_of_group[order] = (
-        turn % folds if sizes.max() == 1 else np.minimum(turn, 2 * folds - 1 - turn)
-    )
+    n_groups = len(sizes)
+    shuffle = np.random.default_rng(seed).random(n_groups)
+    deck = np.lexsort((shuffle, -sizes, strata[first_row]))  # by class, then largest first
+
+    fold_of_group = np.empty(n_groups, dtype=np.int32)
+    if sizes.max() == 1:
+        fold_of_group[deck] = np.arange(n_groups) % folds
+    else:  # dealing there and back evens out groups of unequal size
+        turn = np.arange(n_groups) % (2 * folds)
+        fold_of_group[deck] = np.minimum(turn, 2 * folds - 1 - turn)
     return fold_of_group[group_of_row]
 
 
 def time_blocks(times: Array, blocks: int) -> Array:
-    """Each row's block in time order. Rows of one moment stay together, so there may be fewer blocks."""
-    earlier = np.searchsorted(np.sort(times), times, side="left")
-    return np.unique(earlier * blocks // len(times), return_inverse=True)[1].astype(np.int32)
+    """Each row's block in time order. Rows of one moment stay together, so there may be fewer."""
+    n_earlier = np.searchsorted(np.sort(times), times, side="left")
+    _, block_of_row = np.unique(n_earlier * blocks // len(times), return_inverse=True)
+    return block_of_row.astype(np.int32)
 
 
 def divide(
@@ -41,27 +49,29 @@ def divide(
 ) -> list[tuple[Array, Array]]:
     """(training rows, held-out rows) for each fold, in their original order."""
     if times is not None:
-        block = time_blocks(times, folds + 1)
-        pairs = [(block < at, block == at) for at in range(1, block.max() + 1)]
+        block_of_row = time_blocks(times, folds + 1)
+        later_blocks = range(1, block_of_row.max() + 1)
+        masks = [(block_of_row < block, block_of_row == block) for block in later_blocks]
     else:
-        fold = deal_folds(strata, groups, folds, seed)
-        pairs = [(fold != at, fold == at) for at in range(folds)]
+        fold_of_row = deal_folds(strata, groups, folds, seed)
+        masks = [(fold_of_row != fold, fold_of_row == fold) for fold in range(folds)]
     return [
-        (np.flatnonzero(train), np.flatnonzero(test))
-        for train, test in pairs
-        if train.any() and test.any()
+        (np.flatnonzero(training), np.flatnonzero(held_out))
+        for training, held_out in masks
+        if training.any() and held_out.any()
     ]
 
 
 def inner_folds(
-    sample: Sample, folds: int, seed: int, required: bool = True
+    sample: Sample, folds: int, seed: int, *, required: bool = True
 ) -> list[tuple[Array, Array]]:
     """Folds that respect the groups or time order of the surrounding fit."""
     scope = current()
     strata = sample.y if sample.n_classes else np.zeros(len(sample), dtype=np.int32)
-    found = divide(strata, scope.groups, scope.times, folds, seed)
-    if required and not found:
+    splits = divide(strata, groups=scope.groups, times=scope.times, folds=folds, seed=seed)
+    if required and not splits:
         raise UserError(
-            "Inner folds need at least two rows, groups or moments in time, but there is only one sample."
+            "Inner folds need at least two rows, groups or moments in time, "
+            "but there is only one sample."
         )
-    return found
+    return splits

@@ -1,7 +1,7 @@
 """The one compute pool.
 
-A caller works through its own items and is joined by helpers only while cores are idle. Nobody ever waits for work
-that has not started, so nested calls cannot deadlock.
+A caller works through its own items, and is joined by helpers only while cores are idle. Nobody
+ever waits for work that has not started, so nested calls cannot deadlock.
 """
 
 from __future__ import annotations
@@ -10,116 +10,163 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import copy_context
+from contextvars import Context, copy_context
+from functools import partial
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from workbench.engine.core.scope import current
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 THREAD_NAME = "workbench-pool"
+
+
+def _count_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+CORES = _count_cores()
+
+
+class _Task(NamedTuple):
+    work: Callable[[], None]
+    context: Context
+    running: threading.Lock  # held until the work ends
 
 
 class _Pool:
     def __init__(self) -> None:
-        self.lock = threading.Lock()
-        self.idle_cores = CORES - 1  # the first caller brings its own
-        self.resting: list[SimpleQueue[Any]] = []
+        self.reset()
 
-    def claim(self, wanted: int) -> int:
-        with self.lock:
-            granted = max(0, min(wanted, self.idle_cores))
-            self.idle_cores -= granted
+    def reset(self) -> None:
+        self._lock = threading.Lock()
+        self._idle_cores = CORES - 1  # the first caller brings its own
+        self._resting: list[SimpleQueue[_Task]] = []  # the inboxes of threads without work
+
+    def claim(self, cores: int) -> int:
+        """Take up to that many idle cores, and return how many were taken."""
+        with self._lock:
+            granted = max(0, min(cores, self._idle_cores))
+            self._idle_cores -= granted
         return granted
 
     def release(self, cores: int) -> None:
-        with self.lock:
-            self.idle_cores += cores
+        with self._lock:
+            self._idle_cores += cores
 
-    def start(self, work: Callable[..., None], *args: Any) -> threading.Lock:
+    @contextmanager
+    def lending_own_core(self) -> Iterator[None]:
+        """Afterwards the core is taken back even if it is in use, which leaves a debt."""
+        self.release(1)
+        try:
+            yield
+        finally:
+            self.release(-1)
+
+    def start(self, work: Callable[[], None]) -> threading.Lock:
         """Run `work` at once on a claimed core. The lock that comes back is held until it ends."""
         running = threading.Lock()
         running.acquire()
-        with self.lock:
-            inbox = self.resting.pop() if self.resting else None
+        with self._lock:
+            inbox = self._resting.pop() if self._resting else None
         if inbox is None:
             inbox = SimpleQueue()
             # A daemon, because a foreign C fit cannot be interrupted and must not hold up the exit.
-            threading.Thread(
+            thread = threading.Thread(
                 target=self._serve, args=(inbox,), name=THREAD_NAME, daemon=True
-            ).start()
-        inbox.put((copy_context(), work, args, running))
+            )
+            thread.start()
+        inbox.put(_Task(work=work, context=copy_context(), running=running))
         return running
 
-    def _serve(self, inbox: SimpleQueue[Any]) -> None:
+    def _serve(self, inbox: SimpleQueue[_Task]) -> None:
         while True:
-            context, work, args, running = inbox.get()
+            work, context, running = inbox.get()
             try:
-                context.run(work, *args)
+                context.run(work)
             finally:
-                del context, work, args  # or the last fit's data would outlive it
-                with self.lock:
-                    self.idle_cores += 1
-                    self.resting.append(inbox)
+                del work, context  # or the last fit's data would outlive it
+                with self._lock:
+                    self._idle_cores += 1
+                    self._resting.append(inbox)
                 running.release()
 
 
 _pool = _Pool()
-if hasattr(os, "register_at_fork"):  # a forked child inherits the resting list but not its threads
-    os.register_at_fork(after_in_child=lambda: _Pool.__init__(_pool))
+if hasattr(os, "register_at_fork"):  # a forked child inherits the inboxes, but not their threads
+    os.register_at_fork(after_in_child=_pool.reset)
 
 
 def threads() -> int:
+    """How many threads the current work may use."""
     return min(CORES, current().threads or CORES)
+
+
+class _Batch(Generic[Item, Result]):
+    """The items of one `map_parallel`.
+
+    Nothing here may refer back to the batch: the cycle would hold each fit's rows until the next
+    garbage collection.
+    """
+
+    def __init__(self, work: Callable[[Item], Result], items: Iterable[Item]) -> None:
+        self._work = work
+        self._waiting = list(enumerate(items))[::-1]
+        self._stop = current().stop
+        self._most_helpers = threads() - 1
+        self.results: list[Any] = [None] * len(self._waiting)
+        self.failures: list[BaseException] = []
+        self.helpers: list[threading.Lock] = []
+
+    def drain(self, *, recruits: bool = False) -> None:
+        """Work until no item is waiting, or one has failed."""
+        while not self.failures:
+            try:
+                position, item = self._waiting.pop()
+            except IndexError:
+                return
+            try:
+                self._stop.check()
+                if recruits:
+                    self._recruit()
+                self.results[position] = self._work(item)
+            except BaseException as failure:
+                self.failures.append(failure)
+
+    def _recruit(self) -> None:
+        n_busy = sum(helper.locked() for helper in self.helpers)
+        n_useful = min(len(self._waiting), self._most_helpers - n_busy)
+        for _ in range(_pool.claim(n_useful)):
+            self.helpers.append(_pool.start(self.drain))
+
+
+def _wait_for(helpers: Iterable[threading.Lock]) -> None:
+    for running in helpers:
+        running.acquire()
 
 
 def map_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`[work(item) for item in items]`, on every idle core."""
-    waiting = list(enumerate(items))[::-1]
-    results: list[Any] = [None] * len(waiting)
-    failures: list[BaseException] = []
-    helpers: list[threading.Lock] = []
-    stop, most = current().stop, threads() - 1
-
-    # `drain` must not name itself: that cycle would hold each fit's rows until the next garbage collection.
-    def drain(helper_work: Callable[..., None] | None = None) -> None:
-        while not failures:
-            try:
-                at, item = waiting.pop()
-            except IndexError:
-                return
-            try:
-                stop.check()
-                if helper_work:
-                    wanted = min(len(waiting), most - sum(helper.locked() for helper in helpers))
-                    helpers.extend(_pool.start(helper_work) for _ in range(_pool.claim(wanted)))
-                results[at] = work(item)
-            except BaseException as failure:
-                failures.append(failure)
-
-    drain(drain)
-    if helpers:
-        _pool.release(1)  # while this thread waits, its core can serve the helpers' own nested work
-        try:
-            for helper in helpers:
-                helper.acquire()
-        finally:
-            _pool.release(-1)
-    if failures:
-        raise failures[0]
-    return results
+    batch = _Batch(work, items)
+    batch.drain(recruits=True)
+    if batch.helpers:
+        with _pool.lending_own_core():  # to the helpers' own nested work
+            _wait_for(batch.helpers)
+    if batch.failures:
+        raise batch.failures[0]
+    return batch.results
 
 
 def together(work: Callable[[int, int], None], most: int) -> None:
-    """Run `work(rank, size)` on a team of up to `most` threads that are all sure to be running at once."""
-    size = 1 + _pool.claim(min(most, threads()) - 1)
-    helpers = [_pool.start(work, rank, size) for rank in range(1, size)]
-    work(0, size)
-    for helper in helpers:
-        helper.acquire()
+    """Run `work(rank, team_size)` on up to `most` threads, all sure to be running at once."""
+    team_size = 1 + _pool.claim(min(most, threads()) - 1)
+    helpers = [_pool.start(partial(work, rank, team_size)) for rank in range(1, team_size)]
+    work(0, team_size)
+    _wait_for(helpers)
 
 
 @contextmanager
@@ -132,7 +179,8 @@ def borrowed_cores() -> Iterator[int]:
         _pool.release(extra)
 
 
-def slices(count: int, smallest: int, per_thread: int = 2) -> list[slice]:
+def slices(count: int, smallest: int, *, per_thread: int = 2) -> list[slice]:
     """Cut a range into a few parts a thread, or fewer where parts would be too small to pay."""
-    parts = max(1, min(per_thread * threads(), count // max(1, smallest)))
-    return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
+    most_parts = count // max(1, smallest)
+    n_parts = max(1, min(per_thread * threads(), most_parts))
+    return [slice(count * i // n_parts, count * (i + 1) // n_parts) for i in range(n_parts)]

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
+from workbench.engine.core.protocols import Inputs
 from workbench.runtime.answer import Answer, Array
 
 
-def take(X: Any, rows: Array | slice | None = None, columns: Array | None = None) -> Any:
+def take(X: Inputs, rows: Array | slice | None = None, columns: Array | None = None) -> Inputs:
     """Index an array or a DataFrame by position."""
     if rows is not None:
         X = X.iloc[rows] if hasattr(X, "iloc") else X[rows]
@@ -21,7 +21,7 @@ def take(X: Any, rows: Array | slice | None = None, columns: Array | None = None
 
 @dataclass(frozen=True)
 class Sample:
-    X: Any  # a float matrix, or a DataFrame on its way to members that read one; None where nothing reads it
+    X: Inputs  # None where nothing reads it
     y: Array  # positions in `classes`, or numbers
     classes: Array | None
     weights: Array | None = None
@@ -43,10 +43,9 @@ class Sample:
         return np.ones(len(self)) if self.weights is None else self.weights
 
     def take(self, rows: Array) -> Sample:
+        X = None if self.X is None else take(self.X, rows)
         weights = None if self.weights is None else self.weights[rows]
-        return replace(
-            self, X=None if self.X is None else take(self.X, rows), y=self.y[rows], weights=weights
-        )
+        return replace(self, X=X, y=self.y[rows], weights=weights)
 
     def targets(self) -> Array:
         """What a perfect `Answer.values` would be."""
@@ -55,11 +54,10 @@ class Sample:
     def prior(self) -> Array:
         """The best constant answer: class shares, or the mean."""
         weights = self.full_weights
-        totals = (
-            np.bincount(self.y, weights, self.n_classes)
-            if self.n_classes
-            else np.array([weights @ self.y])
-        )
+        if self.n_classes:
+            totals = np.bincount(self.y, weights, minlength=self.n_classes)
+        else:
+            totals = np.array([weights @ self.y])
         return totals / weights.sum()
 
 

@@ -1,6 +1,6 @@
-"""What a fit knows about its surroundings: who listens, whether to stop, and where its rows came from.
+"""A fit's surroundings: who listens, whether to stop, and where its rows came from.
 
-It travels in a ContextVar because a constructor parameter would break `clone`.
+They travel in a ContextVar, because a constructor parameter would break `clone`.
 """
 
 from __future__ import annotations
@@ -67,15 +67,12 @@ MemberListener = Callable[[tuple[int, ...], Any], None]
 @dataclass(frozen=True)
 class Scope:
     stop: Stop = field(default_factory=Stop)
-    listener: MemberListener | None = (
-        None  # hears notices, and from watched fits their rounds and any history
-    )
+    # Receives notices, and from watched fits their rounds and any history.
+    listener: MemberListener | None = None
     watched: bool = False
     keeps_history: bool = False
     path: tuple[int, ...] = ()  # member positions from the outermost estimator down to this one
-    held_out: tuple[Array, Array] | None = (
-        None  # rows and targets to draw a curve on; never learned from
-    )
+    held_out: tuple[Array, Array] | None = None  # X and y to draw a curve on; never learned from
     rows: Array | None = None  # each row's number in the outermost data
     groups: Array | None = None  # rows that inner folds must keep together
     times: Array | None = None  # if set, inner folds only ever look back
@@ -93,6 +90,7 @@ def current() -> Scope:
 
 @contextmanager
 def scoped(**changes: Any) -> Iterator[None]:
+    """Change fields of the scope for all that runs inside, on the pool's threads too."""
     token = _current.set(replace(current(), **changes))
     try:
         yield
@@ -101,12 +99,14 @@ def scoped(**changes: Any) -> Iterator[None]:
 
 
 def report(event: object) -> None:
+    """Pass on progress, if this fit is watched."""
     scope = current()
     if scope.listener and scope.watched:
         scope.listener(scope.path, event)
 
 
 def notify(text: str) -> None:
+    """Tell the user something: through the listener, or else as a warning."""
     scope = current()
     if scope.listener:
         scope.listener(scope.path, text)

@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from workbench.engine.core.base import Classifier, Model, Regressor, count_of
+from workbench.engine.core.base import Classifier, Model, Regressor
 from workbench.engine.core.sample import Sample
+from workbench.engine.core.validation import count_of
 from workbench.engine.trees.cart_grower import CartGrower
 from workbench.engine.trees.kernels.cart_workspace import ENTROPY, GINI, SQUARED_ERROR, Limits
 from workbench.engine.trees.layout import Tree, importances, join_trees
