@@ -1,4 +1,4 @@
-"""Grown trees, and their joining into the runtime's "trees" node (see runtime/nodes/trees.py for the layout)."""
+"""Joining grown trees into the runtime's TreesNode, and taking one back out."""
 
 from __future__ import annotations
 
@@ -14,28 +14,56 @@ from workbench.runtime.nodes.trees import TreesNode
 from workbench.runtime.trees import BY_CATEGORY
 
 
+def plain_link(n_classes: int) -> str:
+    """The link of trees whose leaf values are the answer as they stand."""
+    return "probability" if n_classes else "number"
+
+
+def _shifted_children(tree: Tree, first_split: int, first_value: int) -> Array:
+    is_split = tree.children >= 0
+    return tree.children + np.where(is_split, np.int32(first_split), np.int32(-first_value))
+
+
+def _shifted_thresholds(tree: Tree, first_mask: int) -> Array:
+    """A category split's threshold is the row of its mask."""
+    if not len(tree.masks):
+        return tree.threshold
+    return np.where(tree.flags >= BY_CATEGORY, tree.threshold + first_mask, tree.threshold)
+
+
+def _joined_leaf_rows(trees: Sequence[Tree]) -> Array | None:
+    """In the smallest type that holds them, since a forest has millions of leaves."""
+    by_tree = [tree.leaf_rows for tree in trees if tree.leaf_rows is not None]
+    if len(by_tree) < len(trees):
+        return None
+    leaf_rows = np.concatenate(by_tree)
+    return leaf_rows.astype(np.min_scalar_type(leaf_rows.max()))
+
+
 def join_trees(
     trees: Sequence[Tree],
     link: str,
     base: Array | None = None,
     outputs: Sequence[int] | None = None,
 ) -> TreesNode:
-    """One node whose answer is `link(base + the sum of the trees' leaf values)`."""
-    children, thresholds, roots = [], [], []
-    splits = leaves = masks = 0
+    """One node whose answer is `link(base + the sum of the trees' leaf values)`.
+
+    `outputs` says, for each tree, which output its values are added to.
+    """
+    roots = []
+    children = []
+    thresholds = []
+    n_splits = 0
+    n_values = 0
+    n_masks = 0
     for tree in trees:
-        roots.append(splits if len(tree.column) else ~leaves)
-        children.append(
-            tree.children + np.where(tree.children >= 0, np.int32(splits), np.int32(-leaves))
-        )
-        thresholds.append(
-            tree.threshold + masks * (tree.flags >= BY_CATEGORY) if masks else tree.threshold
-        )
-        splits, leaves, masks = (
-            splits + len(tree.column),
-            leaves + len(tree.values),
-            masks + len(tree.masks),
-        )
+        roots.append(n_splits if len(tree.column) else ~n_values)
+        children.append(_shifted_children(tree, first_split=n_splits, first_value=n_values))
+        thresholds.append(_shifted_thresholds(tree, first_mask=n_masks))
+        n_splits += len(tree.column)
+        n_values += len(tree.values)
+        n_masks += len(tree.masks)
+
     values = np.concatenate([tree.values for tree in trees])
     return TreesNode(
         link=link,
@@ -48,36 +76,41 @@ def join_trees(
         roots=np.array(roots, dtype=np.int32),
         output=np.array(outputs or [0] * len(trees), dtype=np.int32),
         base=np.zeros(values.shape[1]) if base is None else np.array(base, dtype=float),
+        leaf_rows=_joined_leaf_rows(trees),
     )
 
 
 def is_one_tree(node: Node) -> TypeGuard[TreesNode]:
-    """Whether the node's leaf values are its whole answer."""
-    return (
-        isinstance(node, TreesNode)
-        and len(node.roots) == 1
-        and node.link in ("probability", "number")
-        and not node.base.any()
-    )
+    """Whether the node is a single tree, whose leaf values are its whole answer."""
+    if not isinstance(node, TreesNode) or len(node.roots) != 1:
+        return False
+    return node.link in ("probability", "number") and not node.base.any()
 
 
 def tree_of(node: TreesNode, values: Array) -> Tree:
+    """The splits of a node that is one tree, with other values in its leaves."""
     return Tree(
-        node.column,
-        node.threshold,
-        node.children,
-        node.flags,
-        node.masks,
-        values,
-        np.zeros(0),
+        column=node.column,
+        threshold=node.threshold,
+        children=node.children,
+        flags=node.flags,
+        masks=node.masks,
+        values=values,
+        gains=np.zeros(0),
     )
+
+
+def as_shares(amounts: Array) -> Array:
+    """Scaled to sum to 1, unless all are 0."""
+    total = amounts.sum()
+    return amounts / total if total > 0 else amounts
 
 
 def importances(trees: Sequence[Tree], weights: Array | None = None) -> Array:
     """Each column's share of the gain, averaged over trees."""
     gains = np.array([tree.gains for tree in trees])
     totals = gains.sum(axis=1, keepdims=True)
-    mean = (np.ones(len(trees)) if weights is None else weights) @ (
-        gains / np.where(totals > 0, totals, 1)
-    )
-    return mean / mean.sum() if mean.sum() > 0 else mean
+    shares = gains / np.where(totals > 0, totals, 1)
+    if weights is None:
+        weights = np.ones(len(trees))
+    return as_shares(weights @ shares)

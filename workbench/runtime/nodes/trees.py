@@ -49,7 +49,9 @@ class TreesNode(Node):
     roots: Int32Vector  # per tree
     output: Int32Vector  # per tree: the first output that its values are added to
     base: Float64Vector  # per output
-    leaf_rows: Optional[Integers] = None  # per leaf: its training rows; older files lack them
+    # The training rows in each leaf: tree after tree, in the order in which `children` names the
+    # leaves. Leaves may share a row of `values`, but not a count. None if they were not counted.
+    leaf_rows: Optional[Integers] = None
 
     def answer(self, X: Array, summer: TreeSummer) -> Answer:
         return apply_link(self.link, summer(self, X))
@@ -73,7 +75,8 @@ class TreesNode(Node):
         require(self.masks.shape[1] == MASK_BYTES, "the size of a category mask")
         require(len(self.output) == len(self.roots) > 0, "the number of trees")
         if self.leaf_rows is not None:
-            require(len(self.leaf_rows) == len(self.values), "the number of row counts")
+            leaves = splits + len(self.roots)
+            require(len(self.leaf_rows) == leaves, "the number of row counts")
             require((self.leaf_rows >= 0).all(), "a leaf's row count")
 
     def _check_paths(self) -> None:
