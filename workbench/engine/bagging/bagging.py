@@ -2,270 +2,271 @@
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.metrics import r2_score
+from sklearn.base import clone
 
+from workbench.engine.bagging.bag_curve import BagCurve
+from workbench.engine.bagging.bags import Bag, BagFitter, CopyFitter, Draw, TreeFitter
+from workbench.engine.bagging.out_of_bag import LeftOut, score_out_of_bag
 from workbench.engine.combining.voting import describe_vote
 from workbench.engine.core.base import Classifier, Model, Regressor
 from workbench.engine.core.calibration import with_probabilities
-from workbench.engine.core.curve import Curve
 from workbench.engine.core.limits import MOST_COPIES, most_rows_per_bag
-from workbench.engine.core.members import (
-    answer_of,
-    as_member,
-    fit_member,
-    on_columns,
-    reseeded,
-    to_node,
-)
+from workbench.engine.core.members import answer_of, as_member, to_node
 from workbench.engine.core.pool import map_parallel
+from workbench.engine.core.protocols import ClassWeight, Inputs, Member, Seed
 from workbench.engine.core.sample import Sample, take
-from workbench.engine.core.scope import current, notify, scoped
+from workbench.engine.core.scope import current
 from workbench.engine.core.validation import count_of
 from workbench.engine.trees.decision_tree import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
     shares_bins,
 )
-from workbench.engine.trees.layout import importances, join_trees
+from workbench.engine.trees.kernels.tree import Tree
+from workbench.engine.trees.layout import importances, join_trees, plain_link
 from workbench.engine.trees.walk import answer_compiled
-from workbench.runtime.answer import ABSTAIN, Answer, Array, in_parts
+from workbench.runtime.answer import Answer, Array, in_parts
 from workbench.runtime.errors import UserError
 from workbench.runtime.nodes import Node
 from workbench.runtime.nodes.wrappers import ColumnsNode
 from workbench.runtime.rules import RULES, apply_rule
 
-
-class Bag(NamedTuple):
-    member: Any
-    columns: Array | None
-    left_out: Array  # one bit per row
-
-
-class BagCurve:
-    """Adds bags to the live curve in their own order, whichever thread finishes first."""
-
-    def __init__(self, sample: Sample, total: int, reads: str) -> None:
-        self.curve, self.classes, self.reads = Curve(sample, total), sample.classes, reads
-        self.lock, self.shown = threading.Lock(), 0
-        self.waiting: dict[int, tuple[Array, Array]] = {}
-        self.total: Any = 0
-        self.unseen_total: Any = 0
-        self.unseen_count: Any = 0
-
-    def add(self, number: int, bag: Bag, counts: Array) -> None:
-        if not self.curve.active:
-            return
-        answer = answer_of(bag.member, take(self.curve.X, None, bag.columns), self.classes)
-        said = (
-            np.eye(answer.values.shape[1])[answer.predictions]
-            if self.reads == "labels"
-            else answer.values
-        )
-        with self.lock:
-            self.waiting[number] = said, counts[self.curve.rows] == 0
-            while self.shown in self.waiting:
-                said, unseen = self.waiting.pop(self.shown)
-                self.shown += 1
-                self.total += said
-                self.unseen_total += said[: len(unseen)] * unseen[:, None]
-                self.unseen_count += unseen.astype(int)
-                mean = self.unseen_total / np.maximum(self.unseen_count, 1)[:, None]
-                out_of_bag = self.curve.error(mean, np.flatnonzero(self.unseen_count))
-                self.curve.show(self.shown, self.total / self.shown, out_of_bag=out_of_bag)
+# A bag has two streams of random numbers, so that its rows do not depend on its member.
+ROW_STREAM = 0
+MEMBER_STREAM = 1
+# A design's check counts the rows of the whole table, where a fit may see only one fold of them.
+FOLD_ALLOWANCE = 10
 
 
 class Bagging(Model):
-    def _member(self) -> Any:
-        default = DecisionTreeClassifier if isinstance(self, Classifier) else DecisionTreeRegressor
-        return default() if self.estimator is None else self.estimator
+    def _member(self) -> Member:
+        if self.estimator is not None:
+            return self.estimator
+        return DecisionTreeClassifier() if isinstance(self, Classifier) else DecisionTreeRegressor()
 
-    def _columns_per_bag(self, columns: int) -> int | None:
-        """None if every bag has all columns."""
-        count = count_of("max_features", self.max_features, columns)
-        return count if count < columns or self.bootstrap_features else None
+    def _members(self) -> list[Member]:
+        return [] if shares_bins(self._member()) else [self._member()]
 
     def _rule(self) -> str:
         return self.rule
 
-    def _members(self) -> list[Any]:
-        return [] if shares_bins(self._member()) else [self._member()]
-
-    def _bag_fitter(
-        self, sample: Sample
-    ) -> Callable[[Array, np.random.Generator], tuple[Any, Array | None]]:
-        """A function from how often each row was drawn to a fitted member and its columns."""
-        member, width = self._member(), sample.X.shape[1]
-        per_bag = self._columns_per_bag(width)
-        if shares_bins(member) and per_bag is None:
-            grower = member._grower(sample, self._categorical(member))
-
-            def grow(counts: Array, draws: np.random.Generator) -> tuple[Any, None]:
-                weights = counts if sample.weights is None else counts * sample.weights
-                seed = int(draws.integers(2**31))
-                if weights.any():
-                    tree = grower.grow(weights, seed, counts)
-                else:
-                    tree = grower.grow(sample.full_weights, seed)
-                return member._holding(tree, sample), None
-
-            return grow
-        if shares_bins(member):
-            member = on_columns(member, range(width)).set_params(
-                categorical_features=self._categorical(member)
-            )
-        elif RULES[self._rule()].reads == "values":
-            member = with_probabilities(member)
-
-        def fit(counts: Array, draws: np.random.Generator) -> tuple[Any, Array | None]:
-            seed, rows = int(draws.integers(2**31)), np.repeat(np.arange(len(sample)), counts)
-            if per_bag is None:
-                return fit_member(reseeded(member, seed), sample, rows, seed), None
-            columns = np.sort(draws.choice(width, per_bag, replace=self.bootstrap_features))
-            narrow, named = replace(sample, X=take(sample.X, None, columns)), current().features
-            with scoped(features=tuple(named[at] for at in columns) if named else ()):
-                return fit_member(
-                    reseeded(on_columns(member, columns), seed), narrow, rows, seed
-                ), columns
-
-        return fit
-
-    def _rows_per_bag(self, rows: int) -> int:
-        drawn = count_of("max_samples", self.max_samples, rows, np.inf if self.bootstrap else rows)
-        # Looser than a design's check, which counts the whole table where this may see one fold.
-        most = most_rows_per_bag(10 * rows, self.n_estimators)
-        if drawn > most:
-            raise UserError(
-                f"max_samples may be at most {most:,} for {self.n_estimators:,} bags "
-                f"of {rows:,} rows. Give a smaller count, or a share such as 1.0."
-            )
-        return drawn
+    def _reads(self) -> str:
+        return RULES[self._rule()].reads
 
     def _fit(self, sample: Sample) -> None:
         if self.n_estimators > MOST_COPIES:
             raise ValueError(f"n_estimators may be at most {MOST_COPIES:,}.")
-        describe_vote(self, self._rule(), np.ones(self.n_estimators))
-        scope, rows, seed = current(), len(sample), self._seed()
-        drawn = self._rows_per_bag(rows)
-        total = min(self.n_estimators, scope.round_limit or self.n_estimators)
-        # Drawing heavy rows more often matters even to a full tree, which a weight hardly moves.
-        chances = (
-            sample.weights / sample.weights.sum()
-            if self.bootstrap and sample.weights is not None
-            else None
-        )
-        fit, curve = (
-            self._bag_fitter(sample if chances is None else replace(sample, weights=None)),
-            BagCurve(sample, total, RULES[self._rule()].reads),
-        )
+        vote = describe_vote(self, self._rule(), np.ones(self.n_estimators))
+        bags = self._fit_bags(sample)
 
-        def fill_bag(number: int) -> Bag | None:
+        self.estimators_ = [bag.member for bag in bags]
+        self._columns = [bag.columns for bag in bags]
+        self._vote = replace(vote, weights=np.ones(len(bags)))
+        self._trees = self._as_one_sum()
+        if self.oob_score:
+            left_out = LeftOut(bags, len(sample))
+            predictions = self._vote_on(sample.X, left_out).predictions
+            self.oob_score_, self.oob_coverage_ = score_out_of_bag(sample, predictions, left_out)
+
+    def _fit_bags(self, sample: Sample) -> list[Bag]:
+        """Fewer than `n_estimators`, if asked to finish early."""
+        scope = current()
+        seed = self._seed()
+        n_bags = min(self.n_estimators, scope.round_limit or self.n_estimators)
+        row_draw = self._row_draw(sample)
+        if row_draw.chances is not None:  # the weights are spent on the draw
+            sample = replace(sample, weights=None)
+        fitter = self._fitter(sample)
+        curve = BagCurve(sample, n_bags, self._reads())
+
+        def fit_bag(number: int) -> Bag | None:
             if number and scope.stop.keeping:
                 return None
-            row_draws, draws = (
-                np.random.default_rng([seed, number, purpose]) for purpose in range(2)
-            )
-            counts = np.bincount(
-                row_draws.choice(rows, drawn, replace=self.bootstrap, p=chances), minlength=rows
-            )
+            rows = row_draw.pick(np.random.default_rng([seed, number, ROW_STREAM]))
+            counts = np.bincount(rows, minlength=len(sample))
+            del rows  # each thread would hold them while its member is fitted
             with as_member(0, watched=number == 0):
-                bag = Bag(*fit(counts, draws), np.packbits(counts == 0))
+                bag = fitter.fit(counts, np.random.default_rng([seed, number, MEMBER_STREAM]))
             curve.add(number, bag, counts)
             return bag
 
-        bags = [bag for bag in map_parallel(fill_bag, range(total)) if bag is not None]
-        self.estimators_ = [bag.member for bag in bags]
-        self._columns = [bag.columns for bag in bags]
-        vote = describe_vote(self, self._rule(), np.ones(self.n_estimators))
-        self._vote = replace(vote, weights=np.ones(len(bags)))
-        self._trees = None
-        if (
-            shares_bins(self._member())
-            and bags[0].columns is None
-            and self._rule() in ("soft", "mean")
-        ):
-            trees = [m.tree_._replace(values=m.tree_.values / len(bags)) for m in self.estimators_]
-            self._trees = join_trees(trees, "probability" if sample.n_classes else "number")
-        if self.oob_score:
-            self._score_out_of_bag(sample, np.array([bag.left_out for bag in bags]))
+        return [bag for bag in map_parallel(fit_bag, range(n_bags)) if bag is not None]
 
-    def _vote_on(self, X: Any, present: Callable[[slice], Array | None] = lambda _: None) -> Answer:
+    def _row_draw(self, sample: Sample) -> Draw:
+        n_rows = len(sample)
+        most = np.inf if self.bootstrap else n_rows
+        count = count_of("max_samples", self.max_samples, n_rows, most=most)
+        limit = most_rows_per_bag(FOLD_ALLOWANCE * n_rows, self.n_estimators)
+        if count > limit:
+            raise UserError(
+                f"max_samples may be at most {limit:,} for {self.n_estimators:,} bags "
+                f"of {n_rows:,} rows. Give a smaller count, or a share such as 1.0."
+            )
+        chances = None
+        if self.bootstrap and sample.weights is not None:
+            # Drawing heavy rows more often matters even to a full tree, which weights hardly move.
+            chances = sample.weights / sample.weights.sum()
+        return Draw(total=n_rows, count=count, with_replacement=self.bootstrap, chances=chances)
+
+    def _column_draw(self, n_columns: int) -> Draw | None:
+        """None if every bag has all columns."""
+        count = count_of("max_features", self.max_features, n_columns)
+        if count == n_columns and not self.bootstrap_features:
+            return None
+        return Draw(total=n_columns, count=count, with_replacement=self.bootstrap_features)
+
+    def _fitter(self, sample: Sample) -> BagFitter:
+        member = self._member()
+        n_columns = sample.X.shape[1]
+        column_draw = self._column_draw(n_columns)
+        if shares_bins(member):
+            categorical = self._categorical(member)
+            if column_draw is None:
+                return TreeFitter(member, sample, categorical)
+            # The copies get a matrix, and so must be told which of a frame's columns were text.
+            member = clone(member).set_params(categorical_features=categorical)
+        elif self._reads() == "values":
+            member = with_probabilities(member)
+        return CopyFitter(member, sample, column_draw)
+
+    def _grown_trees(self) -> list[Tree] | None:
+        """The members' trees, if they are our own and each saw every column."""
+        trees = [member.tree_ for member in self.estimators_ if shares_bins(member)]
+        if self._columns[0] is not None or len(trees) < len(self.estimators_):
+            return None
+        return trees
+
+    def _as_one_sum(self) -> Node | None:
+        """The mean of trees is a sum of leaf values, which one pass can add up."""
+        trees = self._grown_trees()
+        if trees is None or self._rule() not in ("soft", "mean"):
+            return None
+        shares = [tree._replace(values=tree.values / len(trees)) for tree in trees]
+        return join_trees(shares, plain_link(self._n_classes))
+
+    def _vote_on(self, X: Inputs, left_out: LeftOut | None = None) -> Answer:
+        """With `left_out`, X is the training rows, and members vote on those they never saw."""
+        n_members = len(self.estimators_)
+
         def vote(rows: slice) -> Answer:
-            def ask(at: int) -> Answer:
-                inputs = take(X, rows, self._columns[at])
-                return answer_of(
-                    self.estimators_[at], inputs, self._classes, RULES[self._rule()].reads
-                )
+            def ask(position: int) -> Answer:
+                inputs = take(X, rows, self._columns[position])
+                return answer_of(self.estimators_[position], inputs, self._classes, self._reads())
 
-            return apply_rule(
-                self._vote, map_parallel(ask, range(len(self.estimators_))), present(rows)
-            )
+            answers = map_parallel(ask, range(n_members))
+            voters = None if left_out is None else left_out.by_bag(rows)
+            return apply_rule(self._vote, answers, voters)
 
-        return in_parts(vote, len(X), len(self.estimators_) * max(1, self._n_classes))
+        return in_parts(vote, len(X), cells_per_row=n_members * max(1, self._n_classes))
 
-    def _score_out_of_bag(self, sample: Sample, left_out: Array) -> None:
-        def present(part: slice) -> Array:
-            rows = np.arange(*part.indices(len(sample)))
-            return (left_out[:, rows >> 3] >> (7 - rows % 8).astype(np.uint8)) & 1 == 1
-
-        predicted = self._vote_on(sample.X, present).predictions
-        covered = np.unpackbits(np.bitwise_or.reduce(left_out), count=len(sample)) == 1
-        if sample.n_classes:
-            covered &= predicted != ABSTAIN
-        self.oob_coverage_, self.oob_score_ = float(covered.mean()), np.nan
-        if covered.sum() < 2:
-            notify(
-                "Too few rows were left out of a bag for an out-of-bag score. Draw fewer rows, or with replacement."
-            )
-            return
-        actual, predicted = sample.y[covered], predicted[covered]
-        self.oob_score_ = float(
-            np.mean(actual == predicted) if sample.n_classes else r2_score(actual, predicted)
-        )
-        if current().watched:
-            name = "accuracy" if sample.n_classes else "R²"
-            notify(
-                f"The out-of-bag {name} is {self.oob_score_:.3f}, on the {self.oob_coverage_:.0%} of rows it covers."
-            )
-
-    def _answer(self, X: Any) -> Answer:
-        return self._vote_on(X) if self._trees is None else answer_compiled(self._trees, X)
+    def _answer(self, X: Inputs) -> Answer:
+        if self._trees is not None:
+            return answer_compiled(self._trees, X)
+        return self._vote_on(X)
 
     def _to_node(self) -> Node:
         if self._trees is not None:
             return self._trees
-        members = [to_node(member, self._classes) for member in self.estimators_]
-        if self._columns[0] is not None:
-            pairs = zip(members, self._columns, strict=True)
-            members = [
-                ColumnsNode(columns=columns, member=member)
-                for member, columns in pairs
-                if columns is not None
-            ]
-        return self._vote.with_members(members)
+        nodes = []
+        for member, columns in zip(self.estimators_, self._columns, strict=True):
+            node = to_node(member, self._classes)
+            nodes.append(node if columns is None else ColumnsNode(columns=columns, member=node))
+        return self._vote.with_members(nodes)
 
     @property
     def feature_importances_(self) -> Array:
-        if self._columns[0] is not None or not shares_bins(self._member()):
+        """Each column's share of the fall in impurity, averaged over the trees."""
+        trees = self._grown_trees()
+        if trees is None:
             raise AttributeError("feature_importances_ needs tree members that see every column.")
-        return importances([member.tree_ for member in self.estimators_])
+        return importances(trees)
 
 
 class BaggingClassifier(Bagging, Classifier):
-    """Fits copies of `estimator` (by default a full tree) on random rows and columns.
+    """Fit copies of a classifier on random draws of rows and columns, and let them vote.
 
-    `rule`, `k`, `pos_label` and `fallback` are as in VotingClassifier; the other parameters are scikit-learn's.
-    With `oob_score`, `oob_score_` covers the share `oob_coverage_` of rows that were ever left out.
+    A bag may lack a rare class. Its member's probabilities are still aligned by class.
+
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        Any scikit-learn classifier. None is a fully grown tree. One without `predict_proba` is
+        calibrated, if the rule needs probabilities.
+    n_estimators : int, default=50
+        The number of bags, each with its own copy of `estimator`.
+    max_samples : int, float or None, default=1.0
+        The rows in each bag: a count, a share, or None for as many as there are.
+    max_features : int or float, default=1.0
+        The columns that each member sees: a count, or as a float a share.
+    bootstrap : bool, default=True
+        Whether rows are drawn with replacement. If so, `sample_weight` sets their chances of being
+        drawn.
+    bootstrap_features : bool, default=False
+        Whether columns are drawn with replacement.
+    rule : str, default="soft"
+        How the members' answers become one. Any rule of `VotingClassifier`, such as "soft" for the
+        mean probability or "majority" for the commonest label.
+    k : int or None, default=None
+        The votes that the rule "k_of_n" needs. None is a majority.
+    pos_label : label or None, default=None
+        The class that "and", "or" and "k_of_n" count. None is the second of `classes_`.
+    fallback : bool, default=False
+        Whether "unanimous" answers by majority where it would otherwise predict None.
+    oob_score : bool, default=False
+        Whether to score each training row by the members whose bags left it out.
+    class_weight : dict, "balanced" or None, default=None
+        Weights by class label, which multiply `sample_weight`. A class that is not named has 1.
+        "balanced" gives every class the same total.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the bags and every member, in place of the member's own seed.
+    n_jobs : int or None, default=None
+        The most threads to use. None and -1 use every core.
+
+    Attributes
+    ----------
+    estimators_ : list of estimators
+        The fitted members.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the fall in impurity. Only if the members are this package's trees
+        and see every column.
+    oob_score_ : float
+        With `oob_score`: the accuracy on the rows that some bag left out.
+    oob_coverage_ : float
+        With `oob_score`: the share of the rows that `oob_score_` covers.
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in the order of the columns of `predict_proba`.
+    n_features_in_ : int
+        The number of columns seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if `X` was a DataFrame whose column names are all strings.
+
+    See Also
+    --------
+    BaggingRegressor : The same for numbers.
+    RandomForestClassifier : Bagged trees that draw columns at every split.
+    VotingClassifier : Describes the rules.
+
+    References
+    ----------
+    .. [1] L. Breiman, "Bagging Predictors", Machine Learning 24, 1996.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> from workbench.engine import BaggingClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> bagging = BaggingClassifier(GaussianNB(), 20, oob_score=True, random_state=0).fit(X, y)
+    >>> round(bagging.oob_score_, 2), bagging.oob_coverage_
+    (0.95, 1.0)
     """
 
     def __init__(
         self,
-        estimator: Any = None,
+        estimator: Member | None = None,
         n_estimators: int = 50,
         *,
         max_samples: float | None = 1.0,
@@ -274,22 +275,94 @@ class BaggingClassifier(Bagging, Classifier):
         bootstrap_features: bool = False,
         rule: str = "soft",
         k: int | None = None,
-        pos_label: Any = None,
+        pos_label: object = None,
         fallback: bool = False,
         oob_score: bool = False,
-        class_weight: Any = None,
-        random_state: Any = None,
+        class_weight: ClassWeight = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
-        self._store(locals())
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.max_samples = max_samples
+        self.max_features = max_features
+        self.bootstrap = bootstrap
+        self.bootstrap_features = bootstrap_features
+        self.rule = rule
+        self.k = k
+        self.pos_label = pos_label
+        self.fallback = fallback
+        self.oob_score = oob_score
+        self.class_weight = class_weight
+        self.random_state = random_state
+        self.n_jobs = n_jobs
 
 
 class BaggingRegressor(Bagging, Regressor):
-    """The regression twin of BaggingClassifier. `rule` is "mean" or "median"."""
+    """Fit copies of a regressor on random draws of rows and columns, and average them.
+
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        Any scikit-learn regressor. None is a fully grown tree.
+    n_estimators : int, default=50
+        The number of bags, each with its own copy of `estimator`.
+    max_samples : int, float or None, default=1.0
+        The rows in each bag: a count, a share, or None for as many as there are.
+    max_features : int or float, default=1.0
+        The columns that each member sees: a count, or as a float a share.
+    bootstrap : bool, default=True
+        Whether rows are drawn with replacement. If so, `sample_weight` sets their chances of being
+        drawn.
+    bootstrap_features : bool, default=False
+        Whether columns are drawn with replacement.
+    rule : {"mean", "median"}, default="mean"
+        How the members' answers become one.
+    oob_score : bool, default=False
+        Whether to score each training row by the members whose bags left it out.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the bags and every member, in place of the member's own seed.
+    n_jobs : int or None, default=None
+        The most threads to use. None and -1 use every core.
+
+    Attributes
+    ----------
+    estimators_ : list of estimators
+        The fitted members.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the fall in impurity. Only if the members are this package's trees
+        and see every column.
+    oob_score_ : float
+        With `oob_score`: the R² on the rows that some bag left out.
+    oob_coverage_ : float
+        With `oob_score`: the share of the rows that `oob_score_` covers.
+    n_features_in_ : int
+        The number of columns seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if `X` was a DataFrame whose column names are all strings.
+
+    See Also
+    --------
+    BaggingClassifier : The same for classes.
+    RandomForestRegressor : Bagged trees that draw columns at every split.
+
+    References
+    ----------
+    .. [1] L. Breiman, "Bagging Predictors", Machine Learning 24, 1996.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from workbench.engine import BaggingRegressor
+    >>> X, y = make_friedman1(1000, random_state=0)
+    >>> bagging = BaggingRegressor(rule="median", random_state=0).fit(X[:800], y[:800])
+    >>> round(bagging.score(X[800:], y[800:]), 1)
+    0.8
+    """
 
     def __init__(
         self,
-        estimator: Any = None,
+        estimator: Member | None = None,
         n_estimators: int = 50,
         *,
         max_samples: float | None = 1.0,
@@ -298,7 +371,16 @@ class BaggingRegressor(Bagging, Regressor):
         bootstrap_features: bool = False,
         rule: str = "mean",
         oob_score: bool = False,
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
-        self._store(locals())
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.max_samples = max_samples
+        self.max_features = max_features
+        self.bootstrap = bootstrap
+        self.bootstrap_features = bootstrap_features
+        self.rule = rule
+        self.oob_score = oob_score
+        self.random_state = random_state
+        self.n_jobs = n_jobs
