@@ -2,165 +2,215 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
-from workbench.engine.boosting.losses import SquaredError, loss_for
+from workbench.engine.boosting.gradient_descent import Descent
+from workbench.engine.boosting.gradient_progress import (
+    EarlyStopping,
+    GradientCurve,
+)
+from workbench.engine.boosting.losses import (
+    AbsoluteError,
+    BinaryLogLoss,
+    Huber,
+    Loss,
+    MultinomialLogLoss,
+    SquaredError,
+)
 from workbench.engine.core.base import Classifier, Model, Regressor
 from workbench.engine.core.curve import Curve
-from workbench.engine.core.divergence import largest_step, require_within
 from workbench.engine.core.early_stopping import KeptRounds
 from workbench.engine.core.folds import inner_folds
+from workbench.engine.core.protocols import ClassWeight, Columns, Inputs, Seed
 from workbench.engine.core.sample import Sample
-from workbench.engine.core.scope import current, report, rounds
+from workbench.engine.core.scope import report, rounds
 from workbench.engine.core.validation import count_of
 from workbench.engine.trees.kernels.newton_workspace import Settings
-from workbench.engine.trees.layout import Tree, importances, join_trees
+from workbench.engine.trees.kernels.tree import Tree
+from workbench.engine.trees.layout import importances, join_trees
 from workbench.engine.trees.newton_grower import NewtonGrower
-from workbench.engine.trees.walk import answer_compiled, leaves
-from workbench.runtime.answer import Answer, Array, apply_link
+from workbench.engine.trees.walk import answer_compiled
+from workbench.runtime.answer import Answer
 from workbench.runtime.nodes import Node
 
 MOST_LEAVES = 4_096
-LARGEST_STEP = 10.0  # in log odds: a leaf of near-certain rows has almost no hessian to divide by
+DEEP = 20  # from here on, the depth is not what limits the number of leaves
 FEWEST_TO_HOLD_OUT = 100
+# By default a leaf has 1% of the rows, up to this many.
+USUAL_LEAF_ROWS = 20
 
 
 class GradientBoosting(Model):
     rounds_parameter: ClassVar = "n_estimators"
 
-    def _settings(self, rows: int, columns: int) -> Settings:
-        depth = int(self.max_depth or MOST_LEAVES)
-        leaf_rows = self.min_samples_leaf
-        leaf_rows = (
-            min(20, 1 + rows // 100)
-            if leaf_rows is None
-            else count_of("min_samples_leaf", leaf_rows, rows)
-        )
-        possible = max(2, min(2 ** min(depth, 20), rows // leaf_rows))
-        most = int(min(possible, self.max_leaf_nodes or MOST_LEAVES, MOST_LEAVES))
-        return Settings(
-            max_depth=depth,
-            max_leaves=most,
-            best_first=most < possible,
-            min_leaf=leaf_rows,
-            l2=float(self.l2_regularization),
-            subsample=float(self.subsample),
-            columns_per_split=count_of("max_features", self.max_features, columns),
-            random_cuts=self.splitter == "random",
-            count_bits=rows.bit_length(),
-        )
-
-    def _leaf_values(
-        self, tree: Tree, grower: NewtonGrower, loss: SquaredError, sample: Sample, raw: Array
-    ) -> None:
-        if not loss.has_newton_step:
-            tree.values[:, 0] = loss.leaf_values(
-                sample.y - raw, sample.full_weights, grower.leaves()
-            )
-        elif sample.n_classes:
-            np.clip(tree.values, -LARGEST_STEP, LARGEST_STEP, out=tree.values)
-        np.multiply(tree.values, self.learning_rate, out=tree.values)
-
-    def _boost(
-        self, sample: Sample, total: int, check: Sample | None, curve: Curve | None
-    ) -> list[list[Tree]]:
-        """Up to `total` rounds of one tree per output. With `check`, only those up to its lowest loss."""
-        loss = loss_for(self.loss, sample.n_classes, getattr(self, "alpha", 0.9))
-        grower = NewtonGrower(sample.X, self._settings(*sample.X.shape), self._categorical())
-        self._start, self._link, seed, stop = (
-            loss.start(sample),
-            loss.link,
-            self._seed(),
-            current().stop,
-        )
-        followed = [part.X for part in (check, curve) if part is not None]
-        raw, *scores = (
-            np.repeat(self._start[:, None], len(X), axis=1) for X in (sample.X, *followed)
-        )
-        grown: list[list[Tree]] = []
-        best, lowest = 0, np.inf
-        step_limit = np.inf if sample.n_classes else largest_step(sample.y)
-        for number in rounds(total):
-            gradients, hessians = loss.derivatives(raw, sample)
-            if sample.weights is not None:
-                gradients, hessians = gradients * sample.weights, hessians * sample.weights
-            grown.append([])
-            for k in range(len(raw)):
-                stop.check()
-                tree = grower.grow(gradients[k], hessians[k], seed + 7919 * (number * len(raw) + k))
-                self._leaf_values(tree, grower, loss, sample, raw[k])
-                require_within(tree.values, step_limit)
-                grower.add_to(raw[k], tree)
-                for X, score in zip(followed, scores, strict=True):
-                    score[k] += tree.values[:, 0].take(leaves(tree, X))
-                grown[-1].append(tree)
-            if curve is not None:
-                _show(curve, number + 1, apply_link(loss.link, scores[-1].T))
-            if check is None:
-                best = number
-            elif (
-                held := np.average(loss.losses(scores[0], check.y), weights=check.weights)
-            ) < lowest:
-                best, lowest = number, held
-            elif number - best >= self.n_iter_no_change:
-                break
-        return grown[: best + 1]
+    def _make_loss(self) -> Loss:
+        raise NotImplementedError
 
     def _fit(self, sample: Sample) -> None:
-        total, folds = self.n_estimators, []
-        if self.early_stopping is True or (
-            self.early_stopping == "auto" and len(sample) >= FEWEST_TO_HOLD_OUT
-        ):
-            folds = inner_folds(
-                sample, round(1 / self.validation_fraction), self._seed(), required=False
-            )
-        curve = Curve(sample, total)
-        shown = curve if curve.active else None
-        if folds and all(sample.full_weights[rows].any() for rows in folds[-1]):
-            grown = self._boost(sample.take(folds[-1][0]), total, sample.take(folds[-1][1]), shown)
-        else:
-            grown = self._boost(sample, total, None, shown)
-        if self.early_stopping:
-            report(KeptRounds(len(grown)))
-        trees = [tree for one_round in grown for tree in one_round]
-        self.n_estimators_, self.feature_importances_ = (
-            len(grown),
-            importances(trees, _gains(trees)),
+        loss = self._make_loss()
+        training, held_out = self._hold_out(sample)
+        grower = NewtonGrower(training.X, self._settings(training), self._categorical())
+        descent = Descent(
+            training, loss, grower, learning_rate=self.learning_rate, seed=self._seed()
         )
-        self._trees = join_trees(
-            trees, self._link, self._start, list(range(len(self._start))) * len(grown)
+        curve = GradientCurve(Curve(sample, self.n_estimators), loss.link, descent.start)
+        stopping = None
+        if held_out is not None:
+            stopping = EarlyStopping(held_out, loss, descent.start, patience=self.n_iter_no_change)
+
+        by_round = self._boost(descent, curve, stopping)
+        if self.early_stopping:
+            report(KeptRounds(len(by_round)))
+
+        trees = [tree for one_round in by_round for tree in one_round]
+        outputs = [output for one_round in by_round for output in range(len(one_round))]
+        total_gains = np.array([tree.gains.sum() for tree in trees])
+        self.n_estimators_ = len(by_round)
+        self.feature_importances_ = importances(trees, weights=total_gains)
+        self._trees = join_trees(trees, loss.link, base=descent.start, outputs=outputs)
+
+    def _boost(
+        self, descent: Descent, curve: GradientCurve, stopping: EarlyStopping | None
+    ) -> list[list[Tree]]:
+        """The trees of each round that is kept."""
+        by_round = []
+        for number in rounds(self.n_estimators):
+            trees = descent.next_round()
+            by_round.append(trees)
+            curve.add(number + 1, trees)
+            if stopping is not None:
+                stopping.add(trees)
+                if stopping.is_due:
+                    break
+        return by_round if stopping is None else by_round[: stopping.best_rounds]
+
+    def _hold_out(self, sample: Sample) -> tuple[Sample, Sample | None]:
+        """The rows to learn from, and those for early stopping, if it is wanted and can be had."""
+        is_large = len(sample) >= FEWEST_TO_HOLD_OUT
+        is_wanted = is_large if self.early_stopping == "auto" else self.early_stopping is True
+        if not is_wanted:
+            return sample, None
+        n_folds = round(1 / self.validation_fraction)
+        folds = inner_folds(sample, n_folds, self._seed(), required=False)
+        if not folds:
+            return sample, None
+        training_rows, held_out_rows = folds[-1]  # in time order, it holds out the latest rows
+        weights = sample.full_weights
+        if not weights[training_rows].any() or not weights[held_out_rows].any():
+            return sample, None
+        return sample.take(training_rows), sample.take(held_out_rows)
+
+    def _settings(self, sample: Sample) -> Settings:
+        n_rows, n_columns = sample.X.shape
+        max_depth = int(self.max_depth or MOST_LEAVES)
+        if self.min_samples_leaf is None:
+            min_leaf = min(USUAL_LEAF_ROWS, 1 + n_rows // 100)
+        else:
+            min_leaf = count_of("min_samples_leaf", self.min_samples_leaf, n_rows)
+        leaves_by_depth = 2 ** min(max_depth, DEEP)
+        possible_leaves = max(2, min(leaves_by_depth, n_rows // min_leaf))
+        max_leaves = int(min(possible_leaves, self.max_leaf_nodes or MOST_LEAVES, MOST_LEAVES))
+        return Settings(
+            max_depth=max_depth,
+            max_leaves=max_leaves,
+            best_first=max_leaves < possible_leaves,
+            min_leaf=min_leaf,
+            l2=float(self.l2_regularization),
+            subsample=float(self.subsample),
+            columns_per_split=count_of("max_features", self.max_features, n_columns),
+            random_cuts=self.splitter == "random",
+            count_bits=n_rows.bit_length(),
         )
 
-    def _answer(self, X: Any) -> Answer:
+    def _answer(self, X: Inputs) -> Answer:
         return answer_compiled(self._trees, X)
 
     def _to_node(self) -> Node:
         return self._trees
 
 
-def _gains(trees: list[Tree]) -> Array:
-    return np.array([tree.gains.sum() for tree in trees])
-
-
-def _show(curve: Curve, number: int, answer: Answer) -> None:
-    y, values = curve.y[: len(curve.rows)], answer.values[: len(curve.rows)]
-    residuals = np.sort(
-        y - values[:, 0] if answer.labels is None else 1 - values[np.arange(len(y)), y]
-    )
-    at = (np.array([0.05, 0.25, 0.5, 0.75, 0.95]) * len(y)).astype(int)
-    curve.show(number, answer.values, residuals=tuple(residuals[at].tolist()))
-
-
 class GradientBoostingClassifier(GradientBoosting, Classifier):
-    """Histogram gradient boosting on the log loss, with gaps and categories handled natively.
+    """Gradient boosting for classes: each round fits trees to the gradient of the log loss.
 
-    subsample, max_features: the share of rows that each tree sees, and of columns that each split draws.
-    min_samples_leaf: by default 1% of the rows, up to 20.
-    splitter: "random" draws one threshold per column, as extra trees do.
-    early_stopping: hold out `validation_fraction` of the rows and keep the rounds up to their lowest loss.
-        "auto" does so from 100 rows up.
+    It starts from the shares of the classes, and each leaf takes a Newton step. Each column is cut
+    into at most 255 bins, so one with fewer distinct values splits exactly. Gaps and categories
+    need no preparation. The trees are the same on any number of threads.
+
+    Parameters
+    ----------
+    loss : {"log_loss"}, default="log_loss"
+        The loss to lower.
+    n_estimators : int, default=100
+        The most rounds. Each adds one tree, or one per class if there are more than two.
+    learning_rate : float, default=0.1
+        Multiplies each tree's values. A lower rate needs more rounds.
+    max_depth : int or None, default=6
+        The most splits from the root to a leaf. None sets no limit.
+    max_leaf_nodes : int or None, default=None
+        The most leaves in a tree, which is then grown best split first. It never has more than
+        4,096.
+    min_samples_leaf : int, float or None, default=None
+        The fewest rows in a leaf. A float is a share of all rows. None is 1% of them, up to 20.
+    l2_regularization : float, default=1.0
+        Added to the sum of a leaf's hessians, which shrinks the values of small leaves.
+    subsample : float, default=1.0
+        Each row's chance of taking part in a tree.
+    max_features : int, float, {"sqrt", "log2"} or None, default=1.0
+        The columns that each split draws: a count, a share, that function of their number, or None
+        for all.
+    splitter : {"best", "random"}, default="best"
+        "best" tries every threshold of a column. "random" draws one, as extra trees do.
+    early_stopping : bool or "auto", default=False
+        Whether to hold out some rows, and keep only the rounds up to their lowest loss. "auto" does
+        so from 100 rows up.
+    validation_fraction : float, default=0.1
+        About what share of the rows early stopping holds out, up to 0.5.
+    n_iter_no_change : int, default=30
+        How many rounds without a lower held-out loss end the fit.
+    class_weight : dict, "balanced" or None, default=None
+        Weights by class label, which multiply `sample_weight`. A class that is not named has 1.
+        "balanced" gives every class the same total.
+    categorical_features : array-like of int, str or bool, or None, default=None
+        The columns that hold category codes from 0 to 254, by position, name or mask. A DataFrame's
+        text and category columns need not be listed.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the draws of rows, columns and thresholds, and the rows that are held out.
+    n_jobs : int or None, default=None
+        The most threads to use. None and -1 use every core.
+
+    Attributes
+    ----------
+    n_estimators_ : int
+        The rounds that were kept.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the gain of all splits.
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in the order of the columns of `predict_proba`.
+    n_features_in_ : int
+        The number of columns seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if `X` was a DataFrame whose column names are all strings.
+
+    See Also
+    --------
+    GradientBoostingRegressor : The same for numbers.
+    AdaBoostClassifier : Boosts any learner, by reweighting rows.
+
+    References
+    ----------
+    .. [1] J. Friedman, "Greedy Function Approximation: A Gradient Boosting Machine", Annals of
+           Statistics 29, 2001.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from workbench.engine import GradientBoostingClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> boosted = GradientBoostingClassifier(n_estimators=50, max_depth=2).fit(X, y)
+    >>> boosted.predict_proba(X[:1]).round(1)
+    array([[1., 0., 0.]])
     """
 
     _choices: ClassVar = {
@@ -185,16 +235,111 @@ class GradientBoostingClassifier(GradientBoosting, Classifier):
         early_stopping: bool | str = False,
         validation_fraction: float = 0.1,
         n_iter_no_change: int = 30,
-        class_weight: Any = None,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        class_weight: ClassWeight = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
-        self._store(locals())
+        self.loss = loss
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.max_depth = max_depth
+        self.max_leaf_nodes = max_leaf_nodes
+        self.min_samples_leaf = min_samples_leaf
+        self.l2_regularization = l2_regularization
+        self.subsample = subsample
+        self.max_features = max_features
+        self.splitter = splitter
+        self.early_stopping = early_stopping
+        self.validation_fraction = validation_fraction
+        self.n_iter_no_change = n_iter_no_change
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _make_loss(self) -> Loss:
+        return BinaryLogLoss() if self._n_classes == 2 else MultinomialLogLoss()
 
 
 class GradientBoostingRegressor(GradientBoosting, Regressor):
-    """As GradientBoostingClassifier, with "squared_error", "absolute_error" or "huber" (bending at `alpha`)."""
+    """Gradient boosting for numbers: each round fits a tree to the negative gradient of the loss.
+
+    For squared error, that is the residual. Each column is cut into at most 255 bins, so one with
+    fewer distinct values splits exactly. Gaps and categories need no preparation. The trees are the
+    same on any number of threads.
+
+    Parameters
+    ----------
+    loss : {"squared_error", "absolute_error", "huber"}, default="squared_error"
+        The loss to lower. The last two resist outliers in the target.
+    alpha : float, default=0.9
+        For "huber": the quantile of the absolute residuals beyond which the loss is linear.
+    n_estimators : int, default=100
+        The most rounds. Each adds one tree.
+    learning_rate : float, default=0.1
+        Multiplies each tree's values. A lower rate needs more rounds.
+    max_depth : int or None, default=6
+        The most splits from the root to a leaf. None sets no limit.
+    max_leaf_nodes : int or None, default=None
+        The most leaves in a tree, which is then grown best split first. It never has more than
+        4,096.
+    min_samples_leaf : int, float or None, default=None
+        The fewest rows in a leaf. A float is a share of all rows. None is 1% of them, up to 20.
+    l2_regularization : float, default=1.0
+        Added to the sum of a leaf's hessians, which shrinks the values of small leaves.
+    subsample : float, default=1.0
+        Each row's chance of taking part in a tree.
+    max_features : int, float, {"sqrt", "log2"} or None, default=1.0
+        The columns that each split draws: a count, a share, that function of their number, or None
+        for all.
+    splitter : {"best", "random"}, default="best"
+        "best" tries every threshold of a column. "random" draws one, as extra trees do.
+    early_stopping : bool or "auto", default=False
+        Whether to hold out some rows, and keep only the rounds up to their lowest loss. "auto" does
+        so from 100 rows up.
+    validation_fraction : float, default=0.1
+        About what share of the rows early stopping holds out, up to 0.5.
+    n_iter_no_change : int, default=30
+        How many rounds without a lower held-out loss end the fit.
+    categorical_features : array-like of int, str or bool, or None, default=None
+        The columns that hold category codes from 0 to 254, by position, name or mask. A DataFrame's
+        text and category columns need not be listed.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the draws of rows, columns and thresholds, and the rows that are held out.
+    n_jobs : int or None, default=None
+        The most threads to use. None and -1 use every core.
+
+    Attributes
+    ----------
+    n_estimators_ : int
+        The rounds that were kept.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the gain of all splits.
+    n_features_in_ : int
+        The number of columns seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if `X` was a DataFrame whose column names are all strings.
+
+    See Also
+    --------
+    GradientBoostingClassifier : The same for classes.
+    AdaBoostRegressor : Boosts any learner, by reweighting rows.
+
+    References
+    ----------
+    .. [1] J. Friedman, "Greedy Function Approximation: A Gradient Boosting Machine", Annals of
+           Statistics 29, 2001.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from workbench.engine import GradientBoostingRegressor
+    >>> X, y = make_friedman1(1000, random_state=0)
+    >>> boosted = GradientBoostingRegressor(loss="huber", max_depth=3).fit(X[:800], y[:800])
+    >>> round(boosted.score(X[800:], y[800:]), 1)
+    0.9
+    """
 
     _choices: ClassVar = {
         **GradientBoostingClassifier._choices,
@@ -218,8 +363,29 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
         early_stopping: bool | str = False,
         validation_fraction: float = 0.1,
         n_iter_no_change: int = 30,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
-        self._store(locals())
+        self.loss = loss
+        self.alpha = alpha
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.max_depth = max_depth
+        self.max_leaf_nodes = max_leaf_nodes
+        self.min_samples_leaf = min_samples_leaf
+        self.l2_regularization = l2_regularization
+        self.subsample = subsample
+        self.max_features = max_features
+        self.splitter = splitter
+        self.early_stopping = early_stopping
+        self.validation_fraction = validation_fraction
+        self.n_iter_no_change = n_iter_no_change
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _make_loss(self) -> Loss:
+        if self.loss == "huber":
+            return Huber(self.alpha)
+        return AbsoluteError() if self.loss == "absolute_error" else SquaredError()

@@ -2,36 +2,76 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+
 import numpy as np
 
 from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Array, softmax
 
 LEAST_HESSIAN = 1e-12
+LEAST_PRIOR = 1e-12
+TINY = 1e-300  # in place of 0, under a logarithm or a fraction bar
+QUANTILE_ROUNDING = 1e-9  # so that a share which falls between two rows takes the lower one
+# In log odds. A leaf of near-certain rows has almost no hessian to divide by.
+LARGEST_STEP = 10.0
+
+
+def leaf_quantiles(values: Array, weights: Array, leaf_of_row: Array, share: float) -> Array:
+    """The weighted quantile of each leaf's values."""
+    by_value = np.argsort(values)
+    # numpy sorts 16-bit integers by radix, which is stable and takes linear time.
+    order = by_value[np.argsort(leaf_of_row[by_value].astype(np.uint16), kind="stable")]
+    ends = np.bincount(leaf_of_row).cumsum()
+    starts = np.append(0, ends[:-1])
+    weight_before = np.append(0, weights[order].cumsum())
+    leaf_weights = weight_before[ends] - weight_before[starts]
+    goals = weight_before[starts] + share * leaf_weights * (1 - QUANTILE_ROUNDING)
+    positions = np.clip(np.searchsorted(weight_before, goals) - 1, starts, ends - 1)
+    return values[order[positions]]
 
 
 def weighted_quantile(values: Array, weights: Array | None, share: float) -> float:
     if weights is None:
-        at = max(0, int(np.ceil(share * len(values))) - 1)
-        return float(np.partition(values, at)[at])
-    return float(leaf_quantiles(values, weights, np.zeros(len(values), dtype=np.uint16), share)[0])
+        position = max(0, int(np.ceil(share * len(values))) - 1)
+        return float(np.partition(values, position)[position])
+    one_leaf = np.zeros(len(values), dtype=np.uint16)
+    return float(leaf_quantiles(values, weights, one_leaf, share)[0])
 
 
-def leaf_quantiles(values: Array, weights: Array, leaf: Array, share: float) -> Array:
-    order = np.argsort(values)
-    order = order[np.argsort(leaf[order].astype(np.uint16), kind="stable")]
-    running, ends = np.append(0, weights[order].cumsum()), np.bincount(leaf).cumsum()
-    starts = np.append(0, ends[:-1])
-    wanted = running[starts] + share * (running[ends] - running[starts]) * (1 - 1e-9)
-    return values[order[np.clip(np.searchsorted(running, wanted) - 1, starts, ends - 1)]]
+class Loss(ABC):
+    link = "number"  # from raw scores to an answer
+    largest_step = np.inf
+
+    @abstractmethod
+    def start(self, sample: Sample) -> Array:
+        """The best constant, per output."""
+
+    @abstractmethod
+    def derivatives(self, raw: Array, sample: Sample) -> tuple[Array, Array]:
+        """Gradients and hessians, before the rows' weights."""
+
+    @abstractmethod
+    def losses(self, raw: Array, y: Array) -> Array:
+        """Per row. Early stopping follows their mean."""
 
 
-class SquaredError:
-    link = "number"
-    has_newton_step = True
+class RobustLoss(Loss):
+    """A loss without useful curvature. Its trees' values come from the residuals, not Newton."""
 
     def start(self, sample: Sample) -> Array:
-        """The best constant."""
+        return np.array([weighted_quantile(sample.y, sample.weights, 0.5)])
+
+    def losses(self, raw: Array, y: Array) -> Array:
+        return np.abs(raw[0] - y)
+
+    @abstractmethod
+    def leaf_values(self, residuals: Array, weights: Array, leaf_of_row: Array) -> Array:
+        """The best step for each leaf."""
+
+
+class SquaredError(Loss):
+    def start(self, sample: Sample) -> Array:
         return sample.prior()
 
     def derivatives(self, raw: Array, sample: Sample) -> tuple[Array, Array]:
@@ -40,89 +80,79 @@ class SquaredError:
     def losses(self, raw: Array, y: Array) -> Array:
         return (raw[0] - y) ** 2
 
-    def leaf_values(self, residuals: Array, weights: Array, leaf: Array) -> Array:
-        """The best step for each leaf, for a loss without useful curvature."""
-        raise NotImplementedError
 
-
-class AbsoluteError(SquaredError):
-    has_newton_step = False
-
-    def start(self, sample: Sample) -> Array:
-        return np.array([weighted_quantile(sample.y, sample.weights, 0.5)])
-
+class AbsoluteError(RobustLoss):
     def derivatives(self, raw: Array, sample: Sample) -> tuple[Array, Array]:
         return np.sign(raw - sample.y), np.ones(raw.shape)
 
-    def losses(self, raw: Array, y: Array) -> Array:
-        return np.abs(raw[0] - y)
-
-    def leaf_values(self, residuals: Array, weights: Array, leaf: Array) -> Array:
-        return leaf_quantiles(residuals, weights, leaf, 0.5)
+    def leaf_values(self, residuals: Array, weights: Array, leaf_of_row: Array) -> Array:
+        return leaf_quantiles(residuals, weights, leaf_of_row, 0.5)
 
 
-class Huber(AbsoluteError):
+class Huber(RobustLoss):
     """Squared up to the `alpha` quantile of the residuals, absolute beyond it (Friedman, 2001).
 
     Early stopping follows the absolute error, since the bend moves from round to round.
     """
 
     def __init__(self, alpha: float) -> None:
-        self.alpha, self.bend = alpha, np.inf
+        self._alpha = alpha
+        self._bend = np.inf
 
     def derivatives(self, raw: Array, sample: Sample) -> tuple[Array, Array]:
-        self.bend = weighted_quantile(np.abs(raw[0] - sample.y), sample.weights, self.alpha)
-        return np.clip(raw - sample.y, -self.bend, self.bend), np.ones(raw.shape)
+        self._bend = weighted_quantile(np.abs(raw[0] - sample.y), sample.weights, self._alpha)
+        return np.clip(raw - sample.y, -self._bend, self._bend), np.ones(raw.shape)
 
-    def leaf_values(self, residuals: Array, weights: Array, leaf: Array) -> Array:
-        medians = leaf_quantiles(residuals, weights, leaf, 0.5)
-        pull = np.bincount(
-            leaf, weights * np.clip(residuals - medians[leaf], -self.bend, self.bend)
-        )
-        return medians + pull / np.maximum(np.bincount(leaf, weights), 1e-300)
+    def leaf_values(self, residuals: Array, weights: Array, leaf_of_row: Array) -> Array:
+        """The median, and then the mean of what is left within the bend."""
+        medians = leaf_quantiles(residuals, weights, leaf_of_row, 0.5)
+        remainders = np.clip(residuals - medians[leaf_of_row], -self._bend, self._bend)
+        sums = np.bincount(leaf_of_row, weights * remainders)
+        leaf_weights = np.bincount(leaf_of_row, weights)
+        return medians + sums / np.maximum(leaf_weights, TINY)
 
 
-class BinaryLogLoss(SquaredError):
+def _log_prior(sample: Sample) -> Array:
+    return np.log(np.maximum(sample.prior(), LEAST_PRIOR))
+
+
+class BinaryLogLoss(Loss):
     link = "logistic"
+    largest_step = LARGEST_STEP
 
     def start(self, sample: Sample) -> Array:
-        negative, positive = np.log(np.maximum(sample.prior(), 1e-12))
+        negative, positive = _log_prior(sample)
         return np.array([positive - negative])
 
     def derivatives(self, raw: Array, sample: Sample) -> tuple[Array, Array]:
-        p = np.tanh(raw * 0.5)  # the logistic function, in the form that cannot overflow
-        p *= 0.5
-        hessian = np.square(p)
-        np.subtract(0.25 + LEAST_HESSIAN, hessian, out=hessian)
-        p += 0.5
-        p -= sample.y
-        return p, hessian
+        """p − y and p(1 − p), worked out in place."""
+        centred = np.tanh(raw * 0.5)
+        centred *= 0.5  # p − ½, in the form of the logistic function that cannot overflow
+        hessians = np.square(centred)
+        np.subtract(0.25 + LEAST_HESSIAN, hessians, out=hessians)
+        gradients = centred
+        gradients += 0.5
+        gradients -= sample.y
+        return gradients, hessians
 
     def losses(self, raw: Array, y: Array) -> Array:
         return np.logaddexp(0, raw[0] * (1 - 2 * y))
 
 
-class MultinomialLogLoss(SquaredError):
+class MultinomialLogLoss(Loss):
     link = "softmax"
+    largest_step = LARGEST_STEP
 
     def start(self, sample: Sample) -> Array:
-        return np.log(np.maximum(sample.prior(), 1e-12))
+        return _log_prior(sample)
 
     def derivatives(self, raw: Array, sample: Sample) -> tuple[Array, Array]:
-        p = softmax(raw.T).T
-        hessian = p * (1 - p) + LEAST_HESSIAN
-        p[sample.y, np.arange(len(sample))] -= 1
-        return p, hessian
+        probabilities = softmax(raw.T).T
+        hessians = probabilities * (1 - probabilities) + LEAST_HESSIAN
+        gradients = probabilities
+        gradients[sample.y, np.arange(len(sample))] -= 1
+        return gradients, hessians
 
     def losses(self, raw: Array, y: Array) -> Array:
-        return -np.log(np.maximum(softmax(raw.T)[np.arange(len(y)), y], 1e-300))
-
-
-def loss_for(name: str, n_classes: int, alpha: float) -> SquaredError:
-    if n_classes:
-        return BinaryLogLoss() if n_classes == 2 else MultinomialLogLoss()
-    return {
-        "squared_error": SquaredError(),
-        "absolute_error": AbsoluteError(),
-        "huber": Huber(alpha),
-    }[name]
+        of_true_class = softmax(raw.T)[np.arange(len(y)), y]
+        return -np.log(np.maximum(of_true_class, TINY))
