@@ -2,315 +2,395 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
-from workbench.engine.boosting.history import History
-from workbench.engine.boosting.reweighting import R2_LOSSES, RoundOutcome, judge, normalised
-from workbench.engine.core.base import Classifier, Model, Regressor
-from workbench.engine.core.calibration import with_probabilities
-from workbench.engine.core.curve import Curve
-from workbench.engine.core.members import (
-    answer_of,
-    as_member,
-    fit_member,
-    reseeded,
-    to_node,
-    weighted_resample,
+from workbench.engine.boosting.adaboost_progress import (
+    Progress,
+    notify_perfect,
+    notify_too_weak,
+    notify_worn_out,
 )
+from workbench.engine.boosting.reweighting import (
+    R2_LOSSES,
+    Quality,
+    RoundOutcome,
+    judge,
+    normalised,
+    starting_log_weights,
+)
+from workbench.engine.boosting.weak_learners import (
+    CopyFitter,
+    LearnerFitter,
+    TreeFitter,
+    default_learner,
+    what_is_read,
+)
+from workbench.engine.core.base import SEED_LIMIT, Classifier, Model, Regressor
+from workbench.engine.core.members import answer_of, as_member, to_node
+from workbench.engine.core.protocols import ClassWeight, Columns, Inputs, Member, Seed
 from workbench.engine.core.sample import Sample, take
-from workbench.engine.core.scope import current, notify, report, rounds
-from workbench.engine.trees.decision_tree import (
-    DecisionTreeClassifier,
-    DecisionTreeRegressor,
-    shares_bins,
-)
-from workbench.engine.trees.layout import join_trees
+from workbench.engine.core.scope import rounds
+from workbench.engine.trees.decision_tree import shares_bins
+from workbench.engine.trees.layout import as_shares, join_trees
 from workbench.engine.trees.walk import answer_compiled
 from workbench.runtime.answer import Answer, Array, apply_link, in_parts
 from workbench.runtime.nodes import Node
 from workbench.runtime.nodes.boost import BoostNode, boost_term
 from workbench.runtime.nodes.vote import VoteNode
-from workbench.runtime.rules import apply_rule, weighted_median
+from workbench.runtime.rules import apply_rule
 
 RESAMPLE_TRIES = 5  # a resampled round may fail by bad luck alone
-MEDIAN_CURVE_POINTS = 40  # the weighted median cannot be updated, only recomputed
-
-
-def weak_tree(n_classes: int, **params: Any) -> Any:
-    """A stump has two leaves, so it cannot beat chance for long among many classes or on a number."""
-    if n_classes:
-        depth = 1 if n_classes <= 2 else int(np.ceil(np.log2(n_classes))) + 2
-        return DecisionTreeClassifier(max_depth=depth, **params)
-    return DecisionTreeRegressor(max_depth=10, min_samples_leaf=3, max_features=0.5, **params)
-
-
-def median_vote(alphas: Sequence[float]) -> VoteNode:
-    """How AdaBoost.R2 combines its learners."""
-    return VoteNode(rule="median", weights=np.maximum(alphas, 1e-12), n_classes=0)
-
-
-def boosted_node(variant: str, members: Sequence[Node], alphas: Sequence[float]) -> Node:
-    """Lowered learners as one model."""
-    if variant in R2_LOSSES:
-        return median_vote(alphas).with_members(members)
-    return BoostNode(algorithm=variant, alphas=np.array(alphas), members=tuple(members))
-
-
-class BoostCurve(Curve):
-    def __init__(self, sample: Sample, total: int, variant: str) -> None:
-        super().__init__(sample, total)
-        self.variant, self.classes = variant, sample.classes
-        self.said: list[Array] = []
-        self.alphas: list[float] = []
-        self.scores: Any = 0
-
-    def add(self, learner: Any, outcome: RoundOutcome) -> None:
-        answer = answer_of(learner, self.X, self.classes)
-        self.alphas.append(outcome.alpha)
-        number = len(self.alphas)
-        if self.classes is not None:
-            self.scores += outcome.alpha * boost_term(self.variant, answer)
-        else:
-            self.said.append(answer.values)
-            if (
-                number < 10
-                or number == self.total
-                or number % max(1, self.total // MEDIAN_CURVE_POINTS) == 0
-            ):
-                said = np.array(self.said)
-                self.scores = weighted_median(
-                    said, np.broadcast_to(np.reshape(self.alphas, (-1, 1, 1)), said.shape)
-                )
-        self.show(number, self.scores, alpha=outcome.alpha, weighted_error=outcome.error)
+LEAST_VOTE = 1e-12  # a lone learner whose α is 0 must still be heard
 
 
 class AdaBoost(Model):
     def _variant(self) -> str:
+        """As `reweighting` names them."""
         raise NotImplementedError
 
-    def _members(self) -> list[Any]:
-        return [] if self.estimator is None or shares_bins(self.estimator) else [self.estimator]
-
-    def _learner_fitter(self, sample: Sample) -> Callable[[Array, int], tuple[Any, Answer]]:
-        """A function from weights with mean 1 to a fitted learner and its answer on the training rows."""
-        learner, variant = self.estimator, self._variant()
-        if learner is None:
-            learner = weak_tree(sample.n_classes, categorical_features=self.categorical_features)
-        if shares_bins(learner):
-            grower = learner._grower(
-                sample, sorted({*self._categorical(), *self._categorical(learner)})
-            )
-
-            def grow(weights: Array, seed: int) -> tuple[Any, Answer]:
-                draws = None
-                if self.resample:
-                    draws = np.bincount(weighted_resample(weights, seed), minlength=len(weights))
-                    weights = draws
-                tree, leaf = grower.grow_and_place(weights, seed, draws)
-                by_leaf = apply_link("probability" if sample.n_classes else "number", tree.values)
-                if (
-                    variant == "discrete"
-                ):  # reads only labels, so spare it rows × classes of probabilities
-                    return learner._holding(tree, sample), by_leaf._replace(
-                        labels=by_leaf.predictions.take(leaf)
-                    )
-                return learner._holding(tree, sample), by_leaf.take(leaf)
-
-            return grow
-        learner = with_probabilities(learner) if variant == "real" else learner
-
-        def fit(weights: Array, seed: int) -> tuple[Any, Answer]:
-            rows = weighted_resample(weights, seed) if self.resample else None
-            weighted = replace(sample, weights=None if self.resample else weights)
-            fitted = fit_member(reseeded(learner, seed), weighted, rows, seed)
-            return fitted, answer_of(fitted, sample.X, sample.classes, self._reads())
-
-        return fit
-
-    def _reads(self) -> str:
-        return "labels" if self._variant() == "discrete" else "values"
-
-    def _begin_history(self, sample: Sample, log_weights: Array) -> History:
-        scope, n = current(), len(sample)
-        rows = np.arange(n, dtype=np.int32) if scope.rows is None else scope.rows
-        start = np.zeros(n), [log_weights.copy()], [np.zeros(n, dtype=np.uint16)]
-        history = History(
-            self._variant(), sample.X, sample.y, sample.classes, rows, scope.features, *start
-        )
-        report(history)
-        return history
+    def _members(self) -> list[Member]:
+        if self.estimator is None or shares_bins(self.estimator):
+            return []
+        return [self.estimator]
 
     def _fit(self, sample: Sample) -> None:
-        variant, n, seeds = self._variant(), len(sample), np.random.default_rng(self._seed())
-        fit, curve = self._learner_fitter(sample), BoostCurve(sample, self.n_estimators, variant)
-        counted = sample.full_weights > 0
-        log_weights = np.log(sample.full_weights, out=np.full(n, -np.inf), where=counted)
-        history = (
-            self._begin_history(sample, log_weights)
-            if curve.active and current().keeps_history
-            else None
-        )
-        self.estimators_, alphas, errors = [], [], []
+        seeds = np.random.default_rng(self._seed())
+        fitter = self._fitter(sample)
+        log_weights = starting_log_weights(sample)
+        progress = Progress(sample, self._variant(), self.n_estimators, log_weights)
+        learners = []
+        alphas = []
+        errors = []
+
         for number in rounds(self.n_estimators):
             weights = normalised(log_weights)
-            for _ in range(RESAMPLE_TRIES if self.resample else 1):
-                with as_member(0, watched=number == 0):
-                    learner, answer = fit(weights * n, int(seeds.integers(2**31 - 1)))
-                outcome = judge(
-                    variant, answer, sample.y, weights, sample.n_classes, self.learning_rate
-                )
-                perfect = outcome.error < 1e-300 and not (outcome.missed & counted).any()
-                useless = not perfect and outcome.error >= outcome.chance - 1e-12
-                if not useless:
-                    break
-            if useless and number and variant != "real":
-                notify(
-                    f"Boosting stopped after round {number}: the next learner was no better than chance."
-                )
+            with as_member(0, watched=number == 0):
+                learner, outcome = self._fit_learner(fitter, sample, weights, seeds)
+            if outcome.quality is Quality.USELESS and not self._keeps_useless_learner(number):
+                notify_worn_out(number)
                 break
-            if useless and not number:
-                outcome = outcome._replace(alpha=max(outcome.alpha, 0.0))
+
             log_weights += outcome.alpha * outcome.penalty
-            self.estimators_.append(learner)
+            learners.append(learner)
             alphas.append(outcome.alpha)
             errors.append(outcome.error)
-            if history is not None:
-                history.record(to_node(learner, sample.classes), outcome, weights, log_weights)
-            if curve.active:
-                curve.add(learner, outcome)
-            if perfect:
-                notify(
-                    f"Boosting stopped at round {number + 1}: its learner got every training row right."
-                )
-                break
-            if useless and not number:
-                notify(
-                    "The first learner was no better than chance. Choose a stronger one, such as a deeper tree."
-                )
-                break
-        self.estimator_weights_, self.estimator_errors_ = np.array(alphas), np.array(errors)
-        self._trees = self._joined() if sample.n_classes and not self._members() else None
+            progress.add(learner, outcome, given=weights, log_weights=log_weights)
 
-    def _joined(self) -> Node:
-        """Tree learners' votes are a sum of leaf values, which one pass can add up."""
-        trees = [
-            learner.tree_._replace(
-                values=alpha
-                * boost_term(self._variant(), apply_link("probability", learner.tree_.values))
-            )
-            for alpha, learner in zip(self.estimator_weights_, self.estimators_, strict=True)
-        ]
-        return join_trees(trees, "softmax")
+            if outcome.quality is Quality.PERFECT:
+                notify_perfect(number)
+                break
+            if outcome.quality is Quality.USELESS and number == 0:
+                notify_too_weak()
+                break
 
-    def _answer(self, X: Any) -> Answer:
+        self.estimators_ = learners
+        self.estimator_weights_ = np.array(alphas)
+        self.estimator_errors_ = np.array(errors)
+        self._trees = self._as_one_sum()
+
+    def _fitter(self, sample: Sample) -> LearnerFitter:
+        learner = self.estimator
+        if learner is None:
+            learner = default_learner(sample.n_classes, self.categorical_features)
+        if not shares_bins(learner):
+            return CopyFitter(learner, sample, variant=self._variant(), resample=self.resample)
+        return TreeFitter(
+            learner,
+            sample,
+            categorical=sorted({*self._categorical(), *self._categorical(learner)}),
+            variant=self._variant(),
+            resample=self.resample,
+        )
+
+    def _fit_learner(
+        self, fitter: LearnerFitter, sample: Sample, weights: Array, seeds: np.random.Generator
+    ) -> tuple[Member, RoundOutcome]:
+        for _ in range(RESAMPLE_TRIES if self.resample else 1):
+            seed = int(seeds.integers(SEED_LIMIT))
+            # On weights that sum to 1 and not to the rows, a regularised learner would underfit.
+            learner, answer = fitter.fit(weights * len(sample), seed)
+            outcome = judge(self._variant(), answer, sample, weights, self.learning_rate)
+            if outcome.quality is not Quality.USELESS:
+                break
+        return learner, outcome
+
+    def _keeps_useless_learner(self, number: int) -> bool:
+        """The first is all there is. A real one's probabilities may help where its labels fail."""
+        return number == 0 or self._variant() == "real"
+
+    def _as_one_sum(self) -> Node | None:
+        """The votes of our own trees are a sum of leaf values, which one pass can add up."""
+        if not self._n_classes or self._members():
+            return None
+        trees = [learner.tree_ for learner in self.estimators_ if shares_bins(learner)]
+        voting_trees = []
+        for alpha, tree in zip(self.estimator_weights_, trees, strict=True):
+            votes = boost_term(self._variant(), apply_link("probability", tree.values))
+            voting_trees.append(tree._replace(values=alpha * votes))
+        return join_trees(voting_trees, "softmax")
+
+    def _median_vote(self) -> VoteNode:
+        weights = np.maximum(self.estimator_weights_, LEAST_VOTE)
+        return VoteNode(rule="median", weights=weights, n_classes=0)
+
+    def _combine(self, answers: list[Answer]) -> Answer:
+        if not self._n_classes:
+            return apply_rule(self._median_vote(), answers)
+        votes = [boost_term(self._variant(), answer) for answer in answers]
+        return apply_link("softmax", np.tensordot(self.estimator_weights_, votes, axes=1))
+
+    def _answer(self, X: Inputs) -> Answer:
         if self._trees is not None:
             return answer_compiled(self._trees, X)
-        variant, alphas = self._variant(), self.estimator_weights_
+        reads = what_is_read(self._variant())
 
         def ask(rows: slice) -> Answer:
-            answers = [
-                answer_of(e, take(X, rows), self._classes, self._reads()) for e in self.estimators_
-            ]
-            if not self._n_classes:
-                return apply_rule(median_vote(alphas.tolist()), answers)
-            return apply_link(
-                "softmax", np.tensordot(alphas, [boost_term(variant, each) for each in answers], 1)
-            )
+            part = take(X, rows)
+            answers = [answer_of(model, part, self._classes, reads) for model in self.estimators_]
+            return self._combine(answers)
 
-        return in_parts(ask, len(X), len(alphas) * max(1, self._n_classes))
+        return in_parts(ask, len(X), cells_per_row=len(self.estimators_) * max(1, self._n_classes))
 
     def _to_node(self) -> Node:
         if self._trees is not None:
             return self._trees
-        members = [to_node(learner, self._classes) for learner in self.estimators_]
-        return boosted_node(self._variant(), members, self.estimator_weights_.tolist())
+        nodes = [to_node(learner, self._classes) for learner in self.estimators_]
+        if not self._n_classes:
+            return self._median_vote().with_members(nodes)
+        alphas = self.estimator_weights_.copy()
+        return BoostNode(algorithm=self._variant(), alphas=alphas, members=tuple(nodes))
 
     @property
     def feature_importances_(self) -> Array:
-        none = np.zeros(self.n_features_in_)
-        shares = [getattr(learner, "feature_importances_", None) for learner in self.estimators_]
-        if all(share is None for share in shares):
+        """The learners' importances, weighted by their α."""
+        by_learner = [getattr(model, "feature_importances_", None) for model in self.estimators_]
+        if all(shares is None for shares in by_learner):
             raise AttributeError("feature_importances_ needs a weak learner that has them.")
-        total = self.estimator_weights_ @ np.array(
-            [none if share is None else share for share in shares]
-        )
-        return total / total.sum() if total.sum() > 0 else total
+        zeros = np.zeros(self.n_features_in_)  # for a round whose resample held only one class
+        table = np.array([zeros if shares is None else shares for shares in by_learner])
+        return as_shares(self.estimator_weights_ @ table)
 
 
 class AdaBoostClassifier(AdaBoost, Classifier):
-    """Discrete (SAMME) or real (SAMME.R) AdaBoost. Probabilities are the softmax of the summed votes.
+    """AdaBoost for classes: each learner is fitted on weights that favour the rows missed so far.
 
-    estimator: by default a stump for two classes, and a deeper tree for more.
-    resample: hand learners a weighted resample in place of weights. Those that take no weights always get one.
-    categorical_features: for a tree learner, as in DecisionTreeClassifier.
-    As in scikit-learn, classes are weighted through `sample_weight`, which sets the starting weights.
-    Stopping early raises a UserWarning that says why.
+    A discrete round whose weighted error is e gets α = learning_rate · (ln((1 − e) / e) +
+    ln(n_classes − 1)), and the weights of the rows that it missed are multiplied by exp(α).
+    Probabilities are the softmax of each class's summed votes, and so are sharper than scikit-
+    learn's. To weigh classes, pass `sample_weight`, which sets the starting weights.
+
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The weak learner: any scikit-learn classifier. None is a stump for two classes, and a tree
+        of depth 2 + log2(n_classes), rounded up, for more.
+    n_estimators : int, default=100
+        The most rounds. Boosting ends sooner at a perfect learner or at one that is no better than
+        chance, with a warning that says why.
+    learning_rate : float, default=1.0
+        Multiplies each round's α: both its say in the answer and how far it moves the weights.
+    algorithm : {"discrete", "real", "SAMME", "SAMME.R"}, default="discrete"
+        "discrete", or "SAMME", boosts the learners' labels. "real", or "SAMME.R", boosts their
+        probabilities.
+    resample : bool, default=False
+        Whether learners get rows drawn by weight, in place of the weights. A learner that takes no
+        `sample_weight` always does.
+    categorical_features : array-like of int, str or bool, or None, default=None
+        For a learner that is one of this package's trees: the columns that hold category codes from
+        0 to 254, by position, name or mask. A DataFrame's text and category columns need not be
+        listed.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the resamples and every learner, in place of the learner's own seed.
+    n_jobs : int or None, default=None
+        The most threads to use. None and -1 use every core.
+
+    Attributes
+    ----------
+    estimators_ : list of estimators
+        The fitted learner of each round.
+    estimator_weights_ : ndarray of shape (n_rounds,)
+        Each round's α.
+    estimator_errors_ : ndarray of shape (n_rounds,)
+        Each round's weighted share of missed rows.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        The learners' importances, weighted by their α. Only if the learners have them.
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, in the order of the columns of `predict_proba`.
+    n_features_in_ : int
+        The number of columns seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if `X` was a DataFrame whose column names are all strings.
+
+    See Also
+    --------
+    AdaBoostRegressor : The same for numbers.
+    GradientBoostingClassifier : Fits each tree to the gradient of a loss.
+
+    References
+    ----------
+    .. [1] J. Zhu, H. Zou, S. Rosset and T. Hastie, "Multi-class AdaBoost", Statistics and Its
+           Interface 2, 2009.
+
+    Examples
+    --------
+    The first stump misses three rows of ten, and three stumps together miss none.
+
+    >>> from workbench.engine import AdaBoostClassifier
+    >>> X = [[row] for row in range(10)]
+    >>> y = [1, 1, 1, 0, 0, 0, 0, 1, 1, 1]
+    >>> boosted = AdaBoostClassifier(n_estimators=3).fit(X, y)
+    >>> print(boosted.estimator_errors_[0].round(4), boosted.estimator_weights_[0].round(4))
+    0.3 0.8473
+    >>> boosted.score(X, y)
+    1.0
     """
 
     _choices: ClassVar = {"algorithm": ("discrete", "real", "SAMME", "SAMME.R")}
 
     def __init__(
         self,
-        estimator: Any = None,
+        estimator: Member | None = None,
         *,
         n_estimators: int = 100,
         learning_rate: float = 1.0,
         algorithm: str = "discrete",
         resample: bool = False,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
-        self._store(locals())
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.algorithm = algorithm
+        self.resample = resample
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def _variant(self) -> str:
         return "discrete" if self.algorithm in ("discrete", "SAMME") else "real"
 
 
 class AdaBoostRegressor(AdaBoost, Regressor):
-    """AdaBoost.R2: the weighted median of its learners. `loss` is "linear", "square" or "exponential"."""
+    """AdaBoost.R2: each learner is fitted on weights that favour the worst errors so far.
+
+    It predicts the median of the learners' answers, weighted by their α.
+
+    Parameters
+    ----------
+    estimator : estimator or None, default=None
+        The weak learner: any scikit-learn regressor. None is a tree of depth 10, with at least 3
+        rows a leaf, whose splits each draw half of the columns.
+    n_estimators : int, default=100
+        The most rounds. Boosting ends sooner at a perfect learner or at one that is no better than
+        chance, with a warning that says why.
+    learning_rate : float, default=1.0
+        Multiplies each round's α: both its say in the answer and how far it moves the weights.
+    loss : {"linear", "square", "exponential"}, default="linear"
+        How a row's error, as a share of the round's worst, raises its weight.
+    resample : bool, default=False
+        Whether learners get rows drawn by weight, in place of the weights. A learner that takes no
+        `sample_weight` always does.
+    categorical_features : array-like of int, str or bool, or None, default=None
+        For a learner that is one of this package's trees: the columns that hold category codes from
+        0 to 254, by position, name or mask. A DataFrame's text and category columns need not be
+        listed.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the resamples and every learner, in place of the learner's own seed.
+    n_jobs : int or None, default=None
+        The most threads to use. None and -1 use every core.
+
+    Attributes
+    ----------
+    estimators_ : list of estimators
+        The fitted learner of each round.
+    estimator_weights_ : ndarray of shape (n_rounds,)
+        Each round's α.
+    estimator_errors_ : ndarray of shape (n_rounds,)
+        Each round's weighted mean loss.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        The learners' importances, weighted by their α. Only if the learners have them.
+    n_features_in_ : int
+        The number of columns seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if `X` was a DataFrame whose column names are all strings.
+
+    See Also
+    --------
+    AdaBoostClassifier : The same for classes.
+    GradientBoostingRegressor : Fits each tree to the gradient of a loss.
+
+    References
+    ----------
+    .. [1] H. Drucker, "Improving Regressors using Boosting Techniques", ICML, 1997.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from workbench.engine import AdaBoostRegressor
+    >>> X, y = make_friedman1(1000, random_state=0)
+    >>> boosted = AdaBoostRegressor(n_estimators=30, random_state=0).fit(X[:800], y[:800])
+    >>> round(boosted.score(X[800:], y[800:]), 1)
+    0.8
+    """
 
     _choices: ClassVar = {"loss": tuple(R2_LOSSES)}
 
     def __init__(
         self,
-        estimator: Any = None,
+        estimator: Member | None = None,
         *,
         n_estimators: int = 100,
         learning_rate: float = 1.0,
         loss: str = "linear",
         resample: bool = False,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
-        self._store(locals())
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.loss = loss
+        self.resample = resample
+        self.categorical_features = categorical_features
+        self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def _variant(self) -> str:
         return self.loss
 
 
 class BalancedAdaBoostClassifier(AdaBoostClassifier):
-    """The palette's block. Its class weights set only the starting weights, which a long run of deep trees outgrows,
-    so the public estimator does not promise them."""
+    """The palette's block, which adds `class_weight`.
+
+    That sets only the starting weights, which a long run of deep trees outgrows, so the public
+    estimator does not promise it.
+    """
 
     def __init__(
         self,
-        estimator: Any = None,
+        estimator: Member | None = None,
         *,
         n_estimators: int = 100,
         learning_rate: float = 1.0,
         algorithm: str = "discrete",
         resample: bool = False,
-        class_weight: Any = None,
-        categorical_features: Any = None,
-        random_state: Any = None,
+        class_weight: ClassWeight = None,
+        categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
-        self._store(locals())
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.algorithm = algorithm
+        self.resample = resample
+        self.class_weight = class_weight
+        self.categorical_features = categorical_features
+        self.random_state = random_state
 
 
 BalancedAdaBoostRegressor = AdaBoostRegressor

@@ -1,0 +1,84 @@
+"""What an AdaBoost fit shows of itself: its curve, its weight history, and why it stopped."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from workbench.engine.boosting.history import History
+from workbench.engine.boosting.reweighting import RoundOutcome
+from workbench.engine.core.curve import Curve
+from workbench.engine.core.members import answer_of, to_node
+from workbench.engine.core.protocols import Member
+from workbench.engine.core.sample import Sample
+from workbench.engine.core.scope import current, notify, report
+from workbench.runtime.answer import Array
+from workbench.runtime.nodes.boost import boost_term
+from workbench.runtime.rules import weighted_median
+
+# A weighted median cannot be updated, only worked out anew. So after the first rounds, a curve of
+# numbers moves only so many times.
+EARLY_ROUNDS = 10
+MEDIAN_CURVE_POINTS = 40
+
+
+class Progress:
+    """Idle unless the fit is watched."""
+
+    def __init__(self, sample: Sample, variant: str, total: int, log_weights: Array) -> None:
+        self._curve = Curve(sample, total)
+        if not self._curve.active:
+            return
+        self._classes = sample.classes
+        self._variant = variant
+        self._alphas: list[float] = []
+        self._numbers: list[Array] = []  # each learner's, on the curve's rows
+        self._scores = np.zeros((len(self._curve.X), max(1, sample.n_classes)))
+        self._history = None
+        if current().keeps_history:
+            self._history = History.starting_from(log_weights, sample=sample, variant=variant)
+            report(self._history)
+
+    def add(
+        self, learner: Member, outcome: RoundOutcome, *, given: Array, log_weights: Array
+    ) -> None:
+        """The learner was `given` those weights, and its round left `log_weights`."""
+        if not self._curve.active:
+            return
+        if self._history is not None:
+            self._history.record(to_node(learner, self._classes), outcome, given, log_weights)
+
+        self._alphas.append(outcome.alpha)
+        number = len(self._alphas)
+        answer = answer_of(learner, self._curve.X, self._classes)
+        if self._classes is not None:
+            self._scores += outcome.alpha * boost_term(self._variant, answer)
+        else:
+            self._numbers.append(answer.values)
+            if self._is_median_due(number):
+                self._scores = self._median()
+        self._curve.show(number, self._scores, alpha=outcome.alpha, weighted_error=outcome.error)
+
+    def _is_median_due(self, number: int) -> bool:
+        total = self._curve.total
+        interval = max(1, total // MEDIAN_CURVE_POINTS)
+        return number < EARLY_ROUNDS or number == total or number % interval == 0
+
+    def _median(self) -> Array:
+        numbers = np.array(self._numbers)
+        alphas = np.reshape(self._alphas, (-1, 1, 1))
+        return weighted_median(numbers, np.broadcast_to(alphas, numbers.shape))
+
+
+def notify_perfect(number: int) -> None:
+    """`number` counts rounds from 0, here and below."""
+    notify(f"Boosting stopped at round {number + 1}: its learner got every training row right.")
+
+
+def notify_worn_out(number: int) -> None:
+    notify(f"Boosting stopped after round {number}: the next learner was no better than chance.")
+
+
+def notify_too_weak() -> None:
+    notify(
+        "The first learner was no better than chance. Choose a stronger one, such as a deeper tree."
+    )
