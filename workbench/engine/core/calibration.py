@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from scipy.optimize import minimize
 from sklearn.base import is_classifier
@@ -61,6 +63,8 @@ def _two_classes_fill_the_folds(sample: Sample) -> bool:
 
 class Calibrated(Classifier):
     """`estimator`, with a sigmoid fitted to its held-out scores."""
+
+    estimator: Any  # a Member; a subclass may build it from parameters of its own
 
     def __init__(self, estimator: Member) -> None:
         self.estimator = estimator

@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from workbench.engine.core.protocols import Member, params_named
 from workbench.engine.core.scope import FINAL
+
+Holder = TypeVar("Holder")  # an estimator, or a combiner that has a final one
 
 
 class KeptRounds(NamedTuple):
@@ -37,7 +39,7 @@ def _member_at(estimator: Any, path: tuple[int, ...]) -> Any:
     return estimator
 
 
-def with_fixed_rounds(estimator: Member, rounds: Mapping[tuple[int, ...], int]) -> Member:
+def with_fixed_rounds(estimator: Holder, rounds: Mapping[tuple[int, ...], int]) -> Holder:
     """A copy in which the member at each path trains on all of its rows, for that many rounds."""
     fixed = copy.deepcopy(estimator)
     for path, count in rounds.items():
