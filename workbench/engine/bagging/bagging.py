@@ -356,7 +356,7 @@ class BaggingRegressor(Bagging, Regressor):
     >>> from workbench.engine import BaggingRegressor
     >>> X, y = make_friedman1(1000, random_state=0)
     >>> bagging = BaggingRegressor(rule="median", random_state=0).fit(X[:800], y[:800])
-    >>> round(bagging.score(X[800:], y[800:]), 1)
+    >>> round(bagging.score(X[800:], y[800:]), 2)
     0.8
     """
 

@@ -217,7 +217,7 @@ class RandomForestRegressor(Forest, Regressor):
     >>> from workbench.engine import RandomForestRegressor
     >>> X, y = make_friedman1(1000, random_state=0)
     >>> forest = RandomForestRegressor(random_state=0).fit(X[:800], y[:800])
-    >>> round(forest.score(X[800:], y[800:]), 1)
+    >>> round(forest.score(X[800:], y[800:]), 2)
     0.8
     """
 
@@ -436,7 +436,7 @@ class ExtraTreesRegressor(Forest, Regressor):
     >>> from workbench.engine import ExtraTreesRegressor
     >>> X, y = make_friedman1(1000, random_state=0)
     >>> forest = ExtraTreesRegressor(random_state=0).fit(X[:800], y[:800])
-    >>> round(forest.score(X[800:], y[800:]), 1)
+    >>> round(forest.score(X[800:], y[800:]), 2)
     0.9
     """
 

@@ -333,7 +333,7 @@ class AdaBoostRegressor(AdaBoost, Regressor):
     >>> from workbench.engine import AdaBoostRegressor
     >>> X, y = make_friedman1(1000, random_state=0)
     >>> boosted = AdaBoostRegressor(n_estimators=30, random_state=0).fit(X[:800], y[:800])
-    >>> round(boosted.score(X[800:], y[800:]), 1)
+    >>> round(boosted.score(X[800:], y[800:]), 2)
     0.8
     """
 

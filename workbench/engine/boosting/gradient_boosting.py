@@ -337,7 +337,7 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
     >>> from workbench.engine import GradientBoostingRegressor
     >>> X, y = make_friedman1(1000, random_state=0)
     >>> boosted = GradientBoostingRegressor(loss="huber", max_depth=3).fit(X[:800], y[:800])
-    >>> round(boosted.score(X[800:], y[800:]), 1)
+    >>> round(boosted.score(X[800:], y[800:]), 2)
     0.9
     """
 
