@@ -12,39 +12,52 @@ from workbench.model.project.project import Project
 from workbench.ui import app
 
 DOCS = Path(__file__).parents[1] / "docs"
+PICTURES = DOCS / "pictures"
 
 
-def take_pictures():
-    window = app.start()
-    window.resize(1366, 768)
-    (DOCS / "pictures").mkdir(exist_ok=True)
+def take_picture(window, name):
+    settle(window)
+    window.grab().save(str(PICTURES / f"{name}.png"))
 
-    def picture(name):
-        settle(window)
-        window.grab().save(str(DOCS / "pictures" / f"{name}.png"))
 
-    picture("welcome")
+def picture_a_vote(window):
     window.opening.open_sample("churn")
-    picture("data")
+    take_picture(window, "data")
+
     drop(window, "gradient_boosting", Place(window.session.design.root.uid))
     train(window)
-    picture("results")
+    take_picture(window, "results")
+
     panel(window, "combine").decision.slider.setValue(25)
-    picture("combine")
+    take_picture(window, "combine")
+
+
+def picture_sample_weights(window):
     window.storage.begin(Project(Document()), None)  # or the sample would ask about unsaved work
     window.opening.open_sample("moons")
     settle(window)
     train(window)
+
     weights = panel(window, "weights")
     weights.slider.setValue(37)
     settle(window)
-    window.session.select_rows([weights.frame.weight.argmax()])
-    picture("weights")
-    window.session.jobs.shut_down(5)
+    heaviest_row = weights.frame.weight.argmax()
+    window.session.select_rows([heaviest_row])
+    take_picture(window, "weights")
+
+
+def take_pictures():
+    PICTURES.mkdir(exist_ok=True)
+    window = app.start()
+    window.resize(1366, 768)
+    take_picture(window, "welcome")
+    picture_a_vote(window)
+    picture_sample_weights(window)
+    window.session.jobs.shut_down(seconds=5)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
+    if sys.argv[1:] == ["pictures"]:  # this file again, on a screen of its own
         take_pictures()
     else:
         (DOCS / "blocks.md").write_text(reference_page(), encoding="utf-8")

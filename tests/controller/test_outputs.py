@@ -23,7 +23,9 @@ def test_no_output_replaces_the_project_or_its_table(window, answers, tmp_path):
     errors = panel(window, "errors")
     weights = panel(window, "weights")
     writers = [
-        *(window.menus.actions[name].trigger for name in ("export", "report", "save_design")),
+        window.menus.actions["export"].trigger,
+        window.menus.actions["report"].trigger,
+        window.menus.actions["save_design"].trigger,
         errors.table.export.click,
         lambda: errors.curve._ask_to_save("csv"),
         weights.table._export_summary,
@@ -48,16 +50,12 @@ def test_the_arrays_of_a_python_export_do_not_replace_the_project(window, answer
 def test_predictions_replace_neither_their_file_nor_their_model(window, answers, tmp_path):
     train(window, ADABOOST)
     mixed_frame(seed=1).to_csv(tmp_path / "new.csv", index=False)
-    answers += [
-        tmp_path / "p.ewb",
-        tmp_path / "m.pkl",
-        tmp_path / "m.pkl",
-        "Open it",
-        tmp_path / "new.csv",
-    ]
+    answers.append(tmp_path / "p.ewb")
     act(window, "save")
+    answers.append(tmp_path / "m.pkl")
     act(window, "export")
     window.findChild(ExportSummary).accept()
+    answers += [tmp_path / "m.pkl", "Open it", tmp_path / "new.csv"]
     act(window, "score_export")
     scored = window.findChild(ScoredFile)
     for name in ("new.csv", "m.pkl", "p.ewb", "data.csv"):

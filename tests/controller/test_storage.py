@@ -1,7 +1,5 @@
 import os
 
-import pytest
-
 from tests.making import FOREST, VOTE
 from tests.ui.driving import design, settle, train
 from workbench.controller.storage import home
@@ -14,29 +12,28 @@ def test_a_slow_save_does_not_lend_its_path_to_the_next_project(window, tmp_path
     window.storage.save(tmp_path / "first.ewb")
     window.storage.begin(Project(Document()), None)
     settle(window)
-    assert window.storage.path is None and (tmp_path / "first.ewb").exists()
+    assert window.storage.path is None
+    assert (tmp_path / "first.ewb").exists()
 
 
 def test_work_is_recovered_after_a_crash(window, make_window, answers):
     run = train(window, FOREST)
     window.storage.autosave()
     settle(window)
-    again = make_window()
-    assert again.storage.abandoned() == []  # its window is still open
-    window.storage._recovery_lock.unlock()
+    next_window = make_window()
+    assert next_window.storage.abandoned() == []  # the first window is still open
+
+    window.storage._recovery_lock.unlock()  # as when its process dies
     answers.append("Recover")
-    again.opening.offer_recovery()
-    settle(again)
-    assert again.trainer.run.result.scores == run.result.scores and again.storage.unsaved
+    next_window.opening.offer_recovery()
+    settle(next_window)
+    assert next_window.trainer.run.result.scores == run.result.scores
+    assert next_window.storage.unsaved
 
 
-@pytest.fixture
-def abandoned_draft(own_home):
+def test_opening_the_window_removes_a_killed_autosaves_draft(make_window):
     draft = home() / ".recovery-89abcdef.ewb.workbench-00000000-0123abcd.part"
     draft.write_bytes(b"half a project")
     os.utime(draft, (0, 0))
-    return draft
-
-
-def test_opening_the_window_removes_a_killed_autosaves_draft(abandoned_draft, window):
-    assert not abandoned_draft.exists()
+    make_window()
+    assert not draft.exists()

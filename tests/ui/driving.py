@@ -70,6 +70,11 @@ def design(window, record):
     settle(window)
 
 
+def kinds(window):
+    """Of the design's blocks, parents first."""
+    return [block.kind for block in window.session.design.blocks()]
+
+
 def train(window, record=None):
     if record:
         design(window, record)

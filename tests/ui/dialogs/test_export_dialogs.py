@@ -10,36 +10,40 @@ from workbench.ui.dialogs.export_dialogs import ExportSummary
 from workbench.ui.dialogs.scoring import MatchColumns, ScoredFile
 
 
-def test_export_report_and_scoring_with_a_renamed_column(window, answers, tmp_path):
+def test_an_export_scores_a_file_with_a_renamed_column(window, answers, tmp_path):
     train(window, VOTE)
-    mixed_frame().rename(columns={"a": "alpha"}).to_csv(tmp_path / "new.csv", index=False)
-    answers += [
-        tmp_path / "m.pkl",
-        tmp_path / "r.html",
-        tmp_path / "m.pkl",
-        "Open it",
-        tmp_path / "new.csv",
-        tmp_path / "out.csv",
-    ]
+    answers.append(tmp_path / "m.pkl")
     act(window, "export")
     window.findChild(ExportSummary).accept()
-    act(window, "report")
+
+    mixed_frame().rename(columns={"a": "alpha"}).to_csv(tmp_path / "new.csv", index=False)
+    answers += [tmp_path / "m.pkl", "Open it", tmp_path / "new.csv"]
     act(window, "score_export")
     matching = window.findChild(MatchColumns)
     choose(window, matching.choices["a"], "alpha")
     matching.go.click()
     settle(window)
+
     scored = window.findChild(ScoredFile)
-    scored.table.horizontalHeader().sectionClicked.emit(2)
+    click_header(scored.table, "probability_yes")
     settle(window)
-    chances = [float(line[2]) for line in cells(scored.table)]
-    assert chances == sorted(chances, reverse=True) and chances[0] > chances[-1]
-    scored._save()
+    shown = [float(line[2]) for line in cells(scored.table)]
+    assert shown == sorted(shown, reverse=True)
+    assert shown[0] > shown[-1]
+
+    answers.append(tmp_path / "out.csv")
+    scored.save.click()
     settle(window)
     model = pickle.loads((tmp_path / "m.pkl").read_bytes())
-    assert pd.read_csv(tmp_path / "out.csv").probability_yes.to_numpy() == pytest.approx(
-        sorted(model.predict_proba(pd.read_csv(tmp_path / "data.csv"))[:, 1], reverse=True)
-    )
+    expected = model.predict_proba(pd.read_csv(tmp_path / "data.csv"))[:, 1]
+    saved = pd.read_csv(tmp_path / "out.csv").probability_yes
+    assert saved.tolist() == pytest.approx(sorted(expected, reverse=True))
+
+
+def test_a_report_is_written(window, answers, tmp_path):
+    train(window, LINEAR)
+    answers.append(tmp_path / "r.html")
+    act(window, "report")
     assert "Predicting y" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.making import FOREST, LINEAR, VOTE, mixed_frame
-from tests.ui.driving import act, design, settle
+from tests.ui.driving import act, design, open_csv, settle
 from workbench.model.project.project import open_project
 from workbench.ui.dialogs.import_preview import ImportPreview
 
@@ -22,9 +22,7 @@ def open_sample(window):
 
 
 def open_other(window, folder):
-    mixed_frame(seed=1).to_csv(folder / "other.csv", index=False)
-    window.opening.open_path(folder / "other.csv", preview=False)
-    settle(window)
+    open_csv(window, mixed_frame(seed=1), folder / "other.csv")
 
 
 def paste(window, _folder):
@@ -37,21 +35,20 @@ def paste(window, _folder):
 @pytest.mark.parametrize(
     ("answer", "saved_kind"), [("Save", "random_forest"), ("&Don't save", "voting")]
 )
-def test_a_sample_asks_and_starts_a_new_project(
-    window, project, answers, tmp_path, answer, saved_kind
-):
+def test_a_sample_asks_and_starts_a_new_project(window, project, answers, answer, saved_kind):
+    sample_project = project.with_name("moons.ewb")
     assert not window.isWindowModified()
     design(window, FOREST)
     assert window.isWindowModified()
     answers.append("Cancel")
     open_sample(window)
     assert window.session.design.root.kind == "random_forest"
-    answers += [answer, tmp_path / "moons.ewb"]
+    answers += [answer, sample_project]
     open_sample(window)
     assert not window.isWindowModified()
     act(window, "save")
     assert open_project(project).document.design.root.kind == saved_kind
-    assert open_project(tmp_path / "moons.ewb").document.table.name == "Two moons"
+    assert open_project(sample_project).document.table.name == "Two moons"
 
 
 @pytest.mark.parametrize("replace_table", [open_other, paste])

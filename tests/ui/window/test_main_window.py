@@ -1,55 +1,67 @@
+import threading
+
 from tests.making import VOTE, mixed_frame
-from tests.ui.driving import cells, panel, settle, train
+from tests.ui.driving import cells, panel, settle, train, wait_until
 from workbench.ui.dialogs.import_preview import ImportPreview
 
 
 def test_a_stack_on_ones_own_file_takes_five_clicks(make_window, answers, tmp_path):
-    window = make_window()
-    mixed_frame(80).to_csv(tmp_path / "own.csv", index=False)
-    answers.append(tmp_path / "own.csv")  # the second click, in the file dialog
-    clicks = (
-        lambda: window.welcome.open,
-        lambda: window.findChild(ImportPreview).use,
-        lambda: window.designer.offers["stack"],
-        lambda: window.toolbar.buttons["train"],
-    )
-    for control in clicks:
-        control().click()
+    def click(button):
+        button.click()
         settle(window)
+
+    mixed_frame(80).to_csv(tmp_path / "own.csv", index=False)
+    window = make_window()
+    answers.append(tmp_path / "own.csv")  # the second click, in the file dialog
+    click(window.welcome.open)
+    click(window.findChild(ImportPreview).use)
+    click(window.designer.offers["stack"])
+    click(window.toolbar.buttons["train"])
+
     run = window.trainer.run
-    assert (run.root.kind, len(run.members), len(run.folds), window.tabs.current) == (
-        "stacking",
-        3,
-        5,
-        "results",
-    )
+    assert run.root.kind == "stacking"
+    assert len(run.members) == 3
+    assert len(run.folds) == 5
+    assert window.tabs.current == "results"
+
+
+def tables_on_show(window):
+    views = [
+        panel(window, "results").table,
+        panel(window, "weights").table.view,
+        panel(window, "combine").rules,
+    ]
+    return [cells(view) for view in views]
 
 
 def test_closing_saves_and_the_project_reopens_the_same_without_its_csv(
     window, make_window, answers, tmp_path
 ):
-    def shown(window):
-        views = (
-            panel(window, "results").table,
-            panel(window, "weights").table.view,
-            panel(window, "combine").rules,
-        )
-        return [cells(view) for view in views]
-
     train(window, VOTE)
-    before = shown(window)
-    answers += ["Cancel", "Save", tmp_path / "p.ewb"]
+    before = tables_on_show(window)
+    answers.append("Cancel")
     assert not window.close()
+
+    answers += ["Save", tmp_path / "p.ewb"]
     window.close()
     settle(window)
     assert not window.isVisible()
+
     (tmp_path / "data.csv").unlink()
-    again = make_window()
-    again.welcome.recent[0].click()
-    settle(again)
-    assert (
-        shown(again) == before
-        and again.trainer.matches
-        and again.trainer.fits_needed == 0
-        and not again.storage.unsaved
-    )
+    reopened = make_window()
+    reopened.welcome.recent[0].click()
+    settle(reopened)
+    assert tables_on_show(reopened) == before
+    assert reopened.trainer.matches
+    assert reopened.trainer.fits_needed == 0
+    assert not reopened.storage.unsaved
+
+
+def test_closing_waits_for_a_file_that_is_being_written(window, tmp_path):
+    may_finish = threading.Event()
+    window.session.outputs.write(tmp_path / "slow.csv", may_finish.wait)
+    closed_at_once = window.close()
+    may_finish.set()
+    assert not closed_at_once
+    wait_until(window.isHidden)
+    assert "Saved slow.csv" in window.status.text.text()
