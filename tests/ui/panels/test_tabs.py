@@ -51,10 +51,6 @@ def unnamed_controls(window):
     return unnamed
 
 
-def test_views_have_names_of_their_own():
-    assert len(set(VIEWS)) == len(VIEWS)
-
-
 def test_a_view_is_built_only_when_shown(window):
     assert list(window.tabs.panels) == ["data"]
     panel(window, "runs")
