@@ -1,3 +1,3 @@
-"""Ensemble Workbench. The public Python surface is `workbench.engine.__all__`; all else is internal."""
+"""Ensemble Workbench. Only what `workbench.engine.__all__` names is public."""
 
 __version__ = "1.0.0"

@@ -16,34 +16,37 @@ from tests.making import mixed_frame
 from workbench import engine
 from workbench.engine.core.scope import Cancelled, Stop, scoped
 
-FAMILIES = "Voting MixtureOfExperts Stacking Bagging RandomForest ExtraTrees AdaBoost GradientBoosting DecisionTree"
+OF_MEMBERS = ("Voting", "MixtureOfExperts", "Stacking")
+OF_TREES = ("Bagging", "RandomForest", "ExtraTrees", "AdaBoost", "GradientBoosting", "DecisionTree")
 EXCUSED = {
     "Bagging": "bags draw rows, so a repeated row is drawn differently from a weighted one",
     "RandomForest": "bags draw rows, so a repeated row is drawn differently from a weighted one",
     "MixtureOfExperts": "the gate scales its inputs, and its L2, by rows and not by weight",
     "Stacking": "the final model scales its inputs by rows and not by weight",
     "GradientBoosting": "rows of no weight still shape the bins",
-    "AdaBoostRegressor": "the default tree counts rows per leaf, and the worst error includes rows of no weight",
+    "AdaBoostRegressor": "its tree counts rows per leaf, and its worst error weightless rows",
 }
 
 
 def made(name):
-    kind, task = getattr(engine, name), "Classifier" if name.endswith("Classifier") else "Regressor"
-    if name.startswith(("Voting", "Mixture", "Stacking")):
-        linear = LogisticRegression(tol=1e-10, max_iter=2000) if task == "Classifier" else Ridge()
-        return kind(
-            [
-                ("linear", linear),
-                ("tree", getattr(engine, f"DecisionTree{task}")(max_depth=3, random_state=0)),
-            ]
-        )
-    return kind() if name.startswith("DecisionTree") else kind(n_estimators=25)
+    kind = getattr(engine, name)
+    if name.startswith("DecisionTree"):
+        return kind()
+    if name.startswith(OF_TREES):
+        return kind(n_estimators=25)
+    if name.endswith("Classifier"):
+        linear = LogisticRegression(tol=1e-10, max_iter=2000)
+        tree = engine.DecisionTreeClassifier(max_depth=3, random_state=0)
+    else:
+        linear = Ridge()
+        tree = engine.DecisionTreeRegressor(max_depth=3, random_state=0)
+    return kind([("linear", linear), ("tree", tree)])
 
 
 def test_the_public_surface():
-    assert sorted(engine.__all__) == sorted(
-        f + task for f in FAMILIES.split() for task in ("Classifier", "Regressor")
-    )
+    families = (*OF_MEMBERS, *OF_TREES)
+    expected = [family + task for family in families for task in ("Classifier", "Regressor")]
+    assert sorted(engine.__all__) == sorted(expected)
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -52,15 +55,15 @@ def test_check_estimator(name):
     reason = next((why for family, why in EXCUSED.items() if name.startswith(family)), None)
     excused = {"check_sample_weight_equivalence_on_dense_data": reason} if reason else {}
     results = check_estimator(made(name), expected_failed_checks=excused, on_fail=None)
-    assert {
-        r["check_name"]: repr(r["exception"])[:400] for r in results if r["status"] == "failed"
-    } == {}
+    failed = [result for result in results if result["status"] == "failed"]
+    assert {result["check_name"]: repr(result["exception"])[:400] for result in failed} == {}
 
 
 @pytest.mark.parametrize("name", engine.__all__)
 def test_pipeline_and_grid_search(name):
     X, y = load_iris(return_X_y=True)
-    order, model = np.random.default_rng(0).permutation(150), made(name)
+    order = np.random.default_rng(0).permutation(150)
+    model = made(name)
     key = next(
         key for key in ("tree__max_depth", "n_estimators", "max_depth") if key in model.get_params()
     )

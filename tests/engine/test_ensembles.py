@@ -59,32 +59,27 @@ def test_the_same_labels_come_back(name, labels):
     x, y = load_iris(return_X_y=True)
     y = np.array(labels)[y]
     kind = getattr(engine, f"{name}Classifier")
-    said = (
-        (
-            kind(MEMBERS[1:])
-            if name in ("Voting", "Stacking", "MixtureOfExperts")
-            else kind(n_estimators=10)
-        )
-        .fit(x, y)
-        .predict(x)
-    )
-    assert said.dtype == y.dtype and (said == y).mean() > 0.9
+    if name in ("Voting", "Stacking", "MixtureOfExperts"):
+        model = kind(MEMBERS[1:])
+    else:
+        model = kind(n_estimators=10)
+    predicted = model.fit(x, y).predict(x)
+    assert predicted.dtype == y.dtype
+    assert (predicted == y).mean() > 0.9
 
 
 def test_random_subspaces_keep_track_of_category_columns():
     draws = np.random.default_rng(0)
     x = np.column_stack([draws.normal(size=(400, 2)), draws.integers(0, 30, 400)])
     member = engine.DecisionTreeClassifier(max_depth=1, categorical_features=[2])
-    assert (
-        engine.BaggingClassifier(member, 30, max_features=2, random_state=0)
-        .fit(x, x[:, 2] % 2)
-        .score(x, x[:, 2] % 2)
-        == 1
-    )
+    is_odd = x[:, 2] % 2
+    model = engine.BaggingClassifier(member, 30, max_features=2, random_state=0)
+    assert model.fit(x, is_odd).score(x, is_odd) == 1
 
 
 def test_gradient_boosting_starts_at_the_best_constant_and_follows_the_residual():
-    x, y = np.array([[0.0], [0], [1], [1]]), np.array([1.0, 3, 9, 11])
+    x = np.array([[0.0], [0], [1], [1]])
+    y = np.array([1.0, 3, 9, 11])
     model = engine.GradientBoostingRegressor(
         n_estimators=1, learning_rate=0.5, l2_regularization=0
     ).fit(x, y)
@@ -92,20 +87,16 @@ def test_gradient_boosting_starts_at_the_best_constant_and_follows_the_residual(
 
 
 def test_gradient_boosting_is_level_with_scikit_learns():
-    ours, theirs = (
-        engine.GradientBoostingClassifier(),
-        ensemble.HistGradientBoostingClassifier(max_depth=6),
-    )
-    assert (
-        ours.fit(X[:400], Y[:400]).score(X[400:], Y[400:])
-        > theirs.fit(X[:400], Y[:400]).score(X[400:], Y[400:]) - 0.03
-    )
+    ours = engine.GradientBoostingClassifier().fit(X[:400], Y[:400])
+    theirs = ensemble.HistGradientBoostingClassifier(max_depth=6).fit(X[:400], Y[:400])
+    assert ours.score(X[400:], Y[400:]) > theirs.score(X[400:], Y[400:]) - 0.03
 
 
 @pytest.mark.parametrize("loss", ["absolute_error", "huber"])
 def test_robust_losses_resist_outliers(loss):
     x, y = make_friedman1(1500, random_state=0)
-    wild = y[:1000] + 500 * (np.arange(1000) % 30 == 0)
+    wild = y[:1000].copy()
+    wild[::30] += 500
     scores = [
         engine.GradientBoostingRegressor(loss=name, max_depth=3)
         .fit(x[:1000], wild)
@@ -124,15 +115,13 @@ def test_early_stopping_and_the_leaf_limit():
 
 
 def test_nested_work_cannot_deadlock_and_failures_surface():
-    assert (
-        map_parallel(
-            lambda a: sum(
-                map_parallel(lambda b: sum(map_parallel(lambda c: a * b * c, range(6))), range(6))
-            ),
-            range(6),
-        )[5]
-        == 5 * 225
-    )
+    def inner_sum(factor):
+        return sum(map_parallel(lambda c: factor * c, range(6)))
+
+    def outer_sum(a):
+        return sum(map_parallel(lambda b: inner_sum(a * b), range(6)))
+
+    assert map_parallel(outer_sum, range(6))[5] == 5 * 225
     with pytest.raises(ZeroDivisionError):
         map_parallel(lambda a: map_parallel(lambda b: 1 / (a * b - 6), range(4)), range(4))
 

@@ -1,4 +1,4 @@
-"""Where the files under resources/ are: inside the package once installed, beside it in a checkout."""
+"""Where resources/ is: inside the package once installed, and beside it in a checkout."""
 
 from pathlib import Path
 

@@ -17,13 +17,14 @@ def fit_with_history(model, X, y):
     heard = []
     with scoped(listener=lambda _, event: heard.append(event), watched=True, keeps_history=True):
         model.fit(X, y)
-    return next(event for event in heard if isinstance(event, History)), [
-        e for e in heard if isinstance(e, str)
-    ]
+    history = next(event for event in heard if isinstance(event, History))
+    notices = [event for event in heard if isinstance(event, str)]
+    return history, notices
 
 
 def test_the_worked_case():
-    X, y = np.arange(10.0)[:, None], [1, 1, 1, 0, 0, 0, 0, 1, 1, 1]
+    X = np.arange(10.0)[:, None]
+    y = [1, 1, 1, 0, 0, 0, 0, 1, 1, 1]
     history, _ = fit_with_history(model := engine.AdaBoostClassifier(n_estimators=1), X, y)
     assert model.estimator_errors_[0] == pytest.approx(0.3)
     assert model.estimator_weights_[0] == pytest.approx(0.8473, abs=1e-4)
@@ -41,17 +42,16 @@ def test_the_same_alphas_as_scikit_learn_given_the_same_learners(classes, rate):
         "n_estimators": 30,
         "learning_rate": rate,
     }
-    ours, theirs = (
-        engine.AdaBoostClassifier(**settings).fit(X, y),
-        ensemble.AdaBoostClassifier(**settings).fit(X, y),
-    )
+    ours = engine.AdaBoostClassifier(**settings).fit(X, y)
+    theirs = ensemble.AdaBoostClassifier(**settings).fit(X, y)
     assert ours.estimator_weights_ == pytest.approx(theirs.estimator_weights_)
     assert np.array_equal(ours.predict(X), theirs.predict(X))
 
 
 @pytest.mark.parametrize("variant", ["discrete", "real", "linear", "square", "exponential"])
 def test_replayed_weights_are_those_that_the_learners_were_given(variant, monkeypatch):
-    given, grow = [], CartGrower.grow_and_place
+    given = []
+    grow = CartGrower.grow_and_place
     monkeypatch.setattr(
         CartGrower,
         "grow_and_place",
@@ -59,7 +59,8 @@ def test_replayed_weights_are_those_that_the_learners_were_given(variant, monkey
     )
     X, y = make_friedman1(300, noise=1, random_state=0)
     if variant in ("discrete", "real"):
-        model, y = engine.AdaBoostClassifier(n_estimators=130, algorithm=variant), y > np.median(y)
+        model = engine.AdaBoostClassifier(n_estimators=130, algorithm=variant)
+        y = y > np.median(y)
     else:
         model = engine.AdaBoostRegressor(
             n_estimators=130, loss=variant, learning_rate=0.1, random_state=0

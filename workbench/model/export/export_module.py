@@ -80,7 +80,8 @@ def _arrays_file(state: PlainRecord) -> bytes:
 
     description = json.dumps(replace_arrays(state, store)).encode()
     packed = io.BytesIO()
-    np.savez_compressed(packed, description=np.frombuffer(description, dtype=np.uint8), **arrays)
+    arrays = {"description": np.frombuffer(description, dtype=np.uint8), **arrays}
+    np.savez_compressed(packed, **arrays)  # type: ignore[arg-type]  # none is named allow_pickle
     return packed.getvalue()
 
 

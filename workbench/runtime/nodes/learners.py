@@ -110,7 +110,9 @@ class NeighboursNode(Node):
         targets = self.targets[nearest]
         if not self.n_classes:
             return Answer((weights * targets).sum(axis=1, keepdims=True))
-        by_class = [(weights * (targets == label)).sum(axis=1) for label in range(self.n_classes)]
+        by_class = [
+            np.where(targets == label, weights, 0).sum(axis=1) for label in range(self.n_classes)
+        ]
         shares = np.array(by_class).T
         labels = np.round(shares, SHARE_DECIMALS).argmax(axis=1)
         return Answer(shares, labels.astype(np.int32))

@@ -78,7 +78,7 @@ def make_cells(
         steps = signed(hessians[row] * hessian_scale) + 1  # rounded up, so never 0
         packed = (steps << settings.count_bits) + 1
         cells[row, GRADIENT] = signed(gradients[row] * gradient_scale)
-        cells[row, HESSIAN] = packed * (hessians[row] > 0)
+        cells[row, HESSIAN] = packed if hessians[row] > 0 else 0
     if settings.subsample < 1:
         for row in range(len(cells)):
             is_sampled = uniform_at(worker.seed, ROW_STREAM, start + row) < settings.subsample
