@@ -11,7 +11,7 @@ from typing import Annotated, Optional
 import numpy as np
 
 from ..answer import LINKS, Answer, Array, apply_link
-from ..array_types import ArrayOf, Integers
+from ..array_types import ArrayOf
 from ..trees import BY_CATEGORY, CATEGORY_CODES, GAP_RIGHT, MASK_BYTES
 from .node import Node, TreeSummer, require
 
@@ -24,6 +24,9 @@ Float64Vector = Annotated[np.ndarray, ArrayOf(("float64",), dimensions=(1,))]
 Float64Matrix = Annotated[np.ndarray, ArrayOf(("float64",), dimensions=(2,))]
 ByteVector = Annotated[np.ndarray, ArrayOf(("uint8",), dimensions=(1,))]
 ByteMatrix = Annotated[np.ndarray, ArrayOf(("uint8",), dimensions=(2,))]
+
+# A forest has millions of leaves, so counts take the smallest type that holds them.
+Counts = Annotated[np.ndarray, ArrayOf(("uint8", "uint16", "uint32", "int32"), dimensions=(1,))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +54,7 @@ class TreesNode(Node):
     base: Float64Vector  # per output
     # The training rows in each leaf: tree after tree, in the order in which `children` names the
     # leaves. Leaves may share a row of `values`, but not a count. None if they were not counted.
-    leaf_rows: Optional[Integers] = None
+    leaf_rows: Optional[Counts] = None
 
     def answer(self, X: Array, summer: TreeSummer) -> Answer:
         return apply_link(self.link, summer(self, X))
