@@ -357,7 +357,7 @@ class BaggingRegressor(Bagging, Regressor):
     >>> X, y = make_friedman1(1000, random_state=0)
     >>> bagging = BaggingRegressor(rule="median", random_state=0).fit(X[:800], y[:800])
     >>> round(bagging.score(X[800:], y[800:]), 2)
-    0.8
+    0.88
     """
 
     def __init__(

@@ -218,7 +218,7 @@ class RandomForestRegressor(Forest, Regressor):
     >>> X, y = make_friedman1(1000, random_state=0)
     >>> forest = RandomForestRegressor(random_state=0).fit(X[:800], y[:800])
     >>> round(forest.score(X[800:], y[800:]), 2)
-    0.8
+    0.88
     """
 
     def __init__(

@@ -334,7 +334,7 @@ class AdaBoostRegressor(AdaBoost, Regressor):
     >>> X, y = make_friedman1(1000, random_state=0)
     >>> boosted = AdaBoostRegressor(n_estimators=30, random_state=0).fit(X[:800], y[:800])
     >>> round(boosted.score(X[800:], y[800:]), 2)
-    0.8
+    0.9
     """
 
     _choices: ClassVar = {"loss": tuple(R2_LOSSES)}

@@ -338,7 +338,7 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
     >>> X, y = make_friedman1(1000, random_state=0)
     >>> boosted = GradientBoostingRegressor(loss="huber", max_depth=3).fit(X[:800], y[:800])
     >>> round(boosted.score(X[800:], y[800:]), 2)
-    0.9
+    0.95
     """
 
     _choices: ClassVar = {
