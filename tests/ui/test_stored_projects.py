@@ -9,7 +9,7 @@ from tests.model.project.released import WITH_RUNS, project_path
 from tests.ui.driving import act, cells, design, panel, settle, train
 from workbench.model.design.blocks import CATALOGUE
 from workbench.runtime.errors import UserError
-from workbench.ui.panels.combine.panel import NEEDS_TRAINING
+from workbench.ui.panels.inside.rules import NEEDS_TRAINING
 
 PANELS = ("data", "results", "training", "weights", "combine", "errors", "explain", "runs")
 

@@ -7,7 +7,7 @@ from tests.ui.driving import cells, choose, open_csv, panel, settle, train
 from tests.ui.views.mouse import click_header
 from workbench.model.insight.weights.listing import Listed as ListedWeights
 from workbench.ui.designer.standing import block_standing
-from workbench.ui.panels.errors.rows import Listed as ListedErrors
+from workbench.ui.panels.results.mistake_rows import Listed as ListedErrors
 
 PANELS_OF_A_RUN = ("results", "training", "weights", "combine", "errors", "explain")
 TABLE_COLUMN = -4  # of the Runs panel

@@ -6,8 +6,8 @@ from tests.making import FOREST, LINEAR
 from tests.ui.driving import ROWS_READ, cells, dismiss, panel, train
 
 STEPS = {
-    "in the background": "rows.held_out_rows",
-    "while drawing": "panel.target_of",
+    "in the background": "mistake_rows.held_out_rows",
+    "while drawing": "mistakes.target_of",
     "while showing a result": "panel.ErrorsPanel._show_curves",
 }
 
@@ -22,7 +22,7 @@ def test_a_panel_that_fails_shows_nothing_but_that(window, monkeypatch, step, wa
     train(window, LINEAR)
     panel(window, "errors")
     with monkeypatch.context() as patch:
-        patch.setattr(f"workbench.ui.panels.errors.{STEPS[step]}", fail)
+        patch.setattr(f"workbench.ui.panels.results.{STEPS[step]}", fail)
         train(window, FOREST)
         failed = panel(window, "errors")
     assert "not finite" in failed.message.text()

@@ -35,19 +35,19 @@ class Tab:
 
 TABS = {
     "data": Tab("Data", [View("data", "Table", "data.panel:DataPanel", lifetime=Lifetime.TABLE)]),
-    "results": Tab("Results", [View("results", "Scores", "results.panel:ResultsPanel")]),
-    "training": Tab("Training", [View("training", "Curves", "training.panel:TrainingPanel")]),
+    "results": Tab("Results", [View("results", "Scores", "results.scores:ResultsPanel")]),
+    "training": Tab("Training", [View("training", "Curves", "inside.training_curves:TrainingPanel")]),
     "weights": Tab(
         "Sample weights",
         [View("weights", "Rounds", "weights.panel:WeightsPanel", needs_engine=True)],
     ),
     "combine": Tab(
-        "Combine", [View("combine", "Rules", "combine.panel:CombinePanel", needs_engine=True)]
+        "Combine", [View("combine", "Rules", "inside.rules:CombinePanel", needs_engine=True)]
     ),
-    "errors": Tab("Errors", [View("errors", "Mistakes", "errors.panel:ErrorsPanel")]),
+    "errors": Tab("Errors", [View("errors", "Mistakes", "results.mistakes:ErrorsPanel")]),
     "explain": Tab(
         "Explain", [View("explain", "Columns", "explain.panel:ExplainPanel", needs_engine=True)]
     ),
-    "search": Tab("Search", [View("search", "Leaderboard", "search.panel:SearchPanel")]),
+    "search": Tab("Search", [View("search", "Leaderboard", "results.leaderboard:SearchPanel")]),
     "runs": Tab("Runs", [View("runs", "Runs", "runs.panel:RunsPanel", lifetime=Lifetime.WINDOW)]),
 }

@@ -14,7 +14,7 @@ from workbench.model.insight.use.threshold import (
 )
 from workbench.model.training.run import Run
 from workbench.ui import theme
-from workbench.ui.panels.combine.threshold import ThresholdControls
+from workbench.ui.panels.inside.threshold import ThresholdControls
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.views.plots.cloud import Cloud, Look
 from workbench.ui.views.plots.row_plot import RowPlot

@@ -10,9 +10,9 @@ from workbench.model.insight.target import Target, target_of
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.ui import theme
-from workbench.ui.panels.errors.matrix import FEW_CLASSES, ConfusionView
-from workbench.ui.panels.errors.rows import HeldOutTable
 from workbench.ui.panels.panel import Panel, Watch
+from workbench.ui.panels.results.matrix import FEW_CLASSES, ConfusionView
+from workbench.ui.panels.results.mistake_rows import HeldOutTable
 from workbench.ui.views.plots.cloud import Cloud, Look
 from workbench.ui.views.plots.plot import Corner
 from workbench.ui.views.plots.row_plot import RowPlot

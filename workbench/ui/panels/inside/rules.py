@@ -8,8 +8,8 @@ from workbench.model.insight.inside.members import MemberTable, member_table
 from workbench.model.insight.inside.rules import RuleLine, RuleTable, as_vote, rule_table
 from workbench.model.training.run import Run
 from workbench.runtime.rules import RULES
-from workbench.ui.panels.combine.decision import DecisionView
-from workbench.ui.panels.combine.sliders import VoteSliders
+from workbench.ui.panels.inside.decision import DecisionView
+from workbench.ui.panels.inside.sliders import VoteSliders
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import text_field
