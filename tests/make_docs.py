@@ -28,7 +28,7 @@ def picture_a_vote(window):
     train(window)
     take_picture(window, "results")
 
-    panel(window, "combine").decision.slider.setValue(25)
+    panel(window, "cut_off").controls.slider.setValue(25)
     take_picture(window, "combine")
 
 

@@ -76,6 +76,8 @@ def test_every_view_draws(open_frame, classes, top, shade):
     for name in VIEWS:
         if name == "search":  # it is empty until something is searched
             continue
+        if name == "cut_off" and classes != 2:
+            continue
         shown = panel(window, name)
         assert shown.message.text() == ""
         if name != "results":  # whose choices edit the setup

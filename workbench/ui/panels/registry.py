@@ -34,20 +34,49 @@ class Tab:
 
 
 TABS = {
-    "data": Tab("Data", [View("data", "Table", "data.panel:DataPanel", lifetime=Lifetime.TABLE)]),
-    "results": Tab("Results", [View("results", "Scores", "results.scores:ResultsPanel")]),
-    "training": Tab("Training", [View("training", "Curves", "inside.training_curves:TrainingPanel")]),
+    "data": Tab(
+        "Data",
+        [
+            View("data", "Table", "data.panel:DataPanel", lifetime=Lifetime.TABLE),
+        ],
+    ),
+    "results": Tab(
+        "Results",
+        [
+            View("results", "Scores", "results.scores:ResultsPanel"),
+            View("errors", "Mistakes", "results.mistakes:ErrorsPanel"),
+            View("search", "Search", "results.leaderboard:SearchPanel"),
+        ],
+    ),
+    "inside": Tab(
+        "Inside",
+        [
+            View("combine", "Every rule", "inside.rules:CombinePanel", needs_engine=True),
+            View("training", "Training curves", "inside.training_curves:TrainingPanel"),
+        ],
+    ),
     "weights": Tab(
         "Sample weights",
-        [View("weights", "Rounds", "weights.panel:WeightsPanel", needs_engine=True)],
+        [
+            View("weights", "Rounds", "weights.panel:WeightsPanel", needs_engine=True),
+        ],
     ),
-    "combine": Tab(
-        "Combine", [View("combine", "Rules", "inside.rules:CombinePanel", needs_engine=True)]
-    ),
-    "errors": Tab("Errors", [View("errors", "Mistakes", "results.mistakes:ErrorsPanel")]),
     "explain": Tab(
-        "Explain", [View("explain", "Columns", "explain.panel:ExplainPanel", needs_engine=True)]
+        "Explain",
+        [
+            View("explain", "Columns", "explain.panel:ExplainPanel", needs_engine=True),
+        ],
     ),
-    "search": Tab("Search", [View("search", "Leaderboard", "results.leaderboard:SearchPanel")]),
-    "runs": Tab("Runs", [View("runs", "Runs", "runs.panel:RunsPanel", lifetime=Lifetime.WINDOW)]),
+    "use": Tab(
+        "Use",
+        [
+            View("cut_off", "Cut-off", "use.cut_off:CutOffPanel"),
+        ],
+    ),
+    "runs": Tab(
+        "Runs",
+        [
+            View("runs", "Runs", "runs.panel:RunsPanel", lifetime=Lifetime.WINDOW),
+        ],
+    ),
 }

@@ -41,7 +41,7 @@ def test_enter_adopts_a_rule_and_that_can_be_undone(window):
 
 def test_a_lower_threshold_catches_more_without_training(window):
     recall = train(window, VOTE).result.scores["recall"]
-    panel(window, "combine").decision.slider.setValue(15)
+    panel(window, "cut_off").controls.slider.setValue(15)
     settle(window)
     run = window.trainer.run
     assert run.threshold == 0.15
