@@ -18,9 +18,9 @@ from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.panels.weights.by_round import WeightsByRound
-from workbench.ui.panels.weights.player import RoundPlayer
 from workbench.ui.panels.weights.row_map import Drawing, WeightsMap
 from workbench.ui.panels.weights.table import WeightsTable
+from workbench.ui.views.player import RoundPlayer
 from workbench.ui.widgets import Choice, Readout, column, row, tip
 
 ROUND_HINT = (
