@@ -31,7 +31,7 @@ def test_scrubbing_shows_that_round(moons):
 
 
 def test_playing_runs_from_the_start_to_the_last_round(window, monkeypatch):
-    monkeypatch.setattr("workbench.ui.panels.weights.player.SLOWEST_MS", 1)
+    monkeypatch.setattr("workbench.ui.views.player.SLOWEST_MS", 1)
     train(window, ADABOOST)
     weights = panel(window, "weights")
     rounds = []
