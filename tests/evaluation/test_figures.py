@@ -15,11 +15,12 @@ from workbench.model.training.verdict_wording import verdict_in_words
         (0.5, "0.500"),
         (0.012345, "0.0123"),
         (-0.00004567, "−0.0000457"),
-        (1.3424e-9, "1.34e-09"),
+        (1.3424e-9, "0.00000000134"),
+        (1.3424e-12, "1.34×10⁻¹²"),
         (1.23456, "1.235"),
         (123.456, "123.5"),
         (76_703.2, "76,703"),
-        (-2.5e40, "−2.50e+40"),
+        (-2.5e40, "−2.50×10⁴⁰"),
         (float("nan"), "–"),
     ],
 )
@@ -36,7 +37,8 @@ def test_a_tiny_targets_errors_are_printed_and_reported():
     frame = mixed_frame(100, 0)
     run = train(frame.assign(y=frame.y * 1e-12), LINEAR)
     for metric in ("rmse", "mae"):
-        figure = f"{run.result.scores[metric]:.2e}"
+        figure = show_amount(run.result.scores[metric])
+        assert "×10⁻¹" in figure
         assert figure in run_text(run)
         assert figure in report_html(run)
     assert "0.000" not in verdict_in_words(judge(run, "rmse"))

@@ -8,10 +8,9 @@ from enum import Enum, auto
 import numpy as np
 import pyqtgraph as pg
 
+from workbench.runtime.figures import show_cell, show_number
 from workbench.runtime.reading.dates import date_text
 
-LARGEST_YEAR = 2200  # a tick up to this may be a year, which takes no thousands separator
-LARGEST_IN_FULL = 1e12
 LARGEST_POWER = 300  # a float overflows not far above
 MOST_POWERS = 6
 
@@ -20,6 +19,7 @@ class Scale(Enum):
     PLAIN = auto()
     LOG = auto()  # the positions are powers of ten
     DATE = auto()  # the positions are days since 1970
+    PERCENT = auto()  # the positions are shares of 1
 
 
 def _log_ticks(low: float, high: float) -> list[float]:
@@ -49,9 +49,9 @@ class Ruler(pg.AxisItem):
             value = 10 ** min(max(value, -LARGEST_POWER), LARGEST_POWER)
         elif abs(value) < 1e-9 * abs(high - low):  # rounding error in the tick at 0
             value = 0.0
-        if LARGEST_YEAR < abs(value) < LARGEST_IN_FULL:
-            return f"{value:,.0f}"
-        return f"{value:.4g}"
+        if self.number_scale is Scale.PERCENT:
+            return f"{show_number(100 * value)}%"
+        return show_cell(value, digits=4)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         if self.number_scale is Scale.LOG:
