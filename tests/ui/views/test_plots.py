@@ -4,6 +4,7 @@ import pytest
 
 from tests.ui.views.mouse import LEFT, lasso, pixel_of
 from workbench.model.insight.row_map import Axis, RowMap
+from workbench.ui.views.plots.bar_plot import Bar, BarPlot
 from workbench.ui.views.plots.cloud import DOT_ROWS, HEAVIEST_ROWS, Cloud
 from workbench.ui.views.plots.plot import Plot
 from workbench.ui.views.plots.row_plot import RowPlot
@@ -84,3 +85,18 @@ def test_many_rows_become_a_density_with_the_heaviest_on_top():
     assert sorted(look.shown) == list(range(count - HEAVIEST_ROWS, count))
     opacity = look.density[:, :, 3]
     assert np.array_equal(opacity > 0, np.eye(len(opacity), dtype=bool))
+
+
+@pytest.mark.parametrize("as_dots", [False, True])
+def test_a_bar_is_read_out_and_clicked(show, host, qtbot, as_dots):
+    plot = show(BarPlot("Prices", host))
+    clicks = []
+    plot.bar_clicked = clicks.append
+    plot.begin("Price")
+    bars = [Bar("Flat", 2e6), Bar("House", 9e6, interval=(8e6, 9.5e6)), Bar("Barn", np.nan)]
+    plot.show_bars(bars, as_dots=as_dots)
+    plot.grab()
+    assert plot.describe(0, -1.2).splitlines() == ["House", "9,000,000 (8,000,000 to 9,500,000)"]
+    qtbot.mouseClick(plot.viewport(), LEFT, pos=pixel_of(plot, 5e6, -1))
+    qtbot.mouseClick(plot.viewport(), LEFT, pos=pixel_of(plot, 5e6, -3))
+    assert clicks == [1]

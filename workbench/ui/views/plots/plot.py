@@ -66,6 +66,7 @@ class Plot(pg.PlotWidget):
         super().__init__(background=colours.card, axisItems=rulers, enableMenu=False)
         self._saver = saver
         self._rulers = rulers
+        self.title = ""
         self.box = self.plotItem.vb
         self.series: list[Series] = []
         self.across = AxisLabel("")
@@ -97,8 +98,10 @@ class Plot(pg.PlotWidget):
         legend: Corner = Corner.TOP_RIGHT,
         across_scale: Scale = Scale.PLAIN,
         up_scale: Scale = Scale.PLAIN,
+        title: str = "",
     ) -> None:
-        """Clear the plot for new content, under these titles."""
+        """Clear the plot for new content. `title` heads its slide, in place of its name."""
+        self.title = title
         self._clear_content()
         corner, offset = legend.value
         self.legend.anchor(corner, corner, offset)

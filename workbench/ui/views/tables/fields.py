@@ -8,12 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from PySide6.QtGui import QColor
 
 from workbench.data.table import Column, Table
 from workbench.model.insight.row_order import column_keys
 from workbench.model.problem.row_edits import RowEdits
 from workbench.runtime.answer import Array
+from workbench.runtime.figures import show_number
 
 INDENT = "    "  # for each level of a nested name
 
@@ -33,11 +35,29 @@ class Field(NamedTuple):
     checked: Callable[[int], bool] | None = None
     width: int = 0  # 0 has it measured
     hint: str = ""
+    # Every item's value in full, for a copy or a file; called off the GUI thread. Else `text` is.
+    values: Callable[[], Array] | None = None
 
 
 def text_field(title: str, texts: Sequence[str], *, right: bool = False, hint: str = "") -> Field:
     """For a small table, whose texts are ready."""
     return Field(title, texts.__getitem__, right=right, hint=hint)
+
+
+def number_field(
+    title: str,
+    numbers: Array | Sequence[float | None],
+    show: Callable[[float], str] = show_number,
+    *,
+    hint: str = "",
+) -> Field:
+    """Rounded by `show` on screen, and whole in a copy. None and NaN are blank."""
+    values = np.asarray(numbers, dtype=float)
+
+    def text(item: int) -> str:
+        return "" if np.isnan(values[item]) else show(values[item])
+
+    return Field(title, text, key=lambda: values, right=True, hint=hint, values=lambda: values)
 
 
 def row_number_field(rows: Array, colour: str | None = None) -> Field:
@@ -48,6 +68,7 @@ def row_number_field(rows: Array, colour: str | None = None) -> Field:
         key=lambda: rows,
         right=True,
         colour=lambda _: colour,
+        values=lambda: rows + 1,
     )
 
 
