@@ -33,13 +33,13 @@ def test_the_view_gets_a_button_and_draws(with_the_view, open_frame):
     run = train(window, LINEAR)
     scores = panel(window, "results")
     buttons = {button.text(): button for button in window.tabs.pages["results"].buttons.values()}
-    assert list(buttons) == ["Scores", "Spread"]
+    assert list(buttons)[-1] == "Spread"
 
     buttons["Spread"].click()
     settle(window)
     added = window.tabs.panels["spread"]
     assert window.tabs.current == "spread"
-    assert [button.isChecked() for button in buttons.values()] == [False, True]
+    assert [title for title, button in buttons.items() if button.isChecked()] == ["Spread"]
     assert added.isVisible()
     assert not scores.isVisible()
     assert added.plot.series[0].x.tolist() == [run.result.spread("auc")]

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal, SignalInstance
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLayout, QStackedWidget
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from workbench.controller.jobs import Job, JobSlot
 from workbench.controller.result_source import ResultSource
@@ -99,6 +99,16 @@ class Panel(QStackedWidget):
         self.addWidget(boxed(column(None, self.message, row(None, self.retry, None), None)))
         self.origin = label("", "verdict", wrap=True)
         self.origin.setProperty("tone", "warning")
+        self._control_row = row(spacing=6)
+        self.head_controls = boxed(self._control_row)  # its page puts this beside the view buttons
+        self.head_controls.setParent(self)
+        self.head_controls.hide()
+        self._has_drawn = False
+
+    def add_controls(self, *widgets: QWidget) -> None:
+        """At the right of the view buttons. They show once there has been something to draw."""
+        for widget in widgets:
+            self._control_row.addWidget(widget)
 
     def fill(self, layout: QLayout, *signals: SignalInstance) -> None:
         """Set the content, and the signals after which it must be drawn again."""
@@ -148,8 +158,12 @@ class Panel(QStackedWidget):
             self._redraw_timer.start()
 
     def showEvent(self, _event: QShowEvent) -> None:
+        self.head_controls.setVisible(self._has_drawn)
         if self._is_dirty:
             self._redraw_timer.start()
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self.head_controls.hide()
 
     def refresh(self) -> None:
         self._is_dirty = False
@@ -167,6 +181,9 @@ class Panel(QStackedWidget):
         self.origin.setVisible(bool(foreign_name))
         self.message.setText(message or "")
         self.setCurrentIndex(MESSAGE_PAGE if message else CONTENT_PAGE)
+        if not message:
+            self._has_drawn = True
+            self.head_controls.setVisible(self.isVisible())
 
     def show_failure(self, run: Run | None, error: Exception) -> None:
         """What is drawn may be stale or half made, so none of it stays on show."""
@@ -186,4 +203,5 @@ class Panel(QStackedWidget):
         self.hide()
         self._redraw_timer.stop()
         self._jobs.cancel()
+        self.head_controls.deleteLater()
         self.deleteLater()

@@ -6,8 +6,11 @@ engine out of start-up.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+
+from workbench.model.design.design import Block
 
 
 class Lifetime(Enum):
@@ -18,6 +21,10 @@ class Lifetime(Enum):
     RUN = auto()  # the open table, and the table and target of the run on show
 
 
+def any_block(_block: Block) -> bool:
+    return True
+
+
 @dataclass(frozen=True)
 class View:
     name: str  # unique over all tabs
@@ -25,12 +32,14 @@ class View:
     panel: str  # "module:Class", under this package
     needs_engine: bool = False  # its module imports numba or scikit-learn
     lifetime: Lifetime = Lifetime.RUN
+    applies_to: Callable[[Block], bool] = any_block  # it is offered while such a one is selected
 
 
 @dataclass(frozen=True)
 class Tab:
     title: str
     views: list[View]
+    follows_block: bool = False  # its views are of the selected block, which it names
 
 
 TABS = {
@@ -54,6 +63,7 @@ TABS = {
             View("combine", "Every rule", "inside.rules:CombinePanel", needs_engine=True),
             View("training", "Training curves", "inside.training_curves:TrainingPanel"),
         ],
+        follows_block=True,
     ),
     "weights": Tab(
         "Sample weights",

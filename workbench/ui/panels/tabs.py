@@ -3,60 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
 from pkgutil import resolve_name
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFrame, QPushButton, QTabWidget
+from PySide6.QtWidgets import QTabWidget
 
 from workbench.controller.result_source import ResultSource
 from workbench.controller.trainer import Trainer
 from workbench.data.table import Table
+from workbench.ui.panels.page import Page
 from workbench.ui.panels.panel import Panel
-from workbench.ui.panels.registry import TABS, Lifetime, Tab, View
-from workbench.ui.widgets import button, column, label, row
+from workbench.ui.panels.registry import TABS, Lifetime, View
+from workbench.ui.widgets import label
 
 ENGINE_POLL_MS = 50
-
-
-class Page(QFrame):
-    """One tab: the view on show, under a button for each view if there are several."""
-
-    view_chosen = Signal()
-
-    def __init__(self, tab: Tab) -> None:
-        super().__init__()
-        self.setObjectName("plain")
-        self.view = tab.views[0]
-        self.buttons: dict[View, QPushButton] = {}
-        self._column = column()
-        self.setLayout(self._column)
-        if len(tab.views) > 1:
-            self._add_buttons(tab.views)
-
-    def _add_buttons(self, views: list[View]) -> None:
-        for view in views:
-            view_button = button(view.title, partial(self.choose, view))
-            view_button.setCheckable(True)
-            view_button.setChecked(view is self.view)
-            self.buttons[view] = view_button
-        buttons = row(*self.buttons.values(), None, spacing=4)
-        buttons.setContentsMargins(10, 6, 10, 0)
-        self._column.addLayout(buttons)
-
-    def choose(self, view: View) -> None:
-        for candidate, view_button in self.buttons.items():
-            view_button.setChecked(candidate is view)
-        if view is not self.view:
-            self.view = view
-            self.view_chosen.emit()
-
-    def add(self, panel: Panel) -> None:
-        self._column.addWidget(panel)
-
-    def show_only(self, shown: Panel | None) -> None:
-        for panel in self.findChildren(Panel):
-            panel.setVisible(panel is shown)
 
 
 class Tabs(QTabWidget):
@@ -67,7 +27,7 @@ class Tabs(QTabWidget):
         self.trainer = trainer
         self.session = trainer.session
         self.panels: dict[str, Panel] = {}  # those that are built, by their view's name
-        self.pages = {name: Page(tab) for name, tab in TABS.items()}
+        self.pages = {name: Page(tab, self.session) for name, tab in TABS.items()}
         self.stale = label("Results are out of date  ", "warning")
         self._views = {view.name: view for tab in TABS.values() for view in tab.views}
         self._table = self.session.document.table
@@ -79,7 +39,7 @@ class Tabs(QTabWidget):
         self.setCornerWidget(self.stale)
         for name, page in self.pages.items():
             self.addTab(page, TABS[name].title)
-            page.view_chosen.connect(self._on_view_changed)
+            page.view_changed.connect(self._on_view_changed)
         self.currentChanged.connect(self._on_view_changed)
         self.session.edited.connect(self._follow_table)
         trainer.run_changed.connect(self._follow_run)
@@ -104,8 +64,14 @@ class Tabs(QTabWidget):
         self.setCurrentWidget(self.pages[name])
 
     def show_panel(self, name: str) -> Panel | None:
-        """By its view's name. None while it waits for the engine to load."""
+        """By its view's name. None while it waits for the engine to load.
+
+        If the view does not suit the selected block, the first block that it suits is selected.
+        """
         view = self._views[name]
+        suited = [block.uid for block in self.session.design.blocks() if view.applies_to(block)]
+        if suited and self.session.selected not in suited:
+            self.session.select_block(suited[0])
         tab_name = next(tab_name for tab_name, tab in TABS.items() if view in tab.views)
         self.pages[tab_name].choose(view)
         self.show_tab(tab_name)
