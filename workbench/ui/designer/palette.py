@@ -58,13 +58,14 @@ class Palette(QFrame):
         self.setObjectName("card")
         self.session = session
 
+        self.title = label("Models", "heading")
         self.search = QLineEdit(placeholderText="Search…", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the models")
         self.list = BlockList()
         self.help = label("Drag a model into the design, or double-click it.", "help", wrap=True)
         self.help.setFixedHeight(HELP_LINES * self.fontMetrics().lineSpacing() + 10)
         self.help.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setLayout(column(self.search, (self.list, 1), self.help, margin=8))
+        self.setLayout(column(self.title, self.search, (self.list, 1), self.help, margin=8))
 
         self.search.textChanged.connect(self.fill)
         self.search.returnPressed.connect(self._choose_current)

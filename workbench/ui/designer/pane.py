@@ -79,11 +79,10 @@ class Designer(QFrame):
     def _arrange(self) -> QVBoxLayout:
         choose_template = button("Templates ▾", lambda: None, "link")
         choose_template.setMenu(self.template_menu)
-        fit = button("Fit", self.view.zoom_to_fit, "link", "Zoom so that the whole design shows")
         title = label("Design", "heading")
-        head = row(title, (self.cost, 1), self.build, choose_template, fit, spacing=10)
+        head = row(title, None, self.build, choose_template, spacing=4)
         foot = row((self.verdict, 1), self.sample)
-        return column(head, (self.view, 1), foot, spacing=2, margin=8)
+        return column(head, (self.view, 1), self.cost, foot, spacing=2, margin=8)
 
     def _make_offers(self) -> dict[str, QPushButton]:
         offers = {}
@@ -98,7 +97,7 @@ class Designer(QFrame):
             None,
             row(None, label("Drag a model here from the left", "heading"), None),
             row(None, label("or start from a template", "muted"), None),
-            row(None, *self.offers.values(), None),
+            row(None, column(*self.offers.values()), None),
             None,
         )
         return boxed(centred)

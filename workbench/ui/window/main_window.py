@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtCore import QMimeData, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from workbench.controller.session import Session
 from workbench.controller.storage import Storage
@@ -23,13 +23,12 @@ from workbench.ui.panels.tabs import Tabs
 from workbench.ui.widgets import boxed, column
 from workbench.ui.window.inspector import Inspector
 from workbench.ui.window.menus import Menus
-from workbench.ui.window.palette_dock import PaletteDock
 from workbench.ui.window.status_bar import StatusBar
 from workbench.ui.window.toolbar import Toolbar
 from workbench.ui.window.welcome import Welcome
+from workbench.ui.window.workspace import Workspace
 
 FIRST_SIZE = QSize(1500, 940)
-PALETTE_WIDTH = 206
 CLOSE_RETRY_MS = 100
 
 
@@ -56,7 +55,6 @@ class MainWindow(QMainWindow):
         self.tabs = Tabs(self.trainer)
         self.welcome = Welcome(self.opening)
         self.status = StatusBar(self.trainer)
-        self.dock = PaletteDock(self, self.block_palette)
         self._arrange()
 
         self.menus = Menus(
@@ -66,7 +64,8 @@ class MainWindow(QMainWindow):
             export_dialogs=self.export_dialogs,
             designer=self.designer,
             tabs=self.tabs,
-            palette_dock=self.dock,
+            palette=self.block_palette,
+            workspace=self.workspace,
         )
         self.toolbar = Toolbar(self.trainer, self.menus.actions)
         self.addToolBar(self.toolbar)
@@ -79,24 +78,16 @@ class MainWindow(QMainWindow):
         self.welcome.open.setFocus()
 
     def _arrange(self) -> None:
-        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.dock)
-        self.resizeDocks([self.dock], [PALETTE_WIDTH], Qt.Orientation.Horizontal)
-
-        self.across = QSplitter(childrenCollapsible=False)
-        self.across.addWidget(self.designer)
-        self.across.addWidget(self.inspector)
-        self.across.setStretchFactor(0, 1)
-        self.across.setSizes([880, 280])
-
-        self.down = QSplitter(Qt.Orientation.Vertical)
-        self.down.addWidget(self.across)
-        self.down.addWidget(boxed(column(self.tabs, margin=1), "card"))
-        self.down.setSizes([4300, 5700])  # larger than any screen, so they act as shares
-
+        self.workspace = Workspace(
+            palette=self.block_palette,
+            designer=self.designer,
+            inspector=self.inspector,
+            panels=boxed(column(self.tabs, margin=1), "card"),
+        )
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
-        self.pages.addWidget(self.down)
-        self.pages.setContentsMargins(0, 6, 6, 0)
+        self.pages.addWidget(self.workspace)
+        self.pages.setContentsMargins(6, 6, 6, 0)
         self.setCentralWidget(self.pages)
 
     def _connect_parts(self) -> None:
@@ -111,22 +102,14 @@ class MainWindow(QMainWindow):
     def _restore_arrangement(self) -> None:
         self.resize(self.screen().availableSize().boundedTo(FIRST_SIZE))
         settings = self.storage.settings
-        restorers = {
-            "geometry": self.restoreGeometry,
-            "docks": self.restoreState,
-            "across": self.across.restoreState,
-            "down": self.down.restoreState,
-        }
-        for name, restore in restorers.items():
-            if settings.contains(name):
-                restore(settings.value(name))
+        if settings.contains("geometry"):
+            self.restoreGeometry(settings.value("geometry"))
+        self.workspace.restore(settings)
 
     def _store_arrangement(self) -> None:
         settings = self.storage.settings
         settings.setValue("geometry", self.saveGeometry())
-        settings.setValue("docks", self.saveState())
-        settings.setValue("across", self.across.saveState())
-        settings.setValue("down", self.down.saveState())
+        self.workspace.store(settings)
 
     def apply_settings(self) -> None:
         settings = self.storage.settings
@@ -142,7 +125,7 @@ class MainWindow(QMainWindow):
     def _follow_document(self) -> None:
         document = self.session.document
         is_empty = document.table is None and document.design.root is None
-        self.pages.setCurrentWidget(self.welcome if is_empty else self.down)
+        self.pages.setCurrentWidget(self.welcome if is_empty else self.workspace)
         unsaved = self.storage.unsaved
         self.setWindowTitle(self._title(unsaved=unsaved))
         self.setWindowModified(unsaved)

@@ -13,6 +13,7 @@ from workbench import __version__
 from workbench.controller.session import NO_ROWS
 from workbench.controller.trainer import Trainer
 from workbench.model.project.samples import SAMPLES
+from workbench.ui.designer.palette import Palette
 from workbench.ui.designer.pane import Designer
 from workbench.ui.dialogs.export_dialogs import ExportDialogs
 from workbench.ui.dialogs.help import Help
@@ -21,7 +22,7 @@ from workbench.ui.dialogs.settings import CheckBy, Preferences
 from workbench.ui.panels.registry import TABS
 from workbench.ui.panels.tabs import Tabs
 from workbench.ui.widgets import menu_text
-from workbench.ui.window.palette_dock import PaletteDock
+from workbench.ui.window.workspace import Workspace
 
 Key = QKeySequence.StandardKey
 ZOOM_STEP = 1.2
@@ -41,7 +42,8 @@ class Menus(QObject):
         export_dialogs: ExportDialogs,
         designer: Designer,
         tabs: Tabs,
-        palette_dock: PaletteDock,
+        palette: Palette,
+        workspace: Workspace,
     ) -> None:
         super().__init__(window)
         self._window = window
@@ -50,6 +52,8 @@ class Menus(QObject):
         self._storage = opening.storage
         self._opening = opening
         self._designer = designer
+        self._palette = palette
+        self._workspace = workspace
         self.actions: dict[str, QAction] = {}
 
         bar = window.menuBar()
@@ -57,7 +61,7 @@ class Menus(QObject):
         self._fill_edit_menu(bar.addMenu("&Edit"))
         self._fill_design_menu(bar.addMenu("&Design"))
         self._fill_run_menu(bar.addMenu("&Run"))
-        self._fill_view_menu(bar.addMenu("&View"), tabs, palette_dock)
+        self._fill_view_menu(bar.addMenu("&View"), tabs)
         self._fill_help_menu(bar.addMenu("&Help"))
 
         self._session.edited.connect(self.refresh)
@@ -147,22 +151,33 @@ class Menus(QObject):
         menu.addSeparator()
         add("check", "&How scores are checked…", partial(CheckBy, self._window, self._session))
 
-    def _fill_view_menu(self, menu: QMenu, tabs: Tabs, palette_dock: PaletteDock) -> None:
+    def _fill_view_menu(self, menu: QMenu, tabs: Tabs) -> None:
         add = partial(self._add, menu)
         view = self._designer.view
         for number, (name, tab) in enumerate(TABS.items(), start=1):
             add(f"{name} tab", tab.title, partial(tabs.show_tab, name), f"Ctrl+{number}")
         menu.addSeparator()
-        add("focus_design", "Go to the &design", view.setFocus, "Ctrl+G")
-        add("find", "&Search the models", palette_dock.begin_search, Key.Find)
+        add("focus_design", "Go to the &design", self._go_to_design, "Ctrl+G")
+        add("find", "&Search the models", self._search_models, Key.Find)
         add("zoom_in", "Zoom &in", partial(view.zoom_by, ZOOM_STEP), Key.ZoomIn)
         add("zoom_out", "Zoom &out", partial(view.zoom_by, 1 / ZOOM_STEP), Key.ZoomOut)
         add("zoom_fit", "Zoom to &fit", view.zoom_to_fit, "Ctrl+0")
-        menu.addAction(palette_dock.toggleViewAction())
+        menu.addSeparator()
+        add("palette", "Show or hide the &models", self._workspace.toggle_palette)
+        add("reset_layout", "&Reset layout", self._workspace.reset)
 
     def _fill_help_menu(self, menu: QMenu) -> None:
         text = f"&Guide to Ensemble Workbench {__version__}"
         self._add(menu, "help", text, partial(Help, self._window), Key.HelpContents)
+
+    def _go_to_design(self) -> None:
+        self._workspace.reveal_design()
+        self._designer.view.setFocus()
+
+    def _search_models(self) -> None:
+        self._workspace.reveal_palette()
+        self._palette.search.setFocus()
+        self._palette.search.selectAll()
 
     def _list_recent(self) -> None:
         self.recent.clear()
