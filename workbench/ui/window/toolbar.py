@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QPushButton, QToolBar
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QToolBar
 
 from workbench.controller.trainer import Trainer
 from workbench.model.problem.problem import Setup
@@ -22,6 +22,8 @@ DIALOG_CHECKS = {
 }
 CUSTOM_CHECK = "custom"  # what the dialog has set, where that is no quick check
 FACT_SEPARATOR = " · "
+OUTPUTS = ("score", "export", "report")  # a narrow window has these in one menu
+ROOM_FOR_NAME = 130  # of the table, which comes before their buttons
 
 
 class Facts(ElidedLabel):
@@ -63,7 +65,7 @@ class Toolbar(QToolBar):
         self.name = ElidedLabel("", "heading")
         self.name.setMaximumWidth(190)
         self.facts = Facts("", "muted")
-        self.target = Choice("The column to predict", self._retarget, characters=15)
+        self.target = Choice("The column to predict", self._retarget, characters=12)
         self.task = Choice(
             "Whether the target is a class or an amount", self._change_task, characters=9
         )
@@ -76,6 +78,8 @@ class Toolbar(QToolBar):
             "export": _button_for(actions["export"], "Export…"),
             "report": _button_for(actions["report"], "Report…"),
         }
+        self.outputs = self._outputs_button(actions)
+        self._check_label = label("Check by", "muted")
         open_button, *later_buttons = self.buttons.values()
         layout = row(
             open_button,
@@ -84,16 +88,42 @@ class Toolbar(QToolBar):
             label("Predict", "muted"),
             self.target,
             self.task,
-            label("Check by", "muted"),
+            self._check_label,
             self.check,
             *later_buttons,
+            self.outputs,
             spacing=6,
         )
-        self.addWidget(boxed(layout))
+        content = boxed(layout)
+        self.addWidget(content)
+        self._set_narrow(False)
+        self._full_width = layout.minimumSize().width() + ROOM_FOR_NAME
+        self._set_narrow(True)
+        content.setMinimumWidth(layout.minimumSize().width())
 
         self.session.edited.connect(self.refresh)
         self.session.problem_changed.connect(self.refresh)
         self.refresh()
+
+    def _outputs_button(self, actions: dict[str, QAction]) -> QPushButton:
+        menu = QMenu(self)
+        menu.addActions([actions[name] for name in OUTPUTS])
+        control = button("Export ▾", lambda: None, hint="Score a file, export or report")
+        control.setMenu(menu)
+        control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        control.setEnabled(actions["export"].isEnabled())
+        actions["export"].enabledChanged.connect(control.setEnabled)
+        return control
+
+    def _set_narrow(self, is_narrow: bool) -> None:
+        self.outputs.setVisible(is_narrow)
+        self._check_label.setHidden(is_narrow)
+        for name in OUTPUTS:
+            self.buttons[name].setHidden(is_narrow)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._set_narrow(self.width() < self._full_width)
 
     def _retarget(self, name: str) -> None:
         if name != self.session.document.setup.target:
