@@ -24,6 +24,12 @@ from .measure import MeasureEncoder, blank_gap_words
 ELAPSED = "elapsed"
 CALENDAR_PARTS = ("year", "month", "weekday", "hour")
 SAMPLED_DAYS = 1_000
+# From 1, as `date_part` numbers them. The calendar module's would follow the system's language.
+PART_NAMES = {
+    "month": "January February March April May June July August September October November "
+    "December",
+    "weekday": "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
+}
 
 
 def date_part(days: Array, part: str) -> Array:
@@ -72,6 +78,13 @@ class DateEncoder(MeasureEncoder):
 
     def show(self, value: float) -> str:
         return date_text(value)
+
+    def name_values(self, feature: Feature, values: Array) -> list[str]:
+        part = self.parts[self.features.index(feature)]
+        if part not in PART_NAMES:
+            return []
+        names = [PART_NAMES[part].split()[int(value) - 1] for value in values]
+        return names if len(names) <= 2 else [f"{names[0]} to {names[-1]}"]
 
     def encode(self, values: Array) -> list[Array]:
         return [date_part(values, part) for part in self.parts]

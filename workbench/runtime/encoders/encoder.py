@@ -80,6 +80,10 @@ class Encoder(ABC):
         """Notices about how new values differ from those of training."""
         return []
 
+    def name_values(self, feature: Feature, values: Array) -> list[str]:
+        """What a rising run of one feature's values stands for. Empty if numbers say it best."""
+        return []
+
     def read_for_steps(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
         """The cells in the form that steps take: see `Step`."""
         return read_labels(cells, rules)
