@@ -5,7 +5,7 @@ import pytest
 
 from tests.engine.trees.awkward import CATEGORY_COLUMN, as_classes, awkward_rows
 from workbench import engine
-from workbench.engine.bagging.bags import Draw
+from workbench.engine.bagging.draws import Draw
 from workbench.runtime.nodes.trees import TreesNode, sum_trees
 
 ROWS = 300

@@ -8,7 +8,8 @@ import numpy as np
 from sklearn.base import clone
 
 from workbench.engine.bagging.bag_curve import BagCurve
-from workbench.engine.bagging.bags import Bag, BagFitter, CopyFitter, Draw, TreeFitter
+from workbench.engine.bagging.bags import Bag, BagFitter, CopyFitter, TreeFitter
+from workbench.engine.bagging.draws import Draw
 from workbench.engine.bagging.out_of_bag import LeftOut, score_out_of_bag
 from workbench.engine.combining.voting import describe_vote
 from workbench.engine.core.base import Classifier, Model, Regressor

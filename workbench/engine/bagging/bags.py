@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from workbench.engine.bagging.draws import Draw
 from workbench.engine.core.members import fit_member, on_columns, reseeded
 from workbench.engine.core.protocols import Member
 from workbench.engine.core.sample import Sample, take
@@ -25,19 +26,6 @@ class Bag(NamedTuple):
 
 def _bag(member: Member, counts: Array, columns: Array | None = None) -> Bag:
     return Bag(member=member, columns=columns, left_out=np.packbits(counts == 0))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Draw:
-    """How a bag takes `count` of `total` rows, or columns."""
-
-    total: int
-    count: int
-    with_replacement: bool
-    chances: Array | None = None
-
-    def pick(self, random: np.random.Generator) -> Array:
-        return random.choice(self.total, self.count, replace=self.with_replacement, p=self.chances)
 
 
 class BagFitter(Protocol):
