@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from workbench.engine.bagging.draws import BagDraws
 from workbench.engine.boosting.history import History
+from workbench.engine.core.early_stopping import KeptRounds
 from workbench.engine.core.scope import Round
 from workbench.evaluation.curves import round_line
 from workbench.evaluation.events import Began, Ended, Planned, Reported, Tried
@@ -40,6 +42,8 @@ class Live:
     began: dict[tuple[str, str], float] = field(default_factory=dict)  # when, by the same keys
     lines: dict[str, dict[str, RoundLines]] = field(default_factory=dict)  # then by split
     histories: dict[str, History] = field(default_factory=dict)
+    draws: dict[str, BagDraws] = field(default_factory=dict)
+    kept_rounds: dict[str, tuple[int, ...]] = field(default_factory=dict)  # by the folds so far
     trials: list[Tried] = field(default_factory=list)
 
     def on_event(self, event: object) -> None:
@@ -57,6 +61,10 @@ class Live:
                 self.seconds[event.block] = self.seconds.get(event.block, 0) + event.seconds
             case Reported(event=History() as history):
                 self.histories[event.block] = history
+            case Reported(event=BagDraws() as draws):
+                self.draws[event.block] = draws
+            case Reported(event=KeptRounds(rounds)):
+                self.kept_rounds[event.block] = (*self.kept_rounds.get(event.block, ()), rounds)
             case Reported(event=Round() as latest):
                 self._add_round(event.block, event.split.name, latest)
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from workbench.engine.bagging.draws import BagDraws
 from workbench.engine.boosting.history import History
 from workbench.engine.core.divergence import probed_rows, require_converged, require_within
 from workbench.engine.core.early_stopping import KeptRounds
@@ -42,6 +43,7 @@ class Trace:
     notices: tuple[str, ...] = ()
     history: History | None = None
     kept_rounds: int | None = None  # if it was allowed to stop early
+    draws: BagDraws | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,12 +93,14 @@ def _trace_of(path: MemberPath, events: Sequence[object]) -> Trace:
     notices = dict.fromkeys(event for event in events if isinstance(event, str))
     histories = [event for event in events if isinstance(event, History)]
     kept_rounds = [event.rounds for event in events if isinstance(event, KeptRounds)]
+    draws = [event for event in events if isinstance(event, BagDraws)]
     return Trace(
         path=path,
         rounds=curve_of(event for event in events if isinstance(event, Round)),
         notices=tuple(notices)[:MOST_NOTICES],
         history=histories[-1] if histories else None,
         kept_rounds=kept_rounds[0] if kept_rounds else None,
+        draws=draws[-1] if draws else None,
     )
 
 

@@ -9,7 +9,7 @@ from sklearn.base import clone
 
 from workbench.engine.bagging.bag_curve import BagCurve
 from workbench.engine.bagging.bags import Bag, BagFitter, CopyFitter, TreeFitter
-from workbench.engine.bagging.draws import Draw
+from workbench.engine.bagging.draws import MEMBER_STREAM, BagDraws, Draw
 from workbench.engine.bagging.out_of_bag import LeftOut, score_out_of_bag
 from workbench.engine.combining.voting import describe_vote
 from workbench.engine.core.base import Classifier, Model, Regressor
@@ -19,7 +19,7 @@ from workbench.engine.core.members import answer_of, as_member, to_node
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.protocols import ClassWeight, Inputs, Member, Seed
 from workbench.engine.core.sample import Sample, take
-from workbench.engine.core.scope import current
+from workbench.engine.core.scope import current, report
 from workbench.engine.core.validation import count_of
 from workbench.engine.trees.decision_tree import (
     DecisionTreeClassifier,
@@ -35,11 +35,14 @@ from workbench.runtime.nodes import Node
 from workbench.runtime.nodes.wrappers import ColumnsNode
 from workbench.runtime.rules import RULES, apply_rule
 
-# A bag has two streams of random numbers, so that its rows do not depend on its member.
-ROW_STREAM = 0
-MEMBER_STREAM = 1
 # A design's check counts the rows of the whole table, where a fit may see only one fold of them.
 FOLD_ALLOWANCE = 10
+
+
+def _report_draws(draw: Draw, seed: int) -> None:
+    scope = current()
+    if scope.keeps_history and scope.watched and scope.rows is not None:
+        report(BagDraws(draw=draw, seed=seed, rows=scope.rows, checksum=draw.checksum(seed)))
 
 
 class Bagging(Model):
@@ -78,6 +81,7 @@ class Bagging(Model):
         seed = self._seed()
         n_bags = min(self.n_estimators, scope.round_limit or self.n_estimators)
         row_draw = self._row_draw(sample)
+        _report_draws(row_draw, seed)
         if row_draw.chances is not None:  # the weights are spent on the draw
             sample = replace(sample, weights=None)
         fitter = self._fitter(sample)
@@ -86,9 +90,7 @@ class Bagging(Model):
         def fit_bag(number: int) -> Bag | None:
             if number and scope.stop.keeping:
                 return None
-            rows = row_draw.pick(np.random.default_rng([seed, number, ROW_STREAM]))
-            counts = np.bincount(rows, minlength=len(sample))
-            del rows  # each thread would hold them while its member is fitted
+            counts = row_draw.counts(seed, number)
             with as_member(0, watched=number == 0):
                 bag = fitter.fit(counts, np.random.default_rng([seed, number, MEMBER_STREAM]))
             curve.add(number, bag, counts)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.bagging.draws import BagDraws
 from workbench.engine.boosting.history import History
 from workbench.evaluation.dataset import HIDDEN
 from workbench.evaluation.fits import Fit
@@ -56,6 +57,9 @@ class Run:
     # How it went.
     curves: dict[str, dict[str, Array]]  # by block, then by the name of the split
     histories: dict[str, History]  # by block
+    draws: dict[str, BagDraws] = field(default_factory=dict)  # by block
+    # By block, what early stopping kept in each fold.
+    kept_rounds: dict[str, tuple[int, ...]] = field(default_factory=dict)
     notices: tuple[str, ...]
     fits_made: int = 0
     seconds: float = 0.0

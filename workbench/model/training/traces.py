@@ -1,4 +1,4 @@
-"""What a run's fits reported, sorted by block: curves, weight histories and notices."""
+"""What a run's fits reported, sorted by block: curves, histories, draws and notices."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import median_high
 
+from workbench.engine.bagging.draws import BagDraws
 from workbench.engine.boosting.history import History
 from workbench.evaluation.curves import CurveColumn
 from workbench.evaluation.dataset import ALL_ROWS
@@ -20,6 +21,8 @@ from workbench.runtime.errors import counted
 class BlockTraces:
     curves: dict[str, dict[str, Array]] = field(default_factory=dict)  # by block, then by split
     histories: dict[str, History] = field(default_factory=dict)
+    draws: dict[str, BagDraws] = field(default_factory=dict)
+    kept_rounds: dict[str, tuple[int, ...]] = field(default_factory=dict)  # in each fold
     notices: list[str] = field(default_factory=list)
 
 
@@ -36,10 +39,13 @@ def gather_traces(
                     traces.curves.setdefault(block, {})[split.name] = trace.rounds
                 if trace.history:
                     traces.histories[block] = trace.history
+                if trace.draws:
+                    traces.draws[block] = trace.draws
 
         title_at = {path: titles[block] for path, block in recipe.blocks.items()}
         traces.notices += _notices_of(plan.assembly.fit(recipe, ALL_ROWS), title_at)
         for path, counts in plan.kept_rounds(recipe).items():
+            traces.kept_rounds[recipe.block_at(path)] = tuple(counts)
             traces.notices.append(f"{title_at[path]}: {_kept_rounds_in_words(counts)}")
     return traces
 

@@ -96,6 +96,8 @@ class Training:
             fold_models=self._fold_models(folds),
             curves=traces.curves,
             histories=traces.histories,
+            draws=traces.draws,
+            kept_rounds=traces.kept_rounds,
             notices=tuple(dict.fromkeys(notices)),
             test_answer=plan.assembly.fit(self.top, ALL_ROWS).answer,
             fits=plan.store.whole_fits(),

@@ -6,7 +6,9 @@ import math
 from collections.abc import Sequence
 
 from workbench.data.table import TYPES, Table
+from workbench.engine.bagging.draws import BagDraws
 from workbench.engine.boosting.history import CHECKPOINT, History
+from workbench.engine.core.limits import most_rows_per_bag
 from workbench.evaluation.curves import CurveColumn
 from workbench.evaluation.dataset import HIDDEN, Dataset
 from workbench.model.problem.problem import Problem, Setup
@@ -88,6 +90,15 @@ def check_curve(lines: Array) -> None:
     require(lines.shape[1:] == (len(CurveColumn),), "a curve")
 
 
+def check_draws(draws: BagDraws) -> None:
+    draw = draws.draw
+    most = draw.total
+    if draw.with_replacement:
+        most = most_rows_per_bag(FOLDS_BELOW * draw.total, 1)
+    require(draws.seed >= 0 and 0 < draw.count <= most, "a bag's size")
+    require(draw.chances is None or draw.chances.shape == (draw.total,), "a bag's chances")
+
+
 def check_history(history: History) -> None:
     n_rows = len(history.y)
     n_rounds = len(history)
@@ -111,3 +122,5 @@ def check_run(run: Run) -> None:
         check_model(model, data.X.shape[1], data.n_classes)
     for history in run.histories.values():
         require(_are_indices(history.rows, below=len(data.y)), "a history's rows")
+    for draws in run.draws.values():
+        require(_are_indices(draws.rows, below=len(data.y)), "a bag's rows")

@@ -20,10 +20,12 @@ from workbench.model.project.schema.models import (
     answer_record,
     curve_record,
     history_record,
+    draws_record,
     model_record,
     read_answer,
     read_curve,
     read_history,
+    read_draws,
     read_model,
 )
 from workbench.model.project.schema.problems import (
@@ -100,6 +102,8 @@ class ContentsWriter:
             "weight_histories": {
                 uid: self._histories.position(history) for uid, history in run.histories.items()
             },
+            "bag_draws": {uid: draws_record(draws) for uid, draws in run.draws.items()},
+            "kept_rounds": run.kept_rounds,
             "notices": run.notices,
             "fits_made": run.fits_made,
             "seconds": run.seconds,
@@ -182,6 +186,7 @@ class ContentsReader:
         }
         final_test = fields.optional_part("final_test")
         curves = fields.mapping("curves", dict)
+        draws = fields.mapping("bag_draws", dict)
         run = Run(
             problem=problem,
             design=self._design_of(fields, problem.task),
@@ -193,6 +198,11 @@ class ContentsReader:
             fold_models=tuple(map(read_model, fields.sequence("fold_models", dict))),
             curves={uid: _read_curves(by_split) for uid, by_split in curves.items()},
             histories=fields.picks("weight_histories", self._histories),
+            draws={uid: read_draws(Fields(record)) for uid, record in draws.items()},
+            kept_rounds={
+                uid: fields.part("kept_rounds").sequence(uid, int)
+                for uid in fields.mapping("kept_rounds", list)
+            },
             notices=fields.sequence("notices", str),
             fits_made=fields.get("fits_made", int, default=0),
             seconds=fields.get("seconds", float, default=0.0),

@@ -15,9 +15,11 @@ from workbench.model.project.schema.fields import Fields, Pool, Record
 from workbench.model.project.schema.models import (
     answer_record,
     curve_record,
+    draws_record,
     model_record,
     read_answer,
     read_curve,
+    read_draws,
     read_model,
 )
 from workbench.runtime.answer import Array
@@ -60,14 +62,17 @@ def _trace_record(trace: Trace, histories: Pool[History]) -> Record:
         "notices": trace.notices,
         "weight_history": histories.optional_position(trace.history),
         "kept_rounds": trace.kept_rounds,
+        "bag_draws": None if trace.draws is None else draws_record(trace.draws),
     }
 
 
 def _read_trace(fields: Fields, histories: Sequence[History]) -> Trace:
+    draws = fields.optional_part("bag_draws")
     return Trace(
         path=fields.sequence("path", int),
         rounds=read_curve(fields.get("curve", Array)),
         notices=fields.sequence("notices", str),
         history=fields.optional_pick("weight_history", histories),
         kept_rounds=fields.optional("kept_rounds", int),
+        draws=None if draws is None else read_draws(draws),
     )

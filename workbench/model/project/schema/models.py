@@ -1,9 +1,15 @@
-"""What fitting leaves behind: models, their answers, curves and AdaBoost's weight histories."""
+"""What fitting leaves behind: models, their answers, curves, draws and weight histories."""
 
 from __future__ import annotations
 
+from workbench.engine.bagging.draws import BagDraws, Draw
 from workbench.engine.boosting.history import History
-from workbench.model.project.schema.checks import check_answer, check_curve, check_history
+from workbench.model.project.schema.checks import (
+    check_answer,
+    check_curve,
+    check_draws,
+    check_history,
+)
 from workbench.model.project.schema.fields import Fields, Record
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.encoders.encoder import Feature
@@ -41,6 +47,32 @@ def curve_record(curve: Array) -> Array:
 def read_curve(lines: Array) -> Array:
     check_curve(lines)
     return lines
+
+
+def draws_record(draws: BagDraws) -> Record:
+    return {
+        "seed": draws.seed,
+        "dataset_rows": draws.rows,
+        "rows_per_bag": draws.draw.count,
+        "with_replacement": draws.draw.with_replacement,
+        "chances": draws.draw.chances,
+        "checksum": draws.checksum,
+    }
+
+
+def read_draws(fields: Fields) -> BagDraws:
+    rows = fields.get("dataset_rows", Array)
+    draw = Draw(
+        total=rows.size,
+        count=fields.get("rows_per_bag", int),
+        with_replacement=fields.get("with_replacement", bool),
+        chances=fields.optional("chances", Array),
+    )
+    draws = BagDraws(
+        draw=draw, seed=fields.get("seed", int), rows=rows, checksum=fields.get("checksum", int)
+    )
+    check_draws(draws)
+    return draws
 
 
 def history_record(history: History) -> Record:
