@@ -19,13 +19,13 @@ from workbench.model.project.schema.fit_cache import cache_record, fit_record, r
 from workbench.model.project.schema.models import (
     answer_record,
     curve_record,
-    history_record,
     draws_record,
+    history_record,
     model_record,
     read_answer,
     read_curve,
-    read_history,
     read_draws,
+    read_history,
     read_model,
 )
 from workbench.model.project.schema.problems import (
