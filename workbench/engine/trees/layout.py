@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeGuard
 
 import numpy as np
@@ -77,6 +78,32 @@ def join_trees(
         output=np.array(outputs or [0] * len(trees), dtype=np.int32),
         base=np.zeros(values.shape[1]) if base is None else np.array(base, dtype=float),
         leaf_rows=_joined_leaf_rows(trees),
+    )
+
+
+def _splits_before(node: TreesNode, tree: int) -> int:
+    later_roots = node.roots[tree:]
+    return int(later_roots[later_roots >= 0].min(initial=len(node.column)))
+
+
+def trees_between(node: TreesNode, start: int, stop: int) -> TreesNode:
+    """Some of a node's trees, without its base. They share all of its values and masks."""
+    first = _splits_before(node, start)
+    end = _splits_before(node, stop)
+    children = node.children[first:end]
+    roots = node.roots[start:stop]
+    # A tree has one more leaf than it has splits.
+    leaf_rows = None if node.leaf_rows is None else node.leaf_rows[first + start : end + stop]
+    return replace(
+        node,
+        column=node.column[first:end],
+        threshold=node.threshold[first:end],
+        children=np.where(children >= 0, children - first, children),
+        flags=node.flags[first:end],
+        roots=np.where(roots >= 0, roots - first, roots),
+        output=node.output[start:stop],
+        base=np.zeros(len(node.base)),
+        leaf_rows=leaf_rows,
     )
 
 

@@ -1,0 +1,156 @@
+"""What an ensemble answers after any number of its steps, quickly enough to scrub through them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+
+from workbench.engine.trees.layout import trees_between
+from workbench.engine.trees.walk import answer_compiled, sum_trees
+from workbench.runtime.answer import Answer, Array, apply_link
+from workbench.runtime.nodes import Node
+from workbench.runtime.nodes.trees import TreesNode
+from workbench.runtime.nodes.vote import VoteNode
+from workbench.runtime.rules import apply_rule
+
+CHECKPOINT_BYTES = 48 * 2**20
+ANSWER_BYTES = 192 * 2**20
+AVERAGING_RULES = ("soft", "mean")
+
+
+class RunningSum:
+    """Keeps the sum after every few steps, so that any other is only a few steps away.
+
+    `between(start, stop)` is the sum of those steps, counted from 0.
+    """
+
+    def __init__(self, first: Array, n_steps: int, between: Callable[[int, int], Array]) -> None:
+        self._between = between
+        self._spacing = math.ceil(n_steps * first.nbytes / CHECKPOINT_BYTES)
+        self._checkpoints = [first]
+        for stop in range(self._spacing, n_steps + 1, self._spacing):
+            self._checkpoints.append(self._checkpoints[-1] + between(stop - self._spacing, stop))
+
+    def after(self, n_steps: int) -> Array:
+        checkpoint, further = divmod(n_steps, self._spacing)
+        total = self._checkpoints[checkpoint]
+        return total + self._between(n_steps - further, n_steps) if further else total
+
+
+class RoundStages:
+    """A booster on the rows of `X`. Rounds count from 1, and after 0 there is only the start."""
+
+    def __init__(self, node: TreesNode, X: Array) -> None:
+        self._node = node
+        self._X = np.ascontiguousarray(X)
+        # With many classes a round has a tree for each, unless one tree's leaves serve them all.
+        self._trees_per_round = len(node.base) // node.values.shape[1]
+        self.count = len(node.roots) // self._trees_per_round
+        self._sum = RunningSum(np.tile(node.base, (len(X), 1)), self.count, self._added_between)
+
+    def _trees(self, start: int, stop: int) -> TreesNode:
+        per_round = self._trees_per_round
+        return trees_between(self._node, start * per_round, stop * per_round)
+
+    def _added_between(self, start: int, stop: int) -> Array:
+        return sum_trees(self._trees(start, stop), self._X)
+
+    def so_far(self, number: int) -> Answer:
+        return apply_link(self._node.link, self._sum.after(number))
+
+    def trees(self, number: int) -> TreesNode:
+        return self._trees(number - 1, number)
+
+    def added(self, number: int) -> Array:
+        """Rows × outputs: what that round adds to the raw scores."""
+        return self._added_between(number - 1, number)
+
+
+class BagStages(Protocol):
+    """A bagging on some rows. Bags count from 1."""
+
+    count: int  # the bags that can be played
+    total: int
+
+    def member(self, number: int) -> Node: ...
+    def alone(self, number: int) -> Answer: ...
+    def so_far(self, number: int) -> Answer: ...
+
+
+class _SummedTrees:
+    """Each tree's values were divided by the number of trees, so that their sum is the mean."""
+
+    def __init__(self, node: TreesNode, X: Array) -> None:
+        self._node = node
+        self._X = np.ascontiguousarray(X)
+        self.total = len(node.roots)
+        self.count = self.total
+        self._sum = RunningSum(np.zeros((len(X), len(node.base))), self.count, self._between)
+
+    def _between(self, start: int, stop: int) -> Array:
+        return sum_trees(trees_between(self._node, start, stop), self._X)
+
+    def member(self, number: int) -> Node:
+        tree = _with_own_values(trees_between(self._node, number - 1, number))
+        return replace(tree, values=tree.values * self.total)
+
+    def alone(self, number: int) -> Answer:
+        return apply_link(self._node.link, self._between(number - 1, number) * self.total)
+
+    def so_far(self, number: int) -> Answer:
+        return apply_link(self._node.link, self._sum.after(number) * (self.total / number))
+
+
+def _with_own_values(tree: TreesNode) -> TreesNode:
+    """Without the values of the other trees, of which a forest has millions."""
+    places = np.append(tree.children, tree.roots)
+    used = ~places[places < 0]
+    first = used.min()
+    return replace(
+        tree,
+        children=np.where(tree.children < 0, tree.children + first, tree.children),
+        roots=np.where(tree.roots < 0, tree.roots + first, tree.roots),
+        values=tree.values[first : used.max() + 1],
+    )
+
+
+class _VotingMembers:
+    """A member may be slow to answer, so each is asked once, for as many as memory allows."""
+
+    def __init__(self, node: VoteNode, X: Array) -> None:
+        self._node = node
+        self.total = len(node.members)
+        first = answer_compiled(node.members[0], X)
+        answer_bytes = sum(part.nbytes for part in first if part is not None)
+        self.count = min(self.total, max(1, ANSWER_BYTES // answer_bytes))
+        others = [answer_compiled(member, X) for member in node.members[1 : self.count]]
+        self._answers = [first, *others]
+        self._sum = None
+        if node.rule in AVERAGING_RULES:
+            self._sum = RunningSum(np.zeros(first.values.shape), self.count, self._between)
+
+    def _between(self, start: int, stop: int) -> Array:
+        return np.sum([answer.values for answer in self._answers[start:stop]], axis=0)
+
+    def member(self, number: int) -> Node:
+        return self._node.members[number - 1]
+
+    def alone(self, number: int) -> Answer:
+        return self._answers[number - 1]
+
+    def so_far(self, number: int) -> Answer:
+        node = self._node
+        if self._sum is not None:
+            link = "probability" if node.n_classes else "number"
+            return apply_link(link, self._sum.after(number) / number)
+        # "At least K" asks for the same share of the members so far as of them all.
+        k = None if node.k is None else math.ceil(node.k * number / self.total)
+        return apply_rule(replace(node, weights=node.weights[:number], k=k), self._answers[:number])
+
+
+def bag_stages(node: TreesNode | VoteNode, X: Array) -> BagStages:
+    return _SummedTrees(node, X) if isinstance(node, TreesNode) else _VotingMembers(node, X)
