@@ -1,0 +1,1 @@
+"""What a stack's final model made of its members."""
