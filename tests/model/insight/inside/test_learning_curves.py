@@ -3,13 +3,6 @@ import pytest
 
 from workbench.evaluation.curves import CurveColumn
 from workbench.model.insight.inside.learning_curves import ErrorKind, curves_of_run
-from workbench.model.insight.inside.trained_blocks import blocks_of_run
-
-
-def test_learners_are_listed_and_the_vote_is_not(two_classes):
-    blocks = blocks_of_run(two_classes)
-    assert [block.uid for block in blocks] == [member.uid for member in two_classes.members]
-    assert [block.has_rounds for block in blocks] == [False, True, True]
 
 
 def test_the_last_round_has_the_blocks_held_out_error(two_classes):
@@ -29,10 +22,3 @@ def test_gradient_boosting_has_the_final_fits_residuals(number):
     spread = curves_of_run(number, boosting).detail.spread
     assert np.array_equal(spread.median, number.curves[boosting][""][:, CurveColumn.RESIDUAL_50])
     assert (np.diff(spread, axis=0) > 0).all()
-
-
-def test_a_block_without_rounds_has_its_error_by_fold(number):
-    linear = number.members[0].uid
-    curves = curves_of_run(number, linear)
-    assert curves.lines == []
-    assert curves.by_fold == pytest.approx(number.results[linear].by_fold["rmse"])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
@@ -68,8 +68,12 @@ class LearningCurves:
     step_title: str
     error_title: str
     lines: list[ErrorLine]  # empty for a block without rounds
-    by_fold: Array | None = None  # the held-out error of such a block, once it is trained
+    averages: bool = False  # its steps are trees or copies that are averaged, not rounds
     detail: LearnerSays | ResidualSpread | None = None
+
+
+def error_title_for(*, has_classes: bool) -> str:
+    return "Share of rows missed" if has_classes else "Typical miss (RMSE)"
 
 
 def _has(curve: Array, column: CurveColumn) -> bool:
@@ -110,18 +114,19 @@ def _detail(curve: Array, *, has_classes: bool) -> LearnerSays | ResidualSpread 
 def _learning_curves(
     block: Block | None, by_split: Mapping[str, Array], *, has_classes: bool
 ) -> LearningCurves:
-    error_title = "Share of rows missed" if has_classes else "RMSE"
+    error_title = error_title_for(has_classes=has_classes)
     curves = {
         split: curve for split, curve in by_split.items() if _has(curve, CurveColumn.TRAINING)
     }
     if not curves:
-        return LearningCurves(step_title="Fold", error_title=error_title, lines=[])
+        return LearningCurves(step_title="Round", error_title=error_title, lines=[])
     is_bagging = block is not None and block.spec.group == "Bagging"
     final_or_first = curves.get(ALL_ROWS.name, next(iter(curves.values())))
     return LearningCurves(
         step_title="Trees or copies" if is_bagging else "Round",
         error_title=error_title,
         lines=_error_lines(curves),
+        averages=is_bagging,
         detail=_detail(final_or_first, has_classes=has_classes),
     )
 
@@ -135,8 +140,4 @@ def curves_so_far(progress: Progress, uid: str) -> LearningCurves:
 def curves_of_run(run: Run, uid: str) -> LearningCurves:
     block = run.design.find(uid)
     has_classes = bool(run.problem.data.n_classes)
-    curves = _learning_curves(block, run.curves.get(uid, {}), has_classes=has_classes)
-    if curves.lines or uid not in run.results:
-        return curves
-    scores = run.results[uid].by_fold
-    return replace(curves, by_fold=1 - scores["accuracy"] if has_classes else scores["rmse"])
+    return _learning_curves(block, run.curves.get(uid, {}), has_classes=has_classes)

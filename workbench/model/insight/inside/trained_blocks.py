@@ -1,14 +1,12 @@
-"""The blocks that are fitted, and how far each has got."""
+"""How far each block of a training has got."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Sized
-from dataclasses import dataclass
+from collections.abc import Mapping, Sized
 from typing import Protocol
 
-from workbench.model.design.design import Block, Design
+from workbench.model.design.design import Design
 from workbench.model.problem.problem import Problem
-from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 
 
@@ -28,49 +26,5 @@ class Progress(Protocol):
         """The rounds that each block has reported, by split."""
 
     def state(self, block: str, /) -> str: ...
+    def share(self, block: str, /) -> float: ...
     def curves(self, block: str, /) -> dict[str, Array]: ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class BlockState:
-    uid: str
-    title: str
-    state: str
-    has_rounds: bool
-    rounds_reported: int = 0  # while it trains, over all of its fits
-
-
-def _active_blocks(design: Design) -> Sequence[Block]:
-    """The outermost first."""
-    assert design.root is not None
-    return list(design.root.walk(True))
-
-
-def blocks_so_far(progress: Progress) -> list[BlockState]:
-    """Those with a fit to make or rounds to show. Until the plan is known, the outermost."""
-    titles = progress.design.titles(progress.problem.task)
-    uids = [block.uid for block in _active_blocks(progress.design)]
-    listed = [uid for uid in uids if uid in progress.lines or progress.planned.get(uid)]
-    return [
-        BlockState(
-            uid=uid,
-            title=titles[uid],
-            state=progress.state(uid),
-            has_rounds=uid in progress.lines,
-            rounds_reported=sum(len(lines) for lines in progress.lines.get(uid, {}).values()),
-        )
-        for uid in listed or uids[:1]
-    ]
-
-
-def blocks_of_run(run: Run) -> list[BlockState]:
-    """Those with rounds to show, and the plain learners that were scored. Else the outermost."""
-    listed = []
-    for block in _active_blocks(run.design):
-        is_scored_learner = not block.spec.members and block.uid in run.results
-        if block.uid in run.curves or is_scored_learner:
-            listed.append(block.uid)
-    return [
-        BlockState(uid=uid, title=run.titles[uid], state="Trained", has_rounds=uid in run.curves)
-        for uid in listed or [run.root.uid]
-    ]

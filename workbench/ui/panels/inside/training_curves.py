@@ -1,6 +1,8 @@
-"""The Training panel: error round by round, live."""
+"""The selected block's error round by round, live."""
 
 from __future__ import annotations
+
+from statistics import fmean
 
 from workbench.controller.live import Live
 from workbench.controller.result_source import ResultSource
@@ -10,54 +12,53 @@ from workbench.model.insight.inside.learning_curves import (
     LearnerSays,
     LearningCurves,
     ResidualSpread,
-    curves_of_run,
-    curves_so_far,
+    error_title_for,
 )
-from workbench.model.insight.inside.trained_blocks import (
-    BlockState,
-    blocks_of_run,
-    blocks_so_far,
+from workbench.model.insight.inside.training_chart import (
+    FitsDone,
+    FoldErrors,
+    TrainingChart,
+    chart_of_run,
+    chart_so_far,
 )
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
+from workbench.ui.views.plots.bar_plot import Bar, BarPlot
 from workbench.ui.views.plots.plot import Plot
-from workbench.ui.views.tables.field_view import FieldView
-from workbench.ui.views.tables.fields import Field
-from workbench.ui.widgets import ElidedLabel, button, row, section
+from workbench.ui.views.plots.ruler import Scale
+from workbench.ui.widgets import ElidedLabel, Readout, button, column, section
 
 ERROR_COLOURS = {
     ErrorKind.HELD_OUT: theme.SERIES[0],
     ErrorKind.TRAINING: theme.SERIES[1],
     ErrorKind.OUT_OF_BAG: theme.SERIES[2],
 }
+FOLD_WIDTH = 0.4  # over which the blocks' dots are spread, so that equal ones are all seen
 
 
 class TrainingPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
-        self.blocks = FieldView("Blocks", stretch=0)
-        self.errors = Plot("Error by round", self)
+        self.errors = BarPlot("Training curves", self)
         self.detail = Plot("Training detail", self)
         self.errors_title = ElidedLabel("", "heading")
-        self.detail_title = ElidedLabel("", "heading")
+        self.sentence = Readout("", "muted")
         self.keep = button(
             "Stop and keep",
             trainer.stop_and_keep,
             hint="Keep the rounds finished so far as a usable model",
         )
-        self.detail_box = section(self.detail_title, (self.detail, 1))
-        self._listed_uids: list[str] = []
-        self._chosen_uid: str | None = None
-        self._curves_drawn = Watch()
-        layout = row(
-            (section("Blocks", (self.blocks, 1), self.keep), 5),
-            (section(self.errors_title, (self.errors, 1)), 8),
-            (self.detail_box, 7),
-            spacing=12,
+        self._drawn = Watch()
+        errors_box = section(self.errors_title, self.sentence, (self.errors, 1))
+        self.add_controls(self.keep)
+        self.fill(
+            column((errors_box, 3), (self.detail, 1)),
+            trainer.run_changed,
+            trainer.progressed,
+            trainer.began,
+            trainer.ended,
+            self.session.block_selected,
         )
-        self.blocks.picked.connect(self._follow_list)
-        self.session.block_selected.connect(self._follow_designer)
-        self.fill(layout, trainer.run_changed, trainer.progressed, trainer.began)
 
     def _live_training(self) -> Live | None:
         """A search is live too, but has no curves."""
@@ -70,81 +71,91 @@ class TrainingPanel(Panel):
     def draw(self) -> str | None:
         live = self._live_training()
         run = self.trainer.run
+        uid = self.session.selected
         self.keep.setVisible(live is not None)
         if live is not None:
-            block = self._list_blocks(blocks_so_far(live))
-            if self._curves_drawn.changed(live, block.uid, block.rounds_reported):
-                self._show_curves(block, curves_so_far(live, block.uid))
+            rounds = sum(len(lines) for splits in live.lines.values() for lines in splits.values())
+            fits = (live.planned.total(), len(live.began), live.ended.total())
+            if self._drawn.changed(live, uid, rounds, fits):
+                self._show(chart_so_far(live, uid))
         elif run is not None:
-            block = self._list_blocks(blocks_of_run(run))
-            if self._curves_drawn.changed(run, block.uid):
-                self._show_curves(block, curves_of_run(run, block.uid))
+            if self._drawn.changed(run, uid):
+                self._show(chart_of_run(run, uid))
         else:
             return self.untrained("training and held-out error, round by round")
         return None
 
-    def _block_to_plot(self, blocks: list[BlockState]) -> BlockState:
-        chosen = [block for block in blocks if block.uid == self._chosen_uid]
-        with_rounds = [block for block in blocks if block.has_rounds]
-        return (chosen or with_rounds or blocks)[0]
+    def _show(self, chart: TrainingChart) -> None:
+        self.errors_title.setText(chart.title)
+        self.sentence.setText(chart.sentence)
 
-    def _list_blocks(self, blocks: list[BlockState]) -> BlockState:
-        """Returns the one to plot."""
-        plotted = self._block_to_plot(blocks)
+        def begin(across: str) -> None:
+            self.errors.begin(
+                across,
+                error_title_for(has_classes=chart.has_classes),
+                up_scale=Scale.PERCENT if chart.has_classes else Scale.PLAIN,
+                title=chart.title,
+            )
 
-        def colour(item: int) -> str | None:
-            return theme.colours.accent if blocks[item] is plotted else None
+        if chart.own is not None:
+            begin(chart.own.step_title)
+            self._show_own(chart.own)
+        elif chart.inner:
+            begin("Rounds or trees")
+            self._show_inner(chart)
+        elif chart.by_fold:
+            begin("Fold")
+            self._show_folds(chart.by_fold)
+        else:
+            self.errors.begin("Fits done", across_scale=Scale.PERCENT, title=chart.title)
+            self._show_fits(chart.fits)
 
-        fields = [
-            Field("Block", lambda item: blocks[item].title, colour=colour),
-            Field("State", lambda item: blocks[item].state, width=86),
-        ]
-        self._listed_uids = [block.uid for block in blocks]
-        self.blocks.show_items(fields, len(blocks))
-        return plotted
+        detail = chart.own.detail if chart.own else None
+        self.detail.setVisible(detail is not None)
+        if isinstance(detail, LearnerSays):
+            self._show_says(detail)
+        elif detail is not None:
+            self._show_residuals(detail)
 
-    def _show_curves(self, block: BlockState, curves: LearningCurves) -> None:
-        self.errors_title.setText(f"{block.title}: error by {'round' if curves.lines else 'fold'}")
-        self.errors.begin(curves.step_title, curves.error_title)
+    def _show_own(self, curves: LearningCurves) -> None:
         for line in curves.lines:
             colour = ERROR_COLOURS[line.kind]
             if line.fold_range is not None:
                 low, high = line.fold_range
                 self.errors.band(line.rounds, low, high, colour, line.kind.value)
             self.errors.line(line.rounds, line.mean, colour, line.name)
-        if curves.by_fold is not None:
-            folds = range(1, len(curves.by_fold) + 1)
-            held_out = ErrorKind.HELD_OUT
-            self.errors.points(folds, curves.by_fold, ERROR_COLOURS[held_out], held_out.value)
-            self.errors.name_ticks("bottom", [(fold, str(fold)) for fold in folds])
-        self.detail_box.setVisible(curves.detail is not None)
-        if isinstance(curves.detail, LearnerSays):
-            self._show_says(curves.detail)
-        elif curves.detail is not None:
-            self._show_residuals(curves.detail)
+
+    def _show_inner(self, chart: TrainingChart) -> None:
+        for position, (title, line) in enumerate(chart.inner):
+            self.errors.line(line.rounds, line.mean, theme.series_colour(position), title)
+        ends = [1, max(curve.line.rounds[-1] for curve in chart.inner)]
+        for position, (title, errors) in enumerate(chart.by_fold, len(chart.inner)):
+            level = [fmean(errors)] * len(ends)
+            self.errors.line(ends, level, theme.series_colour(position), title, dashed=True)
+
+    def _show_folds(self, blocks: tuple[FoldErrors, ...]) -> None:
+        folds = range(1, len(blocks[0].errors) + 1)
+        for position, (title, errors) in enumerate(blocks):
+            shift = FOLD_WIDTH * ((position + 0.5) / len(blocks) - 0.5)
+            places = [fold + shift for fold in folds]
+            self.errors.points(places, errors, theme.series_colour(position), title, size=11)
+        self.errors.name_ticks("bottom", [(fold, str(fold)) for fold in folds])
+
+    def _show_fits(self, blocks: tuple[FitsDone, ...]) -> None:
+        bars = [Bar(title, share) for title, share in blocks]
+        self.errors.show_bars(bars, show="{:.0%}".format)
+        self.errors.box.setXRange(0, 1.1, padding=0)
 
     def _show_says(self, says: LearnerSays) -> None:
-        self.detail_title.setText("Each learner's say and error")
-        self.detail.begin("Round", "α, and error")
-        self.detail.line(says.rounds, says.alphas, theme.SERIES[5], "say (α)")
-        self.detail.line(says.rounds, says.weighted_errors, theme.SERIES[2], "weighted error")
+        self.detail.begin("Round", "Say, error", title="Each learner's say and weighted error")
+        self.detail.line(says.rounds, says.alphas, theme.SERIES[5], "each learner's say (α)")
+        self.detail.line(says.rounds, says.weighted_errors, theme.SERIES[2], "its weighted error")
 
     def _show_residuals(self, residuals: ResidualSpread) -> None:
         rounds = residuals.rounds
         spread = residuals.spread
         colour = theme.SERIES[0]
-        self.detail_title.setText("Residuals on the training rows")
-        self.detail.begin("Round", residuals.title)
+        self.detail.begin("Round", "Residual", title=f"{residuals.title}, on the training rows")
         self.detail.band(rounds, spread.lowest, spread.highest, colour, "90% of rows")
         self.detail.band(rounds, spread.low, spread.high, colour, "half of the rows")
         self.detail.line(rounds, spread.median, colour, "median, with 50% and 90%")
-
-    def _follow_list(self) -> None:
-        if self.blocks.current is not None:
-            self._chosen_uid = self._listed_uids[self.blocks.current]
-            self.invalidate()
-
-    def _follow_designer(self) -> None:
-        if self.session.selected in self._listed_uids:
-            self._chosen_uid = self.session.selected
-            self.invalidate()

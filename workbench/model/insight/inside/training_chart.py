@@ -1,0 +1,166 @@
+"""What there is to show of the selected block's training, and what it says."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.evaluation.figures import show_amount
+from workbench.model.design.design import Block, Design
+from workbench.model.insight.inside.learning_curves import (
+    ErrorKind,
+    ErrorLine,
+    LearningCurves,
+    curves_of_run,
+    curves_so_far,
+)
+from workbench.model.insight.inside.trained_blocks import Progress
+from workbench.model.training.run import Run
+
+CLEAR_RISE = 1.1  # times the lowest held-out error; a smaller rise is mostly chance
+LAST_STRETCH = 0.8  # of the rounds
+CLEAR_FALL = 1.02  # times the last error, at the start of that stretch
+
+
+class BlockCurve(NamedTuple):
+    title: str
+    line: ErrorLine
+
+
+class FoldErrors(NamedTuple):
+    title: str
+    errors: list[float]  # held out, one for each fold
+
+
+class FitsDone(NamedTuple):
+    title: str
+    share: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TrainingChart:
+    """It has `own`, or else `inner` beside `by_fold`, or else `by_fold` or `fits` alone."""
+
+    title: str
+    sentence: str
+    has_classes: bool
+    own: LearningCurves | None = None
+    inner: tuple[BlockCurve, ...] = ()  # held out, of the blocks inside that have rounds
+    by_fold: tuple[FoldErrors, ...] = ()  # of the block and its members, where they have no rounds
+    fits: tuple[FitsDone, ...] = ()
+
+
+def _outwards_from(design: Design, uid: str | None) -> list[Block]:
+    """The block and those around it. A block that was not trained stands for the whole design."""
+    assert design.root is not None
+    return [
+        block
+        for block in reversed(design.blocks(active_only=True))
+        if block is design.root or any(inner.uid == uid for inner in block.walk(active_only=True))
+    ]
+
+
+def _scored_line(curves: LearningCurves) -> ErrorLine | None:
+    for line in curves.lines:
+        if line.kind is ErrorKind.HELD_OUT and np.isfinite(line.mean).all():
+            return line
+    return None
+
+
+def _inner_curves(
+    block: Block, titles: Mapping[str, str], curves_of: Callable[[str], LearningCurves]
+) -> tuple[BlockCurve, ...]:
+    lines = {inner.uid: _scored_line(curves_of(inner.uid)) for inner in block.walk(True)}
+    return tuple(BlockCurve(titles[uid], line) for uid, line in lines.items() if line is not None)
+
+
+def _course_in_words(curves: LearningCurves, show: Callable[[float], str]) -> str:
+    line = _scored_line(curves)
+    if line is None:
+        return "Error on the rows that it learns from. It has no held-out rows of its own here."
+    errors = line.mean
+    last = show(errors[-1])
+    if len(errors) == 1:
+        return f"It took a single step, with a held-out error of {last}."
+    if curves.averages:
+        return f"Held-out error goes from {show(errors[0])} alone to {last} with all averaged."
+    best = int(errors.argmin())
+    if errors[-1] > CLEAR_RISE * errors[best]:
+        return (
+            f"Held-out error is lowest at round {line.rounds[best]:,.0f} ({show(errors[best])}) "
+            f"and rises to {last}: the later rounds do not carry over to new rows."
+        )
+    course = f"Held-out error goes from {show(errors[0])} to {last}"
+    if errors[int(LAST_STRETCH * (len(errors) - 1))] > CLEAR_FALL * errors[-1]:
+        return f"{course} and is still falling: more rounds may help."
+    return f"{course} and has levelled off."
+
+
+def _fold_errors(run: Run, block: Block) -> tuple[FoldErrors, ...]:
+    found = []
+    for each in (block, *block.active_members):
+        if each.uid in run.results and each.uid not in run.curves:
+            scores = run.results[each.uid].by_fold
+            errors = 1 - scores["accuracy"] if run.problem.data.n_classes else scores["rmse"]
+            found.append(FoldErrors(run.titles[each.uid], errors.tolist()))
+    return tuple(found)
+
+
+def _has_own_record(run: Run, block: Block) -> bool:
+    """The member of a bag or a boost may have scores, but of a fit that is no part of the model."""
+    parent = run.design.parent(block.uid)
+    is_scored = block.uid in run.results and (parent is None or parent.takes_many)
+    return is_scored or bool(curves_of_run(run, block.uid).lines)
+
+
+def chart_of_run(run: Run, uid: str | None) -> TrainingChart:
+    """Of the block itself or, if it was fitted only as a part, of the one around it."""
+    block = next(each for each in _outwards_from(run.design, uid) if _has_own_record(run, each))
+    title = run.titles[block.uid]
+    has_classes = bool(run.problem.data.n_classes)
+    chart = partial(TrainingChart, has_classes=has_classes)
+    own = curves_of_run(run, block.uid)
+    if own.lines:
+        show = "{:.1%}".format if has_classes else show_amount
+        sentence = _course_in_words(own, show)
+        return chart(title=f"{title}: error as it grows", sentence=sentence, own=own)
+    by_fold = _fold_errors(run, block)
+    if inner := _inner_curves(block, run.titles, partial(curves_of_run, run)):
+        return chart(
+            title=f"{title}: held-out error as its members grow",
+            sentence="Lower is better. A dashed level is a block that has no rounds of its own.",
+            inner=inner,
+            by_fold=by_fold,
+        )
+    return chart(
+        title=f"{title}: held-out error by fold",
+        sentence="It has no rounds to follow. Each dot is its error on rows that it had not seen.",
+        by_fold=by_fold,
+    )
+
+
+def chart_so_far(progress: Progress, uid: str | None) -> TrainingChart:
+    """Of the nearest block with rounds in it. Until there is one, how far each block has got."""
+    titles = progress.design.titles(progress.problem.task)
+    fitted = [block.uid for block in progress.design.blocks() if progress.planned.get(block.uid)]
+    unfinished = [each for each in fitted if progress.share(each) < 1]
+    states = " · ".join(f"{titles[each]}: {progress.state(each).lower()}" for each in unfinished)
+    chart = partial(
+        TrainingChart,
+        sentence=states or "Training…",
+        has_classes=bool(progress.problem.data.n_classes),
+    )
+    for block in _outwards_from(progress.design, uid):
+        title = titles[block.uid]
+        own = curves_so_far(progress, block.uid)
+        if own.lines:
+            return chart(title=f"{title}: error as it grows", own=own)
+        if inner := _inner_curves(block, titles, partial(curves_so_far, progress)):
+            title = f"{title}: held-out error as its members grow"
+            return chart(title=title, inner=inner)
+    fits = tuple(FitsDone(titles[each], progress.share(each)) for each in fitted)
+    return chart(title="How far each block has got", fits=fits)
