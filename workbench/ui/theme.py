@@ -29,6 +29,8 @@ class Colours:
     accent: str
     on_accent: str
     tint: str
+    good: str
+    good_tint: str
     warning: str
     warning_tint: str
     error: str
@@ -45,6 +47,8 @@ LIGHT = Colours(
     accent="#2563eb",
     on_accent="#ffffff",
     tint="#e9f0fe",
+    good="#15703a",
+    good_tint="#e3f7ea",
     warning="#9a5b00",
     warning_tint="#fdf3dc",
     error="#b42318",
@@ -60,6 +64,8 @@ DARK = Colours(
     accent="#6b9bff",
     on_accent="#0d1526",
     tint="#26324d",
+    good="#6fd695",
+    good_tint="#1c3a29",
     warning="#f0b859",
     warning_tint="#40351c",
     error="#ff8a80",

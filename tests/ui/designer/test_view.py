@@ -37,7 +37,7 @@ def test_slots_light_up_and_a_refused_drop_says_why(open_frame):
     assert len(window.designer.view.cards.open_places) == 2
 
     drop(window, "naive_bayes", vote)
-    assert "only predict classes" in window.designer.verdict.text()
+    assert "only predict classes" in window.verdict.sentence.text()
     assert kinds(window) == ["voting", "linear", "adaboost"]
 
 

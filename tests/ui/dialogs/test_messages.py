@@ -23,7 +23,7 @@ def test_failures_are_explained_and_lose_nothing(window, tmp_path, monkeypatch):
     assert "Logistic regression could not be trained" in dismiss(window)
 
     choose(window, window.toolbar.target, "day")
-    assert "holds dates" in window.designer.verdict.text()
+    assert "holds dates" in window.verdict.sentence.text()
 
     assert window.trainer.run is run
     assert kinds(window) == ["voting", "linear", "adaboost", "random_forest"]

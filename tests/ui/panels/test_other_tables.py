@@ -26,7 +26,7 @@ def moved_on(window, tmp_path):
 
 def words_about_the_run(window):
     card = block_standing(window.session.design.root, window.trainer).text
-    texts = [card, window.designer.verdict.text(), window.status.state.text()]
+    texts = [card, window.verdict.sentence.text(), window.status.state.text()]
     for name in PANELS_OF_A_RUN:
         origin = panel(window, name).origin
         texts.append(origin.text() if origin.isVisible() else "")

@@ -11,7 +11,7 @@ def test_an_edit_puts_the_results_out_of_date_until_it_is_undone(window, qtbot):
     settle(window)
     assert window.session.design.root.params["learning_rate"] == 0.25
     assert window.trainer.stale
-    assert "out of date" in window.designer.verdict.text()
+    assert "out of date" in window.verdict.sentence.text()
     assert "6 fits" in window.designer.cost.text()
 
     act(window, "undo")

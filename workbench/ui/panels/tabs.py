@@ -14,7 +14,6 @@ from workbench.data.table import Table
 from workbench.ui.panels.page import Page
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.registry import TABS, Lifetime, View
-from workbench.ui.widgets import label
 
 ENGINE_POLL_MS = 50
 
@@ -28,7 +27,6 @@ class Tabs(QTabWidget):
         self.session = trainer.session
         self.panels: dict[str, Panel] = {}  # those that are built, by their view's name
         self.pages = {name: Page(tab, self.session) for name, tab in TABS.items()}
-        self.stale = label("Results are out of date  ", "warning")
         self._views = {view.name: view for tab in TABS.values() for view in tab.views}
         self._table = self.session.document.table
         self._run_subject: tuple[Table, str] | None = None
@@ -36,18 +34,14 @@ class Tabs(QTabWidget):
 
         self.setAccessibleName("Panels")
         self.tabBar().setDrawBase(False)
-        self.setCornerWidget(self.stale)
         for name, page in self.pages.items():
             self.addTab(page, TABS[name].title)
             page.view_changed.connect(self._on_view_changed)
         self.currentChanged.connect(self._on_view_changed)
         self.session.edited.connect(self._follow_table)
         trainer.run_changed.connect(self._follow_run)
-        trainer.run_changed.connect(self._mark_stale)
-        trainer.assessed.connect(self._mark_stale)
         trainer.began.connect(self._on_training_began)
         trainer.ended.connect(self._on_training_ended)
-        self._mark_stale()
         self._show_current()
 
     @property
@@ -132,10 +126,6 @@ class Tabs(QTabWidget):
         if before is not None and before != self._run_subject:
             self._retire(self._views_lasting(Lifetime.RUN))
             self._show_current()
-
-    def _mark_stale(self) -> None:
-        """A run of another table is not marked, since each panel names that table."""
-        self.stale.setVisible(self.trainer.stale and not self.trainer.foreign_source)
 
     def _on_training_began(self) -> None:
         if self.trainer.live and self.trainer.live.budget:

@@ -25,6 +25,7 @@ from workbench.ui.window.inspector import Inspector
 from workbench.ui.window.menus import Menus
 from workbench.ui.window.status_bar import StatusBar
 from workbench.ui.window.toolbar import Toolbar
+from workbench.ui.window.verdict_bar import VerdictBar
 from workbench.ui.window.welcome import Welcome
 from workbench.ui.window.workspace import Workspace
 
@@ -52,6 +53,7 @@ class MainWindow(QMainWindow):
         self.block_palette = Palette(self.session)
         self.inspector = Inspector(self.session)
         self.designer = Designer(self.trainer, partial(search_budget, self.storage.settings))
+        self.verdict = VerdictBar(self.trainer)
         self.tabs = Tabs(self.trainer)
         self.welcome = Welcome(self.opening)
         self.status = StatusBar(self.trainer)
@@ -78,11 +80,13 @@ class MainWindow(QMainWindow):
         self.welcome.open.setFocus()
 
     def _arrange(self) -> None:
+        above_tabs = column(self.verdict)
+        above_tabs.setContentsMargins(6, 6, 6, 0)
         self.workspace = Workspace(
             palette=self.block_palette,
             designer=self.designer,
             inspector=self.inspector,
-            panels=boxed(column(self.tabs, margin=1), "card"),
+            panels=boxed(column(above_tabs, (self.tabs, 1), spacing=0, margin=1), "card"),
         )
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
@@ -92,6 +96,7 @@ class MainWindow(QMainWindow):
 
     def _connect_parts(self) -> None:
         self.block_palette.chosen.connect(self.designer.commands.add)
+        self.designer.refusal_changed.connect(self.verdict.show_refusal)
         self.tabs.import_options_requested.connect(self.opening.import_options)
         self.opening.progressed.connect(self.status.show_progress)
         self.session.failed.connect(self.show_error)
