@@ -13,10 +13,11 @@ from workbench.engine.boosting.history import History
 from workbench.engine.core.early_stopping import KeptRounds
 from workbench.engine.core.scope import Round
 from workbench.evaluation.curves import round_line
-from workbench.evaluation.events import Began, Ended, Planned, Reported, Tried
+from workbench.evaluation.events import Began, Ended, Fitted, Planned, Reported, Tried
 from workbench.model.design.design import Design
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
+from workbench.runtime.nodes import Node
 
 # Earlier than these, an estimate of the time left would be wild.
 LEAST_SHARE_TO_ESTIMATE = 0.01
@@ -44,6 +45,8 @@ class Live:
     histories: dict[str, History] = field(default_factory=dict)
     draws: dict[str, BagDraws] = field(default_factory=dict)
     kept_rounds: dict[str, tuple[int, ...]] = field(default_factory=dict)  # by the folds so far
+    # The models of all rows, which the training holds anyway. Those of folds are not kept.
+    nodes: dict[str, Node] = field(default_factory=dict)
     trials: list[Tried] = field(default_factory=list)
 
     def on_event(self, event: object) -> None:
@@ -59,6 +62,8 @@ class Live:
                 self.under_way.pop((event.block, event.split.name), None)
                 self.ended[event.block] += 1
                 self.seconds[event.block] = self.seconds.get(event.block, 0) + event.seconds
+            case Fitted() if not self.budget:
+                self.nodes[event.block] = event.node
             case Reported(event=History() as history):
                 self.histories[event.block] = history
             case Reported(event=BagDraws() as draws):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from workbench.evaluation.dataset import Split
+from workbench.runtime.nodes import Node
 
 Listener = Callable[[Any], None]
 
@@ -33,6 +34,13 @@ class Ended(NamedTuple):
     block: str
     split: Split
     seconds: float
+
+
+class Fitted(NamedTuple):
+    """A block's model of all rows is there, new or cached. A combination lacks its members."""
+
+    block: str
+    node: Node
 
 
 class Tried(NamedTuple):

@@ -20,7 +20,7 @@ from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import current
 from workbench.evaluation.assembly import Assembly
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
-from workbench.evaluation.events import Began, Ended, Listener, Planned, ignore
+from workbench.evaluation.events import Began, Ended, Fitted, Listener, Planned, ignore
 from workbench.evaluation.fits import Cache, Fit, MemberPath, fit_once
 from workbench.evaluation.recipe import CombinerRecipe, EstimatorRecipe, Recipe
 from workbench.evaluation.store import FitStore
@@ -133,6 +133,17 @@ class Plan:
         self.store.add(request.recipe, request.split, fit)
         self.fits_made += 1
         self.on_event(Ended(request.recipe.fitted_block, request.split, fit.seconds))
+        if request.split == ALL_ROWS and fit.model is not None:
+            self.on_event(Fitted(request.recipe.block, fit.model))
+
+    def announce_ready(self, root: Recipe) -> None:
+        """Tell of the models of all rows that need no work: cached, or with nothing to learn."""
+        for recipe in root.walk():
+            fit = self.store.find(recipe, ALL_ROWS, with_model=True)
+            if fit is not None and fit.model is not None:
+                self.on_event(Fitted(recipe.block, fit.model))
+            elif isinstance(recipe, CombinerRecipe) and recipe.combiner.needs is Needs.NOTHING:
+                self.on_event(Fitted(recipe.block, recipe.combiner.learn(None).to_node()))
 
     def settled(self, request: Request) -> Request:
         """If it follows the folds: with the median of the rounds that they kept."""

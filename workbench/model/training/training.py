@@ -77,6 +77,7 @@ class Training:
         started = time.perf_counter()
         plan = self.plan
         folds = plan.folds
+        plan.announce_ready(self.root)
         plan.run(self._goals(folds))
         complete = not current().stop.keeping
         if not complete:
