@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from workbench.evaluation.dataset import Dataset
@@ -9,6 +11,7 @@ from workbench.evaluation.diagnostics import projection
 from workbench.model.insight.row_map import Axis, RowMap
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
+from workbench.runtime.encoders.encoder import Feature
 
 PROJECTION = -1  # in place of a feature's position
 TARGET_BANDS = 8  # a number is coloured in that many bands, of equally many rows
@@ -34,23 +37,32 @@ def _lane_for_gaps(distinct: Array, step: float) -> float:
     return distinct[0] - distance
 
 
-def _feature_axis(data: Dataset, position: int) -> Axis:
+class Lanes(NamedTuple):
+    """An axis, and what stands where along it."""
+
+    axis: Axis
+    distinct: Array  # the values, rising; of a large table, those of a sample
+    step: float  # between them, if they are few; else 0
+    gap_place: float | None  # None without gaps
+
+
+def lay_out(feature: Feature, values: Array, *, seed: int) -> Lanes:
     """Rows that share a value are shaken apart, and gaps stand in a lane of their own."""
-    feature = data.features[position]
-    values = data.X[:, position].copy()
+    values = values.astype(float)
     gaps = np.isnan(values)
     distinct = np.unique(values[~gaps][:ROWS_FOR_VALUES])
     step = _step_between(distinct, is_category=bool(feature.levels))
     lane = _lane_for_gaps(distinct, step)
     values[gaps] = lane
-    values += step * np.random.default_rng(position).uniform(-JITTER, JITTER, len(values))
+    values += step * np.random.default_rng(seed).uniform(-JITTER, JITTER, len(values))
+    gap_place = lane if gaps.any() else None
     if feature.levels is None:
         title = f"{feature.name} (gaps lowest)" if gaps.any() else feature.name
-        return Axis(title, values, is_date=feature.is_date)
+        return Lanes(Axis(title, values, is_date=feature.is_date), distinct, step, gap_place)
     ticks: list[tuple[float, str]] = list(enumerate(feature.levels[:FEW_VALUES]))
     if gaps.any():
         ticks.append((lane, "(gap)"))
-    return Axis(feature.name, values, ticks=ticks)
+    return Lanes(Axis(feature.name, values, ticks=ticks), distinct, step, gap_place)
 
 
 def axes_for(data: Dataset, across: int, up: int) -> tuple[Axis, Axis]:
@@ -60,7 +72,7 @@ def axes_for(data: Dataset, across: int, up: int) -> tuple[Axis, Axis]:
     def axis(position: int, component: int) -> Axis:
         if position == PROJECTION:
             return Axis(f"Projection {component + 1}", components[:, component])
-        return _feature_axis(data, position)
+        return lay_out(data.features[position], data.X[:, position], seed=position).axis
 
     return axis(across, component=0), axis(up, component=1)
 
@@ -112,16 +124,19 @@ def target_groups(data: Dataset, values: Array) -> Array:
 
 def map_by_target(problem: Problem, across: int, up: int) -> RowMap:
     """Every dataset row, grouped by its class or by the band of its number."""
+    return map_on_axes(problem, *axes_for(problem.data, across, up))
+
+
+def map_on_axes(problem: Problem, across: Axis, up: Axis) -> RowMap:
     data = problem.data
-    across_axis, up_axis = axes_for(data, across, up)
     names = problem.class_names
     if not data.n_classes:
         names = [""] * TARGET_BANDS
         names[0] = f"low {problem.setup.target}"
         names[-1] = f"high {problem.setup.target}"
     return RowMap(
-        across=across_axis,
-        up=up_axis,
+        across=across,
+        up=up,
         rows=problem.rows,
         group=target_groups(data, data.y),
         group_names=names,
