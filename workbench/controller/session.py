@@ -97,6 +97,8 @@ class Session(QObject):
         self.selected: str | None = None  # a block's uid
         self.rows: Array = NO_ROWS  # the selected table rows, from 0
         self._selected_in: Table | None = None
+        self.map_columns: tuple[str, str | None] | None = None  # across and up, once chosen
+        self.map_follows_row = False  # whether the other columns are as in the selected row
 
     @property
     def design(self) -> Design:

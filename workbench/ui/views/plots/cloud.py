@@ -19,6 +19,8 @@ DOT_ROWS = 10_000  # more rows are drawn as a density
 HEAVIEST_ROWS = 600  # that many stay dots on top of it
 SMOOTH_ROWS = 2_500  # past this many dots, the small ones are unsmoothed, several times faster
 FEW_ROWS = 1_000
+THUMBNAIL_ROWS = 400
+THUMBNAIL_DOT = 2
 DENSITY_CELLS = 160  # along each axis
 FAINTEST_CELL = 70  # the opacity, of 255, of a cell with next to nothing in it
 LARGEST_DOT = 26
@@ -98,6 +100,12 @@ class Cloud:
             density=density,
             weight=weight,
         )
+
+    def sparse_look(self) -> Look:
+        """A sample of the rows as small dots, for a thumbnail."""
+        shown = np.arange(0, len(self.x), 1 + len(self.x) // THUMBNAIL_ROWS)
+        batches = [batch._replace(size=THUMBNAIL_DOT) for batch in self._batches(shown, None)]
+        return Look(shown=shown, batches=batches, marked=shown[:0], density=None, weight=None)
 
     def tinted(self, groups: Array, opacity: int) -> Array:
         """An RGBA picture of a grid of groups."""

@@ -1,0 +1,167 @@
+"""What the views of Inside share: following the selected block, and choosing a plane."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import SignalInstance
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout
+
+from workbench.controller.live import Live
+from workbench.controller.result_source import ResultSource
+from workbench.controller.trainer import Trainer
+from workbench.model.insight.inside.plane import PlaneChoice, plane_of
+from workbench.model.insight.inside.subject import Subject, subject_of, subject_so_far
+from workbench.model.insight.inside.telling_columns import telling_columns
+from workbench.model.problem.problem import Problem
+from workbench.ui.panels.panel import Panel, Watch
+from workbench.ui.views.plots.answer_map import Stage
+from workbench.ui.widgets import Choice, ElidedLabel, boxed, label, row, tip
+
+MOST_HELD_IN_TIP = 30
+HOLDING = [(False, "Others typical"), (True, "Others as the selected row")]
+
+
+class InsidePanel(Panel):
+    """A view of the selected block, from the run or, while it trains, from the fits so far.
+
+    A subclass sets `shows`, passes its widgets to `fill`, and overrides `draw_subject`.
+    """
+
+    shows = "how the selected block works"  # completes "Press Train to see …"
+    waits_for_node = True  # if not, it is also drawn while `subject.node` is None
+
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__(trainer)
+        self.subject: Subject | None = None  # the same object until there is something new
+        self._subject_found = Watch()
+
+    def fill(self, layout: QLayout, *signals: SignalInstance) -> None:
+        trainer = self.trainer
+        training = (trainer.run_changed, trainer.began, trainer.progressed, trainer.ended)
+        super().fill(layout, *training, self.session.block_selected, *signals)
+
+    @property
+    def live(self) -> Live | None:
+        """A search is live too, but has no one design."""
+        live = self.trainer.live
+        return live if live and not live.budget else None
+
+    def source(self) -> ResultSource:
+        return ResultSource.of(self.session, self.live or self.trainer.run)
+
+    def draw(self) -> str | None:
+        block = self.session.design.find(self.session.selected) or self.session.design.root
+        subject = self._find_subject(block.uid if block else None)
+        if subject is None or (block is not None and block.kind != subject.block.kind):
+            if block is not None and not block.enabled:
+                return f"This block is switched off. Switch it on and train to see {self.shows}."
+            return self.untrained(self.shows)
+        if subject.node is None and self.waits_for_node:
+            return f"{subject.title} is being trained. Then this shows {self.shows}."
+        return self.draw_subject(subject)
+
+    def draw_subject(self, subject: Subject) -> str | None:
+        """As `draw`. It is called often, so start work only if a `Watch` on `subject` says so."""
+        raise NotImplementedError
+
+    def _find_subject(self, uid: str | None) -> Subject | None:
+        live = self.live
+        run = self.trainer.run
+        if live is not None:
+            if self._subject_found.changed(live, uid, len(live.nodes)):
+                self.subject = subject_so_far(live, uid)
+        elif self._subject_found.changed(run, uid):
+            self.subject = None if run is None else subject_of(run, uid)
+        return self.subject
+
+
+def _stage_for(problem: Problem, choice: PlaneChoice | None, held_row: int | None) -> Stage:
+    choice = choice or telling_columns(problem)
+    return Stage(plane_of(problem, choice._replace(held_row=held_row)))
+
+
+class PlanePanel(InsidePanel):
+    """An Inside view over one or two columns, which the user chooses once for all such views.
+
+    A subclass puts `note` under its plots (it says which fit this is, and where the other columns
+    are held), and overrides `draw_stage`. There, typically:
+
+        if self._drawn.changed(subject, stage):
+            self.map.show_stage(stage)
+            self._work.follow(lambda: stage.shade(subject.answer(stage.plane.X)), self._show)
+
+    An answer that arrives late may be of an earlier stage: compare `shade.surface.plane`.
+    """
+
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__(trainer)
+        self.stage: Stage | None = None
+        self.across = Choice("Column across", self._choose_columns, "quiet", characters=9)
+        self.up = Choice("Column up", self._choose_columns, "quiet", characters=9)
+        self.holding = Choice("Where the other columns are held", self._choose_holding, "quiet", 11)
+        self.choosers = boxed(row(self.across, label("×", "muted"), self.up, spacing=2))
+        self._held = ElidedLabel("", "muted")
+        self.note = boxed(row((self._held, 1), self.holding))
+        self._staging = self.background()
+        self._stage_asked = Watch()
+        self.session.rows_selected.connect(self.invalidate)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.invalidate()  # another view may have chosen other columns
+
+    def draw_subject(self, subject: Subject) -> str | None:
+        problem = subject.problem
+        choice = self._chosen_columns(problem)
+        selected = self.selected_rows()
+        held_row = int(selected[0]) if self.session.map_follows_row and len(selected) else None
+        if self._stage_asked.changed(problem, choice, held_row):
+            self._staging.start(partial(_stage_for, problem, choice, held_row), self._take_stage)
+        if self.stage is None or self.stage.plane.problem is not problem:
+            return "Placing the rows…"
+        self._describe(subject, self.stage)
+        return self.draw_stage(subject, self.stage)
+
+    def draw_stage(self, subject: Subject, stage: Stage) -> str | None:
+        """As `draw_subject`. `stage` too is the same object until another is needed."""
+        raise NotImplementedError
+
+    def _chosen_columns(self, problem: Problem) -> PlaneChoice | None:
+        chosen = self.session.map_columns
+        if chosen is None or not set(chosen) <= {None, *problem.input_names}:
+            return None
+        return PlaneChoice(*chosen)
+
+    def _take_stage(self, stage: Stage) -> None:
+        self.stage = stage
+        plane = stage.plane
+        inputs = [(name, name) for name in plane.problem.input_names]
+        target = (None, f"{plane.problem.setup.target} (the target)")
+        self.across.offer(inputs, plane.columns[0])
+        self.up.offer([target, *inputs], *plane.columns[1:], None)
+        self.invalidate()
+
+    def _describe(self, subject: Subject, stage: Stage) -> None:
+        plane = stage.plane
+        words = f"{subject.fit_in_words()} {plane.held_in_words()}"
+        held = [f"{name}: {value}" for name, value in plane.held.items()]
+        self._held.setText(words)
+        self._held.setToolTip(tip("\n".join([words, *held[:MOST_HELD_IN_TIP]])))
+        self.holding.offer(HOLDING, self.session.map_follows_row)
+        self.holding.setVisible(bool(held))
+
+    def _choose_columns(self, _chosen: str | None) -> None:
+        across = self.across.value
+        up = self.up.value
+        if across == up and self.stage is not None:  # the two change places
+            before = self.stage.plane.columns
+            if len(before) == 2:
+                up, across = before
+        self.session.map_columns = (across, up)
+        self.invalidate()
+
+    def _choose_holding(self, follows_row: bool) -> None:
+        self.session.map_follows_row = follows_row
+        self.invalidate()
