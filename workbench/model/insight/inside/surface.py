@@ -9,6 +9,7 @@ import numpy as np
 from workbench.model.insight.inside.plane import Plane
 from workbench.model.insight.placing import target_groups
 from workbench.runtime.answer import ABSTAIN, Answer, Array
+from workbench.runtime.figures import show_number
 
 NO_LINES = np.empty((0, 2))
 NUMBER_STRENGTH = 0.7
@@ -34,9 +35,7 @@ class Surface:
         up = np.abs(plane.up.middles - y).argmin()
         prediction = plane.on_cells(self.answer.predictions)[across, up]
         if self.answer.labels is None:
-            return (
-                f"Predicts {plane.problem.show_targets(np.array([float(f'{prediction:.4g}')]))[0]}"
-            )
+            return f"Predicts {show_number(prediction)}"
         if prediction == ABSTAIN:
             return "Gives no answer"
         chance = plane.on_cells(self.answer.values[:, prediction])[across, up]

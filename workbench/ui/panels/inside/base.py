@@ -85,6 +85,8 @@ def _stage_for(problem: Problem, choice: PlaneChoice | None, held_row: int | Non
 class PlanePanel(InsidePanel):
     """An Inside view over one or two columns, which the user chooses once for all such views.
 
+    The choosers stand beside the view buttons by themselves.
+
     A subclass puts `note` under its plots (it says which fit this is, and where the other columns
     are held), and overrides `draw_stage`. There, typically:
 
@@ -101,7 +103,7 @@ class PlanePanel(InsidePanel):
         self.across = Choice("Column across", self._choose_columns, "quiet", characters=9)
         self.up = Choice("Column up", self._choose_columns, "quiet", characters=9)
         self.holding = Choice("Where the other columns are held", self._choose_holding, "quiet", 11)
-        self.choosers = boxed(row(self.across, label("×", "muted"), self.up, spacing=2))
+        self.add_controls(self.across, label("×", "muted"), self.up)
         self._held = ElidedLabel("", "muted")
         self.note = boxed(row((self._held, 1), self.holding))
         self._staging = self.background()
