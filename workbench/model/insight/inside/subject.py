@@ -70,7 +70,10 @@ class Subject:
 
     def answer_by(self, part: Node, X: Array) -> Answer:
         """Of any node that reads what `node` does, such as one of its trees. With all classes."""
-        answer = answer_compiled(part, self.inputs(X))
+        return self.widened(answer_compiled(part, self.inputs(X)))
+
+    def widened(self, answer: Answer) -> Answer:
+        """An answer in the classes that `node` saw, with all classes."""
         for outer in reversed(self.around):
             if isinstance(outer, WidenedNode):
                 answer = widen(answer, outer.positions, outer.n_classes)

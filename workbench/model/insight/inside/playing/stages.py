@@ -41,29 +41,44 @@ class RunningSum:
         return total + self._between(n_steps - further, n_steps) if further else total
 
 
+def _trees_per_round(node: TreesNode) -> int:
+    """With many classes a round has a tree for each, unless one tree's leaves serve them all."""
+    return len(node.base) // node.values.shape[1]
+
+
+def count_rounds(node: TreesNode) -> int:
+    return len(node.roots) // _trees_per_round(node)
+
+
+def _rounds_between(node: TreesNode, start: int, stop: int) -> TreesNode:
+    return trees_between(node, start * _trees_per_round(node), stop * _trees_per_round(node))
+
+
+def answer_after(node: TreesNode, number: int, X: Array) -> Answer:
+    """Without checkpoints, which a few rows do not need."""
+    raw = np.tile(node.base, (len(X), 1))
+    if number:
+        raw += sum_trees(_rounds_between(node, 0, number), X)
+    return apply_link(node.link, raw)
+
+
 class RoundStages:
     """A booster on the rows of `X`. Rounds count from 1, and after 0 there is only the start."""
 
     def __init__(self, node: TreesNode, X: Array) -> None:
         self._node = node
         self._X = np.ascontiguousarray(X)
-        # With many classes a round has a tree for each, unless one tree's leaves serve them all.
-        self._trees_per_round = len(node.base) // node.values.shape[1]
-        self.count = len(node.roots) // self._trees_per_round
+        self.count = count_rounds(node)
         self._sum = RunningSum(np.tile(node.base, (len(X), 1)), self.count, self._added_between)
 
-    def _trees(self, start: int, stop: int) -> TreesNode:
-        per_round = self._trees_per_round
-        return trees_between(self._node, start * per_round, stop * per_round)
-
     def _added_between(self, start: int, stop: int) -> Array:
-        return sum_trees(self._trees(start, stop), self._X)
+        return sum_trees(_rounds_between(self._node, start, stop), self._X)
 
     def so_far(self, number: int) -> Answer:
         return apply_link(self._node.link, self._sum.after(number))
 
     def trees(self, number: int) -> TreesNode:
-        return self._trees(number - 1, number)
+        return _rounds_between(self._node, number - 1, number)
 
     def added(self, number: int) -> Array:
         """Rows × outputs: what that round adds to the raw scores."""

@@ -1,0 +1,106 @@
+from dataclasses import replace
+from statistics import median_high
+
+import numpy as np
+import pytest
+
+from tests.making import LINEAR, block, coin_flips, mixed_frame, train
+from workbench.model.insight.inside.plane import PlaneChoice, plane_of
+from workbench.model.insight.inside.playing.error_curve import Errors, error_curve
+from workbench.model.insight.inside.playing.rounds import RoundPlay
+from workbench.model.insight.inside.playing.stopping import stopping_in_words
+from workbench.model.insight.inside.subject import subject_of
+
+PLAIN = {"early_stopping": False, "subsample": 1.0, "l2_regularization": 0.0}
+
+
+def boosting(rounds=6, **params):
+    return block("gradient_boosting", n_estimators=rounds, **PLAIN | params)
+
+
+def played(run, up="b", uid=None):
+    return RoundPlay(subject_of(run, uid), plane_of(run.problem, PlaneChoice("a", up)))
+
+
+@pytest.fixture(scope="module")
+def one_column():
+    return train(mixed_frame(classes=0)[["a", "y"]], boosting(max_depth=1), folds=2)
+
+
+def test_a_tree_is_the_mean_of_the_residuals_that_it_is_drawn_over(one_column):
+    play = played(one_column, up=None)
+    step = play.step(4)
+    is_left = one_column.problem.data.X[:, 0] <= step.model.threshold[0]
+    residuals = step.rows.up.values
+    assert step.alone.predictions[0] == pytest.approx(residuals[is_left].mean(), abs=1e-4)
+    assert step.alone.predictions[-1] == pytest.approx(residuals[~is_left].mean(), abs=1e-4)
+
+
+def test_residuals_give_the_engines_own_training_curve(one_column):
+    play = played(one_column, up=None)
+    curve = error_curve(subject_of(one_column), one_column.curves[one_column.root.uid])
+    sizes = [np.sqrt(np.mean(play.residuals(number) ** 2)) for number in range(1, 7)]
+    np.testing.assert_allclose(sizes, curve.training.values)
+
+
+def test_the_start_has_no_tree_and_answers_the_mean(one_column):
+    step = played(one_column, up=None).step(0, selected=3)
+    y = one_column.problem.data.y
+    assert step.model is None
+    np.testing.assert_allclose(step.so_far.predictions, y.mean())
+    assert f"{abs(y[3] - y.mean()):.4g}" in step.words
+
+
+@pytest.mark.parametrize("classes", [0, 2, 4])
+def test_a_round_is_shaded_by_what_it_raises(classes):
+    play = played(train(mixed_frame(classes=classes), boosting(), folds=2))
+    before = play.step(2).so_far
+    step = play.step(3)
+    if classes:
+        expected = (step.so_far.scores - before.scores).argmax(axis=1)
+    else:
+        expected = step.so_far.predictions > before.predictions
+    np.testing.assert_array_equal(step.alone.labels, expected)
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        block("bagging", boosting(), n_estimators=2, max_features=0.6, max_samples=5),
+        block("stacking", LINEAR, block("tree"), final=boosting()),
+    ],
+)
+def test_the_last_round_is_the_model_at_any_depth(design):
+    run = train(mixed_frame(classes=4), design, folds=2)
+    uid = next(part.uid for part in run.root.walk() if part.kind == "gradient_boosting")
+    play = played(run, uid=uid)
+    expected = subject_of(run, uid).answer(play.plane.X)
+    np.testing.assert_allclose(play.step(play.last).so_far.values, expected.values, atol=1e-9)
+
+
+def ending(run, **changes):
+    subject = subject_of(run)
+    curve = replace(error_curve(subject, run.curves[run.root.uid]), **changes)
+    kept = run.kept_rounds.get(run.root.uid, ())
+    return stopping_in_words(subject, curve, kept=kept, is_complete=run.complete)
+
+
+def test_early_stopping_is_told_by_the_folds_rounds():
+    design = boosting(200, early_stopping=True, n_iter_no_change=4, learning_rate=0.3)
+    run = train(mixed_frame(), design, folds=3)
+    kept = run.kept_rounds[run.root.uid]
+    assert played(run).last == median_high(kept)
+    assert f"round {median_high(kept)} of the 200" in ending(run)
+    assert f"{min(kept)} to {max(kept)}" in ending(run)
+    assert "Train again" in ending(replace(run, kept_rounds={}))
+    assert "Stop and keep" in ending(replace(run, kept_rounds={}, complete=False))
+
+
+def test_a_small_table_cannot_stop_early():
+    assert "too few" in ending(train(coin_flips(60), boosting(early_stopping="auto"), folds=2))
+
+
+def test_only_a_clear_rise_of_held_out_error_is_called_noise(one_column):
+    steps = np.arange(1, 4)
+    assert "round 2 (8)" in ending(one_column, held_out=Errors(steps, np.array([9, 8, 10.0])))
+    assert "noise" not in ending(one_column, held_out=Errors(steps, np.array([9, 8, 8.1])))

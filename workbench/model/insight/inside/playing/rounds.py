@@ -1,0 +1,145 @@
+"""Playing a booster's rounds: the fit so far, its residuals, and the tree fitted to them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.model.insight.inside.plane import MARGIN, Plane
+from workbench.model.insight.inside.playing.stages import RoundStages, answer_after
+from workbench.model.insight.inside.playing.step import (
+    LARGEST_DOT,
+    Step,
+    dataset_row,
+    map_of_rows,
+    rows_to_draw,
+    training_rows,
+)
+from workbench.model.insight.inside.subject import Subject
+from workbench.model.insight.row_map import Axis, RowMap
+from workbench.runtime.answer import Answer, Array, from_probabilities, per_class
+from workbench.runtime.errors import counted
+from workbench.runtime.figures import show_number
+from workbench.runtime.nodes.trees import TreesNode
+
+SIDES = ("fit is too high", "fit is too low")
+FULL_DOT_QUANTILE = 0.95  # of the first residuals: from there on, a dot is at its largest
+
+
+def residuals_of(answer: Answer, y: Array) -> Array:
+    """Actual less predicted. For classes, 1 less the chance given to the true class."""
+    if answer.labels is None:
+        return y - answer.predictions
+    return 1 - answer.values[np.arange(len(y)), y]
+
+
+def _as_push(added: Array) -> Answer:
+    """Which class a round raises most, or to which side a number. Its hardest push is 1."""
+    pushes = per_class(added)
+    pushes = pushes - pushes.min(axis=1, keepdims=True)
+    return from_probabilities(pushes / (pushes.max() or 1))
+
+
+def _plane_of_residuals(plane: Plane, start: float) -> Plane:
+    """Its range is that of the first residuals, so that they are seen to shrink."""
+    residuals = plane.problem.data.y - start
+    margin = MARGIN * float(np.ptp(residuals)) or 1.0
+    up = replace(
+        plane.up,
+        axis=Axis(f"Residual: {plane.problem.setup.target} less the fit", residuals),
+        low=float(residuals.min()) - margin,
+        high=float(residuals.max()) + margin,
+    )
+    return replace(plane, up=up)
+
+
+class RoundPlay:
+    """A round shows the residuals that it met, and the fit that it left."""
+
+    first = 0
+
+    def __init__(self, subject: Subject, plane: Plane) -> None:
+        node = subject.node
+        assert isinstance(node, TreesNode)
+        data = plane.problem.data
+        shown = rows_to_draw(training_rows(plane))
+        self.plane = plane
+        self.step_plane = _plane_of_residuals(plane, node.base[0]) if plane.is_curve else plane
+        self._subject = subject
+        self._node = node
+        self._has_classes = bool(data.n_classes)
+        self._learning_rate = subject.block.settings(plane.problem.task)["learning_rate"]
+        self._on_plane = RoundStages(node, subject.inputs(plane.X))
+        self._on_rows = RoundStages(node, subject.inputs(data.X[shown]))
+        self._y = data.y[shown]
+        self._map = map_of_rows(self.step_plane, shown)
+        self._full_dot = np.quantile(np.abs(self.residuals(0)), FULL_DOT_QUANTILE) or 1.0
+        self.last = self._on_plane.count
+
+    def residuals(self, number: int) -> Array:
+        """After that round, for each row that is drawn."""
+        return residuals_of(self._subject.widened(self._on_rows.so_far(number)), self._y)
+
+    def step(self, number: int, selected: int | None = None) -> Step:
+        subject = self._subject
+        met = self.residuals(max(0, number - 1))
+        dot_areas = LARGEST_DOT * np.minimum(np.abs(met) / self._full_dot, 1)
+        if self.plane.is_curve:
+            dot_areas = np.ones(len(met))
+        title = f"Residuals, and round {number:,} fitted to them"
+        so_far_title = f"The fit after {counted(number, 'round')}"
+        return Step(
+            number=number,
+            title=title if number else "The first residuals",
+            rows=self._placed(met),
+            dot_areas=dot_areas,
+            alone=self._alone(number) if number else None,
+            model=self._on_plane.trees(number) if number else None,
+            so_far_title=so_far_title if number else "The starting guess",
+            so_far=subject.decided(subject.widened(self._on_plane.so_far(number))),
+            words=self._row_in_words(number, selected) + self._in_words(number, met),
+        )
+
+    def _placed(self, residuals: Array) -> RowMap:
+        if self._has_classes:
+            return self._map
+        sides = (residuals > 0).astype(int)
+        placed = replace(self._map, group=sides, group_names=SIDES, groups_are_ordered=False)
+        if self.plane.is_curve:
+            return replace(placed, up=placed.up._replace(values=residuals))
+        return placed
+
+    def _alone(self, number: int) -> Answer:
+        added = self._on_plane.added(number)
+        if self.plane.is_curve:  # as it was fitted, and so on the scale of the residuals
+            return Answer(added / self._learning_rate)
+        return self._subject.widened(_as_push(added))
+
+    def _size_in_words(self, residuals: Array) -> str:
+        if self._has_classes:
+            return f"{1 - residuals.mean():.1%}"
+        return show_number(np.sqrt(np.mean(residuals**2)))
+
+    def _in_words(self, number: int, met: Array) -> str:
+        measure = "the training rows' typical residual (RMSE)"
+        if self._has_classes:
+            measure = "the mean chance of a training row's true class"
+        before = self._size_in_words(met)
+        if not number:
+            return f"It starts with one answer for every row: {measure} is {before}."
+        after = self._size_in_words(self.residuals(number))
+        share = show_number(100 * self._learning_rate)
+        return f"Adding {share}% of this round takes {measure} from {before} to {after}."
+
+    def _row_in_words(self, number: int, selected: int | None) -> str:
+        row = dataset_row(self.plane, selected)
+        if row is None or selected is None:
+            return ""
+        subject = self._subject
+        data = self.plane.problem.data
+        answer = subject.widened(answer_after(self._node, number, subject.inputs(data.X[[row]])))
+        residual = residuals_of(answer, data.y[[row]])[0]
+        if self._has_classes:
+            return f"Row {selected + 1:,} gets {1 - residual:.0%} for its true class. "
+        return f"Row {selected + 1:,} is left a residual of {show_number(residual, signed=True)}. "
