@@ -20,7 +20,7 @@ from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import current
 from workbench.evaluation.assembly import Assembly
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
-from workbench.evaluation.events import Began, Ended, Fitted, Listener, Planned, ignore
+from workbench.evaluation.events import Began, Ended, Fitted, Listener, Planned, Reported, ignore
 from workbench.evaluation.fits import Cache, Fit, MemberPath, fit_once
 from workbench.evaluation.recipe import CombinerRecipe, EstimatorRecipe, Recipe
 from workbench.evaluation.store import FitStore
@@ -141,6 +141,9 @@ class Plan:
         for recipe in root.walk():
             fit = self.store.find(recipe, ALL_ROWS, with_model=True)
             if fit is not None and fit.model is not None:
+                for trace in fit.traces:
+                    if trace.draws is not None:
+                        self.on_event(Reported(recipe.block_at(trace.path), ALL_ROWS, trace.draws))
                 self.on_event(Fitted(recipe.block, fit.model))
             elif isinstance(recipe, CombinerRecipe) and recipe.combiner.needs is Needs.NOTHING:
                 self.on_event(Fitted(recipe.block, recipe.combiner.learn(None).to_node()))
