@@ -60,6 +60,20 @@ TABS = {
     "inside": Tab(
         "Inside",
         [
+            View(
+                "bags",
+                "Bags",
+                "inside.playing.bags:BagsPanel",
+                needs_engine=True,
+                applies_to=lambda block: block.spec.group == "Bagging",
+            ),
+            View(
+                "rounds",
+                "Rounds",
+                "inside.playing.rounds:RoundsPanel",
+                needs_engine=True,
+                applies_to=lambda block: block.spec.group == "Boosting" and not block.spec.members,
+            ),
             View("combine", "Every rule", "inside.rules:CombinePanel", needs_engine=True),
             View("training", "Training curves", "inside.training_curves:TrainingPanel"),
         ],

@@ -1,0 +1,1 @@
+"""The views that play an ensemble one step at a time."""
