@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.controller.session import Session
-from workbench.ui.widgets import ElidedLabel, button, column, label, replace_content, row, scrolling
+from workbench.ui.widgets import ElidedLabel, boxed, button, column, label, row, scrolling
 from workbench.ui.window.settings_form import ADVANCED, SettingsForm, form_shape
 
-HELP_LINES = 3
+LEAST_WIDTH = 290
 NOTHING_SELECTED = "Select a block in the design to change its settings."
 
 
@@ -19,7 +19,7 @@ class Inspector(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.setMinimumWidth(265)
+        self.setMinimumWidth(LEAST_WIDTH)
         self.session = session
         self._show_advanced = False
         self._form: SettingsForm | None = None
@@ -29,16 +29,17 @@ class Inspector(QFrame):
         self.reset = button(
             "Reset", self._reset, "link", hint="Put this block's settings back to their defaults"
         )
-        self.area = scrolling()
         self.help = label("", "help", wrap=True)
         self.help.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.help.setMinimumHeight(HELP_LINES * self.fontMetrics().lineSpacing() + 8)
+        self._content = column(self.help, None)  # the form goes above the help
+        self.area = scrolling(boxed(self._content))
         head = row((self.title, 1), self.reset)
-        self.setLayout(column(head, (self.area, 1), self.help, margin=10))
+        self.setLayout(column(head, (self.area, 1), spacing=4, margin=8))
 
         session.edited.connect(self.refresh)
         session.block_selected.connect(self.refresh)
         session.problem_changed.connect(self.refresh)
+        session.block_selected.connect(lambda: self.area.verticalScrollBar().setValue(0))
         self.refresh()
 
     @property
@@ -64,10 +65,14 @@ class Inspector(QFrame):
         focused = [name for name, editor in self.editors.items() if editor.hasFocus()]
         block = self.session.block
         self.help.setText(block.spec.help if block else NOTHING_SELECTED)
+        if self._form is not None:
+            self._form.hide()
+            self._form.deleteLater()  # it may hold the control whose signal is being handled
         self._form = SettingsForm(self.session, show_advanced=self._show_advanced)
         self._form.help_changed.connect(self.help.setText)
         self._form.advanced_toggled.connect(self._toggle_advanced)
-        replace_content(self.area, self._form)
+        self._content.insertWidget(0, self._form)
+        self._form.show()
         if focused and focused[0] in self.editors:
             self.editors[focused[0]].setFocus()
 

@@ -73,7 +73,8 @@ class SettingsForm(QFrame):
         self.editors: dict[str, QWidget] = {}
         self._classes = _class_names(session)
         self._updaters: list[Callable[[Block], None]] = []
-        self._rows = QFormLayout(verticalSpacing=5)
+        self._rows = QFormLayout(verticalSpacing=4)
+        self._rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._rows.setContentsMargins(0, 0, 2, 0)
 
@@ -120,7 +121,9 @@ class SettingsForm(QFrame):
         editor.setProperty("help", f"{param.title}: {param.help}")
         editor.installEventFilter(self)
         self.editors[param.name] = editor
-        self._rows.addRow(label(param.title), editor)
+        caption = label(param.title)
+        caption.setMinimumHeight(editor.sizeHint().height())  # level with its text
+        self._rows.addRow(caption, editor)
 
     def _change_setting(self, uid: str, param: Param, value: Any) -> None:
         def change(block: Block) -> Block:
@@ -149,7 +152,8 @@ class SettingsForm(QFrame):
         return box
 
     def _choice(self, param: Param, change: Callable[[Any], None]) -> Choice:
-        choice = Choice(param.title, change, characters=6)
+        # As wide as its longest option, unless that is one of the user's classes.
+        choice = Choice(param.title, change, characters=12 if param.kind == "label" else 0)
         usual_values = self._usual_values(param)
 
         def update(block: Block) -> None:
