@@ -1,9 +1,10 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
-from tests.making import ADABOOST, LINEAR, VOTE, block, mixed_frame
-from tests.ui.driving import design, drop, kinds, settle, train, wait_until
+from tests.making import ADABOOST, FOREST, LINEAR, TREE, VOTE, block, mixed_frame
+from tests.ui.driving import design, drop, kinds, send_drop, settle, train, wait_until
 from workbench.model.design.design import Place
+from workbench.ui.designer.dragging import mime_for
 
 Key = Qt.Key
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -58,13 +59,13 @@ def test_the_keyboard_alone(window, qtbot):
 
     for text in ("vot", "logis", "forest"):
         type_into_picker(text, Key.Key_Return)
-    press(Key.Key_Left, CTRL)
+    press(Key.Key_Up, CTRL)
     assert kinds(window) == ["voting", "random_forest", "linear"]
 
     press(Key.Key_C, CTRL)
     press(Key.Key_V, CTRL)
     press(Key.Key_Space)  # switches the copy off
-    press(Key.Key_Right)
+    press(Key.Key_Down)
     press(Key.Key_D, CTRL)
     press(Key.Key_Delete)  # removes the duplicate
     members = window.session.design.root.members
@@ -80,7 +81,7 @@ def test_a_cards_slider_rescores_without_a_fit_as_one_undo_step(window, qtbot):
     first_run = train(window, VOTE)
     view = window.designer.view
     first_member = view.cards.layout.cards[1]
-    start = view.mapFromScene(first_member.track.center())
+    start = view.mapFromScene(first_member.slider.track.center())
     past_the_end = start + QPoint(400, 0)
 
     qtbot.mousePress(view.viewport(), LEFT_BUTTON, pos=start)
@@ -94,3 +95,58 @@ def test_a_cards_slider_rescores_without_a_fit_as_one_undo_step(window, qtbot):
 
     window.menus.actions["undo"].trigger()
     assert window.trainer.run is first_run
+
+
+def test_twelve_blocks_show_at_once(window):
+    stack = block("stacking", TREE, block("knn"), final=LINEAR)
+    boosted = block("adaboost", TREE)
+    design(window, block("voting", LINEAR, boosted, FOREST, stack, block("bagging", TREE), TREE))
+    view = window.designer.view
+    assert len(view.cards.layout.cards) == 12
+    assert view.verticalScrollBar().maximum() == 0
+    assert view.horizontalScrollBar().maximum() == 0
+
+    window.designer.details.click()
+    settle(window)
+    assert view.cards.layout.cards[1].slider.number is not None
+    assert view.verticalScrollBar().maximum() > 0
+    assert view.horizontalScrollBar().maximum() == 0
+
+
+def test_an_arrow_folds_a_card_and_selecting_what_it_hides_unfolds_it(window, qtbot):
+    design(window, block("voting", block("adaboost", TREE), LINEAR))
+    view = window.designer.view
+    _, adaboost, tree, _ = view.cards.layout.cards
+    arrow = view.mapFromScene(adaboost.fold_spot.center())
+    qtbot.mouseClick(view.viewport(), LEFT_BUTTON, pos=arrow)
+    assert view.cards.layout.card(tree.block.uid) is None
+
+    window.session.select_block(tree.block.uid)
+    assert view.cards.layout.card(tree.block.uid) is not None
+    assert "Decision tree" in view.accessibleDescription()
+
+
+def test_left_and_right_walk_the_design_as_a_tree(window, qtbot):
+    design(window, block("voting", block("adaboost", TREE), LINEAR))
+    view = window.designer.view
+
+    def after(key):
+        qtbot.keyClick(view, key)
+        return window.session.block.kind, len(view.cards.layout.cards)
+
+    assert after(Key.Key_Right) == ("adaboost", 4)
+    assert after(Key.Key_Left) == ("adaboost", 3)
+    assert after(Key.Key_Down) == ("linear", 3)
+    assert after(Key.Key_Up) == ("adaboost", 3)
+    assert after(Key.Key_Right) == ("adaboost", 4)
+    assert after(Key.Key_Right) == ("tree", 4)
+    assert after(Key.Key_Left) == ("adaboost", 4)
+
+
+def test_a_drag_that_hovers_at_the_edge_scrolls_to_the_end(window):
+    design(window, block("voting", *[TREE] * 20))
+    view = window.designer.view
+    bar = view.verticalScrollBar()
+    assert bar.value() < bar.maximum()
+    send_drop(view.viewport(), mime_for("tree"), view.viewport().rect().bottomLeft(), finish=False)
+    wait_until(lambda: bar.value() == bar.maximum())

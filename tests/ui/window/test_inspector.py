@@ -12,7 +12,7 @@ def test_an_edit_puts_the_results_out_of_date_until_it_is_undone(window, qtbot):
     assert window.session.design.root.params["learning_rate"] == 0.25
     assert window.trainer.stale
     assert "out of date" in window.verdict.sentence.text()
-    assert "6 fits" in window.designer.cost.text()
+    assert "6 fits" in window.designer.footnote.text()
 
     act(window, "undo")
     assert window.trainer.run is run

@@ -1,237 +1,181 @@
 """Where each card and slot goes: a pure function from the tree of blocks to rectangles.
 
-Cards are measured from the inside out, and then placed from the outside in.
+Cards stand in one column, each inside its ensemble's. A full card has its name and score on one
+line, and its settings and weight on the next. A compact card has one line for all of them.
 """
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection
-from typing import NamedTuple
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
 from workbench.model.design.design import Block, Place
-from workbench.ui.designer.layout import (
-    CAPTION,
-    FOOTER,
-    GAP,
-    HEADER,
-    PAD,
-    SLIDER,
-    SUMMARY,
-    Card,
-    CardLayout,
-    Socket,
-)
+from workbench.ui.designer.layout import GAP, Card, CardLayout, Slider, Socket, is_one_of_many
+from workbench.ui.designer.lettering import Lettering
 
-CARD_WIDTH = 198
-INNER_CARD_WIDTH = CARD_WIDTH - 2 * PAD  # of a card in a slot
-WIDEST_CARD = 340
-WIDEST_LONE_CARD = 380  # at the top of the design, unless it is an open ensemble of many
-TALLEST_STRETCH = 200  # spare room makes such an ensemble no taller than this
-DROP_AREA_WIDTH = 96  # beside an ensemble's members
-EMPTY_SLOT_HEIGHT = 30
-EMPTY_ENSEMBLE_HEIGHT = 84
-SLOT_MARGIN = 6
-BOTTOM_MARGIN = 4
-UNDER_TEXT = 2  # between a card's text and what it holds
-MOST_PER_ROW = 4
-CARDS_SHARE = 0.85  # of a row's spare width; the drop area gets the rest
-
-Row = tuple[Block, ...]
+NARROWEST_CARD = 190  # a design that nests too deep for this scrolls sideways
+NARROWEST_COMPACT_VOTER = 235  # a narrower card has its slider on a line of its own
+INDENT = 6  # of what a card holds, at each side
+PAD = 5  # between the parts of a line
+FULL_MARGIN = 5  # above and below a card's text
+COMPACT_MARGIN = 3
+FOLD_WIDTH = 13
+ICON_SIZE = 16
+MENU_WIDTH = 14
+FULL_TRACK = 64
+COMPACT_TRACK = 38
+WEIGHT_WIDTH = 40
+DROP_TEXT = "Drop a model here, or click"
 
 
-class Size(NamedTuple):
-    width: float
-    height: float
+def _take_left(line: QRectF, width: float) -> QRectF:
+    """Cuts that much off `line`, and returns it."""
+    part = QRectF(line.left(), line.top(), width, line.height())
+    line.setLeft(part.right())
+    return part
 
 
-def _rows(ensemble: Block) -> list[Row]:
-    """As even as they can be: five members make rows of three and two."""
-    members = ensemble.members
-    if not members:
-        return []
-    row_count = math.ceil(len(members) / MOST_PER_ROW)
-    per_row = math.ceil(len(members) / row_count)
-    return [members[start : start + per_row] for start in range(0, len(members), per_row)]
+def _take_right(line: QRectF, width: float) -> QRectF:
+    part = QRectF(line.right() - width, line.top(), width, line.height())
+    line.setRight(part.left())
+    return part
 
 
-def _only_member(block: Block) -> Block | None:
-    return block.members[0] if block.members else None
+class _Arranger:
+    """Each `place_` method is given a strip of no height, and returns how far down it has come."""
 
-
-def _slider_height(parent: Block | None) -> int:
-    return SLIDER if parent and parent.kind == "voting" else 0
-
-
-class _Ruler:
-    """The least room that things need."""
-
-    def __init__(self, collapsed: Collection[str]) -> None:
+    def __init__(self, lettering: Lettering, collapsed: Collection[str], *, compact: bool) -> None:
+        self.layout = CardLayout()
+        self._lettering = lettering
         self._collapsed = collapsed
-        self._card_sizes: dict[str, Size] = {}
+        self._compact = compact
+        self._margin = COMPACT_MARGIN if compact else FULL_MARGIN
 
-    def is_open(self, block: Block) -> bool:
-        return block.spec.members is not None and block.uid not in self._collapsed
+    def place_card(self, block: Block, parent: Block | None, strip: QRectF) -> float:
+        card = self._own_parts(block, parent, strip)
+        position = len(self.layout.cards)
+        self.layout.cards.append(card)
+        if not card.open:
+            return card.rect.bottom()
 
-    def shows_many(self, block: Block) -> bool:
-        return block.takes_many and self.is_open(block)
-
-    def footer_height(self, block: Block, parent: Block | None) -> int:
-        # A bag's or a boost's member has no fits of its own to show. A stack's final model has.
-        is_part_of_parent = parent is not None and not parent.takes_many
-        return 0 if is_part_of_parent or self.shows_many(block) else FOOTER
-
-    def slot(self, held: Block | None, owner: Block) -> Size:
-        inner = self.card(held, owner) if held else Size(INNER_CARD_WIDTH, EMPTY_SLOT_HEIGHT)
-        return Size(inner.width + 2 * SLOT_MARGIN, inner.height + CAPTION + SLOT_MARGIN)
-
-    def row(self, row: Row, owner: Block) -> Size:
-        """With a gap after each card."""
-        sizes = [self.card(member, owner) for member in row]
-        return Size(sum(size.width + GAP for size in sizes), max(size.height for size in sizes))
-
-    def card(self, block: Block, parent: Block | None) -> Size:
-        if block.uid not in self._card_sizes:
-            self._card_sizes[block.uid] = self._measure_card(block, parent)
-        return self._card_sizes[block.uid]
-
-    def _measure_card(self, block: Block, parent: Block | None) -> Size:
-        footer = self.footer_height(block, parent)
-        if self.shows_many(block):
-            body = self._members(block)
-            width = body.width + 2 * PAD
-            height = HEADER + UNDER_TEXT + body.height + PAD
-        elif self.is_open(block):
-            slot = self.slot(_only_member(block), block)
-            width = slot.width + 2 * PAD
-            height = HEADER + SUMMARY + slot.height + 2 * UNDER_TEXT
+        inside = QRectF(strip.left() + INDENT, card.own.bottom(), strip.width() - 2 * INDENT, 0)
+        if block.takes_many:
+            bottom = self._place_members(block, inside)
         else:
-            width = CARD_WIDTH if footer else INNER_CARD_WIDTH
-            height = HEADER + SUMMARY
+            bottom = self._place_slot(block, inside, final=False)
+        rect = QRectF(card.rect)
+        rect.setBottom(bottom + self._margin + 1)
+        self.layout.cards[position] = replace(card, rect=rect)
+        return rect.bottom()
 
-        height += footer + _slider_height(parent)
-        if not block.takes_many:
-            height += BOTTOM_MARGIN
-        return Size(width, height)
+    def _own_parts(self, block: Block, parent: Block | None, strip: QRectF) -> Card:
+        """The card as it is without its slots."""
+        lettering = self._lettering
+        is_voter = parent is not None and parent.kind == "voting" and is_one_of_many(block, parent)
+        # A bag's or a boost's member has no fits of its own to show. A stack's final model has.
+        is_scored = parent is None or parent.takes_many
+        is_too_narrow = is_voter and strip.width() < NARROWEST_COMPACT_VOTER
+        has_summary = block.takes_many or any(param.summary for param in block.spec.params)
+        needs_two_lines = is_voter or (is_scored and has_summary)
+        has_one_line = not needs_two_lines or (self._compact and not is_too_narrow)
 
-    def _members(self, ensemble: Block) -> Size:
-        """The rows of members, then the drop area, then any final model's slot."""
-        rows = [self.row(row, ensemble) for row in _rows(ensemble)]
-        if not rows:
-            rows = [Size(CARD_WIDTH, EMPTY_ENSEMBLE_HEIGHT)]
-        width = max(row.width for row in rows) + DROP_AREA_WIDTH
-        height = sum(row.height + GAP for row in rows) - GAP
-        if not ensemble.spec.final:
-            return Size(width, height)
-        final = self.slot(ensemble.final, ensemble)
-        return Size(width + GAP + final.width, max(height, final.height))
+        top = strip.top() + self._margin
+        line = QRectF(strip.left() + PAD, top, strip.width() - PAD - 1, lettering.line_height)
+        fold_spot = _take_left(line, FOLD_WIDTH) if block.spec.members else None
+        icon = _take_left(line, ICON_SIZE)
+        _take_left(line, PAD)
+        menu_spot = _take_right(line, MENU_WIDTH)
+        score = _take_right(line, lettering.score_width + PAD if is_scored else 0)
+        slider = None
+        if is_voter and has_one_line:
+            slider = Slider(track=_take_right(line, COMPACT_TRACK + PAD), number=None)
+            slider.track.adjust(0, 0, -PAD, 0)
+            _take_right(line, PAD)
 
+        title_lines = lettering.title_lines(block, line.width(), compact=self._compact)
+        title = QRectF(line.left(), top, line.width(), len(title_lines) * line.height())
+        if has_one_line:
+            used = lettering.width_of_title(block, title_lines, compact=self._compact)
+            summary = line.adjusted(used + PAD + 2, 0, -2, 0)
+        else:
+            summary = QRectF(strip.left() + PAD + 1, title.bottom() + GAP, 0, line.height())
+            summary.setRight(menu_spot.left())
+            if is_voter:
+                number = _take_right(summary, WEIGHT_WIDTH)
+                slider = Slider(track=_take_right(summary, FULL_TRACK), number=number)
+                _take_right(summary, 2 * PAD)
 
-class _Placer:
-    """Shares out the room that there is."""
-
-    def __init__(self, ruler: _Ruler, layout: CardLayout) -> None:
-        self._ruler = ruler
-        self._layout = layout
-
-    def place_card(self, block: Block, parent: Block | None, rect: QRectF) -> None:
-        inside = rect.adjusted(PAD, 0, -PAD, -BOTTOM_MARGIN)
-        slider_height = _slider_height(parent)
-        footer_height = self._ruler.footer_height(block, parent)
-        slider_top = inside.bottom() - slider_height
-
-        def strip(top: float, height: float) -> QRectF:
-            return QRectF(inside.left(), top, inside.width(), height)
-
-        card = Card(
+        own = QRectF(strip)
+        own.setBottom(max(title.bottom(), summary.bottom()) + self._margin)
+        return Card(
             block=block,
             parent=parent,
-            rect=rect,
-            open=self._ruler.is_open(block),
-            footer=strip(slider_top - footer_height, footer_height) if footer_height else None,
-            slider=strip(slider_top, slider_height) if slider_height else None,
+            rect=own,
+            open=block.spec.members is not None and block.uid not in self._collapsed,
+            own=own,
+            fold_spot=fold_spot,
+            icon=icon,
+            title=title,
+            title_lines=title_lines,
+            score=score,
+            menu_spot=menu_spot,
+            summary=summary,
+            slider=slider,
         )
-        self._layout.cards.append(card)
 
-        if self._ruler.shows_many(block):
-            body = rect.adjusted(PAD, HEADER + UNDER_TEXT, -PAD, -PAD - slider_height)
-            self._place_members(block, body)
-        elif card.open:
-            top = rect.top() + HEADER + SUMMARY + UNDER_TEXT
-            height = self._ruler.slot(_only_member(block), block).height
-            self._place_slot(block, strip(top, height), final=False)
+    def _place_members(self, ensemble: Block, strip: QRectF) -> float:
+        """Then the drop area, and then any final model's slot."""
+        for member in ensemble.members:
+            strip.moveTop(self.place_card(member, ensemble, strip) + GAP)
+        rect = self._empty_slot(strip)
+        if not ensemble.members:
+            rect.setHeight(2 * rect.height())
+        drop_area = Socket(
+            place=Place(ensemble.uid), owner=ensemble, rect=rect, caption="", text=DROP_TEXT
+        )
+        self.layout.sockets.append(drop_area)
+        if not ensemble.spec.final:
+            return rect.bottom()
+        strip.moveTop(rect.bottom() + GAP)
+        return self._place_slot(ensemble, strip, final=True)
 
-    def _place_slot(self, owner: Block, rect: QRectF, *, final: bool) -> None:
+    def _place_slot(self, owner: Block, strip: QRectF, *, final: bool) -> float:
         slot = owner.spec.final if final else owner.spec.members
-        held = owner.final if final else _only_member(owner)
+        held = owner.final if final else next(iter(owner.members), None)
         assert slot is not None
         socket = Socket(
             place=Place(owner.uid, final=final),
             owner=owner,
-            rect=rect,
+            rect=self._empty_slot(strip),
             caption=slot.title,
             text="" if held else slot.when_empty,
         )
-        self._layout.sockets.append(socket)
+        self.layout.sockets.append(socket)
         if held:
-            inside = rect.adjusted(SLOT_MARGIN, CAPTION, -SLOT_MARGIN, -SLOT_MARGIN)
-            self.place_card(held, owner, inside)
+            # Only its caption tells a final model from the members above it.
+            caption_height = self._lettering.line_height + 1 if final else 0
+            socket.rect.setBottom(self.place_card(held, owner, strip.translated(0, caption_height)))
+        return socket.rect.bottom()
 
-    def _place_members(self, ensemble: Block, body: QRectF) -> None:
-        if ensemble.spec.final:
-            width = self._ruler.slot(ensemble.final, ensemble).width
-            final_rect = QRectF(body.right() - width, body.top(), width, body.height())
-            self._place_slot(ensemble, final_rect, final=True)
-            body = body.adjusted(0, 0, -width - GAP, 0)
-
-        rows = _rows(ensemble)
-        heights = [self._ruler.row(row, ensemble).height for row in rows]
-        spare_height = body.height() + GAP - sum(height + GAP for height in heights)
-        top = body.top()
-        free_left = body.left()
-        for row, least_height in zip(rows, heights, strict=True):
-            height = least_height + spare_height / len(rows)
-            row_end = self._place_row(row, ensemble, QRectF(body.left(), top, body.width(), height))
-            free_left = max(free_left, row_end)
-            top += height + GAP
-
-        drop_area = Socket(
-            place=Place(ensemble.uid),
-            owner=ensemble,
-            rect=QRectF(free_left, body.top(), body.right() - free_left, body.height()),
-            caption="",
-            text="Drop a model",
-        )
-        self._layout.sockets.append(drop_area)
-
-    def _place_row(self, row: Row, ensemble: Block, room: QRectF) -> float:
-        """Returns where the free part of `room` begins."""
-        spare_width = room.width() - DROP_AREA_WIDTH - self._ruler.row(row, ensemble).width
-        growth = CARDS_SHARE * min(spare_width / len(row), WIDEST_CARD - CARD_WIDTH)
-        left = room.left()
-        for member in row:
-            width = self._ruler.card(member, ensemble).width + growth
-            rect = QRectF(left, room.top(), width, room.height())
-            self.place_card(member, ensemble, rect)
-            left = rect.right() + GAP
-        return left
+    def _empty_slot(self, strip: QRectF) -> QRectF:
+        height = self._lettering.line_height + 2 * self._margin
+        return QRectF(strip.left(), strip.top(), strip.width(), height)
 
 
 def arrange(
-    root: Block | None, width: float, height: float, collapsed: Collection[str] = ()
+    root: Block | None,
+    width: float,
+    lettering: Lettering,
+    *,
+    collapsed: Collection[str] = (),
+    compact: bool = False,
 ) -> CardLayout:
-    """Cards grow to use `width` and some of `height`, but never shrink below what they hold."""
     if root is None:
         return CardLayout()
-    ruler = _Ruler(collapsed)
-    least = ruler.card(root, None)
-    if ruler.shows_many(root):
-        offered = Size(width, min(height, TALLEST_STRETCH))
-    else:
-        offered = Size(min(width, WIDEST_LONE_CARD), 0)
-    size = QRectF(0, 0, max(least.width, offered.width), max(least.height, offered.height))
-    layout = CardLayout(size)
-    _Placer(ruler, layout).place_card(root, None, size)
-    return layout
+    width = max(width, NARROWEST_CARD + 2 * INDENT * (root.depth() - 1))
+    arranger = _Arranger(lettering, collapsed, compact=compact)
+    height = arranger.place_card(root, None, QRectF(0, 0, width, 0))
+    arranger.layout.size = QRectF(0, 0, width, height)
+    return arranger.layout

@@ -44,8 +44,8 @@ class BlockMenu(QMenu):
         ]
         self._for_members = [
             self._add_on_canvas("Switch &off or on", commands.switch, "Space"),
-            self._add_on_canvas("Move &left", commands.move_left, "Ctrl+Left"),
-            self._add_on_canvas("Move ri&ght", commands.move_right, "Ctrl+Right"),
+            self._add_on_canvas("Move u&p", commands.move_up, "Ctrl+Up", "Ctrl+Left"),
+            self._add_on_canvas("Move &down", commands.move_down, "Ctrl+Down", "Ctrl+Right"),
         ]
         self.wrap_in = self.addMenu("&Wrap in")
         self.change_to = self.addMenu("C&hange to")

@@ -9,9 +9,11 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from workbench.controller.trainer import Trainer
-from workbench.model.design.design import Place
+from workbench.model.design.design import Block, Place
+from workbench.model.design.findings import Finding
 from workbench.ui import theme
-from workbench.ui.designer.layout import CAPTION, HEADER, PAD, SUMMARY, Card, CardLayout, Socket
+from workbench.ui.designer.layout import Card, CardLayout, Slider, Socket, is_one_of_many
+from workbench.ui.designer.lettering import title_font
 from workbench.ui.designer.standing import BlockStanding, block_standing
 from workbench.ui.widgets import HEAVIEST
 
@@ -19,13 +21,13 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 
-CORNER_RADIUS = 8
-ICON_SIZE = 20
-BADGE_SIZE = 16
-BAR_HEIGHT = 4
-KNOB_RADIUS = 5
-STATE_WIDTH = 76  # kept free for "Fit 3 of 6", so that the bar beside it stands still
-OUTLINE_REACH = 4  # how far outlines and marks may stick out of the layout
+CORNER_RADIUS = 6
+BADGE_SIZE = 12
+BAR_HEIGHT = 3
+KNOB_RADIUS = 4.5
+ARROW_REACH = 3.5
+SHORTEST_SUMMARY = 45  # in less room, it would be a few letters that tell nothing
+OUTLINE_REACH = 2  # how far outlines and marks may stick out of the layout
 SWITCHED_OFF_OPACITY = 0.45
 
 
@@ -52,13 +54,12 @@ def _draw_text(
     *,
     bold: bool = False,
     align: Qt.AlignmentFlag = LEFT,
-) -> float:
-    """One line, shortened to fit. Returns the width that it took."""
+) -> None:
+    """One line, shortened to fit."""
     _use_ink(painter, colour, bold=bold)
     metrics = QFontMetricsF(painter.font())
     shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, max(0, rect.width()))
     painter.drawText(rect, align, shown)
-    return metrics.horizontalAdvance(shown)
 
 
 def _draw_box(
@@ -82,11 +83,21 @@ def _draw_bar(painter: QPainter, area: QRectF, share: float, colour: str) -> Non
     _draw_box(painter, bar, QColor(colour), radius=BAR_HEIGHT / 2)
 
 
-def _draw_footer(painter: QPainter, footer: QRectF, standing: BlockStanding, *, bold: bool) -> None:
-    text_width = _draw_text(painter, footer, standing.text, standing.colour, bold=bold)
-    if standing.progress is not None:
-        beside_text = footer.adjusted(max(text_width, STATE_WIDTH) + 8, 0, 0, 0)
-        _draw_bar(painter, beside_text, standing.progress, theme.colours.accent)
+def _draw_fold_arrow(painter: QPainter, spot: QRectF, *, is_open: bool) -> None:
+    reach = ARROW_REACH
+    painter.save()
+    painter.translate(spot.center() - QPointF(1.5, 0))
+    painter.rotate(90 if is_open else 0)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.colours.muted))
+    corners = [QPointF(1 - reach, -reach), QPointF(reach - 1, 0), QPointF(1 - reach, reach)]
+    painter.drawPolygon(corners)
+    painter.restore()
+
+
+def _slot_ink(owner: Block) -> str:
+    colour = theme.GROUP_COLOURS[owner.spec.group]
+    return QColor(colour).lighter(135).name() if theme.colours == theme.DARK else colour
 
 
 def _draw_mark(painter: QPainter, mark: DropMark) -> None:
@@ -96,7 +107,7 @@ def _draw_mark(painter: QPainter, mark: DropMark) -> None:
         mark.rect,
         theme.faded(colour, 0.15),
         outline=QPen(QColor(colour), 2.5),
-        radius=min(CORNER_RADIUS, mark.rect.width() / 2),
+        radius=min(CORNER_RADIUS, mark.rect.height() / 2),
     )
 
 
@@ -108,19 +119,23 @@ class Cards(QGraphicsItem):
         self.trainer = trainer
         self.session = trainer.session
         self.layout = CardLayout()
+        self.compact = False
+        self.sliding: str | None = None  # the block whose weight is being dragged
         self.open_places: set[Place] = set()  # during a drag, the slots that would take the block
         self.mark: DropMark | None = None
 
-    def show_layout(self, layout: CardLayout) -> None:
+    def show_layout(self, layout: CardLayout, *, compact: bool) -> None:
         self.prepareGeometryChange()
         self.layout = layout
+        self.compact = compact
 
     def weight_of(self, card: Card) -> float:
         assert card.parent is not None
         return self.trainer.shown_weights(card.parent.uid).get(card.block.uid, 1.0)
 
     def knob_of(self, card: Card) -> QPointF:
-        track = card.track
+        assert card.slider is not None
+        track = card.slider.track
         share = min(1, self.weight_of(card) / HEAVIEST)
         return QPointF(track.left() + track.width() * share, track.center().y())
 
@@ -129,14 +144,13 @@ class Cards(QGraphicsItem):
         return self.layout.size.adjusted(-reach, -reach, reach, reach)
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        titles = self.session.design.titles(self.session.task)
         switched_off: set[str] = set()
         for card in self.layout.cards:
             uid = card.block.uid
             if not card.block.enabled or (card.parent and card.parent.uid in switched_off):
                 switched_off.add(uid)
             painter.setOpacity(SWITCHED_OFF_OPACITY if uid in switched_off else 1)
-            self._draw_card(painter, card, titles.get(uid, ""))
+            self._draw_card(painter, card)
             for socket in self.layout.sockets:
                 if socket.owner is card.block:
                     self._draw_socket(painter, socket)
@@ -144,92 +158,112 @@ class Cards(QGraphicsItem):
         if self.mark:
             _draw_mark(painter, self.mark)
 
-    def _draw_card(self, painter: QPainter, card: Card, title: str) -> None:
+    def _draw_card(self, painter: QPainter, card: Card) -> None:
         colours = theme.colours
-        rect = card.rect
-        _draw_box(painter, rect, QColor(colours.card), outline=self._outline(card))
-        icon = theme.block_icon(card.block.spec)
-        icon.paint(painter, int(rect.left() + PAD), int(rect.top() + 8), ICON_SIZE, ICON_SIZE)
-        _draw_text(painter, card.menu_spot, "⋮", colours.muted, bold=True, align=CENTRE)
-
-        # Between the icon and the menu. It shrinks as things are drawn at its ends.
-        head = QRectF(rect.left() + PAD + 27, rect.top() + 2, rect.width() - PAD - 50, HEADER - 2)
-        head.adjust(0, 0, -self._draw_badge(painter, card, head), 0)
+        _draw_box(painter, card.rect, QColor(colours.card), outline=self._outline(card))
         standing = block_standing(card.block, self.trainer)
-        if card.block.takes_many and card.open:
-            score_width = _draw_text(
-                painter, head, standing.text, standing.colour, bold=True, align=RIGHT
-            )
-            head.adjust(0, 0, -score_width - 10, 0)
-            title_width = _draw_text(painter, head, title, colours.text, bold=True)
-            summary_rect = head.adjusted(title_width + 12, 0, 0, 0)
-        else:
-            _draw_text(painter, head, title, colours.text, bold=True)
-            summary_top = rect.top() + HEADER - 2
-            summary_rect = QRectF(rect.left() + PAD, summary_top, rect.width() - 2 * PAD, SUMMARY)
-        _draw_text(painter, summary_rect, self._summary(card), colours.muted)
-
-        if card.footer:
-            _draw_footer(painter, card.footer, standing, bold=card.parent is None)
+        if standing.progress is not None:  # the card fills from the left
+            done = card.own.adjusted(1, 1, -1, -1)
+            done.setWidth(done.width() * standing.progress)
+            _draw_box(painter, done, theme.faded(colours.accent, 0.18))
+        if card.fold_spot:
+            _draw_fold_arrow(painter, card.fold_spot, is_open=card.open)
+        icon = QRectF(0, 0, card.icon.width(), card.icon.width())
+        icon.moveCenter(card.icon.center())
+        theme.block_icon(card.block.spec).paint(painter, icon.toRect())
+        self._draw_badge(painter, card, icon.topRight() + QPointF(-2, 3))
+        self._draw_title(painter, card)
+        _draw_text(painter, card.menu_spot, "⋮", colours.muted, align=CENTRE)
+        if card.summary.width() >= SHORTEST_SUMMARY:
+            _draw_text(painter, card.summary, self.summary(card), colours.muted)
+        self._draw_standing(painter, card, standing)
         if card.slider:
             self._draw_slider(painter, card, card.slider)
 
-    def _outline(self, card: Card) -> QPen:
+    def _draw_title(self, painter: QPainter, card: Card) -> None:
+        painter.setFont(title_font(painter.font(), card.block, compact=self.compact))
+        painter.setPen(QColor(theme.colours.text))
+        line = QRectF(card.title)
+        line.setHeight(card.title.height() / len(card.title_lines))
+        for text in card.title_lines:
+            painter.drawText(line, LEFT | Qt.TextFlag.TextDontClip, text)
+            line.translate(0, line.height())
+
+    def _draw_standing(self, painter: QPainter, card: Card, standing: BlockStanding) -> None:
+        if card.slider and card.slider.number is None and card.block.uid == self.sliding:
+            # The weight has no place of its own, so it borrows the score's.
+            _draw_text(
+                painter, card.score, self.weight_text(card), theme.colours.accent, align=RIGHT
+            )
+            return
+        is_top = card.parent is None
+        _draw_text(painter, card.score, standing.short, standing.colour, bold=is_top, align=RIGHT)
+
+    def _outline(self, card: Card) -> QPen | None:
         block = card.block
         if block.uid == self.session.selected:
-            return QPen(QColor(theme.colours.accent), 2.2)
+            return QPen(QColor(theme.colours.accent), 2)
+        if card.parent and not is_one_of_many(block, card.parent):
+            return None  # its slot's dashes go round it
         colour = theme.GROUP_COLOURS[block.spec.group] if block.takes_many else theme.colours.border
-        return QPen(QColor(colour), 1.2)
+        return QPen(QColor(colour), 1)
 
-    def _summary(self, card: Card) -> str:
+    def summary(self, card: Card) -> str:
         block = card.block
         decision = self.session.design.decision
         parts = [block.summary(self.session.task)]
-        if block.members and not card.open:
-            parts.insert(0, f"{len(block.members)} inside")
+        if block.children and not card.open:
+            parts.insert(0, f"{len(block.children)} inside")
         if card.parent is None and decision.applies:
             parts.append(decision.in_words())
         return " · ".join(part for part in parts if part)
 
-    def _draw_badge(self, painter: QPainter, card: Card, head: QRectF) -> float:
-        """A "!" at the end of `head`, if the block has findings. Returns the width that it took."""
-        findings = self.session.findings_about(card.block.uid)
+    def findings_on(self, card: Card) -> list[Finding]:
+        """A collapsed card answers for what it hides."""
+        blocks = [card.block] if card.open else card.block.walk()
+        return [finding for block in blocks for finding in self.session.findings_about(block.uid)]
+
+    def _draw_badge(self, painter: QPainter, card: Card, centre: QPointF) -> None:
+        findings = self.findings_on(card)
         if not findings:
-            return 0
+            return
         colours = theme.colours
         stops_training = any(finding.stops_training for finding in findings)
-        top = head.center().y() - BADGE_SIZE / 2
-        badge = QRectF(head.right() - BADGE_SIZE, top, BADGE_SIZE, BADGE_SIZE)
-        _draw_box(painter, badge, QColor(colours.error if stops_training else colours.warning))
+        badge = QRectF(0, 0, BADGE_SIZE, BADGE_SIZE)
+        badge.moveCenter(centre)
+        fill = QColor(colours.error if stops_training else colours.warning)
+        _draw_box(painter, badge, fill, outline=QPen(QColor(colours.card)))
         _draw_text(painter, badge, "!", colours.card, bold=True, align=CENTRE)
-        return BADGE_SIZE + 6
 
-    def _draw_slider(self, painter: QPainter, card: Card, slider: QRectF) -> None:
+    def weight_text(self, card: Card) -> str:
         weight = self.weight_of(card)
-        number = f"{weight:.2f}" if weight < 10 else f"{weight:.0f}"
-        _draw_text(painter, slider, "weight", theme.colours.muted)
-        _draw_text(painter, slider, number, theme.colours.text, align=RIGHT)
+        return f"{weight:.2f}" if weight < 10 else f"{weight:.0f}"
 
+    def _draw_slider(self, painter: QPainter, card: Card, slider: Slider) -> None:
+        if slider.number:
+            _draw_text(
+                painter, slider.number, self.weight_text(card), theme.colours.muted, align=RIGHT
+            )
         colour = theme.GROUP_COLOURS["Combine"]
-        _draw_bar(painter, card.track, min(1, weight / HEAVIEST), colour)
-        painter.setPen(QPen(QColor(colour), 2))
+        _draw_bar(painter, slider.track, min(1, self.weight_of(card) / HEAVIEST), colour)
+        painter.setPen(QPen(QColor(colour), 1.6))
         painter.setBrush(QColor(theme.colours.card))
         painter.drawEllipse(self.knob_of(card), KNOB_RADIUS, KNOB_RADIUS)
 
     def _draw_socket(self, painter: QPainter, socket: Socket) -> None:
         is_lit = socket.place in self.open_places
-        colour = theme.colours.accent if is_lit else theme.GROUP_COLOURS[socket.owner.spec.group]
+        colour = theme.colours.accent if is_lit else _slot_ink(socket.owner)
         fill = theme.faded(colour, 0.16 if is_lit else 0.06)
         dashes = QPen(QColor(colour), 1, Qt.PenStyle.DashLine)
-        _draw_box(painter, socket.rect, fill, outline=dashes)
+        # A filled slot shows around the card that it holds.
+        rect = socket.rect if socket.text else socket.rect.adjusted(-1, -1, 1, 1)
+        _draw_box(painter, rect, fill, outline=dashes)
 
-        ink = QColor(colour).lighter(135).name() if theme.colours == theme.DARK else colour
-        inside = socket.rect.adjusted(8, 1, -8, -2)
-        if socket.caption:
-            caption_rect = QRectF(inside.left(), inside.top(), inside.width(), CAPTION - 2)
-            _draw_text(painter, caption_rect, socket.caption, ink)
-            below_caption = inside.adjusted(0, CAPTION - 4, 0, 0)
-            _draw_text(painter, below_caption, socket.text, theme.colours.muted)
-        else:
-            _use_ink(painter, ink)
-            painter.drawText(inside, CENTRE | Qt.TextFlag.TextWordWrap, f"{socket.text}\nor click")
+        inside = socket.rect.adjusted(6, 0, -6, 0)
+        if not socket.caption:
+            _draw_text(painter, inside, socket.text, colour, align=CENTRE)
+        elif socket.text:
+            _draw_text(painter, inside, f"{socket.caption}: {socket.text}", colour)
+        elif socket.place.final:
+            inside.setHeight(QFontMetricsF(painter.font()).height() + 1)
+            _draw_text(painter, inside, socket.caption, colour)

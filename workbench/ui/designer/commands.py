@@ -34,6 +34,7 @@ class Commands(QObject):
         self.session.edit_design(text, design)
         if select:
             self.session.select_block(select)
+            self.uncover_selected()  # it may have been selected already
 
     def refusal(self, block: Block, place: Place) -> str:
         return refusal(self.session.design, block, place, self.session.problem)
@@ -112,10 +113,10 @@ class Commands(QObject):
             changed = self.session.design.change(block.uid, lambda old: old.changed_to(kind))
             self._apply("Change the ensemble", changed)
 
-    def move_left(self) -> None:
+    def move_up(self) -> None:
         self._move(offset=-2)  # past the block itself, and past its neighbour
 
-    def move_right(self) -> None:
+    def move_down(self) -> None:
         self._move(offset=1)
 
     def _move(self, offset: int) -> None:
@@ -132,6 +133,18 @@ class Commands(QObject):
         block = self.session.block
         if block and block.spec.members:
             self.collapsed ^= {block.uid}
+            self.folded.emit()
+
+    def uncover_selected(self) -> None:
+        """Expand the cards that hide the selected block."""
+        design = self.session.design
+        hiding = set()
+        block = self.session.block
+        while block and (block := design.parent(block.uid)):
+            if block.uid in self.collapsed:
+                hiding.add(block.uid)
+        if hiding:
+            self.collapsed -= hiding
             self.folded.emit()
 
     def copy(self) -> None:

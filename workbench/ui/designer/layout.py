@@ -8,15 +8,9 @@ from PySide6.QtCore import QPointF, QRectF
 
 from workbench.model.design.design import Block, Place
 
-# In pixels at a zoom of 1.
-PAD = 10  # inside a card
-GAP = 8  # between cards
-HEADER = 34  # the heights of a card's parts, from the top
-SUMMARY = 18
-FOOTER = 22
-SLIDER = 22
-CAPTION = 20  # the height of a slot's title
-INSERT_MARK_WIDTH = 4
+GAP = 3  # between cards
+EDGE = 6  # of an ensemble's card, where a drop goes beside it and not into it
+INSERT_MARK_HEIGHT = 3
 
 
 def is_one_of_many(block: Block, parent: Block | None) -> bool:
@@ -25,23 +19,28 @@ def is_one_of_many(block: Block, parent: Block | None) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Slider:
+    """For a member's weight in a vote."""
+
+    track: QRectF
+    number: QRectF | None  # None on a card of one line
+
+
+@dataclass(frozen=True, kw_only=True)
 class Card:
     block: Block
     parent: Block | None
     rect: QRectF
     open: bool  # whether its slots are shown
-    footer: QRectF | None  # for its score or state; an ensemble of many has that in its header
-    slider: QRectF | None  # for its weight in a vote
-
-    @property
-    def menu_spot(self) -> QRectF:
-        return QRectF(self.rect.right() - 24, self.rect.top() + 6, 20, 22)
-
-    @property
-    def track(self) -> QRectF:
-        """The part of the slider that its knob moves along, between the caption and the number."""
-        assert self.slider is not None
-        return self.slider.adjusted(52, 0, -40, 0)
+    own: QRectF  # the part above its slots
+    fold_spot: QRectF | None  # None if it has no slots
+    icon: QRectF
+    title: QRectF
+    title_lines: list[str]
+    score: QRectF  # for its score or its state
+    menu_spot: QRectF
+    summary: QRectF  # for its settings
+    slider: Slider | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,8 +63,8 @@ class DropTarget:
 @dataclass
 class CardLayout:
     size: QRectF = field(default_factory=QRectF)
-    cards: list[Card] = field(default_factory=list)  # parents first
-    sockets: list[Socket] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)  # from the top down
+    sockets: list[Socket] = field(default_factory=list)  # outer ones before those inside them
 
     def card(self, uid: str | None) -> Card | None:
         return next((card for card in self.cards if card.block.uid == uid), None)
@@ -81,20 +80,37 @@ class CardLayout:
         if not sockets or card is None:
             return None
         innermost = sockets[-1]
-        if card.block is innermost.owner or not card.block.spec.members:
+        if card.block is innermost.owner:
             return innermost
-        return None
+        is_held = card.parent is innermost.owner
+        return innermost if is_held and not card.block.spec.members else None
 
     def target_at(self, point: QPointF) -> DropTarget:
         card = self.card_at(point)
-        socket = self.socket_at(point)
-        if card and _means_beside(card, socket, point):
-            return _target_beside(card, point)
-        if socket:
+        if card is None:
+            return self._target_outside()
+        if socket := self.socket_at(point):
             return DropTarget(socket.place, socket.rect)
-        if card and card.block.spec.members:
+        if _means_beside(card, point):
+            return _target_beside(card, point)
+        if card.block.takes_many and not card.own.contains(point):
+            return self._target_among_members(card, point)
+        if card.block.spec.members:
             return self._target_inside(card)
+        return self._target_outside()
+
+    def _target_outside(self) -> DropTarget:
+        if self.cards and self.cards[0].block.takes_many:
+            return self._target_inside(self.cards[0])
         return DropTarget(Place(), self.size)
+
+    def _target_among_members(self, ensemble: Card, point: QPointF) -> DropTarget:
+        """For the gaps between its members, and the margins beside them."""
+        for member in ensemble.block.members:
+            card = self.card(member.uid)
+            if card and point.y() <= card.rect.bottom():
+                return _target_beside(card, point)
+        return self._target_inside(ensemble)
 
     def _target_inside(self, card: Card) -> DropTarget:
         place = Place(card.block.uid)
@@ -104,26 +120,23 @@ class CardLayout:
         return DropTarget(place, card.rect)  # it is collapsed
 
 
-def _means_beside(card: Card, socket: Socket | None, point: QPointF) -> bool:
+def _means_beside(card: Card, point: QPointF) -> bool:
     """Whether a drop on this card is meant to go next to it rather than into it."""
     if not is_one_of_many(card.block, card.parent):
         return False
-    if socket and socket.owner is card.block:
-        return False
     if not card.block.takes_many:
         return True
-    middle = card.rect.adjusted(2 * PAD, 0, -2 * PAD, 0)
-    return not middle.contains(point)
+    return not card.rect.adjusted(0, EDGE, 0, -EDGE).contains(point)
 
 
 def _target_beside(card: Card, point: QPointF) -> DropTarget:
     assert card.parent is not None
     rect = card.rect
     position = card.parent.members.index(card.block)
-    if point.x() > rect.center().x():
+    if point.y() > rect.center().y():
         position += 1
-        edge = rect.right() + GAP / 2
+        edge = rect.bottom() + GAP / 2
     else:
-        edge = rect.left() - GAP / 2
-    mark = QRectF(edge - INSERT_MARK_WIDTH / 2, rect.top(), INSERT_MARK_WIDTH, rect.height())
+        edge = rect.top() - GAP / 2
+    mark = QRectF(rect.left(), edge - INSERT_MARK_HEIGHT / 2, rect.width(), INSERT_MARK_HEIGHT)
     return DropTarget(Place(card.parent.uid, position), mark)

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QFrame, QInputDialog, QMenu, QPushButton, QVBoxLay
 from workbench.controller.trainer import Trainer
 from workbench.model.design.design import Place
 from workbench.model.design.design_json import templates
-from workbench.runtime.errors import counted
 from workbench.ui.designer.block_menu import BlockMenu
 from workbench.ui.designer.commands import Commands
 from workbench.ui.designer.palette import Picker
+from workbench.ui.designer.standing import footnote
 from workbench.ui.designer.view import DesignView
 from workbench.ui.widgets import ElidedLabel, boxed, button, column, label, row, tip
 
@@ -36,7 +36,10 @@ class Designer(QFrame):
         self.commands = Commands(self.session, self)
         self.view = DesignView(trainer, self.commands)
         self.template_menu = self._make_template_menu()
-        self.cost = ElidedLabel("", "muted")
+        self.footnote = ElidedLabel("", "muted")
+        self.details = button(
+            "", self.view.toggle_details, "link", "Cards of one line, or of two with their settings"
+        )
         self.build = button(
             "Build it for me", self.auto_build, "link", "Tries many models and combines the best"
         )
@@ -47,6 +50,7 @@ class Designer(QFrame):
         self.view.viewport().setLayout(column(self.invitation))
         self.block_menu = BlockMenu(self, self.commands, canvas=self.view)
         self._connect_parts()
+        self._refresh_details_link()
         self.refresh()
 
     def _make_template_menu(self) -> QMenu:
@@ -61,7 +65,11 @@ class Designer(QFrame):
         choose_template.setMenu(self.template_menu)
         title = label("Design", "heading")
         head = row(title, None, self.build, choose_template, spacing=4)
-        return column(head, (self.view, 1), self.cost, spacing=2, margin=8)
+        head.setContentsMargins(4, 2, 0, 2)
+        foot = row((self.footnote, 1), self.details, spacing=2)
+        foot.setContentsMargins(4, 0, 0, 0)
+        foot.addStrut(self.details.sizeHint().height())  # whether or not that link shows
+        return column(head, (self.view, 1), foot, spacing=0, margin=4)
 
     def _make_offers(self) -> dict[str, QPushButton]:
         offers = {}
@@ -82,6 +90,7 @@ class Designer(QFrame):
         return boxed(centred)
 
     def _connect_parts(self) -> None:
+        self.view.arranged.connect(self._refresh_details_link)
         self.view.menu_requested.connect(self.block_menu.popup)
         self.view.picker_requested.connect(self.pick)
         self.view.rename_requested.connect(self.rename)
@@ -127,10 +136,13 @@ class Designer(QFrame):
             if accepted:
                 self.commands.rename(name)
 
+    def _refresh_details_link(self) -> None:
+        self.details.setText("Compact" if self.view.keeps_details else "Details")
+        self.details.setVisible(self.view.overflows)
+
     def refresh(self) -> None:
         is_idle = self.trainer.live is None
-        fits = self.trainer.fits_needed
-        self.cost.setText(f"Train will cost {counted(fits, 'fit')}" if fits and is_idle else "")
+        self.footnote.setText(footnote(self.trainer))
         self.build.setEnabled(self.session.document.table is not None and is_idle)
         self.invitation.setVisible(self.session.design.root is None)
         self.block_menu.refresh()

@@ -25,7 +25,6 @@ from workbench.ui.widgets import menu_text
 from workbench.ui.window.workspace import Workspace
 
 Key = QKeySequence.StandardKey
-ZOOM_STEP = 1.2
 
 
 class Menus(QObject):
@@ -153,15 +152,11 @@ class Menus(QObject):
 
     def _fill_view_menu(self, menu: QMenu, tabs: Tabs) -> None:
         add = partial(self._add, menu)
-        view = self._designer.view
         for number, (name, tab) in enumerate(TABS.items(), start=1):
             add(f"{name} tab", tab.title, partial(tabs.show_tab, name), f"Ctrl+{number}")
         menu.addSeparator()
         add("focus_design", "Go to the &design", self._go_to_design, "Ctrl+G")
         add("find", "&Search the models", self._search_models, Key.Find)
-        add("zoom_in", "Zoom &in", partial(view.zoom_by, ZOOM_STEP), Key.ZoomIn)
-        add("zoom_out", "Zoom &out", partial(view.zoom_by, 1 / ZOOM_STEP), Key.ZoomOut)
-        add("zoom_fit", "Zoom to &fit", view.zoom_to_fit, "Ctrl+0")
         menu.addSeparator()
         add("palette", "Show or hide the &models", self._workspace.toggle_palette)
         add("reset_layout", "&Reset layout", self._workspace.reset)

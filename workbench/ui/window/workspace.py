@@ -6,10 +6,10 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 PALETTE_WIDTH = 176
-DESIGN_WIDTH = 300
+DESIGN_WIDTH = 310
 LEAST_PANELS_WIDTH = 420
 LEAST_PANELS_HEIGHT = 360
-DESIGN_SHARES = [6200, 3800]  # larger than any screen, so they act as shares
+DESIGN_SHARES = [6500, 3500]  # larger than any screen, so they act as shares
 COLUMNS_KEY = "layout/columns"
 DESIGN_COLUMN_KEY = "layout/design_column"
 
