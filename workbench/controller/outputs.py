@@ -1,4 +1,4 @@
-"""Writing the files that the user asks for, without replacing one that the work rests on."""
+"""Copies and files that the user asks for. No file replaces one that the work rests on."""
 
 from __future__ import annotations
 
@@ -7,8 +7,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
 from workbench.controller.jobs import ErrorHandler, Job, Jobs, JobSlot
+from workbench.data.writing.clipboard import Pasteable
 from workbench.data.writing.safe_writing import InputFile, check_destination
+from workbench.runtime.errors import counted
 
 Files = Callable[[], Iterable[InputFile | None]]
 
@@ -19,6 +24,7 @@ class Outputs:
     def __init__(self, jobs: Jobs, announce: Callable[[str], object]) -> None:
         self.writes = jobs.group()  # the window stays open until these have ended
         self._slots: dict[Path, JobSlot] = defaultdict(self.writes.slot)
+        self._copying = jobs.slot()
         self._announce = announce
         self._sources: list[Files] = []
 
@@ -53,3 +59,16 @@ class Outputs:
 
         self._announce(f"Writing {path.name}…")
         self._slots[path].follow(Job(work=checked_work, done=written, failed=failed))
+
+    def copy(self, work: Callable[[], Pasteable]) -> None:
+        """`work` makes the clipboard's content in the background."""
+        self._announce("Copying…")
+        self._copying.start(Job(work=work, done=self._copied))
+
+    def _copied(self, table: Pasteable) -> None:
+        content = QMimeData()
+        content.setData("text/plain", table.text)
+        if table.html:
+            content.setHtml(table.html)
+        QGuiApplication.clipboard().setMimeData(content)
+        self._announce(f"Copied {counted(table.rows, 'row')}, with the headers.")

@@ -33,7 +33,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 BLOCK_ROWS = 5_000
 
 
-def _defused(text: str) -> str:
+def defused(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     if not text.startswith(FORMULA_STARTS):
         return text
@@ -48,7 +48,7 @@ def _csv_cells(cells: Array) -> list[object]:
     if cells.dtype.kind != "O":
         return cells.tolist()
     codes, distinct = pd.factorize(cells)
-    texts = [_defused(text) for text in distinct]
+    texts = [defused(text) for text in distinct]
     texts.append("")  # for a gap, whose code is -1
     return np.array(texts, dtype=object)[codes].tolist()
 
@@ -67,7 +67,7 @@ def _write_csv(
     encoding = "utf-8" if _is_ascii(names, columns) else "utf-8-sig"
     text = io.TextIOWrapper(stream, encoding=encoding, newline="")
     writer = csv.writer(text, delimiter=separator)
-    writer.writerow(map(_defused, names))
+    writer.writerow(map(defused, names))
     for start in range(0, len(columns[0]), BLOCK_ROWS):
         block = [_csv_cells(cells[start : start + BLOCK_ROWS]) for cells in columns]
         writer.writerows(zip(*block, strict=True))

@@ -20,7 +20,7 @@ from workbench.runtime.columns import MissingColumnsError
 from workbench.runtime.errors import counted
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.views.tables.field_view import FieldView
-from workbench.ui.views.tables.fields import Field
+from workbench.ui.views.tables.fields import Field, number_field
 from workbench.ui.widgets import (
     Choice,
     ElidedLabel,
@@ -78,7 +78,7 @@ def _field(scored: Scored, position: int) -> Field:
     name = scored.names[position]
     if cells.dtype == np.float64:
         show = show_amount if name == "prediction" else show_score
-        return Field(name, lambda item: show(cells[item]), key=lambda: cells, right=True)
+        return number_field(name, cells, show)
     keys = cache(lambda: typed_cell_keys(cells, scored.decimal))
     return Field(name, lambda item: cells[item], key=keys)
 

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, runtime_checkable
 
+from PySide6.QtWidgets import QWidget
+
+from workbench.data.writing.clipboard import Pasteable
 from workbench.runtime.answer import Array
 
 Result = TypeVar("Result")
+Holder = TypeVar("Holder")
 
 
 class Background(Protocol):
@@ -23,6 +27,7 @@ class Background(Protocol):
     def cancel(self) -> None: ...
 
 
+@runtime_checkable
 class Saver(Protocol):
     def ask_save_path(self, title: str, name: str, kinds: str) -> Path | None: ...
 
@@ -45,3 +50,27 @@ class RowHost(Protocol):
 
 class RowPlotHost(RowHost, Saver, Protocol):
     pass
+
+
+class Outputs(Protocol):
+    """Both do their work in the background."""
+
+    def write(self, path: Path, work: Callable[[], object]) -> None: ...
+
+    def copy(self, work: Callable[[], Pasteable]) -> None: ...
+
+
+@runtime_checkable
+class OutputHost(Protocol):
+    """The window, through which a table in any of its panels or dialogs is copied and saved."""
+
+    @property
+    def outputs(self) -> Outputs: ...
+
+
+def holder_of(view: QWidget, kind: type[Holder]) -> Holder | None:
+    """The nearest widget of that kind around a view."""
+    holder = view.parentWidget()
+    while holder is not None and not isinstance(holder, kind):
+        holder = holder.parentWidget()
+    return holder

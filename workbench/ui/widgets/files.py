@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -12,6 +13,14 @@ DATA = (
 TABLES = "CSV (*.csv);;Excel workbook (*.xlsx)"
 PROJECTS = "Projects (*.ewb)"
 DESIGNS = "Designs (*.json)"
+NOT_IN_A_NAME = re.compile(r'[\x00-\x20<>:"/\\|?*]+')  # on Windows, which is the strictest
+LONGEST_NAME = 80
+
+
+def file_name(title: str, suffix: str) -> str:
+    """A name to suggest, from a title that may hold the user's own words."""
+    stem = NOT_IN_A_NAME.sub(" ", title)[:LONGEST_NAME].strip(" .")
+    return f"{stem}.{suffix}"
 
 
 def _chosen(dialog: QFileDialog) -> Path | None:

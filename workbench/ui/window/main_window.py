@@ -44,6 +44,7 @@ class MainWindow(QMainWindow):
         self._may_close = False
 
         self.session = Session(self)
+        self.outputs = self.session.outputs  # where tables look for it: see `ui.views.host`
         self.trainer = Trainer(self.session)
         self.storage = Storage(self.session, self.trainer)
         theme.apply_theme(chosen_theme(self.storage.settings))  # parts take colours when made

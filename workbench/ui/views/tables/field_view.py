@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtCore import QEvent, QItemSelectionModel, QLocale, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
 from workbench.runtime.answer import Array
+from workbench.runtime.errors import counted
+from workbench.ui.views.corner_buttons import corner_button
+from workbench.ui.views.host import OutputHost, Outputs, holder_of
+from workbench.ui.views.tables.contents import Contents
 from workbench.ui.views.tables.field_model import FieldModel, Sort
 from workbench.ui.views.tables.field_painter import FieldPainter
 from workbench.ui.views.tables.fields import Field
+from workbench.ui.widgets import files
 
 ROW_HEIGHT = 24
 WIDEST = 260
@@ -47,6 +54,11 @@ class FieldView(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self._set_up_headers()
         self.selectionModel().selectionChanged.connect(self.picked)
+        self.menu_button = corner_button(
+            "tray-arrow-down", "Copy or save this table", self._open_menu_at_button
+        )
+        self.menu_button.setParent(self)
+        self.menu_button.hide()
 
     def _set_up_headers(self) -> None:
         side = self.verticalHeader()
@@ -99,6 +111,67 @@ class FieldView(QTableView):
         self.items.sorted_by = Sort(column, descending)
         self.horizontalHeader().viewport().update()
         return descending
+
+    def chosen_items(self) -> Array:
+        """Those that the user has selected in order to act on them, in the order shown."""
+        return np.arange(0)
+
+    def copy(self, items: Array) -> None:
+        if self.items.fields:
+            contents = Contents(self.items.fields, items)
+            self._outputs().copy(partial(contents.for_clipboard, QLocale().decimalPoint()))
+
+    def save(self, path: Path) -> None:
+        contents = Contents(self.items.fields, self.items.order)
+        self._outputs().write(path, partial(contents.write, path))
+
+    def _outputs(self) -> Outputs:
+        host = holder_of(self, OutputHost)  # type: ignore[type-abstract]
+        assert host is not None
+        return host.outputs
+
+    def _ask_to_save(self) -> None:
+        title, _, _how_to_use = self.accessibleName().partition(". ")
+        name = files.file_name(title, "csv")
+        if path := files.ask_save_path(self, "Save the table", name, files.TABLES):
+            self.save(path)
+
+    def _open_menu(self, place: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chosen = self.chosen_items()
+        shortcut = "\tCtrl+C"
+        if len(chosen):
+            text = f"Copy {counted(len(chosen), 'selected row')}{shortcut}"
+            menu.addAction(text, partial(self.copy, chosen))
+            shortcut = ""
+        menu.addAction(f"Copy the table{shortcut}", partial(self.copy, self.items.order))
+        menu.addAction("Save the table (CSV or Excel)…", self._ask_to_save)
+        for action in menu.actions():
+            action.setEnabled(bool(self.items.fields))
+        menu.popup(place)
+
+    def _open_menu_at_button(self) -> None:
+        self._open_menu(self.menu_button.mapToGlobal(self.menu_button.rect().bottomLeft()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._open_menu(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            chosen = self.chosen_items()
+            self.copy(chosen if len(chosen) else self.items.order)
+        else:
+            super().keyPressEvent(event)
+
+    def enterEvent(self, _event: QEnterEvent) -> None:
+        """The button covers the end of the last title, and so shows only under the mouse."""
+        self.menu_button.move(self.width() - self.menu_button.width() - 2, 2)
+        self.menu_button.show()
+        self.menu_button.raise_()
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        self.menu_button.hide()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

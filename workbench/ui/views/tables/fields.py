@@ -78,6 +78,7 @@ def _cell_field(column: Column, rows: Array | None) -> Field:
         lambda item: column.text(item if rows is None else rows[item]),
         key=lambda: column_keys(column, rows),
         right=column.type == "number",
+        values=lambda: column.texts(slice(None) if rows is None else rows),
     )
 
 

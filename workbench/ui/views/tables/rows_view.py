@@ -70,6 +70,10 @@ class RowsView(FieldView):
         self._listing = Listing(fields, rows, kept)
         self._sort_and_show(self._listing)
 
+    def chosen_items(self) -> Array:
+        order = self.items.order
+        return order[:0] if self.items.marked is None else order[self.items.marked[order]]
+
     def _sort_and_show(self, listing: Listing) -> None:
         order = partial(listing.order, self.items.sorted_by)
         self._sorting.follow(order, partial(self._show_sorted, listing))
