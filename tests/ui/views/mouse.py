@@ -1,6 +1,8 @@
 """Gestures on plots and tables."""
 
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -31,3 +33,26 @@ def lasso_everything(qtbot, plot):
 def click_header(view, title):
     titles = [field.title for field in view.items.fields]
     view.horizontalHeader().sectionClicked.emit(titles.index(title))
+
+
+def turn_wheel(plot, notches, pixel=None):
+    """Away from the user zooms in. Without `pixel`, over the middle of the plot."""
+    place = QPointF(pixel or plot.viewport().rect().center())
+    event = QWheelEvent(
+        place,
+        place,
+        QPoint(),
+        QPoint(0, 120 * notches),
+        Qt.MouseButton.NoButton,
+        Qt.KeyboardModifier.NoModifier,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(plot.viewport(), event)
+
+
+def double_click(qtbot, plot):
+    """With the click that a real one begins with."""
+    qtbot.mouseClick(plot.viewport(), LEFT)
+    qtbot.mouseDClick(plot.viewport(), LEFT)
+    qtbot.mouseRelease(plot.viewport(), LEFT)

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.views.plots.cloud import SMOOTH_ROWS, Cloud, Look
+from workbench.ui.views.plots.sketch import Sketch
 
 SMOOTH_SIZE = 5  # dots this large are smooth even in a crowd
 SMOOTH_BATCH = 200  # and so are batches this small
@@ -78,7 +79,7 @@ class Dots(pg.GraphicsObject):
         # Sizes are in pixels, so the dots are placed here and not by the painter.
         transform = painter.transform()
         painter.resetTransform()
-        crowded = len(self.look.shown) > SMOOTH_ROWS
+        crowded = len(self.look.shown) > SMOOTH_ROWS and not isinstance(painter.device(), Sketch)
         for batch in self.look.batches:
             colour = theme.faded(self.cloud.colours[batch.group], 0.7)
             pixels = self._pixels(batch.items, transform)

@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QMouseEvent
-from PySide6.QtWidgets import QGraphicsPathItem, QMenu, QToolTip
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QApplication, QGraphicsPathItem
 
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.views.host import Saver
-from workbench.ui.views.plots import saving
+from workbench.ui.views.plots import saving, slide
+from workbench.ui.views.plots.canvas import Canvas
 from workbench.ui.views.plots.ruler import Ruler, Scale
 from workbench.ui.views.plots.saving import AxisLabel, Series
-from workbench.ui.widgets import tip
+from workbench.ui.views.plots.sketch import Mark
+from workbench.ui.views.plots.slide import Key
 
 MOST_POINTS = 700  # a longer line is thinned for drawing, though it is saved whole
 LONGEST_TITLE = 60
 LONGEST_KEY = 30
-LONGEST_TICK = 18
 FEWEST_BAR_PLACES = 4  # so that a lone bar does not fill the plot
 
 Colour = str | QColor
@@ -35,7 +36,7 @@ Numbers = Array | Sequence[float]
 class Corner(Enum):
     """Where the legend stands: the plot's corner, and the offset from it in pixels."""
 
-    TOP_RIGHT = (1, 0), (-4, 4)
+    TOP_RIGHT = (1, 0), (-4, 27)  # beneath the buttons
     BOTTOM_RIGHT = (1, 1), (-4, -4)
     BOTTOM_LEFT = (0, 1), (2, -2)
 
@@ -48,6 +49,12 @@ def _thinned(values: Array) -> Array:
     return values[:: 1 + len(values) // MOST_POINTS]
 
 
+def dot_sample(colour: Colour, *, square: bool = False) -> pg.ScatterPlotItem:
+    return pg.ScatterPlotItem(
+        brush=QColor(colour), pen=None, symbol="s" if square else "o", size=9 if square else 8
+    )
+
+
 def _themed_ruler(side: str) -> Ruler:
     ruler = Ruler(side)
     ruler.setPen(pg.mkPen(theme.colours.border))
@@ -57,32 +64,24 @@ def _themed_ruler(side: str) -> Ruler:
     return ruler
 
 
-class Plot(pg.PlotWidget):
+class Plot(Canvas):
     """Call `begin`, then add lines, points, bands or bars. What has a name gets a key."""
 
     def __init__(self, name: str, saver: Saver) -> None:
         colours = theme.colours
         rulers = {side: _themed_ruler(side) for side in ("left", "bottom")}
-        super().__init__(background=colours.card, axisItems=rulers, enableMenu=False)
-        self._saver = saver
+        super().__init__(name, saver, rulers)
         self._rulers = rulers
-        self.title = ""
-        self.box = self.plotItem.vb
+        self._keys: list[Key] = []
         self.series: list[Series] = []
         self.across = AxisLabel("")
         self.up = AxisLabel("")
-        self.clicked: Callable[[float, float], object] | None = None  # gets the plot's x and y
 
-        self.setAccessibleName(name)
         self.setAntialiasing(True)
         self.setMinimumSize(120, 110)
-        self.plotItem.hideButtons()
-        # A tick at the very top needs room for half its label.
-        self.plotItem.layout.setContentsMargins(1, 7, 1, 1)
-        # pyqtgraph leaves this menu ownerless, to outlive the plot.
-        self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)
         self.box.setBorder(pg.mkPen(colours.border))
-        self.box.setMouseEnabled(x=False, y=False)
+        for ruler in rulers.values():
+            self.plotItem.widthChanged.connect(ruler.fit_names)
         self.legend = self.plotItem.addLegend(
             offset=(-4, 4),
             labelTextColor=colours.text,
@@ -102,6 +101,10 @@ class Plot(pg.PlotWidget):
     ) -> None:
         """Clear the plot for new content. `title` heads its slide, in place of its name."""
         self.title = title
+        if (AxisLabel(across, across_scale), AxisLabel(up, up_scale)) == (self.across, self.up):
+            self.zoom.suspend()
+        else:
+            self.zoom.reset()
         self._clear_content()
         corner, offset = legend.value
         self.legend.anchor(corner, corner, offset)
@@ -115,29 +118,31 @@ class Plot(pg.PlotWidget):
         self.plotItem.clear()
         self.legend.clear()
         self.legend.hide()
+        self._keys = []
         self.series = []
 
     def _label(self, side: str, label: AxisLabel) -> None:
         ruler = self._rulers[side]
-        ruler.setLabel(html.escape(label.title[:LONGEST_TITLE]), color=theme.colours.muted)
+        ruler.setLabel(
+            html.escape(_shortened(label.title, LONGEST_TITLE)), color=theme.colours.muted
+        )
         ruler.showLabel(bool(label.title))
         ruler.number_scale = label.scale
-        ruler.setTicks(None)
+        ruler.show_names(None)
 
     def name_ticks(self, side: str, ticks: Iterable[tuple[float, str]]) -> None:
-        named = [(position, _shortened(text, LONGEST_TICK)) for position, text in ticks]
-        self._rulers[side].setTicks([named])
+        self._rulers[side].show_names(list(ticks))
+        if side == "left":  # as bars are, of which the first is often the longest
+            self._keep_clear_of_buttons(True)
 
     def _add_key(self, name: str, sample: pg.GraphicsObject) -> None:
+        self._keys.append(Key(name, sample))
         self.legend.addItem(sample, html.escape(_shortened(name, LONGEST_KEY)))
         self.legend.show()
 
     def colour_key(self, name: str, colour: Colour, *, square: bool = False) -> None:
         """A key for something that is neither a line nor points."""
-        sample = pg.ScatterPlotItem(
-            brush=QColor(colour), pen=None, symbol="s" if square else "o", size=9 if square else 8
-        )
-        self._add_key(name, sample)
+        self._add_key(name, dot_sample(colour, square=square))
 
     def _add_series(self, item: pg.GraphicsObject, name: str, x: Array, y: Array) -> None:
         self.addItem(item)
@@ -225,11 +230,8 @@ class Plot(pg.PlotWidget):
         return self.series
 
     def reset_zoom(self) -> None:
+        """Frame the whole content."""
         self.box.enableAutoRange()
-
-    def coordinates_at(self, pixel: QPoint) -> tuple[float, float]:
-        point = self.box.mapSceneToView(self.mapToScene(pixel))
-        return point.x(), point.y()
 
     def pixel_distances(self, xs: Array, ys: Array, x: float, y: float) -> Array:
         width, height = self.box.viewPixelSize()
@@ -256,41 +258,23 @@ class Plot(pg.PlotWidget):
             lines.append(f"{self.up.title}: {self._rulers['left'].show_number(y)}")
         return "\n".join(lines)
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            x, y = self.coordinates_at(event.pos())
-            QToolTip.showText(event.globalPos(), tip(self.describe(x, y)), self)
-            return True
-        return super().viewportEvent(event)
+    def slide_keys(self) -> list[Key]:
+        return self._keys
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        event.accept()  # pyqtgraph's own gestures would pan the axes and hide legend entries
+    def _sketch(self) -> list[Mark]:
+        return slide.sketch_slide(self, self.heading, self.slide_keys())
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.clicked and event.button() == Qt.MouseButton.LeftButton:
-            x, y = self.coordinates_at(event.position().toPoint())
-            self.clicked(x, y)
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for kind in ("png", "svg", "csv"):
-            menu.addAction(f"Save as {kind.upper()}…", partial(self._ask_to_save, kind))
-        menu.addAction("Reset the zoom", self.reset_zoom)
-        menu.popup(event.globalPos())
-
-    def _ask_to_save(self, kind: str) -> None:
-        name = f"{self.accessibleName()}.{kind}"
-        path = self._saver.ask_save_path("Save the plot", name, f"{kind.upper()} (*.{kind})")
-        if path:
-            self.save(path)
+    def copy_picture(self) -> None:
+        QApplication.clipboard().setImage(slide.image_of(self._sketch()))
 
     def save(self, path: Path) -> None:
         """The content is taken here, on the GUI thread, and written in the background."""
-        if path.suffix == ".csv":
+        suffix = path.suffix.lower()
+        if suffix == ".csv":
             series = self.all_series()
             write = partial(saving.write_series, path, series, across=self.across, up=self.up)
+        elif suffix == ".svg":
+            write = partial(saving.write_svg, path, self._sketch(), title=self.heading)
         else:
-            picture = saving.svg_of(self) if path.suffix == ".svg" else saving.png_of(self)
-            write = partial(saving.write_picture, path, picture)
+            write = partial(saving.write_png, path, self._sketch())
         self._saver.write_file(path, write)

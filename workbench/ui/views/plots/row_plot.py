@@ -5,25 +5,29 @@ from __future__ import annotations
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent
 
 from workbench.model.insight.row_map import Axis
 from workbench.runtime.answer import Array
+from workbench.runtime.figures import show_number
 from workbench.ui import theme
 from workbench.ui.views.host import RowPlotHost
 from workbench.ui.views.plots.cloud import Cloud, Look
 from workbench.ui.views.plots.dots import Dots
-from workbench.ui.views.plots.plot import Plot
+from workbench.ui.views.plots.plot import Plot, dot_sample
 from workbench.ui.views.plots.ruler import Scale
 from workbench.ui.views.plots.saving import Series
+from workbench.ui.views.plots.slide import Key
 
 MOST_KEYS = 8
 MOST_RINGS = 3_000
 MOST_CLICKABLE = 100_000  # of the rows in a density, a sample this large answers the mouse
 CLICK_PIXELS = 12
 FEWEST_CORNERS = 4  # a shorter drag is a click
-ZOOM_PER_WHEEL_UNIT = 0.998
-HOW_TO = "Click a row, or draw a loop around several. Ctrl and the wheel zoom."
+HOW_TO = (
+    "Click a row, or draw a loop around several.\n"
+    "The wheel zooms, Shift and a drag move about, and a double-click shows all."
+)
 
 
 def _scale_of(axis: Axis) -> Scale:
@@ -83,6 +87,17 @@ class RowPlot(Plot):
             for name, colour in self.dots.cloud.named_colours():
                 self.colour_key(name, colour)
 
+    def slide_keys(self) -> list[Key]:
+        """A small plot leaves its colours to the legend of another, which a slide cannot."""
+        keys = super().slide_keys()
+        if self.dots is None or len(self.dots.cloud.colours) == 1:
+            return keys
+        named = {key.name for key in keys}
+        groups = self.dots.cloud.named_colours()
+        return [
+            Key(name, dot_sample(colour)) for name, colour in groups if name not in named
+        ] + keys
+
     def guide(self, slope: float) -> None:
         """A dashed line through the origin, as wide as the cloud."""
         if self.dots:
@@ -119,7 +134,7 @@ class RowPlot(Plot):
             lines.append(group_name)
         weight = self._weight()
         if weight is not None:
-            lines.append(f"weight {weight[item]:.3g}×")
+            lines.append(f"weight {show_number(weight[item], digits=3)}×")
         return "\n".join(lines)
 
     def _weight(self) -> Array | None:
@@ -145,31 +160,35 @@ class RowPlot(Plot):
             return None
         return int(items[distances.argmin()])
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.dots and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            factor = ZOOM_PER_WHEEL_UNIT ** event.angleDelta().y()
-            centre = pg.Point(self.coordinates_at(event.position().toPoint()))
-            self.box.scaleBy((factor, factor), centre)
+    def _is_lassoing(self, event: QMouseEvent) -> bool:
+        is_moving_about = event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self.zoom.is_in
+        is_dragging = event.buttons() & Qt.MouseButton.LeftButton
+        return self.dots is not None and bool(is_dragging) and not is_moving_about
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.dots and event.buttons() & Qt.MouseButton.LeftButton:
-            self._lasso.append(self.coordinates_at(event.position().toPoint()))
-            closed = np.array([*self._lasso, self._lasso[0]])
-            self._trail.setData(closed[:, 0], closed[:, 1])
+        if not self._is_lassoing(event):
+            super().mouseMoveEvent(event)
+            return
+        self._lasso.append(self.coordinates_at(event.position().toPoint()))
+        closed = np.array([*self._lasso, self._lasso[0]])
+        self._trail.setData(closed[:, 0], closed[:, 1])
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.dots is None or event.button() != Qt.MouseButton.LeftButton:
+        loop = np.array(self._lasso)
+        self._lasso = []
+        if self.dots is not None:
+            self._trail.setData([], [])
+        if self.dots is None or len(loop) < FEWEST_CORNERS:
             super().mouseReleaseEvent(event)
             return
         row_map = self.dots.cloud.map
-        loop = np.array(self._lasso)
-        self._lasso = []
-        self._trail.setData([], [])
-        if len(loop) >= FEWEST_CORNERS:
-            weight = self._weight()
-            self._catching.start(lambda: row_map.rows_inside(loop, weight), self._host.select_rows)
+        weight = self._weight()
+        self._catching.start(lambda: row_map.rows_inside(loop, weight), self._host.select_rows)
+
+    def _click(self, x: float, y: float) -> None:
+        if self.dots is None:
+            super()._click(x, y)
             return
-        x, y = self.coordinates_at(event.position().toPoint())
         item = self._item_at(x, y)
         items = [] if item is None else [item]
-        self._host.select_rows(row_map.rows[items])
+        self._host.select_rows(self.dots.cloud.map.rows[items])

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QImageWriter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsView
 
 from workbench.data.writing.safe_writing import atomic_write
 from workbench.data.writing.tables import write_columns
 from workbench.runtime.answer import Array
-from workbench.ui import theme
+from workbench.runtime.reading.dates import date_text
+from workbench.ui.views.plots import slide
 from workbench.ui.views.plots.ruler import Scale
+from workbench.ui.views.plots.sketch import Mark
+
+FONT_FAMILY = re.compile(rb'font-family="([^"]*)" ')
 
 
 class Series(NamedTuple):
@@ -30,38 +34,36 @@ class AxisLabel(NamedTuple):
     scale: Scale = Scale.PLAIN
 
 
-def _open_buffer() -> QBuffer:
+def write_png(path: Path, marks: Sequence[Mark]) -> None:
     buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    return buffer
+    QImageWriter(buffer, b"png").write(slide.image_of(marks))
+    _write_bytes(path, bytes(buffer.data().data()))
 
 
-def png_of(view: QGraphicsView) -> bytes:
-    buffer = _open_buffer()
-    view.grab().save(buffer, "PNG")
-    return bytes(buffer.data().data())
-
-
-def svg_of(view: QGraphicsView) -> bytes:
-    buffer = _open_buffer()
-    area = QRectF(QPointF(), view.viewport().size())
-    drawing = QSvgGenerator()
+def write_svg(path: Path, marks: Sequence[Mark], *, title: str) -> None:
+    buffer = QBuffer()
+    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
     drawing.setOutputDevice(buffer)
-    drawing.setViewBox(area)
-    drawing.setResolution(view.logicalDpiX())
-    with QPainter(drawing) as painter:
-        painter.fillRect(area, QColor(theme.colours.card))
-        view.scene().render(painter, area, area)
-    return bytes(buffer.data().data())
+    drawing.setSize(slide.SIZE)
+    drawing.setViewBox(QRectF(QPointF(), slide.SIZE))
+    drawing.setTitle(title)
+    drawing.setDescription(title)
+    slide.draw_on(drawing, marks)
+    # Where the font is not installed, the words must not fall back to one with serifs.
+    svg = FONT_FAMILY.sub(rb'font-family="\1, Arial, sans-serif" ', buffer.data().data())
+    _write_bytes(path, svg)
 
 
-def write_picture(path: Path, picture: bytes) -> None:
+def _write_bytes(path: Path, content: bytes) -> None:
     with atomic_write(path) as stream:
-        stream.write(picture)
+        stream.write(content)
 
 
 def _values_along(axis: AxisLabel, parts: Sequence[Array]) -> Array:
     positions = np.concatenate([np.empty(0), *parts])
+    if axis.scale is Scale.DATE:
+        dates = [date_text(day) if np.isfinite(day) else "" for day in positions.tolist()]
+        return np.array(dates, dtype=object)
     return 10**positions if axis.scale is Scale.LOG else positions
 
 
