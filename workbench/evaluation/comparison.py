@@ -1,4 +1,4 @@
-"""How far two blocks' scores differ, and how sure that is."""
+"""How sure a block's score is, and the difference between two blocks' scores."""
 
 from __future__ import annotations
 
@@ -28,8 +28,14 @@ class Difference(NamedTuple):
     share_of_rows: float = 1.0  # below 1 where only the rows that both answered were compared
 
 
+class Interval(NamedTuple):
+    mean: float
+    low: float  # at 95%; NaN if it cannot be told
+    high: float
+
+
 class _Uncertainty(NamedTuple):
-    variance: float  # of the mean difference
+    variance: float  # of the mean
     degrees_of_freedom: int
 
 
@@ -64,19 +70,42 @@ def compare(
         return of_first - of_second
 
     by_fold = first.by_fold[metric] - second.by_fold[metric]
+    margin = _margin(by_fold, difference_on, data=data, folds=folds)
+    mean = first.scores[metric] - second.scores[metric]
+    widest = METRICS[metric].widest_difference
+    low, high = np.clip([mean - margin, mean + margin], -widest, widest).tolist()
+    return Difference(mean=mean, low=low, high=high, share_of_rows=share_of_rows)
+
+
+def score_interval(
+    result: Result, metric: str, *, data: Dataset, folds: Sequence[int], positive: int
+) -> Interval:
+    """Of one score by itself. Two of these may overlap though `compare` tells the blocks apart."""
+    rows = scored_rows(data, folds)
+
+    def score_on(chosen: Array) -> float:
+        tally = Tally(result.answer.take(chosen), data.y[rows[chosen]], positive)
+        return METRICS[metric].compute(tally)
+
+    mean = result.scores[metric]
+    margin = _margin(result.by_fold[metric], score_on, data=data, folds=folds)
+    low, high = np.clip([mean - margin, mean + margin], *METRICS[metric].bounds).tolist()
+    return Interval(mean=mean, low=low, high=high)
+
+
+def _margin(
+    by_fold: Array, figure_on: Callable[[Array], float], *, data: Dataset, folds: Sequence[int]
+) -> float:
+    """Half the width of a figure's 95% interval. `figure_on` takes positions of held-out rows."""
     by_fold = by_fold[np.isfinite(by_fold)]
     if len(by_fold) >= FEWEST_FOLDS:
         variance, degrees_of_freedom = _from_folds(by_fold)
     else:
-        variance, degrees_of_freedom = _by_resampling(difference_on, _independent_units(data, rows))
+        units = _independent_units(data, scored_rows(data, folds))
+        variance, degrees_of_freedom = _by_resampling(figure_on, units)
     if len(by_fold) > 1:
         variance *= _overlap_factor(data, folds, n_scored=len(by_fold))
-
-    mean = first.scores[metric] - second.scores[metric]
-    margin = _t_quantile(degrees_of_freedom) * float(np.sqrt(variance))
-    widest = METRICS[metric].widest_difference
-    low, high = np.clip([mean - margin, mean + margin], -widest, widest).tolist()
-    return Difference(mean=mean, low=low, high=high, share_of_rows=share_of_rows)
+    return _t_quantile(degrees_of_freedom) * float(np.sqrt(variance))
 
 
 def _silenced(
@@ -100,9 +129,9 @@ def _overlap_factor(data: Dataset, folds: Sequence[int], n_scored: int) -> float
     return 1 + n_scored * float(np.mean(ratios))
 
 
-def _from_folds(differences: Array) -> _Uncertainty:
-    n_folds = len(differences)
-    return _Uncertainty(variance=differences.var(ddof=1) / n_folds, degrees_of_freedom=n_folds - 1)
+def _from_folds(figures: Array) -> _Uncertainty:
+    n_folds = len(figures)
+    return _Uncertainty(variance=figures.var(ddof=1) / n_folds, degrees_of_freedom=n_folds - 1)
 
 
 def _independent_units(data: Dataset, rows: Array) -> Array:
@@ -115,7 +144,7 @@ def _independent_units(data: Dataset, rows: Array) -> Array:
     return np.arange(len(rows))
 
 
-def _by_resampling(difference_on: Callable[[Array], float], unit_of_row: Array) -> _Uncertainty:
+def _by_resampling(figure_on: Callable[[Array], float], unit_of_row: Array) -> _Uncertainty:
     """The bootstrap, drawing whole units."""
     sizes = np.bincount(unit_of_row)
     n_units = len(sizes)
@@ -126,12 +155,12 @@ def _by_resampling(difference_on: Callable[[Array], float], unit_of_row: Array) 
     affordable = max(FEWEST_RESAMPLED_UNITS, int(RESAMPLED_ROWS / sizes.mean()))
     n_drawn = min(n_units, affordable)
 
-    differences = []
+    figures = []
     for units in np.random.default_rng(0).integers(n_units, size=(RESAMPLES, n_drawn)):
         chosen = rows_by_unit[_ranges(starts[units], sizes[units])]
-        differences.append(difference_on(chosen))
+        figures.append(figure_on(chosen))
 
-    defined = np.array(differences)[np.isfinite(differences)]  # a draw may lack the positive class
+    defined = np.array(figures)[np.isfinite(figures)]  # a draw may lack the positive class
     if len(defined) < RESAMPLES / 2:
         return UNKNOWN
     variance = float(defined.var()) * n_drawn / (n_units - 1)

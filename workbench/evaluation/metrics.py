@@ -84,6 +84,7 @@ class Metric:
     compute: Callable[[Tally], float]  # NaN where these rows cannot tell
     tasks: Mapping[Task, int]  # those that it suits, each with its place among the columns
     higher_is_better: bool = True
+    perfect: float | None = None  # the value that none can beat
     widest_difference: float = np.inf  # between any two of its values
     in_target_units: bool = False
     skips_unanswered: bool = False  # two models' values may then rest on different rows
@@ -93,6 +94,15 @@ class Metric:
     @property
     def title_in_sentence(self) -> str:
         return self.title if self.keeps_capitals else self.title.lower()
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """Its lowest and highest possible values."""
+        if self.perfect is None:
+            return -np.inf, np.inf
+        if self.higher_is_better:
+            return self.perfect - self.widest_difference, self.perfect
+        return self.perfect, self.perfect + self.widest_difference
 
     def show(self, value: float, signed: bool = False) -> str:
         return show_amount(value, signed) if self.in_target_units else show_score(value, signed)
@@ -235,6 +245,7 @@ METRICS = {
         title="Accuracy",
         help="The share of answered rows that got the right label.",
         compute=_accuracy,
+        perfect=1.0,
         tasks={Task.TWO_CLASSES: 2, Task.MANY_CLASSES: 1},
         widest_difference=1.0,
         skips_unanswered=True,
@@ -243,6 +254,7 @@ METRICS = {
         title="Balanced accuracy",
         help="Accuracy with every class counting equally, however rare it is.",
         compute=_balanced_accuracy,
+        perfect=1.0,
         tasks={Task.TWO_CLASSES: 6, Task.MANY_CLASSES: 2},
         widest_difference=1.0,
     ),
@@ -251,6 +263,7 @@ METRICS = {
         help="How surprised the model is by the truth. Lower is better; "
         "confident mistakes cost most.",
         compute=_log_loss,
+        perfect=0.0,
         tasks={Task.TWO_CLASSES: 7, Task.MANY_CLASSES: 5},
         higher_is_better=False,
     ),
@@ -258,6 +271,7 @@ METRICS = {
         title="Coverage",
         help="The share of rows that got an answer at all.",
         compute=_coverage,
+        perfect=1.0,
         tasks={Task.TWO_CLASSES: 9, Task.MANY_CLASSES: 7},
         widest_difference=1.0,
         shown_only_below=1.0,
@@ -267,6 +281,7 @@ METRICS = {
         help="The chance that a positive row is ranked above a negative one. "
         "0.5 is guessing, 1 is perfect.",
         compute=_auc,
+        perfect=1.0,
         tasks={Task.TWO_CLASSES: 1, Task.MANY_CLASSES: 4},
         widest_difference=1.0,
         keeps_capitals=True,
@@ -275,6 +290,7 @@ METRICS = {
         title="Recall",
         help="Of the rows that really are positive, the share that was caught.",
         compute=_recall,
+        perfect=1.0,
         tasks={Task.TWO_CLASSES: 3},
         widest_difference=1.0,
     ),
@@ -282,6 +298,7 @@ METRICS = {
         title="Precision",
         help="Of the rows that were called positive, the share that really is.",
         compute=_precision,
+        perfect=1.0,
         tasks={Task.TWO_CLASSES: 4},
         widest_difference=1.0,
     ),
@@ -289,6 +306,7 @@ METRICS = {
         title="F1",
         help="Recall and precision in one number. With many classes, the mean over classes.",
         compute=_f1,
+        perfect=1.0,
         tasks={Task.TWO_CLASSES: 5, Task.MANY_CLASSES: 3},
         widest_difference=1.0,
         keeps_capitals=True,
@@ -297,6 +315,7 @@ METRICS = {
         title="Brier score",
         help="The mean squared error of the probabilities. Lower is better.",
         compute=_brier,
+        perfect=0.0,
         tasks={Task.TWO_CLASSES: 8, Task.MANY_CLASSES: 6},
         higher_is_better=False,
         widest_difference=2.0,
@@ -307,6 +326,7 @@ METRICS = {
         help="The share of the target's variation that is explained. "
         "0 is as good as its mean, 1 is perfect.",
         compute=_r2,
+        perfect=1.0,
         tasks={Task.NUMBERS: 1},
         keeps_capitals=True,
     ),
@@ -314,6 +334,7 @@ METRICS = {
         title="RMSE",
         help="The typical error in the target's own units, with large errors counting more.",
         compute=_rmse,
+        perfect=0.0,
         tasks={Task.NUMBERS: 2},
         higher_is_better=False,
         in_target_units=True,
@@ -323,6 +344,7 @@ METRICS = {
         title="MAE",
         help="The average error in the target's own units.",
         compute=_mae,
+        perfect=0.0,
         tasks={Task.NUMBERS: 3},
         higher_is_better=False,
         in_target_units=True,
