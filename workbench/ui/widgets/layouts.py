@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QScrollArea,
     QSizePolicy,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -63,6 +64,16 @@ def section(title: str | QWidget, *parts: Part, beside: Iterable[QWidget] = ()) 
     box = boxed(column(head, *parts, spacing=4))
     box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return box
+
+
+def one_above_other(above: QWidget, below: QWidget, *, share_above: float) -> QSplitter:
+    """With a handle between them. Neither can be dragged out of sight."""
+    splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+    splitter.addWidget(above)
+    splitter.addWidget(below)
+    # Sizes beyond the room that there is are taken as proportions.
+    splitter.setSizes([round(10_000 * share_above), round(10_000 * (1 - share_above))])
+    return splitter
 
 
 def scrolling(content: QWidget | None = None) -> QScrollArea:
