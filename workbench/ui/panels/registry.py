@@ -52,7 +52,8 @@ TABS = {
     "results": Tab(
         "Results",
         [
-            View("results", "Scores", "results.scores:ResultsPanel"),
+            View("results", "Scores", "results.chart:ChartPanel"),
+            View("scores", "All scores", "results.scores:ScoresPanel"),
             View("errors", "Mistakes", "results.mistakes:ErrorsPanel"),
             View("search", "Search", "results.leaderboard:SearchPanel"),
         ],
