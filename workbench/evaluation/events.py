@@ -43,6 +43,17 @@ class Fitted(NamedTuple):
     node: Node
 
 
+class Selection(NamedTuple):
+    """What auto-build would choose from the candidates so far."""
+
+    weights: tuple[float, ...]  # in the order of trying; they sum to 1
+    loss_metric: str  # what the weights make least
+    losses: tuple[float, ...]
+    vote_loss: float
+    vote_score: float  # on the rows that it was chosen on, as each candidate's score is
+    single_honest: float  # of picking the best candidate without the rows that score it
+
+
 class Tried(NamedTuple):
     """One candidate of a search, with its score and the best reached so far."""
 
@@ -52,3 +63,4 @@ class Tried(NamedTuple):
     best: float
     elapsed: float
     params: dict[str, Any]
+    selection: Selection | None = None  # for auto-build, whose `best` is this vote's honest score

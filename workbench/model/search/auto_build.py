@@ -8,11 +8,18 @@ import numpy as np
 
 from workbench.engine.core.pool import threads
 from workbench.engine.core.scope import scoped
-from workbench.evaluation.events import Listener, Tried, ignore
+from workbench.evaluation.events import Listener, Selection, Tried, ignore
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.plan import Executor
 from workbench.evaluation.results import Result, scored_rows
-from workbench.evaluation.selection import cross_selected, select_weights
+from workbench.evaluation.selection import (
+    cross_picked,
+    cross_selected,
+    loss_metric,
+    merits_by_part,
+    select_weights,
+    weighted,
+)
 from workbench.evaluation.stop_and_keep import deaf_to_keep
 from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem
@@ -20,7 +27,7 @@ from workbench.model.search import portfolio
 from workbench.model.search.search import Search, Trial
 from workbench.model.training.run import Run
 from workbench.model.training.training import SEARCHED, Training
-from workbench.runtime.answer import Array
+from workbench.runtime.answer import Answer, Array
 from workbench.runtime.errors import UserError
 from workbench.runtime.nodes.trees import TreesNode
 
@@ -75,6 +82,7 @@ class _Builder:
         self.on_event = on_event
         self.metric = metric
         self.trials: list[Trial] = []
+        self.merits: list[Array] = []  # of the trials, on each part of the held-out rows
         self.weights: Array = np.empty(0)  # of the trials, in the best vote so far
         self.result: Result | None = None  # of that vote, allowing for the choice
 
@@ -158,8 +166,10 @@ class _Builder:
         folds = self.search.folds
         self.trials.append(trial)
         answers = [tried.result.answer for tried in self.trials]
+        positive = self.problem.positive
+        self.merits.append(merits_by_part(answers[-1], self.metric, data, folds, positive))
         self.weights = select_weights(answers, data, scored_rows(data, folds))
-        self.result = cross_selected(answers, data, folds, self.problem.positive)
+        self.result = cross_selected(answers, data, folds, positive)
         event = Tried(
             title=trial.block.in_words(self.problem.task),
             metric=self.metric,
@@ -167,8 +177,25 @@ class _Builder:
             best=self.result.scores[self.metric],
             elapsed=self.search.elapsed,
             params=trial.block.params,
+            selection=self._selection(answers),
         )
         self.on_event(event)
+
+    def _selection(self, answers: list[Answer]) -> Selection:
+        data = self.problem.data
+        folds = self.search.folds
+        positive = self.problem.positive
+        loss = loss_metric(data)
+        vote = weighted(answers, self.weights, data, folds, positive)
+        single = cross_picked(answers, self.merits, data, folds, positive)
+        return Selection(
+            weights=tuple(self.weights.tolist()),
+            loss_metric=loss,
+            losses=tuple(trial.result.scores[loss] for trial in self.trials),
+            vote_loss=vote.scores[loss],
+            vote_score=vote.scores[self.metric],
+            single_honest=single.scores[self.metric],
+        )
 
     def _chosen(self) -> list[tuple[Trial, float]]:
         """The trials that have a weight, heaviest first."""
