@@ -19,6 +19,7 @@ MOST_MEMBERS = 7  # more curves could not be told apart
 @dataclass(frozen=True, kw_only=True)
 class CurveKind:
     title: str
+    reading: str  # how to read it, in a sentence
     across: str
     up: str
     points: Callable[[Array, Array], tuple[Array, Array]]  # from probabilities and the truth
@@ -51,17 +52,26 @@ def _precision_by_recall(probability: Array, is_positive: Array) -> tuple[Array,
 
 CURVE_KINDS = {
     "roc": CurveKind(
-        title="ROC curve",
+        title="ROC",
+        reading="Each point is a cut-off. The nearer a curve comes to the top left, the more it "
+        "catches for its false alarms; the dashed line is guessing.",
         across="False alarm rate",
         up="Share caught",
         points=_roc,
         has_diagonal=True,
     ),
     "precision": CurveKind(
-        title="Precision and recall", across="Recall", up="Precision", points=_precision_by_recall
+        title="Precision",
+        reading="Each point is a cut-off: catching more of the class (to the right) makes "
+        "fewer of the alarms right. Higher is better.",
+        across="Recall",
+        up="Precision",
+        points=_precision_by_recall,
     ),
     "calibration": CurveKind(
         title="Calibration",
+        reading="On the dashed line, probabilities mean what they say: of the rows given 30%, "
+        "three in ten are of the class.",
         across="Predicted probability",
         up="Share that was positive",
         points=calibration,

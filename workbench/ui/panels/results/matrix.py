@@ -1,69 +1,78 @@
-"""The confusion matrix, in which a cell selects its rows."""
+"""The confusion matrix beside a list of its commonest mix-ups. Either selects a cell's rows."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame
 
-from workbench.model.insight.results.confusion import Confusion
+from workbench.model.insight.results.confusion_cells import Confusion
 from workbench.runtime.answer import Array
-from workbench.ui import theme
-from workbench.ui.views.tables.field_view import CELL_MARGIN, FieldView
-from workbench.ui.views.tables.fields import Field, text_field
+from workbench.ui.views.host import Saver
+from workbench.ui.views.plots.confusion_plot import ConfusionPlot
+from workbench.ui.views.tables.field_view import BOLD_FACTOR, CELL_MARGIN, WIDEST, FieldView
+from workbench.ui.views.tables.fields import Field, number_field, text_field
+from workbench.ui.widgets import row
 
-FEW_CLASSES = 8  # with more, a column is only as wide as its counts
-USUAL_HEIGHT = 200
-LOWEST_LINE = 20
-TALLEST_LINE = 56
-RIGHT_COLOUR = theme.SERIES[0]
-WRONG_COLOUR = theme.SERIES[5]
-
-
-def _prediction_field(confusion: Confusion, predicted: int, width: int) -> Field:
-    def text(actual: int) -> str:
-        count = confusion.counts[actual, predicted]
-        if len(confusion.class_names) == 2:
-            return f"{count:,} ({confusion.shares[actual, predicted]:.0%})"
-        return f"{count:,}" if count else ""
-
-    def fill(actual: int) -> QColor:
-        colour = RIGHT_COLOUR if actual == predicted else WRONG_COLOUR
-        # The power keeps a rare mistake visible.
-        return theme.faded(colour, 0.55 * confusion.shares[actual, predicted] ** 0.4)
-
-    title = confusion.prediction_names[predicted]
-    hint = f"Predicted {title}. Click a cell to select its rows."
-    return Field(title, text, right=True, fill=fill, width=width, hint=hint)
+FEW_CLASSES = 4  # their mix-ups are seen at a glance
+LIST_WIDTH = 230
+NAME_WIDTH = 76
+NARROWEST_MATRIX = 560
 
 
-class ConfusionView(FieldView):
-    def __init__(self, select_rows: Callable[[Array], object]) -> None:
-        super().__init__("Confusion matrix")
-        self._select_rows = select_rows
-        self._confusion: Confusion | None = None
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
-        self.picked.connect(self._select_cell)
+def _mix_up_fields(confusion: Confusion) -> list[Field]:
+    cells = confusion.mix_ups
+    actual = [confusion.class_names[cell.actual] for cell in cells]
+    predicted = [confusion.prediction_names[cell.predicted] for cell in cells]
+    return [
+        text_field("Actual", actual)._replace(width=NAME_WIDTH),
+        text_field("Taken for", predicted)._replace(width=NAME_WIDTH),
+        number_field("Rows", [cell.rows for cell in cells])._replace(key=None),
+    ]
+
+
+class CountsView(FieldView):
+    def __init__(self) -> None:
+        super().__init__("Confusion counts")
 
     def show_confusion(self, confusion: Confusion) -> None:
-        self._confusion = confusion
-        class_count = len(confusion.class_names)
-        width = 0
-        if class_count > FEW_CLASSES:
-            widest = f"{confusion.largest_count:,}"
-            width = self.fontMetrics().horizontalAdvance(widest) + CELL_MARGIN
-        height = max(LOWEST_LINE, min(TALLEST_LINE, USUAL_HEIGHT // class_count))
-        self.verticalHeader().setDefaultSectionSize(height)
-        fields = [text_field("", confusion.class_names)]
-        for predicted in range(len(confusion.prediction_names)):
-            fields.append(_prediction_field(confusion, predicted, width))
-        self.show_items(fields, class_count)
+        width_of = self.fontMetrics().horizontalAdvance
+        fields = [text_field("Actual ↓  Predicted →", confusion.class_names)]
+        for name, counts in zip(confusion.prediction_names, confusion.counts.T, strict=True):
+            # A measured width rests on a sample of the lines, which may lack the largest count.
+            needed = max(width_of(f"{counts.max():,}"), min(WIDEST, BOLD_FACTOR * width_of(name)))
+            width = int(needed) + 2 * CELL_MARGIN
+            fields.append(number_field(name, counts)._replace(width=width, key=None))
+        self.show_items(fields, len(confusion.class_names))
 
-    def _select_cell(self) -> None:
-        """The first column holds the names, and stands for a whole line."""
-        index = self.currentIndex()
-        if self._confusion is None or not index.isValid():
-            return
-        predicted = index.column() - 1 if index.column() else None
-        self._select_rows(self._confusion.rows_in(actual=index.row(), predicted=predicted))
+
+class Matrix(QFrame):
+    def __init__(self, saver: Saver, select_rows: Callable[[Array], object]) -> None:
+        super().__init__()
+        self.plot = ConfusionPlot(saver, select_rows)
+        self.mix_ups = FieldView("Commonest mix-ups")
+        self.mix_ups.setMaximumWidth(LIST_WIDTH)
+        self.mix_ups.picked.connect(self._select_mix_up)
+        self.mix_ups.hide()
+        self.setObjectName("plain")
+        self.setLayout(row((self.plot, 1), self.mix_ups, spacing=4))
+
+    def show_confusion(self, confusion: Confusion) -> None:
+        self.plot.show_confusion(confusion)
+        self.mix_ups.show_items(_mix_up_fields(confusion), len(confusion.mix_ups))
+        self._arrange()
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        confusion = self.plot.confusion
+        has_many = confusion is not None and len(confusion.class_names) > FEW_CLASSES
+        self.mix_ups.setVisible(has_many and self.width() > NARROWEST_MATRIX + LIST_WIDTH)
+
+    def _select_mix_up(self) -> None:
+        confusion = self.plot.confusion
+        if confusion and self.mix_ups.current is not None:
+            cell = confusion.mix_ups[self.mix_ups.current]
+            self.plot.select_cell(cell.actual, cell.predicted)

@@ -1,9 +1,10 @@
-"""The Errors panel: where the held-out answers go wrong."""
+"""The Mistakes panel: where the held-out answers go wrong, above the rows themselves."""
 
 from __future__ import annotations
 
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.results.confusion import confusion_table
+from workbench.model.insight.results.confusion_cells import Confusion
 from workbench.model.insight.results.curves import CURVE_KINDS, ClassCurves, class_curves
 from workbench.model.insight.results.residuals import residual_maps
 from workbench.model.insight.target import Target, target_of
@@ -11,15 +12,28 @@ from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
-from workbench.ui.panels.results.matrix import FEW_CLASSES, ConfusionView
+from workbench.ui.panels.results.matrix import CountsView, Matrix
 from workbench.ui.panels.results.mistake_rows import HeldOutTable
 from workbench.ui.views.plots.cloud import Cloud, Look
-from workbench.ui.views.plots.plot import Corner
+from workbench.ui.views.plots.plot import Corner, Plot
 from workbench.ui.views.plots.row_plot import RowPlot
-from workbench.ui.widgets import Choice, ElidedLabel, row, section
+from workbench.ui.widgets import Choice, ElidedLabel, boxed, column, label, one_above_other, row
+from workbench.ui.widgets.switch import Switch
 
-MATRIX_STRETCH = 9
-WIDE_MATRIX_STRETCH = 20
+FOR_CLASSES = {
+    "matrix": "Confusion matrix",
+    "counts": "Counts",
+    **{name: kind.title for name, kind in CURVE_KINDS.items()},
+}
+FOR_NUMBERS = {"predictions": "Predicted against actual", "residuals": "Residuals"}
+READINGS = {
+    "matrix": "Blue is right, orange is wrong; the darker, the more of that class. "
+    "Click a cell for its rows, or zoom in with the wheel.",
+    "counts": "The confusion matrix as a table, to copy or save.",
+    "predictions": "Each dot is a held-out row. On the dashed line, its prediction is exact.",
+    "residuals": "Each dot is a held-out row. Above the dashed line, its prediction was too low.",
+    **{name: kind.reading for name, kind in CURVE_KINDS.items()},
+}
 
 Scatter = tuple[Cloud, Look]
 
@@ -34,26 +48,27 @@ class ErrorsPanel(Panel):
 
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
-        self.matrix = ConfusionView(self._select_cell)
+        self.for_classes = Switch(FOR_CLASSES, self.invalidate)
+        self.for_numbers = Switch(FOR_NUMBERS, self.invalidate)
+        self.positive = Choice("The class that counts as positive", self.invalidate, characters=10)
+        self.reading = ElidedLabel("", "muted")
+        self.matrix = Matrix(self, self._select_cell)
+        self.counts = CountsView()
+        self.curve = Plot("Error curve", self)
         self.scatter = RowPlot("Predicted against actual", self)
-        self.curve = RowPlot("Error curve", self)
-        self.first_title = ElidedLabel("", "heading")
-        self.kind = Choice("Curve", self.invalidate, "heading")
-        self.positive = Choice(
-            "The class that counts as positive", self.invalidate, "quiet", characters=6
-        )
+        self.residuals = RowPlot("Residuals", self)
         self.table = HeldOutTable(self)
         self._counting = self.background()
         self._plotting = self.background()
         self._run_drawn = Watch()
         self._curves_drawn = Watch()
-        self._sections = row(
-            (section(self.first_title, (self.matrix, 1), (self.scatter, 1)), MATRIX_STRETCH),
-            (section(self.kind, (self.curve, 1), beside=[self.positive]), 10),
-            (self.table.widget, 12),
-            spacing=12,
-        )
-        self.fill(self._sections, trainer.run_changed, trainer.began, self.session.rows_selected)
+        self._class_choice = boxed(row(label("Class", "muted"), self.positive))
+        self.add_controls(self.for_classes, self.for_numbers)
+        pictures = (self.matrix, self.counts, self.curve, self.scatter, self.residuals)
+        above = boxed(column(*((picture, 1) for picture in pictures)))
+        both = one_above_other(above, self.table.widget, share_above=0.68)
+        layout = column(row((self.reading, 1), self._class_choice), (both, 1), spacing=3)
+        self.fill(layout, trainer.run_changed, trainer.began, self.session.rows_selected)
 
     def draw(self) -> str | None:
         run = self.trainer.run
@@ -61,48 +76,50 @@ class ErrorsPanel(Panel):
             return self.untrained(
                 "which rows the ensemble gets wrong, and where its members disagree"
             )
+        target = target_of(run)
         if self._run_drawn.changed(run):
-            self._begin_run(run)
-        kind = self.kind.value
+            self._begin_run(run, target)
+        shown = self.for_classes.value if target.has_classes else self.for_numbers.value
+        self._arrange(shown, target)
         positive = self.positive.value
-        if kind in CURVE_KINDS and self._curves_drawn.changed(run, kind, positive):
-            self._plotting.start(lambda: class_curves(run, kind, positive), self._show_curves)
+        if shown in CURVE_KINDS and self._curves_drawn.changed(run, shown, positive):
+            self._plotting.start(lambda: class_curves(run, shown, positive), self._show_curves)
         self.table.draw()
         return None
 
-    def _begin_run(self, run: Run) -> None:
-        target = target_of(run)
-        self._arrange_for(target)
+    def _begin_run(self, run: Run, target: Target) -> None:
+        self.positive.offer(enumerate(target.class_names), target.positive)
         self.table.follow(run, target)
         if target.has_classes:
-            self._counting.start(lambda: confusion_table(run), self.matrix.show_confusion)
+            self._counting.start(lambda: confusion_table(run), self._show_confusion)
         else:
-            self._curves_drawn.reset()
             self._plotting.start(lambda: _scatters(run), self._show_scatters)
 
-    def _arrange_for(self, target: Target) -> None:
-        class_count = len(target.class_names)
-        stretch = MATRIX_STRETCH if class_count <= FEW_CLASSES else WIDE_MATRIX_STRETCH
-        self._sections.setStretch(0, stretch)
-        self.matrix.setVisible(target.has_classes)
-        self.scatter.setVisible(not target.has_classes)
-        self.positive.setVisible(class_count > 2)
-        self.positive.offer(enumerate(target.class_names), target.positive)
-        if target.has_classes:
-            self.first_title.setText("Actual (down) against predicted (across)")
-            self.kind.offer((name, kind.title) for name, kind in CURVE_KINDS.items())
-        else:
-            self.first_title.setText("Predicted against actual")
-            self.kind.offer([("residuals", "Residuals")])
+    def _arrange(self, shown: str, target: Target) -> None:
+        self.for_classes.setVisible(target.has_classes)
+        self.for_numbers.setVisible(not target.has_classes)
+        self._class_choice.setVisible(shown in CURVE_KINDS and len(target.class_names) > 2)
+        self.reading.setText(READINGS[shown])
+        self.matrix.setVisible(shown == "matrix")
+        self.counts.setVisible(shown == "counts")
+        self.curve.setVisible(shown in CURVE_KINDS)
+        self.table.widget.setVisible(shown not in CURVE_KINDS)  # a curve selects no rows
+        self.scatter.setVisible(shown == "predictions")
+        self.residuals.setVisible(shown == "residuals")
 
     def _select_cell(self, rows: Array) -> None:
         self.table.list_only_selected()
         self.select_rows(rows)
 
+    def _show_confusion(self, confusion: Confusion) -> None:
+        self.matrix.show_confusion(confusion)
+        self.counts.show_confusion(confusion)
+
     def _show_curves(self, curves: ClassCurves) -> None:
         kind = curves.kind
         free_corner = Corner.BOTTOM_RIGHT if kind.has_diagonal else Corner.TOP_RIGHT
-        self.curve.begin(kind.across, kind.up, legend=free_corner)
+        title = f"{kind.title} curve for “{self.positive.currentText()}”"
+        self.curve.begin(kind.across, kind.up, legend=free_corner, title=title)
         if kind.has_diagonal:
             self.curve.line([0, 1], [0, 1], theme.colours.faint, dashed=True)
         whole = curves.whole
@@ -114,5 +131,5 @@ class ErrorsPanel(Panel):
         predictions, residuals = scatters
         self.scatter.show_cloud(*predictions)
         self.scatter.guide(slope=1)
-        self.curve.show_cloud(*residuals)
-        self.curve.guide(slope=0)
+        self.residuals.show_cloud(*residuals)
+        self.residuals.guide(slope=0)
