@@ -5,29 +5,74 @@ from __future__ import annotations
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.target import target_of
 from workbench.model.insight.use.threshold import (
-    ThresholdCurves,
+    UNSET_THRESHOLD,
+    ThresholdOutcome,
     threshold_curves,
     threshold_outcome,
 )
-from workbench.ui import theme
+from workbench.runtime.errors import counted
+from workbench.runtime.figures import show_number
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.panels.use.threshold_controls import ThresholdControls
-from workbench.ui.views.plots.plot import Plot
-from workbench.ui.widgets import column
+from workbench.ui.panels.use.threshold_plot import ThresholdPlot
+from workbench.ui.views.tables.field_view import ROW_HEIGHT, FieldView
+from workbench.ui.views.tables.fields import Field, number_field, text_field
+from workbench.ui.widgets import Readout, column
 
-THRESHOLD_TICKS = (0, 0.25, 0.5, 0.75, 1)
-THRESHOLD_AXIS_END = 1.32  # so that the legend stands clear of the curves
 NEEDS_TWO_CLASSES = "A cut-off is for a yes/no question. Choose a target with two classes."
+AWAITS_TRAINING = "Press Train to learn the cheapest threshold."
+COUNTS_HEIGHT = 3 * ROW_HEIGHT + 8
+
+
+def _outcome_in_words(outcome: ThresholdOutcome) -> str:
+    if outcome.awaits_training:
+        return AWAITS_TRAINING
+    caught = len(outcome.caught)
+    return (
+        f"Flags {counted(outcome.flagged, 'held-out row')}, and catches {caught:,} of the "
+        f"{outcome.positives:,} “{outcome.positive_name}” "
+        f"({caught / max(outcome.positives, 1):.0%}). "
+        f"The mistakes cost {show_number(outcome.cost)}."
+    )
+
+
+def _count_fields(outcome: ThresholdOutcome) -> list[Field]:
+    flagged = [
+        f"{len(outcome.caught):,} caught",
+        counted(len(outcome.false_alarms), "false alarm"),
+    ]
+    not_flagged = [f"{len(outcome.missed):,} missed", f"{len(outcome.left_alone):,} rightly"]
+    return [
+        text_field("Actual", [outcome.positive_name, "The others"]),
+        text_field("Flagged", flagged, right=True),
+        text_field("Not flagged", not_flagged, right=True),
+        number_field("Cost", [outcome.cost_of_misses, outcome.cost_of_false_alarms]),
+    ]
 
 
 class CutOffPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
-        self.plot = Plot("Decision threshold", self)
         self.controls = ThresholdControls(self.session)
+        self.plot = ThresholdPlot(self, self.controls.move_to)
+        self.words = Readout()
+        self.counts = FieldView("What the threshold catches. Click a count for its rows", stretch=0)
+        self.counts.setFixedHeight(COUNTS_HEIGHT)
+        self.counts.setSelectionBehavior(FieldView.SelectionBehavior.SelectItems)
+        self.counts.picked.connect(self._select_count)
+        self.outcome: ThresholdOutcome | None = None
         self._plotting = self.background()
-        self._run_drawn = Watch()
-        self.fill(column((self.plot, 1), self.controls.widget), trainer.run_changed, trainer.began)
+        self._counting = self.background()
+        self._drawn = Watch()
+        layout = column(
+            self.controls.threshold_row,
+            (self.plot, 1),
+            self.words,
+            self.counts,
+            self.controls.cost_row,
+            spacing=4,
+        )
+        self.fill(layout, trainer.run_changed, trainer.began)
 
     def draw(self) -> str | None:
         run = self.trainer.run
@@ -35,18 +80,31 @@ class CutOffPanel(Panel):
             return self.untrained("what each cut-off catches and costs")
         if len(target_of(run).class_names) != 2:
             return NEEDS_TWO_CLASSES
-        self.controls.show(threshold_outcome(run))
-        if self._run_drawn.changed(run):
-            self._plotting.follow(lambda: threshold_curves(run), self._show_curves)
+        decision = self.session.design.decision
+        if self._drawn.changed(run, decision):
+            self._counting.follow(lambda: threshold_outcome(run, decision), self._show_outcome)
+            self._plotting.follow(lambda: threshold_curves(run, decision), self.plot.show_curves)
         return None
 
-    def _show_curves(self, curves: ThresholdCurves) -> None:
-        plot = self.plot
-        plot.begin("Threshold", "Share")
-        plot.line(curves.thresholds, curves.recall, theme.SERIES[0], "recall")
-        plot.line(curves.thresholds, curves.precision, theme.SERIES[1], "precision")
-        plot.line(curves.thresholds, curves.relative_cost, theme.SERIES[2], "cost")
-        plot.box.setRange(xRange=(0, THRESHOLD_AXIS_END), yRange=(0, 1), padding=0.02)
-        plot.name_ticks("bottom", [(tick, f"{tick:g}") for tick in THRESHOLD_TICKS])
-        plot.marker(curves.in_use)
-        plot.clicked = lambda x, _y: self.controls.move_to(x)
+    def _show_outcome(self, outcome: ThresholdOutcome) -> None:
+        self.outcome = outcome
+        self.controls.show(outcome)
+        threshold = outcome.threshold
+        self.plot.in_use.setValue(UNSET_THRESHOLD if threshold is None else threshold)
+        self.words.setText(_outcome_in_words(outcome))
+        self.counts.show_items(_count_fields(outcome), 2)
+
+    def _select_count(self) -> None:
+        outcome = self.outcome
+        if outcome is None:
+            return
+        rows_by_cell = {
+            (0, 1): outcome.caught,
+            (0, 2): outcome.missed,
+            (1, 1): outcome.false_alarms,
+            (1, 2): outcome.left_alone,
+        }
+        index = self.counts.currentIndex()
+        rows = rows_by_cell.get((index.row(), index.column()))
+        if rows is not None:
+            self.select_rows(rows)

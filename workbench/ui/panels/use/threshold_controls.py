@@ -5,33 +5,40 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy
 
 from workbench.controller.session import Session
 from workbench.model.insight.use.threshold import UNSET_THRESHOLD, ThresholdOutcome
 from workbench.ui.widgets import (
-    ElidedLabel,
     NumberBox,
     boxed,
     button,
-    column,
     label,
     row,
     set_quietly,
     slider,
 )
+from workbench.ui.widgets.flow import Flow
 
 STEPS = 100
+LEARNED_DECIMALS = 4
 LOWEST_COST = 0.001
 HIGHEST_COST = 1e9
+BOX_WIDTH = 96
+
+
+def _titled(title: str, box: NumberBox) -> QFrame:
+    box.setFixedWidth(BOX_WIDTH)
+    box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    return boxed(row(label(title, "muted"), box, spacing=5))
 
 
 class ThresholdControls:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.slider = slider("Decision threshold", STEPS, self._set_threshold)
-        self.figure = label()
-        self.outcome = ElidedLabel()
+        self.slider = slider("Decision threshold", STEPS, self._slide)
+        self.typed = NumberBox("Threshold, from 0 to 1", 0, 1, self._set_threshold)
+        self.state = label("", "muted")
         self.clear = button(
             "Clear", self._clear, style="link", hint="Let the design's own rule decide"
         )
@@ -41,39 +48,36 @@ class ThresholdControls:
         )
         self.tuned = QCheckBox("Learn the cheapest threshold")
         self.tuned.clicked.connect(self._set_tuned)
-        threshold = row((self.slider, 1), self.figure, self.clear)
-        costs = row(
-            label("A miss costs", "muted"),
-            (self.miss, 1),
-            label("a false alarm", "muted"),
-            (self.alarm, 1),
-            spacing=5,
+        self.threshold_row = row(
+            _titled("Threshold", self.typed), (self.slider, 1), self.state, self.clear
         )
-        self.widget = boxed(column(threshold, self.outcome, costs, self.tuned, spacing=2))
+        self.cost_row = Flow(
+            _titled("A miss costs", self.miss),
+            _titled("A false alarm costs", self.alarm),
+            self.tuned,
+            spacing=10,
+        )
 
     def show(self, outcome: ThresholdOutcome) -> None:
         decision = self._session.design.decision
         threshold = outcome.threshold if decision.tuned else decision.threshold
-        if threshold is None:
-            set_quietly(self.slider, round(STEPS * UNSET_THRESHOLD))
-            self.figure.setText("rule")
-        else:
-            set_quietly(self.slider, round(STEPS * threshold))
-            self.figure.setText(f"{threshold:.2f}")
+        shown = UNSET_THRESHOLD if threshold is None else threshold
+        set_quietly(self.slider, round(STEPS * shown))
+        self.typed.show_value(round(shown, LEARNED_DECIMALS) if decision.tuned else shown)
+        self.state.setText("" if decision.applies else "The design's own rule decides")
         self.clear.setEnabled(decision.applies)
         self.miss.show_value(decision.miss_cost)
         self.alarm.show_value(decision.false_alarm_cost)
         self.tuned.setChecked(decision.tuned)
-        self.outcome.setText(
-            f"Catches {outcome.recall:.1%} of “{outcome.positive_name}”; "
-            f"{outcome.precision:.1%} of alarms are right"
-        )
 
     def move_to(self, threshold: float) -> None:
-        self.slider.setValue(round(STEPS * threshold))
+        self._slide(min(max(round(STEPS * threshold), 0), STEPS))
 
-    def _set_threshold(self, steps: int) -> None:
-        self._edit(gesture="threshold", threshold=steps / STEPS, tuned=False)
+    def _slide(self, steps: int) -> None:
+        self._set_threshold(steps / STEPS)
+
+    def _set_threshold(self, threshold: float) -> None:
+        self._edit(gesture="threshold", threshold=threshold, tuned=False)
 
     def _clear(self) -> None:
         self._edit(threshold=None, tuned=False)
