@@ -23,6 +23,7 @@ ROWS_FOR_MEANS = 400
 class Dependence:
     column: str
     outcome: str  # what `means` are of: the positive class's probability, or the number
+    is_chance: bool
     values: Array
     labels: Sequence[str] | None  # for a category
     is_date: bool
@@ -53,6 +54,7 @@ def partial_dependence(run: Run, column: str) -> Dependence:
     return Dependence(
         column=column,
         outcome=_outcome_title(target_of(run)),
+        is_chance=target_of(run).has_classes,
         values=values,
         labels=labels,
         is_date=problem.prepared_table.column(column).type == "date",

@@ -6,24 +6,51 @@ from workbench.controller.trainer import Trainer
 from workbench.model.insight.explain.dependence import Dependence, partial_dependence
 from workbench.model.insight.explain.importance import ColumnRanking, column_ranking
 from workbench.model.insight.explain.inputs import Inputs, inputs_of
+from workbench.runtime.figures import show_number
 from workbench.ui import theme
 from workbench.ui.panels.explain.one_row import OneRow
 from workbench.ui.panels.panel import Panel, Watch
-from workbench.ui.views.plots.plot import Plot
+from workbench.ui.views.plots.bar_plot import Bar, BarPlot
 from workbench.ui.views.plots.ruler import Scale
-from workbench.ui.widgets import Choice, ElidedLabel, row, section
+from workbench.ui.widgets import Choice, boxed, column, label, row
+from workbench.ui.widgets.flow import Flow
+from workbench.ui.widgets.switch import Switch
 
-MOST_BARS = 12
+MOST_BARS = 20
+SHOWN = {"importance": "What matters", "effect": "Effect of a column", "row": "One row"}
+MEASURING = "Measuring which columns matter…"
+
+
+def _ranking_in_words(ranking: ColumnRanking) -> str:
+    words = (
+        "How much worse the held-out score gets when one column is shuffled; the thin line is "
+        "the spread over folds. Click a bar to see that column's effect."
+    )
+    if len(ranking.columns) > MOST_BARS:
+        return f"The top {MOST_BARS} of {len(ranking.columns):,} columns. {words}"
+    return words
+
+
+def _dependence_in_words(dependence: Dependence) -> str:
+    words = (
+        f"The mean answer if every row had this value of “{dependence.column}”, "
+        "and its other cells stayed as they are."
+    )
+    if dependence.labels is not None and len(dependence.labels) > MOST_BARS:
+        return f"{words} Only {MOST_BARS} of its values are shown."
+    return words
 
 
 class ExplainPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
-        self.importance = Plot("Important columns", self)
-        self.importance.clicked = self._pick_column
-        self.importance_title = ElidedLabel("", "heading")
-        self.dependence = Plot("Effect of a column", self)
-        self.column = Choice("Column", self.invalidate, "quiet", characters=12)
+        self.shown = Switch(SHOWN, self.invalidate)
+        self.importance = BarPlot("Important columns", self)
+        self.importance.bar_clicked = self._pick_column
+        self.importance_words = label("", "muted", wrap=True)
+        self.dependence = BarPlot("Effect of a column", self)
+        self.dependence_words = label("", "muted", wrap=True)
+        self.column = Choice("Column", self.invalidate, characters=18)
         self.one_row = OneRow(self)
         self._ranked_names: list[str] = []
         self._ranking = self.background()
@@ -31,18 +58,23 @@ class ExplainPanel(Panel):
         self._source_drawn = Watch()
         self._importance_drawn = Watch()
         self._dependence_drawn = Watch()
-        layout = row(
-            (section(self.importance_title, (self.importance, 1)), 9),
-            (section("Effect of", (self.dependence, 1), beside=[self.column]), 8),
-            (self.one_row.widget, 12),
-            spacing=12,
-        )
+        self._column_choice = boxed(row(label("Column", "muted"), self.column))
+        self._parts = {
+            "importance": boxed(column(self.importance_words, (self.importance, 1))),
+            "effect": boxed(column(self.dependence_words, (self.dependence, 1))),
+            "row": self.one_row.widget,
+        }
+        head = Flow(self.shown, at_right=self._column_choice)
+        layout = column(head, *((part, 1) for part in self._parts.values()))
         self.fill(layout, trainer.run_changed, trainer.began, self.session.rows_selected)
 
     def draw(self) -> str | None:
         run = self.trainer.run
         if run is None:
             return self.untrained("which columns matter, and how each member voted on a row")
+        for name, part in self._parts.items():
+            part.setVisible(name == self.shown.value)
+        self._column_choice.setVisible(self.shown.value == "effect")
         inputs = inputs_of(run)
         names = self._names_in_order(inputs)
         self.column.offer((name, name) for name in names)
@@ -50,11 +82,11 @@ class ExplainPanel(Panel):
             self._clear()
         metric = self.trainer.metric
         if self._importance_drawn.changed(run, metric):
-            self.importance_title.setText("Important columns: measuring…")
+            self.importance_words.setText(MEASURING)
             self._ranking.start(lambda: column_ranking(run, metric), self._show_ranking)
-        column = self.column.value
-        if self._dependence_drawn.changed(run, column):
-            self._sweeping.start(lambda: partial_dependence(run, column), self._show_dependence)
+        chosen = self.column.value
+        if self._dependence_drawn.changed(run, chosen):
+            self._sweeping.start(lambda: partial_dependence(run, chosen), self._show_dependence)
         self.one_row.draw(run, inputs, names)
         return None
 
@@ -74,15 +106,13 @@ class ExplainPanel(Panel):
         names = [column.name for column in ranking.columns]
         has_new_columns = set(names) != set(self._ranked_names)
         self._ranked_names = names
-        shown = ranking.columns[:MOST_BARS]
-        self.importance_title.setText("Important columns")
+        self.importance_words.setText(_ranking_in_words(ranking))
         self.importance.begin(f"{ranking.metric.title} lost if shuffled")
-        self.importance.bars(
-            names[:MOST_BARS],
-            [column.loss for column in shown],
-            theme.SERIES[0],
-            spreads=[column.spread for column in shown],
-        )
+        bars = [
+            Bar(name, loss, interval=(loss - spread, loss + spread))
+            for name, loss, spread in ranking.columns[:MOST_BARS]
+        ]
+        self.importance.show_bars(bars, show=ranking.metric.show)
         if has_new_columns:
             self.column.offer(self.column.options, names[0])
         self.invalidate()
@@ -90,16 +120,26 @@ class ExplainPanel(Panel):
     def _show_dependence(self, dependence: Dependence) -> None:
         plot = self.dependence
         colour = theme.SERIES[1]
+        title = f"Effect of “{dependence.column}”"
+        self.dependence_words.setText(_dependence_in_words(dependence))
+        outcome_scale = Scale.PERCENT if dependence.is_chance else Scale.PLAIN
         if dependence.labels is not None:
-            plot.begin(dependence.outcome)
-            plot.bars(dependence.labels[:MOST_BARS], dependence.means[:MOST_BARS], colour)
+            plot.begin(dependence.outcome, across_scale=outcome_scale, title=title)
+            means = zip(dependence.labels, dependence.means.tolist(), strict=True)
+            bars = [Bar(name, mean, colour) for name, mean in means]
+            show = "{:.1%}".format if dependence.is_chance else show_number
+            plot.show_bars(bars[:MOST_BARS], show=show)
             return
         scale = Scale.DATE if dependence.is_date else Scale.PLAIN
-        plot.begin(dependence.column, dependence.outcome, across_scale=scale)
+        plot.begin(
+            dependence.column,
+            dependence.outcome,
+            across_scale=scale,
+            up_scale=outcome_scale,
+            title=title,
+        )
         plot.line(dependence.values, dependence.means, colour, dots=True)
 
-    def _pick_column(self, _x: float, y: float) -> None:
-        bar = round(-y)
-        if 0 <= bar < len(self._ranked_names):
-            self.column.offer(self.column.options, self._ranked_names[bar])
-            self.invalidate()
+    def _pick_column(self, position: int) -> None:
+        self.column.offer(self.column.options, self._ranked_names[position])
+        self.shown.choose("effect")

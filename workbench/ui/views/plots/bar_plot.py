@@ -116,7 +116,9 @@ class BarPlot(Plot):
         if self.bar_clicked and position is not None:
             self.bar_clicked(position)
 
-    def describe(self, _x: float, y: float) -> str:
+    def describe(self, x: float, y: float) -> str:
+        if not self.shown:  # without bars it is an ordinary plot
+            return super().describe(x, y)
         position = self._position_at(y)
         if position is None:
             return ""
