@@ -15,7 +15,7 @@ from workbench.ui.views.tables.columns import column_fields
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import cell_fields, edit_fields, row_number_field
 from workbench.ui.views.tables.rows_view import RowsView
-from workbench.ui.widgets import ElidedLabel, Notices, button, row, section
+from workbench.ui.widgets import ElidedLabel, Notices, button, column, one_above_other, section
 
 
 class DataPanel(Panel):
@@ -24,7 +24,7 @@ class DataPanel(Panel):
         self.columns = FieldView("Columns", stretch=1)
         self.rows = RowsView("Rows", self)
         self.balance = ElidedLabel("", "muted")
-        self.notices = Notices(4)
+        self.notices = Notices(3)
         self.only_selected = QCheckBox("Only selected")
         self._columns_drawn = Watch()
         self._rows_drawn = Watch()
@@ -34,10 +34,10 @@ class DataPanel(Panel):
             style="link",
             hint="Change a column's type, or how the file is read",
         )
-        left = section("Columns", (self.columns, 1), self.balance, beside=[options])
-        right = section("Rows", (self.rows, 1), self.notices, beside=[self.only_selected])
+        columns = section("Columns", (self.columns, 1), self.balance, beside=[options])
+        rows = section("Rows", (self.rows, 1), self.notices, beside=[self.only_selected])
         self.fill(
-            row((left, 2), (right, 3), spacing=12),
+            column(one_above_other(columns, rows, share_above=0.5)),
             self.session.edited,
             self.session.problem_changed,
             self.session.rows_selected,

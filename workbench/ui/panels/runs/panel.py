@@ -9,7 +9,7 @@ from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import Field, text_field
-from workbench.ui.widgets import ElidedLabel, button, column, row
+from workbench.ui.widgets import ElidedLabel, Notices, button, column, row
 
 NAME_COLUMN = 0
 ADVICE = "Compare only runs with the same table, target and folds. The one on show is blue."
@@ -30,9 +30,13 @@ class RunsPanel(Panel):
             "Restore", self._restore, hint="Bring back this run's design, settings and results"
         )
         self.rename = button("Rename", self._edit_name)
+        self.design = Notices(4, name="The design in full")
         foot = row(self.restore, self.rename, (ElidedLabel(ADVICE, "muted"), 1))
         self.fill(
-            column((self.table, 1), foot), trainer.recorded, trainer.run_changed, self.table.picked
+            column((self.table, 1), self.design, foot),
+            trainer.recorded,
+            trainer.run_changed,
+            self.table.picked,
         )
 
     def source(self) -> ResultSource:
@@ -44,6 +48,8 @@ class RunsPanel(Panel):
             return "Each training is listed here, to compare, name and restore."
         runs = run_table(trainer.records, leading=trainer.metric, on_show=trainer.run)
         self.table.show_items(self._fields(runs), len(runs.lines))
+        line = runs.lines[self.table.current or 0]
+        self.design.setPlainText(f"{line.name}: {line.design}")
         has_current = self.table.current is not None
         self.restore.setEnabled(has_current)
         self.rename.setEnabled(has_current)
