@@ -11,7 +11,7 @@ def test_time_order_and_a_final_test_that_stays_hidden(window):
     dialog.go.click()
     train(window, FOREST)
 
-    results = panel(window, "results")
+    results = panel(window, "scores")
     assert "in order of 'day'" in results.method.text()
     assert len(cells(results.table)) == 2
     results.reveal.click()

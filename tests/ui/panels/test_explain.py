@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QComboBox
 
 from tests.making import VOTE
 from tests.ui.driving import cells, panel, settle, train
+from tests.ui.views.mouse import LEFT, pixel_of
 
 VALUE_COLUMN = 1
 
@@ -10,7 +11,10 @@ VALUE_COLUMN = 1
 @pytest.fixture
 def one_row(window):
     train(window, VOTE)
-    return panel(window, "explain").one_row
+    explain = panel(window, "explain")
+    explain.shown.buttons["row"].click()
+    settle(window)
+    return explain.one_row
 
 
 def line_of(one_row, column):
@@ -40,3 +44,14 @@ def test_what_if_offers_a_columns_categories(window, one_row):
     editor.activated.emit(editor.findText(other))
     settle(window)
     assert cells(one_row.cells)[line][VALUE_COLUMN] == other
+
+
+def test_a_click_on_a_bar_shows_that_columns_effect(window, qtbot):
+    train(window, VOTE)
+    explain = panel(window, "explain")
+    plot = explain.importance
+    qtbot.mouseClick(plot.viewport(), LEFT, pos=pixel_of(plot, 0.01, -1))
+    settle(window)
+    assert explain.column.value == plot.shown[1].name
+    assert explain.dependence.isVisible()
+    assert explain.dependence.series

@@ -8,7 +8,7 @@ from tests.ui.driving import ROWS_READ, cells, dismiss, panel, train
 STEPS = {
     "in the background": "mistake_rows.held_out_rows",
     "while drawing": "mistakes.target_of",
-    "while showing a result": "mistakes.ErrorsPanel._show_curves",
+    "while showing a result": "mistakes.ErrorsPanel._show_confusion",
 }
 
 

@@ -80,7 +80,7 @@ def test_every_view_draws(open_frame, classes, top, shade):
             continue
         shown = panel(window, name)
         assert shown.message.text() == ""
-        if name != "results":  # whose choices edit the setup
+        if name not in ("results", "scores"):  # whose choices edit the setup
             assert_every_choice_draws(window, shown)
 
     assert unnamed_controls(window) == []

@@ -27,7 +27,7 @@ def test_a_stack_on_ones_own_file_takes_five_clicks(make_window, answers, tmp_pa
 
 def tables_on_show(window):
     views = [
-        panel(window, "results").table,
+        panel(window, "scores").table,
         panel(window, "weights").table.view,
         panel(window, "combine").rules,
     ]

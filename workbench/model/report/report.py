@@ -13,7 +13,7 @@ from workbench.data.writing.safe_writing import atomic_write
 from workbench.evaluation.figures import show_amount
 from workbench.model.design.design_json import design_record
 from workbench.model.insight.explain.importance import importances
-from workbench.model.insight.use.threshold import threshold_outcome
+from workbench.model.insight.target import target_of
 from workbench.model.problem.problem import Problem
 from workbench.model.report import sections
 from workbench.model.report.command import repeat_command
@@ -37,15 +37,14 @@ def _in_practice(run: Run) -> str:
         return f"On rows it had not seen, it was off by {show_amount(scores['mae'])} on average."
     if class_count > 2:
         return f"On rows it had not seen, {scores['accuracy']:.0%} of its answers were right."
-    outcome = threshold_outcome(run)
-    name = outcome.positive_name
+    name = target_of(run).positive_name
     sentence = (
-        f"On rows it had not seen, it caught {outcome.recall:.0%} of “{name}”, "
-        f"and was right {outcome.precision:.0%} of the times it said “{name}”."
+        f"On rows it had not seen, it caught {scores['recall']:.0%} of “{name}”, "
+        f"and was right {scores['precision']:.0%} of the times it said “{name}”."
     )
-    if outcome.threshold is None:
+    if run.threshold is None:
         return sentence
-    return f"{sentence} It says so from a probability of {outcome.threshold:.2f}."
+    return f"{sentence} It says so from a probability of {run.threshold:.2f}."
 
 
 def _data_in_words(problem: Problem) -> str:

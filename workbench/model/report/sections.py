@@ -100,7 +100,7 @@ def _right_and_wrong(run: Run) -> str:
 
 
 def _threshold_trade(run: Run) -> str:
-    curves = threshold_curves(run)
+    curves = threshold_curves(run, run.design.decision)
     series = [
         Series("share caught", x=curves.thresholds, y=curves.recall),
         Series("share of alarms that are right", x=curves.thresholds, y=curves.precision),

@@ -32,3 +32,11 @@ def test_unanswered_rows_have_a_column_of_their_own():
     assert len(confusion.prediction_names) == 3
     assert confusion.counts[:, 2].sum() == unanswered.sum() > 0
     assert set(confusion.rows_in(actual=0, predicted=2)) == set(run.rows[unanswered & (run.y == 0)])
+
+
+def test_the_mix_ups_are_the_wrong_cells_with_the_commonest_first(four_classes):
+    confusion = confusion_table(four_classes)
+    sizes = [cell.rows for cell in confusion.mix_ups]
+    assert sizes == sorted(sizes, reverse=True)
+    assert sum(sizes) == (four_classes.result.answer.labels != four_classes.y).sum()
+    assert sizes == [confusion.counts[cell.actual, cell.predicted] for cell in confusion.mix_ups]

@@ -14,7 +14,11 @@ def stop_after_three_trials(window):
 def test_auto_build_fills_the_leaderboard_and_becomes_the_design(window):
     window.designer.build.click()
     search = stop_after_three_trials(window)
-    assert len(cells(search.board)) >= 3
+    chosen, _, *candidates = cells(search.board)
+    run = window.trainer.run
+    assert len(candidates) >= 3
+    assert chosen[3] == f"{run.result.scores['auc']:.3f}"
+    assert sum(1 for line in candidates if line[1]) == max(1, len(run.members))
     assert window.trainer.matches
 
 

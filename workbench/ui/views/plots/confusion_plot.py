@@ -38,7 +38,8 @@ LARGE_TEXT = 17
 def _picture(shares: Array) -> Array:
     """RGBA, as predicted × actual."""
     picture = np.empty((*shares.shape, 4), dtype=np.uint8)
-    is_right = np.eye(*shares.shape, dtype=bool)[..., None]
+    n_actual, n_predicted = shares.shape
+    is_right = np.eye(n_actual, n_predicted, dtype=bool)[..., None]
     picture[..., :3] = np.where(is_right, theme.rgb(RIGHT_COLOUR), theme.rgb(WRONG_COLOUR))
     picture[..., 3] = 255 * STRONGEST * shares**RARE_BOOST
     return picture.transpose(1, 0, 2)
