@@ -11,7 +11,18 @@ from workbench.model.design.blocks import CATALOGUE
 from workbench.runtime.errors import UserError
 from workbench.ui.panels.inside.rules import NEEDS_TRAINING
 
-PANELS = ("data", "results", "scores", "cut_off", "training", "weights", "combine", "errors", "explain", "runs")
+PANELS = (
+    "data",
+    "results",
+    "scores",
+    "cut_off",
+    "training",
+    "weights",
+    "combine",
+    "errors",
+    "explain",
+    "runs",
+)
 
 
 def open_in(window, path):

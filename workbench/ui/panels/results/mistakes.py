@@ -7,7 +7,7 @@ from workbench.model.insight.results.confusion import confusion_table
 from workbench.model.insight.results.confusion_cells import Confusion
 from workbench.model.insight.results.curves import CURVE_KINDS, ClassCurves, class_curves
 from workbench.model.insight.results.residuals import residual_maps
-from workbench.model.insight.target import Target, target_of
+from workbench.model.insight.target import target_of
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.ui import theme
@@ -58,6 +58,7 @@ class ErrorsPanel(Panel):
         self.scatter = RowPlot("Predicted against actual", self)
         self.residuals = RowPlot("Residuals", self)
         self.table = HeldOutTable(self)
+        self._n_classes = 0
         self._counting = self.background()
         self._plotting = self.background()
         self._run_drawn = Watch()
@@ -76,18 +77,21 @@ class ErrorsPanel(Panel):
             return self.untrained(
                 "which rows the ensemble gets wrong, and where its members disagree"
             )
-        target = target_of(run)
         if self._run_drawn.changed(run):
-            self._begin_run(run, target)
-        shown = self.for_classes.value if target.has_classes else self.for_numbers.value
-        self._arrange(shown, target)
+            self._begin_run(run)
+        shown = self.for_classes.value if self._n_classes else self.for_numbers.value
+        self._arrange(shown)
         positive = self.positive.value
         if shown in CURVE_KINDS and self._curves_drawn.changed(run, shown, positive):
             self._plotting.start(lambda: class_curves(run, shown, positive), self._show_curves)
         self.table.draw()
         return None
 
-    def _begin_run(self, run: Run, target: Target) -> None:
+    def _begin_run(self, run: Run) -> None:
+        target = target_of(run)
+        self._n_classes = len(target.class_names)
+        self.for_classes.setVisible(target.has_classes)
+        self.for_numbers.setVisible(not target.has_classes)
         self.positive.offer(enumerate(target.class_names), target.positive)
         self.table.follow(run, target)
         if target.has_classes:
@@ -95,10 +99,8 @@ class ErrorsPanel(Panel):
         else:
             self._plotting.start(lambda: _scatters(run), self._show_scatters)
 
-    def _arrange(self, shown: str, target: Target) -> None:
-        self.for_classes.setVisible(target.has_classes)
-        self.for_numbers.setVisible(not target.has_classes)
-        self._class_choice.setVisible(shown in CURVE_KINDS and len(target.class_names) > 2)
+    def _arrange(self, shown: str) -> None:
+        self._class_choice.setVisible(shown in CURVE_KINDS and self._n_classes > 2)
         self.reading.setText(READINGS[shown])
         self.matrix.setVisible(shown == "matrix")
         self.counts.setVisible(shown == "counts")
