@@ -1,10 +1,12 @@
 """A booster's node predicts what the library that fitted it does."""
 
+from dataclasses import replace
 from importlib import import_module
 
 import numpy as np
 import pytest
 
+from tests.engine.trees.test_leaf_rows import counts_by_tree, walked_counts
 from tests.making import mixed_frame, problem_of
 from workbench.engine.core.scope import Round, Stop, scoped
 from workbench.runtime.nodes import answer_node
@@ -18,13 +20,13 @@ def dataset(classes):
     return problem_of(mixed_frame(500, classes)).data
 
 
-def fit_booster(library, data, rounds=25):
+def fit_booster(library, data, rounds=25, weights=None):
     pytest.importorskip(library.lower())
     module = import_module(f"workbench.engine.boosters.{library.lower()}")
     task = "Classifier" if data.n_classes else "Regressor"
     booster_type = getattr(module, library + task)
     model = booster_type(n_estimators=rounds, categorical_features=data.categorical, random_state=0)
-    return model.fit(data.X[TRAINING], data.y[TRAINING])
+    return model.fit(data.X[TRAINING], data.y[TRAINING], weights)
 
 
 def own_predictions(library, model, X):
@@ -72,3 +74,26 @@ def test_a_booster_reports_its_rounds_and_can_be_stopped(library):
     assert len(model._to_node().roots) == len(events) == 5
     assert isinstance(events[-1], Round)
     assert events[-1].held_out == pytest.approx(1 - model.score(*held_out))
+
+
+@pytest.mark.parametrize("classes", [0, 4])
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_leaves_count_the_rows_that_have_weight(library, classes):
+    data = dataset(classes)
+    weights = np.arange(300) % 4 * 0.7
+    model = fit_booster(library, data, rounds=3, weights=weights)
+    expected = walked_counts(model._to_node(), data.X[TRAINING][weights > 0])
+    np.testing.assert_equal(counts_by_tree(model), expected)
+
+
+def test_the_counts_are_those_that_lightgbm_reports():
+    model = fit_booster("LightGBM", dataset(classes=2), rounds=3)
+    reported = model.booster_.trees_to_dataframe().query("split_feature.isna()")
+    expected = [sorted(leaves["count"]) for _, leaves in reported.groupby("tree_index")]
+    assert [sorted(counts) for counts in counts_by_tree(model)] == expected
+
+
+def test_a_tree_without_splits_has_all_rows_in_its_one_leaf():
+    data = dataset(classes=2)
+    model = fit_booster("XGBoost", replace(data, X=np.zeros_like(data.X)), rounds=2)
+    assert model._to_node().leaf_rows.tolist() == [300, 300]

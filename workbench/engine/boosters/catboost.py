@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import catboost
 import numpy as np
 
-from workbench.engine.boosters.conversion import Fork, LeafValues, build_tree, last_double_of
+from workbench.engine.boosters.conversion import Fork, LeafValues, build_tree, last_double_of, with_rows_counted
 from workbench.engine.boosters.library import Library, Objective, Schedule
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
@@ -145,9 +145,9 @@ class CatBoost(Library):
             eval_set=watched or None,
             callbacks=[_RoundCallback(schedule, objective.metric)],
         )
-        return self._convert()
+        return self._convert(sample)
 
-    def _convert(self) -> TreesNode:
+    def _convert(self, sample: Sample) -> TreesNode:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "model.json")
             self.booster_.save_model(str(path), format="json")
@@ -158,7 +158,7 @@ class CatBoost(Library):
             questions = [_question_of(split, self.steps_) for split in tree["splits"] or []]
             leaf_values = np.reshape(tree["leaf_values"], (-1, len(base))) * scale
             trees.append(_convert_tree(questions, leaf_values))
-        return join_trees(trees, self._link(), base=np.array(base))
+        return join_trees(with_rows_counted(trees, sample), self._link(), base=np.array(base))
 
 
 class CatBoostClassifier(CatBoost, Classifier):

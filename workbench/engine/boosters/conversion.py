@@ -8,7 +8,11 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from workbench.engine.core.pool import map_parallel
+from workbench.engine.core.sample import Sample
+from workbench.engine.trees.kernels.jit import as_kernel_input
 from workbench.engine.trees.layout import Tree
+from workbench.engine.trees.walk import leaves
 from workbench.runtime.answer import Array
 from workbench.runtime.trees import BY_CATEGORY, CATEGORY_CODES, GAP_RIGHT, MASK_BYTES
 
@@ -70,6 +74,21 @@ def build_tree(root: Place, read: Callable[[Place], Fork[Place] | LeafValues]) -
         values=np.array(values, dtype=float),
         gains=np.zeros(0),
     )
+
+
+def with_rows_counted(trees: Sequence[Tree], sample: Sample) -> list[Tree]:
+    """All training rows that have weight count: no library tells which a round subsampled."""
+    X = sample.X
+    if sample.weights is not None and not sample.weights.all():
+        X = X[sample.weights > 0]
+    X = as_kernel_input(X)
+
+    def count(tree: Tree) -> Tree:
+        by_value = np.bincount(leaves(tree, X), minlength=len(tree.values))
+        in_order = ~tree.children[tree.children < 0] if len(tree.children) else [0]
+        return tree._replace(leaf_rows=by_value[in_order])
+
+    return map_parallel(count, trees)
 
 
 def _thresholds_and_masks(forks: Sequence[Fork]) -> tuple[Array, Array]:

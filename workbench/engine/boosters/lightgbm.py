@@ -7,7 +7,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from workbench.engine.boosters.conversion import Fork, LeafValues, build_tree
+from workbench.engine.boosters.conversion import Fork, LeafValues, build_tree, with_rows_counted
 from workbench.engine.boosters.library import Library, Objective, Schedule
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
@@ -113,7 +113,7 @@ class LightGBM(Library):
         dumped = booster.dump_model()["tree_info"]
         trees = [build_tree(tree["tree_structure"], _read) for tree in dumped]
         outputs = [position % n_outputs for position in range(len(trees))]
-        return join_trees(trees, self._link(), base=np.zeros(n_outputs), outputs=outputs)
+        return join_trees(with_rows_counted(trees, sample), self._link(), base=np.zeros(n_outputs), outputs=outputs)
 
 
 class LightGBMClassifier(LightGBM, Classifier):

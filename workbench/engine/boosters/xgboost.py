@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import xgboost
 
-from workbench.engine.boosters.conversion import Fork, LeafValues, build_tree, last_double_of
+from workbench.engine.boosters.conversion import Fork, LeafValues, build_tree, last_double_of, with_rows_counted
 from workbench.engine.boosters.library import Library, Objective, Schedule
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
@@ -119,14 +119,14 @@ class XGBoost(Library):
             verbose_eval=False,
             callbacks=[_RoundCallback(schedule, objective.metric)],
         )
-        return self._convert(sample.X)
+        return self._convert(sample)
 
-    def _convert(self, X: Array) -> TreesNode:
+    def _convert(self, sample: Sample) -> TreesNode:
         saved = json.loads(self.booster_.save_raw("json"))
         model = saved["learner"]["gradient_booster"]["model"]
-        trees = [_convert_tree(tree) for tree in model["trees"]]
+        trees = with_rows_counted([_convert_tree(tree) for tree in model["trees"]], sample)
         # Releases store the starting score differently, but one row's margin gives it in them all.
-        first_row = X[:1]
+        first_row = sample.X[:1]
         margin = self.booster_.predict(self._data(first_row), output_margin=True)
         margin = margin.ravel().astype(float)
         node = join_trees(
