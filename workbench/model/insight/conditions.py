@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
@@ -57,12 +57,9 @@ class Condition:
         )
 
 
-def sides_of_split(
-    trees: TreesNode, split: int, columns: Array | None = None
-) -> tuple[Condition, Condition]:
-    """What goes left, and what goes right. `columns` are those that the trees saw, if not all."""
-    column = trees.column[split]
-    feature = int(column if columns is None else columns[column])
+def sides_of_split(trees: TreesNode, split: int) -> tuple[Condition, Condition]:
+    """What goes left, and what goes right."""
+    feature = int(trees.column[split])
     threshold = float(trees.threshold[split])
     gap_right = bool(trees.flags[split] & GAP_RIGHT)
     if trees.flags[split] & BY_CATEGORY:
@@ -113,15 +110,23 @@ class ConditionWording:
     A feature's values are sorted when it is first worded, so keep one of these for many conditions.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        self._X = problem.data.X
-        self._features = problem.data.features
-        self._encoders = [encoder for encoder in problem.inputs for _ in encoder.features]
+    def __init__(
+        self, problem: Problem, *, features: Sequence[Feature] = (), X: Array | None = None
+    ) -> None:
+        """`features` and `X` are for a model that reads something other than the dataset."""
+        self._X = problem.data.X if X is None else X
+        self._features = features or problem.data.features
+        self._encoders = {encoder.name: encoder for encoder in problem.inputs}
         self._seen: dict[int, _Seen] = {}
+
+    def prepare(self, features: Iterable[int]) -> None:
+        """Sort their values, so that wording them later takes no time."""
+        for feature in features:
+            self._seen_of(feature)
 
     def phrase(self, condition: Condition) -> Phrase:
         feature = self._features[condition.feature]
-        encoder = self._encoders[condition.feature]
+        encoder = self._encoders.get(feature.column)  # none for a member's answer in a stack
         seen = self._seen_of(condition.feature)
         if feature.levels is not None:
             return _category_phrase(feature, condition, seen)
@@ -133,7 +138,7 @@ class ConditionWording:
             says = f"is {BLANK}"
         elif len(inside) == len(seen.values) and seen.has_gaps and not blanks:
             says = f"is not {BLANK}"
-        elif len(inside) and (names := encoder.name_values(feature, inside)):
+        elif encoder and len(inside) and (names := encoder.name_values(feature, inside)):
             return Phrase(feature.name, _one_of(names, blanks), _any_of([*names, *blanks]))
         else:
             says = _Measure(feature, encoder, seen).range_words(condition, inside)
@@ -194,7 +199,7 @@ class _Measure(NamedTuple):
     """A feature that holds numbers or dates."""
 
     feature: Feature
-    encoder: Encoder
+    encoder: Encoder | None
     seen: _Seen
 
     def range_words(self, condition: Condition, inside: Array) -> str:

@@ -1,0 +1,1 @@
+"""Any one tree of a block, in the user's words."""
