@@ -113,7 +113,12 @@ class LightGBM(Library):
         dumped = booster.dump_model()["tree_info"]
         trees = [build_tree(tree["tree_structure"], _read) for tree in dumped]
         outputs = [position % n_outputs for position in range(len(trees))]
-        return join_trees(with_rows_counted(trees, sample), self._link(), base=np.zeros(n_outputs), outputs=outputs)
+        return join_trees(
+            with_rows_counted(trees, sample),
+            self._link(),
+            base=np.zeros(n_outputs),
+            outputs=outputs,
+        )
 
 
 class LightGBMClassifier(LightGBM, Classifier):

@@ -9,7 +9,13 @@ from typing import Any
 import numpy as np
 import xgboost
 
-from workbench.engine.boosters.conversion import Fork, LeafValues, build_tree, last_double_of, with_rows_counted
+from workbench.engine.boosters.conversion import (
+    Fork,
+    LeafValues,
+    build_tree,
+    last_double_of,
+    with_rows_counted,
+)
 from workbench.engine.boosters.library import Library, Objective, Schedule
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample

@@ -25,6 +25,13 @@ def any_block(_block: Block) -> bool:
     return True
 
 
+def has_trees(block: Block) -> bool:
+    """Without a member of its own, a bag or a booster grows trees."""
+    if block.spec.group in ("Bagging", "Boosting"):
+        return all(member.kind == "tree" for member in block.active_members)
+    return block.kind == "tree"
+
+
 @dataclass(frozen=True)
 class View:
     name: str  # unique over all tabs
@@ -76,6 +83,7 @@ TABS = {
                 applies_to=lambda block: block.spec.group == "Boosting" and not block.spec.members,
             ),
             View("combine", "Every rule", "inside.rules:CombinePanel", needs_engine=True),
+            View("tree", "Tree", "inside.tree:TreePanel", needs_engine=True, applies_to=has_trees),
             View("training", "Training curves", "inside.training_curves:TrainingPanel"),
         ],
         follows_block=True,

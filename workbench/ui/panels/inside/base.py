@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLayout
 from workbench.controller.live import Live
 from workbench.controller.result_source import ResultSource
 from workbench.controller.trainer import Trainer
+from workbench.model.design.design import Block
 from workbench.model.insight.inside.plane import PlaneChoice, plane_of
 from workbench.model.insight.inside.subject import Subject, subject_of, subject_so_far
 from workbench.model.insight.inside.telling_columns import telling_columns
@@ -51,8 +52,11 @@ class InsidePanel(Panel):
     def source(self) -> ResultSource:
         return ResultSource.of(self.session, self.live or self.trainer.run)
 
+    def followed_block(self) -> Block | None:
+        return self.session.design.find(self.session.selected) or self.session.design.root
+
     def draw(self) -> str | None:
-        block = self.session.design.find(self.session.selected) or self.session.design.root
+        block = self.followed_block()
         subject = self._find_subject(block.uid if block else None)
         if subject is None or (block is not None and block.kind != subject.block.kind):
             if block is not None and not block.enabled:

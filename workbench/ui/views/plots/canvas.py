@@ -43,12 +43,14 @@ RESET = "Reset the zoom"
 class Canvas(pg.PlotWidget):
     """The wheel zooms, a drag then moves about, and a double-click shows the whole again."""
 
+    zoom_type: type[Zoom] = Zoom
+
     def __init__(self, name: str, saver: Saver, rulers: dict[str, Ruler]) -> None:
         super().__init__(background=theme.colours.card, axisItems=rulers, enableMenu=False)
         self._saver = saver
         self.title = ""
         self.box = self.plotItem.vb
-        self.zoom = Zoom(self.box, self)
+        self.zoom = self.zoom_type(self.box, self)
         self.cover: Cover | None = None  # while it fills the panel
         self.clicked: Callable[[float, float], object] | None = None  # gets the plot's x and y
         self._pressed_at: QPoint | None = None

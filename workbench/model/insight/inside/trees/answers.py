@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -62,7 +61,7 @@ def _percent(share: float) -> str:
 class Chances:
     """A probability for each class."""
 
-    class_names: Sequence[str]
+    class_names: list[str]
     verb = "answers"
 
     def text(self, values: Array) -> str:
@@ -108,7 +107,7 @@ class Amounts:
 class Points:
     """What a booster's round adds to each class's score. The class that gains most is named."""
 
-    class_names: Sequence[str]
+    class_names: list[str]
     verb = "adds"
 
     def text(self, values: Array) -> str:

@@ -1,0 +1,133 @@
+"""Any one tree of the selected block, and the selected row's way through it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSizePolicy
+
+from workbench.controller.trainer import Trainer
+from workbench.model.design.design import Block
+from workbench.model.insight.inside.subject import Subject
+from workbench.model.insight.inside.trees.tree_set import TreeSet
+from workbench.model.insight.inside.trees.worded_tree import WordedTree
+from workbench.ui.panels.inside.base import InsidePanel
+from workbench.ui.panels.panel import Watch
+from workbench.ui.views.plots.tree_plot import TreePlot
+from workbench.ui.widgets import (
+    Choice,
+    Notices,
+    NumberBox,
+    Readout,
+    boxed,
+    column,
+    label,
+    row,
+    set_quietly,
+    slider,
+)
+
+HOW_TO = (
+    "A row starts on the left and follows the boxes that are true of it; the last one gives the "
+    "tree's answer. Click a box to select its rows, or give a row's number to see its path."
+)
+NUMBER_WIDTH = 76
+
+
+def _whole_number_box(name: str, changed: Callable[..., object], none: str = "") -> NumberBox:
+    box = NumberBox(name, 1, 1, changed, whole=True, none=none)
+    box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    box.setFixedWidth(NUMBER_WIDTH)
+    return box
+
+
+class TreePanel(InsidePanel):
+    shows = "the questions that a tree asks"
+
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__(trainer)
+        self.trees: TreeSet | None = None
+        self.tree: WordedTree | None = None
+        self._work = self.background()
+        self._subject_shown = Watch()
+        self._tree_asked = Watch()
+
+        self.step_name = label("", "muted")
+        self.step = _whole_number_box("Which tree", self._choose_step)
+        self.step_slider = slider("Which tree", 1, self._choose_step)
+        self.step_slider.setMinimum(1)
+        self.for_class = Choice("The class whose tree is shown", self.invalidate, characters=8)
+        self.stepping = boxed(row(self.step_name, self.step, (self.step_slider, 1), self.for_class))
+        self.plot = TreePlot("Tree", self)
+        self.levels = _whole_number_box("Levels to unfold", self.plot.unfold_to)
+        self.row_number = _whole_number_box("Row to follow", self._choose_row, none="none")
+        self.summary = Readout("", "muted")
+        self.sentence = Notices(3, HOW_TO, name="The path through the tree")
+        self.plot.told.connect(self._tell)
+        controls = row(
+            (self.summary, 1),
+            label("Levels", "muted"),
+            self.levels,
+            label("Row", "muted"),
+            self.row_number,
+        )
+        self.fill(column(self.stepping, (self.plot, 1), controls, self.sentence, spacing=4))
+
+    def followed_block(self) -> Block | None:
+        """The tree of a bag or of AdaBoost is grown many times, and the ensemble has them all."""
+        block = super().followed_block()
+        parent = self.session.design.parent(block.uid) if block else None
+        if block and parent and block.kind == "tree" and not parent.takes_many:
+            return parent
+        return block
+
+    def draw_subject(self, subject: Subject) -> str | None:
+        if self._subject_shown.changed(subject) or self.trees is None:
+            self.trees = TreeSet(subject)
+            self.tree = None
+            self._offer(self.trees)
+        if not self.trees.n_steps:
+            return f"{subject.title} grew no tree: it gives every row the same answer."
+        step = int(self.step.value()) - 1
+        output = self.for_class.value or 0
+        if self._tree_asked.changed(self.trees, step, output):
+            work = partial(self.trees.tree, step, output)
+            self._work.follow(work, partial(self._take, self.trees))
+        return "Reading the tree…" if self.tree is None else None
+
+    def _offer(self, trees: TreeSet) -> None:
+        self.step_name.setText(trees.step_name)
+        self.step.setMaximum(max(1, trees.n_steps))
+        self.step_slider.setMaximum(max(1, trees.n_steps))
+        classes = trees.classes_with_trees
+        self.for_class.offer((position, f"For {name}") for position, name in enumerate(classes))
+        self.for_class.setVisible(bool(classes))
+        self.stepping.setVisible(trees.n_steps > 1 or bool(classes))
+        self.row_number.setMaximum(trees.subject.problem.table.rows)
+
+    def _take(self, trees: TreeSet, tree: WordedTree) -> None:
+        if trees is not self.trees:
+            return
+        if self.tree is None:
+            self.invalidate()
+        self.tree = tree
+        self.plot.show_tree(tree)
+        depth = max(1, int(tree.shape.depth.max()))
+        with QSignalBlocker(self.levels):
+            self.levels.setMaximum(depth)
+            self.levels.setValue(self.plot.levels)
+        self.summary.setText(trees.summary(tree))
+
+    def _choose_step(self, number: int) -> None:
+        self.step.show_value(number)
+        set_quietly(self.step_slider, number)
+        self.invalidate()
+
+    def _choose_row(self, number: int | None) -> None:
+        self.source().select_rows([] if number is None else [number - 1])
+
+    def _tell(self, sentence: str) -> None:
+        self.sentence.setPlainText(sentence or HOW_TO)
+        self.row_number.show_value(None if self.plot.row is None else self.plot.row + 1)
