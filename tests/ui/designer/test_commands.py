@@ -1,5 +1,5 @@
-from tests.making import TREE, VOTE
-from tests.ui.driving import design, kinds
+from tests.making import TREE, VOTE, block
+from tests.ui.driving import act, design, kinds, settle
 
 
 def test_wrap_rename_and_collapse(window):
@@ -20,3 +20,23 @@ def test_an_ensemble_changes_kind_and_keeps_its_members(window):
     experts.trigger()
     assert window.session.design.root.kind == "experts"
     assert window.session.design.root.members == members
+
+
+def test_names_stand_through_undo_save_and_reopen(window, make_window, answers, tmp_path):
+    def names(shown):
+        return [card.title_lines for card in shown.designer.view.cards.layout.cards[1:]]
+
+    design(window, block("voting", TREE, TREE))
+    window.session.select_block(window.session.design.root.members[0].uid)
+    window.designer.commands.duplicate()
+    expected = [["Decision tree"], ["Decision tree 3"], ["Decision tree 2"]]
+    assert names(window) == expected
+
+    window.designer.commands.remove()
+    act(window, "undo")
+    answers.append(tmp_path / "p.ewb")
+    act(window, "save")
+    reopened = make_window()
+    reopened.opening.open_path(tmp_path / "p.ewb")
+    settle(reopened)
+    assert names(reopened) == expected

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import secrets
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.blocks.combining import SEARCHED_WEIGHTS
-from workbench.model.design.blocks.spec import BlockSpec
+from workbench.model.design.blocks.spec import BOTH, BlockSpec
 
 MOST_BLOCKS = 200
 DEEPEST = 8
@@ -35,6 +34,8 @@ class Block:
     uid: str = field(default_factory=_new_uid)
     # Whether a search chose a vote's manual weights. None where nothing says so, as in design JSON.
     weights_searched: bool | None = field(default=None, compare=False)
+    # Tells it from others of its title, and shows from 2 up. It is 0 until a design gives it one.
+    number: int = field(default=0, compare=False)
 
     @property
     def spec(self) -> BlockSpec:
@@ -92,6 +93,13 @@ class Block:
     def title(self, task: str) -> str:
         return self.name or self.spec.name_for(task)
 
+    def numbered_title(self, task: str) -> str:
+        title = self.title(task)
+        return f"{title} {self.number}" if self.number > 1 else title
+
+    def renamed(self, name: str) -> Block:
+        return self if name == self.name else replace(self, name=name, number=0)
+
     def show_setting(self, name: str, value: Any) -> str:
         if name == "weights" and value == "manual" and self.weights_searched:
             return SEARCHED_WEIGHTS
@@ -132,13 +140,21 @@ class Block:
         """The same members, combined another way."""
         if kind == self.kind:
             return self
-        return replace(self, kind=kind, params={}, final=None)
+        number = self.number if self.name else 0
+        return replace(self, kind=kind, params={}, final=None, number=number)
 
     def renewed(self) -> Block:
         """A copy that can stand beside the original."""
-        members = tuple(member.renewed() for member in self.members)
-        final = None if self.final is None else self.final.renewed()
-        return replace(self, members=members, final=final, uid=_new_uid())
+        return self.mapped(lambda block: replace(block, uid=_new_uid(), number=0))
+
+    def unnumbered(self) -> Block:
+        return self.mapped(lambda block: replace(block, number=0))
+
+    def mapped(self, change: Callable[[Block], Block]) -> Block:
+        """With `change` made to it, and to all that are inside it."""
+        members = tuple(member.mapped(change) for member in self.members)
+        final = None if self.final is None else self.final.mapped(change)
+        return change(replace(self, members=members, final=final))
 
 
 @dataclass(frozen=True)
@@ -181,6 +197,8 @@ class Design:
     searched: bool = False
 
     def __post_init__(self) -> None:
+        if self.root is not None:
+            object.__setattr__(self, "root", _numbered(self.root))
         # Settled when a vote first stands at the top, so later tuning cannot claim its weights.
         root = self.root
         if root is not None and root.kind == "voting" and root.weights_searched is None:
@@ -203,13 +221,7 @@ class Design:
 
     def titles(self, task: str) -> dict[str, str]:
         """Each block's title by its uid, numbered where two would be the same."""
-        titles = {}
-        counts: Counter[str] = Counter()
-        for block in self.blocks():
-            title = block.title(task)
-            counts[title] += 1
-            titles[block.uid] = title if counts[title] == 1 else f"{title} {counts[title]}"
-        return titles
+        return {block.uid: block.numbered_title(task) for block in self.blocks()}
 
     def place_after(self, uid: str) -> Place | None:
         """The next position among a block's fellow members, if it can have any."""
@@ -237,6 +249,7 @@ class Design:
 
     def add(self, block: Block, place: Place) -> Design:
         """Insert a new block, seeded apart from any twin. At the top, it joins what is there."""
+        block = block.unnumbered()
         seeds_of_twins = [other.seed for other in self.blocks() if other.kind == block.kind]
         if block.seed in seeds_of_twins:
             block = replace(block, seed=max(seeds_of_twins) + 1)
@@ -269,6 +282,31 @@ class Design:
     def tuned(self, uid: str, params: dict[str, Any]) -> Design:
         design = self.change(uid, lambda block: block.with_params(**params))
         return replace(design, searched=True)
+
+
+def _numbered(root: Block) -> Block:
+    """Blocks keep their numbers. Any other gets the lowest that gives it a title of its own."""
+    taken: set[tuple[str, str]] = set()
+
+    def claim(block: Block) -> bool:
+        titles = {(task, block.numbered_title(task)) for task in BOTH}
+        is_free = taken.isdisjoint(titles)
+        if is_free:
+            taken.update(titles)
+        return is_free
+
+    newcomers = [block for block in root.walk() if not (block.number and claim(block))]
+    if not newcomers:
+        return root
+    numbers: dict[str, int] = {}
+    latest: dict[tuple[str, str], int] = {}  # so that many twins do not each count from 1
+    for block in newcomers:
+        number = latest.get((block.kind, block.name), 0) + 1
+        while not claim(replace(block, number=number)):
+            number += 1
+        latest[block.kind, block.name] = number
+        numbers[block.uid] = number
+    return root.mapped(lambda block: replace(block, number=numbers.get(block.uid, block.number)))
 
 
 def _is_weighted_as_by_auto_build(vote: Block) -> bool:

@@ -22,7 +22,7 @@ from workbench.model.resources import resource
 from workbench.runtime.errors import UserError
 
 Record = dict[str, Any]
-BLOCK_KEYS = ("block", "params", "members", "final", "name", "enabled")
+BLOCK_KEYS = ("block", "params", "members", "final", "name", "enabled", "number")
 DESIGN_KEYS = ("decision", "searched")  # which only the outermost block may have
 DECISION_KEYS = ("threshold", "tuned", "false_alarm_cost", "miss_cost")
 KEY_TYPES = {"params": dict, "members": list, "name": str, "enabled": bool}
@@ -59,6 +59,7 @@ def _read_block(record: Any, depth: int) -> Block:
     block = Block(
         kind=spec.id,
         name=record.get("name", ""),
+        number=_read_number(record.get("number", 0)),
         enabled=record.get("enabled", True),
         members=_read_members(member_records, depth + 1),
     )
@@ -142,6 +143,15 @@ def _with_params(block: Block, params: Record) -> Block:
     return replace(block, params=accepted, members=members, seed=seed)
 
 
+def _read_number(value: object) -> int:
+    if type(value) is not int or not 0 <= value <= MOST_BLOCKS:
+        raise UserError(
+            f"A block's 'number' must be a whole number up to {MOST_BLOCKS}, "
+            f"not {reprlib.repr(value)}."
+        )
+    return value
+
+
 def _read_seed(value: object) -> int:
     if type(value) is not int or value < 0:
         raise UserError(
@@ -190,7 +200,7 @@ def _is_valid(decision: Decision) -> bool:
 def design_record(design: Design) -> Record:
     if design.root is None:
         raise UserError("The design is empty. Drag a model from the palette first.")
-    record = block_record(design.root)
+    record = block_record(design.root, with_numbers=not _is_numbered_in_order(design.root))
     if design.decision != Decision():
         record["decision"] = {key: getattr(design.decision, key) for key in DECISION_KEYS}
     if design.searched:
@@ -198,20 +208,28 @@ def design_record(design: Design) -> Record:
     return record
 
 
-def block_record(block: Block) -> Record:
+def _is_numbered_in_order(root: Block) -> bool:
+    """Then reading it gives each block its number again, so none need be written."""
+    in_order = Design(root.unnumbered()).blocks()
+    return [block.number for block in in_order] == [block.number for block in root.walk()]
+
+
+def block_record(block: Block, *, with_numbers: bool = False) -> Record:
     """Without the keys that have their defaults."""
     record: Record = {"block": block.kind}
     if block.name:
         record["name"] = block.name
+    if with_numbers and block.number > 1:
+        record["number"] = block.number
     if not block.enabled:
         record["enabled"] = False
     params = _params_record(block)
     if params:
         record["params"] = params
     if block.members or block.takes_many:
-        record["members"] = _members_record(block.members)
+        record["members"] = _members_record(block.members, with_numbers=with_numbers)
     if block.final is not None:
-        record["final"] = block_record(block.final)
+        record["final"] = block_record(block.final, with_numbers=with_numbers)
     return record
 
 
@@ -228,11 +246,11 @@ def _params_record(block: Block) -> Record:
     return params
 
 
-def _members_record(members: tuple[Block, ...]) -> list[Record]:
+def _members_record(members: tuple[Block, ...], *, with_numbers: bool) -> list[Record]:
     records = []
     earlier_kinds = set()
     for member in members:
-        record = block_record(member)
+        record = block_record(member, with_numbers=with_numbers)
         if not member.seed and member.kind in earlier_kinds:
             record.setdefault("params", {})["random_state"] = 0  # or loading might give it another
         earlier_kinds.add(member.kind)

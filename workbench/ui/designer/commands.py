@@ -46,7 +46,11 @@ class Commands(QObject):
         if reason := self.refusal(block, place):
             self.refused.emit(reason)
         elif design.find(block.uid):
-            self._apply(f"Move {title}", design.move(block.uid, place), select=block.uid)
+            self._apply(
+                f"Move {block.numbered_title(self.session.task)}",
+                design.move(block.uid, place),
+                select=block.uid,
+            )
         else:
             self._apply(f"Add {title}", design.add(block, place), select=block.uid)
 
@@ -74,7 +78,9 @@ class Commands(QObject):
 
     def _edit(self, text: str, change: Callable[[Block], Block | None]) -> None:
         if block := self.session.block:
-            self.session.edit_block(f"{text} {block.title(self.session.task)}", block.uid, change)
+            self.session.edit_block(
+                f"{text} {block.numbered_title(self.session.task)}", block.uid, change
+            )
 
     def remove(self) -> None:
         parent = self.session.design.parent(self.session.selected or "")
@@ -82,7 +88,7 @@ class Commands(QObject):
         self.session.select_block(parent.uid if parent else None)
 
     def rename(self, name: str) -> None:
-        self._edit("Rename", lambda block: replace(block, name=name.strip()))
+        self._edit("Rename", lambda block: block.renamed(name.strip()))
 
     def switch(self) -> None:
         if self.session.block is not self.session.design.root:

@@ -131,9 +131,9 @@ class Designer(QFrame):
 
     def rename(self) -> None:
         if block := self.session.block:
-            title = block.title(self.session.task)
+            title = block.numbered_title(self.session.task)
             name, accepted = QInputDialog.getText(self, "Rename", "Name of this block", text=title)
-            if accepted:
+            if accepted and name != title:
                 self.commands.rename(name)
 
     def _refresh_details_link(self) -> None:

@@ -163,7 +163,7 @@ class DesignView(QGraphicsView):
     def _facts_about(self, card: Card) -> list[str]:
         """All that its card says, with nothing shortened."""
         facts = [
-            self.session.design.titles(self.session.task).get(card.block.uid, ""),
+            card.block.numbered_title(self.session.task),
             self.cards.summary(card),
             block_standing(card.block, self.trainer).text,
             f"Weight {self.cards.weight_text(card)}" if card.slider else "",
