@@ -20,6 +20,7 @@ class Page(QFrame):
     """It shows the view last chosen among those that suit the selected block, or else the first."""
 
     view_changed = Signal()
+    chosen = Signal()  # even if the view was on show already
 
     def __init__(self, tab: Tab, session: Session) -> None:
         super().__init__()
@@ -56,6 +57,7 @@ class Page(QFrame):
     def choose(self, view: View) -> None:
         self._choices = [view, *(earlier for earlier in self._choices if earlier is not view)]
         self.visit(view)
+        self.chosen.emit()
 
     def visit(self, view: View) -> None:
         """Show a view for now, without counting it as the user's choice."""

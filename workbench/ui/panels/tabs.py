@@ -37,7 +37,9 @@ class Tabs(QTabWidget):
         for name, page in self.pages.items():
             self.addTab(page, TABS[name].title)
             page.view_changed.connect(self._on_view_changed)
+            page.chosen.connect(self._stay)
         self.currentChanged.connect(self._on_view_changed)
+        self.session.block_selected.connect(self._stay)
         self.session.edited.connect(self._follow_table)
         trainer.run_changed.connect(self._follow_run)
         trainer.began.connect(self._on_training_began)
@@ -76,8 +78,12 @@ class Tabs(QTabWidget):
         self._retire(self._views)
         self._show_current()
 
-    def _on_view_changed(self) -> None:
+    def _stay(self) -> None:
+        """The user has taken an interest in what is on show, so the end of training leaves it."""
         self._opened_by_training = False
+
+    def _on_view_changed(self) -> None:
+        self._stay()
         self._show_current()
 
     def _show_current(self) -> None:
@@ -131,9 +137,11 @@ class Tabs(QTabWidget):
         if self.trainer.live and self.trainer.live.budget:
             self.show_panel("search")
         elif self.current in ("data", "results", "search"):
-            self.show_panel("training")
+            self.pages["inside"].visit(self._views["training"])
+            self.show_tab("inside")
             self._opened_by_training = True
 
     def _on_training_ended(self) -> None:
         if self._opened_by_training and self.trainer.run:
             self.show_panel("results")
+            self.pages["inside"].end_visit()
