@@ -86,10 +86,10 @@ class Plane:
         """Empty if there are no other columns."""
         if not self.held:
             return ""
-        others = counted(len(self.held), "other column is", "other columns are")
+        others = counted(len(self.held), "other column")
         if self.held_row is None:
-            return f"The {others} held at the median or commonest value; the dots have their own."
-        return f"The {others} held as in row {self.held_row + 1:,}; other dots have their own."
+            return f"{others} held at the median or commonest value."
+        return f"{others} held as in row {self.held_row + 1:,}."
 
 
 def _middles(low: float, high: float, cells: int) -> Array:

@@ -58,6 +58,15 @@ class Subject:
     around: tuple[Node, ...] = ()
     threshold: ThresholdNode | None = None  # the design's, on the outermost block
 
+    @property
+    def known_classes(self) -> Array:
+        """The positions of the classes that `node` names. A bag's rows may have lacked some."""
+        known = np.arange(self.problem.data.n_classes)
+        for outer in self.around:
+            if isinstance(outer, WidenedNode):
+                known = known[outer.positions]
+        return known
+
     def inputs(self, X: Array) -> Array:
         """What `node` reads of these rows: a column for each of `features`."""
         for outer in self.around:
@@ -98,10 +107,10 @@ class Subject:
     def fit_in_words(self) -> str:
         """Which of its many fits this is."""
         if self.copy_in:
-            return f"This is its copy in {self.copy_in}."
+            return f"Its copy in {self.copy_in}."
         data = self.problem.data
         rows = counted(len(data.y) - len(data.rows_of(HIDDEN)), "training row")
-        return f"This is the fit on all {rows}."
+        return f"Fitted on all {rows}."
 
 
 def _first_tree(trees: TreesNode, *, scale: float) -> TreesNode:
@@ -125,10 +134,7 @@ def _first_tree(trees: TreesNode, *, scale: float) -> TreesNode:
 
 def _final_features(stack: Subject, node: StackNode) -> tuple[Feature, ...]:
     """As `stack_inputs` lays them out."""
-    names = stack.problem.class_names
-    for outer in stack.around:
-        if isinstance(outer, WidenedNode):
-            names = [names[position] for position in outer.positions]
+    names = [stack.problem.class_names[position] for position in stack.known_classes]
     if len(names) == 2:
         names = names[1:]
     parts = [f"chance of {name}" for name in names] or ["prediction"]

@@ -21,6 +21,7 @@ from workbench.ui.views.plots.answer_map import Stage
 from workbench.ui.widgets import Choice, ElidedLabel, boxed, label, row, tip
 
 MOST_HELD_IN_TIP = 30
+DOTS_DIFFER = "Each dot has its own values there, so its answer may differ from the one behind it."
 HOLDING = [(False, "Others typical"), (True, "Others as the selected row")]
 
 
@@ -104,8 +105,8 @@ class PlanePanel(InsidePanel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
         self.stage: Stage | None = None
-        self.across = Choice("Column across", self._choose_columns, "quiet", characters=9)
-        self.up = Choice("Column up", self._choose_columns, "quiet", characters=9)
+        self.across = Choice("Column across", self._choose_columns, "quiet", characters=12)
+        self.up = Choice("Column up", self._choose_columns, "quiet", characters=12)
         self.holding = Choice("Where the other columns are held", self._choose_holding, "quiet", 11)
         self.add_controls(self.across, label("×", "muted"), self.up)
         self._held = ElidedLabel("", "muted")
@@ -154,7 +155,8 @@ class PlanePanel(InsidePanel):
         words = f"{subject.fit_in_words()} {plane.held_in_words()}"
         held = [f"{name}: {value}" for name, value in plane.held.items()]
         self._held.setText(words)
-        self._held.setToolTip(tip("\n".join([words, *held[:MOST_HELD_IN_TIP]])))
+        details = [words, DOTS_DIFFER, *held[:MOST_HELD_IN_TIP]] if held else [words]
+        self._held.setToolTip(tip("\n".join(details)))
         self.holding.offer(HOLDING, self.session.map_follows_row)
         self.holding.setVisible(bool(held))
 
