@@ -36,9 +36,11 @@ class RuleTable:
     needs_training: bool  # the run's fits are gone, so only its own line is known
 
 
-def as_vote(design: Design, rule: str) -> Design:
-    """The same members under a voting rule."""
+def as_vote(design: Design, rule: str, uid: str | None = None) -> Design:
+    """The same members under a voting rule: those of that block, or else of the outermost."""
     assert design.root is not None
+    if uid is not None and uid != design.root.uid:
+        return design.change(uid, lambda block: block.changed_to("voting").with_params(rule=rule))
     vote = design.root.changed_to("voting").with_params(rule=rule)
     decision = design.decision
     if RULES[rule].reads == "labels":  # which leave no probability for a threshold to cut
