@@ -1,4 +1,4 @@
-"""What can be changed about a design's outermost vote without training."""
+"""What can be changed about a vote without training."""
 
 from __future__ import annotations
 
@@ -20,18 +20,18 @@ class VoteSettings:
 
 
 def vote_settings(
-    design: Design, task: str, weights_of: Callable[[str], Mapping[str, float]]
+    design: Design, uid: str, task: str, weights_of: Callable[[str], Mapping[str, float]]
 ) -> VoteSettings | None:
     """`weights_of` gives a vote's weights, set or learned, from its uid."""
-    vote = design.root
+    vote = design.find(uid)
     if vote is None or vote.kind != "voting":
         return None
     uids = [member.uid for member in vote.active_members]
     all_titles = design.titles(task)
     all_weights = weights_of(vote.uid)
-    weights = {uid: all_weights[uid] for uid in uids}
+    weights = {member: all_weights[member] for member in uids}
     k = None
     if vote.params.get("rule") == "k_of_n":
         k = vote.params.get("k") or majority_of(np.array(list(weights.values())))
-    titles = {uid: all_titles[uid] for uid in uids}
+    titles = {member: all_titles[member] for member in uids}
     return VoteSettings(uid=vote.uid, titles=titles, weights=weights, k=k)

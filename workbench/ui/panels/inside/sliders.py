@@ -1,4 +1,4 @@
-"""A slider for each member's weight in the design's vote, and one for K where the rule has it."""
+"""A slider for each member's weight in a vote, and one for K where the rule has it."""
 
 from __future__ import annotations
 
@@ -68,9 +68,9 @@ class VoteSliders:
         self.members: dict[str, SliderLine] = {}  # by uid
         self._built = Watch()
 
-    def draw(self) -> None:
+    def draw(self, vote_uid: str) -> None:
         design = self._session.design
-        vote = vote_settings(design, self._session.task, self._trainer.shown_weights)
+        vote = vote_settings(design, vote_uid, self._session.task, self._trainer.shown_weights)
         self.widget.setVisible(vote is not None)
         if vote is None:
             return
