@@ -17,7 +17,7 @@ from workbench.ui.panels.registry import TABS
 from workbench.ui.views.plots.plot import Plot
 from workbench.ui.widgets import Choice
 
-VIEWS = [view.name for tab in TABS.values() for view in tab.views]
+VIEWS = {view.name: view for tab in TABS.values() for view in tab.views}
 CONTROLS = (QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QAbstractButton)
 
 
@@ -73,7 +73,9 @@ def test_every_view_draws(open_frame, classes, top, shade):
     window.apply_settings()
     assert (theme.colours == theme.DARK) == (shade == "dark")
 
-    for name in VIEWS:
+    for name, view in VIEWS.items():
+        if not any(map(view.applies_to, window.session.design.blocks())):
+            continue
         if name == "search":  # it is empty until something is searched
             continue
         if name == "cut_off" and classes != 2:

@@ -56,6 +56,10 @@ class InsidePanel(Panel):
     def followed_block(self) -> Block | None:
         return self.session.design.find(self.session.selected) or self.session.design.root
 
+    def refresh(self) -> None:
+        if self.isVisible():  # else a block that it does not suit may have been selected
+            super().refresh()
+
     def draw(self) -> str | None:
         block = self.followed_block()
         subject = self._find_subject(block.uid if block else None)
