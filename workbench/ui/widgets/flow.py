@@ -52,6 +52,10 @@ class Flow(QLayout):
 
     def setGeometry(self, rect: QRect) -> None:
         super().setGeometry(rect)
+        shown = self._shown()
+        for item in self._items:
+            if item not in shown:  # left where it was, an empty box would take the others' clicks
+                item.setGeometry(QRect())
         top = rect.top()
         for line in self._lines(rect.width()):
             height = _height(line)
