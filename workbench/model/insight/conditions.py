@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
+from workbench.data.table import Column
+from workbench.features.learning import learn_source
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder, Feature
@@ -104,19 +106,16 @@ class _Seen(NamedTuple):
     are_whole: bool
 
 
-class ConditionWording:
-    """Words conditions so that each row of the dataset passes the words as it does the condition.
+class Wording:
+    """Words conditions so that each row of a matrix passes the words as it does the condition.
 
     A feature's values are sorted when it is first worded, so keep one of these for many conditions.
     """
 
-    def __init__(
-        self, problem: Problem, *, features: Sequence[Feature] = (), X: Array | None = None
-    ) -> None:
-        """`features` and `X` are for a model that reads something other than the dataset."""
-        self._X = problem.data.X if X is None else X
-        self._features = features or problem.data.features
-        self._encoders = {encoder.name: encoder for encoder in problem.inputs}
+    def __init__(self, X: Array, features: Sequence[Feature], encoders: Sequence[Encoder]) -> None:
+        self._X = X
+        self._features = features
+        self._encoders = {encoder.name: encoder for encoder in encoders}
         self._seen: dict[int, _Seen] = {}
 
     def prepare(self, features: Iterable[int]) -> None:
@@ -156,6 +155,28 @@ class ConditionWording:
                 are_whole=bool((values == np.floor(values)).all()),
             )
         return self._seen[feature]
+
+
+class ConditionWording(Wording):
+    """Of the features of a problem's dataset."""
+
+    def __init__(
+        self, problem: Problem, *, features: Sequence[Feature] = (), X: Array | None = None
+    ) -> None:
+        """`features` and `X` are for a model that reads something other than the dataset."""
+        matrix = problem.data.X if X is None else X
+        super().__init__(matrix, features or problem.data.features, problem.inputs)
+
+
+class ColumnWording(Wording):
+    """Of some rows of a table's column, which is feature 0. It need not be an input."""
+
+    def __init__(self, column: Column, rows: Array) -> None:
+        selected = replace(column, values=column.values[rows])
+        levels = column.levels if column.is_coded else None
+        is_date = column.type == "date"
+        feature = Feature(column.name, levels=levels, is_date=is_date, column=column.name)
+        super().__init__(selected.floats()[:, None], [feature], [learn_source(selected)])
 
 
 def joined(texts: Sequence[str], last_word: str) -> str:
