@@ -55,6 +55,17 @@ def coin_flips(rows=200, seed=0):
     return frame_of(X, draws.permutation(rows) % 2)
 
 
+def planted_frame(rows=1500, classes=2, seed=0):
+    """`a` decides y, but the other way round where plan is monthly and age is over 60."""
+    draws = np.random.default_rng(seed)
+    frame = frame_of(draws.normal(size=(rows, 6)).round(2), y=0)
+    frame.insert(0, "a", draws.normal(size=rows).round(2))
+    frame.insert(1, "plan", draws.choice(["monthly", "yearly", "<b>free</b>"], rows))
+    frame.insert(2, "age", draws.choice([20, 30, 40, 50, 60, 70, 80], rows))
+    is_hard = (frame.plan == "monthly") & (frame.age > 60)
+    return frame.assign(y=_target_from(np.where(is_hard, -frame.a, frame.a), classes))
+
+
 def table_of(frame):
     return read_text("made.csv", frame.to_csv(index=False))
 

@@ -16,6 +16,7 @@ from workbench.model.insight.placing import PROJECTION, map_by_target, telling_f
 from workbench.model.insight.row_map import RowMap
 from workbench.model.insight.target import Target
 from workbench.model.insight.weights import files, labels
+from workbench.model.insight.weights.breakdown import Breakdown
 from workbench.model.insight.weights.frame import Frame, frame_at
 from workbench.model.insight.weights.listing import RowFilter, WeightedRows, weighted_rows
 from workbench.model.insight.weights.outline import Outline, WeightPath, outline_of, weight_paths
@@ -49,6 +50,7 @@ class Boosting:
         self.title = title
         self._problem = problem
         self._history = history
+        self.breakdown = Breakdown(problem, history)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Boosting) and other._history is self._history
