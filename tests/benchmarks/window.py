@@ -14,7 +14,7 @@ from PySide6.QtTest import QTest
 
 from tests.benchmarks.tables import print_table
 from tests.making import LINEAR, block, mixed_frame
-from tests.ui.driving import design, panel, settle, train, wait_until
+from tests.ui.driving import design, panel, settle, train, wait_until, weights_view
 from tests.ui.screen import virtual_screen
 from workbench.controller.jobs import THREAD_NAME
 from workbench.model.export.export import model_state
@@ -144,9 +144,13 @@ def _weight_slider(window, path):
 def _scrubbing(window, path):
     load(window, path)
     train(window, block("adaboost", n_estimators=200))
-    weights = panel(window, "weights")
-    seconds = sum(_seconds_to_show(weights, rounds) for rounds in range(SCRUBBED_ROUNDS))
-    return ["Scrubbing at 10,000 rows", f"{SCRUBBED_ROUNDS / seconds:.0f} frames a second"]
+    rows = []
+    for view in panel(window, "weights").buttons:
+        weights = weights_view(window, view.name)
+        seconds = sum(_seconds_to_show(weights, rounds) for rounds in range(SCRUBBED_ROUNDS))
+        title = f"Scrubbing Sample weights at 10,000 rows: {view.value}"
+        rows.append([title, f"{SCRUBBED_ROUNDS / seconds:.0f} frames a second"])
+    return rows
 
 
 def measure(million, hundred_thousand, ten_thousand):
@@ -154,7 +158,7 @@ def measure(million, hundred_thousand, ten_thousand):
     window = started_window()
     rows = _at_a_million_rows(window, million)
     rows.append(_weight_slider(window, hundred_thousand))
-    rows.append(_scrubbing(window, ten_thousand))
+    rows += _scrubbing(window, ten_thousand)
     print_table(["In the window", "Measured"], rows)
     window.session.jobs.shut_down(5)
 
@@ -226,7 +230,7 @@ def measure_tables():
         rows = [
             ["Data", *table_stalls(window, panel(window, "data").rows)],
             ["Errors", *table_stalls(window, panel(window, "errors").table.view)],
-            ["Sample weights", *table_stalls(window, panel(window, "weights").table.view)],
+            ["Sample weights", *table_stalls(window, weights_view(window, "ROWS").table.view)],
         ]
         window.export_dialogs.score_path(lambda: model_state(run), path, {}, path)
         settle(window)

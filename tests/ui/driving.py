@@ -89,6 +89,14 @@ def panel(window, name):
     return window.tabs.panels[name]
 
 
+def weights_view(window, name):
+    """The Sample weights panel, after a click on a view's button, such as "ROWS" or "MAP"."""
+    weights = panel(window, "weights")
+    weights.buttons[type(weights.shown)[name]].click()
+    settle(window)
+    return weights
+
+
 def cells(view):
     """The text of a table's first rows, in the order shown."""
     fields = view.items.fields

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.making import ADABOOST, VOTE, mixed_frame
-from tests.ui.driving import cells, choose, open_csv, panel, settle, train
+from tests.ui.driving import cells, choose, open_csv, panel, settle, train, weights_view
 from tests.ui.views.mouse import click_header
 from workbench.model.insight.weights.listing import Listed as ListedWeights
 from workbench.ui.designer.standing import block_standing
@@ -50,7 +50,7 @@ def test_whatever_shows_another_tables_run_names_that_table(moved_on):
 
 def sorts_filters_and_edits(window):
     errors = panel(window, "errors").table
-    weights = panel(window, "weights").table
+    weights = weights_view(window, "ROWS").table
     tables = [panel(window, "data").rows, errors.view, weights.view]
     return {
         "sorts": [table.items.sorted_by for table in tables],
@@ -60,6 +60,7 @@ def sorts_filters_and_edits(window):
 
 
 def change_the_views_of_the_run(window):
+    weights_view(window, "ROWS")
     for name, listed in (("errors", ListedErrors.MISTAKES), ("weights", ListedWeights.MISSED)):
         table = panel(window, name).table
         click_header(table.view, "a")

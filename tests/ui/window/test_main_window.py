@@ -1,7 +1,7 @@
 import threading
 
 from tests.making import VOTE, mixed_frame
-from tests.ui.driving import cells, panel, settle, train, wait_until
+from tests.ui.driving import cells, panel, settle, train, wait_until, weights_view
 from workbench.ui.dialogs.import_preview import ImportPreview
 
 
@@ -28,7 +28,7 @@ def test_a_stack_on_ones_own_file_takes_five_clicks(make_window, answers, tmp_pa
 def tables_on_show(window):
     views = [
         panel(window, "scores").table,
-        panel(window, "weights").table.view,
+        weights_view(window, "ROWS").table.view,
         panel(window, "combine").rules,
     ]
     return [cells(view) for view in views]

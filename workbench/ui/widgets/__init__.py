@@ -13,10 +13,11 @@ from workbench.ui.widgets.layouts import (
     section,
 )
 from workbench.ui.widgets.number_box import NumberBox
-from workbench.ui.widgets.text import ElidedLabel, Notices, Readout, label, menu_text, tip
+from workbench.ui.widgets.text import Caption, ElidedLabel, Notices, Readout, label, menu_text, tip
 
 __all__ = [
     "HEAVIEST",
+    "Caption",
     "Choice",
     "ElidedLabel",
     "Notices",

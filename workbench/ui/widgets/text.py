@@ -77,6 +77,25 @@ class Readout(ElidedLabel):
         return self.accessibleName()
 
 
+class Caption(Readout):
+    """A Readout with room for two lines, so that what is beneath it stays put."""
+
+    def __init__(self, text: str = "", style: str = "") -> None:
+        super().__init__(text, style)
+        QLabel.setText(self, " \n ")
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        metrics = self.fontMetrics()
+        wrapped = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+        words = self.text().split(" ")
+        text = self.text()
+        while words and metrics.boundingRect(self.rect(), wrapped, text).height() > self.height():
+            words.pop()
+            text = " ".join(words) + "…"
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), wrapped, text)
+
+
 class Notices(QPlainTextEdit):
     """A few lines of text that scroll, and can be copied."""
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QInputDialog
 
 from tests.making import ADABOOST, mixed_frame
-from tests.ui.driving import cells, dismiss, panel, settle, train
+from tests.ui.driving import cells, dismiss, panel, settle, train, weights_view
 from workbench.model.insight.weights.labels import PROBABLY_WRONG
 
 
@@ -65,7 +65,7 @@ def test_the_likelier_value_goes_only_to_suspect_rows_and_they_are_counted(open_
     frame.loc[frame.a.nlargest(3).index, "y"] = "no" if classes else 0
     window = open_frame(frame)
     train(window, ADABOOST)
-    table = panel(window, "weights").table
+    table = weights_view(window, "ROWS").table
     suspect = np.flatnonzero(table.suspects.suspicion >= PROBABLY_WRONG)
     assert 0 < len(suspect) < 20
 
@@ -79,7 +79,7 @@ def test_the_likelier_value_goes_only_to_suspect_rows_and_they_are_counted(open_
 
 def test_giving_rows_the_label_that_they_have_corrects_nothing(window):
     run = train(window, ADABOOST)
-    panel(window, "weights").table.view.selectAll()
+    weights_view(window, "ROWS").table.view.selectAll()
     label_actions(window)[1].trigger()
     assert corrected_rows(window) == np.flatnonzero(run.problem.data.y != 0).tolist()
 

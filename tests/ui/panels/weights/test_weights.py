@@ -2,7 +2,17 @@ import numpy as np
 import pytest
 
 from tests.making import ADABOOST, block
-from tests.ui.driving import act, cells, choose, design, panel, settle, train, wait_until
+from tests.ui.driving import (
+    act,
+    cells,
+    choose,
+    design,
+    panel,
+    settle,
+    train,
+    wait_until,
+    weights_view,
+)
 from tests.ui.views.mouse import lasso, lasso_everything
 from workbench.model.insight.weights.listing import Listed
 
@@ -25,8 +35,9 @@ def test_scrubbing_shows_that_round(moons):
     weights.slider.setValue(37)
     settle(moons)
     assert weights.round.text() == "Round 37 of 100"
-    assert cells(weights.table.view)[0][0] == str(history.weights(37).argmax() + 1)
     assert weights.map.plot.regions.isVisible()
+    weights_view(moons, "ROWS")
+    assert cells(weights.table.view)[0][0] == str(history.weights(37).argmax() + 1)
     assert "→" in weights.words.text()
 
 
@@ -53,9 +64,10 @@ def test_a_lasso_selects_its_rows_in_every_panel(moons, qtbot):
 
 def test_a_lasso_traces_and_explains_the_heaviest_rows(window, qtbot):
     (history,) = train(window, ADABOOST).histories.values()
-    weights = panel(window, "weights")
+    weights = weights_view(window, "MAP")
     lasso_everything(qtbot, weights.map.plot)
     settle(window)
+    weights_view(window, "ROUNDS")
     assert len(window.session.rows) == 200
     final = history.weights(len(history))
     traced = [path.row for path in weights.by_round.paths]
@@ -67,7 +79,7 @@ def test_a_lasso_traces_and_explains_the_heaviest_rows(window, qtbot):
 
 def test_correcting_the_wrong_labels_raises_the_score_and_can_be_undone(moons):
     first = moons.trainer.run
-    weights = panel(moons, "weights")
+    weights = weights_view(moons, "ROWS")
     choose(moons, weights.table.filter, Listed.WRONG)
     weights.table.view.selectAll()
     settle(moons)

@@ -4,26 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum
+from functools import partial
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from workbench.model.insight.weights.boosting import Boosting
 from workbench.model.insight.weights.frame import Frame
 from workbench.model.insight.weights.outline import Outline, WeightPath
-from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
+from workbench.ui.panels.weights.view import Prepare, Subject
 from workbench.ui.views.plots.plot import Corner, Plot
 from workbench.ui.views.plots.ruler import Scale
 from workbench.ui.views.plots.saving import Series
-from workbench.ui.widgets import Choice, Readout, section
+from workbench.ui.widgets import Caption, Choice, boxed, column, label, row
 
 PATH_COLOURS = (theme.SERIES[5], theme.SERIES[2], theme.SERIES[3], theme.SERIES[7])
 HEAT_HEIGHT = 100  # its axis is in per cent
 
 
-class Shown(Enum):
+class Chart(Enum):
     BANDS = "Weight by round"
     HEAT = "Heat map of rows"
     CLASSES = "Share per class"
@@ -31,10 +31,16 @@ class Shown(Enum):
 
 
 UP_TITLES = {
-    Shown.BANDS: "× an even share",
-    Shown.HEAT: "Rows by mean weight (%)",
-    Shown.CLASSES: "Share of all weight",
-    Shown.EFFECTIVE: "Effective rows",
+    Chart.BANDS: "× an even share",
+    Chart.HEAT: "Rows by mean weight (%)",
+    Chart.CLASSES: "Share of all weight",
+    Chart.EFFECTIVE: "Effective rows",
+}
+SENTENCES = {
+    Chart.BANDS: "Weights start even and drift apart. The bands hold 50% and 90% of the rows.",
+    Chart.HEAT: "Each line is a row, bright in the rounds in which it is heavy.",
+    Chart.CLASSES: "Weight moves to whichever class the last learner missed.",
+    Chart.EFFECTIVE: "The fewer rows hold the weight, the fewer the next learner heeds.",
 }
 
 
@@ -43,7 +49,7 @@ def _plot_bands(plot: Plot, outline: Outline, paths: list[WeightPath]) -> None:
     colour = theme.colours.accent
     plot.band(outline.rounds, spread.lowest, spread.highest, colour, "90% of rows")
     plot.band(outline.rounds, spread.low, spread.high, colour, "half of the rows")
-    plot.line(outline.rounds, spread.median, colour)
+    plot.line(outline.rounds, spread.median, colour, "the median row")
     for path, path_colour in zip(paths, PATH_COLOURS, strict=False):
         plot.line(path.rounds, path.log_weights, path_colour, f"row {path.row + 1:,}")
 
@@ -53,8 +59,8 @@ def _plot_heat(plot: Plot, outline: Outline) -> None:
     plot.heat_map(outline.log_heat, levels=(-1, 1), area=area)
     plot.colour_key("10× or more", theme.RAMP[-1], square=True)
     plot.colour_key("0.1× or less", theme.RAMP[0], square=True)
-    for row, weights in zip(outline.heat_rows, outline.heat.T, strict=True):
-        plot.series.append(Series(f"row {row + 1}", outline.rounds, weights))
+    for table_row, weights in zip(outline.heat_rows, outline.heat.T, strict=True):
+        plot.series.append(Series(f"row {table_row + 1}", outline.rounds, weights))
 
 
 def _plot_class_shares(plot: Plot, outline: Outline) -> None:
@@ -69,9 +75,10 @@ class WeightsByRound:
         self._go_to_round = go_to_round
         self.plot = Plot("Weight by round", panel)
         self.plot.clicked = self._on_click
-        self.view = Choice("What to plot by round", self._on_view_chosen, "heading")
-        self.caption = Readout("", "muted")
-        self.widget = section(self.view, (self.plot, 1), self.caption)
+        self.view = Choice("What to plot by round", self._on_view_chosen)
+        self.sentence = Caption()
+        self.widget = boxed(column(self.sentence, (self.plot, 1), spacing=0))
+        self.controls = boxed(row(label("Show", "muted"), self.view, spacing=4))
         self.outline: Outline | None = None
         self.paths: list[WeightPath] = []
         self._rounds = 0
@@ -82,11 +89,11 @@ class WeightsByRound:
         self._outline_drawn = Watch()
         self._paths_drawn = Watch()
 
-    def follow(self, boosting: Boosting, followed: Array) -> None:
-        """`followed` are the selected dataset rows, heaviest first."""
-        views = list(Shown)
+    def follow(self, subject: Subject) -> Prepare:
+        boosting = subject.boosting
+        views = list(Chart)
         if not boosting.target.has_classes:
-            views.remove(Shown.CLASSES)
+            views.remove(Chart.CLASSES)
         self.view.offer((view, view.value) for view in views)
         if self._boosting_drawn.changed(boosting):
             self.stop()
@@ -95,10 +102,11 @@ class WeightsByRound:
             self._draw()
         if self._outline_drawn.changed(boosting.round_count):
             self._outlining.follow(boosting.outline, self._show_outline)
-        traced = followed[: len(PATH_COLOURS)]
+        traced = subject.ranked[: len(PATH_COLOURS)]
         traced_rounds = boosting.round_count if len(traced) else 0
         if self._paths_drawn.changed(traced.tolist(), traced_rounds):
             self._tracing.start(lambda: boosting.paths(traced), self._show_paths)
+        return lambda frame: partial(self._show_round, frame)
 
     def stop(self) -> None:
         """Give up the work in hand. The next `follow` begins it again."""
@@ -107,12 +115,10 @@ class WeightsByRound:
         self._outline_drawn.reset()
         self._paths_drawn.reset()
 
-    def show_round(self, frame: Frame) -> None:
+    def _show_round(self, frame: Frame) -> None:
         self._rounds = frame.rounds
-        caption = f"Effective rows: {frame.effective_rows:,.0f}"
-        if self.view.value is Shown.BANDS:
-            caption = f"Bands: 50% and 90% of rows. {caption}"
-        self.caption.setText(caption)
+        effective = f"The weights now say as much as {frame.effective_rows:,.0f} even rows would."
+        self.sentence.setText(f"{SENTENCES[self.view.value]} {effective}")
         if self._cursor is not None:
             self._cursor.setValue(frame.rounds)
 
@@ -124,32 +130,45 @@ class WeightsByRound:
         self.paths = paths
         self._draw()
 
-    def _on_view_chosen(self, _view: Shown) -> None:
+    def _on_view_chosen(self, _view: Chart) -> None:
         self._draw()
         self._panel.invalidate()
 
     def _on_click(self, x: float, y: float) -> None:
         self._go_to_round(round(x))
-        if self.view.value is Shown.HEAT and self.outline and 0 <= y < HEAT_HEIGHT:
+        if self.view.value is Chart.HEAT and self.outline and 0 <= y < HEAT_HEIGHT:
             self._panel.select_rows(self.outline.heat_row_at(y / HEAT_HEIGHT))
 
     def _draw(self) -> None:
         plot = self.plot
         view = self.view.value
-        if view is Shown.BANDS:
+        if view is Chart.BANDS:
             # At the left, the bands are still narrow.
-            plot.begin("Round", UP_TITLES[view], legend=Corner.BOTTOM_LEFT, up_scale=Scale.LOG)
+            plot.begin(
+                "Round",
+                UP_TITLES[view],
+                legend=Corner.BOTTOM_LEFT,
+                up_scale=Scale.LOG,
+                title=view.value,
+            )
         else:
-            plot.begin("Round", UP_TITLES[view], legend=Corner.BOTTOM_RIGHT)
+            scale = Scale.PERCENT if view is Chart.CLASSES else Scale.PLAIN
+            plot.begin(
+                "Round",
+                UP_TITLES[view],
+                legend=Corner.BOTTOM_RIGHT,
+                up_scale=scale,
+                title=view.value,
+            )
         self._cursor = None
         outline = self.outline
         if outline is None:
             return
-        if view is Shown.BANDS:
+        if view is Chart.BANDS:
             _plot_bands(plot, outline, self.paths)
-        elif view is Shown.HEAT:
+        elif view is Chart.HEAT:
             _plot_heat(plot, outline)
-        elif view is Shown.CLASSES:
+        elif view is Chart.CLASSES:
             _plot_class_shares(plot, outline)
         else:
             plot.line(outline.rounds, outline.effective_rows, theme.colours.accent)

@@ -15,7 +15,7 @@ from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, counted
 from workbench.runtime.reading.cells import decimal_evidence, number_text, read_number
 from workbench.ui.panels.panel import Panel
-from workbench.ui.widgets import button, menu_text, row
+from workbench.ui.widgets import button, menu_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,6 @@ class RowEditor:
         self.restore = button(
             "", self._restore, style="link", hint="Take back every exclusion and correction"
         )
-        self.layout = row(self.exclude, self.correct, None, self.restore)
 
     def follow(self, selection: Selection) -> None:
         self._selection = selection

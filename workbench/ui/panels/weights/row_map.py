@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-import html
-from collections.abc import Callable
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from workbench.model.insight.weights.boosting import Boosting
 from workbench.model.insight.weights.frame import Frame
 from workbench.model.insight.weights.regions import Regions
 from workbench.runtime.answer import Array
-from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
+from workbench.ui.panels.weights.view import Prepare, Show, Subject
 from workbench.ui.views.plots.cloud import Cloud, Look
-from workbench.ui.views.plots.row_plot import MOST_KEYS, RowPlot
-from workbench.ui.widgets import Choice, section
+from workbench.ui.views.plots.row_plot import RowPlot
+from workbench.ui.widgets import Caption, Choice, boxed, column, label, row
 
 REGION_OPACITY = 45  # of 255
-LONGEST_KEY = 18
+SENTENCE = (
+    "Each dot is a row: the larger, the heavier. A speck marks those that this round missed. "
+    "Click one, or draw a loop around several."
+)
 
 
 class Shading(Enum):
@@ -41,28 +42,19 @@ class Drawing(NamedTuple):
     shade: Shade | None
 
 
-def _coloured(text: str, colour: str) -> str:
-    return f'<span style="color:{colour}">{text}</span>'
-
-
-def _side_by_side(keys: list[str]) -> str:
-    return "<qt>" + " &nbsp; ".join(keys)
-
-
 class WeightsMap:
     """With two inputs the map is the whole plane, shaded. With more, the user picks its axes."""
 
     def __init__(self, panel: Panel) -> None:
         self._panel = panel
         self.plot = RowPlot("Rows by weight", panel)
-        self.across = Choice("Column across", panel.invalidate, "quiet", characters=9)
-        self.up = Choice("Column up", panel.invalidate, "quiet", characters=9)
-        self.shading = Choice("Decision regions", panel.invalidate, "quiet")
+        self.across = Choice("Column across", panel.invalidate, characters=12)
+        self.up = Choice("Column up", panel.invalidate, characters=12)
+        self.shading = Choice("Decision regions", panel.invalidate)
         self.shading.offer((shading, shading.value) for shading in Shading)
-        self.key = QLabel()
-        self.key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        choices = [self.across, self.up, self.shading]
-        self.widget = section("Rows by weight", (self.plot, 1), self.key, beside=choices)
+        self._axes = boxed(row(self.across, label("×", "muted"), self.up, spacing=4))
+        self.controls = boxed(row(self._axes, self.shading))
+        self.widget = boxed(column(Caption(SENTENCE), (self.plot, 1), spacing=0))
         self._cloud: Cloud | None = None
         self._regions: Regions | None = None
         self._placing = panel.background()
@@ -70,11 +62,11 @@ class WeightsMap:
         self._regions_made = Watch()
         self._cloud_drawn = Watch()
 
-    def follow(self, boosting: Boosting) -> None:
+    def follow(self, subject: Subject) -> Prepare:
+        boosting = subject.boosting
         is_planar = boosting.is_planar
         self._offer_axes(boosting)
-        self.across.setVisible(not is_planar)
-        self.up.setVisible(not is_planar)
+        self._axes.setVisible(not is_planar)
         self.shading.setVisible(is_planar)
         if self._regions_made.changed(boosting):
             self._regions = boosting.regions() if is_planar else None
@@ -83,6 +75,7 @@ class WeightsMap:
         if self._cloud_drawn.changed(self._panel.source(), across, up):
             self._cloud = None
             self._placing.start(lambda: Cloud(boosting.row_map(across, up)), self._show_cloud)
+        return self._preparer()
 
     def _offer_axes(self, boosting: Boosting) -> None:
         choices = boosting.axis_choices
@@ -94,35 +87,28 @@ class WeightsMap:
     def _show_cloud(self, cloud: Cloud) -> None:
         self._cloud = cloud
         self.plot.show_cloud(cloud)
-        keys = [
-            f"{_coloured('●', colour)}&nbsp;{html.escape(name[:LONGEST_KEY])}"
-            for name, colour in cloud.named_colours()
-        ]
-        shown_keys = keys if len(keys) <= MOST_KEYS else ["Colour is the class."]
-        missed = _coloured("· missed this round", theme.colours.muted)
-        self.key.setText(_side_by_side([*shown_keys, missed]))
-        self.key.setToolTip(_side_by_side(keys))
+        self.plot.show_keys()
         self._panel.invalidate()
 
-    def preparer(self) -> Callable[[Frame], Drawing | None]:
-        """A function that prepares a frame's picture off the GUI thread, as the map is set now."""
+    def _preparer(self) -> Prepare:
         cloud = self._cloud
         shading = self.shading.value
         regions = None if shading is Shading.NONE else self._regions
 
-        def prepare(frame: Frame) -> Drawing | None:
+        def prepare(frame: Frame) -> Show:
             if cloud is None:
-                return None
+                return lambda: None
             shade = None
             if regions is not None and frame.rounds:
                 groups = regions.groups_at(frame.rounds, whole_ensemble=shading is Shading.ENSEMBLE)
                 shade = Shade(cloud.tinted(groups, REGION_OPACITY), QRectF(*regions.area))
-            return Drawing(cloud, cloud.look(frame.weight, marked=frame.missed), shade)
+            look = cloud.look(frame.weight, marked=frame.missed)
+            return partial(self._show, Drawing(cloud, look, shade))
 
         return prepare
 
-    def show(self, drawing: Drawing | None) -> None:
-        if drawing is None or drawing.cloud is not self._cloud:
+    def _show(self, drawing: Drawing) -> None:
+        if drawing.cloud is not self._cloud:
             return
         self.plot.show_look(drawing.look)
         if drawing.shade is None:

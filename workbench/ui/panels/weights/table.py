@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
 
+from workbench.controller.result_source import ResultSource
 from workbench.controller.session import NO_ROWS
 from workbench.model.insight.weights.boosting import Boosting, KnownSuspects
 from workbench.model.insight.weights.frame import Frame
@@ -18,12 +19,16 @@ from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.panels.weights.row_editor import RowEditor, Selection
+from workbench.ui.panels.weights.view import Prepare, Subject
 from workbench.ui.views.tables.fields import Field, cell_fields, row_number_field
 from workbench.ui.views.tables.rows_view import RowsView
-from workbench.ui.widgets import Choice, button, section
+from workbench.ui.widgets import Caption, Choice, boxed, button, column, label, row
 from workbench.ui.widgets.files import TABLES
 
 WEIGHT_COLUMN = 2
+SENTENCE = (
+    "A row that is missed again and again grows heavy: it is a hard case, or wrongly labelled."
+)
 LABEL_HINT = (
     "Red where models that never saw the row are sure of another label. It may be wrong, or a "
     "real surprise: check before you correct it. Click to rank by suspicion."
@@ -90,7 +95,7 @@ class WeightsTable:
     def __init__(self, panel: Panel) -> None:
         self._panel = panel
         self.view = RowsView("Heaviest rows", panel, sort_by=WEIGHT_COLUMN)
-        self.filter = Choice("Rows to show", panel.invalidate, "quiet", characters=13)
+        self.filter = Choice("Rows to show", panel.invalidate, characters=15)
         self.editor = RowEditor(panel)
         self.export = button("Export rows ▾", lambda: None)
         exports = QMenu(self.export)
@@ -99,9 +104,8 @@ class WeightsTable:
             "Every round of the selected rows…", self._export_rounds
         )
         self.export.setMenu(exports)
-        self.widget = section(
-            "Heaviest rows", (self.view, 1), self.editor.layout, beside=[self.filter]
-        )
+        self.widget = boxed(column(Caption(SENTENCE), (self.view, 1), spacing=0))
+        self.controls = boxed(row(label("Show", "muted"), self.filter, spacing=4))
         self.suspects: Suspects | None = None
         self._boosting: Boosting | None = None
         self._selected: Array = NO_ROWS
@@ -109,10 +113,11 @@ class WeightsTable:
         self._judging = panel.background()
         self._judged = Watch()
 
-    def follow(
-        self, boosting: Boosting, *, selected: Array, ranked: Array, is_finished: bool
-    ) -> None:
-        """`selected` are dataset rows, and `ranked` the same with the heaviest first."""
+    def judge(self, subject: Subject) -> None:
+        """Whichever view is on show, since rows are corrected and exported from all of them."""
+        boosting = subject.boosting
+        selected = subject.selected
+        is_finished = subject.is_finished
         self._boosting = boosting
         self._selected = selected
         if self._judged.changed(boosting, is_finished):
@@ -121,27 +126,30 @@ class WeightsTable:
             if is_finished and self.suspects is None:
                 self._judging.start(boosting.suspects, partial(self._adopt_suspects, boosting))
         self._offer_filters(boosting.target.class_names)
-        selection = Selection(boosting, rows=selected, ranked=ranked, suspects=self.suspects)
+        selection = Selection(
+            boosting, rows=selected, ranked=subject.ranked, suspects=self.suspects
+        )
         self.editor.follow(selection)
         self.export.setEnabled(is_finished)
         self.export_rounds.setEnabled(len(selected) > 0)
 
     def stop(self) -> None:
-        """Give up the work in hand. The next `follow` begins it again."""
+        """Give up the work in hand. The next `judge` begins it again."""
         self._judging.cancel()
         self._judged.reset()
 
-    def preparer(self, boosting: Boosting) -> Callable[[Frame], WeightedRows]:
-        """A function that lists a frame's rows off the GUI thread, as the table is set now."""
-        return partial(
-            boosting.listing,
+    def follow(self, subject: Subject) -> Prepare:
+        list_rows = partial(
+            subject.boosting.listing,
             suspects=self.suspects,
             row_filter=self.filter.value,
-            selected=self._selected,
+            selected=subject.selected,
         )
+        source = self._panel.source()
+        return lambda frame: partial(self._show, list_rows(frame), source)
 
-    def show(self, listing: WeightedRows, edits: RowEdits) -> None:
-        self.view.show_rows(_fields(listing, edits), listing.rows, listing.listed)
+    def _show(self, listing: WeightedRows, source: ResultSource) -> None:
+        self.view.show_rows(_fields(listing, source.row_edits()), listing.rows, listing.listed)
 
     def _offer_filters(self, class_names: list[str]) -> None:
         filters: list[tuple[RowFilter, str]] = [(listed, listed.value) for listed in Listed]
