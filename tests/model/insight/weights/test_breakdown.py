@@ -1,6 +1,7 @@
 """Who gets the weight: groups that are found, and shares by class and by column."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -140,7 +141,7 @@ def test_a_numbers_bands_hold_each_row_once_and_rise(name):
     )
     known = [frame[name][band] for band in rows if frame[name][band].notna().any()]
     assert len(known) > 8
-    assert all(low.max() < high.min() for low, high in zip(known, known[1:], strict=False))
+    assert all(low.max() < high.min() for low, high in pairwise(known))
 
 
 def test_of_many_categories_the_heaviest_are_shown():

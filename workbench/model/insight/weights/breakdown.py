@@ -82,7 +82,7 @@ class Breakdown:
         return Shares(title=f"Weight by {name}", parts=parts, sentence=sentence)
 
     def most_uneven_column(self) -> str:
-        """The one whose bands say most about the last weights, beyond what so many would by chance."""
+        """The one whose bands say most about the last weights, beyond what chance would."""
         weights = self._history.weights(len(self._history))
         by_chance = _variation(weights) / len(weights)
 

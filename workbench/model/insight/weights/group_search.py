@@ -1,8 +1,8 @@
 """Searching for the group of rows that holds most weight for its size.
 
-A group is up to two conditions on inputs, and at most one on the target. Its merit rests on the relative
-entropy between its share of the weight and its share of the rows. That peaks where a hard group
-ends: leaving out hard rows lowers it, and so does taking in ordinary ones.
+A group is up to two conditions on inputs, and at most one on the target. Its merit rests on the
+relative entropy between its share of the weight and its share of the rows. That peaks where a hard
+group ends: leaving out hard rows lowers it, and so does taking in ordinary ones.
 """
 
 from __future__ import annotations
