@@ -44,7 +44,7 @@ class StepMap(AnswerMap):
         self.picture = picture
         look = picture.sparse_look if self._is_small else picture.look
         if before is None or before.setting != picture.setting:
-            self._set_up(picture, look, keeps_zoom=picture.stage is self.stage)
+            self.show_stage(picture.stage, look, afresh=True)
         assert self.dots is not None
         self.title = picture.title
         self.dots.cloud = picture.cloud
@@ -53,21 +53,14 @@ class StepMap(AnswerMap):
         for name, heights, colour, width in picture.strokes:
             self.show_curve(heights, name=name, colour=colour, width=width)
 
-    def _set_up(self, picture: Picture, look: Look, *, keeps_zoom: bool) -> None:
-        zoom = self.box.viewRect()
-        self.show_stage(picture.stage, look, afresh=True)
-        if keeps_zoom:
-            self.box.setRange(zoom, padding=0)
-        assert self.dots is not None
-        self.dots.cloud = picture.cloud
-        self._ring_selection()
-        keys = picture.cloud.named_colours()
-        self.legend.clear()
-        self.legend.hide()
-        if not self._is_small:
-            # The last is kept, since it may be of no class: the rows that are out of bag.
-            for name, colour in keys[:-1][:MOST_KEYS] + keys[-1:]:
-                self.colour_key(name, colour)
+    def show_cloud(self, cloud: Cloud, look: Look | None = None) -> None:
+        super().show_cloud(cloud if self.picture is None else self.picture.cloud, look)
+
+    def show_keys(self) -> None:
+        """The last is always kept, since it may be of no class: the rows that are out of bag."""
+        keys = [] if self.dots is None else self.dots.cloud.named_colours()
+        for name, colour in keys[:-1][:MOST_KEYS] + keys[-1:]:
+            self.colour_key(name, colour)
 
     def describe(self, x: float, y: float) -> str:
         if self.picture is None or self.picture.shades_an_answer:

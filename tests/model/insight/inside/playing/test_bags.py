@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tests.making import LINEAR, block, mixed_frame, train
+from workbench.engine.trees.layout import trees_between
 from workbench.evaluation.curves import CurveColumn
 from workbench.model.insight.inside.plane import PlaneChoice, plane_of
 from workbench.model.insight.inside.playing import step as step_module
@@ -68,7 +69,8 @@ def test_the_out_of_bag_curve_is_of_these_very_bags(forest):
     curve = error_curve(subject, forest.curves[forest.root.uid])
     for number in range(1, 6):
         left_out = np.isin(forest.problem.rows, play.table_rows(number, Drawn.NEVER))
-        votes[left_out] += subject.answer_by(play.step(number).model, data.X[left_out]).values
+        tree = trees_between(subject.node, number - 1, number)
+        votes[left_out] += subject.answer_by(tree, data.X[left_out]).values
         missed = (votes.argmax(axis=1) != data.y)[votes.any(axis=1)]
         assert curve.out_of_bag.values[number - 1] == pytest.approx(missed.mean())
     assert f"{missed.mean():.1%}" in out_of_bag_in_words(subject, curve)
@@ -107,3 +109,17 @@ def test_columns_are_those_that_the_member_was_given():
         np.testing.assert_array_equal(
             columns.splits[member.columns], np.bincount(member.member.column, minlength=2)
         )
+
+
+def test_the_curve_at_the_dots_follows_the_columns_that_are_held():
+    frame = mixed_frame(classes=0)
+    frame = frame.assign(twin=frame["a"], y=3 * frame["a"])
+    run = train(frame, block("bagging", LINEAR, n_estimators=2), folds=2)
+    play = played(run, PlaneChoice("a", None))
+    step = play.step(2)
+    places = play.plane.across.middles
+    is_drawn = np.isfinite(step.so_far_at_dots)
+    np.testing.assert_allclose(step.so_far_at_dots[is_drawn], 3 * places[is_drawn], atol=0.1)
+    # With its twin held still, the column has only half of the slope.
+    slope = np.polyfit(places, play.plane.along(step.so_far.predictions), 1)[0]
+    assert slope == pytest.approx(1.5, abs=0.1)

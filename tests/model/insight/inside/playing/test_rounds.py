@@ -30,7 +30,7 @@ def one_column():
 def test_a_tree_is_the_mean_of_the_residuals_that_it_is_drawn_over(one_column):
     play = played(one_column, up=None)
     step = play.step(4)
-    is_left = one_column.problem.data.X[:, 0] <= step.model.threshold[0]
+    is_left = one_column.problem.data.X[:, 0] <= one_column.model.threshold[3]
     residuals = step.rows.up.values
     assert step.alone.predictions[0] == pytest.approx(residuals[is_left].mean(), abs=1e-4)
     assert step.alone.predictions[-1] == pytest.approx(residuals[~is_left].mean(), abs=1e-4)
@@ -46,7 +46,7 @@ def test_residuals_give_the_engines_own_training_curve(one_column):
 def test_the_start_has_no_tree_and_answers_the_mean(one_column):
     step = played(one_column, up=None).step(0, selected=3)
     y = one_column.problem.data.y
-    assert step.model is None
+    assert step.alone is None
     np.testing.assert_allclose(step.so_far.predictions, y.mean())
     assert f"{abs(y[3] - y.mean()):.4g}" in step.words
 
@@ -104,3 +104,14 @@ def test_only_a_clear_rise_of_held_out_error_is_called_noise(one_column):
     steps = np.arange(1, 4)
     assert "round 2 (8)" in ending(one_column, held_out=Errors(steps, np.array([9, 8, 10.0])))
     assert "noise" not in ending(one_column, held_out=Errors(steps, np.array([9, 8, 8.1])))
+
+
+def test_the_curve_at_the_dots_is_their_own_mean_answer():
+    run = train(mixed_frame(classes=0), boosting(), folds=2)
+    plane = plane_of(run.problem, PlaneChoice("colour", None))
+    curve = RoundPlay(subject_of(run), plane).step(6).so_far_at_dots
+    answers = subject_of(run).answer(run.problem.data.X).predictions
+    lanes = plane.across.axis.values.round()
+    for lane in np.unique(lanes):
+        cell = np.abs(plane.across.middles - lane).argmin()
+        assert curve[cell] == pytest.approx(answers[lanes == lane].mean())

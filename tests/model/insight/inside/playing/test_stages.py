@@ -6,7 +6,6 @@ from sklearn.base import clone
 
 from tests.engine.trees.awkward import CATEGORY_COLUMN, as_classes, awkward_rows
 from workbench import engine
-from workbench.engine.trees.walk import answer_compiled
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.blocks.loading import estimator_class
 from workbench.model.insight.inside.playing import stages
@@ -43,7 +42,6 @@ def test_rounds_so_far_are_a_shorter_fit(kind, n_classes):
     for number in (1, 4, STEPS):
         expected = fitted(model, n_classes, number)._answer(X)
         np.testing.assert_allclose(played.so_far(number).values, expected.values, atol=1e-5)
-        played.trees(number).check()
 
 
 def test_a_round_adds_the_difference_between_two_stages():
@@ -76,10 +74,8 @@ def test_bags_so_far_are_a_smaller_fit(kind, n_classes, settings):
 
         columns = whole._columns[number - 1]
         alone = whole.estimators_[number - 1]._answer(X if columns is None else X[:, columns])
-        member = played.member(number)
-        member.check()
+        played.member(number).check()
         np.testing.assert_allclose(played.alone(number).values, alone.values, atol=1e-9)
-        np.testing.assert_allclose(answer_compiled(member, X).values, alone.values, atol=1e-9)
 
 
 def test_only_as_many_members_are_asked_as_memory_allows(monkeypatch):

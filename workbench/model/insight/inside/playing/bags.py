@@ -10,23 +10,27 @@ import numpy as np
 from workbench.engine.bagging.draws import BagDraws
 from workbench.model.insight.inside.plane import Plane
 from workbench.model.insight.inside.playing.bag_columns import BagColumns, columns_of
+from workbench.model.insight.inside.playing.dot_means import DotMeans
 from workbench.model.insight.inside.playing.stages import AVERAGING_RULES, bag_stages
 from workbench.model.insight.inside.playing.step import (
     LARGEST_DOT,
     Step,
+    at_most,
     dataset_row,
+    flatness_in_words,
     map_of_rows,
     rows_to_draw,
     training_rows,
 )
 from workbench.model.insight.inside.subject import Subject
 from workbench.model.insight.row_map import RowMap
-from workbench.runtime.answer import Array
+from workbench.runtime.answer import Answer, Array
 from workbench.runtime.errors import counted
 from workbench.runtime.nodes.trees import TreesNode
 from workbench.runtime.nodes.vote import VoteNode
 
 OUT_OF_BAG_DOT = 0.5  # of the usual area
+ROWS_FOR_MEANS = 2_000  # a member may be slow to answer
 NOT_RECORDED = "Press Train again to see which rows each bag drew."
 
 
@@ -47,6 +51,17 @@ def _times_in_words(count: int) -> str:
     return (Drawn.NEVER.value, Drawn.ONCE.value, "drawn twice")[count]
 
 
+def is_of_trees(subject: Subject) -> bool:
+    """Whether each bag has one tree."""
+    return all(member.block.kind == "tree" for member in subject.members)
+
+
+def _joint_name(node: TreesNode | VoteNode) -> str:
+    if isinstance(node, TreesNode) or node.rule in AVERAGING_RULES:
+        return "average"
+    return "median" if node.rule == "median" else "vote"
+
+
 class BagPlay:
     """Without `draws`, as in a project of format 1, every row is drawn plain."""
 
@@ -59,21 +74,23 @@ class BagPlay:
         self.step_plane = plane
         self.draws = draws if draws is not None and draws.is_repeatable else None
         self._subject = subject
-        self._stages = bag_stages(node, subject.inputs(plane.X))
-        self.last = self._stages.count
         # A bag within another bag can draw only from the rows of that one.
         self._offered = training_rows(plane) if draws is None else np.unique(draws.rows)
         self._shown = rows_to_draw(self._offered)
         self._map = map_of_rows(plane, self._shown)
-        has_trees = all(member.block.kind == "tree" for member in subject.members)
-        self._member_name = "tree" if has_trees else "model"
-        is_average = isinstance(node, TreesNode) or node.rule in AVERAGING_RULES
-        self._joint_name = "average" if is_average else "vote"
-        if isinstance(node, VoteNode) and node.rule == "median":
-            self._joint_name = "median"
+        self._member_name = "tree" if is_of_trees(subject) else "model"
+        self._joint_name = _joint_name(node)
+
+        X = plane.X
+        self._means = None
+        if plane.is_curve and plane.held:  # some rows are answered too, after the plane's points
+            averaged = at_most(ROWS_FOR_MEANS, self._offered)
+            self._means = DotMeans(plane, averaged)
+            X = np.concatenate([X, plane.problem.data.X[averaged]])
+        self._stages = bag_stages(node, subject.inputs(X))
+        self.last = self._stages.count
 
     def step(self, number: int, selected: int | None = None) -> Step:
-        subject = self._subject
         rows = self._map
         dot_areas = np.ones(len(self._shown))
         words = NOT_RECORDED
@@ -86,17 +103,28 @@ class BagPlay:
         members = counted(number, self._member_name)
         if self.last < self._stages.total:
             members += f" (of {self._stages.total:,}, too many to play)"
+        alone, alone_at_dots = self._apart(self._stages.alone(number))
+        so_far, so_far_at_dots = self._apart(self._stages.so_far(number))
+        flatness = flatness_in_words(self.plane, alone)
         return Step(
             number=number,
-            title=f"Bag {number:,} and its {self._member_name}",
+            title=f"Bag {number:,} and its {self._member_name}{flatness}",
             rows=rows,
             dot_areas=dot_areas,
-            alone=subject.widened(self._stages.alone(number)),
-            model=self._stages.member(number),
+            alone=alone,
             so_far_title=f"The {self._joint_name} of {members}",
-            so_far=subject.decided(subject.widened(self._stages.so_far(number))),
+            so_far=self._subject.decided(so_far),
             words=words,
+            alone_at_dots=alone_at_dots,
+            so_far_at_dots=so_far_at_dots,
         )
+
+    def _apart(self, answer: Answer) -> tuple[Answer, Array | None]:
+        """Its part on the plane, and the curve through the rows that follow."""
+        if self._means is None:
+            return self._subject.widened(answer), None
+        n_points = len(self.plane.X)
+        return answer.take(slice(n_points)), self._means.curve(answer.predictions[n_points:])
 
     def columns(self, number: int) -> BagColumns:
         return columns_of(self._subject, self._stages.member(number))

@@ -81,9 +81,9 @@ def out_of_bag_in_words(subject: Subject, curve: ErrorCurve) -> str:
         )
     steps, errors = curve.out_of_bag
     first = np.isfinite(errors).argmax()
-    rows = "a sample of rows" if len(subject.problem.rows) >= CURVE_ROWS else "each row"
+    sample = ", on a sample of rows" if len(subject.problem.rows) >= CURVE_ROWS else ""
     return (
-        f"Asking only the bags that left it out gives {rows} a fair test: that error is "
+        "Out of bag, a row is answered only by the bags that left it out. That error is "
         f"{curve.show(errors[first])} with {counted(int(steps[first]), 'bag')} and "
-        f"{curve.show(errors[-1])} with {steps[-1]:,.0f}.{_why_it_flatters(subject)}"
+        f"{curve.show(errors[-1])} with {steps[-1]:,.0f}{sample}.{_why_it_flatters(subject)}"
     )

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from workbench.model.insight.inside.plane import MARGIN, Plane
+from workbench.model.insight.inside.playing.dot_means import DotMeans
 from workbench.model.insight.inside.playing.stages import RoundStages, answer_after
 from workbench.model.insight.inside.playing.step import (
     LARGEST_DOT,
     Step,
     dataset_row,
+    flatness_in_words,
     map_of_rows,
     rows_to_draw,
     training_rows,
@@ -74,6 +78,7 @@ class RoundPlay:
         self._on_rows = RoundStages(node, subject.inputs(data.X[shown]))
         self._y = data.y[shown]
         self._map = map_of_rows(self.step_plane, shown)
+        self._means = DotMeans(plane, shown) if plane.is_curve and plane.held else None
         self._full_dot = np.quantile(np.abs(self.residuals(0)), FULL_DOT_QUANTILE) or 1.0
         self.last = self._on_plane.count
 
@@ -85,21 +90,36 @@ class RoundPlay:
         subject = self._subject
         met = self.residuals(max(0, number - 1))
         dot_areas = LARGEST_DOT * np.minimum(np.abs(met) / self._full_dot, 1)
+        residuals = "Residuals (dot size)"
+        tree = "this round's push (shade)"
         if self.plane.is_curve:
             dot_areas = np.ones(len(met))
-        title = f"Residuals, and round {number:,} fitted to them"
-        so_far_title = f"The fit after {counted(number, 'round')}"
-        return Step(
+            residuals = "Residuals"
+            tree = "this round's tree"
+        start = Step(
             number=number,
-            title=title if number else "The first residuals",
+            title=f"{residuals} at the start",
             rows=self._placed(met),
             dot_areas=dot_areas,
-            alone=self._alone(number) if number else None,
-            model=self._on_plane.trees(number) if number else None,
-            so_far_title=so_far_title if number else "The starting guess",
+            alone=None,
+            so_far_title="The starting guess",
             so_far=subject.decided(subject.widened(self._on_plane.so_far(number))),
             words=self._row_in_words(number, selected) + self._in_words(number, met),
+            so_far_at_dots=self._at_dots(self._on_rows.so_far, number),
         )
+        if not number:
+            return start
+        alone = self._alone(self._on_plane, number)
+        return replace(
+            start,
+            title=f"{residuals}, and {tree}{flatness_in_words(self.plane, alone)}",
+            alone=alone,
+            so_far_title=f"The fit after {counted(number, 'round')}",
+            alone_at_dots=self._at_dots(partial(self._alone, self._on_rows), number),
+        )
+
+    def _at_dots(self, answer: Callable[[int], Answer], number: int) -> Array | None:
+        return None if self._means is None else self._means.curve(answer(number).predictions)
 
     def _placed(self, residuals: Array) -> RowMap:
         if self._has_classes:
@@ -110,8 +130,8 @@ class RoundPlay:
             return replace(placed, up=placed.up._replace(values=residuals))
         return placed
 
-    def _alone(self, number: int) -> Answer:
-        added = self._on_plane.added(number)
+    def _alone(self, stages: RoundStages, number: int) -> Answer:
+        added = stages.added(number)
         if self.plane.is_curve:  # as it was fitted, and so on the scale of the residuals
             return Answer(added / self._learning_rate)
         return self._subject.widened(_as_push(added))

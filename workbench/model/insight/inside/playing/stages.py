@@ -77,9 +77,6 @@ class RoundStages:
     def so_far(self, number: int) -> Answer:
         return apply_link(self._node.link, self._sum.after(number))
 
-    def trees(self, number: int) -> TreesNode:
-        return _rounds_between(self._node, number - 1, number)
-
     def added(self, number: int) -> Array:
         """Rows × outputs: what that round adds to the raw scores."""
         return self._added_between(number - 1, number)
@@ -91,7 +88,9 @@ class BagStages(Protocol):
     count: int  # the bags that can be played
     total: int
 
-    def member(self, number: int) -> Node: ...
+    def member(self, number: int) -> Node:
+        """For its columns and splits: a tree's values may be only its share of the mean."""
+
     def alone(self, number: int) -> Answer: ...
     def so_far(self, number: int) -> Answer: ...
 
@@ -110,27 +109,13 @@ class _SummedTrees:
         return sum_trees(trees_between(self._node, start, stop), self._X)
 
     def member(self, number: int) -> Node:
-        tree = _with_own_values(trees_between(self._node, number - 1, number))
-        return replace(tree, values=tree.values * self.total)
+        return trees_between(self._node, number - 1, number)
 
     def alone(self, number: int) -> Answer:
         return apply_link(self._node.link, self._between(number - 1, number) * self.total)
 
     def so_far(self, number: int) -> Answer:
         return apply_link(self._node.link, self._sum.after(number) * (self.total / number))
-
-
-def _with_own_values(tree: TreesNode) -> TreesNode:
-    """Without the values of the other trees, of which a forest has millions."""
-    places = np.append(tree.children, tree.roots)
-    used = ~places[places < 0]
-    first = used.min()
-    return replace(
-        tree,
-        children=np.where(tree.children < 0, tree.children + first, tree.children),
-        roots=np.where(tree.roots < 0, tree.roots + first, tree.roots),
-        values=tree.values[first : used.max() + 1],
-    )
 
 
 class _VotingMembers:

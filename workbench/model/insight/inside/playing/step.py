@@ -11,7 +11,6 @@ from workbench.evaluation.dataset import HIDDEN
 from workbench.model.insight.inside.plane import Plane
 from workbench.model.insight.row_map import RowMap
 from workbench.runtime.answer import Answer, Array
-from workbench.runtime.nodes import Node
 
 MOST_DOTS = 10_000
 LARGEST_DOT = 3  # times the usual area
@@ -26,10 +25,12 @@ class Step:
     rows: RowMap  # as this step met them
     dot_areas: Array  # for each of `rows`, where 1 is usual
     alone: Answer | None  # this step's own part; None before the first
-    model: Node | None  # what this step fitted
     so_far_title: str
     so_far: Answer
     words: str
+    # For a curve with other columns held: the same two, as `DotMeans` gives them.
+    alone_at_dots: Array | None = None
+    so_far_at_dots: Array | None = None
 
 
 class Play(Protocol):
@@ -48,11 +49,21 @@ def training_rows(plane: Plane) -> Array:
     return np.flatnonzero(plane.problem.data.fold != HIDDEN)
 
 
-def rows_to_draw(rows: Array) -> Array:
+def at_most(count: int, rows: Array) -> Array:
     """All of them, or an even sample."""
-    if len(rows) <= MOST_DOTS:
+    if len(rows) <= count:
         return rows
-    return rows[np.linspace(0, len(rows) - 1, MOST_DOTS).astype(int)]
+    return rows[np.linspace(0, len(rows) - 1, count).astype(int)]
+
+
+def rows_to_draw(rows: Array) -> Array:
+    return at_most(MOST_DOTS, rows)
+
+
+def flatness_in_words(plane: Plane, answer: Answer) -> str:
+    """To end a title, where a picture would otherwise look broken."""
+    is_flat = not np.ptp(answer.values, axis=0).any()
+    return ": flat at the held values" if is_flat and plane.held else ""
 
 
 def map_of_rows(plane: Plane, rows: Array) -> RowMap:

@@ -55,14 +55,17 @@ class BagsPanel(PlayerPanel):
         for drawn in Drawn:
             menu.addAction(drawn.value.capitalize(), partial(self._select, drawn))
         self.select.setMenu(menu)
-        self.head.addWidget(self.select)
+        self.large_head.addWidget(self.select)
         self._selecting = self.background()
-        self._listing = self.background()
 
     @property
     def _play(self) -> BagPlay | None:
         play = None if self.painter is None else self.painter.play
         return play if isinstance(play, BagPlay) else None
+
+    def enable_controls(self, is_enabled: bool) -> None:
+        super().enable_controls(is_enabled)
+        self.select.setEnabled(self._play is not None and self._play.draws is not None)
 
     def prepare(self, subject: Subject, stage: Stage) -> partial[Painter]:
         return partial(_painter, subject, stage, self.training)
@@ -80,7 +83,7 @@ class BagsPanel(PlayerPanel):
 
     def show_other_page(self, large: Large, frame: Frame) -> None:
         assert self._play is not None
-        self._listing.follow(partial(self._play.columns, frame.step.number), self._list)
+        self.paging.follow(partial(self._play.columns, frame.step.number), self._list)
 
     def _list(self, columns: BagColumns) -> None:
         fields = [text_field("Column", columns.names), text_field("Drawn", columns.drawn)]

@@ -25,7 +25,7 @@ from workbench.ui.views.player import RoundPlayer
 from workbench.ui.views.plots.answer_map import Stage
 from workbench.ui.views.plots.plot import Plot
 from workbench.ui.views.plots.step_map import Picture, StepMap
-from workbench.ui.widgets import Choice, Readout, boxed, column, label, row
+from workbench.ui.widgets import Choice, Part, Readout, boxed, column, label, row
 
 NARROW = 620  # below this width the small plots stand under the large one
 
@@ -39,7 +39,7 @@ class Large(Enum):
     COLUMNS = auto()
 
 
-def _headed(title: Readout, content: QWidget) -> QWidget:
+def _headed(title: Part, content: QWidget) -> QWidget:
     """Its stretch alone decides its size."""
     box = boxed(column(title, (content, 1), spacing=0, margin=2))
     box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -80,6 +80,7 @@ class PlayerPanel(PlanePanel):
         self._marker = self.curve.marker(0)
         self._preparing = self.background()
         self._framing = self.background()
+        self.paging = self.background()  # for a large page that is no picture
         self._play_asked = Watch()
         self._fit_played = Watch()
         self._curve_drawn = Watch()
@@ -87,16 +88,15 @@ class PlayerPanel(PlanePanel):
         self._arrange()
 
     def _arrange(self) -> None:
-        self.head = row(self.player.button, self.position, (self.slider, 1), self.large_choice)
+        head = row(self.player.button, self.position, (self.slider, 1))
+        self.large_head = row((self.large_title, 1), self.large_choice, spacing=4)
         self._side = column(
             (_headed(self.small_title, self.small), 4),
             (_headed(Readout(self.curve_title, "heading"), self.curve), 5),
         )
-        self._body = row((self._side, 3), (_headed(self.large_title, self.pages), 7))
+        self._body = row((self._side, 3), (_headed(self.large_head, self.pages), 7))
         how = label(self.how_it_works, "muted", wrap=True)
-        self.fill(
-            column(how, self.head, (self._body, 1), self.words, self.ending, self.note, spacing=2)
-        )
+        self.fill(column(how, head, (self._body, 1), self.words, self.ending, self.note, spacing=2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -166,12 +166,11 @@ class PlayerPanel(PlanePanel):
         self.player.pause()
         self.painter = None
         self.frame = None
-        self._enable_controls(False)
+        self.enable_controls(False)
         self.position.setText("")
-        self.pages.setCurrentWidget(self.large)
-        self._show_pictures(rows_alone(stage, ""), rows_alone(stage, ""))
+        self._show_pictures(rows_alone(stage, "The rows"), rows_alone(stage, "The rows"))
         if subject.node is None:
-            self.words.setText(f"{subject.title} is being trained. Its steps can then be played.")
+            self.words.setText(f"{subject.title} is being trained, and can then be played.")
             return
         self.words.setText("Working out the steps…")
         is_new_fit = partial(self._fit_played.changed, subject.node)
@@ -179,13 +178,13 @@ class PlayerPanel(PlanePanel):
             self.prepare(subject, stage), lambda painter: self._take(painter, is_new=is_new_fit())
         )
 
-    def _enable_controls(self, is_enabled: bool) -> None:
+    def enable_controls(self, is_enabled: bool) -> None:
         for control in (self.player.button, self.slider, self.large_choice):
             control.setEnabled(is_enabled)
 
     def _take(self, painter: Painter, *, is_new: bool) -> None:
         self.painter = painter
-        self._enable_controls(True)
+        self.enable_controls(True)
         self.player.set_round_count(painter.play.last, is_new_history=is_new)
         with QSignalBlocker(self.slider):
             self.slider.setMinimum(painter.play.first)
@@ -197,6 +196,7 @@ class PlayerPanel(PlanePanel):
             self._framing.follow(work, self._show_frame)
 
     def _show_frame_again(self, _large: Large) -> None:
+        self.paging.cancel()
         if self.frame is not None:
             self._show_frame(self.frame)
 
@@ -209,15 +209,19 @@ class PlayerPanel(PlanePanel):
         large = self.large_choice.value
         if large is Large.SO_FAR:
             self._show_pictures(frame.so_far, frame.own)
-        else:
+        elif large is Large.OWN or step.alone is None:
             self._show_pictures(frame.own, frame.so_far)
-        if large in (Large.OWN, Large.SO_FAR):
-            self.pages.setCurrentWidget(self.large)
         else:
+            self._show_small(frame.own)
             self.show_other_page(large, frame)
 
     def _show_pictures(self, large: Picture, small: Picture) -> None:
+        self.paging.cancel()
+        self.pages.setCurrentWidget(self.large)
         self.large_title.setText(large.title)
         self.large.show_picture(large)
+        self._show_small(small)
+
+    def _show_small(self, small: Picture) -> None:
         self.small_title.setText(small.title)
         self.small.show_picture(small)

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from workbench.model.insight.inside.playing.step import Play, Step
-from workbench.runtime.answer import Answer
+from workbench.runtime.answer import Answer, Array
 from workbench.ui import theme
 from workbench.ui.views.plots.answer_map import Stage
 from workbench.ui.views.plots.cloud import Cloud
 from workbench.ui.views.plots.step_map import Picture, Stroke
 
-OWN_COLOUR = theme.SERIES[2]
+AT_DOTS_COLOUR = theme.SERIES[2]
 THICK = 2.5
 MEDIUM = 1.5
 THIN = 1.0
@@ -31,6 +31,12 @@ def rows_alone(stage: Stage, title: str) -> Picture:
     return Picture(
         title=title, stage=stage, cloud=stage.cloud, look=stage.look, sparse_look=stage.sparse_look
     )
+
+
+def _at_dots(heights: Array | None) -> tuple[Stroke, ...]:
+    if heights is None:
+        return ()
+    return (Stroke("its mean for the dots there", heights, AT_DOTS_COLOUR, THICK),)
 
 
 class Painter:
@@ -71,7 +77,7 @@ class Painter:
         if self.play.plane.is_curve:
             name = "this round's tree" if self._adds_up else "this bag's answer"
             stroke = self._stroke(name, step.alone, theme.colours.text, MEDIUM)
-            return replace(picture, strokes=(stroke,))
+            return replace(picture, strokes=(stroke, *_at_dots(step.alone_at_dots)))
         colours = None if step.alone.labels is None else self._dot_colours
         return replace(picture, shade=self._stage.shade(step.alone, colours))
 
@@ -80,7 +86,8 @@ class Painter:
         if not self.play.plane.is_curve:
             return replace(picture, shade=self._stage.shade(step.so_far))
         so_far = self._stroke("so far", step.so_far, theme.colours.accent, THICK)
+        strokes = (so_far, *_at_dots(step.so_far_at_dots))
         if self._adds_up or step.alone is None:
-            return replace(picture, strokes=(so_far,))
-        alone = self._stroke("this bag's answer", step.alone, OWN_COLOUR, THIN)
-        return replace(picture, strokes=(alone, so_far))
+            return replace(picture, strokes=strokes)
+        alone = self._stroke("this bag's answer", step.alone, theme.colours.text, THIN)
+        return replace(picture, strokes=(alone, *strokes))
