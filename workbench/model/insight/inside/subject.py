@@ -98,6 +98,15 @@ class Subject:
         assert self.node is not None
         return self.decided(self.answer_by(self.node, X))
 
+    @property
+    def class_names(self) -> list[str]:
+        """Those that `node` knows: a copy's rows may have lacked some."""
+        names = self.problem.class_names
+        for outer in self.around:
+            if isinstance(outer, WidenedNode):
+                names = [names[position] for position in outer.positions]
+        return names
+
     def walk(self) -> Iterator[Subject]:
         yield self
         for inner in (*self.members, self.final):

@@ -1,0 +1,1 @@
+"""Which expert a mixture's gate trusts where."""
