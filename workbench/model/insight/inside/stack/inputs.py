@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.engine.core.scope import current
 from workbench.engine.trees.walk import answer_compiled
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.encoders.encoder import Feature
@@ -28,6 +29,7 @@ class FinalInputs:
         return self.answers[0].values.shape[1]
 
     def final_values(self, matrix: Array) -> Array:
+        current().stop.check()
         return answer_compiled(self.stack.final, matrix).values
 
     def with_member_saying(self, member: int, output: int, value: float) -> Array:
