@@ -125,7 +125,7 @@ class PlanePanel(InsidePanel):
 
     def draw_subject(self, subject: Subject) -> str | None:
         problem = subject.problem
-        choice = self._chosen_columns(problem)
+        choice = self.chosen_columns(problem)
         selected = self.selected_rows()
         held_row = int(selected[0]) if self.session.map_follows_row and len(selected) else None
         if self._stage_asked.changed(problem, choice, held_row):
@@ -139,7 +139,7 @@ class PlanePanel(InsidePanel):
         """As `draw_subject`. `stage` too is the same object until another is needed."""
         raise NotImplementedError
 
-    def _chosen_columns(self, problem: Problem) -> PlaneChoice | None:
+    def chosen_columns(self, problem: Problem) -> PlaneChoice | None:
         chosen = self.session.map_columns
         if chosen is None or not set(chosen) <= {None, *problem.input_names}:
             return None
