@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.making import ADABOOST, TREE, block, mixed_frame, planted_frame
-from tests.ui.driving import cells, choose, panel, settle, train, weights_view
+from tests.ui.driving import cells, choose, open_csv, panel, settle, train, weights_view
 from tests.ui.views.mouse import LEFT, pixel_of
 from workbench.ui.panels.weights.panel import Shown
 
@@ -91,3 +91,12 @@ def test_it_follows_the_selected_adaboost_or_the_one_around_the_selected_block(w
     assert weights.slider.maximum() == 4
     choose(window, weights.block, second.uid)
     assert weights.slider.maximum() == 2
+
+
+def test_a_retired_panel_does_not_hear_the_next_tables_selection(window, tmp_path):
+    train(window, ADABOOST)
+    panel(window, "weights")
+    open_csv(window, mixed_frame(60, seed=1), tmp_path / "other.csv")
+    window.session.select_rows([1])
+    settle(window)
+    assert window.errors == []

@@ -26,7 +26,7 @@ class SharesView:
         self.widget = boxed(column(self.sentence, (self.plot, 1), spacing=0))
         self._control_row = row(spacing=4)
         self.controls = boxed(self._control_row)
-        panel.on_rows_selected(self._unmark)
+        panel.on_rows_selected(self.plot.unmark)
 
     def _showing(self, shares: Shares) -> Show:
         return partial(self._show, shares)
@@ -42,9 +42,6 @@ class SharesView:
         self._panel.select_rows(rows)
         if not part.is_remainder:  # another round's remainder is other rows
             self.plot.mark(part.name)
-
-    def _unmark(self) -> None:
-        self.plot.mark(None)
 
 
 class GroupsView(SharesView):
@@ -94,7 +91,7 @@ class ColumnView(SharesView):
         self._name = name
         if self._column_drawn.changed(names, name):
             self.column.offer(((option, option) for option in names), name)
-            self._unmark()
+            self.plot.unmark()
         self._show(shares)
 
     def _on_column_chosen(self, name: str) -> None:

@@ -139,9 +139,13 @@ class SharePlot(Plot):
         self._lanes.prepareGeometryChange()
         self._lanes.area = QRectF()
 
-    def mark(self, name: str | None) -> None:
+    def mark(self, name: str) -> None:
         """Tint the part of that name, whenever it is on show."""
         self._lanes.picked = name
+        self._lanes.update()
+
+    def unmark(self) -> None:
+        self._lanes.picked = None
         self._lanes.update()
 
     def reset_zoom(self) -> None:
