@@ -29,6 +29,16 @@ def test_the_maps_show_the_models_answers_over_the_chosen_columns(open_frame, cl
     assert maps.map.stage.plane.columns == ("colour", "day")
 
 
+def test_a_members_map_has_axes_only_while_it_fills_the_panel(window):
+    train(window, block("voting", LINEAR, TREE))
+    small = panel(window, "member_maps").thumbnails.shown[0].map
+    axis = small.plotItem.getAxis("left")
+    small.toggle_fill()
+    assert axis.isVisible()
+    small.toggle_fill()
+    assert not axis.isVisible()
+
+
 def test_a_weight_moves_the_vote_and_asks_no_member_again(window):
     run = train(window, block("voting", LINEAR, TREE))
     maps = panel(window, "member_maps")

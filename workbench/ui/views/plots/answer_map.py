@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QEvent, QRectF
+from PySide6.QtGui import QEnterEvent
 
 from workbench.model.insight.inside.plane import Plane
 from workbench.model.insight.inside.surface import Surface, surface_of
@@ -16,10 +17,12 @@ from workbench.ui import theme
 from workbench.ui.views.host import RowPlotHost
 from workbench.ui.views.plots.cloud import Cloud, Look
 from workbench.ui.views.plots.row_plot import RowPlot
+from workbench.ui.views.plots.saving import Series
 
 # Opacities, of 255.
 FAINTEST_SHADE = 14
 DEEPEST_SHADE = 95
+MOST_SMALL_RINGS = 5
 SMALLEST_THUMBNAIL = (60, 44)
 
 
@@ -59,7 +62,7 @@ class Stage:
 class AnswerMap(RowPlot):
     """Call `show_stage`, then `show_shade` as often as the answers change. The zoom stays.
 
-    A `small` one has no axes and no legend, and only a sample of the rows.
+    A `small` one has no axes and no legend, and only a sample of the rows, unless enlarged.
     """
 
     def __init__(self, name: str, host: RowPlotHost, *, small: bool = False) -> None:
@@ -70,7 +73,11 @@ class AnswerMap(RowPlot):
         self._curves: dict[str, pg.PlotCurveItem] = {}
         if small:
             self.setMinimumSize(*SMALLEST_THUMBNAIL)
-            self.plotItem.layout.setContentsMargins(1, 1, 1, 1)
+            self._buttons.hide()
+
+    @property
+    def _is_thumbnail(self) -> bool:
+        return self._is_small and self.cover is None
 
     def show_stage(self, stage: Stage, look: Look | None = None, *, afresh: bool = False) -> None:
         """Nothing is redrawn if it is on show already, unless `afresh`, which drops all lines."""
@@ -85,11 +92,42 @@ class AnswerMap(RowPlot):
         self.show_cloud(stage.cloud, look or usual_look)
         self._boundary = pg.PlotCurveItem(pen=pg.mkPen(theme.colours.text), antialias=True)
         self.addItem(self._boundary, ignoreBounds=True)
+        self.show_keys()
         if self._is_small:
-            self.plotItem.hideAxis("left")
-            self.plotItem.hideAxis("bottom")
-        else:
-            self.show_keys()
+            self._dress_for_size()
+
+    def _dress_for_size(self) -> None:
+        is_large = not self._is_thumbnail
+        self.plotItem.showAxis("left", is_large)
+        self.plotItem.showAxis("bottom", is_large)
+        self.legend.setVisible(is_large and bool(self.legend.items))
+        self._keep_clear_of_buttons(False)
+        if not is_large:
+            self.plotItem.layout.setContentsMargins(1, 1, 1, 1)
+        self._ring_selection()
+
+    def toggle_fill(self) -> None:
+        super().toggle_fill()
+        if self._is_small and self.cover is not None:
+            self.cover.closed.connect(self._dress_for_size)
+            self._dress_for_size()
+
+    def _ring_selection(self) -> None:
+        super()._ring_selection()
+        if (
+            self._is_thumbnail
+            and self.dots is not None
+            and len(self.dots.ringed) > MOST_SMALL_RINGS
+        ):
+            self.dots.ringed = self.dots.ringed[:0]  # they would hide the map
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        super().enterEvent(event)
+        self._buttons.show()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._buttons.setHidden(self._is_thumbnail)
 
     def show_shade(self, shade: Shade | None, *, name: str = "", colour: str = "") -> None:
         """None leaves only the rows. Where the plane is a curve, it has that name and colour."""
@@ -119,6 +157,12 @@ class AnswerMap(RowPlot):
             if name and not self._is_small:
                 self._add_key(name, self._curves[name])
         self._curves[name].setData(places, heights, pen=pg.mkPen(colour, width=width))
+
+    def all_series(self) -> list[Series]:
+        curves = [
+            Series(name or "answer", *curve.getData()) for name, curve in self._curves.items()
+        ]
+        return [*curves, *super().all_series()]
 
     def reset_zoom(self) -> None:
         if self.stage is not None:
