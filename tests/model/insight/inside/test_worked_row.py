@@ -12,7 +12,7 @@ from workbench.model.insight.inside.rule_working import TIE_NOTE, Working
 from workbench.model.insight.inside.rules import as_vote
 from workbench.model.insight.inside.subject import subject_of
 from workbench.model.insight.inside.vote_answers import contested_row, member_shares, vote_answer
-from workbench.model.insight.inside.worked_row import NO_ANSWER, worked_row
+from workbench.model.insight.inside.worked_row import NO_ANSWER, short_names, worked_row
 from workbench.model.training.training import Training
 from workbench.runtime.answer import Answer, from_probabilities
 from workbench.runtime.rules import RULES, Ballot, Vote
@@ -48,6 +48,11 @@ def test_the_totals_are_those_worked_by_hand(rule, weights, totals):
 def test_bordas_points_are_listed_and_a_tie_is_named():
     assert "2 + 0 + 2 = 4" in written("borda", [1, 1, 1]).full
     assert TIE_NOTE in written("majority", [1, 1, 0]).brief
+
+
+def test_long_class_names_are_cut_but_stay_apart():
+    assert short_names(["Adelie Penguin (P. adeliae)", "Gentoo"]) == ["Adelie Pen…", "Gentoo"]
+    assert len(set(short_names(["Customer of type 1", "Customer of type 2"]))) == 2
 
 
 def test_a_number_is_averaged():

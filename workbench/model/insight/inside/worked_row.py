@@ -19,6 +19,7 @@ from workbench.runtime.nodes.vote import VoteNode
 from workbench.runtime.rules import RULES, Ballot, borda_points
 
 NO_ANSWER = "no answer"
+SHORTEST_NAME = 10
 CLASSES_WORKED = 2  # the winner, and its nearest rival
 
 
@@ -61,6 +62,15 @@ def _features_of_row(problem: Problem, row: int) -> Array:
     return np.column_stack([vector for vectors in by_input for vector in vectors])
 
 
+def short_names(names: Sequence[str]) -> list[str]:
+    """Cut as short as still tells them all apart, to leave room for the arithmetic."""
+    for length in range(SHORTEST_NAME, max(map(len, names), default=0)):
+        short = [name if len(name) <= length + 1 else f"{name[:length]}…" for name in names]
+        if len(set(short)) == len(names):
+            return short
+    return list(names)
+
+
 class _Row:
     """Classes are counted as the vote's node counts them."""
 
@@ -69,10 +79,13 @@ class _Row:
         self._vote = vote
         self._node = node
         self._row = row
-        self._names = [problem.class_names[position] for position in vote.known_classes]
+        names = short_names(problem.class_names)
+        self._names = [names[position] for position in vote.known_classes]
         self._answers = node.member_answers(vote.inputs(_features_of_row(problem, row)), sum_trees)
         targets = problem.data.y[problem.rows == row]
-        self._truth = problem.show_targets(targets)[0] if len(targets) else None
+        self._truth: str | None = None
+        if len(targets):
+            self._truth = names[targets[0]] if names else show_number(targets[0], digits=6)
         self._positive = self._positive_class()
 
     def _positive_class(self) -> int:
@@ -171,8 +184,7 @@ class _Row:
         if self._truth is None:
             return f"{row} was not trained on. The vote gives {answer}."
         if not self._names:
-            truth = show_number(float(self._truth))
-            return f"{row} is really {truth}. The vote gives {answer}."
+            return f"{row} is really {self._truth}. The vote gives {answer}."
         right = sum(member.verdict.text == self._truth for member in members)
         rules_right = sum(rule.verdict.text == self._truth for rule in rules)
         outcome = "is right" if answer == self._truth else "is wrong"

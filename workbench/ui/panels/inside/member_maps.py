@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from workbench.controller.trainer import Trainer
+from workbench.model.insight.inside.plane import Plane
 from workbench.model.insight.inside.subject import Subject
 from workbench.model.insight.inside.vote_answers import member_shares, vote_answer
 from workbench.runtime.answer import Array
@@ -24,6 +25,7 @@ from workbench.ui.widgets import ElidedLabel, boxed, column, label, row
 
 MOST_CURVES = 8  # of members, over the vote's own
 NOT_YET = "The vote is shown when all of its members are trained, and its weights are known."
+ONE_COLUMN_MOVES = "Only one column moves, so curves can miss the dots."
 SHADING = "Deeper shade is surer."
 
 
@@ -130,7 +132,7 @@ class MemberMapsPanel(PlanePanel):
             self._show_member_curves(maps, titles[:MOST_CURVES])
         if maps.vote is not None:
             self.map.show_shade(maps.vote, name="The vote")
-        self.rule.setText(self._rule_in_words(subject))
+        self.rule.setText(self._rule_in_words(subject, maps.stage.plane))
 
     def _show_member_curves(self, maps: VoteMaps, titles: list[str]) -> None:
         for position, title in enumerate(titles):
@@ -147,10 +149,12 @@ class MemberMapsPanel(PlanePanel):
         return ["" if are_equal else f"{share:.0%}" for share in shares]
 
     @staticmethod
-    def _rule_in_words(subject: Subject) -> str:
+    def _rule_in_words(subject: Subject, plane: Plane) -> str:
         words = NOT_YET if subject.node is None else subject.node.describe()
         if subject.node is not None and subject.problem.data.n_classes:
             words += f" {SHADING}"
+        if plane.is_curve and plane.held:
+            words += f" {ONE_COLUMN_MOVES}"
         if len(subject.members) > MOST_THUMBNAILS:
             words += f" The first {MOST_THUMBNAILS} of {len(subject.members)} members have a map."
         return words

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSizePolicy
 
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.inside.subject import Subject
@@ -23,6 +24,7 @@ class VoteRowPanel(InsidePanel):
         self.row = WorkedRowView(self, in_full=True)
         self.number = NumberBox("Row", 1, 1, self._select_row, whole=True)
         self.number.setFixedWidth(NUMBER_WIDTH)
+        self.number.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.note = label("", "muted", wrap=True)
         self.add_controls(label("Row"), self.number)
         self.fill(column((self.row.widget, 1), self.note), self.session.rows_selected)

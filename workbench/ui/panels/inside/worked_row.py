@@ -22,6 +22,7 @@ from workbench.ui.widgets import ElidedLabel, boxed, column
 LINE_HEIGHT = 20
 FEWEST_PIXELS = 70
 CHANCE_WIDTH = 104
+WIDER_IN_FULL = 60
 ONE_CLASS = "The rows of this copy had only one class, so it has nothing to vote on."
 
 
@@ -47,7 +48,7 @@ class WorkedRowView(QObject):
         self._example: Array | None = None
         self.worked: WorkedRow | None = None
         self.sentence = ElidedLabel("", "heading")
-        self.members = FieldView("The members' answers for the row", stretch=None if in_full else 0)
+        self.members = FieldView("The members' answers for the row", stretch=None)
         self.rules = FieldView("The row under every rule", stretch=2)
         direction = Qt.Orientation.Vertical if in_full else Qt.Orientation.Horizontal
         tables = QSplitter(direction, childrenCollapsible=False)
@@ -101,7 +102,7 @@ class WorkedRowView(QObject):
         titles = [RULES[line.rule].title for line in rules]
         titles[0] += " ✓"
         working = text_field("Totals", [line.working.brief for line in rules])
-        if self._in_full:
+        if self._in_full or not worked.class_shown:
             working = text_field("Working", [line.working.full for line in rules])
         fields = [
             text_field("Rule", titles, hint="The rule in use is first"),
@@ -120,8 +121,9 @@ class WorkedRowView(QObject):
         if worked.class_shown:
             chances = [member.chance for member in members]
             hint = f"Its probability for “{worked.class_shown}”"
+            width = CHANCE_WIDTH + (WIDER_IN_FULL if self._in_full else 0)
             chance = number_field(f"“{worked.class_shown}”", chances, "{:.0%}".format, hint=hint)
-            fields.append(chance._replace(bars=chances.__getitem__, width=CHANCE_WIDTH))
+            fields.append(chance._replace(bars=chances.__getitem__, width=width))
         if worked.class_shown and self._in_full:
             points = [member.points for member in members]
             fields.append(text_field("Borda points", points, hint=RULES["borda"].help))
