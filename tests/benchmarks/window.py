@@ -51,6 +51,7 @@ def window():
     paths = [str(csv_of(rows)) for rows in (1_000_000, 100_000, 10_000)]
     in_real_window("-m", __name__, *paths)
     in_real_window("-m", __name__, "tables")
+    in_real_window("-m", "tests.benchmarks.vote_views")
 
 
 def started_window():
