@@ -89,8 +89,79 @@ def _valley(draws: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame({"Temperature": degrees, "Energy used": energy}).round(1)
 
 
+def _loans(draws: np.random.Generator) -> pd.DataFrame:
+    """Many mild causes, which a straight line adds up, and a sharp one, which a tree finds."""
+    n_rows = 1_500
+    income, debt, credit, savings, rate = draws.normal(size=(5, n_rows))
+    age = draws.integers(20, 70, n_rows)
+    mild_risk = 0.6 * (debt + rate - income - credit - savings)
+    risk_of_age = np.where((age < 30) | (age > 58), 1, -0.8)
+    defaults = mild_risk + risk_of_age + draws.normal(0, 0.3, n_rows) > 0
+    columns = {
+        "Age": age,
+        "Income": (52_000 * np.exp(0.25 * income)).round(-2),
+        "Debt": (18_000 * np.exp(0.25 * debt)).round(-2),
+        "Savings": (9_000 * np.exp(0.25 * savings)).round(-2),
+        "Credit score": (650 + 50 * credit).round(),
+        "Interest rate": (7 + 1.2 * rate).round(1),
+        "Loan": np.where(defaults, "defaulted", "repaid"),
+    }
+    return pd.DataFrame(columns)
+
+
+def _river(draws: np.random.Generator) -> pd.DataFrame:
+    n_rows = 300
+    hours = draws.uniform(0, 72, n_rows)
+    level = np.interp(hours, xp=[0, 24, 48, 72], fp=[120, 380, 370, 130])
+    level += draws.normal(0, 10, n_rows)
+    return pd.DataFrame({"Hours after the storm": hours, "River level": level}).round(1)
+
+
+def _orchard(draws: np.random.Generator) -> pd.DataFrame:
+    n_rows = 500
+    sun = draws.uniform(2, 12, n_rows)
+    water = draws.uniform(10, 60, n_rows)
+    distance_from_ideal = np.hypot((sun - 7) / 5, (water - 35) / 25)
+    thrives = distance_from_ideal + draws.normal(0, 0.16, n_rows) < 0.78
+    plant = np.where(thrives, "thrives", "wilts")
+    return pd.DataFrame({"Hours of sun": sun, "Litres of water": water, "Plant": plant}).round(2)
+
+
+def _takings(draws: np.random.Generator) -> pd.DataFrame:
+    n_rows = 200
+    day = np.sort(draws.choice(np.arange(1, 366), n_rows, replace=False))
+    takings = 900 - 300 * np.cos(2 * np.pi * day / 365) + draws.normal(0, 140, n_rows)
+    return pd.DataFrame({"Day of the year": day, "Takings": takings}).round()
+
+
 def _vote_of(*kinds: str) -> Design:
     return Design(Block("voting", members=tuple(Block(kind) for kind in kinds)))
+
+
+def _vote_of_unlike_models() -> Design:
+    tree = Block("tree", params={"max_depth": 5})
+    neighbours = Block("knn", params={"n_neighbors": 3})
+    return Design(Block("voting", members=(Block("linear"), tree, neighbours)))
+
+
+def _three_straight_experts() -> Design:
+    lines = tuple(Block("linear") for _ in range(3))
+    return Design(Block("experts", params={"specialise": True}, members=lines))
+
+
+def _bagged_trees() -> Design:
+    return Design(Block("bagging", params={"n_estimators": 50}, members=(Block("tree"),)))
+
+
+def _unchecked_boosting() -> Design:
+    params = {
+        "n_estimators": 150,
+        "learning_rate": 0.3,
+        "max_depth": 3,
+        "min_samples_leaf": 2,
+        "early_stopping": False,
+    }
+    return Design(Block("gradient_boosting", params=params))
 
 
 class SampleTable(NamedTuple):
@@ -117,7 +188,7 @@ SAMPLES = {
     ),
     "churn": SampleTable(
         title="Customer churn",
-        idea="Gaps and categories need no cleaning. Train, then move the threshold under Combine.",
+        idea="Gaps and categories need no cleaning. Train, then move the cut-off under Use.",
         make=_churn,
         design=lambda: _vote_of("linear", "adaboost", "random_forest"),
     ),
@@ -125,18 +196,43 @@ SAMPLES = {
         title="Rents",
         idea=(
             "One wild member spoils the mean but not the median. "
-            "Train, then compare them under Combine."
+            "Train, then compare the rules under Inside."
         ),
         make=_rents,
         design=lambda: _vote_of("linear", "extra_trees", "gradient_boosting"),
     ),
     "valley": SampleTable(
         title="Heating and cooling",
-        idea=(
-            "Two straight lines divide a curve. "
-            "Train, then see which expert rules where under Combine."
-        ),
+        idea=("One line for cold days and one for hot. Train, then see both under Inside."),
         make=_valley,
         design=lambda: named_design("two_experts"),
+    ),
+    "loans": SampleTable(
+        title="Loans",
+        idea=("Models that err differently vote better than any. Train, then see Results."),
+        make=_loans,
+        design=_vote_of_unlike_models,
+    ),
+    "river": SampleTable(
+        title="River in flood",
+        idea=(
+            "Three straight lines divide a curve. Train, then see where each rules under Inside."
+        ),
+        make=_river,
+        design=_three_straight_experts,
+    ),
+    "orchard": SampleTable(
+        title="Orchard",
+        idea=("One tree is jumpy; fifty are calm. Train, then step through the bags under Inside."),
+        make=_orchard,
+        design=_bagged_trees,
+    ),
+    "takings": SampleTable(
+        title="Ice cream takings",
+        idea=(
+            "Boosting learns the seasons, then the noise. Train, then play the rounds under Inside."
+        ),
+        make=_takings,
+        design=_unchecked_boosting,
     ),
 }

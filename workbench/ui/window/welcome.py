@@ -32,7 +32,7 @@ class Welcome(QFrame):
             for position in range(RECENT_SHOWN)
         ]
         content = boxed(self._arrange())
-        content.setFixedWidth(700)
+        content.setFixedWidth(780)
         centred = row(content)
         centred.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(centred)
@@ -46,8 +46,8 @@ class Welcome(QFrame):
         tile.setAccessibleName(f"Sample: {sample.title}. {sample.idea}")
         title = label(sample.title, "heading")
         idea = label(sample.idea, "muted", wrap=True)
-        tile.setLayout(column(title, idea, None, margin=12, spacing=4))
-        tile.setStyleSheet("#tile { min-height: 66px; }")
+        tile.setLayout(column(title, idea, None, margin=10, spacing=4))
+        tile.setStyleSheet("#tile { min-height: 72px; }")
         return tile
 
     def _arrange(self) -> QVBoxLayout:
