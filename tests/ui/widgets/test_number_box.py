@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QLocale
 
 from workbench.ui.widgets import NumberBox
 
@@ -20,3 +21,31 @@ def test_no_value_stands_just_below_the_lowest(qapp):
     for steps in (-1, -1, 1):
         box.stepBy(steps)
     assert changes == [1, None, 1]
+
+
+@pytest.mark.parametrize(
+    ("language", "high", "typed", "expected"),
+    [
+        ("en_US", 1, "0.35", 0.35),
+        ("en_US", 1, "0,35", 0.35),
+        ("en_US", 1, "0,125", 0.125),
+        ("en_US", 1, "35%", 0.35),
+        ("de_DE", 1, "12,5 %", 0.125),
+        ("en_US", 1e9, "1,500", 1500),
+        ("en_US", 1e9, "$1,500.50", 1500.5),
+        ("de_DE", 1e9, "1,500", 1.5),
+        ("de_DE", 1e9, "2,000,000", 2e6),
+        ("en_US", 100, "1,500", 1.5),
+    ],
+)
+def test_a_number_is_read_as_it_was_meant(qapp, language, high, typed, expected):
+    box = NumberBox("Threshold", low=0, high=high)
+    box.setLocale(QLocale(language))
+    assert box.valueFromText(typed) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("value", "text"), [(9e8, "900000000"), (1e-5, "0.00001"), (0.3, "0.3")])
+def test_a_number_is_shown_without_an_exponent(qapp, value, text):
+    box = NumberBox("Cost", low=0, high=1e9)
+    box.show_value(value)
+    assert box.text() == text

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import (
@@ -20,7 +21,7 @@ SMALLEST_STEP = 0.01
 
 
 class NumberBox(QDoubleSpinBox):
-    """Shows only the digits that matter, and takes either decimal mark.
+    """Shows only the digits that matter, and takes either decimal mark, and 35% for 0.35.
 
     `none` is a word for "no value". It stands one below `low`, and reaches `changed` as None.
     """
@@ -59,16 +60,28 @@ class NumberBox(QDoubleSpinBox):
         set_quietly(self, self.minimum() if value is None else value)
 
     def textFromValue(self, value: float) -> str:
-        return f"{value:.8g}"
+        """Without thousands separators, which would be decimal marks to some who edit it."""
+        return np.format_float_positional(value, precision=10, fractional=False, trim="-")
 
     def valueFromText(self, text: str) -> float:
         if self.none and text.strip() in ("", self.none):
             return self.minimum()
-        decimal_mark = "," if "," in text and not self.whole else "."
-        value = read_number(text, decimal_mark)
+        value = read_number(text, self._decimal_mark_in(text))
         if math.isnan(value):
             return self.value()
+        if text.rstrip().endswith("%") and not self.whole:
+            value /= 100
         return min(max(value, self.low), self.maximum())
+
+    def _decimal_mark_in(self, text: str) -> str:
+        marks = [mark for mark in ".," if not math.isnan(read_number(text, mark))]
+        if len(marks) == 1:
+            return marks[0]
+        # Such as 1,000. The box writes a point itself, so only a comma is in doubt.
+        if "," not in text or self.whole:
+            return "."
+        is_too_large = read_number(text, ".") > self.maximum()
+        return "," if is_too_large or self.locale().decimalPoint() == "," else "."
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         """Anything may be typed: `valueFromText` makes what it can of it."""
