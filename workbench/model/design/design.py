@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.blocks.combining import SEARCHED_WEIGHTS
 from workbench.model.design.blocks.spec import BOTH, BlockSpec
+from workbench.runtime.figures import show_number
 
 MOST_BLOCKS = 200
 DEEPEST = 8
@@ -174,7 +175,7 @@ class Decision:
         if self.tuned:
             return "learned threshold"
         if self.threshold is not None:
-            return f"threshold {self.threshold:g}"
+            return f"threshold {show_number(self.threshold, digits=6)}"
         return ""
 
 

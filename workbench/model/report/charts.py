@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.runtime.answer import Array
+from workbench.runtime.figures import show_number, show_short
 
 # In the units of the SVG's view box, whose y runs downwards.
 WIDTH = 420
@@ -72,7 +73,7 @@ class _Scale:
 
 
 def _number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return show_short(value, digits=4) if abs(value) >= 1e6 else show_number(value, digits=3)
 
 
 def _text(x: float, y: float, text: str, *, anchor: str = "middle", upright: bool = False) -> str:

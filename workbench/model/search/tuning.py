@@ -14,6 +14,7 @@ from workbench.model.design.design import Block
 from workbench.model.problem.problem import Problem
 from workbench.model.search.search import Search, Trial
 from workbench.runtime.errors import UserError
+from workbench.runtime.figures import show_number
 
 MOST_DRAWS = 300
 EXPLORING_TRIALS = 8  # after these, a parameter may keep its best value
@@ -45,7 +46,7 @@ def tune(
         if search.stop.keeping:
             return
         raise UserError(
-            f"{title} takes longer than {budget:g} seconds to score once. "
+            f"{title} takes longer than {show_number(budget)} seconds to score once. "
             "Allow more time in Preferences."
         )
 

@@ -10,6 +10,7 @@ from workbench.data.table import Table
 from workbench.model.problem.problem import Problem, Setup
 from workbench.model.problem.row_edits import RowEdits
 from workbench.runtime.answer import Array
+from workbench.runtime.figures import show_cell
 
 LISTED_CLASSES = 30
 
@@ -32,7 +33,7 @@ def _balance(problem: Problem) -> str:
     y = problem.data.y
     target = problem.setup.target
     if not problem.data.n_classes:
-        return f"{target}: {y.min():,.6g} to {y.max():,.6g}, mean {y.mean():,.6g}"
+        return f"{target}: {show_cell(y.min())} to {show_cell(y.max())}, mean {show_cell(y.mean())}"
     names = problem.class_names
     counts = np.bincount(y)
     commonest = np.argsort(-counts, kind="stable")[:LISTED_CLASSES]

@@ -14,6 +14,7 @@ from workbench.model.insight.weights.frame import Frame
 from workbench.model.insight.weights.labels import PROBABLY_WRONG
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
+from workbench.runtime.figures import show_cell
 
 HARD_WEIGHT = 2.0
 
@@ -59,7 +60,7 @@ class WeightedRows:
             return "hard case" if self.frame.weight[row] >= HARD_WEIGHT else ""
         if self.target.has_classes:
             return f"{self.target.class_names[self.likelier[row]]} is likelier"
-        return f"{self.likelier[row]:,.4g} is likelier"
+        return f"{show_cell(self.likelier[row], digits=4)} is likelier"
 
 
 def weighted_rows(

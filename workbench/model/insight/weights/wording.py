@@ -9,6 +9,7 @@ from workbench.engine.core.scope import Feature
 from workbench.engine.trees.layout import is_one_tree
 from workbench.model.problem.problem import Problem
 from workbench.runtime.errors import listed
+from workbench.runtime.figures import show_cell, show_number
 from workbench.runtime.nodes.trees import BY_CATEGORY, TreesNode
 from workbench.runtime.reading.dates import date_text
 
@@ -26,7 +27,7 @@ def _first_question(tree: TreesNode, feature: Feature) -> str:
         return f"{feature.name} is known"
     if feature.is_date:
         return f"{feature.name} ≤ {date_text(np.floor(threshold))}"
-    return f"{feature.name} ≤ {threshold:,.6g}"
+    return f"{feature.name} ≤ {show_cell(threshold)}"
 
 
 def _learner_in_words(problem: Problem, history: History, index: int) -> str:
@@ -37,7 +38,7 @@ def _learner_in_words(problem: Problem, history: History, index: int) -> str:
     def answer_at(leaf: int) -> str:
         values = tree.values[leaf]
         if history.classes is None:
-            return f"{values[0]:,.4g}"
+            return show_cell(values[0], digits=4)
         return problem.class_names[history.classes[values.argmax()]]
 
     question_count = len(tree.column)
@@ -90,5 +91,6 @@ def update_in_words(problem: Problem, history: History, rounds: int, row: int) -
     factor = f"exp({step:.3f})".replace("-", "−") if step else "1"
     return (
         f"{name}, {_outcome(history, index, position)} in round {rounds}: "
-        f"{before:.3g} × {factor} ÷ {total:.3f} (to keep the total) = {after:.3g}"
+        f"{show_number(before, digits=3)} × {factor} ÷ {total:.3f} (to keep the total) "
+        f"= {show_number(after, digits=3)}"
     )

@@ -11,6 +11,7 @@ from workbench.data.table import Column
 from workbench.model.insight.explain.account import RowAccount, account_for
 from workbench.model.insight.explain.inputs import Inputs
 from workbench.model.training.run import Run
+from workbench.runtime.figures import show_number
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.views.tables.field_view import FieldView
@@ -35,7 +36,7 @@ def _account_fields(account: RowAccount) -> list[Field]:
         weights = [f"{weight:.2f}" for weight in account.member_weights]
         fields.append(text_field("Weight", ["", *weights], right=True))
     for class_name, points in account.borda_points.items():
-        figures = [f"{figure:.3g}" for figure in points]
+        figures = [show_number(figure, digits=3) for figure in points]
         fields.append(text_field(f"Points: {class_name}", figures, right=True))
     return fields
 

@@ -72,10 +72,18 @@ def row_number_field(rows: Array, colour: str | None = None) -> Field:
     )
 
 
+def _cell_text(column: Column, row: int) -> str:
+    """Without thousands separators, since a number in a user's table may be a code or a year."""
+    text = column.text(row)
+    if column.type == "number" and "e" in text:
+        return show_number(column.values[row], digits=15)
+    return text
+
+
 def _cell_field(column: Column, rows: Array | None) -> Field:
     return Field(
         column.name,
-        lambda item: column.text(item if rows is None else rows[item]),
+        lambda item: _cell_text(column, item if rows is None else rows[item]),
         key=lambda: column_keys(column, rows),
         right=column.type == "number",
         values=lambda: column.texts(slice(None) if rows is None else rows),
