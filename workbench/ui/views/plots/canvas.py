@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -23,7 +24,7 @@ from workbench.ui import theme
 from workbench.ui.views.corner_buttons import BUTTON_SIZE, corner_button
 from workbench.ui.views.filling import Cover
 from workbench.ui.views.host import Saver
-from workbench.ui.views.plots.ruler import Ruler
+from workbench.ui.views.plots.ruler import Ruler, titled_axes_shown
 from workbench.ui.views.plots.zoom import Zoom
 from workbench.ui.widgets import boxed, row, tip
 from workbench.ui.widgets.files import file_name
@@ -52,6 +53,7 @@ class Canvas(pg.PlotWidget):
         self.box = self.plotItem.vb
         self.zoom = self.zoom_type(self.box, self)
         self.cover: Cover | None = None  # while it fills the panel
+        self._while_filling = ExitStack()
         self.clicked: Callable[[float, float], object] | None = None  # gets the plot's x and y
         self._pressed_at: QPoint | None = None
         self._panned_from: QPoint | None = None
@@ -120,14 +122,18 @@ class Canvas(pg.PlotWidget):
             return
         self.cover = Cover(self, self.heading)
         self.cover.closed.connect(self._forget_cover)
+        self._while_filling.enter_context(titled_axes_shown(self.plotItem))
         self._place_buttons()
 
     def _forget_cover(self) -> None:
         self.cover = None
+        self._while_filling.close()
         self._place_buttons()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.zoom.resume()
+        if self.cover is not None:  # the content may be another's by now
+            self.cover.heading.setText(self.heading)
         super().paintEvent(event)
 
     def viewportEvent(self, event: QEvent) -> bool:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from enum import Enum, auto
 
 import numpy as np
@@ -148,3 +149,17 @@ class Ruler(pg.AxisItem):
         may_be_years = all(YEARS.start - 100 <= end <= YEARS.stop for end in self.range)
         text = show_number(value, digits)
         return text.replace(",", "") if may_be_years else text
+
+
+@contextmanager
+def titled_axes_shown(plot: pg.PlotItem) -> Iterator[None]:
+    """A small plot hides its axes, which it needs while it is large."""
+    axes = {side: plot.getAxis(side) for side in ("left", "bottom")}
+    hidden = [side for side, axis in axes.items() if axis.labelText and not axis.isVisible()]
+    for side in hidden:
+        plot.showAxis(side)
+    try:
+        yield
+    finally:
+        for side in hidden:
+            plot.hideAxis(side)

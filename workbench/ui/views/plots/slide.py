@@ -11,6 +11,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPaintDevice, QPainter
 
 from workbench.ui import theme
+from workbench.ui.views.plots.ruler import titled_axes_shown
 from workbench.ui.views.plots.sketch import Mark, Sketch, replay
 
 # Small, so that the window's type comes out at about 14 points on a slide.
@@ -83,11 +84,7 @@ def _posed(view: pg.PlotWidget, area: QRectF) -> Iterator[None]:
         undo.callback(plot.setGeometry, plot.geometry())
         undo.callback(plot.legend.setVisible, plot.legend.isVisible())
         plot.legend.hide()
-        for side in ("left", "bottom"):
-            axis = plot.getAxis(side)
-            if axis.labelText:
-                undo.callback(plot.showAxis, side, axis.isVisible())
-                plot.showAxis(side)
+        undo.enter_context(titled_axes_shown(plot))
         for item in plot.items:
             if isinstance(item, pg.ScatterPlotItem):  # else its dots are small bitmaps
                 undo.callback(item.setExportMode, False)
