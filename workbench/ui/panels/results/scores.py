@@ -9,7 +9,7 @@ from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.results.judging import Judging
 from workbench.ui.views.tables.field_view import FieldView
-from workbench.ui.views.tables.fields import INDENT, Field, text_field
+from workbench.ui.views.tables.fields import INDENT, Field, number_field, text_field
 from workbench.ui.widgets import Notices, button, column, label, row
 
 
@@ -26,16 +26,17 @@ def _metric_field(scores: ScoreTable, name: str) -> Field:
     def colour(item: int) -> str | None:
         return theme.colours.accent if name in scores.lines[item].best_at else None
 
-    return Field(metric.title, text, right=True, colour=colour, hint=metric.help)
+    field = number_field(metric.title, [line.scores[name] for line in scores.lines])
+    return field._replace(text=text, key=None, colour=colour, hint=metric.help)
 
 
 def _score_fields(scores: ScoreTable) -> list[Field]:
     titles = [INDENT * line.depth + line.title for line in scores.lines]
-    times = ["" if line.seconds is None else f"{line.seconds:.2f} s" for line in scores.lines]
+    times = [line.seconds for line in scores.lines]
     return [
         text_field("Model", titles),
         *(_metric_field(scores, name) for name in scores.metrics),
-        text_field("Time", times, right=True, hint="To fit once"),
+        number_field("Time", times, "{:,.2f} s".format, hint="To fit once"),
     ]
 
 

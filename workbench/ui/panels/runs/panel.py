@@ -8,7 +8,7 @@ from workbench.model.insight.runs.comparison import RunTable, run_table
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.tables.field_view import FieldView
-from workbench.ui.views.tables.fields import Field, text_field
+from workbench.ui.views.tables.fields import Field, number_field
 from workbench.ui.widgets import ElidedLabel, Notices, button, column, row
 
 NAME_COLUMN = 0
@@ -18,8 +18,8 @@ WHEN_HINT = "Older runs keep their design and scores, but need training again"
 
 def _score_field(runs: RunTable, name: str) -> Field:
     metric = runs.metrics[name]
-    figures = [metric.show(line.scores[name]) for line in runs.lines]
-    return text_field(metric.title, figures, right=True, hint=metric.help)
+    scores = [line.scores[name] for line in runs.lines]
+    return number_field(metric.title, scores, metric.show, hint=metric.help)
 
 
 class RunsPanel(Panel):

@@ -46,6 +46,7 @@ def _weight_field(listing: WeightedRows) -> Field:
         "Weight",
         text,
         key=lambda: weights,
+        values=lambda: weights,
         right=True,
         bars=listing.share_of_heaviest,
         width=96,
@@ -58,6 +59,7 @@ def _missed_field(frame: Frame) -> Field:
         "Missed",
         lambda item: f"{frame.times_missed[item]} / {frame.rounds}",
         key=lambda: frame.times_missed,
+        values=lambda: frame.times_missed,
         right=True,
         width=74,
     )
