@@ -46,8 +46,8 @@ class Welcome(QFrame):
         tile.setAccessibleName(f"Sample: {sample.title}. {sample.idea}")
         title = label(sample.title, "heading")
         idea = label(sample.idea, "muted", wrap=True)
-        tile.setLayout(column(title, idea, None, margin=10, spacing=4))
-        tile.setStyleSheet("#tile { min-height: 72px; }")
+        tile.setLayout(column(title, idea, None, margin=10, spacing=2))
+        tile.setStyleSheet("#tile { min-height: 68px; }")
         return tile
 
     def _arrange(self) -> QVBoxLayout:

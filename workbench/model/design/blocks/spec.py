@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.errors import UserError
-from workbench.runtime.figures import MINUS, show_number
+from workbench.runtime.figures import show_number
 
 BOTH = (CLASSES, NUMBERS)
 AS_DEFAULT = object()  # None cannot stand for that, since it is a value of many parameters
@@ -99,7 +99,7 @@ class Param:
     def _values_in_words(self) -> str:
         if self.is_numeric:
             number = "a whole number" if self.kind == "int" else "a number"
-            return f"{number} from {_as_typed(self.low)} to {_as_typed(self.high)}"
+            return f"{number} from {self.low:,.10g} to {self.high:,.10g}"
         if self.kind == "bool":
             return "true or false"
         if self.kind == "label":
@@ -141,10 +141,6 @@ class Param:
         if isinstance(value, dict):
             return ", ".join(f"{label}: {weight}" for label, weight in value.items())
         return show_number(value, digits=3) if isinstance(value, float) else str(value)
-
-
-def _as_typed(limit: float) -> str:
-    return show_number(limit, digits=10).replace(MINUS, "-")
 
 
 def _choice_in_words(choice: object) -> str:
