@@ -21,7 +21,7 @@ def phrase(cells, feature=0, **limits):
     ("cells", "limits", "says"),
     [
         ([3, 16, 17, 40], {"up_to": 16.5}, "is 16 or less"),
-        ([3, 16, 17, 40], {"above": 16.5, "gaps": True}, "is more than 16"),
+        ([3, 16, 17, 40], {"above": 16.5, "gaps": True}, "is over 16"),
         ([3, 16, 17, None], {"up_to": 16.5, "gaps": True}, "is 16 or less, or blank"),
         ([3, 4, 16, 17, 40], {"above": 3.5, "up_to": 16.5}, "is over 3 and up to 16"),
         ([0, 1], {"up_to": 0.5}, "is 0"),
@@ -34,6 +34,7 @@ def phrase(cells, feature=0, **limits):
         (["5%", "28%", "29%"], {"up_to": 28.5}, "is 28% or less"),
         ([1, 2, None], {"up_to": np.inf}, "is not blank"),
         ([1, 2, None], {"above": np.inf, "gaps": True}, "is blank"),
+        (["No"] * 3 + ["Yes"] * 2 + ["No phone"], {"codes": frozenset({0, 1})}, "is No or Yes"),
         (TOWNS, {"codes": frozenset({1})}, "is Bay"),
         (TOWNS, {"codes": frozenset({0, 2}), "gaps": True}, "is Ash or Cove"),
         ([*TOWNS, None], {"codes": frozenset({0}), "gaps": True}, "is Ash or blank"),

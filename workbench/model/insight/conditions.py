@@ -207,13 +207,14 @@ def _category_phrase(feature: Feature, condition: Condition, seen: _Seen) -> Phr
     if seen.has_gaps and not blanks:
         others.append(BLANK)
 
+    in_full = _any_of([*names, *blanks])
     if len(others) == 1 and len(names) + len(blanks) > 1:
-        says = f"is not {others[0]}"
+        says = min(in_full, f"is not {others[0]}", key=len)
     elif len(others) == 2 and len(names) > MOST_NAMES:
         says = f"is neither {others[0]} nor {others[1]}"
     else:
         says = _one_of(names, blanks)
-    return Phrase(feature.name, says, _any_of([*names, *blanks]))
+    return Phrase(feature.name, says, in_full)
 
 
 class _Measure(NamedTuple):
@@ -230,10 +231,9 @@ class _Measure(NamedTuple):
         low = self._show_threshold(condition.above)
         high = self._show_threshold(condition.up_to)
         is_date = self.feature.is_date
-        if low and high:
-            return f"is {'after' if is_date else 'over'} {low} and up to {high}"
         if low:
-            return f"is {'after' if is_date else 'more than'} {low}"
+            beyond = f"is {'after' if is_date else 'over'} {low}"
+            return f"{beyond} and up to {high}" if high else beyond
         if high:
             return f"is {high} or {'earlier' if is_date else 'less'}"
         return "is anything"

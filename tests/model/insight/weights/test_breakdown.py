@@ -48,7 +48,7 @@ def test_a_planted_hard_group_is_found_and_named(planted, training):
     _, history = training
     is_hard = (planted.plan == "monthly") & (planted.age > 60)
     group = Breakdown(*training).groups(1).parts[0]
-    assert group.name == "plan is monthly and age is more than 60"
+    assert group.name == "plan is monthly and age is over 60"
     assert sorted(group.table_rows()) == rows_where(is_hard)
     assert group.of_rows == pytest.approx(is_hard.mean())
     assert group.of_weight == pytest.approx(history.weights(1)[is_hard].sum())
@@ -88,7 +88,7 @@ def test_gaps_dates_and_the_targets_size_make_groups():
     assert sorted(late.table_rows()) == rows_where(frame.day > day)
 
     dear = weighted(training, np.where(frame.y > 120, 5.0, 1.0)).groups(0).parts[0]
-    price = float(dear.name.removeprefix("y is more than "))
+    price = float(dear.name.removeprefix("y is over "))
     assert sorted(dear.table_rows()) == rows_where(frame.y > price)
 
 
