@@ -30,9 +30,11 @@ from workbench.ui.widgets import (
 )
 
 HOW_TO = (
-    "A row starts on the left and follows the boxes that are true of it; the last one gives the "
-    "tree's answer. Click a box to select its rows, or give a row's number to see its path."
+    "A row starts on the left and follows the boxes that are true of it. {ending} "
+    "Click a box to select its rows, or select one row to see its path."
 )
+ANSWERS = "The last one gives the tree's answer."
+ADDS = "The last one says what this round adds to the sum of all rounds, which gives the answer."
 NUMBER_WIDTH = 76
 
 
@@ -64,7 +66,7 @@ class TreePanel(InsidePanel):
         self.levels = _whole_number_box("Levels to unfold", self.plot.unfold_to)
         self.row_number = _whole_number_box("Row to follow", self._choose_row, none="none")
         self.summary = Readout("", "muted")
-        self.sentence = Notices(3, HOW_TO, name="The path through the tree")
+        self.sentence = Notices(3, name="The path through the tree")
         self.plot.told.connect(self._tell)
         controls = row(
             (self.summary, 1),
@@ -90,44 +92,52 @@ class TreePanel(InsidePanel):
             self._offer(self.trees)
         if not self.trees.n_steps:
             return f"{subject.title} grew no tree: it gives every row the same answer."
+        self._ask_for_tree()
+        return "Reading the tree…" if self.tree is None else None
+
+    def _ask_for_tree(self) -> None:
+        if self.trees is None:
+            return
         step = int(self.step.value()) - 1
         output = self.for_class.value or 0
         if self._tree_asked.changed(self.trees, step, output):
             work = partial(self.trees.tree, step, output)
             self._work.follow(work, partial(self._take, self.trees))
-        return "Reading the tree…" if self.tree is None else None
 
     def _offer(self, trees: TreeSet) -> None:
         self.step_name.setText(trees.step_name)
-        self.step.setMaximum(max(1, trees.n_steps))
-        self.step_slider.setMaximum(max(1, trees.n_steps))
+        with QSignalBlocker(self.step), QSignalBlocker(self.step_slider):
+            self.step.setMaximum(max(1, trees.n_steps))
+            self.step_slider.setMaximum(max(1, trees.n_steps))
         classes = trees.classes_with_trees
         self.for_class.offer((position, f"For {name}") for position, name in enumerate(classes))
         self.for_class.setVisible(bool(classes))
         self.stepping.setVisible(trees.n_steps > 1 or bool(classes))
-        self.row_number.setMaximum(trees.subject.problem.table.rows)
+        with QSignalBlocker(self.row_number):
+            self.row_number.setMaximum(trees.subject.problem.table.rows)
 
     def _take(self, trees: TreeSet, tree: WordedTree) -> None:
         if trees is not self.trees:
             return
-        if self.tree is None:
+        depth = max(1, int(tree.shape.depth.max()))
+        if self.tree is None or depth > self.levels.maximum():  # each change lays the panel out
+            with QSignalBlocker(self.levels):
+                self.levels.setMaximum(depth)
+                self.levels.setValue(self.plot.levels)
             self.invalidate()
         self.tree = tree
         self.plot.show_tree(tree)
-        depth = max(1, int(tree.shape.depth.max()))
-        with QSignalBlocker(self.levels):
-            self.levels.setMaximum(depth)
-            self.levels.setValue(self.plot.levels)
         self.summary.setText(trees.summary(tree))
 
     def _choose_step(self, number: int) -> None:
         self.step.show_value(number)
         set_quietly(self.step_slider, number)
-        self.invalidate()
+        self._ask_for_tree()
 
     def _choose_row(self, number: int | None) -> None:
         self.source().select_rows([] if number is None else [number - 1])
 
     def _tell(self, sentence: str) -> None:
-        self.sentence.setPlainText(sentence or HOW_TO)
+        ending = ADDS if self.trees and self.trees.adds_up else ANSWERS
+        self.sentence.setPlainText(sentence or HOW_TO.format(ending=ending))
         self.row_number.show_value(None if self.plot.row is None else self.plot.row + 1)

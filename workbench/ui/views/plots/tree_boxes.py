@@ -10,17 +10,16 @@ from typing import NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from workbench.model.insight.inside.trees.shape import ROOT
 from workbench.model.insight.inside.trees.worded_tree import Caption, WordedTree
 from workbench.runtime.answer import Array
 from workbench.ui import theme
+from workbench.ui.views.plots.tree_captions import TEXT_LINE, CaptionWriter
 
 # In pixels.
-TEXT_SIZE = 12
-TEXT_LINE = 14
 PADDING = 5
 LINE_GAP = 3
 LEVEL_GAP = 30
@@ -30,8 +29,9 @@ KNOB_RADIUS = 7
 THICKEST_BRANCH = 9
 FINEST_DETAIL = 4  # boxes nearer than this are drawn as one
 
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+SHADES = 4  # of each colour, from afar
+FAINTEST = 0.06  # the opacity of a colour behind text
+STRONGEST = 0.42
 
 
 class Grid(NamedTuple):
@@ -70,6 +70,7 @@ class TreeBoxes(QGraphicsItem):
     def __init__(self, view: pg.ViewBox, tree: WordedTree, is_open: Array) -> None:
         super().__init__(view)
         self._view = view
+        self._writer = CaptionWriter(view.font())
         self._captions: dict[int, Caption] = {}
         self.tree = tree
         self.path: list[int] = []  # the places to highlight
@@ -96,7 +97,7 @@ class TreeBoxes(QGraphicsItem):
         )
 
     def box_of(self, place: int, grid: Grid) -> QRectF:
-        return grid.box(self.tree.shape.depth[place], self.arrangement.line[place])
+        return grid.box(int(self.tree.shape.depth[place]), float(self.arrangement.line[place]))
 
     def place_at(self, level: float, line: float) -> tuple[int, bool] | None:
         """The place under a point, and whether the point is on its knob, which folds it."""
@@ -113,7 +114,7 @@ class TreeBoxes(QGraphicsItem):
             return place, True
         return (place, False) if box.adjusted(0, -1, 0, 1).contains(point) else None
 
-    def _in_sight(self, grid: Grid) -> list[int]:
+    def _in_sight(self, grid: Grid) -> Array:
         """The places whose box, or the branch to it, may show."""
         shape = self.tree.shape
         seen = self._view.viewRect()
@@ -124,42 +125,47 @@ class TreeBoxes(QGraphicsItem):
         shows = (depth > seen.left() - 1) & (depth < seen.right() + 1)
         shows &= np.maximum(line, parent_line) > seen.top() - 1
         shows &= np.minimum(line, parent_line) < seen.bottom() + 1
-        spots = np.floor(line[shows] * grid.line_height / FINEST_DETAIL) + 1j * depth[shows]
+        band = np.floor(line[shows] * grid.line_height / FINEST_DETAIL)
+        spots = band * self.arrangement.n_levels + depth[shows]
         _, first_at_each_spot = np.unique(spots, return_index=True)
-        return places[shows][first_at_each_spot].tolist()
+        return places[shows][first_at_each_spot]
 
     def paint(
         self, painter: QPainter, _option: QStyleOptionGraphicsItem, _widget: QWidget | None = None
     ) -> None:
         grid = self.grid()
-        places = self._in_sight(grid)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, grid.has_text)
-        if grid.has_text:
-            self._paint_branches(painter, grid, places, theme.colours.border)
-        else:
-            self._paint_outline(painter, grid, places)
-        self._paint_branches(painter, grid, self.path, theme.colours.accent)
-        for place in places if grid.has_text else self.path:
+        in_sight = self._in_sight(grid)
+        if not grid.has_text:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            self._paint_outline(painter, grid, in_sight)
+        places = in_sight.tolist() if grid.has_text else self.path
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._paint_branches(painter, grid, places, theme.colours.border)
+        self._paint_branches(painter, grid, self.path, theme.colours.text)
+        for place in places:
             self._paint_box(painter, grid, place)
 
-    def _colour(self, place: int, *, faintest: float, strongest: float) -> QColor:
-        shading = self.tree.shading
-        alpha = faintest + (strongest - faintest) * float(shading.strength[place])
-        return theme.faded(theme.series_colour(int(shading.colour[place])), alpha)
+    def _paint_outline(self, painter: QPainter, grid: Grid, places: Array) -> None:
+        """From afar: straight branches, and a patch of colour for each box. There are thousands."""
+        shape = self.tree.shape
+        first = grid.box(0, 0)
+        left = first.left() + shape.depth[places] * grid.level_width
+        middle = grid.top + self.arrangement.line[places] * grid.line_height
+        parent_middle = grid.top + self.arrangement.line[shape.parent[places]] * grid.line_height
+        branches = np.column_stack([left - grid.gap, parent_middle, left, middle])[places != ROOT]
+        painter.setPen(QPen(QColor(theme.colours.faint), 0))
+        painter.drawLines([QLineF(*ends) for ends in branches.tolist()])
 
-    def _paint_outline(self, painter: QPainter, grid: Grid, places: list[int]) -> None:
-        """From afar: straight branches, and a patch of colour for each box."""
-        branches = []
-        for place in places:
-            box = self.box_of(place, grid)
-            painter.fillRect(box, self._colour(place, faintest=0.3, strongest=1))
-            if place != ROOT:
-                above = self.box_of(self.tree.shape.parent[place], grid)
-                branches.append(
-                    QLineF(above.right(), above.center().y(), box.left(), box.center().y())
-                )
-        painter.setPen(QPen(QColor(theme.colours.faint), 1))
-        painter.drawLines(branches)
+        corners = np.column_stack([left - first.left(), middle - grid.top])
+        shading = self.tree.shading
+        shades = shading.colour[places] * SHADES + np.round(shading.strength[places] * (SHADES - 1))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for shade in np.unique(shades).astype(int).tolist():
+            colour, strength = divmod(shade, SHADES)
+            painter.setBrush(theme.faded(theme.series_colour(colour), (strength + 1) / SHADES))
+            painter.drawRects(
+                [first.translated(x, y) for x, y in corners[shades == shade].tolist()]
+            )
 
     def _paint_branches(
         self, painter: QPainter, grid: Grid, places: list[int], colour: str
@@ -180,66 +186,35 @@ class TreeBoxes(QGraphicsItem):
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             painter.strokePath(branch, pen)
 
+    def _tint(self, place: int) -> QColor:
+        shading = self.tree.shading
+        opacity = FAINTEST + (STRONGEST - FAINTEST) * float(shading.strength[place])
+        return theme.faded(theme.series_colour(int(shading.colour[place])), opacity)
+
     def _paint_box(self, painter: QPainter, grid: Grid, place: int) -> None:
         colours = theme.colours
         box = self.box_of(place, grid)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colours.card))
-        painter.drawRoundedRect(box, PADDING, PADDING)
         if place in self.path:
-            painter.setPen(QPen(QColor(colours.accent), 2))
+            painter.setPen(QPen(QColor(colours.text), 2))
         else:
             painter.setPen(QPen(QColor(colours.border), 1))
-        painter.setBrush(self._colour(place, faintest=0.06, strongest=0.42))
+        painter.setBrush(self._tint(place))
         painter.drawRoundedRect(box, PADDING, PADDING)
         if not grid.has_text:
             return
         if place not in self._captions:
             self._captions[place] = self.tree.caption(place)
-        _write_caption(painter, box.adjusted(PADDING, 0, -PADDING, 0), self._captions[place])
+        self._writer.write(painter, box.adjusted(PADDING, 0, -PADDING, 0), self._captions[place])
         if self.tree.shape.is_split(place):
             _paint_knob(painter, _knob_of(box), is_open=bool(self.is_open[place]))
 
 
 def _paint_knob(painter: QPainter, centre: QPointF, *, is_open: bool) -> None:
     colours = theme.colours
-    painter.setPen(QPen(QColor(colours.muted if is_open else colours.accent), 1.2))
+    painter.setPen(QPen(QColor(colours.muted if is_open else colours.accent), 1))
     painter.setBrush(QColor(colours.card))
     painter.drawEllipse(centre, KNOB_RADIUS, KNOB_RADIUS)
     arm = KNOB_RADIUS / 2
     painter.drawLine(centre - QPointF(arm, 0), centre + QPointF(arm, 0))
     if not is_open:
         painter.drawLine(centre - QPointF(0, arm), centre + QPointF(0, arm))
-
-
-def _write(
-    painter: QPainter, area: QRectF, text: str, side: Qt.AlignmentFlag, *, bold: bool = False
-) -> float:
-    """Shortened to fit. Returns the width that it took."""
-    font = QFont(painter.font())
-    font.setPixelSize(TEXT_SIZE)
-    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    painter.setFont(font)
-    metrics = painter.fontMetrics()
-    one_line = " ".join(text.split())
-    shown = metrics.elidedText(one_line, Qt.TextElideMode.ElideRight, int(area.width()))
-    painter.drawText(area, side | Qt.TextFlag.TextDontClip, shown)
-    return metrics.horizontalAdvance(shown)
-
-
-def _write_caption(painter: QPainter, area: QRectF, caption: Caption) -> None:
-    room = int(area.height() // TEXT_LINE)
-    heads = [caption.subject, caption.says]
-    if room < 3 or not caption.subject:
-        heads = [" ".join(heads)]
-    n_lines = min(room, len(heads) + 1)
-    top = area.center().y() - n_lines * TEXT_LINE / 2
-    line = QRectF(area.left(), top, area.width(), TEXT_LINE)
-    painter.setPen(QColor(theme.colours.text))
-    for head in heads:
-        _write(painter, line, head, LEFT)
-        line.translate(0, TEXT_LINE)
-    if n_lines > len(heads):
-        taken = _write(painter, line, caption.answer, LEFT, bold=True)
-        painter.setPen(theme.faded(theme.colours.text, 0.72))
-        _write(painter, line.adjusted(taken + PADDING, 0, 0, 0), caption.rows, RIGHT)

@@ -19,6 +19,8 @@ from workbench.ui.views.plots.tree_boxes import TreeBoxes
 from workbench.ui.views.plots.tree_zoom import TreeZoom
 
 MOST_KEYS = 6
+BOX_MIDDLE = 0.43  # of a level, whose right side is left to the branches
+BUTTONS_LEFT = 4
 HOW_TO = "Click a box to select its rows, and + or − to unfold or fold it"
 
 
@@ -37,26 +39,33 @@ class TreePlot(Plot):
         self._opened = np.zeros(0, dtype=bool)  # per place, apart from the selected row's path
         self._chosen: tuple[int, Array] | None = None  # the box last clicked, and its rows
         self._is_as_reset = False  # the user has not zoomed or moved since `reset_zoom`
+        self._ticks: list[tuple[float, str]] = []
         self.clicked = self._choose
         self.plotItem.hideAxis("left")
-        self.plotItem.hideAxis("bottom")
         self.box.invertY()
         self.box.sigResized.connect(self._fit_new_size)
+        self.box.sigXRangeChanged.connect(self._show_bearings)
         self.zoom.changed.connect(self._note_zoom)
         host.on_rows_selected(self._follow_selection)
 
     def show_tree(self, tree: WordedTree) -> None:
+        if self.boxes is None or self.boxes.tree.shading.keys != tree.shading.keys:
+            self._show_keys(tree.shading.keys)
         if self.boxes is not None:
             self.scene().removeItem(self.boxes)
-        self.begin(legend=Corner.BOTTOM_LEFT, title=tree.title)
-        self.box.disableAutoRange()
-        if len(tree.shading.keys) <= MOST_KEYS:
-            for colour, name in tree.shading.keys.items():
-                self.colour_key(name, theme.series_colour(colour), square=True)
+        self.title = tree.title
         self._chosen = None
         self._opened = tree.shape.top_splits(self.levels)
         self.boxes = TreeBoxes(self.box, tree, self._opened)
         self._follow_selection()
+
+    def _show_keys(self, keys: dict[int, str]) -> None:
+        self.begin(legend=Corner.BOTTOM_LEFT)
+        self._ticks = []
+        self.box.disableAutoRange()
+        if len(keys) <= MOST_KEYS:
+            for colour, name in keys.items():
+                self.colour_key(name, theme.series_colour(colour), square=True)
 
     def unfold_to(self, levels: int) -> None:
         """Fold all else, and show the whole of what is left."""
@@ -90,12 +99,12 @@ class TreePlot(Plot):
 
     @property
     def row(self) -> int | None:
-        """The table row that is followed: the first selected, unless a box was clicked."""
+        """The table row that is followed: the only one selected, unless a box was clicked."""
         rows = self._host.selected_rows()
-        return int(rows[0]) if len(rows) and self._chosen is None else None
+        return int(rows[0]) if len(rows) == 1 and self._chosen is None else None
 
     def _selected_place(self) -> int | None:
-        """The box that was clicked, or else the leaf of the first selected row."""
+        """The box that was clicked, or else the leaf of the row that is followed."""
         assert self.boxes is not None
         rows = self._host.selected_rows()
         if self._chosen is not None and np.array_equal(self._chosen[1], rows):
@@ -113,7 +122,8 @@ class TreePlot(Plot):
             return
         path = self._path()
         if self._chosen is not None:  # nothing moves under a click
-            self._open(self.boxes.is_open)
+            self.boxes.path = path
+            self.boxes.update()
         else:
             is_open = self._opened.copy()
             is_open[path[:-1]] = True
@@ -169,6 +179,25 @@ class TreePlot(Plot):
     def _frame(self, area: QRectF) -> None:
         self.zoom.frame(self._whole(), area)
         self._is_as_reset = False
+        self._show_bearings()
+
+    def _show_bearings(self) -> None:
+        """Named levels show how deep in the tree a zoomed view is."""
+        if self.boxes is None:
+            return
+        shows_root = self.box.viewRect().left() < BOX_MIDDLE  # else the legend would cover boxes
+        self.legend.setOpacity(1 if shows_root else 0)
+        word = "Level " if self.boxes.grid().has_text else ""
+        levels = range(1, self.boxes.arrangement.n_levels)
+        ticks = [(level + BOX_MIDDLE, f"{word}{level}") for level in levels]
+        if ticks != self._ticks:  # new ones cost a second painting
+            self._ticks = ticks
+            self.name_ticks("bottom", ticks)
+
+    def _place_buttons(self) -> None:
+        """Above the root, where they cover nothing."""
+        super()._place_buttons()
+        self._buttons.move(BUTTONS_LEFT, self._buttons.y())
 
     def _note_zoom(self) -> None:
         self._is_as_reset = False

@@ -8,7 +8,7 @@ from workbench.ui.views.plots.tree_boxes import LINE_GAP, TALLEST_BOX
 from workbench.ui.views.plots.zoom import Home, Zoom
 
 # The pixels that one box has, with its gaps.
-CRAMPED = QSizeF(150, 33)
+CRAMPED = QSizeF(160, 42)
 COMFORTABLE = QSizeF(200, TALLEST_BOX + LINE_GAP)
 ROOMY = QSizeF(280, 2 * TALLEST_BOX)
 CLOSEST = QSizeF(640, 4 * TALLEST_BOX)

@@ -102,7 +102,7 @@ def test_a_rows_path_is_told_in_the_tables_words():
     assert told.startswith("Row 3")
     for words in ("100% left", "tenure is 16 or less", "plan is monthly"):
         assert words in told
-    assert tree.caption(tree.leaf_of(2)).rows == "17 rows"
+    assert tree.caption(tree.leaf_of(2)).rows == 17
     assert tree.leaf_of(5) is None
 
 

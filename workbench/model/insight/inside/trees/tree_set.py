@@ -32,6 +32,11 @@ from workbench.runtime.trees import MASK_BYTES
 LEAST_COUNT = 1e-9  # so that a split which no row reaches still has a mean
 
 
+def _quoted_if_number(class_name: str) -> str:
+    """Else "73% 0" would read as two figures."""
+    return f"“{class_name}”" if class_name.lstrip("-")[:1].isdigit() else class_name
+
+
 def _lone_leaf(constant: ConstantNode) -> TreesNode:
     leaf = Tree(
         column=np.zeros(0, np.int32),
@@ -73,7 +78,8 @@ class TreeSet:
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
-        self._class_positions = np.arange(len(subject.problem.class_names))
+        self._class_names = [_quoted_if_number(name) for name in subject.problem.class_names]
+        self._class_positions = np.arange(len(self._class_names))
         for outer in subject.around:
             if isinstance(outer, WidenedNode):
                 self._class_positions = self._class_positions[outer.positions]
@@ -81,6 +87,11 @@ class TreeSet:
     @property
     def _is_boosted(self) -> bool:
         return self.subject.block.spec.group == "Boosting"
+
+    @property
+    def adds_up(self) -> bool:
+        """Whether a tree's leaves hold steps towards an answer, and not answers."""
+        return self._is_boosted and isinstance(self.subject.node, TreesNode)
 
     @property
     def step_name(self) -> str:
@@ -94,8 +105,7 @@ class TreeSet:
         node = self.subject.node
         if not isinstance(node, TreesNode) or len(node.base) == node.values.shape[1]:
             return []
-        names = self.subject.problem.class_names
-        return [names[position] for position in self._class_positions]
+        return [self._class_names[position] for position in self._class_positions]
 
     @property
     def n_steps(self) -> int:
@@ -133,19 +143,18 @@ class TreeSet:
     ) -> tuple[Answers, Array]:
         """What the leaves' values mean, and those values as `Answers` takes them."""
         problem = self.subject.problem
-        is_in_sum = isinstance(self.subject.node, TreesNode)
-        if is_in_sum and not self._is_boosted:  # each tree holds its share of the mean
-            values = values * self.n_steps
+        if isinstance(self.subject.node, TreesNode) and not self.adds_up:
+            values = values * self.n_steps  # each tree holds its share of the mean
         if tree.link == "number":
-            return Amounts(problem.setup.target, are_steps=is_in_sum and self._is_boosted), values
+            return Amounts(problem.setup.target, are_steps=self.adds_up), values
         if self.classes_with_trees:
             return PointsOfOneClass(self.classes_with_trees[tree.output[0]]), values
         if tree.link == "logistic":  # a step away from the second class is one towards the first
             values = np.hstack([-values, values])
-        of_all_classes = np.zeros((len(values), len(problem.class_names)))
+        of_all_classes = np.zeros((len(values), len(self._class_names)))
         of_all_classes[:, class_positions] = values
         meaning = Chances if tree.link == "probability" else Points
-        return meaning(problem.class_names), of_all_classes
+        return meaning(self._class_names), of_all_classes
 
     def summary(self, tree: WordedTree) -> str:
         """Its size, and which rows its boxes count."""

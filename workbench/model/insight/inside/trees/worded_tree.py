@@ -28,7 +28,7 @@ class Caption(NamedTuple):
     subject: str  # empty at the root
     says: str
     answer: str
-    rows: str
+    rows: int
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -77,7 +77,7 @@ class WordedTree:
             subject=phrase.subject,
             says=phrase.says,
             answer=self.answers.text(self.values[place]),
-            rows=counted(int(self.counts[place]), "row"),
+            rows=int(self.counts[place]),
         )
 
     def rows_at(self, place: int) -> Array:
