@@ -52,6 +52,7 @@ def window():
     in_real_window("-m", __name__, *paths)
     in_real_window("-m", __name__, "tables")
     in_real_window("-m", "tests.benchmarks.vote_views")
+    in_real_window("-m", "tests.benchmarks.tree_view")
 
 
 def started_window():
