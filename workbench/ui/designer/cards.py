@@ -143,12 +143,19 @@ class Cards(QGraphicsItem):
         reach = OUTLINE_REACH
         return self.layout.size.adjusted(-reach, -reach, reach, reach)
 
+    def _in_view(self) -> QRectF:
+        view = self.scene().views()[0]
+        return view.mapToScene(view.viewport().rect()).boundingRect()
+
     def paint(self, painter: QPainter, *_: object) -> None:
+        in_view = self._in_view()
         switched_off: set[str] = set()
         for card in self.layout.cards:
             uid = card.block.uid
             if not card.block.enabled or (card.parent and card.parent.uid in switched_off):
                 switched_off.add(uid)
+            if not card.rect.intersects(in_view):
+                continue
             painter.setOpacity(SWITCHED_OFF_OPACITY if uid in switched_off else 1)
             self._draw_card(painter, card)
             for socket in self.layout.sockets:

@@ -15,7 +15,7 @@ INSERT_MARK_HEIGHT = 3
 
 def is_one_of_many(block: Block, parent: Block | None) -> bool:
     """As against the top block, or one in a slot of its own."""
-    return parent is not None and parent.takes_many and block in parent.members
+    return parent is not None and parent.takes_many and block is not parent.final
 
 
 @dataclass(frozen=True, kw_only=True)
