@@ -13,7 +13,7 @@ from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.blocks.spec import BlockSpec
 from workbench.ui import theme
 from workbench.ui.designer.dragging import start_drag
-from workbench.ui.widgets import column, label
+from workbench.ui.widgets import column, label, tip
 
 KIND = Qt.ItemDataRole.UserRole  # an item's id in the catalogue; headings have none
 HELP_LINES = 5
@@ -103,6 +103,7 @@ class Palette(QFrame):
         icon = theme.block_icon(spec)
         item = QListWidgetItem(icon, spec.name_for(self.session.task), self.list)
         item.setData(KIND, spec.id)
+        item.setToolTip(tip(self._obstacle(spec) or spec.help))
         item.setSizeHint(QSize(0, 25))
         if self._obstacle(spec):
             item.setForeground(QColor(theme.colours.faint))
@@ -120,7 +121,15 @@ class Palette(QFrame):
     def _explain(self, item: QListWidgetItem | None) -> None:
         if kind := _kind_of(item):
             spec = CATALOGUE[kind]
-            self.help.setText(self._obstacle(spec) or spec.help)
+            self._show_help(self._obstacle(spec) or spec.help)
+
+    def _show_help(self, text: str) -> None:
+        """As many words as fit: a label that grew would move the list from under the mouse."""
+        words = text.split()
+        self.help.setText(text)
+        while words and self.help.heightForWidth(self.help.width()) > self.help.height():
+            words.pop()
+            self.help.setText(f"{' '.join(words)}…")
 
     def _choose(self, item: QListWidgetItem | None) -> None:
         if kind := _kind_of(item):

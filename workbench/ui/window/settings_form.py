@@ -14,11 +14,12 @@ from workbench.controller.session import Session
 from workbench.model.design.blocks.spec import Param
 from workbench.model.design.design import Block
 from workbench.runtime.rules import RULES
-from workbench.ui.widgets import Choice, ElidedLabel, NumberBox, button, label, row, tick_box, tip
+from workbench.ui.widgets import Choice, ElidedLabel, NumberBox, button, row, tick_box, tip
 from workbench.ui.widgets.choice import same_value
 
 ADVANCED = "advanced"  # the name of the link that shows the advanced settings
 NUMBER_KINDS = ("int", "float")
+WIDEST_CAPTION = 180
 LARGEST_WEIGHT = 1_000_000
 
 
@@ -49,6 +50,13 @@ def form_shape(session: Session, *, show_advanced: bool) -> object:
         "classes": _class_names(session),
         "weights": weight_rows,
     }
+
+
+def _caption_for(editor: QWidget, text: str) -> ElidedLabel:
+    caption = ElidedLabel(text)
+    caption.setMaximumWidth(WIDEST_CAPTION)
+    caption.setMinimumHeight(editor.sizeHint().height())  # level with its text
+    return caption
 
 
 def _with_even_weights(vote: Block, count: int) -> Block:
@@ -121,9 +129,7 @@ class SettingsForm(QFrame):
         editor.setProperty("help", f"{param.title}: {param.help}")
         editor.installEventFilter(self)
         self.editors[param.name] = editor
-        caption = label(param.title)
-        caption.setMinimumHeight(editor.sizeHint().height())  # level with its text
-        self._rows.addRow(caption, editor)
+        self._rows.addRow(_caption_for(editor, param.title), editor)
 
     def _change_setting(self, uid: str, param: Param, value: Any) -> None:
         def change(block: Block) -> Block:
@@ -191,7 +197,7 @@ class SettingsForm(QFrame):
             for class_index, caption in enumerate(captions):
                 name = f"Weight of {title}, {caption}"
                 box = self._weight_box(name, vote.uid, position=position, class_index=class_index)
-                self._rows.addRow(ElidedLabel(caption), box)
+                self._rows.addRow(_caption_for(box, caption), box)
 
     def _switch_weights_by_class(self, vote_uid: str, by_class: bool) -> None:
         count = len(self._classes) if by_class else 1

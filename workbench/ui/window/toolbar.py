@@ -33,7 +33,7 @@ class Facts(ElidedLabel):
         shown = super().shortened()
         if shown == self.text():
             return shown
-        return shown.rsplit(FACT_SEPARATOR, 1)[0]
+        return shown.rpartition(FACT_SEPARATOR)[0]
 
 
 def _button_for(action: QAction, text: str, style: str = "") -> QPushButton:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
-PALETTE_WIDTH = 176
+PALETTE_WIDTH = 182
 DESIGN_WIDTH = 310
 LEAST_PANELS_WIDTH = 420
 LEAST_PANELS_HEIGHT = 360
