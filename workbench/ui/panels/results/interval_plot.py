@@ -19,7 +19,7 @@ INDENT = 14
 MARGIN = 8
 BOLD_FACTOR = 1.2
 ROOM_BEFORE = 0.04  # of the span on show
-ROOM_AFTER = 0.16  # for the figures
+ROOM_AFTER = 0.3  # for the figures, in a narrow window too
 ROLE_COLOURS = {
     Role.WHOLE: theme.GROUP_COLOURS["Combine"],
     Role.MEMBER: theme.SERIES[0],

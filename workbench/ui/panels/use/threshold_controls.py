@@ -39,6 +39,7 @@ class ThresholdControls:
         self.slider = slider("Decision threshold", STEPS, self._slide)
         self.typed = NumberBox("Threshold, from 0 to 1", 0, 1, self._set_threshold)
         self.state = label("", "muted")
+        self.state.setToolTip("Without a threshold, the design's own rule decides")
         self.clear = button(
             "Clear", self._clear, style="link", hint="Let the design's own rule decide"
         )
@@ -64,7 +65,7 @@ class ThresholdControls:
         shown = UNSET_THRESHOLD if threshold is None else threshold
         set_quietly(self.slider, round(STEPS * shown))
         self.typed.show_value(round(shown, LEARNED_DECIMALS) if decision.tuned else shown)
-        self.state.setText("" if decision.applies else "The design's own rule decides")
+        self.state.setText("" if decision.applies else "not set")
         self.clear.setEnabled(decision.applies)
         self.miss.show_value(decision.miss_cost)
         self.alarm.show_value(decision.false_alarm_cost)

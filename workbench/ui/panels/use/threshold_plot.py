@@ -45,7 +45,8 @@ class ThresholdPlot(Plot):
         self.in_use.addMarker("<|>", position=0.5, size=9)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
+        """Zoomed in, a drag pans, as in every plot."""
+        if event.buttons() & Qt.MouseButton.LeftButton and not self.zoom.is_in:
             x, _ = self.coordinates_at(event.position().toPoint())
             self._moved(x)
         else:
