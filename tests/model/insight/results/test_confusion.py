@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from tests.making import LINEAR, TREE, block, mixed_frame, train
-from workbench.model.insight.results.confusion import confusion_table
+from workbench.model.insight.results.confusion import confusion_table, without_shared_beginning
 
 
 def test_counts_and_shares_are_scikit_learns(four_classes):
@@ -40,3 +40,9 @@ def test_the_mix_ups_are_the_wrong_cells_with_the_commonest_first(four_classes):
     assert sizes == sorted(sizes, reverse=True)
     assert sum(sizes) == (four_classes.result.answer.labels != four_classes.y).sum()
     assert sizes == [confusion.counts[cell.actual, cell.predicted] for cell in confusion.mix_ups]
+
+
+def test_only_a_long_shared_beginning_is_left_off_the_names():
+    long_names = ["Customer segment 101", "Customer segment 102"]
+    assert without_shared_beginning(long_names) == ["…101", "…102"]
+    assert without_shared_beginning(["Type 1", "Type 2"]) == ["Type 1", "Type 2"]

@@ -10,7 +10,7 @@ from workbench.ui.views.plots.confusion_plot import count_within
 def test_every_cell_is_in_view_whatever_the_names(open_frame, n_classes):
     classes = np.repeat(np.arange(n_classes), 10)
     X = (classes + np.random.default_rng(0).normal(size=len(classes)))[:, None]
-    names = [f"{'a rather long name ' * 4}{position}" for position in classes]
+    names = [f"c{position} {'a rather long name ' * 4}" for position in classes]
     window = open_frame(frame_of(X, names))
     window.session.edit_setup("Change the target", target="y")
     train(window, block("naive_bayes"))

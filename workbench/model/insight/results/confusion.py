@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from os.path import commonprefix
+
 import numpy as np
 
 from workbench.evaluation.metrics import confusion
@@ -10,6 +12,15 @@ from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 
 MOST_MIX_UPS = 200
+LONG_BEGINNING = 12  # characters
+
+
+def without_shared_beginning(names: list[str]) -> list[str]:
+    """Cut at a space, so that no word or number is split."""
+    shared = commonprefix(names).rfind(" ") + 1
+    if shared < LONG_BEGINNING:
+        return names
+    return [f"…{name[shared:]}" for name in names]
 
 
 def _mix_ups(counts: Array) -> list[MixUp]:
@@ -30,6 +41,7 @@ def confusion_table(run: Run) -> Confusion:
     return Confusion(
         class_names=names,
         prediction_names=prediction_names,
+        short_names=without_shared_beginning(names) + prediction_names[len(names) :],
         counts=counts,
         shares=counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
         mix_ups=_mix_ups(counts),

@@ -22,6 +22,7 @@ class MixUp(NamedTuple):
 class Confusion:
     class_names: list[str]
     prediction_names: list[str]  # the classes, and "No answer" if a row got none
+    short_names: list[str]  # of those, without a long beginning that all classes share
     counts: Array  # actual × predicted
     shares: Array  # of each actual class
     mix_ups: list[MixUp]  # the commonest first

@@ -23,8 +23,8 @@ NARROWEST_MATRIX = 560
 
 def _mix_up_fields(confusion: Confusion) -> list[Field]:
     cells = confusion.mix_ups
-    actual = [confusion.class_names[cell.actual] for cell in cells]
-    predicted = [confusion.prediction_names[cell.predicted] for cell in cells]
+    actual = [confusion.short_names[cell.actual] for cell in cells]
+    predicted = [confusion.short_names[cell.predicted] for cell in cells]
     return [
         text_field("Actual", actual)._replace(width=NAME_WIDTH),
         text_field("Taken for", predicted)._replace(width=NAME_WIDTH),

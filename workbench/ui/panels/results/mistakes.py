@@ -27,7 +27,7 @@ FOR_CLASSES = {
 }
 FOR_NUMBERS = {"predictions": "Predicted against actual", "residuals": "Residuals"}
 READINGS = {
-    "matrix": "Blue is right, orange is wrong; the darker, the more of that class. "
+    "matrix": "Blue is right, orange is wrong; the stronger, the more of that class. "
     "Click a cell for its rows, or zoom in with the wheel.",
     "counts": "The confusion matrix as a table, to copy or save.",
     "predictions": "Each dot is a held-out row. On the dashed line, its prediction is exact.",

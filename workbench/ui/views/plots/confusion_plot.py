@@ -128,7 +128,7 @@ class ConfusionPlot(Plot):
     def _fit_names(self) -> None:
         if self.confusion is None:
             return
-        names = self.confusion.prediction_names
+        names = self.confusion.short_names
         metrics = self.fontMetrics()
         longest = max(metrics.horizontalAdvance(name) for name in names) + GAP
         size = self.plotItem.size()
@@ -159,8 +159,8 @@ class ConfusionPlot(Plot):
         across, down = self.box.viewRange()
         lines = _in_view(down, len(confusion.class_names))
         columns = _in_view(across, len(confusion.prediction_names))
-        self._paint_line_names(painter, confusion.class_names, lines)
-        self._paint_column_names(painter, confusion.prediction_names, columns)
+        self._paint_line_names(painter, confusion.short_names, lines)
+        self._paint_column_names(painter, confusion.short_names, columns)
         painter.setClipRect(self._overlay.frame)
         self._paint_counts(painter, confusion, lines, columns)
         if self._marked:
