@@ -53,8 +53,10 @@ def _count_fields(outcome: ThresholdOutcome) -> list[Field]:
 class CutOffPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
-        self.controls = ThresholdControls(self.session)
-        self.plot = ThresholdPlot(self, self.controls.move_to)
+        self.controls = ThresholdControls(self.session, self.invalidate)
+        self.plot = ThresholdPlot(
+            self, dragged=self.controls.drag_to, dropped=self.controls.move_to
+        )
         self.words = Readout()
         self.counts = FieldView("What the threshold catches. Click a count for its rows", stretch=0)
         self.counts.setFixedHeight(COUNTS_HEIGHT)
@@ -64,6 +66,7 @@ class CutOffPanel(Panel):
         self._plotting = self.background()
         self._counting = self.background()
         self._drawn = Watch()
+        self._curves_drawn = Watch()
         layout = column(
             self.controls.threshold_row,
             (self.plot, 1),
@@ -80,9 +83,10 @@ class CutOffPanel(Panel):
             return self.untrained("what each cut-off catches and costs")
         if len(target_of(run).class_names) != 2:
             return NEEDS_TWO_CLASSES
-        decision = self.session.design.decision
+        decision = self.controls.decision
         if self._drawn.changed(run, decision):
             self._counting.follow(lambda: threshold_outcome(run, decision), self._show_outcome)
+        if self._curves_drawn.changed(run, decision.miss_cost, decision.false_alarm_cost):
             self._plotting.follow(lambda: threshold_curves(run, decision), self.plot.show_curves)
         return None
 

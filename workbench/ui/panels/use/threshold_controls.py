@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy
 
 from workbench.controller.session import Session
+from workbench.model.design.design import Decision
 from workbench.model.insight.use.threshold import UNSET_THRESHOLD, ThresholdOutcome
 from workbench.ui.widgets import (
     NumberBox,
@@ -27,6 +29,10 @@ HIGHEST_COST = 1e9
 BOX_WIDTH = 96
 
 
+def _nearest_step(threshold: float) -> float:
+    return min(max(round(STEPS * threshold), 0), STEPS) / STEPS
+
+
 def _titled(title: str, box: NumberBox) -> QFrame:
     box.setFixedWidth(BOX_WIDTH)
     box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -34,9 +40,16 @@ def _titled(title: str, box: NumberBox) -> QFrame:
 
 
 class ThresholdControls:
-    def __init__(self, session: Session) -> None:
+    """A drag only previews, since an edit redraws the whole window. Letting go makes the edit."""
+
+    def __init__(self, session: Session, previewed: Callable[[], object]) -> None:
         self._session = session
+        self._previewed = previewed
+        self._dragged: float | None = None
         self.slider = slider("Decision threshold", STEPS, self._slide)
+        self.slider.setTracking(False)
+        self.slider.sliderMoved.connect(lambda steps: self.drag_to(steps / STEPS))
+        self.slider.sliderReleased.connect(lambda: self._slide(self.slider.sliderPosition()))
         self.typed = NumberBox("Threshold, from 0 to 1", 0, 1, self._set_threshold)
         self.state = label("", "muted")
         self.state.setToolTip("Without a threshold, the design's own rule decides")
@@ -59,8 +72,16 @@ class ThresholdControls:
             spacing=10,
         )
 
-    def show(self, outcome: ThresholdOutcome) -> None:
+    @property
+    def decision(self) -> Decision:
+        """The design's, or what it would be if the drag ended here."""
         decision = self._session.design.decision
+        if self._dragged is None:
+            return decision
+        return replace(decision, threshold=self._dragged, tuned=False)
+
+    def show(self, outcome: ThresholdOutcome) -> None:
+        decision = self.decision
         threshold = outcome.threshold if decision.tuned else decision.threshold
         shown = UNSET_THRESHOLD if threshold is None else threshold
         set_quietly(self.slider, round(STEPS * shown))
@@ -71,14 +92,20 @@ class ThresholdControls:
         self.alarm.show_value(decision.false_alarm_cost)
         self.tuned.setChecked(decision.tuned)
 
+    def drag_to(self, threshold: float) -> None:
+        self._dragged = _nearest_step(threshold)
+        self._previewed()
+
     def move_to(self, threshold: float) -> None:
-        self._slide(min(max(round(STEPS * threshold), 0), STEPS))
+        self._set_threshold(_nearest_step(threshold))
 
     def _slide(self, steps: int) -> None:
         self._set_threshold(steps / STEPS)
 
     def _set_threshold(self, threshold: float) -> None:
+        self._dragged = None
         self._edit(gesture="threshold", threshold=threshold, tuned=False)
+        self._previewed()
 
     def _clear(self) -> None:
         self._edit(threshold=None, tuned=False)

@@ -15,11 +15,17 @@ from workbench.ui.views.plots.ruler import Scale
 
 
 class ThresholdPlot(Plot):
-    def __init__(self, saver: Saver, moved: Callable[[float], object]) -> None:
+    def __init__(
+        self,
+        saver: Saver,
+        *,
+        dragged: Callable[[float], object],
+        dropped: Callable[[float], object],
+    ) -> None:
         super().__init__("Decision threshold", saver)
         self.in_use = self.marker(UNSET_THRESHOLD)
-        self.clicked = lambda x, _y: moved(x)
-        self._moved = moved
+        self.clicked = lambda x, _y: dropped(x)  # which a drag ends in too
+        self._dragged = dragged
         self._curves: ThresholdCurves | None = None
         self.viewport().setCursor(Qt.CursorShape.SplitHCursor)
 
@@ -48,6 +54,6 @@ class ThresholdPlot(Plot):
         """Zoomed in, a drag pans, as in every plot."""
         if event.buttons() & Qt.MouseButton.LeftButton and not self.zoom.is_in:
             x, _ = self.coordinates_at(event.position().toPoint())
-            self._moved(x)
+            self._dragged(x)
         else:
             super().mouseMoveEvent(event)
