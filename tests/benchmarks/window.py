@@ -53,6 +53,7 @@ def window():
     in_real_window("-m", __name__, "tables")
     in_real_window("-m", "tests.benchmarks.vote_views")
     in_real_window("-m", "tests.benchmarks.tree_view")
+    in_real_window("-m", "tests.benchmarks.results_views")
 
 
 def started_window():
