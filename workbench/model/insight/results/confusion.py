@@ -17,7 +17,7 @@ LONG_BEGINNING = 12  # characters
 
 def without_shared_beginning(names: list[str]) -> list[str]:
     """Cut at a space, so that no word or number is split."""
-    shared = commonprefix(names).rfind(" ") + 1
+    shared = commonprefix(names).rfind(" ") + 1  # noqa: RUF071 (these are not paths)
     if shared < LONG_BEGINNING:
         return names
     return [f"…{name[shared:]}" for name in names]
