@@ -31,7 +31,7 @@ def test_a_lasso_of_residuals_explains_the_largest(open_frame, qtbot):
     errors = panel(window, "errors")
     errors.for_numbers.buttons["residuals"].click()
     settle(window)
-    lasso_everything(qtbot, errors.residuals)
+    lasso_everything(qtbot, errors.curve)
     settle(window)
     assert len(window.session.rows) == 200
     worst = run.rows[np.abs(run.result.answer.predictions - run.y).argmax()]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.results.confusion import confusion_table
 from workbench.model.insight.results.confusion_cells import Confusion
@@ -15,7 +17,7 @@ from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.panels.results.matrix import CountsView, Matrix
 from workbench.ui.panels.results.mistake_rows import HeldOutTable
 from workbench.ui.views.plots.cloud import Cloud, Look
-from workbench.ui.views.plots.plot import Corner, Plot
+from workbench.ui.views.plots.plot import Corner
 from workbench.ui.views.plots.row_plot import RowPlot
 from workbench.ui.widgets import Choice, ElidedLabel, boxed, column, label, one_above_other, row
 from workbench.ui.widgets.switch import Switch
@@ -38,9 +40,10 @@ READINGS = {
 Scatter = tuple[Cloud, Look]
 
 
-def _scatters(run: Run) -> list[Scatter]:
-    clouds = [Cloud(row_map) for row_map in residual_maps(run)]
-    return [(cloud, cloud.look()) for cloud in clouds]
+def _scatter(run: Run, shown: str) -> Scatter:
+    maps = residual_maps(run)
+    cloud = Cloud(maps.predictions if shown == "predictions" else maps.residuals)
+    return cloud, cloud.look()
 
 
 class ErrorsPanel(Panel):
@@ -54,9 +57,9 @@ class ErrorsPanel(Panel):
         self.reading = ElidedLabel("", "muted")
         self.matrix = Matrix(self, self._select_cell)
         self.counts = CountsView()
-        self.curve = Plot("Error curve", self)
-        self.scatter = RowPlot("Predicted against actual", self)
-        self.residuals = RowPlot("Residuals", self)
+        self.curve = RowPlot(
+            "Mistakes", self
+        )  # one for every curve and scatter: each is slow to build
         self.table = HeldOutTable(self)
         self._n_classes = 0
         self._counting = self.background()
@@ -65,7 +68,7 @@ class ErrorsPanel(Panel):
         self._curves_drawn = Watch()
         self._class_choice = boxed(row(label("Class", "muted"), self.positive))
         self.add_controls(self.for_classes, self.for_numbers)
-        pictures = (self.matrix, self.counts, self.curve, self.scatter, self.residuals)
+        pictures = (self.matrix, self.counts, self.curve)
         above = boxed(column(*((picture, 1) for picture in pictures)))
         both = one_above_other(above, self.table.widget, share_above=0.68)
         layout = column(row((self.reading, 1), self._class_choice), (both, 1), spacing=3)
@@ -82,8 +85,11 @@ class ErrorsPanel(Panel):
         shown = self.for_classes.value if self._n_classes else self.for_numbers.value
         self._arrange(shown)
         positive = self.positive.value
-        if shown in CURVE_KINDS and self._curves_drawn.changed(run, shown, positive):
+        is_new = self._curves_drawn.changed(run, shown, positive)
+        if is_new and shown in CURVE_KINDS:
             self._plotting.start(lambda: class_curves(run, shown, positive), self._show_curves)
+        elif is_new and shown in FOR_NUMBERS:
+            self._plotting.start(lambda: _scatter(run, shown), partial(self._show_scatter, shown))
         self.table.draw()
         return None
 
@@ -96,18 +102,14 @@ class ErrorsPanel(Panel):
         self.table.follow(run, target)
         if target.has_classes:
             self._counting.start(lambda: confusion_table(run), self._show_confusion)
-        else:
-            self._plotting.start(lambda: _scatters(run), self._show_scatters)
 
     def _arrange(self, shown: str) -> None:
         self._class_choice.setVisible(shown in CURVE_KINDS and self._n_classes > 2)
         self.reading.setText(READINGS[shown])
         self.matrix.setVisible(shown == "matrix")
         self.counts.setVisible(shown == "counts")
-        self.curve.setVisible(shown in CURVE_KINDS)
+        self.curve.setVisible(shown in CURVE_KINDS or shown in FOR_NUMBERS)
         self.table.widget.setVisible(shown not in CURVE_KINDS)  # a curve selects no rows
-        self.scatter.setVisible(shown == "predictions")
-        self.residuals.setVisible(shown == "residuals")
 
     def _select_cell(self, rows: Array) -> None:
         self.table.list_only_selected()
@@ -129,9 +131,7 @@ class ErrorsPanel(Panel):
         for member, colour in zip(curves.members, theme.SERIES[1:], strict=False):
             self.curve.line(member.x, member.y, theme.faded(colour, 0.6), member.name)
 
-    def _show_scatters(self, scatters: list[Scatter]) -> None:
-        predictions, residuals = scatters
-        self.scatter.show_cloud(*predictions)
-        self.scatter.guide(slope=1)
-        self.residuals.show_cloud(*residuals)
-        self.residuals.guide(slope=0)
+    def _show_scatter(self, shown: str, scatter: Scatter) -> None:
+        self.curve.show_cloud(*scatter)
+        self.curve.title = FOR_NUMBERS[shown]
+        self.curve.guide(slope=1 if shown == "predictions" else 0)
