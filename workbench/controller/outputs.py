@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, QStringListModel
 from PySide6.QtGui import QGuiApplication
 
 from workbench.controller.jobs import ErrorHandler, Job, Jobs, JobSlot
@@ -16,6 +16,14 @@ from workbench.data.writing.safe_writing import InputFile, check_destination
 from workbench.runtime.errors import counted
 
 Files = Callable[[], Iterable[InputFile | None]]
+
+
+def _empty_content() -> QMimeData:
+    """Qt must make it. The clipboard outlives Python, and crashes on deleting one of Python's."""
+    maker = QStringListModel([""])
+    content = maker.mimeData([maker.index(0)])
+    content.clear()
+    return content
 
 
 class Outputs:
@@ -66,7 +74,7 @@ class Outputs:
         self._copying.start(Job(work=work, done=self._copied))
 
     def _copied(self, table: Pasteable) -> None:
-        content = QMimeData()
+        content = _empty_content()
         content.setData("text/plain", table.text)
         if table.html:
             content.setHtml(table.html)

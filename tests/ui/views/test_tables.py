@@ -1,5 +1,7 @@
 import csv
 import io
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -108,3 +110,15 @@ def test_ctrl_c_copies_the_selected_rows_in_the_order_shown(window, qtbot):
     settle(window)
     lines = QApplication.clipboard().text().splitlines()
     assert [line.split("\t")[0] for line in lines] == ["Row", "8", "3"]
+
+
+COPY_AND_QUIT = """
+from PySide6.QtGui import QGuiApplication
+from workbench.controller.outputs import _empty_content
+app = QGuiApplication([])
+app.clipboard().setMimeData(_empty_content())
+"""
+
+
+def test_the_program_ends_cleanly_with_a_copy_on_the_clipboard():
+    assert subprocess.run([sys.executable, "-c", COPY_AND_QUIT]).returncode == 0
