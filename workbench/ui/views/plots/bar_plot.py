@@ -13,9 +13,10 @@ from PySide6.QtGui import QColor, QPen
 from workbench.runtime.figures import show_number
 from workbench.ui import theme
 from workbench.ui.views.host import Saver
-from workbench.ui.views.plots.plot import FEWEST_BAR_PLACES, Colour, Plot
+from workbench.ui.views.plots.plot import Colour, Plot
 from workbench.ui.views.plots.saving import Series
 
+FEWEST_BAR_PLACES = 4  # so that a lone bar does not fill the plot
 BAR_HEIGHT = 0.62
 WHISKER_HEIGHT = 0.22
 ROOM_FOR_FIGURES = 0.16  # of the bars' span

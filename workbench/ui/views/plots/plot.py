@@ -27,7 +27,6 @@ from workbench.ui.views.plots.slide import Key
 MOST_POINTS = 700  # a longer line is thinned for drawing, though it is saved whole
 LONGEST_TITLE = 60
 LONGEST_KEY = 30
-FEWEST_BAR_PLACES = 4  # so that a lone bar does not fill the plot
 
 Colour = str | QColor
 Numbers = Array | Sequence[float]
@@ -194,25 +193,6 @@ class Plot(Canvas):
         self.addItem(shape)
         self.series.append(Series(f"{name}, low", x, low))
         self.series.append(Series(f"{name}, high", x, high))
-
-    def bars(
-        self, names: Sequence[str], lengths: Numbers, colour: str, *, spreads: Numbers | None = None
-    ) -> None:
-        """Horizontal: the first on top, at y = 0, the next at y = −1."""
-        lengths = np.asarray(lengths)
-        places = -np.arange(len(names), dtype=float)
-        bars = pg.BarGraphItem(
-            x0=0, y=places, height=0.65, width=lengths, brush=QColor(colour), pen=pg.mkPen(None)
-        )
-        self.addItem(bars)
-        if spreads is not None:
-            widths = 2 * np.asarray(spreads)
-            pen = pg.mkPen(theme.colours.text)
-            self.addItem(pg.ErrorBarItem(x=lengths, y=places, width=widths, pen=pen))
-        self.name_ticks("left", zip(places.tolist(), names, strict=True))
-        self.box.setYRange(0.4 - max(len(names), FEWEST_BAR_PLACES), 0.6, padding=0)
-        for position, name in enumerate(names):
-            self.series.append(Series(name, lengths[[position]], places[[position]]))
 
     def heat_map(self, values: Array, *, levels: tuple[float, float], area: QRectF) -> None:
         """`values` is across × up. `levels` are those at the two ends of the theme's ramp."""
