@@ -48,6 +48,7 @@ class Cover(QFrame):
         self.setGeometry(panel.rect())
         self.show()
         self._stand_in.show()
+        view.show()  # a stack hides what leaves it
         view.setFocus()
 
         for watched in (panel, view, self._stand_in):

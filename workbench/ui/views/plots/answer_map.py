@@ -154,8 +154,9 @@ class AnswerMap(RowPlot):
         if name not in self._curves:
             self._curves[name] = pg.PlotCurveItem(antialias=True)
             self.addItem(self._curves[name], ignoreBounds=True)
-            if name and not self._is_small:
+            if name:
                 self._add_key(name, self._curves[name])
+                self.legend.setVisible(not self._is_thumbnail)
         self._curves[name].setData(places, heights, pen=pg.mkPen(colour, width=width))
 
     def all_series(self) -> list[Series]:
