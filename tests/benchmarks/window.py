@@ -209,6 +209,9 @@ def table_stalls(window, view):
     def select_all():
         QTest.keyClick(view, Qt.Key.Key_A, control)
 
+    def copy():
+        QTest.keyClick(view, Qt.Key.Key_C, control)
+
     def click_header():
         third_column = QPoint(header.sectionViewportPosition(2) + 15, 8)
         QTest.mouseClick(header.viewport(), left, plain, third_column)
@@ -220,6 +223,7 @@ def table_stalls(window, view):
     view.horizontalScrollBar().setValue(0)
     stalls.append(longest_stall(window, view.window().repaint))
     stalls.append(longest_stall(window, click_header))
+    stalls.append(longest_stall(window, copy))
     return stalls
 
 
@@ -242,7 +246,14 @@ def measure_tables():
         f"Longest stall at {TABLE_ROWS:,} rows in ms, "
         "and in brackets in the GUI thread's CPU time\n"
     )
-    gestures = ["Shift+End, Ctrl+Shift+End", "Shift-click", "Ctrl+A", "Repaint", "Header click"]
+    gestures = [
+        "Shift+End, Ctrl+Shift+End",
+        "Shift-click",
+        "Ctrl+A",
+        "Repaint",
+        "Header click",
+        "Ctrl+C",
+    ]
     print_table(["Table", *gestures], rows)
     window.session.jobs.shut_down(5)
 

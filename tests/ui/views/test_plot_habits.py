@@ -101,6 +101,7 @@ def test_a_slide_is_light_and_the_same_whatever_the_theme(show, host, tmp_path, 
         draw(plot)
         plot.save(tmp_path / f"{name}.png")
     dark = QImage(tmp_path / "dark.png")
+    assert dark.size().toTuple() == (1920, 1080)
     assert dark.pixelColor(1000, 900).name() == "#ffffff"
     assert dark == QImage(tmp_path / "light.png")
 
