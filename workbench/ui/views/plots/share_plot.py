@@ -18,7 +18,7 @@ from workbench.ui.views.plots.ruler import Scale
 from workbench.ui.views.plots.saving import Series
 
 FEWEST_LANES = 3  # so that a lone pair does not fill the plot
-LEGEND_SHARE = 0.115  # of the height, kept free above the bars
+LEGEND_SHARE = 0.115  # of the height, kept free beneath the bars
 AXIS_STEP = 0.1  # the axis ends at a multiple, so that it seldom jumps while rounds play
 FIGURE_ROOM = 1.3  # the axis, as a multiple of the longest bar
 THICKEST_BAR = 30
@@ -73,10 +73,11 @@ class _Lanes(pg.GraphicsObject):
             _write_name(painter, part, room.adjusted(MARGIN, 0, -MARGIN, 0))
         painter.setPen(QColor(theme.colours.text))
         if thickness >= 0.85 * line_height:
-            _write_beside(painter, rows_bar, f"{percent(part.of_rows)} of rows")
-            _write_beside(painter, weight_bar, f"{percent(part.of_weight)} of weight")
-        else:
-            _write_beside(painter, rows_bar.united(weight_bar), part.figures)
+            _write_beside(painter, rows_bar, f"{percent(part.of_rows)} of rows", lane)
+            _write_beside(painter, weight_bar, f"{percent(part.of_weight)} of weight", lane)
+        elif lane.height() >= painter.fontMetrics().capHeight() + 3:
+            figures = f"{percent(part.of_rows)} → {percent(part.of_weight)}"
+            _write_beside(painter, rows_bar.united(weight_bar), figures, lane)
 
 
 def _write_name(painter: QPainter, part: Share, room: QRectF) -> None:
@@ -91,9 +92,16 @@ def _write_name(painter: QPainter, part: Share, room: QRectF) -> None:
     painter.restore()
 
 
-def _write_beside(painter: QPainter, bar: QRectF, text: str) -> None:
-    room = QRectF(bar.right() + MARGIN, bar.top(), 1, bar.height())
-    painter.drawText(room, CENTRED | Qt.TextFlag.TextDontClip, text)
+def _write_beside(painter: QPainter, bar: QRectF, text: str, lane: QRectF) -> None:
+    """On a patch of its own over the bar's end, if there is no room beyond."""
+    metrics = painter.fontMetrics()
+    width = metrics.horizontalAdvance(text) + 2 * MARGIN
+    room = QRectF(bar.right(), 0, width, metrics.height())
+    room.moveTop(bar.center().y() - room.height() / 2)
+    if room.right() > lane.right():
+        room.moveRight(min(bar.right(), lane.right()) - MARGIN)
+        painter.fillRect(room, theme.faded(theme.colours.card, 0.85))
+    painter.drawText(room, Qt.AlignmentFlag.AlignCenter, text)
 
 
 class SharePlot(Plot):
@@ -120,9 +128,10 @@ class SharePlot(Plot):
             self._begin_lanes(shares.title, names)
         self._lanes.parts = shares.parts
         longest = max(max(part.of_rows, part.of_weight) for part in shares.parts)
-        width = AXIS_STEP * math.ceil(FIGURE_ROOM * longest / AXIS_STEP)
+        width = min(1, AXIS_STEP * math.ceil(FIGURE_ROOM * longest / AXIS_STEP))
         lanes = max(len(shares.parts), FEWEST_LANES)
-        area = QRectF(0, 0.5 - lanes, width, lanes / (1 - LEGEND_SHARE))
+        height = lanes / (1 - LEGEND_SHARE)
+        area = QRectF(0, 0.5 - height, width, height)
         if area != self._lanes.area:
             self._lanes.prepareGeometryChange()
             self._lanes.area = area
@@ -130,7 +139,7 @@ class SharePlot(Plot):
         self._lanes.update()
 
     def _begin_lanes(self, title: str, names: list[str]) -> None:
-        self.begin("Share", legend=Corner.TOP_RIGHT, across_scale=Scale.PERCENT, title=title)
+        self.begin("Share", legend=Corner.BOTTOM_RIGHT, across_scale=Scale.PERCENT, title=title)
         self.colour_key("Share of rows", _rows_colour(), square=True)
         self.colour_key("Share of weight", theme.colours.accent, square=True)
         ticks = [(-position, name) for position, name in enumerate(names)]
