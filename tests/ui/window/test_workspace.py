@@ -64,9 +64,13 @@ def test_no_setting_is_cut_off_in_the_narrow_column(window):
     inspector = window.inspector
     design(window, block("random_forest"))
     inspector.editors["advanced"].click()
-    for kind in CATALOGUE:
-        design(window, block(kind))
+    long_name = {"name": "A member whose name is far wider than the column"}
+    by_hand = block("voting", block("tree") | long_name, block("knn"), weights=[1, 2])
+    for record in [*map(block, CATALOGUE), by_hand]:
+        kind = record["block"]
+        design(window, record)
         assert inspector.area.widget().width() <= inspector.area.viewport().width(), kind
         for part in inspector.area.findChildren(QComboBox) + inspector.area.findChildren(QLabel):
-            if part.isVisible() and part is not inspector.help:
+            is_users_text = isinstance(part, QLabel) and part.text() == long_name["name"]
+            if part.isVisible() and part is not inspector.help and not is_users_text:
                 assert part.width() >= part.sizeHint().width(), kind

@@ -169,6 +169,7 @@ class SettingsForm(QFrame):
                 values.append(current)  # a design file may hold a value that is not on offer
             options = [(value, block.show_setting(param.name, value)) for value in values]
             choice.offer(options, current)
+            choice.setMinimumWidth(choice.sizeHint().width())  # or else take a line of its own
 
         self._updaters.append(update)
         return choice
