@@ -100,6 +100,15 @@ def test_the_tree_inside_adaboost_shows_every_round(window):
     assert view.step.maximum() == 4
 
 
+def test_a_bag_that_was_trained_on_another_member_asks_for_training(window):
+    train(window, block("bagging", LINEAR, n_estimators=3))
+    design = window.session.design
+    window.session.edit_design("Remove", design.remove(design.root.members[0].uid))
+    view = panel(window, "tree")
+    assert view.failure is None
+    assert view.message.isVisible()
+
+
 def test_it_is_saved_as_a_picture_or_as_rules(window, tmp_path):
     view = view_of(window, TREE)
     for name in ("tree.png", "tree.svg", "tree.csv"):

@@ -15,6 +15,7 @@ from workbench.model.insight.inside.trees.tree_set import TreeSet
 from workbench.model.insight.inside.trees.worded_tree import WordedTree
 from workbench.ui.panels.inside.base import InsidePanel
 from workbench.ui.panels.panel import Watch
+from workbench.ui.panels.registry import has_trees
 from workbench.ui.views.plots.tree_plot import TreePlot
 from workbench.ui.widgets import (
     Choice,
@@ -86,6 +87,8 @@ class TreePanel(InsidePanel):
         return block
 
     def draw_subject(self, subject: Subject) -> str | None:
+        if not has_trees(subject.block):  # as it was trained: the design may have changed since
+            return self.untrained(self.shows)
         if self._subject_shown.changed(subject) or self.trees is None:
             self.trees = TreeSet(subject)
             self.tree = None

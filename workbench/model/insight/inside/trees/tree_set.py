@@ -22,7 +22,6 @@ from workbench.model.insight.inside.trees.answers import (
 from workbench.model.insight.inside.trees.shape import TreeShape
 from workbench.model.insight.inside.trees.worded_tree import WordedTree
 from workbench.runtime.answer import Array
-from workbench.runtime.errors import UserError
 from workbench.runtime.nodes import Combination, Node
 from workbench.runtime.nodes.constant import ConstantNode
 from workbench.runtime.nodes.trees import TreesNode
@@ -59,8 +58,7 @@ def _tree_in(member: Node, class_positions: Array) -> tuple[TreesNode, Array]:
         return replace(tree, column=member.columns[tree.column].astype(np.int32)), class_positions
     if isinstance(member, ConstantNode):  # its bag held one class
         return _lone_leaf(member), class_positions
-    if not isinstance(member, TreesNode) or len(member.roots) > 1:
-        raise UserError("These members were not trained as single trees. Press Train again.")
+    assert isinstance(member, TreesNode)
     return member, class_positions
 
 
