@@ -8,9 +8,9 @@ from enum import Enum
 import numpy as np
 
 from workbench.engine.bagging.draws import BagDraws
+from workbench.model.insight.inside.dot_means import DotMeans
 from workbench.model.insight.inside.plane import Plane
 from workbench.model.insight.inside.playing.bag_columns import BagColumns, columns_of
-from workbench.model.insight.inside.playing.dot_means import DotMeans
 from workbench.model.insight.inside.playing.stages import AVERAGING_RULES, bag_stages
 from workbench.model.insight.inside.playing.step import (
     LARGEST_DOT,

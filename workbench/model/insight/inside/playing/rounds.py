@@ -8,8 +8,8 @@ from functools import partial
 
 import numpy as np
 
+from workbench.model.insight.inside.dot_means import DotMeans
 from workbench.model.insight.inside.plane import MARGIN, Plane
-from workbench.model.insight.inside.playing.dot_means import DotMeans
 from workbench.model.insight.inside.playing.stages import RoundStages, answer_after
 from workbench.model.insight.inside.playing.step import (
     LARGEST_DOT,
