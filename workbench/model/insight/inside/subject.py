@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from workbench.engine.boosting.history import History
+from workbench.engine.trees.layout import trees_between
 from workbench.engine.trees.walk import answer_compiled, sum_trees
 from workbench.evaluation.dataset import HIDDEN
 from workbench.model.design.design import Block, Design
@@ -123,22 +124,9 @@ class Subject:
 
 
 def _first_tree(trees: TreesNode, *, scale: float) -> TreesNode:
-    """Its splits and its leaves come first in the arrays that the trees share."""
-    starts = np.append(trees.roots[trees.roots >= 0], len(trees.column))
-    n_splits = int(starts[1]) if trees.roots[0] >= 0 else 0
-    children = trees.children[:n_splits]
-    n_values = int((~children).max(initial=0)) + 1
-    return replace(
-        trees,
-        column=trees.column[:n_splits],
-        threshold=trees.threshold[:n_splits],
-        children=children,
-        flags=trees.flags[:n_splits],
-        values=trees.values[:n_values] * scale,
-        roots=trees.roots[:1],
-        output=trees.output[:1],
-        leaf_rows=None if trees.leaf_rows is None else trees.leaf_rows[: n_splits + 1],
-    )
+    first = trees_between(trees, 0, 1)
+    n_values = int((~first.children).max(initial=0)) + 1  # its leaves come first, of very many
+    return replace(first, values=first.values[:n_values] * scale)
 
 
 def _final_features(stack: Subject, node: StackNode) -> tuple[Feature, ...]:
