@@ -23,6 +23,7 @@ LINE_HEIGHT = 20
 FEWEST_PIXELS = 70
 CHANCE_WIDTH = 104
 WIDER_IN_FULL = 60
+POINTS_WIDTH = 380
 ONE_CLASS = "The rows of this copy had only one class, so it has nothing to vote on."
 
 
@@ -126,5 +127,6 @@ class WorkedRowView(QObject):
             fields.append(chance._replace(bars=chances.__getitem__, width=width))
         if worked.class_shown and self._in_full:
             points = [member.points for member in members]
-            fields.append(text_field("Borda points", points, hint=RULES["borda"].help))
+            borda = text_field("Borda points", points, hint=RULES["borda"].help)
+            fields.append(borda._replace(width=POINTS_WIDTH))
         self.members.show_items(fields, len(members))
