@@ -8,10 +8,16 @@ from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design import Decision
 from workbench.model.design.design_json import design_from_record
+from workbench.model.insight.inside.plane import PlaneChoice, plane_of
 from workbench.model.insight.inside.rule_working import TIE_NOTE, Working
 from workbench.model.insight.inside.rules import as_vote
 from workbench.model.insight.inside.subject import subject_of
-from workbench.model.insight.inside.vote_answers import contested_row, member_shares, vote_answer
+from workbench.model.insight.inside.vote_answers import (
+    contested_row,
+    curve_at_dots,
+    member_shares,
+    vote_answer,
+)
 from workbench.model.insight.inside.worked_row import NO_ANSWER, short_names, worked_row
 from workbench.model.training.training import Training
 from workbench.runtime.answer import Answer, from_probabilities
@@ -89,6 +95,15 @@ def test_the_example_is_a_row_on_which_members_differ(two_classes):
     vote = subject_of(two_classes)
     (row,) = contested_row(vote)
     assert {member.verdict.is_wrong for member in worked_row(vote, row).members} == {True, False}
+
+
+def test_the_curve_at_the_dots_is_the_mean_answer_of_a_lane(number):
+    plane = plane_of(number.problem, PlaneChoice("colour", None))
+    answers = answer_compiled(number.model, number.problem.data.X).predictions
+    in_first_lane = plane.across.axis.values.round() == 0
+    assert curve_at_dots(subject_of(number), plane)[0] == pytest.approx(
+        answers[in_first_lane].mean()
+    )
 
 
 def test_the_vote_is_made_from_its_members_answers():

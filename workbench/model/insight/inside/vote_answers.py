@@ -7,12 +7,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.evaluation.diagnostics import disagreement
+from workbench.model.insight.inside.dot_means import DotMeans
+from workbench.model.insight.inside.plane import Plane
 from workbench.model.insight.inside.subject import Subject
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes.vote import VoteNode
 from workbench.runtime.rules import RULES, apply_rule
 
 ROWS_FOR_EXAMPLE = 300
+ROWS_FOR_MEANS = 1_500
 
 
 def vote_answer(vote: Subject, X: Array, member_answers: Sequence[Answer]) -> Answer:
@@ -21,6 +24,15 @@ def vote_answer(vote: Subject, X: Array, member_answers: Sequence[Answer]) -> An
     if not isinstance(node, VoteNode) or node.n_classes != vote.problem.data.n_classes:
         return vote.answer(X)
     return vote.decided(apply_rule(node, member_answers))
+
+
+def curve_at_dots(vote: Subject, plane: Plane) -> Array | None:
+    """Its mean answer for the rows at each place. None where its own curve says as much."""
+    if vote.node is None or not plane.is_curve or not plane.held:
+        return None
+    problem = vote.problem
+    rows = np.arange(0, len(problem.rows), 1 + len(problem.rows) // ROWS_FOR_MEANS)
+    return DotMeans(plane, rows).curve(vote.answer(problem.as_new_rows(rows)).predictions)
 
 
 def member_shares(vote: Subject) -> list[float] | None:

@@ -12,10 +12,11 @@ from PySide6.QtWidgets import QSplitter
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.inside.plane import Plane
 from workbench.model.insight.inside.subject import Subject
-from workbench.model.insight.inside.vote_answers import member_shares, vote_answer
+from workbench.model.insight.inside.vote_answers import curve_at_dots, member_shares, vote_answer
 from workbench.runtime.answer import Array
 from workbench.runtime.nodes import Node
 from workbench.runtime.nodes.vote import VoteNode
+from workbench.ui import theme
 from workbench.ui.panels.inside.base import PlanePanel
 from workbench.ui.panels.inside.thumbnails import MOST_THUMBNAILS, Thumbnails, member_colour
 from workbench.ui.panels.inside.worked_row import ONE_CLASS, WorkedRowView
@@ -25,7 +26,8 @@ from workbench.ui.widgets import ElidedLabel, boxed, column, label, row
 
 MOST_CURVES = 8  # of members, over the vote's own
 NOT_YET = "The vote is shown when all of its members are trained, and its weights are known."
-ONE_COLUMN_MOVES = "Only one column moves, so curves can miss the dots."
+ONE_COLUMN_MOVES = "With the other columns held, curves can miss the dots."
+AT_DOTS = "Its mean for the dots there"
 SHADING = "Deeper shade is surer."
 
 
@@ -35,6 +37,7 @@ class VoteMaps:
     stage: Stage
     by_node: Mapping[Node, Shade]  # of the members that are trained
     vote: Shade | None
+    vote_at_dots: Array | None
 
     def of_member(self, position: int) -> Shade | None:
         node = self.subject.members[position].node
@@ -52,7 +55,13 @@ def _vote_maps(subject: Subject, stage: Stage, earlier: VoteMaps | None) -> Vote
             by_node[member.node] = known.get(member.node) or stage.shade(member.answer(X))
             answers.append(by_node[member.node].surface.answer)
     vote = None if subject.node is None else stage.shade(vote_answer(subject, X, answers))
-    return VoteMaps(subject=subject, stage=stage, by_node=by_node, vote=vote)
+    return VoteMaps(
+        subject=subject,
+        stage=stage,
+        by_node=by_node,
+        vote=vote,
+        vote_at_dots=curve_at_dots(subject, stage.plane),
+    )
 
 
 class MemberMapsPanel(PlanePanel):
@@ -116,14 +125,19 @@ class MemberMapsPanel(PlanePanel):
     def _show_maps(self) -> None:
         maps = self.maps
         assert maps is not None
-        if not self._maps_shown.changed(maps):
-            return
+        if self._maps_shown.changed(maps):
+            self._show_vote(maps)
+        for position, thumbnail in enumerate(self.thumbnails.shown):
+            is_new_stage = thumbnail.map.stage is not maps.stage
+            thumbnail.show(maps.stage, maps.of_member(position), colour=member_colour(position))
+            if is_new_stage:  # that is slow, so the window gets a turn before the next
+                self.invalidate()
+                return
+
+    def _show_vote(self, maps: VoteMaps) -> None:
         subject = maps.subject
         titles = [member.title for member in subject.members]
         self.thumbnails.name(titles, self._captions(subject))
-        for position, thumbnail in enumerate(self.thumbnails.shown):
-            thumbnail.show(maps.stage, maps.of_member(position), colour=member_colour(position))
-
         self.map.show_stage(maps.stage, afresh=self._curves_named.changed(titles))
         self.map.title = f"{subject.title}: its answers"
         if maps.vote is None:
@@ -132,6 +146,9 @@ class MemberMapsPanel(PlanePanel):
             self._show_member_curves(maps, titles[:MOST_CURVES])
         if maps.vote is not None:
             self.map.show_shade(maps.vote, name="The vote")
+        if maps.vote_at_dots is not None:
+            colour = theme.colours.error
+            self.map.show_curve(maps.vote_at_dots, name=AT_DOTS, colour=colour, width=2.5)
         self.rule.setText(self._rule_in_words(subject, maps.stage.plane))
 
     def _show_member_curves(self, maps: VoteMaps, titles: list[str]) -> None:
