@@ -65,7 +65,9 @@ def _features_of_row(problem: Problem, row: int) -> Array:
 def short_names(names: Sequence[str]) -> list[str]:
     """Cut as short as still tells them all apart, to leave room for the arithmetic."""
     for length in range(SHORTEST_NAME, max(map(len, names), default=0)):
-        short = [name if len(name) <= length + 1 else f"{name[:length].rstrip()}…" for name in names]
+        short = [
+            name if len(name) <= length + 1 else f"{name[:length].rstrip()}…" for name in names
+        ]
         if len(set(short)) == len(names):
             return short
     return list(names)
