@@ -101,12 +101,8 @@ class Subject:
 
     @property
     def class_names(self) -> list[str]:
-        """Those that `node` knows: a copy's rows may have lacked some."""
-        names = self.problem.class_names
-        for outer in self.around:
-            if isinstance(outer, WidenedNode):
-                names = [names[position] for position in outer.positions]
-        return names
+        """Of `known_classes`."""
+        return [self.problem.class_names[position] for position in self.known_classes]
 
     def walk(self) -> Iterator[Subject]:
         yield self
@@ -131,7 +127,7 @@ def _first_tree(trees: TreesNode, *, scale: float) -> TreesNode:
 
 def _final_features(stack: Subject, node: StackNode) -> tuple[Feature, ...]:
     """As `stack_inputs` lays them out."""
-    names = [stack.problem.class_names[position] for position in stack.known_classes]
+    names = stack.class_names
     if len(names) == 2:
         names = names[1:]
     parts = [f"chance of {name}" for name in names] or ["prediction"]

@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 from functools import partial
 
-from PySide6.QtWidgets import QFrame
-
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.inside.mixture.division import Division
 from workbench.model.insight.inside.mixture.gate import (
@@ -23,11 +21,12 @@ from workbench.model.problem.problem import Problem
 from workbench.ui import theme
 from workbench.ui.panels.inside.base import PlanePanel
 from workbench.ui.panels.inside.short_table import ShortTable
+from workbench.ui.panels.inside.thumbnails import Thumbnails
 from workbench.ui.panels.panel import Watch
-from workbench.ui.views.plots.answer_map import AnswerMap, Stage
+from workbench.ui.views.plots.answer_map import Stage
 from workbench.ui.views.plots.gate_map import GateMap, GatePicture, gate_picture
 from workbench.ui.views.tables.fields import Field, number_field, text_field
-from workbench.ui.widgets import ElidedLabel, boxed, column, label, row, scrolling
+from workbench.ui.widgets import ElidedLabel, column, label, row
 
 NAME_TINT = 0.3
 HOW_TO = "Click a dot to work its answer through, or an expert below to select its rows."
@@ -80,11 +79,7 @@ class ExpertsPanel(PlanePanel):
         self.map = GateMap("Which expert is trusted where", self)
         self.row_words = ElidedLabel(HOW_TO)
         self.table = ShortTable("Experts", stretch=2)
-        self.small_maps: list[AnswerMap] = []
-        self._small_titles: list[ElidedLabel] = []
-        self._small_boxes: list[QFrame] = []
-        self._small_column = column(spacing=2)
-        self.strip = scrolling(boxed(self._small_column))
+        self.thumbnails = Thumbnails(self)
         self._division: tuple[Subject, Division] | None = None
         self._dividing = self.background()
         self._picturing = self.background()
@@ -95,7 +90,7 @@ class ExpertsPanel(PlanePanel):
         self.session.rows_selected.connect(self._row_asked.reset)
         self.table.clicked.connect(self._select_rows_of_expert)
         self.table.activated.connect(self._select_rows_of_expert)
-        maps = row((self.strip, 1), (self.map, 4))
+        maps = row((self.thumbnails.widget, 1), (self.map, 4))
         self.fill(
             column(self.sentence, (maps, 1), self.note, self.row_words, self.table, spacing=2)
         )
@@ -117,6 +112,9 @@ class ExpertsPanel(PlanePanel):
     def draw_stage(self, subject: Subject, stage: Stage) -> str | None:
         assert self._division is not None
         division = self._division[1]
+        if not stage.plane.is_curve and not self.thumbnails.grow_towards(len(division.experts)):
+            self.invalidate()
+            return "Asking each expert…"
         if self._picture_asked.changed(division, stage):
             self._picturing.start(
                 lambda: gate_picture(gate_answers(subject, stage.plane.X), stage, division),
@@ -139,26 +137,18 @@ class ExpertsPanel(PlanePanel):
         how_to_read = ON_A_CURVE if is_curve else ON_A_MAP
         self.sentence.setText(f"{how_to_read} {picture.division.remark}")
         self.map.show_picture(picture)
-        self.strip.setHidden(is_curve)
+        self.thumbnails.widget.setHidden(is_curve)
         if not is_curve:
             self._show_small_maps(stage, picture)
         self.invalidate()
 
     def _show_small_maps(self, stage: Stage, picture: GatePicture) -> None:
         experts = picture.division.experts
-        while len(self.small_maps) < len(experts):
-            self.small_maps.append(AnswerMap("An expert's answers", self, small=True))
-            self._small_titles.append(ElidedLabel("", "heading"))
-            parts = column(self._small_titles[-1], (self.small_maps[-1], 1), spacing=1)
-            self._small_boxes.append(boxed(parts))
-            self._small_column.addWidget(self._small_boxes[-1])
-        for position, box in enumerate(self._small_boxes):
-            box.setVisible(position < len(experts))
-        for position, expert in enumerate(experts):
-            self._small_titles[position].setText(expert.title)
-            self.small_maps[position].show_stage(stage)
-            self.small_maps[position].show_shade(picture.experts[position])
-            self.small_maps[position].title = f"{expert.title}, faded where it is not trusted"
+        trust = [f"{expert.mean_trust:.0%}" for expert in experts]
+        self.thumbnails.name([expert.title for expert in experts], trust)
+        for position, thumbnail in enumerate(self.thumbnails.shown):
+            thumbnail.show(stage, picture.experts[position], colour=picture.colours[position])
+            thumbnail.share.setToolTip("Its mean share of the trust")
 
     def _show_table(self, picture: GatePicture, mixed: MixedRow | None) -> None:
         fields = _expert_fields(picture, with_total=mixed is not None)

@@ -92,11 +92,15 @@ class GateMap(AnswerMap):
             self.show_shade(picture.trust)
             return
         self.show_regions(picture.trust.picture, QRectF(*picture.stage.plane.area))
-        self.legend.clear()  # the curves have keys of the same names
         self.show_curve(picture.mixed, name="The mixture", colour=theme.colours.text, width=4)
         for position, expert in enumerate(picture.division.experts):
             heights = picture.experts[position].surface.curve
             self.show_curve(heights, name=expert.title, colour=picture.colours[position], width=2)
+
+    def show_keys(self) -> None:
+        """Where there are curves, they have the keys."""
+        if self.picture is not None and self.picture.mixed is None:
+            super().show_keys()
 
     def describe(self, x: float, y: float) -> str:
         if self.picture is None:
