@@ -51,6 +51,7 @@ def window():
     paths = [str(csv_of(rows)) for rows in (1_000_000, 100_000, 10_000)]
     in_real_window("-m", __name__, *paths)
     in_real_window("-m", __name__, "tables")
+    in_real_window("-m", __name__, "combiners")
     in_real_window("-m", "tests.benchmarks.vote_views")
     in_real_window("-m", "tests.benchmarks.tree_view")
     in_real_window("-m", "tests.benchmarks.results_views")
@@ -258,8 +259,29 @@ def measure_tables():
     window.session.jobs.shut_down(5)
 
 
+def measure_combiners():
+    window = started_window()
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "rows.csv")
+        mixed_frame(TABLE_ROWS).to_csv(path, index=False)
+        load(window, path)
+    members = (LINEAR, block("adaboost", n_estimators=3))
+    rows = []
+    for kind, views in (("experts", ["experts"]), ("stacking", ["stack", "map", "training"])):
+        train(window, block(kind, *members))
+        for name in views:
+            opening = longest_stall(window, partial(panel, window, name))
+            every_other_row = partial(window.session.select_rows, np.arange(0, TABLE_ROWS, 2))
+            rows.append([name, opening, longest_stall(window, every_other_row)])
+    print(f"Longest stall at {TABLE_ROWS:,} rows in ms, and in the GUI thread's CPU time\n")
+    print_table(["View", "Opening", "Selecting half of the rows"], rows)
+    window.session.jobs.shut_down(5)
+
+
 if __name__ == "__main__":
     if sys.argv[1:] == ["tables"]:
         measure_tables()
+    elif sys.argv[1:] == ["combiners"]:
+        measure_combiners()
     else:
         measure(*sys.argv[1:])
