@@ -17,6 +17,7 @@ PANELS = (
     "scores",
     "cut_off",
     "training",
+    "map",
     "weights",
     "combine",
     "errors",
