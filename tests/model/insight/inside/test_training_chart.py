@@ -67,3 +67,8 @@ def test_while_training_a_learner_without_rounds_shows_its_neighbours():
 def test_without_any_rounds_each_blocks_fits_are_counted_the_final_model_too():
     live = watched(block("stacking", LINEAR, TREE, final=block("knn")))
     assert [share for _, share in chart_so_far(live, None).fits] == [1, 1, 1]
+
+
+def test_while_training_a_stack_shows_its_final_models_rounds():
+    live = watched(block("stacking", LINEAR, TREE, final=ADABOOST))
+    assert chart_so_far(live, None).own.lines[0].rounds[-1] > 1

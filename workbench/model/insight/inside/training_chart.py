@@ -155,12 +155,13 @@ def chart_so_far(progress: Progress, uid: str | None) -> TrainingChart:
         has_classes=bool(progress.problem.data.n_classes),
     )
     for block in _outwards_from(progress.design, uid):
-        title = titles[block.uid]
-        own = curves_so_far(progress, block.uid)
-        if own.lines:
-            return chart(title=f"{title}: error as it grows", own=own)
+        # A stack's final model has no held-out curve, and once it has begun the members are done.
+        for each in filter(None, (block, block.active_final)):
+            own = curves_so_far(progress, each.uid)
+            if own.lines:
+                return chart(title=f"{titles[each.uid]}: error as it grows", own=own)
         if inner := _inner_curves(block, titles, partial(curves_so_far, progress)):
-            title = f"{title}: held-out error as its members grow"
+            title = f"{titles[block.uid]}: held-out error as its members grow"
             return chart(title=title, inner=inner)
     fits = tuple(FitsDone(titles[each], progress.share(each)) for each in fitted)
     return chart(title="How far each block has got", fits=fits)

@@ -156,7 +156,7 @@ class StackPanel(InsidePanel):
         what = f"chance of “{reading.class_name}”" if has_classes else reading.target_name
         scale = Scale.PERCENT if has_classes else Scale.PLAIN
         self.responses.begin(
-            f"If one member alone said this {what}…",
+            f"If one member alone said this ({what})…",
             "…the stack would say, on average",
             legend=Corner.BOTTOM_RIGHT,
             across_scale=scale,

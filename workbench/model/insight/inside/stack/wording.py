@@ -34,8 +34,9 @@ def _number_formula(reading: StackReading, weights: list[float], constant: float
     terms.append(show_number(constant, signed=True))
     if reading.passed:
         terms.append("+the columns' part")
-    spaced = " ".join(f"{term[0]} {term[1:]}" for term in terms)
-    return f"{reading.target_name} = {spaced.removeprefix('+ ')}."
+    first, *others = terms
+    spaced = " ".join(f"{term[0]} {term[1:]}" for term in others)
+    return f"{reading.target_name} = {first.removeprefix('+')} {spaced}."
 
 
 def _weights_in_words(reading: StackReading, first: int) -> str:
@@ -70,8 +71,8 @@ def summary(reading: StackReading) -> str:
     if not reading.passed:
         sentences = [f"The final model leans most on {leaning}."]
     elif members[first].leaning:
-        columns = f"the table's own columns for {on_columns:.0%}"
-        sentences = [f"The final model leans on {columns}, and of the members most on {leaning}."]
+        columns = f"the table's own columns get {on_columns:.0%}"
+        sentences = [f"Of the members, the final model leans most on {leaning}; {columns}."]
     else:
         sentences = ["The final model ignores the members, and uses only the table's own columns."]
     if reading.formula is not None:
