@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from tests.making import LINEAR, block, mixed_frame
+from tests.model.project.released import project_path
 from tests.ui.driving import cells, choose, panel, settle, train, wait_until
+from workbench.engine.trees.layout import trees_between
+from workbench.model.insight.inside.playing.bags import NOT_RECORDED
 from workbench.ui.panels.inside.playing.panel import Large
 
 FOREST = block("random_forest", n_estimators=6)
@@ -28,7 +31,7 @@ def test_both_players_follow_the_selected_block(open_frame, classes):
         expected = player.subject.answer(player.stage.plane.X)
         np.testing.assert_allclose(player.frame.step.so_far.values, expected.values)
         for large in player.offers:
-            choose(window, player.large_choice, large)
+            player.large_choice.choose(large)
             go_to(window, player, first)
             go_to(window, player, 3)
             player.grab()
@@ -53,7 +56,9 @@ def test_a_bag_lists_the_columns_that_it_drew(open_frame):
     window = open_frame(mixed_frame().drop(columns="day"))
     run = train(window, block("bagging", LINEAR, n_estimators=3, max_features=1))
     bags = panel(window, "bags")
-    choose(window, bags.large_choice, Large.COLUMNS)
+    bags.large_choice.choose(Large.COLUMNS)
+    settle(window)
+    assert bags.large_choice.buttons[Large.TREE].isHidden()
     drawn = [name for name, says in cells(bags.columns) if says == "yes"]
     assert drawn == [run.problem.input_names[run.model.members[2].columns[0]]]
 
@@ -71,3 +76,31 @@ def test_playing_runs_from_the_start_to_the_end(window, monkeypatch):
     assert rounds.frame.step.number == 2
     assert rounds.large.picture is rounds.frame.so_far
     assert rounds.small.picture is rounds.frame.own
+
+
+def test_a_round_shows_its_tree_for_the_chosen_class(open_frame):
+    window = open_frame(mixed_frame(classes=4))
+    run = train(window, BOOSTING)
+    rounds = panel(window, "rounds")
+    rounds.large_choice.choose(Large.TREE)
+    go_to(window, rounds, 2)
+    choose(window, rounds.for_class, 3)
+    assert rounds.pages.currentWidget() is rounds.tree
+    expected = trees_between(run.model, 7, 8)
+    np.testing.assert_array_equal(rounds.tree.boxes.tree.node.threshold, expected.threshold)
+    go_to(window, rounds, 0)  # which has no tree
+    assert rounds.pages.currentWidget() is rounds.large
+
+
+def test_a_project_of_format_1_plays_without_its_draws(make_window):
+    window = make_window()
+    window.opening.open_path(project_path("two-classes"))
+    settle(window)
+    run = window.trainer.run
+    forest = next(part for part in run.root.walk() if part.spec.group == "Bagging")
+    window.session.select_block(forest.uid)
+    bags = panel(window, "bags")
+    assert bags.words.text() == NOT_RECORDED
+    assert not bags.select.isEnabled()
+    expected = bags.subject.answer(bags.stage.plane.X)
+    np.testing.assert_allclose(bags.frame.step.so_far.values, expected.values)

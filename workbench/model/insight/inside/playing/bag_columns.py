@@ -42,7 +42,7 @@ def _in_words(subject: Subject, *, seen: int, total: int) -> str:
         setting = subject.block.settings(subject.problem.task)["max_features"]
         share = count_of("max_features", setting, len(subject.features)) / len(subject.features)
         if share < 1:
-            return f"Each split chooses among a new draw of {share:.0%} of the columns"
+            return f"Each split draws a new {share:.0%} of the columns"
     return f"This bag sees all {counted(total, 'column')}"
 
 

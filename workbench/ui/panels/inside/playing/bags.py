@@ -16,7 +16,7 @@ from workbench.model.insight.inside.subject import Subject
 from workbench.model.training.run import Run
 from workbench.ui import theme
 from workbench.ui.panels.inside.playing.panel import Large, PlayerPanel
-from workbench.ui.panels.inside.playing.pictures import Frame, Painter
+from workbench.ui.panels.inside.playing.pictures import Painter
 from workbench.ui.views.plots.answer_map import Stage
 from workbench.ui.views.plots.ruler import Scale
 from workbench.ui.views.tables.field_view import FieldView
@@ -42,8 +42,9 @@ class BagsPanel(PlayerPanel):
     curve_title = "Error by bags so far"
     offers: ClassVar = {
         Large.OWN: "This bag",
-        Large.SO_FAR: "All bags so far",
-        Large.COLUMNS: "Its columns",
+        Large.SO_FAR: "So far",
+        Large.TREE: "Tree",
+        Large.COLUMNS: "Columns",
     }
 
     def __init__(self, trainer: Trainer) -> None:
@@ -55,7 +56,7 @@ class BagsPanel(PlayerPanel):
         for drawn in Drawn:
             menu.addAction(drawn.value.capitalize(), partial(self._select, drawn))
         self.select.setMenu(menu)
-        self.large_head.addWidget(self.select)
+        self.head.addWidget(self.select)
         self._selecting = self.background()
 
     @property
@@ -81,9 +82,12 @@ class BagsPanel(PlayerPanel):
     def ending_in_words(self, subject: Subject, curve: ErrorCurve) -> str:
         return out_of_bag_in_words(subject, curve)
 
-    def show_other_page(self, large: Large, frame: Frame) -> None:
+    def show_other_page(self, large: Large, number: int) -> None:
         assert self._play is not None
-        self.paging.follow(partial(self._play.columns, frame.step.number), self._list)
+        if large is Large.COLUMNS:
+            self.paging.follow(partial(self._play.columns, number), self._list)
+        else:
+            super().show_other_page(large, number)
 
     def _list(self, columns: BagColumns) -> None:
         fields = [text_field("Column", columns.names), text_field("Drawn", columns.drawn)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from enum import Enum, auto
+from enum import StrEnum, auto
 from functools import partial
 from typing import ClassVar
 
@@ -15,22 +15,27 @@ from workbench.controller.live import Live
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.inside.playing.error_curve import ErrorCurve, error_curve
 from workbench.model.insight.inside.subject import Subject
+from workbench.model.insight.inside.trees.tree_set import TreeSet
+from workbench.model.insight.inside.trees.worded_tree import WordedTree
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.runtime.nodes.constant import ConstantNode
 from workbench.ui.panels.inside.base import PlanePanel
 from workbench.ui.panels.inside.playing.pictures import Frame, Painter, rows_alone
 from workbench.ui.panels.panel import Watch
+from workbench.ui.panels.registry import has_trees
 from workbench.ui.views.player import RoundPlayer
 from workbench.ui.views.plots.answer_map import Stage
 from workbench.ui.views.plots.plot import Plot
 from workbench.ui.views.plots.step_map import Picture, StepMap
+from workbench.ui.views.plots.tree_plot import TreePlot
 from workbench.ui.widgets import Choice, Part, Readout, boxed, column, label, row
+from workbench.ui.widgets.switch import Switch
 
 NARROW = 620  # below this width the small plots stand under the large one
 
 
-class Large(Enum):
+class Large(StrEnum):
     """What has the large place."""
 
     OWN = auto()
@@ -53,7 +58,7 @@ class PlayerPanel(PlanePanel):
     unit: str  # what a step is called
     how_it_works: str
     curve_title: str
-    offers: ClassVar[Mapping[Large, str]]
+    offers: ClassVar[Mapping[str, str]]
 
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
@@ -63,20 +68,24 @@ class PlayerPanel(PlanePanel):
         self.position = Readout("", "heading")
         widest = self.fontMetrics().horizontalAdvance(f"{self.unit} 0,000 of 0,000")
         self.position.setMinimumWidth(widest)
-        self.large_choice = Choice("What to show large", self._show_frame_again)
-        self.large_choice.offer(self.offers.items())
+        self.large_choice = Switch(self.offers, self._show_frame_again)
+        self.for_class = Choice("The class whose tree is shown", self._show_frame_again, "quiet", 8)
+        self.for_class.hide()
         self.large_title = Readout("", "heading")
         self.small_title = Readout("", "heading")
         self.large = StepMap(f"{self.unit} by {self.unit.lower()}", self)
         self.small = StepMap(f"{self.unit} by {self.unit.lower()}, small", self, small=True)
         self.pages = QStackedWidget()
+        self.tree = TreePlot("Tree", self)
         self.pages.addWidget(self.large)
+        self.pages.addWidget(self.tree)
         self.curve = Plot(self.curve_title, self)
         self.curve.clicked = lambda step, _error: self.slider.setValue(round(step))
         self.words = Readout()
         self.ending = label("", "muted", wrap=True)
         self.painter: Painter | None = None
         self.frame: Frame | None = None
+        self._trees: TreeSet | None = None
         self._marker = self.curve.marker(0)
         self._preparing = self.background()
         self._framing = self.background()
@@ -88,15 +97,15 @@ class PlayerPanel(PlanePanel):
         self._arrange()
 
     def _arrange(self) -> None:
-        head = row(self.player.button, self.position, (self.slider, 1))
-        self.large_head = row((self.large_title, 1), self.large_choice, spacing=4)
+        self.head = row(self.player.button, self.position, (self.slider, 1))
+        large_head = row((self.large_title, 1), self.for_class, self.large_choice, spacing=4)
         self._side = column(
             (_headed(self.small_title, self.small), 4),
             (_headed(Readout(self.curve_title, "heading"), self.curve), 5),
         )
-        self._body = row((self._side, 3), (_headed(self.large_head, self.pages), 7))
+        self._body = row((self._side, 3), (_headed(large_head, self.pages), 7))
         how = label(self.how_it_works, "muted", wrap=True)
-        self.fill(column(how, head, (self._body, 1), self.words, self.ending, self.note, spacing=2))
+        self.fill(column(how, self.head, (self._body, 1), self.words, self.ending, self.note, spacing=2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -127,9 +136,25 @@ class PlayerPanel(PlanePanel):
     def ending_in_words(self, subject: Subject, curve: ErrorCurve) -> str:
         raise NotImplementedError
 
-    def show_other_page(self, large: Large, frame: Frame) -> None:
+    def show_other_page(self, large: Large, number: int) -> None:
         """Fill the large place with what is no picture."""
-        raise NotImplementedError
+        assert self._trees is not None
+        work = partial(self._trees.tree, number - 1, self.for_class.value or 0)
+        self.paging.follow(work, self._show_tree)
+
+    def _show_tree(self, tree: WordedTree) -> None:
+        self.tree.show_tree(tree)
+        self.large_title.setText(tree.size_in_words())
+        self.pages.setCurrentWidget(self.tree)
+
+    def _offer_trees(self, subject: Subject) -> None:
+        self._trees = TreeSet(subject)
+        classes = self._trees.classes_with_trees
+        self.for_class.offer((position, f"For {name}") for position, name in enumerate(classes))
+        is_offered = has_trees(subject.block)
+        self.large_choice.buttons[Large.TREE].setVisible(is_offered)
+        if not is_offered and self.large_choice.value == Large.TREE:
+            self.large_choice.choose(Large.OWN)
 
     def draw_stage(self, subject: Subject, stage: Stage) -> str | None:
         if isinstance(subject.node, ConstantNode):
@@ -172,6 +197,7 @@ class PlayerPanel(PlanePanel):
         if subject.node is None:
             self.words.setText(f"{subject.title} is being trained, and can then be played.")
             return
+        self._offer_trees(subject)
         self.words.setText("Working out the steps…")
         is_new_fit = partial(self._fit_played.changed, subject.node)
         self._preparing.start(
@@ -195,7 +221,7 @@ class PlayerPanel(PlanePanel):
             work = partial(self.painter.frame, self.slider.value(), self._selected())
             self._framing.follow(work, self._show_frame)
 
-    def _show_frame_again(self, _large: Large) -> None:
+    def _show_frame_again(self, *_: object) -> None:
         self.paging.cancel()
         if self.frame is not None:
             self._show_frame(self.frame)
@@ -206,14 +232,15 @@ class PlayerPanel(PlanePanel):
         self.position.setText(f"{self.unit} {step.number:,} of {self.slider.maximum():,}")
         self.words.setText(step.words)
         self._marker.setValue(step.number)
-        large = self.large_choice.value
+        large = Large(self.large_choice.value)
+        self.for_class.setVisible(large is Large.TREE and bool(self.for_class.options))
         if large is Large.SO_FAR:
             self._show_pictures(frame.so_far, frame.own)
         elif large is Large.OWN or step.alone is None:
             self._show_pictures(frame.own, frame.so_far)
         else:
             self._show_small(frame.own)
-            self.show_other_page(large, frame)
+            self.show_other_page(large, step.number)
 
     def _show_pictures(self, large: Picture, small: Picture) -> None:
         self.paging.cancel()

@@ -29,7 +29,7 @@ class RoundsPanel(PlayerPanel):
         "little of that tree to the fit."
     )
     curve_title = "Error by round"
-    offers: ClassVar = {Large.SO_FAR: "The fit so far", Large.OWN: "The residuals"}
+    offers: ClassVar = {Large.SO_FAR: "Fit", Large.OWN: "Residuals", Large.TREE: "Tree"}
 
     def prepare(self, subject: Subject, stage: Stage) -> partial[Painter]:
         return partial(_painter, subject, stage)
