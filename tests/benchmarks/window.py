@@ -55,6 +55,7 @@ def window():
     in_real_window("-m", "tests.benchmarks.vote_views")
     in_real_window("-m", "tests.benchmarks.tree_view")
     in_real_window("-m", "tests.benchmarks.results_views")
+    in_real_window("-m", "tests.benchmarks.players")
 
 
 def started_window():
