@@ -90,8 +90,8 @@ class RoundPlay:
         subject = self._subject
         met = self.residuals(max(0, number - 1))
         dot_areas = LARGEST_DOT * np.minimum(np.abs(met) / self._full_dot, 1)
-        residuals = "Residuals (dot size)"
-        tree = "this round's push (shade)"
+        residuals = "Residuals (size)"
+        tree = "tree (shade)"
         if self.plane.is_curve:
             dot_areas = np.ones(len(met))
             residuals = "Residuals"
@@ -112,7 +112,7 @@ class RoundPlay:
         alone = self._alone(self._on_plane, number)
         return replace(
             start,
-            title=f"{residuals}, and {tree}{flatness_in_words(self.plane, alone)}",
+            title=f"{residuals} and {tree}{flatness_in_words(self.plane, alone)}",
             alone=alone,
             so_far_title=f"The fit after {counted(number, 'round')}",
             alone_at_dots=self._at_dots(partial(self._alone, self._on_rows), number),

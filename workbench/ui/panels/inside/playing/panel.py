@@ -69,7 +69,7 @@ class PlayerPanel(PlanePanel):
         widest = self.fontMetrics().horizontalAdvance(f"{self.unit} 0,000 of 0,000")
         self.position.setMinimumWidth(widest)
         self.large_choice = Switch(self.offers, self._show_frame_again)
-        self.for_class = Choice("The class whose tree is shown", self._show_frame_again, "quiet", 8)
+        self.for_class = Choice("The class whose tree is shown", self._show_frame_again, "quiet", 12)
         self.for_class.hide()
         self.large_title = Readout("", "heading")
         self.small_title = Readout("", "heading")
