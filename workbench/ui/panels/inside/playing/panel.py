@@ -69,7 +69,9 @@ class PlayerPanel(PlanePanel):
         widest = self.fontMetrics().horizontalAdvance(f"{self.unit} 0,000 of 0,000")
         self.position.setMinimumWidth(widest)
         self.large_choice = Switch(self.offers, self._show_frame_again)
-        self.for_class = Choice("The class whose tree is shown", self._show_frame_again, "quiet", 12)
+        self.for_class = Choice(
+            "The class whose tree is shown", self._show_frame_again, "quiet", 12
+        )
         self.for_class.hide()
         self.large_title = Readout("", "heading")
         self.small_title = Readout("", "heading")
@@ -105,7 +107,9 @@ class PlayerPanel(PlanePanel):
         )
         self._body = row((self._side, 3), (_headed(large_head, self.pages), 7))
         how = label(self.how_it_works, "muted", wrap=True)
-        self.fill(column(how, self.head, (self._body, 1), self.words, self.ending, self.note, spacing=2))
+        self.fill(
+            column(how, self.head, (self._body, 1), self.words, self.ending, self.note, spacing=2)
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
