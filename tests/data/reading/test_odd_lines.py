@@ -213,3 +213,9 @@ def test_a_very_long_line_is_named_and_spoils_no_other(index, letter):
     assert list(table.by_name) == HEADER.split(",")
     assert table.rows - table.column("mass").missing == 40
     assert f"line {index + 2} " in " ".join(table.notices)
+
+
+def test_a_last_row_of_one_number_with_a_decimal_comma_is_no_note():
+    table = read_text("t", "a;b\n1,5;2\n2,25;3\n7,5;1\n4,5;8\n-181,6;\n")
+    assert table.rows == 5
+    assert table.notices == ()

@@ -140,6 +140,6 @@ class _RowJudge:
         first, *others = self.table.row_texts(row)
         if not first or not others or any(others):
             return False
-        if np.isfinite(read_numbers([first], self.decimal)[0]):
+        if np.isfinite(self._numbers(0, slice(row, row + 1))[0]):
             return False
         return 0 in self.number_columns or bool(NOTE.search(first[:NOTE_CHARACTERS]))
