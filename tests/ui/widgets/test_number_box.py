@@ -14,9 +14,10 @@ def test_a_step_is_one_in_the_leading_digit(qapp, start, steps, expected):
     assert box.value() == pytest.approx(expected)
 
 
-def test_no_value_stands_just_below_the_lowest(qapp):
+def test_no_value_stands_just_below_the_lowest(qtbot):
     changes = []
     box = NumberBox("Depth", low=1, high=9, changed=changes.append, whole=True, none="No limit")
+    qtbot.addWidget(box)  # its signal refers back to it, so it would outlive the test
     box.show_value(2)
     for steps in (-1, -1, 1):
         box.stepBy(steps)
