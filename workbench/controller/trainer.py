@@ -89,6 +89,10 @@ class Trainer(QObject):
         return self.run is not None and not self.matches and self.fits_needed != 0
 
     @property
+    def stopped_early(self) -> bool:
+        return self.run is not None and not self.run.complete
+
+    @property
     def foreign_source(self) -> str:
         """What the run on show is of, if that is another table or target than the open one."""
         return self.session.document.foreign_source(self.run.problem if self.run else None)

@@ -62,6 +62,14 @@ class Plane:
         return len(self.columns) == 1 and not self.problem.data.n_classes
 
     @property
+    def input_names(self) -> list[str]:
+        return self.problem.input_names
+
+    @property
+    def target_name(self) -> str:
+        return self.problem.setup.target
+
+    @property
     def area(self) -> tuple[float, float, float, float]:
         """Left, bottom, width and height."""
         width = self.across.high - self.across.low

@@ -13,6 +13,7 @@ from workbench.engine.trees.layout import trees_between
 from workbench.engine.trees.walk import answer_compiled, sum_trees
 from workbench.evaluation.dataset import HIDDEN
 from workbench.model.design.design import Block, Design
+from workbench.model.insight.inside.plane import Plane
 from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run, root_node
 from workbench.runtime.answer import Answer, Array
@@ -60,9 +61,31 @@ class Subject:
     threshold: ThresholdNode | None = None  # the design's, on the outermost block
 
     @property
+    def n_classes(self) -> int:
+        """Of the target, and 0 for a number."""
+        return self.problem.data.n_classes
+
+    @property
+    def input_names(self) -> list[str]:
+        return self.problem.input_names
+
+    @property
+    def table_rows(self) -> int:
+        """Including those that were left out of training."""
+        return self.problem.table.rows
+
+    def reads(self, plane: Plane) -> bool:
+        """Whether the plane was laid through the table that this block was trained on."""
+        return self.problem is plane.problem
+
+    def is_same_block_as(self, other: Subject) -> bool:
+        """On the same rows, though perhaps with other weights or a later fit."""
+        return self.problem is other.problem and self.block.uid == other.block.uid
+
+    @property
     def known_classes(self) -> Array:
         """The positions of the classes that `node` names. A bag's rows may have lacked some."""
-        known = np.arange(self.problem.data.n_classes)
+        known = np.arange(self.n_classes)
         for outer in self.around:
             if isinstance(outer, WidenedNode):
                 known = known[outer.positions]

@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from workbench.model.insight.inside.plane import PlaneChoice
+from workbench.model.insight.inside.plane import Plane, PlaneChoice, plane_of
+from workbench.model.insight.inside.subject import Subject
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder
@@ -61,3 +62,9 @@ def telling_columns(problem: Problem) -> PlaneChoice:
     across = best(targets)
     unexplained = targets - _bin_means(bins.pop(across), targets)
     return PlaneChoice(across, best(unexplained) if data.n_classes and bins else None)
+
+
+def plane_for(subject: Subject, choice: PlaneChoice | None, held_row: int | None) -> Plane:
+    """Over the chosen columns, or else the most telling ones."""
+    choice = choice or telling_columns(subject.problem)
+    return plane_of(subject.problem, choice._replace(held_row=held_row))

@@ -12,10 +12,9 @@ from workbench.controller.live import Live
 from workbench.controller.result_source import ResultSource
 from workbench.controller.trainer import Trainer
 from workbench.model.design.design import Block
-from workbench.model.insight.inside.plane import PlaneChoice, plane_of
+from workbench.model.insight.inside.plane import PlaneChoice
 from workbench.model.insight.inside.subject import Subject, subject_of, subject_so_far
-from workbench.model.insight.inside.telling_columns import telling_columns
-from workbench.model.problem.problem import Problem
+from workbench.model.insight.inside.telling_columns import plane_for
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.views.plots.answer_map import Stage
 from workbench.ui.widgets import Choice, ElidedLabel, boxed, label, row, tip
@@ -86,9 +85,8 @@ class InsidePanel(Panel):
         return self.subject
 
 
-def _stage_for(problem: Problem, choice: PlaneChoice | None, held_row: int | None) -> Stage:
-    choice = choice or telling_columns(problem)
-    return Stage(plane_of(problem, choice._replace(held_row=held_row)))
+def _stage_for(subject: Subject, choice: PlaneChoice | None, held_row: int | None) -> Stage:
+    return Stage(plane_for(subject, choice, held_row))
 
 
 class PlanePanel(InsidePanel):
@@ -124,13 +122,12 @@ class PlanePanel(InsidePanel):
         self.invalidate()  # another view may have chosen other columns
 
     def draw_subject(self, subject: Subject) -> str | None:
-        problem = subject.problem
-        choice = self.chosen_columns(problem)
+        choice = self.chosen_columns(subject)
         selected = self.selected_rows()
         held_row = int(selected[0]) if self.session.map_follows_row and len(selected) else None
-        if self._stage_asked.changed(problem, choice, held_row):
-            self._staging.start(partial(_stage_for, problem, choice, held_row), self._take_stage)
-        if self.stage is None or self.stage.plane.problem is not problem:
+        if self._stage_asked.changed(self.source(), choice, held_row):
+            self._staging.start(partial(_stage_for, subject, choice, held_row), self._take_stage)
+        if self.stage is None or not subject.reads(self.stage.plane):
             return "Placing the rows…"
         self._describe(subject, self.stage)
         return self.draw_stage(subject, self.stage)
@@ -139,17 +136,17 @@ class PlanePanel(InsidePanel):
         """As `draw_subject`. `stage` too is the same object until another is needed."""
         raise NotImplementedError
 
-    def chosen_columns(self, problem: Problem) -> PlaneChoice | None:
+    def chosen_columns(self, subject: Subject) -> PlaneChoice | None:
         chosen = self.session.map_columns
-        if chosen is None or not set(chosen) <= {None, *problem.input_names}:
+        if chosen is None or not set(chosen) <= {None, *subject.input_names}:
             return None
         return PlaneChoice(*chosen)
 
     def _take_stage(self, stage: Stage) -> None:
         self.stage = stage
         plane = stage.plane
-        inputs = [(name, name) for name in plane.problem.input_names]
-        target = (None, f"{plane.problem.setup.target} (the target)")
+        inputs = [(name, name) for name in plane.input_names]
+        target = (None, f"{plane.target_name} (the target)")
         self.across.offer(inputs, plane.columns[0])
         self.up.offer([target, *inputs], *plane.columns[1:], None)
         self.invalidate()

@@ -17,7 +17,6 @@ from workbench.model.insight.inside.mixture.gate import (
 from workbench.model.insight.inside.one_row import show_value
 from workbench.model.insight.inside.plane import PlaneChoice
 from workbench.model.insight.inside.subject import Subject
-from workbench.model.problem.problem import Problem
 from workbench.ui import theme
 from workbench.ui.panels.inside.base import PlanePanel
 from workbench.ui.panels.inside.short_table import ShortTable
@@ -104,10 +103,10 @@ class ExpertsPanel(PlanePanel):
             return "Asking the gate about every row…"
         return super().draw_subject(subject)
 
-    def chosen_columns(self, problem: Problem) -> PlaneChoice | None:
+    def chosen_columns(self, subject: Subject) -> PlaneChoice | None:
         """Until the user chooses, those along which the gate has something to show."""
         assert self._division is not None
-        return super().chosen_columns(problem) or self._division[1].columns
+        return super().chosen_columns(subject) or self._division[1].columns
 
     def draw_stage(self, subject: Subject, stage: Stage) -> str | None:
         assert self._division is not None

@@ -113,10 +113,7 @@ class MemberMapsPanel(PlanePanel):
 
     def _is_of(self, subject: Subject) -> bool:
         """While a slider moves, late maps are better than none; another vote's are not."""
-        if self.maps is None:
-            return False
-        shown = self.maps.subject
-        return shown.problem is subject.problem and shown.block.uid == subject.block.uid
+        return self.maps is not None and self.maps.subject.is_same_block_as(subject)
 
     def _take_maps(self, maps: VoteMaps) -> None:
         self.maps = maps
@@ -168,7 +165,7 @@ class MemberMapsPanel(PlanePanel):
     @staticmethod
     def _rule_in_words(subject: Subject, plane: Plane) -> str:
         words = NOT_YET if subject.node is None else subject.node.describe()
-        if subject.node is not None and subject.problem.data.n_classes:
+        if subject.node is not None and subject.n_classes:
             words += f" {SHADING}"
         if plane.is_curve and plane.held:
             words += f" {ONE_COLUMN_MOVES}"

@@ -66,8 +66,7 @@ class CombinePanel(ScoredPanel):
         self._halves.setDirection(direction.TopToBottom if is_narrow else direction.LeftToRight)
 
     def draw_scores(self, subject: Subject, find_run: Callable[[], Run]) -> str | None:
-        assert self.trainer.run is not None
-        if not self.trainer.run.complete:
+        if self.trainer.stopped_early:
             return STOPPED_EARLY
         self.sentence.setText(f"{WHAT_IS_SEEN} {self.scope_in_words(subject)}")
         self.weights.draw(subject.block.uid)

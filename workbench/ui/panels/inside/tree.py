@@ -117,7 +117,7 @@ class TreePanel(InsidePanel):
         self.for_class.setVisible(bool(classes))
         self.stepping.setVisible(trees.n_steps > 1 or bool(classes))
         with QSignalBlocker(self.row_number):
-            self.row_number.setMaximum(trees.subject.problem.table.rows)
+            self.row_number.setMaximum(trees.subject.table_rows)
 
     def _take(self, trees: TreeSet, tree: WordedTree) -> None:
         if trees is not self.trees:

@@ -35,7 +35,7 @@ class VoteRowPanel(InsidePanel):
         self.row.follow(subject)
         self.note.setText(f"{WHAT_IS_SEEN} {subject.fit_in_words()}")
         with QSignalBlocker(self.number):
-            self.number.setMaximum(subject.problem.table.rows)
+            self.number.setMaximum(subject.table_rows)
             if len(self.row.rows):
                 self.number.setValue(int(self.row.rows[0]) + 1)
         return None

@@ -72,7 +72,7 @@ class WorkedRowView(QObject):
 
     def follow(self, vote: Subject) -> None:
         is_ready = vote.node is not None
-        if self._example_asked.changed(vote.problem, vote.block.uid, is_ready):
+        if self._example_asked.changed(self._panel.source(), vote.block.uid, is_ready):
             self._clear()
             if is_ready:
                 self._finding_example.start(partial(contested_row, vote), self._take_example)

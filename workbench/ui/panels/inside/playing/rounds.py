@@ -17,7 +17,7 @@ from workbench.ui.views.plots.ruler import Scale
 
 
 def _painter(subject: Subject, stage: Stage) -> Painter:
-    colours = stage.cloud.colours if subject.problem.data.n_classes else theme.SERIES[:2]
+    colours = stage.cloud.colours if subject.n_classes else theme.SERIES[:2]
     return Painter(RoundPlay(subject, stage.plane), stage, dot_colours=colours, adds_up=True)
 
 
@@ -49,7 +49,6 @@ class RoundsPanel(PlayerPanel):
                 self.curve.points(kept, errors, theme.colours.text, size=5)
 
     def ending_in_words(self, subject: Subject, curve: ErrorCurve) -> str:
-        run = self.trainer.run
-        assert run is not None
         kept = self._kept_rounds(subject)
-        return stopping_in_words(subject, curve, kept=kept, is_complete=run.complete)
+        is_complete = not self.trainer.stopped_early
+        return stopping_in_words(subject, curve, kept=kept, is_complete=is_complete)
