@@ -115,3 +115,10 @@ def test_the_curve_at_the_dots_is_their_own_mean_answer():
     for lane in np.unique(lanes):
         cell = np.abs(plane.across.middles - lane).argmin()
         assert curve[cell] == pytest.approx(answers[lanes == lane].mean())
+
+
+def test_a_round_that_changes_no_digit_gives_its_figure_once():
+    run = train(mixed_frame(), boosting(learning_rate=0.001), folds=2)
+    play = played(run)
+    chance = f"{1 - play.residuals(2).mean():.1%}"
+    assert play.step(2).words.count(chance) == 1

@@ -150,6 +150,8 @@ class RoundPlay:
             return f"It starts with one answer for every row: {measure} is {before}."
         after = self._size_in_words(self.residuals(number))
         share = show_number(100 * self._learning_rate)
+        if after == before:
+            return f"Adding {share}% of this round hardly moves {measure}: it stays at {after}."
         return f"Adding {share}% of this round takes {measure} from {before} to {after}."
 
     def _row_in_words(self, number: int, selected: int | None) -> str:
