@@ -104,11 +104,13 @@ class PlanePanel(InsidePanel):
     An answer that arrives late may be of an earlier stage: compare `shade.surface.plane`.
     """
 
+    chooser_width = 17  # in characters: what the view buttons leave at 1366 pixels
+
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
         self.stage: Stage | None = None
-        self.across = Choice("Column across", self._choose_columns, "quiet", characters=12)
-        self.up = Choice("Column up", self._choose_columns, "quiet", characters=12)
+        self.across = Choice("Column across", self._choose_columns, "quiet", self.chooser_width)
+        self.up = Choice("Column up", self._choose_columns, "quiet", self.chooser_width)
         self.holding = Choice("Where the other columns are held", self._choose_holding, "quiet", 11)
         self.add_controls(self.across, label("×", "muted"), self.up)
         self._held = ElidedLabel("", "muted")
@@ -146,7 +148,7 @@ class PlanePanel(InsidePanel):
         self.stage = stage
         plane = stage.plane
         inputs = [(name, name) for name in plane.input_names]
-        target = (None, f"{plane.target_name} (the target)")
+        target = (None, f"{plane.target_name} (target)")
         self.across.offer(inputs, plane.columns[0])
         self.up.offer([target, *inputs], *plane.columns[1:], None)
         self.invalidate()

@@ -67,6 +67,7 @@ def _vote_maps(subject: Subject, stage: Stage, earlier: VoteMaps | None) -> Vote
 class MemberMapsPanel(PlanePanel):
     shows = "each member's answers beside the vote's"
     waits_for_node = False
+    chooser_width = 12
 
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
