@@ -39,6 +39,14 @@ class ErrorCurve:
     def error_title(self) -> str:
         return "Rows missed" if self.has_classes else "RMSE"
 
+    @property
+    def ends_high(self) -> bool:
+        """Whether the held-out line ends in the upper half of the plot, as when it overfits."""
+        if self.held_out is None or self.training is None:
+            return False
+        errors = np.concatenate([self.held_out.values, self.training.values])
+        return bool(self.held_out.values[-1] > (errors.min() + errors.max()) / 2)
+
     def show(self, error: float) -> str:
         return f"{error:.1%}" if self.has_classes else show_number(error)
 

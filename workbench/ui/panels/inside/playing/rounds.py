@@ -13,6 +13,7 @@ from workbench.ui import theme
 from workbench.ui.panels.inside.playing.panel import Large, PlayerPanel
 from workbench.ui.panels.inside.playing.pictures import Painter
 from workbench.ui.views.plots.answer_map import Stage
+from workbench.ui.views.plots.plot import Corner
 from workbench.ui.views.plots.ruler import Scale
 
 
@@ -39,7 +40,8 @@ class RoundsPanel(PlayerPanel):
 
     def draw_lines(self, subject: Subject, curve: ErrorCurve) -> None:
         scale = Scale.PERCENT if curve.has_classes else Scale.PLAIN
-        self.curve.begin("Round", curve.error_title, up_scale=scale)
+        corner = Corner.BOTTOM_LEFT if curve.ends_high else Corner.TOP_RIGHT
+        self.curve.begin("Round", curve.error_title, legend=corner, up_scale=scale)
         if curve.training is not None:
             self.curve.line(*curve.training, theme.SERIES[1], "training")
         if curve.held_out is not None:
