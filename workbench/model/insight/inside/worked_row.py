@@ -51,6 +51,7 @@ class WorkedRow:
     row: int  # of the table
     sentence: str
     class_shown: str  # empty for a number
+    class_position: int  # of that class among all of the target's, which decides its colour
     members: list[MemberAnswer]
     rules: list[RuleAnswer]  # the one in use first
 
@@ -109,6 +110,7 @@ class _Row:
             row=self._row,
             sentence=self._sentence(members, rules),
             class_shown="" if shown is None else self._names[shown],
+            class_position=0 if shown is None else int(self._vote.known_classes[shown]),
             members=members,
             rules=rules,
         )

@@ -124,7 +124,8 @@ class WorkedRowView(QObject):
             hint = f"Its probability for “{worked.class_shown}”"
             width = CHANCE_WIDTH + (WIDER_IN_FULL if self._in_full else 0)
             chance = number_field(f"“{worked.class_shown}”", chances, "{:.0%}".format, hint=hint)
-            fields.append(chance._replace(bars=chances.__getitem__, width=width))
+            colour = theme.series_colour(worked.class_position).name()
+            fields.append(chance._replace(bars=chances.__getitem__, bar_colour=colour, width=width))
         if worked.class_shown and self._in_full:
             points = [member.points for member in members]
             borda = text_field("Borda points", points, hint=RULES["borda"].help)

@@ -26,10 +26,10 @@ FEWEST_BINS = 6  # so that two bins are not drawn as two slabs
 LONGEST_TEXT = 200
 
 
-def _paint_share(painter: QPainter, area: QRectF, share: float) -> None:
+def _paint_share(painter: QPainter, area: QRectF, share: float, colour: str) -> None:
     length = max(1.0, (area.width() - FIGURE_WIDTH) * min(1.0, share))
     bar = QRectF(area.left(), area.top() + 3, length, area.height() - 6)
-    painter.fillRect(bar, QColor(theme.GROUP_COLOURS["Boosting"]))
+    painter.fillRect(bar, QColor(colour or theme.GROUP_COLOURS["Boosting"]))
 
 
 def _paint_histogram(painter: QPainter, area: QRectF, shares: Array) -> None:
@@ -41,12 +41,12 @@ def _paint_histogram(painter: QPainter, area: QRectF, shares: Array) -> None:
         painter.fillRect(bar, colour)
 
 
-def _paint_bars(painter: QPainter, cell: QRect, bars: float | Array | None) -> None:
+def _paint_bars(painter: QPainter, cell: QRect, bars: float | Array | None, colour: str) -> None:
     area = QRectF(cell).adjusted(PADDING, 4, -PADDING, -4)
     if isinstance(bars, np.ndarray):
         _paint_histogram(painter, area, bars)
     elif bars is not None:
-        _paint_share(painter, area, bars)
+        _paint_share(painter, area, bars, colour)
 
 
 def _paint_text(painter: QPainter, option: QStyleOptionViewItem, field: Field, item: int) -> None:
@@ -81,7 +81,7 @@ class FieldPainter(QStyledItemDelegate):
             underline = QRect(cell.left(), cell.bottom() - 1, cell.width(), 2)
             painter.fillRect(underline, QColor(theme.colours.accent))
         if field.bars:
-            _paint_bars(painter, cell, field.bars(item))
+            _paint_bars(painter, cell, field.bars(item), field.bar_colour)
         _paint_text(painter, option, field, item)
 
     def _is_selected(self, index: Index, item: int) -> bool:

@@ -30,6 +30,7 @@ class Field(NamedTuple):
     colour: Callable[[int], str | None] | None = None
     fill: Callable[[int], QColor | None] | None = None
     bars: Callable[[int], float | Array | None] | None = None  # a share, or a histogram
+    bar_colour: str = ""  # of a share; empty for the usual one
     edit: Callable[[int, Any], object] | None = None  # gets the new text, or the new tick
     options: Callable[[int], Sequence[str]] | None = None  # offered while editing
     checked: Callable[[int], bool] | None = None
