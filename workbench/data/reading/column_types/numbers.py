@@ -29,7 +29,7 @@ from workbench.runtime.reading.durations import (
 
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its leading zero or its last digits
 SIGN = re.compile(f"%|{CURRENCY}")
-MOST_NON_NUMBERS = 0.75  # of the probe
+MOST_NON_NUMBERS = 0.75  # of `column.probe`: its first distinct cells that are not gaps
 STRAY_TIMES = 0.1  # up to this share of the probe, times do not make a column of times
 FEW_TIMES = 10  # so few, each repeated, name shifts or slots
 
@@ -62,11 +62,11 @@ def _as_hours(column: UntypedColumn, *, forced: bool) -> Column | None:
     is_time = np.isfinite(read_durations(column.probe, HOURS_MINUTES))
     if is_time.sum() <= STRAY_TIMES * len(column.probe):
         return None
-    names_slots = len(column.probe) <= min(FEW_TIMES, column.filled_rows / 2)
-    if not forced and names_slots:
+    looks_like_shifts = len(column.probe) <= min(FEW_TIMES, column.filled_rows / 2)
+    if not forced and looks_like_shifts:
         return None
-    proven, _ = decimal_evidence(column.texts)
-    decimal = column.options.decimal or proven or column.grid.reading.decimal
+    proven_mark, _ = decimal_evidence(column.texts)
+    decimal = column.options.decimal or proven_mark or column.grid.reading.decimal
     clock = likely_clock(column.texts)
     numbers = read_numbers(column.texts, decimal)
     values = with_durations(numbers, column.texts, clock)
@@ -88,16 +88,16 @@ def _as_hours(column: UntypedColumn, *, forced: bool) -> Column | None:
 
 
 def _as_numbers(column: UntypedColumn, *, forced: bool) -> Column | None:
-    decimal, doubtful = _choose_decimal(column)
+    decimal, cell_to_check = _choose_decimal(column)
     if not forced and np.isnan(read_numbers(column.probe, decimal)).mean() > MOST_NON_NUMBERS:
         return None
     values = read_numbers(column.texts, decimal)
     if not forced and not _are_amounts(column, values):
         return None
-    if doubtful:
-        value = number_text(read_number(doubtful, decimal))
+    if cell_to_check:
+        value = number_text(read_number(cell_to_check, decimal))
         column.note(
-            f"In '{column.name}', {doubtful} was read as {value}. "
+            f"In '{column.name}', {cell_to_check} was read as {value}. "
             "If that is wrong, set the decimal mark."
         )
     if not forced:
@@ -111,15 +111,15 @@ def _choose_decimal(column: UntypedColumn) -> tuple[str, str]:
     if column.options.decimal:
         return column.options.decimal, ""
     grid = column.grid
-    proven, ambiguous = decimal_evidence(column.texts)
-    decimal = proven or grid.reading.decimal
-    if not ambiguous or proven == grid.reading.decimal:
+    proven_mark, ambiguous_cell = decimal_evidence(column.texts)
+    decimal = proven_mark or grid.reading.decimal
+    if not ambiguous_cell or proven_mark == grid.reading.decimal:
         return decimal, ""
-    if "." in ambiguous and not proven and not grid.decimal_is_proven:
+    if "." in ambiguous_cell and not proven_mark and not grid.decimal_is_proven:
         decimal = "."  # semicolons alone are too little to make thousands of 1.234
     may_be_european = grid.reading.separator == ";" and not grid.decimal_is_proven
-    is_doubtful = "," in ambiguous or decimal == "," or may_be_european
-    return decimal, (ambiguous if is_doubtful else "")
+    is_doubtful = "," in ambiguous_cell or decimal == "," or may_be_european
+    return decimal, (ambiguous_cell if is_doubtful else "")
 
 
 def _are_amounts(column: UntypedColumn, values: Array) -> bool:

@@ -28,7 +28,7 @@ class SharesView:
         self.controls = boxed(self._control_row)
         panel.on_rows_selected(self.plot.unmark)
 
-    def _showing(self, shares: Shares) -> Show:
+    def _deferred_show(self, shares: Shares) -> Show:
         return partial(self._show, shares)
 
     def _show(self, shares: Shares) -> None:
@@ -50,7 +50,7 @@ class GroupsView(SharesView):
 
     def follow(self, subject: Subject) -> Prepare:
         breakdown = subject.boosting.breakdown
-        return lambda frame: self._showing(breakdown.groups(frame.rounds))
+        return lambda frame: self._deferred_show(breakdown.groups(frame.rounds))
 
 
 class TargetView(SharesView):
@@ -60,7 +60,7 @@ class TargetView(SharesView):
     def follow(self, subject: Subject) -> Prepare:
         breakdown = subject.boosting.breakdown
         name = subject.boosting.target.name
-        return lambda frame: self._showing(breakdown.by_column(name, frame.rounds))
+        return lambda frame: self._deferred_show(breakdown.by_column(name, frame.rounds))
 
 
 class ColumnView(SharesView):
@@ -71,29 +71,29 @@ class ColumnView(SharesView):
         self.column = Choice("Column", self._on_column_chosen, characters=16)
         self._control_row.addWidget(label("Column", "muted"))
         self._control_row.addWidget(self.column)
-        self._name: str | None = None
+        self._current_column: str | None = None
         self._column_drawn = Watch()
 
     def follow(self, subject: Subject) -> Prepare:
-        return partial(self._prepare, subject.boosting.breakdown, self._name)
+        return partial(self._prepare, subject.boosting.breakdown, self._current_column)
 
-    def _prepare(self, breakdown: Breakdown, chosen: str | None, frame: Frame) -> Show:
+    def _prepare(self, breakdown: Breakdown, requested: str | None, frame: Frame) -> Show:
         names = breakdown.column_names
-        name = chosen if chosen and chosen in names else breakdown.most_uneven_column()
+        name = requested if requested and requested in names else breakdown.most_uneven_column()
         shares = breakdown.by_column(name, frame.rounds)
-        return partial(self._show_column, shares, names=names, name=name, chosen=chosen)
+        return partial(self._show_column, shares, names=names, name=name, requested=requested)
 
     def _show_column(
-        self, shares: Shares, *, names: list[str], name: str, chosen: str | None
+        self, shares: Shares, *, names: list[str], name: str, requested: str | None
     ) -> None:
-        if chosen != self._name:  # the user has chosen again meanwhile
+        if requested != self._current_column:  # the user has chosen again meanwhile
             return
-        self._name = name
+        self._current_column = name
         if self._column_drawn.changed(names, name):
             self.column.offer(((option, option) for option in names), name)
             self.plot.unmark()
         self._show(shares)
 
     def _on_column_chosen(self, name: str) -> None:
-        self._name = name
+        self._current_column = name
         self._panel.invalidate()

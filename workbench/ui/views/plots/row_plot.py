@@ -35,12 +35,12 @@ def _scale_of(axis: Axis) -> Scale:
 
 
 class RowPlot(Plot):
-    """Without a cloud it is an ordinary plot."""
+    """Draws a Cloud, a dot for each row. Until it is given one, it is an ordinary plot."""
 
     def __init__(self, name: str, host: RowPlotHost) -> None:
         super().__init__(name, host)
         self._host = host
-        self._catching = host.background()
+        self._lasso_job = host.background()
         self._lasso: list[tuple[float, float]] = []
         self.dots: Dots | None = None
         host.on_rows_selected(self._ring_selection)
@@ -153,7 +153,7 @@ class RowPlot(Plot):
             return None
         cloud = self.dots.cloud
         items = self.dots.look.shown
-        if not len(items):
+        if not len(items):  # a density has no dots
             items = np.arange(0, len(cloud.x), 1 + len(cloud.x) // MOST_CLICKABLE)
         distances = self.pixel_distances(cloud.x[items], cloud.y[items], x, y)
         if distances.min() >= CLICK_PIXELS:
@@ -161,7 +161,8 @@ class RowPlot(Plot):
         return int(items[distances.argmin()])
 
     def _is_lassoing(self, event: QMouseEvent) -> bool:
-        is_moving_about = event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self.zoom.is_in
+        holds_shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        is_moving_about = holds_shift and self.zoom.is_in
         is_dragging = event.buttons() & Qt.MouseButton.LeftButton
         return self.dots is not None and bool(is_dragging) and not is_moving_about
 
@@ -183,7 +184,7 @@ class RowPlot(Plot):
             return
         row_map = self.dots.cloud.map
         weight = self._weight()
-        self._catching.start(lambda: row_map.rows_inside(loop, weight), self._host.select_rows)
+        self._lasso_job.start(lambda: row_map.rows_inside(loop, weight), self._host.select_rows)
 
     def _click(self, x: float, y: float) -> None:
         if self.dots is None:
