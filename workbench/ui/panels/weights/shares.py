@@ -86,7 +86,7 @@ class ColumnView(SharesView):
     def _show_column(
         self, shares: Shares, *, names: list[str], name: str, requested: str | None
     ) -> None:
-        if requested != self._current_column:  # the user has chosen again meanwhile
+        if self._current_column not in (requested, name):  # the user has chosen again meanwhile
             return
         self._current_column = name
         if self._column_drawn.changed(names, name):
