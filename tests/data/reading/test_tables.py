@@ -239,3 +239,8 @@ def test_random_tables_in_random_dialects_read_back_equal(
     text = text_of([*above, names, *zip(*typed, strict=True)], separator, end, quoting=quoting)
     table = read(tmp_path, text.encode(encoding))
     assert contents(table) == list(zip(names, kinds, columns, strict=True))
+
+
+def test_a_gap_word_with_a_leading_zero_does_not_make_codes_of_numbers():
+    table = read_text("t", "n,y\n12,a\n00,b\n7,a\n31,b\n", ReadOptions(gap_words=("00",)))
+    assert contents(table)[0] == ("n", "number", ["12", "", "7", "31"])

@@ -124,8 +124,9 @@ def _choose_decimal(column: UntypedColumn) -> tuple[str, str]:
 
 def _are_amounts(column: UntypedColumn, values: Array) -> bool:
     """Rather than codes, words, or a spreadsheet's dates."""
-    has_fractions = (values % 1 > 0).any()
-    if not has_fractions and any(CODE.fullmatch(text) for text in column.texts):
+    has_fractions = (values[~column.is_gap] % 1 > 0).any()
+    texts = column.texts_where(~column.is_gap)
+    if not has_fractions and any(CODE.fullmatch(text) for text in texts):
         return False
     if not column.has_few_words(values):
         return False
