@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import QPoint
 
-from tests.ui.views.mouse import LEFT, lasso, pixel_of
+from tests.ui.views.mouse import LEFT, drag_through, lasso, pixel_of
 from workbench.model.insight.row_map import Axis, RowMap
 from workbench.ui.views.plots.bar_plot import Bar, BarPlot
 from workbench.ui.views.plots.cloud import DOT_ROWS, HEAVIEST_ROWS, Cloud
@@ -72,6 +73,13 @@ def test_a_click_selects_a_row_and_a_click_beside_it_none(row_plot, host, qtbot)
     assert row_plot.dots.ringed.tolist() == [3]
     qtbot.mouseClick(row_plot.viewport(), LEFT, pos=pixel_of(row_plot, 1, 3))
     assert host.rows.tolist() == []
+
+
+def test_a_shaky_click_is_no_lasso(row_plot, host, qtbot):
+    dot = pixel_of(row_plot, 3, 3)
+    shakes = [(0, 0), (1, 0), (2, 0), (2, 1), (1, 1), (1, 2)]
+    drag_through(qtbot, row_plot, [dot + QPoint(*shake) for shake in shakes])
+    assert host.rows.tolist() == [103]
 
 
 def test_a_lasso_selects_the_heaviest_first(row_plot, host, qtbot):

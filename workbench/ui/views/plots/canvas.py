@@ -162,12 +162,17 @@ class Canvas(pg.PlotWidget):
         self._pressed_at = event.position().toPoint()
         self._panned_from = None
 
+    def _is_near_press(self, pixel: QPoint) -> bool:
+        """A hand shakes a little in a click, which must not become a drag."""
+        if self._pressed_at is None:
+            return False
+        return (pixel - self._pressed_at).manhattanLength() < QApplication.startDragDistance()
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed_at is None or not event.buttons() or not self.zoom.is_in:
             return
         pixel = event.position().toPoint()
-        distance = (pixel - self._pressed_at).manhattanLength()
-        if self._panned_from is None and distance < QApplication.startDragDistance():
+        if self._panned_from is None and self._is_near_press(pixel):
             return
         start = self._pressed_at if self._panned_from is None else self._panned_from
         self.zoom.pan(QPointF(*self.coordinates_at(start)) - QPointF(*self.coordinates_at(pixel)))

@@ -170,7 +170,12 @@ class RowPlot(Plot):
         if not self._is_lassoing(event):
             super().mouseMoveEvent(event)
             return
-        self._lasso.append(self.coordinates_at(event.position().toPoint()))
+        pixel = event.position().toPoint()
+        if not self._lasso:
+            if self._pressed_at is None or self._is_near_press(pixel):
+                return
+            self._lasso.append(self.coordinates_at(self._pressed_at))
+        self._lasso.append(self.coordinates_at(pixel))
         closed = np.array([*self._lasso, self._lasso[0]])
         self._trail.setData(closed[:, 0], closed[:, 1])
 
