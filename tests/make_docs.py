@@ -28,8 +28,12 @@ def picture_a_vote(window):
     train(window)
     take_picture(window, "results")
 
+    window.session.select_block(window.session.design.root.uid)
+    panel(window, "member_maps")
+    take_picture(window, "inside")
+
     panel(window, "cut_off").controls.slider.setValue(25)
-    take_picture(window, "combine")
+    take_picture(window, "use")
 
 
 def picture_sample_weights(window):
