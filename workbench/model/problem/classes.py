@@ -10,10 +10,11 @@ from workbench.data import limits
 from workbench.data.table import Column
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, counted, listed
-from workbench.runtime.reading.cells import text_key
+from workbench.runtime.reading.cells import GAP_WORDS, text_key
 from workbench.runtime.reading.levels import NO_LEVEL, level_positions
 
 POSITIVE_WORDS = ("yes", "y", "true", "1", "positive")
+UNKNOWN_WORDS = GAP_WORDS - {"none"}  # "None" is a usual answer
 RARE_ROWS = 5  # a class of no more rows is rare, however few the folds
 
 
@@ -76,4 +77,14 @@ def rare_class_notices(classes: Classes, folds: int) -> list[str]:
     return [
         f"Rare {noun}: {listed(rare, 5, quote='')}. "
         "With so few rows it can hardly be learned or scored."
+    ]
+
+
+def unknown_class_notices(classes: Classes) -> list[str]:
+    """Among words, "NA" may be Namibia, so only the user can say that it is a gap."""
+    return [
+        f"'{name}' ({counted(count, 'row')}) is learned as a class. If it means unknown, "
+        "name it under 'Also a gap' in the import options (--missing)."
+        for name, count in zip(classes.names, classes.counts, strict=True)
+        if text_key(name) in UNKNOWN_WORDS
     ]

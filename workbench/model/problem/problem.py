@@ -17,7 +17,12 @@ from workbench.evaluation.metrics import metrics_for
 from workbench.features.learning import encode_columns, learn_encoder, select_rows, values_for
 from workbench.features.per_split import split_columns
 from workbench.features.pipelines import build_pipeline
-from workbench.model.problem.classes import find_classes, positive_class, rare_class_notices
+from workbench.model.problem.classes import (
+    find_classes,
+    positive_class,
+    rare_class_notices,
+    unknown_class_notices,
+)
 from workbench.model.problem.folds import choose_folds
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.answer import Array
@@ -263,6 +268,7 @@ def _require_two_values(target: Column, values: Array) -> None:
 def _class_target(column: Column, values: Array, setup: Setup, notices: list[str]) -> _Target:
     classes = find_classes(column, values)
     notices += rare_class_notices(classes, setup.folds)
+    notices += unknown_class_notices(classes)
     if setup.task is None and not column.is_coded and len(classes.names) > 2:
         notices.append(
             f"'{column.name}' has {len(classes.names)} whole values, taken as classes. "
