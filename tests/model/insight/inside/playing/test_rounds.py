@@ -122,3 +122,10 @@ def test_a_round_that_changes_no_digit_gives_its_figure_once():
     play = played(run)
     chance = f"{1 - play.residuals(2).mean():.1%}"
     assert play.step(2).words.count(chance) == 1
+
+
+def test_more_rounds_are_advised_only_while_held_out_error_falls():
+    run = train(mixed_frame(classes=0), boosting(3, early_stopping=True), folds=2)
+    steps = np.arange(1, 4)
+    assert "More rounds" in ending(run, held_out=Errors(steps, np.array([9, 8, 7.0])))
+    assert "More rounds" not in ending(run, held_out=Errors(steps, np.array([9, 8, 8.0])))

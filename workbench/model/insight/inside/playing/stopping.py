@@ -31,6 +31,14 @@ def _overfitting(curve: ErrorCurve) -> str:
     )
 
 
+def _ends_at_its_lowest(curve: ErrorCurve) -> bool:
+    """Whether held-out error first got that low in the last tenth of the rounds."""
+    if curve.held_out is None:
+        return False
+    steps, errors = curve.held_out
+    return bool(steps[np.nanargmin(errors)] >= 0.9 * steps[-1])
+
+
 def _by_the_folds(kept: Sequence[int], *, share: float, patience: int) -> str:
     watching = (
         f"set aside {share:.0%} of its rows, ran until {counted(patience, 'round')} brought no "
@@ -67,7 +75,8 @@ def stopping_in_words(
             return f"{ran_all}, as it does not stop early.{_overfitting(curve)}"
         if early_stopping == "auto" and _has_too_few_rows(subject):
             return f"{ran_all}: the rows are too few to stop early.{_overfitting(curve)}"
-        return f"{ran_all}: early stopping found no better round to end on. More rounds may help."
+        advice = " More rounds may help." if _ends_at_its_lowest(curve) else ""
+        return f"{ran_all}: early stopping found no better round to end on.{advice}"
     if kept and rounds == median_high(kept):
         share = settings["validation_fraction"]
         patience = settings["n_iter_no_change"]
