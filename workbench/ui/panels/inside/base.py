@@ -16,11 +16,10 @@ from workbench.model.insight.inside.plane import PlaneChoice
 from workbench.model.insight.inside.subject import Subject, subject_of, subject_so_far
 from workbench.model.insight.inside.telling_columns import plane_for
 from workbench.ui.panels.panel import Panel, Watch
-from workbench.ui.views.plots.answer_map import Stage
+from workbench.ui.views.plots.answer_map import DOTS_DIFFER, Stage
 from workbench.ui.widgets import Choice, ElidedLabel, boxed, label, row, tip
 
 MOST_HELD_IN_TIP = 30
-DOTS_DIFFER = "Each dot has its own values there, so its answer may differ from the one behind it."
 HOLDING = [(False, "Others typical"), (True, "Others as the selected row")]
 
 

@@ -23,6 +23,7 @@ from workbench.ui.views.plots.saving import Series
 FAINTEST_SHADE = 14
 DEEPEST_SHADE = 95
 MOST_SMALL_RINGS = 5
+DOTS_DIFFER = "Each dot has its own values there, so its answer may differ from the one behind it."
 SMALLEST_THUMBNAIL = (60, 44)
 
 
@@ -95,6 +96,10 @@ class AnswerMap(RowPlot):
         self.show_keys()
         if self._is_small:
             self._dress_for_size()
+
+    def slide_note(self) -> str:
+        held = self.stage.plane.held_in_words() if self.stage else ""
+        return f"{held} {DOTS_DIFFER}" if held else ""
 
     def _dress_for_size(self) -> None:
         is_large = not self._is_thumbnail

@@ -241,8 +241,13 @@ class Plot(Canvas):
     def slide_keys(self) -> list[Key]:
         return self._keys
 
+    def slide_note(self) -> str:
+        """What a reader needs who cannot see the window around the plot."""
+        return ""
+
     def _sketch(self) -> list[Mark]:
-        return slide.sketch_slide(self, self.heading, self.slide_keys())
+        note = self.slide_note()
+        return slide.sketch_slide(self, title=self.heading, note=note, keys=self.slide_keys())
 
     def copy_picture(self) -> None:
         QApplication.clipboard().setImage(slide.image_of(self._sketch()))

@@ -52,6 +52,16 @@ def _paint_title(painter: QPainter, title: str) -> float:
     return painter.boundingRect(area, Qt.TextFlag.TextWordWrap, shortened).bottom() + 4
 
 
+def _paint_note(painter: QPainter, note: str, top: float) -> float:
+    """Returns where it ends."""
+    if not note:
+        return top
+    _set_type(painter, KEY_PIXELS, QFont.Weight.Normal)
+    area = QRectF(MARGIN, top, SIZE.width() - 2 * MARGIN, SIZE.height())
+    painter.drawText(area, Qt.TextFlag.TextWordWrap, note)
+    return painter.boundingRect(area, Qt.TextFlag.TextWordWrap, note).bottom() + 2
+
+
 def _paint_keys(painter: QPainter, keys: Sequence[Key], top: float) -> float:
     """In lines, like words. Returns where they end."""
     _set_type(painter, KEY_PIXELS, QFont.Weight.Normal)
@@ -106,11 +116,13 @@ def _settle(view: pg.PlotWidget) -> None:
     view.scene().prepareForPaint()
 
 
-def sketch_slide(view: pg.PlotWidget, title: str, keys: Sequence[Key]) -> list[Mark]:
+def sketch_slide(view: pg.PlotWidget, *, title: str, note: str, keys: Sequence[Key]) -> list[Mark]:
     sketch = Sketch(SIZE)
     with QPainter(sketch) as painter:
         painter.setFont(view.font())
-        top = _paint_keys(painter, keys, top=_paint_title(painter, title))
+        top = _paint_title(painter, title)
+        top = _paint_note(painter, note, top)
+        top = _paint_keys(painter, keys, top)
         area = QRectF(0, 0, SIZE.width() - 2 * MARGIN, SIZE.height() - top - MARGIN / 2)
         painter.setFont(view.font())
         with _posed(view, area):
