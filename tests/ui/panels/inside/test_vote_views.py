@@ -111,3 +111,14 @@ def test_a_trained_member_has_its_map_while_another_still_trains(window, monkeyp
     may_go_on.set()
     settle(window)
     assert maps.map.shade is not None
+
+
+def test_a_copy_of_the_worked_row_has_whole_class_names(open_frame):
+    frame = mixed_frame()
+    frame["y"] = frame["y"].astype(str) + ", which is a long name"
+    window = open_frame(frame)
+    train(window, VOTE)
+    table = panel(window, "vote_row").row.members
+    answers = table.items.fields[1]
+    assert answers.text(0).endswith("…")
+    assert set(answers.values()) <= set(frame["y"])

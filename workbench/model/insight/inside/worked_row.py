@@ -28,6 +28,7 @@ class Verdict:
     """What a member or a rule answers."""
 
     text: str
+    full_text: str  # with a long class name uncut, for a copy
     is_wrong: bool  # never for a number, or where the truth is not known
 
 
@@ -127,11 +128,13 @@ class _Row:
     def _verdict(self, answer: Answer) -> Verdict:
         prediction = answer.predictions[0]
         if answer.labels is None:
-            return Verdict(text=show_number(prediction), is_wrong=False)
+            number = show_number(prediction)
+            return Verdict(text=number, full_text=number, is_wrong=False)
         if prediction == ABSTAIN:
-            return Verdict(text=NO_ANSWER, is_wrong=False)
+            return Verdict(text=NO_ANSWER, full_text=NO_ANSWER, is_wrong=False)
         name = self._names[prediction]
-        return Verdict(text=name, is_wrong=self._truth not in (None, name))
+        full_name = self._vote.class_names[prediction]
+        return Verdict(text=name, full_text=full_name, is_wrong=self._truth not in (None, name))
 
     def _member_answers(self, shown: int | None) -> list[MemberAnswer]:
         points = borda_points(Ballot(self._node, self._answers, None).scores())[:, :, 0]

@@ -16,7 +16,7 @@ from workbench.runtime.rules import RULES
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.views.tables.field_view import FieldView
-from workbench.ui.views.tables.fields import Field, number_field, text_field
+from workbench.ui.views.tables.fields import Field, number_field, shortened_field, text_field
 from workbench.ui.widgets import ElidedLabel, boxed, column
 
 LINE_HEIGHT = 20
@@ -31,7 +31,9 @@ def _verdict_field(title: str, verdicts: Sequence[Verdict]) -> Field:
     def colour(item: int) -> str | None:
         return theme.colours.error if verdicts[item].is_wrong else None
 
-    return Field(title, lambda item: verdicts[item].text, colour=colour)
+    texts = [verdict.text for verdict in verdicts]
+    in_full = [verdict.full_text for verdict in verdicts]
+    return shortened_field(title, texts, in_full=in_full)._replace(colour=colour)
 
 
 class WorkedRowView(QObject):

@@ -45,6 +45,11 @@ def text_field(title: str, texts: Sequence[str], *, right: bool = False, hint: s
     return Field(title, texts.__getitem__, right=right, hint=hint)
 
 
+def shortened_field(title: str, texts: Sequence[str], *, in_full: Sequence[str]) -> Field:
+    """Cut short on screen, and whole in a copy."""
+    return Field(title, texts.__getitem__, values=lambda: np.array(in_full, dtype=object))
+
+
 def number_field(
     title: str,
     numbers: Array | Sequence[float | None],
