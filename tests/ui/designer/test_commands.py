@@ -1,4 +1,4 @@
-from tests.making import TREE, VOTE, block
+from tests.making import TREE, VOTE, block, mixed_frame
 from tests.ui.driving import act, design, kinds, settle
 
 
@@ -40,3 +40,11 @@ def test_names_stand_through_undo_save_and_reopen(window, make_window, answers, 
     reopened.opening.open_path(tmp_path / "p.ewb")
     settle(reopened)
     assert names(reopened) == expected
+
+
+def test_a_threshold_can_be_cleared_where_it_does_not_apply(open_frame):
+    window = open_frame(mixed_frame(classes=0))
+    design(window, TREE | {"decision": {"threshold": 0.3}})
+    window.designer.block_menu.clear_threshold.trigger()
+    assert not window.session.design.decision.applies
+    assert not window.designer.block_menu.clear_threshold.isEnabled()

@@ -52,6 +52,8 @@ class BlockMenu(QMenu):
         self._list_ensembles()
         fold = self._add_on_canvas("Collapse or e&xpand", commands.collapse, "Ctrl+Return")
         tune = self._add("Tune this &block", self.tuning_requested.emit, "Ctrl+U")
+        # Use offers this too, but only for two classes, and a design outlives its table.
+        self.clear_threshold = self._add("C&lear the threshold", commands.clear_threshold)
         self._for_any_block += [self.wrap_in.menuAction(), tune]
         self._for_ensembles = [choose_inner, fold]
 
@@ -65,6 +67,7 @@ class BlockMenu(QMenu):
         for action in self._for_ensembles:
             action.setEnabled(block is not None and block.spec.members is not None)
         self.change_to.menuAction().setEnabled(block is not None and block.takes_many)
+        self.clear_threshold.setEnabled(session.design.decision.applies)
 
     def _add(self, text: str, command: Callable[[], object], *keys: Key | str) -> QAction:
         action = self.addAction(text)

@@ -76,6 +76,11 @@ class Commands(QObject):
     def use_template(self, name: str) -> None:
         self._apply("Use a template", named_design(name))
 
+    def clear_threshold(self) -> None:
+        design = self.session.design
+        decision = replace(design.decision, threshold=None, tuned=False)
+        self.session.edit_design("Clear the threshold", replace(design, decision=decision))
+
     def _edit(self, text: str, change: Callable[[Block], Block | None]) -> None:
         if block := self.session.block:
             self.session.edit_block(
