@@ -188,7 +188,7 @@ SAMPLES = {
     ),
     "churn": SampleTable(
         title="Customer churn",
-        idea="Gaps and categories need no cleaning. Train, then move the cut-off under Use.",
+        idea="Gaps and categories need no cleaning. Train, then move the threshold under Use.",
         make=_churn,
         design=lambda: _vote_of("linear", "adaboost", "random_forest"),
     ),

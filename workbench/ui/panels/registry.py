@@ -151,7 +151,7 @@ TABS = {
     "use": Tab(
         "Use",
         [
-            View("cut_off", "Cut-off", "use.cut_off:CutOffPanel"),
+            View("cut_off", "Threshold", "use.cut_off:CutOffPanel"),
         ],
     ),
     "runs": Tab(

@@ -53,7 +53,7 @@ def _precision_by_recall(probability: Array, is_positive: Array) -> tuple[Array,
 CURVE_KINDS = {
     "roc": CurveKind(
         title="ROC",
-        reading="Each point is a cut-off. The nearer a curve comes to the top left, the more it "
+        reading="Each point is a threshold. The nearer a curve comes to the top left, the more it "
         "catches for its false alarms; the dashed line is guessing.",
         across="False alarm rate",
         up="Share caught",
@@ -62,7 +62,7 @@ CURVE_KINDS = {
     ),
     "precision": CurveKind(
         title="Precision",
-        reading="Each point is a cut-off: catching more of the class (to the right) makes "
+        reading="Each point is a threshold: catching more of the class (to the right) makes "
         "fewer of the alarms right. Higher is better.",
         across="Recall",
         up="Precision",

@@ -19,7 +19,7 @@ from workbench.ui.views.tables.field_view import ROW_HEIGHT, FieldView
 from workbench.ui.views.tables.fields import Field, number_field, text_field
 from workbench.ui.widgets import Readout, column
 
-NEEDS_TWO_CLASSES = "A cut-off is for a yes/no question. Choose a target with two classes."
+NEEDS_TWO_CLASSES = "A threshold is for a yes/no question. Choose a target with two classes."
 AWAITS_TRAINING = "Press Train to learn the cheapest threshold."
 COUNTS_HEIGHT = 3 * ROW_HEIGHT + 8
 
@@ -41,7 +41,7 @@ def _count_fields(outcome: ThresholdOutcome) -> list[Field]:
         f"{len(outcome.caught):,} caught",
         counted(len(outcome.false_alarms), "false alarm"),
     ]
-    not_flagged = [f"{len(outcome.missed):,} missed", f"{len(outcome.left_alone):,} rightly"]
+    not_flagged = [f"{len(outcome.missed):,} missed", f"{len(outcome.left_alone):,} rightly left"]
     return [
         text_field("Actual", [outcome.positive_name, "The others"]),
         text_field("Flagged", flagged, right=True),
@@ -80,7 +80,7 @@ class CutOffPanel(Panel):
     def draw(self) -> str | None:
         run = self.trainer.run
         if run is None:
-            return self.untrained("what each cut-off catches and costs")
+            return self.untrained("what each threshold catches and costs")
         if len(target_of(run).class_names) != 2:
             return NEEDS_TWO_CLASSES
         decision = self.controls.decision
