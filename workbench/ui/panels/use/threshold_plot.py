@@ -44,9 +44,7 @@ class ThresholdPlot(Plot):
         thresholds = curves.thresholds
         self.line(thresholds, curves.recall, theme.SERIES[0], "caught (recall)")
         self.line(thresholds, curves.precision, theme.SERIES[1], "flags right (precision)")
-        self.line(
-            thresholds, curves.relative_cost, theme.SERIES[2], "cost, as share of the worst"
-        )
+        self.line(thresholds, curves.relative_cost, theme.SERIES[2], "cost, as share of the worst")
         self.box.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.02)
         self.in_use = self.marker(self.in_use.value())
         self.in_use.setPen(theme.colours.text, width=2)
