@@ -62,19 +62,21 @@ def _crossings(groups: Array, lead: Array) -> Array:
 
 def _boundary(plane: Plane, groups: Array, lead: Array) -> Array:
     """Marching squares for any number of classes: a square's crossings meet at their mean."""
-    across, up = np.meshgrid(*map(np.arange, groups.shape), indexing="ij")
-    on_level_edges = np.stack([across[:-1] + _crossings(groups, lead), up[:-1]], axis=-1)
+    runs = _crossings(groups, lead)
     rises = _crossings(groups.T, lead.T).T
-    on_upright_edges = np.stack([across[:, :-1], up[:, :-1] + rises], axis=-1)
+    has_run = ~np.isnan(runs)
+    has_rise = ~np.isnan(rises)
+    # Few squares are crossed, and the others would take most of the time.
+    across, up = np.nonzero(has_run[:, :-1] | has_run[:, 1:] | has_rise[:-1] | has_rise[1:])
     edges = [
-        on_level_edges[:, :-1],
-        on_level_edges[:, 1:],
-        on_upright_edges[:-1],
-        on_upright_edges[1:],
+        np.column_stack([across + runs[across, up], up]),
+        np.column_stack([across + runs[across, up + 1], up + 1]),
+        np.column_stack([across, up + rises[across, up]]),
+        np.column_stack([across + 1, up + rises[across + 1, up]]),
     ]
-    points = np.stack(edges, axis=2).reshape(-1, len(edges), 2)
+    points = np.stack(edges, axis=1)
     is_crossed = ~np.isnan(points).any(axis=2, keepdims=True)
-    counts = np.maximum(is_crossed.sum(axis=1, keepdims=True), 1)
+    counts = is_crossed.sum(axis=1, keepdims=True)
     centres = np.where(is_crossed, points, 0).sum(axis=1, keepdims=True) / counts
     lines = np.stack(np.broadcast_arrays(points, centres), axis=2)[is_crossed[:, :, 0]]
     left, bottom, width, height = plane.area
