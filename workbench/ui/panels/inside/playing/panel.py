@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from enum import StrEnum, auto
-from functools import partial
+from functools import cached_property, partial
 from typing import ClassVar
 
 from PySide6.QtCore import QSignalBlocker
@@ -78,9 +78,7 @@ class PlayerPanel(PlanePanel):
         self.large = StepMap(f"{self.unit} by {self.unit.lower()}", self)
         self.small = StepMap(f"{self.unit} by {self.unit.lower()}, small", self, small=True)
         self.pages = QStackedWidget()
-        self.tree = TreePlot("Tree", self)
         self.pages.addWidget(self.large)
-        self.pages.addWidget(self.tree)
         self.curve = Plot(self.curve_title, self)
         self.curve.clicked = lambda step, _error: self.slider.setValue(round(step))
         self.words = Readout()
@@ -97,6 +95,13 @@ class PlayerPanel(PlanePanel):
         self._curve_drawn = Watch()
         self._selection_worded = Watch()
         self._arrange()
+
+    @cached_property
+    def tree(self) -> TreePlot:
+        """Made when first shown: each plot holds up the opening of the view."""
+        tree = TreePlot("Tree", self)
+        self.pages.addWidget(tree)
+        return tree
 
     def _arrange(self) -> None:
         self.head = row(self.player.button, self.position, (self.slider, 1))
