@@ -88,13 +88,17 @@ class Tabs(QTabWidget):
 
     def _show_current(self) -> None:
         view = self._page.view
-        if view.name not in self.panels:
-            if view.needs_engine and self.session.importing_engine.running:
-                # Importing it here too would make the window wait on that thread.
-                QTimer.singleShot(ENGINE_POLL_MS, self, self._show_current)
-            else:
-                self._build(view)
-        self._page.show_only(self.panels.get(view.name))
+        panel = self.panels.get(view.name)
+        self._page.show_only(panel)
+        if panel is not None:
+            return
+        if view.needs_engine and self.session.importing_engine.running:
+            # Importing it here too would make the window wait on that thread.
+            QTimer.singleShot(ENGINE_POLL_MS, self, self._show_current)
+            return
+        self._build(view)
+        # Laying it out takes about as long again, so the window gets a turn between.
+        QTimer.singleShot(0, self, self._show_current)
 
     def _build(self, view: View) -> None:
         panel_class = resolve_name(f"{__package__}.{view.panel}")
