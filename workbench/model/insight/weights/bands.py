@@ -16,6 +16,7 @@ from workbench.runtime.answer import Array
 
 # The tails are cut finer, since weight gathers there.
 CUT_QUANTILES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+ROWS_FOR_CUTS = 20_000  # sorting every column of a large table would take seconds
 FEW_VALUES = 12  # so many numbers each get a band
 MOST_LEVELS = 250  # rarer categories share a band
 BLANK = "(blank)"
@@ -118,7 +119,7 @@ class NumberBands(Bands):
     def _edges(self) -> list[float]:
         """A band holds what is above its own edge, up to the next."""
         values = self.column.values[self.rows]
-        return [-math.inf, *_cuts(values[~np.isnan(values)]), math.inf]
+        return [-math.inf, *_cuts(_sampled(values[~np.isnan(values)])), math.inf]
 
     @property
     def count(self) -> int:
@@ -137,7 +138,10 @@ class NumberBands(Bands):
         return span.start > 0 and span.stop < self.gap_band
 
     def _bands_of(self, values: Array) -> Array:
-        return np.searchsorted(self._edges[1:-1], values)
+        bands = np.zeros(len(values), dtype=np.uint8)
+        for edge in self._edges[1:-1]:  # with so few, this is faster than a search
+            bands += values > edge
+        return bands
 
     def _condition(self, span: Span) -> Condition:
         if span.start == self.gap_band:
@@ -147,6 +151,14 @@ class NumberBands(Bands):
 
 def bands_of(column: Column, rows: Array) -> Bands:
     return CategoryBands(column, rows) if column.is_coded else NumberBands(column, rows)
+
+
+def _sampled(values: Array) -> Array:
+    """With the lowest and the highest, so that a rare flag keeps its band."""
+    if len(values) <= ROWS_FOR_CUTS:
+        return values
+    drawn = np.random.default_rng(0).choice(values, ROWS_FOR_CUTS)
+    return np.append(drawn, [values.min(), values.max()])
 
 
 def _cuts(values: Array) -> list[float]:
