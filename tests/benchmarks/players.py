@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.tables import print_table
 from tests.benchmarks.window import TABLE_ROWS, load, longest_stall, started_window
@@ -33,9 +34,11 @@ def _open(window, member, name):
 
 
 def _show(player, number):
+    """It waits for Qt's own painting. A forced repaint would paint every frame twice."""
     player.slider.setValue(number)
     wait_until(lambda: player.frame.step.number == number)
-    player.repaint()
+    QApplication.processEvents()  # the plots' scenes ask for an update
+    QApplication.processEvents()
 
 
 def _scrub(player, frames):
