@@ -16,6 +16,7 @@ from workbench.runtime.nodes.trees import TreesNode
 
 # The lowest point of a noisy curve is always a little below its end.
 REAL_RISE = 1.1
+LATE = 0.9  # of the rounds
 
 
 def _overfitting(curve: ErrorCurve) -> str:
@@ -32,11 +33,11 @@ def _overfitting(curve: ErrorCurve) -> str:
 
 
 def _ends_at_its_lowest(curve: ErrorCurve) -> bool:
-    """Whether held-out error first got that low in the last tenth of the rounds."""
+    """Whether held-out error first reached its lowest only late in the rounds."""
     if curve.held_out is None:
         return False
     steps, errors = curve.held_out
-    return bool(steps[np.nanargmin(errors)] >= 0.9 * steps[-1])
+    return bool(steps[np.nanargmin(errors)] >= LATE * steps[-1])
 
 
 def _by_the_folds(kept: Sequence[int], *, share: float, patience: int) -> str:
