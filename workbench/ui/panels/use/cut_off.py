@@ -41,7 +41,10 @@ def _count_fields(outcome: ThresholdOutcome) -> list[Field]:
         f"{len(outcome.caught):,} caught",
         counted(len(outcome.false_alarms), "false alarm"),
     ]
-    not_flagged = [f"{len(outcome.missed):,} missed", f"{len(outcome.left_alone):,} rightly left"]
+    not_flagged = [
+        f"{len(outcome.missed):,} missed",
+        f"{len(outcome.left_alone):,} rightly left alone",
+    ]
     return [
         text_field("Actual", [outcome.positive_name, "The others"]),
         text_field("Flagged", flagged, right=True),
