@@ -22,8 +22,7 @@ from workbench.ui.widgets import ElidedLabel, boxed, column
 LINE_HEIGHT = 20
 FEWEST_PIXELS = 70
 CHANCE_WIDTH = 104
-WIDER_BY = 40
-LONGEST_NARROW_TITLE = 9  # characters
+WIDER_IN_FULL = 60
 POINTS_WIDTH = 380
 ONE_CLASS = "The rows of this copy had only one class, so it has nothing to vote on."
 
@@ -125,8 +124,7 @@ class WorkedRowView(QObject):
         if worked.class_shown:
             chances = [member.chance for member in members]
             hint = f"Its probability for “{worked.class_shown}”"
-            is_wide = self._in_full or len(worked.class_shown) > LONGEST_NARROW_TITLE
-            width = CHANCE_WIDTH + (WIDER_BY if is_wide else 0)
+            width = CHANCE_WIDTH + (WIDER_IN_FULL if self._in_full else 0)
             chance = number_field(f"“{worked.class_shown}”", chances, "{:.0%}".format, hint=hint)
             colour = theme.series_colour(worked.class_position).name()
             fields.append(chance._replace(bars=chances.__getitem__, bar_colour=colour, width=width))
