@@ -52,6 +52,7 @@ class Dataset:
     times: Array | None = None
     seed: int = 0
     split_columns: tuple[SplitColumn, ...] = ()
+    weights: Array | None = None  # the user's, above zero, for fits and scores alike
 
     @cached_property
     def key(self) -> str:
@@ -60,6 +61,8 @@ class Dataset:
         digest = hashlib.sha1(description.encode(), usedforsecurity=False)
         for array in (self.X, self.y, self.fold, self.groups, self.times):
             digest.update(b"-" if array is None else np.ascontiguousarray(array).data)
+        if self.weights is not None:
+            digest.update(np.ascontiguousarray(self.weights).data)
         for split_column in self.split_columns:
             digest.update(split_column.column.digest.encode())
         return digest.hexdigest()

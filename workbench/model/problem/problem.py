@@ -52,9 +52,14 @@ class Setup:
     excluded: tuple[int, ...] = ()
     corrections: tuple[tuple[int, float], ...] = ()  # a row, and its target's new value or code
     steps: tuple[Step, ...] = ()
+    weight: str | None = None  # the column of row weights
+    exposure: str | None = None  # the target is a count or amount per that much of this column
+    log_target: bool = False
+    rising: tuple[str, ...] = ()  # inputs with which the prediction never falls
+    falling: tuple[str, ...] = ()
 
     def is_input(self, column: Column) -> bool:
-        if column.name in (self.target, self.group):
+        if column.name in (self.target, self.group, self.weight, self.exposure):
             return False
         if column.name in self.roles:
             return self.roles[column.name] == "input"

@@ -36,6 +36,11 @@ def setup_record(setup: Setup) -> Record:
         "excluded_rows": setup.excluded,
         "corrected_rows": [row for row, _ in setup.corrections],
         "corrected_values": [value for _, value in setup.corrections],
+        "weight": setup.weight,
+        "exposure": setup.exposure,
+        "log_target": setup.log_target,
+        "rising": setup.rising,
+        "falling": setup.falling,
     }
 
 
@@ -57,6 +62,11 @@ def read_setup(fields: Fields) -> Setup:
         sample_rows=fields.optional("sample_rows", int),
         excluded=fields.sequence("excluded_rows", int),
         corrections=tuple(zip(corrected_rows, corrected_values, strict=True)),
+        weight=fields.optional("weight", str),
+        exposure=fields.optional("exposure", str),
+        log_target=fields.get("log_target", bool, default=False),
+        rising=fields.sequence("rising", str),
+        falling=fields.sequence("falling", str),
     )
 
 
@@ -111,6 +121,7 @@ def _dataset_record(data: Dataset) -> Record:
         "groups": data.groups,
         "times": data.times,
         "seed": data.seed,
+        "weights": data.weights,
     }
 
 
@@ -124,5 +135,6 @@ def _read_dataset(fields: Fields, inputs: Sequence[Encoder]) -> Dataset:
         scored_folds=fields.sequence("scored_folds", int),
         groups=fields.optional("groups", Array),
         times=fields.optional("times", Array),
+        weights=fields.optional("weights", Array),
         seed=fields.get("seed", int, default=0),
     )
