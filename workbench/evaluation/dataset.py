@@ -75,6 +75,16 @@ class Dataset:
     def commonest_class(self) -> int:
         return int(np.bincount(self.y[self.fold != HIDDEN]).argmax())
 
+    @cached_property
+    def fit_y(self) -> Array:
+        """The target as blocks and encoders are fitted on it."""
+        return self.y
+
+    @cached_property
+    def fit_weights(self) -> Array | None:
+        """The weights that go with `fit_y`. They average 1, and are None if all are equal."""
+        return _relative(self.weights)
+
     @property
     def categorical(self) -> list[int]:
         return [
@@ -95,7 +105,8 @@ class Dataset:
         elif with_inputs:
             X = self.X[rows]
         classes = np.arange(self.n_classes) if self.n_classes else None
-        return Sample(X=X, y=self.y[rows], classes=classes)
+        weights = _take(self.fit_weights, rows)
+        return Sample(X=X, y=self.fit_y[rows], classes=classes, weights=weights)
 
     def outer(self, fold: int) -> Split:
         """The split that is scored on `fold`. Under time order it also leaves out all later."""
@@ -181,7 +192,8 @@ class Dataset:
             groups = _take(self.groups, rows)
             parts = deal_folds(self._strata(rows), groups, ENCODING_PARTS, self.seed)
             self._encodings[split] = [
-                column.fit(self.y, training_rows=rows, parts=parts) for column in self.split_columns
+                column.fit(self.fit_y, training_rows=rows, parts=parts)
+                for column in self.split_columns
             ]
         return self._encodings[split]
 
@@ -209,6 +221,15 @@ def assign_folds(
     else:
         fold[rows] = time_blocks(times[rows], folds + 1)
     return fold
+
+
+def _relative(weights: Array | None) -> Array | None:
+    if weights is None or weights.min() == weights.max():
+        return None
+    shares = weights / weights.max()
+    # Rounded, since the last bits differ with the weights' unit, and would tip ties between splits.
+    rounded = (shares / shares.mean()).astype(np.float32)
+    return np.maximum(rounded, np.finfo(np.float32).tiny).astype(float)
 
 
 def _take(values: Array | None, rows: Array) -> Array | None:

@@ -25,6 +25,7 @@ from workbench.model.problem.classes import (
 )
 from workbench.model.problem.folds import choose_folds
 from workbench.model.problem.tasks import CLASSES, NUMBERS
+from workbench.model.problem.weighting import Weighting, find_weighting
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder
 from workbench.runtime.errors import UserError, counted, listed
@@ -164,7 +165,10 @@ def build_problem(table: Table, setup: Setup) -> Problem:
     target_column = prepared.table.column(setup.target)
     task = _task_for(target_column, setup)
     values = _corrected_values(target_column, setup)
-    rows = _usable_rows(prepared, setup, has_target=~np.isnan(values), notices=notices)
+    weighting = find_weighting(
+        prepared.table, target=setup.target, weight=setup.weight, exposure=setup.exposure
+    )
+    rows = _usable_rows(prepared, setup, weighting, has_target=~np.isnan(values), notices=notices)
     values = values[rows]
     _require_two_values(target_column, values)
     if task == CLASSES:
@@ -190,6 +194,7 @@ def build_problem(table: Table, setup: Setup) -> Problem:
         times=folds.times,
         seed=setup.seed,
         split_columns=split_columns(inputs, selected),
+        weights=weighting.weights_of(rows),
     )
     if data.split_columns:
         data = data.refitted(ALL_ROWS)
@@ -230,7 +235,12 @@ def _corrected_values(target: Column, setup: Setup) -> Array:
 
 
 def _usable_rows(
-    prepared: PreparedTable, setup: Setup, *, has_target: Array, notices: list[str]
+    prepared: PreparedTable,
+    setup: Setup,
+    weighting: Weighting,
+    *,
+    has_target: Array,
+    notices: list[str],
 ) -> Array:
     gaps_by_column = {setup.target: ~has_target}
     if setup.time:
@@ -245,6 +255,7 @@ def _usable_rows(
                 f"(row {listed(blank_rows + 1, quote='')}): left out of training, but scorable."
             )
     is_usable[list(setup.excluded)] = False
+    is_usable = weighting.rows_that_count(is_usable, notices)
     if setup.excluded or setup.corrections:
         notices.append(
             f"Rows were changed by hand: {len(setup.excluded):,} excluded and "
@@ -284,7 +295,11 @@ def _class_target(column: Column, values: Array, setup: Setup, notices: list[str
 
 
 def _input_columns(table: Table, setup: Setup) -> list[Column]:
-    columns = [column for column in table.columns if setup.is_input(column)]
+    # A name may have been typed in another case, which `is_input` would not know.
+    weighing = [table.column(name) for name in (setup.weight, setup.exposure) if name]
+    columns = [
+        column for column in table.columns if setup.is_input(column) and column not in weighing
+    ]
     if not columns:
         raise UserError(
             f"No column is left to predict '{table.column(setup.target).name}' from. "

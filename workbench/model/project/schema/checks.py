@@ -44,6 +44,8 @@ def check_setup(setup: Setup, table: Table) -> None:
     require(setup.target in columns, "the target")
     for name in (setup.group, setup.time):
         require(not name or name in columns, "the column of groups or times")
+    for name in (setup.weight, setup.exposure):
+        require(not name or name in columns, "the column of weights or exposure")
     edited_rows = [*setup.excluded, *dict(setup.corrections)]
     require(all(0 <= row < table.rows for row in edited_rows), "a row edit")
 
@@ -57,6 +59,8 @@ def _check_dataset(data: Dataset) -> None:
     require(all(0 <= fold < data.n_folds for fold in data.scored_folds), "the scored folds")
     for by_row in (data.fold, data.groups, data.times):
         require(by_row is None or by_row.shape == data.y.shape, "the folds")
+    if data.weights is not None:
+        require(data.weights.shape == data.y.shape and (data.weights > 0).all(), "the weights")
 
 
 def check_problem(problem: Problem) -> None:
