@@ -1,7 +1,12 @@
 """The encoder and the step that docs/extending.md describes."""
 
 import re
+import sys
 from pathlib import Path
+from types import ModuleType
+
+from workbench.features.per_split import SPLIT_LEARNERS
+from workbench.runtime.encoders.registry import ENCODERS
 
 ROOT = Path(__file__).parents[2]
 
@@ -14,9 +19,14 @@ def documented_code(heading):
     return dict(blocks)
 
 
-def target_mean_encoder():
-    code = documented_code("Adding an encoder")["workbench/runtime/encoders/target_mean.py"]
-    package = "workbench.runtime.encoders"
-    names = {"__name__": package, "__package__": package}
-    exec(code, names)
-    return names["TargetMeanEncoder"]
+def add_target_means(monkeypatch):
+    """Returns the learner, which is registered until the test ends."""
+    code = documented_code("Adding an encoder")
+    for package in ("workbench.runtime.encoders", "workbench.features"):
+        module = ModuleType(f"{package}.target_mean")
+        module.__package__ = package
+        monkeypatch.setitem(sys.modules, module.__name__, module)
+        exec(code[module.__name__.replace(".", "/") + ".py"], vars(module))
+    monkeypatch.setitem(ENCODERS, "target_mean", module.TargetMeanEncoder)
+    monkeypatch.setitem(SPLIT_LEARNERS, "target_mean", module.TargetMeanLearner)
+    return module.TargetMeanLearner

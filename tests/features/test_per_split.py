@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.features.examples import target_mean_encoder
+from tests.features.examples import add_target_means
 from tests.making import LINEAR, TREE, block, mixed_frame, problem_of, train
 from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.dataset import ALL_ROWS, HIDDEN
@@ -17,15 +17,13 @@ from workbench.model.insight.explain.dependence import partial_dependence
 from workbench.model.insight.explain.importance import importances
 from workbench.model.training.training import Training
 from workbench.runtime.encoders.encoder import CellRules
-from workbench.runtime.encoders.registry import ENCODERS
 
 STACK = block("stacking", LINEAR, TREE, passthrough=True)
 
 
 @pytest.fixture(autouse=True)
 def with_target_means(monkeypatch):
-    kind = target_mean_encoder()
-    monkeypatch.setitem(ENCODERS, kind.kind, kind)
+    return add_target_means(monkeypatch)
 
 
 def shops(rows=600):
@@ -55,7 +53,7 @@ def test_a_table_without_such_a_column_shares_one_dataset_among_its_splits():
 @pytest.mark.parametrize("design", [TREE, STACK])
 def test_random_ids_score_at_chance(design):
     draws = np.random.default_rng(0)
-    ids = [f"id {number}" for number in draws.integers(0, 700, 1_000)]
+    ids = [f"id {number}" for number in draws.integers(0, 64, 1_000)]
     frame = pd.DataFrame({"id": ids, "y": draws.integers(0, 2, 1_000)})
     run = train(frame, design, roles={"id": "input"})
     assert run.problem.inputs[0].kind == "target_mean"
@@ -118,3 +116,12 @@ def test_explanations_speak_of_the_original_column():
     dependence = partial_dependence(run, "shop")
     numbers = [int(label.removeprefix("shop ")) for label in dependence.labels]
     assert dependence.means == pytest.approx(numbers, abs=4)
+
+
+def test_an_edit_that_leaves_the_column_and_target_alone_refits_nothing(
+    with_target_means, monkeypatch
+):
+    before = problem_of(shops())
+    monkeypatch.setattr(with_target_means, "fit", None)
+    after = problem_of(shops(), roles={"noise": "ignored"})
+    assert (after.data.X[:, 0] == before.data.X[:, 1]).all()

@@ -10,7 +10,9 @@ import numpy as np
 
 from workbench.engine.core.folds import deal_folds, divide, time_blocks
 from workbench.engine.core.sample import Sample
-from workbench.features.per_split import SplitColumn, SplitEncoding
+from workbench.engine.core.scope import current
+from workbench.features.per_split import SplitColumn
+from workbench.features.split_learner import SplitEncoding, TrainingRows
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder, Feature
 from workbench.runtime.errors import UserError
@@ -64,7 +66,7 @@ class Dataset:
         if self.weights is not None:
             digest.update(np.ascontiguousarray(self.weights).data)
         for split_column in self.split_columns:
-            digest.update(split_column.column.digest.encode())
+            digest.update(split_column.key.encode())
         return digest.hexdigest()
 
     @cached_property
@@ -168,9 +170,15 @@ class Dataset:
 
     def refitted(self, split: Split) -> Dataset:
         """A copy whose split columns are fitted on the training rows of `split`."""
+        return self.encoded_by(self.training_rows(split))
+
+    def encoded_by(self, rows: Array) -> Dataset:
+        """A copy whose split columns have learned from these rising rows alone."""
+        if not self.split_columns:
+            return self
         X = self.X.copy()
         columns = []
-        for column, encoding in zip(self.split_columns, self._encode(split), strict=True):
+        for column, encoding in zip(self.split_columns, self._encode(rows), strict=True):
             X[:, column.span] = encoding.features
             columns.append(replace(column, encoder=encoding.encoder))
         return replace(self, X=X, split_columns=tuple(columns))
@@ -179,23 +187,25 @@ class Dataset:
         """The fitted copies that go with a model of `split`."""
         if not self.split_columns or split == ALL_ROWS:
             return [column.encoder for column in self.split_columns]
-        return [encoding.encoder for encoding in self._encode(split)]
+        return [encoding.encoder for encoding in self._encode(self.training_rows(split))]
 
-    @cached_property
-    def _encodings(self) -> dict[Split, list[SplitEncoding]]:
-        return {}
+    def _encode(self, rows: Array) -> list[SplitEncoding]:
+        weights = np.ones(len(rows)) if self.fit_weights is None else self.fit_weights[rows]
+        training = TrainingRows(
+            rows=rows,
+            y=self.fit_y[rows],
+            weights=weights / weights.mean(),
+            parts=self._encoding_parts(rows),
+            n_classes=self.n_classes,
+            check_stop=current().stop.check,
+        )
+        return [column.fit(training) for column in self.split_columns]
 
-    def _encode(self, split: Split) -> list[SplitEncoding]:
-        # No lock, which could not be sent to a cluster: threads that meet here get equal results.
-        if split not in self._encodings:
-            rows = self.training_rows(split)
-            groups = _take(self.groups, rows)
-            parts = deal_folds(self._strata(rows), groups, ENCODING_PARTS, self.seed)
-            self._encodings[split] = [
-                column.fit(self.fit_y, training_rows=rows, parts=parts)
-                for column in self.split_columns
-            ]
-        return self._encodings[split]
+    def _encoding_parts(self, rows: Array) -> Array:
+        """Rows of one group or moment must not encode each other: no new row has such help."""
+        if self.times is not None and np.ptp(self.times[rows]) > 0:
+            return time_blocks(self.times[rows], ENCODING_PARTS)
+        return deal_folds(self._strata(rows), _take(self.groups, rows), ENCODING_PARTS, self.seed)
 
 
 def assign_folds(

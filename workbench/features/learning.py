@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.data.table import Column
+from workbench.features.per_split import SPLIT_LEARNERS
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.category import CategoryEncoder
 from workbench.runtime.encoders.date import DateEncoder, telling_parts
 from workbench.runtime.encoders.encoder import Encoder, SplitEncoder
 from workbench.runtime.encoders.number import NumberEncoder
-from workbench.runtime.encoders.registry import ENCODERS
 from workbench.runtime.reading.percents import PercentSizes, distinct_sizes
 
 BLOCK_ROWS = 4_096  # the matrix is filled in blocks that stay in cache
@@ -26,11 +26,11 @@ def select_rows(column: Column, rows: Array) -> Column:
     return replace(column, values=column.values[rows])
 
 
-def learn_encoder(column: Column) -> Encoder:
+def learn_encoder(column: Column, n_classes: int) -> Encoder:
     """`column` holds the problem's rows. A SplitEncoder comes back unfitted."""
-    for kind in ENCODERS.values():
-        if issubclass(kind, SplitEncoder) and kind.suits(column.type, len(column.levels)):
-            return kind(name=column.name)
+    for learner in SPLIT_LEARNERS.values():
+        if learner.suits(column):
+            return learner.unfitted(column, n_classes)
     return USUAL_LEARNERS[column.type](column)
 
 

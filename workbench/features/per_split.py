@@ -1,22 +1,36 @@
-"""Fitting the encoders that read the target, so that no row's features know its own answer."""
+"""The inputs whose encoders are fitted per split, and the cache of those fits.
+
+The cache goes by contents and belongs to no dataset. So an edit that leaves a column, the target
+and the folds alone refits nothing, and a dataset holds no lock that would keep it from a cluster.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
-
-import numpy as np
 
 from workbench.data.table import Column
-from workbench.runtime.answer import Array
+from workbench.features.memo import Memo, digest_of
+from workbench.features.split_learner import SplitEncoding, SplitLearner, TrainingRows
 from workbench.runtime.encoders.encoder import Encoder, SplitEncoder
 from workbench.runtime.pipeline import feature_spans
 
+# By the kind of encoder that each fits. A column goes to the first that suits it.
+SPLIT_LEARNERS: dict[str, type[SplitLearner]] = {}
 
-class SplitEncoding(NamedTuple):
-    encoder: SplitEncoder  # fitted on all of the split's training rows
-    features: Array  # every row of the dataset × the encoder's features
+LEARNER_BYTES = 2**29
+ENCODING_BYTES = 2**28
+BYTES_PER_ENTRY = 32  # of a tuple of floats
+
+
+def _bytes_of(encoding: SplitEncoding) -> int:
+    fields = vars(encoding.encoder).values()
+    entries = sum(len(value) for value in fields if isinstance(value, tuple))
+    return encoding.features.nbytes + entries * BYTES_PER_ENTRY
+
+
+_learners: Memo[SplitLearner] = Memo(budget=LEARNER_BYTES, size_of=lambda learner: learner.nbytes)
+_encodings: Memo[SplitEncoding] = Memo(budget=ENCODING_BYTES, size_of=_bytes_of)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,34 +40,32 @@ class SplitColumn:
     encoder: SplitEncoder
     column: Column  # the dataset's rows only
     first_feature: int
+    key: str  # equal keys give equal learners
 
     @property
     def span(self) -> slice:
         """Its features within the matrix."""
         return slice(self.first_feature, self.first_feature + len(self.encoder.features))
 
-    def fit(self, y: Array, training_rows: Array, parts: Array) -> SplitEncoding:
-        """`parts` divides the training rows. Each part is encoded by what the others teach."""
-        texts = self.column.texts()
-        features = np.full((len(texts), len(self.encoder.features)), np.nan)
+    def fit(self, training: TrainingRows) -> SplitEncoding:
+        def make_learner() -> SplitLearner:
+            return SPLIT_LEARNERS[self.encoder.kind](self.encoder, self.column)
 
-        def encode(encoder: SplitEncoder, rows: Array) -> None:
-            if len(rows):
-                features[rows] = np.column_stack(encoder.encode(texts[rows]))
+        def fit_learner() -> SplitEncoding:
+            return _learners.get(self.key, make_learner, training.check_stop).fit(training)
 
-        for part in np.unique(parts):
-            others = training_rows[parts != part]
-            if len(others):  # else the rows are a single group, and stay gaps
-                encode(self.encoder.fit(texts[others], y[others]), training_rows[parts == part])
-        fitted = self.encoder.fit(texts[training_rows], y[training_rows])
-        encode(fitted, np.setdiff1d(np.arange(len(texts)), training_rows))
-        return SplitEncoding(encoder=fitted, features=features)
+        return _encodings.get(self.key + training.key, fit_learner, training.check_stop)
 
 
 def split_columns(inputs: Sequence[Encoder], columns: Sequence[Column]) -> tuple[SplitColumn, ...]:
     spans = feature_spans(inputs)
     return tuple(
-        SplitColumn(encoder=encoder, column=column, first_feature=spans[encoder.name].start)
+        SplitColumn(
+            encoder=encoder,
+            column=column,
+            first_feature=spans[encoder.name].start,
+            key=digest_of(encoder.kind, encoder.features, column.levels, column.values),
+        )
         for encoder, column in zip(inputs, columns, strict=True)
         if isinstance(encoder, SplitEncoder)
     )

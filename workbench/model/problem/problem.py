@@ -182,7 +182,7 @@ def build_problem(table: Table, setup: Setup) -> Problem:
     strata = target.y if n_classes else np.zeros(len(rows))
     folds = choose_folds(prepared.table, setup, rows=rows, strata=strata, notices=notices)
     selected = [select_rows(column, rows) for column in columns]
-    inputs = [learn_encoder(column) for column in selected]
+    inputs = [learn_encoder(column, n_classes) for column in selected]
     data = Dataset(
         X=encode_columns(inputs, selected),
         y=target.y,

@@ -101,20 +101,11 @@ class Encoder(ABC):
 class SplitEncoder(Encoder):
     """An encoder that learns from the target or counts words, and so is fitted like a model.
 
-    Each split has its own copy, fitted on its training rows alone. All copies give the same
-    `features`. The values are the cells' texts, with "" for a gap.
+    Each split has its own copy, which a `SplitLearner` fits on its training rows alone. All copies
+    give the same `features`. The values are the cells' texts, with "" for a gap.
     """
 
     name: str
-
-    @staticmethod
-    @abstractmethod
-    def suits(column_type: str, n_levels: int) -> bool:
-        """Whether a column gets this encoder, in place of the usual one for its type."""
-
-    @abstractmethod
-    def fit(self, texts: Array, y: Array) -> SplitEncoder:
-        """A fitted copy. `y` holds class positions or numbers."""
 
     def read(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
         return read_labels(cells, rules)

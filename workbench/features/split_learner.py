@@ -1,0 +1,81 @@
+"""What is asked of the code that fits a SplitEncoder, and what it is given."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.data.table import Column
+from workbench.features.memo import digest_of
+from workbench.runtime.answer import Array
+from workbench.runtime.encoders.encoder import SplitEncoder
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TrainingRows:
+    """The rows of one split, and their targets. No other row's target is within reach."""
+
+    rows: Array  # of the dataset, rising; the next three have a value for each of these
+    y: Array  # class positions or numbers, as the blocks are fitted on them
+    weights: Array  # with a mean of 1
+    parts: Array  # from 0; a group, or a stretch of time, lies in one part
+    n_classes: int  # 0 for numbers
+    check_stop: Callable[[], None]  # raises once the user has pressed Stop
+
+    @cached_property
+    def key(self) -> str:
+        return digest_of(self.n_classes, self.rows, self.y, self.weights, self.parts)
+
+    def each_part(self) -> Iterator[Array]:
+        """A mask over `rows` for each part, which is to be encoded by what the others teach.
+
+        There is none if the rows are all one group. Their features then stay gaps.
+        """
+        parts = np.unique(self.parts)
+        if len(parts) > 1:
+            for part in parts:
+                self.check_stop()
+                yield self.parts == part
+
+
+class SplitEncoding(NamedTuple):
+    encoder: SplitEncoder  # fitted on all of the split's training rows
+    # Every row of the dataset × the encoder's features. A training row's must not depend on its
+    # own target, and any other row's are what `encoder.encode` gives.
+    features: Array
+
+
+class SplitLearner(ABC):
+    """Fits one column's encoder, on split after split.
+
+    It is made at the first fit and then kept, so `__init__` is the place for slow work that reads
+    no target, such as cutting texts into words. Several threads may call `fit` at once.
+    """
+
+    def __init__(self, encoder: SplitEncoder, column: Column) -> None:
+        self.encoder = encoder  # as `unfitted` made it, or a fitted copy of that
+        self.column = column  # the dataset's rows only
+
+    @staticmethod
+    @abstractmethod
+    def suits(column: Column) -> bool:
+        """Whether a column gets this encoder, in place of the usual one for its type."""
+
+    @staticmethod
+    @abstractmethod
+    def unfitted(column: Column, n_classes: int) -> SplitEncoder:
+        """An encoder that knows its features. This is quick, since every edit asks for it."""
+
+    @abstractmethod
+    def fit(self, training: TrainingRows) -> SplitEncoding:
+        """Equal arguments give equal results, which are cached."""
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory that it holds."""
+        return self.column.values.nbytes
