@@ -18,6 +18,7 @@ from workbench.data.writing.safe_writing import InputFile
 from workbench.evaluation.events import Listener, Tried
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design import Design
+from workbench.model.problem.lineage import target_lineage
 from workbench.model.problem.problem import Problem
 from workbench.model.project.document import Document, RunRecord, within_budget
 from workbench.model.training.run import Run
@@ -36,7 +37,7 @@ def is_run_of(run: Run, document: Document) -> bool:
 def _document_for_design(record: RunRecord, table: Table) -> Document:
     """For a record that no longer holds its run: its design and setup, on the open table."""
     setup = record.setup
-    if record.rows_digest != table.digest(setup.target):  # its row edits were of other rows
+    if record.rows_digest != target_lineage(setup).digest(table):  # its edits were of other rows
         setup = replace(setup, excluded=(), corrections=(), positive=None)
     return Document(table, setup, record.design).with_table(table)
 

@@ -14,7 +14,7 @@ from workbench.runtime.answer import Array
 
 @dataclass(frozen=True, eq=False)
 class RowEdits:
-    table: Table
+    table: Table  # with the steps' columns, since the target may be one
     setup: Setup
 
     def __bool__(self) -> bool:

@@ -10,6 +10,8 @@ from workbench.data.table import Column, ReadOptions, Table
 from workbench.evaluation.fits import bytes_in
 from workbench.evaluation.metrics import Scores
 from workbench.model.design.design import Design
+from workbench.model.problem.column_choices import with_choices_among
+from workbench.model.problem.lineage import file_columns_read, made_names, target_lineage
 from workbench.model.problem.problem import Problem, Setup
 from workbench.model.problem.row_edits import RowEdits
 from workbench.model.training.run import Run
@@ -39,7 +41,8 @@ class Document:
     def holds_work(self) -> bool:
         """More than opening the table again would give."""
         has_import_choices = self.table is not None and self.table.options != ReadOptions()
-        return self.design.root is not None or bool(self.setup.roles) or has_import_choices
+        has_column_choices = bool(self.setup.roles or self.setup.steps)
+        return self.design.root is not None or has_column_choices or has_import_choices
 
     def continues(self, earlier: Document) -> bool:
         """Whether it is about the same table as `earlier`, if perhaps read again."""
@@ -47,7 +50,7 @@ class Document:
             return True
         if self.table is None or not _is_read_again(self.table, earlier.table):
             return False
-        return earlier.setup.target in self.table.by_name
+        return target_lineage(earlier.setup).is_in(self.table)
 
     def foreign_source(self, problem: Problem | None) -> str:
         """Names a problem's table, and its target, where that is not what is open. Else empty."""
@@ -56,6 +59,8 @@ class Document:
         name = self._distinct_name(problem.table)
         if problem.setup.target != self.setup.target:
             return f"“{problem.setup.target}” in {name}"
+        if target_lineage(problem.setup) != target_lineage(self.setup):
+            return f"the earlier “{problem.setup.target}” in {name}"
         return "" if problem.table is self.table else name
 
     def _distinct_name(self, table: Table) -> str:
@@ -70,32 +75,41 @@ class Document:
     def row_edits(self, problem: Problem) -> RowEdits:
         """The latest that apply to a problem's rows, even those made since it was trained."""
         setup = problem.setup if self.foreign_source(problem) else self.setup
-        return RowEdits(problem.table, setup)
+        return RowEdits(problem.prepared_table, setup)
 
     def with_table(self, table: Table, roles: dict[str, str] | None = None) -> Document:
         """The design carries over. Choices about columns do where those columns still exist."""
-        if self.setup.target in table.by_name:
-            setup = self._setup_carried_over(table)
+        old = self.setup
+        if not self._steps_suit(table):
+            old = replace(old, steps=())
+        if target_lineage(old).is_in(table):
+            setup = self._setup_carried_over(old, table)
         else:
-            setup = Setup(target=suggest_target(table), folds=self.setup.folds)
+            setup = Setup(target=suggest_target(table), folds=old.folds, steps=old.steps)
         if roles is not None:
             setup = replace(setup, roles=roles)
         return replace(self, table=table, setup=setup)
 
-    def _setup_carried_over(self, table: Table) -> Setup:
-        old = self.setup
-        columns = table.by_name
-        setup = replace(
-            old,
-            roles={name: role for name, role in old.roles.items() if name in columns},
-            group=old.group if old.group in columns else None,
-            time=old.time if old.time in columns else None,
-        )
-        new_target = columns[old.target]
-        old_target = None if self.table is None else self.table.column(old.target)
-        if old_target is None or not _holds_the_same_kind(old_target, new_target):
+    def _steps_suit(self, table: Table) -> bool:
+        """A step that has lost its column is shown as broken, unless the table is quite another."""
+        if self.table is None or table is self.table or _is_read_again(table, self.table):
+            return True
+        read = file_columns_read(self.setup.steps)
+        found = read & set(table.by_name)
+        if target_lineage(self.setup).is_in(table):
+            return bool(found) or not read
+        return bool(found) and found == read
+
+    def _setup_carried_over(self, old: Setup, table: Table) -> Setup:
+        setup = with_choices_among(old, {*table.by_name, *made_names(old.steps)})
+        lineage = target_lineage(old)
+        before = self.table
+        if before is None or not lineage.is_in(before) or lineage != target_lineage(self.setup):
+            return replace(setup, task=None, positive=None, excluded=(), corrections=())
+        pairs = [(before.by_name[name], table.by_name[name]) for name in lineage.sources]
+        if not all(_holds_the_same_kind(*pair) for pair in pairs):
             setup = replace(setup, task=None, positive=None)
-        if old_target is None or old_target.digest != new_target.digest:
+        if lineage.digest(before) != lineage.digest(table):
             setup = replace(setup, excluded=(), corrections=())
         return setup
 
@@ -134,7 +148,7 @@ class RunRecord:
             name=f"Run {number}",
             when=dt.datetime.now().isoformat(sep=" ", timespec="minutes"),
             table_name=problem.table.name,
-            rows_digest=problem.table.digest(problem.setup.target),
+            rows_digest=target_lineage(problem.setup).digest(problem.table),
             how_checked=run.how_checked(),
             setup=problem.setup,
             design=run.design,

@@ -27,6 +27,7 @@ NO_TABLE_TO_PASTE = (
     "The clipboard holds no table. Copy some rows from a spreadsheet, with their header."
 )
 ROW_EDITS_DROPPED = "Its rows differ, so your row edits were dropped; Undo brings them back."
+STEPS_DROPPED = "Your steps are about other columns, so they were dropped; Undo brings them back."
 OFFER_TO_RECOVER = "Ensemble Workbench did not close properly. Recover the work that was open?"
 
 
@@ -93,6 +94,8 @@ class Opening(QObject):
         sentences = [f"Opened {table.name}."]
         if _has_row_edits(before) and not _has_row_edits(after):
             sentences.append(ROW_EDITS_DROPPED)
+        if before.setup.steps and not after.setup.steps:
+            sentences.append(STEPS_DROPPED)
         if self.storage.file and not self.storage.path:
             project = self.storage.file.name
             sentences.append(f"{project} stays as it was saved; Save will ask for a new name.")

@@ -107,7 +107,7 @@ def held_out_rows(run: Run) -> HeldOutRows:
         for member in run.members
     ]
     return HeldOutRows(
-        table=run.problem.table,
+        table=run.problem.prepared_table,
         target=target,
         rows=run.problem.rows[run.rows],
         actual=_answers("Actual", run.y, target),

@@ -86,7 +86,7 @@ def weighted_rows(
         listed = np.flatnonzero(labels == row_filter)
     return WeightedRows(
         frame=frame,
-        table=problem.table,
+        table=problem.prepared_table,
         target=Target.of(problem),
         input_names=frozenset(problem.input_names),
         rows=problem.rows,
