@@ -11,13 +11,14 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from workbench.controller.jobs import Job, Jobs
+from workbench.controller.jobs import EventHandler, Jobs, ReportingJob
 from workbench.controller.outputs import Outputs
 from workbench.data.table import Table
 from workbench.model.design.check import check
 from workbench.model.design.design import Block, Design
 from workbench.model.design.findings import Finding
-from workbench.model.problem.problem import Problem, build_problem
+from workbench.model.problem.preparation import Preparation
+from workbench.model.problem.problem import Problem, Setup, build_problem
 from workbench.model.problem.tasks import CLASSES
 from workbench.model.project.document import Document
 from workbench.runtime.answer import Array
@@ -65,8 +66,22 @@ class Edit(QUndoCommand):
         return True
 
 
+def _prepare_and_build(
+    earlier: Preparation, setup: Setup, known: Problem | None, report: EventHandler
+) -> Problem:
+    """Reports the prepared table first, since that is of use even where there is no problem."""
+    preparation = earlier.with_steps(setup.steps)
+    report(preparation)
+    if preparation.obstacle:
+        raise UserError(preparation.obstacle)
+    problem = known or build_problem(preparation.raw, setup)
+    _ = problem.prepared_table  # so that the GUI thread is never the first to ask
+    return problem
+
+
 class Session(QObject):
     edited = Signal()
+    prepared = Signal()  # `preparation` has caught up with the document's steps
     problem_changed = Signal()  # the problem, or the reason why there is none, has changed
     block_selected = Signal()
     rows_selected = Signal()
@@ -89,6 +104,8 @@ class Session(QObject):
         self.compiling_engine = self.jobs.slot()
 
         self.document = Document()
+        # Of the open table. Until `is_prepared`, it is of the steps as they were before.
+        self.preparation: Preparation | None = None
         self.problem: Problem | None = None
         self.obstacle = ""  # why the table and setup make no problem
         self.findings: list[Finding] = check(self.design, None)
@@ -103,6 +120,15 @@ class Session(QObject):
     @property
     def design(self) -> Design:
         return self.document.design
+
+    @property
+    def prepared_table(self) -> Table | None:
+        """The open table with the steps' columns, as far as the steps can be done."""
+        return self.preparation.table if self.preparation else None
+
+    @property
+    def is_prepared(self) -> bool:
+        return self.preparation is not None and self.preparation.steps == self.document.setup.steps
 
     @property
     def task(self) -> str:
@@ -177,6 +203,7 @@ class Session(QObject):
         self.document = document
         is_new_table = document.table is not before.table
         if is_new_table:
+            self.preparation = Preparation(document.table) if document.table else None
             self.select_rows(NO_ROWS)
         if is_new_table or document.setup.for_training() != before.setup.for_training():
             self._renew_problem(problem)
@@ -187,14 +214,23 @@ class Session(QObject):
         self.edited.emit()
 
     def _renew_problem(self, known: Problem | None) -> None:
-        table = self.document.table
         setup = self.document.setup.for_training()
         self.building_problem.cancel()
         self._set_problem(known)
-        if table is not None and known is None:
-            work = partial(build_problem, table, setup)
-            job = Job(work=work, done=self._set_problem, failed=self._building_failed)
-            self.building_problem.start(job)
+        if self.preparation is None or (known is not None and self.is_prepared):
+            return
+        job = ReportingJob(
+            work=partial(_prepare_and_build, self.preparation, setup, known),
+            on_event=self._set_preparation,
+            done=self._set_problem,
+            failed=self._building_failed,
+        )
+        self.building_problem.start(job)
+
+    def _set_preparation(self, preparation: Preparation) -> None:
+        if preparation is not self.preparation:
+            self.preparation = preparation
+            self.prepared.emit()
 
     def _set_problem(self, problem: Problem | None, obstacle: str = "") -> None:
         self.problem = problem

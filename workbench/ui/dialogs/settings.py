@@ -144,11 +144,11 @@ class CheckBy(Dialog):
         self.present(layout, width=470)
 
     def _usable_columns(self, hold_out: HoldOut) -> list[Column]:
-        document = self.session.document
-        if document.table is None or hold_out is HoldOut.RANDOM:
+        table = self.session.prepared_table
+        if table is None or hold_out is HoldOut.RANDOM:
             return []
-        target = document.setup.target
-        others = [column for column in document.table.columns if column.name != target]
+        target = self.session.document.setup.target
+        others = [column for column in table.columns if column.name != target]
         if hold_out is HoldOut.TIME:
             return [column for column in others if not column.is_coded]
         return others

@@ -102,6 +102,7 @@ class Toolbar(QToolBar):
         content.setMinimumWidth(layout.minimumSize().width())
 
         self.session.edited.connect(self.refresh)
+        self.session.prepared.connect(self.refresh)
         self.session.problem_changed.connect(self.refresh)
         self.refresh()
 
@@ -145,13 +146,14 @@ class Toolbar(QToolBar):
         self.refresh()
 
     def refresh(self) -> None:
-        table = self.session.document.table
+        table = self.session.prepared_table
         setup = self.session.document.setup
         for control in (self.target, self.task, self.check):
             control.setEnabled(table is not None)
         self.name.setText(table.name if table else "")
         self.facts.setText(FACT_SEPARATOR.join(self._facts()))
-        names = table.by_name if table else {}
+        # The target is listed even while its step is broken, or another would seem to be chosen.
+        names = dict.fromkeys([*table.by_name, setup.target]) if table else {}
         self.target.offer([(name, name) for name in names], setup.target)
         self._offer_tasks(setup)
         self._offer_checks(setup)
@@ -171,12 +173,16 @@ class Toolbar(QToolBar):
         self.check.offer(checks, CUSTOM_CHECK, setup.folds)
 
     def _facts(self) -> list[str]:
-        table = self.session.document.table
-        if table is None:
+        preparation = self.session.preparation
+        if preparation is None:
             return []
+        table = preparation.table
         setup = self.session.document.setup
         input_count = sum(setup.is_input(column) for column in table.columns)
-        facts = [counted(table.rows, "row"), counted(input_count, "input")]
+        rows = counted(table.rows, "row")
+        if preparation.rows_left_out:
+            rows = f"{table.rows - preparation.rows_left_out:,} of {rows}"
+        facts = [rows, counted(input_count, "input")]
         notice_count = len(table.notices)
         if self.session.problem:
             notice_count += len(self.session.problem.notices)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from workbench.data.table import Table
+from workbench.model.problem.preparation import Preparation
 from workbench.model.problem.problem import Problem, Setup
 from workbench.model.problem.row_edits import RowEdits
 from workbench.runtime.answer import Array
@@ -50,7 +51,12 @@ def summarise_table(table: Table, problem: Problem | None) -> TableSummary:
     return TableSummary(balance=_balance(problem), notices=notices)
 
 
-def rows_as_edited(table: Table, setup: Setup, *, only: Array | None = None) -> EditedRows:
+def rows_as_edited(
+    preparation: Preparation, setup: Setup, *, only: Array | None = None
+) -> EditedRows:
+    table = preparation.table
+    if preparation.steps != setup.steps or preparation.obstacle:
+        setup = replace(setup, corrections=())  # they may be of a target that is not there
     edits = RowEdits(table, setup)
     return EditedRows(
         table=edits.corrected_table(),

@@ -6,14 +6,15 @@ from PySide6.QtWidgets import QCheckBox
 
 from workbench.controller.result_source import ResultSource
 from workbench.controller.trainer import Trainer
-from workbench.data.table import Table
 from workbench.model.insight.data.table_summary import rows_as_edited, summarise_table
+from workbench.model.problem.preparation import Preparation
 from workbench.runtime.errors import counted
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.views.tables.columns import column_fields
 from workbench.ui.views.tables.field_view import FieldView
-from workbench.ui.views.tables.fields import cell_fields, edit_fields, row_number_field
+from workbench.ui.views.tables.fields import edit_fields, row_number_field
+from workbench.ui.views.tables.prepared_rows import left_out_fields, prepared_cell_fields
 from workbench.ui.views.tables.rows_view import RowsView
 from workbench.ui.widgets import ElidedLabel, Notices, button, column, one_above_other, section
 
@@ -39,6 +40,7 @@ class DataPanel(Panel):
         self.fill(
             column(one_above_other(columns, rows, share_above=0.5)),
             self.session.edited,
+            self.session.prepared,
             self.session.problem_changed,
             self.session.rows_selected,
             self.only_selected.toggled,
@@ -48,36 +50,39 @@ class DataPanel(Panel):
         return ResultSource(self.session)
 
     def draw(self) -> str | None:
-        table = self.session.document.table
-        if table is None:
+        preparation = self.session.preparation
+        if preparation is None:
             return "Open a table to see its columns and rows here."
-        self._draw_columns(table)
-        self._draw_rows(table)
+        self._draw_columns(preparation)
+        self._draw_rows(preparation)
         return None
 
-    def _draw_columns(self, table: Table) -> None:
+    def _draw_columns(self, preparation: Preparation) -> None:
         setup = self.session.document.setup
-        if not self._columns_drawn.changed(table, setup, self.session.problem):
+        if not self._columns_drawn.changed(preparation, setup, self.session.problem):
             return
-        self.columns.show_items(column_fields(table, setup, self._set_role), len(table.columns))
+        table = preparation.table
+        fields = column_fields(table, setup, self._set_role, preparation.made_by)
+        self.columns.show_items(fields, len(table.columns))
         summary = summarise_table(table, self.session.problem)
         self.balance.setText(summary.balance)
         self.notices.show_all(summary.notices)
 
-    def _draw_rows(self, table: Table) -> None:
+    def _draw_rows(self, preparation: Preparation) -> None:
         setup = self.session.document.setup
         selected = self.selected_rows()
         self.only_selected.setText(f"Only the {counted(len(selected), 'selected row')}")
         self.only_selected.setVisible(len(selected) > 0)
         only = selected if self.only_selected.isChecked() and len(selected) else None
         only_bytes = None if only is None else only.tobytes()
-        if not self._rows_drawn.changed(table, setup.excluded, setup.corrections, only_bytes):
+        if not self._rows_drawn.changed(preparation, setup.excluded, setup.corrections, only_bytes):
             return
-        edited = rows_as_edited(table, setup, only=only)
+        edited = rows_as_edited(preparation, setup, only=only)
         fields = [
             row_number_field(edited.rows, theme.colours.muted),
             *edit_fields(edited.edits, edited.rows),
-            *cell_fields(edited.table),
+            *left_out_fields(preparation),
+            *prepared_cell_fields(edited.table, preparation),
         ]
         self.rows.show_rows(fields, edited.rows, edited.listed)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from workbench.data.advice import histogram
@@ -20,10 +20,25 @@ def _role_of(column: Column, setup: Setup) -> str:
     return "input" if setup.is_input(column) else "ignored"
 
 
+def _origin_fields(table: Table, made_by: Mapping[str, int]) -> list[Field]:
+    def origin(item: int) -> str:
+        name = table.columns[item].name
+        return f"step {made_by[name] + 1}" if name in made_by else ""
+
+    field = Field("Made by", origin, colour=lambda _: theme.colours.good)
+    return [field] if made_by else []
+
+
 def column_fields(
-    table: Table, setup: Setup, set_role: Callable[[str, str], object]
+    table: Table,
+    setup: Setup,
+    set_role: Callable[[str, str], object],
+    made_by: Mapping[str, int] | None = None,
 ) -> list[Field]:
-    """`set_role` gets a column's name, and "input" or "ignored"."""
+    """`set_role` gets a column's name, and "input" or "ignored".
+
+    `made_by` has the position of the step behind each column that one made.
+    """
     columns = table.columns
 
     def role(item: int) -> str:
@@ -51,6 +66,7 @@ def column_fields(
     return [
         use,
         Field("Column", lambda item: columns[item].name, colour=colour),
+        *_origin_fields(table, made_by or {}),
         Field("Type", lambda item: columns[item].type, colour=colour, width=72),
         Field("Role", role, colour=colour, width=62),
         Field("Gaps", gaps, right=True, colour=colour),
