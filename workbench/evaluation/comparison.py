@@ -9,8 +9,9 @@ import numpy as np
 
 from workbench.engine.core.folds import time_blocks
 from workbench.evaluation.dataset import Dataset
-from workbench.evaluation.metrics import METRICS, Tally
+from workbench.evaluation.metrics import METRICS
 from workbench.evaluation.results import Result, by_folds, result_of, scored_rows
+from workbench.evaluation.tally import Tally
 from workbench.runtime.answer import ABSTAIN, Array
 
 UPPER_QUANTILE = 0.975  # of a 95% interval

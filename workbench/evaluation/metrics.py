@@ -8,15 +8,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
 
 import numpy as np
 
+from workbench.evaluation import metric_formulas as formulas
 from workbench.evaluation.figures import show_amount, show_score
-from workbench.runtime.answer import ABSTAIN, Answer, Array
+from workbench.evaluation.tally import Tally
+from workbench.runtime.answer import Answer, Array
 
 Scores = dict[str, float]
-LEAST_PROBABILITY = 1e-15
 SEEN_ROWS = "If the model was trained on these rows, that flatters it."
 
 
@@ -30,51 +30,6 @@ class Task(Enum):
         if not n_classes:
             return cls.NUMBERS
         return cls.TWO_CLASSES if n_classes == 2 else cls.MANY_CLASSES
-
-
-@dataclass(frozen=True, eq=False)
-class Tally:
-    """An answer beside the truth. What several metrics need is worked out once, on first use."""
-
-    answer: Answer
-    y: Array
-    positive: int  # the position of the positive class, if there are two
-
-    @property
-    def n_classes(self) -> int:
-        return 0 if self.answer.labels is None else self.answer.values.shape[1]
-
-    @cached_property
-    def errors(self) -> Array:
-        """For numbers: each prediction less the truth."""
-        return self.answer.predictions - self.y
-
-    @cached_property
-    def mean_squared_error(self) -> float:
-        return float(np.mean(self.errors**2))
-
-    @cached_property
-    def probability_of_truth(self) -> Array:
-        return self.answer.values[np.arange(len(self.y)), self.y]
-
-    @cached_property
-    def counts(self) -> Array:
-        return confusion(self.answer.predictions, self.y, self.n_classes)
-
-    @cached_property
-    def hits(self) -> Array:
-        """By class: the rows that were rightly given it."""
-        return self.counts.diagonal()
-
-    @cached_property
-    def actual(self) -> Array:
-        """By class: the rows that have it. Those without an answer count, as not caught."""
-        return self.counts.sum(axis=1)
-
-    @cached_property
-    def called(self) -> Array:
-        """By class: the rows that were given it."""
-        return self.counts[:, :-1].sum(axis=0)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -151,100 +106,11 @@ def _task_behind(scores: Scores) -> Task:
     return max(Task, key=lambda task: len(scores.keys() & _columns(task)))
 
 
-def confusion(labels: Array, y: Array, n_classes: int) -> Array:
-    """Actual × predicted, with one more column for abstentions."""
-    width = n_classes + 1
-    columns = np.where(labels == ABSTAIN, n_classes, labels)
-    counts = np.bincount(y * width + columns, minlength=n_classes * width)
-    return counts.reshape(n_classes, width)
-
-
-def _share(part: Array, whole: Array) -> Array:
-    """0 where there is no whole."""
-    return part / np.maximum(whole, 1)
-
-
-def _accuracy(tally: Tally) -> float:
-    answered = tally.called.sum()
-    return tally.hits.sum() / answered if answered else np.nan
-
-
-def _balanced_accuracy(tally: Tally) -> float:
-    recalls = _share(tally.hits, tally.actual)
-    return recalls[tally.actual > 0].mean()
-
-
-def _log_loss(tally: Tally) -> float:
-    return -np.log(np.maximum(tally.probability_of_truth, LEAST_PROBABILITY)).mean()
-
-
-def _coverage(tally: Tally) -> float:
-    return tally.called.sum() / len(tally.y)
-
-
-def _auc(tally: Tally) -> float:
-    """With many classes, the mean of each class against the rest."""
-    if tally.n_classes == 2:
-        return _auc_of_class(tally, tally.positive)
-    present = np.flatnonzero(tally.actual).tolist()
-    return float(np.mean([_auc_of_class(tally, position) for position in present]))
-
-
-def _auc_of_class(tally: Tally, position: int) -> float:
-    probability = tally.answer.values[:, position]
-    is_positive = tally.y == position
-    positives = np.sort(probability[is_positive])  # searching is faster for sorted keys
-    negatives = np.sort(probability[~is_positive])
-    if not len(positives) or not len(negatives):
-        return np.nan
-    beaten = np.searchsorted(negatives, positives, side="left").sum()
-    beaten_or_tied = np.searchsorted(negatives, positives, side="right").sum()
-    return (beaten + beaten_or_tied) / 2 / len(positives) / len(negatives)
-
-
-def _recall(tally: Tally) -> float:
-    positives = tally.actual[tally.positive]
-    return tally.hits[tally.positive] / positives if positives else np.nan
-
-
-def _precision(tally: Tally) -> float:
-    return _share(tally.hits, tally.called)[tally.positive]
-
-
-def _f1(tally: Tally) -> float:
-    involved = tally.actual + tally.called
-    by_class = _share(2 * tally.hits, involved)
-    if tally.n_classes == 2:
-        return by_class[tally.positive]
-    return by_class[involved > 0].mean()
-
-
-def _brier(tally: Tally) -> float:
-    """The squares are multiplied out, which spares a rows × classes array of targets."""
-    values = tally.answer.values
-    squares = np.einsum("nk,nk->", values, values)
-    over_all_classes = (squares - 2 * tally.probability_of_truth.sum()) / len(values) + 1
-    return over_all_classes / 2 if tally.n_classes == 2 else over_all_classes
-
-
-def _r2(tally: Tally) -> float:
-    variance = tally.y.var()
-    return 1 - tally.mean_squared_error / float(variance) if variance > 0 else np.nan
-
-
-def _rmse(tally: Tally) -> float:
-    return tally.mean_squared_error**0.5
-
-
-def _mae(tally: Tally) -> float:
-    return np.abs(tally.errors).mean()
-
-
 METRICS = {
     "accuracy": Metric(
         title="Accuracy",
         help="The share of answered rows that got the right label.",
-        compute=_accuracy,
+        compute=formulas.accuracy,
         perfect=1.0,
         tasks={Task.TWO_CLASSES: 2, Task.MANY_CLASSES: 1},
         widest_difference=1.0,
@@ -253,7 +119,7 @@ METRICS = {
     "balanced_accuracy": Metric(
         title="Balanced accuracy",
         help="Accuracy with every class counting equally, however rare it is.",
-        compute=_balanced_accuracy,
+        compute=formulas.balanced_accuracy,
         perfect=1.0,
         tasks={Task.TWO_CLASSES: 6, Task.MANY_CLASSES: 2},
         widest_difference=1.0,
@@ -262,7 +128,7 @@ METRICS = {
         title="Log loss",
         help="How surprised the model is by the truth. Lower is better; "
         "confident mistakes cost most.",
-        compute=_log_loss,
+        compute=formulas.log_loss,
         perfect=0.0,
         tasks={Task.TWO_CLASSES: 7, Task.MANY_CLASSES: 5},
         higher_is_better=False,
@@ -270,7 +136,7 @@ METRICS = {
     "coverage": Metric(
         title="Coverage",
         help="The share of rows that got an answer at all.",
-        compute=_coverage,
+        compute=formulas.coverage,
         perfect=1.0,
         tasks={Task.TWO_CLASSES: 9, Task.MANY_CLASSES: 7},
         widest_difference=1.0,
@@ -280,7 +146,7 @@ METRICS = {
         title="AUC",
         help="The chance that a positive row is ranked above a negative one. "
         "0.5 is guessing, 1 is perfect.",
-        compute=_auc,
+        compute=formulas.auc,
         perfect=1.0,
         tasks={Task.TWO_CLASSES: 1, Task.MANY_CLASSES: 4},
         widest_difference=1.0,
@@ -289,7 +155,7 @@ METRICS = {
     "recall": Metric(
         title="Recall",
         help="Of the rows that really are positive, the share that was caught.",
-        compute=_recall,
+        compute=formulas.recall,
         perfect=1.0,
         tasks={Task.TWO_CLASSES: 3},
         widest_difference=1.0,
@@ -297,7 +163,7 @@ METRICS = {
     "precision": Metric(
         title="Precision",
         help="Of the rows that were called positive, the share that really is.",
-        compute=_precision,
+        compute=formulas.precision,
         perfect=1.0,
         tasks={Task.TWO_CLASSES: 4},
         widest_difference=1.0,
@@ -305,7 +171,7 @@ METRICS = {
     "f1": Metric(
         title="F1",
         help="Recall and precision in one number. With many classes, the mean over classes.",
-        compute=_f1,
+        compute=formulas.f1,
         perfect=1.0,
         tasks={Task.TWO_CLASSES: 5, Task.MANY_CLASSES: 3},
         widest_difference=1.0,
@@ -314,7 +180,7 @@ METRICS = {
     "brier": Metric(
         title="Brier score",
         help="The mean squared error of the probabilities. Lower is better.",
-        compute=_brier,
+        compute=formulas.brier,
         perfect=0.0,
         tasks={Task.TWO_CLASSES: 8, Task.MANY_CLASSES: 6},
         higher_is_better=False,
@@ -325,7 +191,7 @@ METRICS = {
         title="R²",
         help="The share of the target's variation that is explained. "
         "0 is as good as its mean, 1 is perfect.",
-        compute=_r2,
+        compute=formulas.r2,
         perfect=1.0,
         tasks={Task.NUMBERS: 1},
         keeps_capitals=True,
@@ -333,7 +199,7 @@ METRICS = {
     "rmse": Metric(
         title="RMSE",
         help="The typical error in the target's own units, with large errors counting more.",
-        compute=_rmse,
+        compute=formulas.rmse,
         perfect=0.0,
         tasks={Task.NUMBERS: 2},
         higher_is_better=False,
@@ -343,7 +209,7 @@ METRICS = {
     "mae": Metric(
         title="MAE",
         help="The average error in the target's own units.",
-        compute=_mae,
+        compute=formulas.mae,
         perfect=0.0,
         tasks={Task.NUMBERS: 3},
         higher_is_better=False,

@@ -9,8 +9,9 @@ import numpy as np
 from workbench.engine.combining.combiners.vote_weights import greedy_mean
 from workbench.engine.core.folds import deal_folds
 from workbench.evaluation.dataset import Dataset
-from workbench.evaluation.metrics import METRICS, Tally
+from workbench.evaluation.metrics import METRICS
 from workbench.evaluation.results import Result, by_folds, result_of, scored_rows
+from workbench.evaluation.tally import Tally
 from workbench.runtime.answer import Answer, Array, apply_link
 
 MOST_MEMBERS = 6

@@ -6,7 +6,7 @@ from os.path import commonprefix
 
 import numpy as np
 
-from workbench.evaluation.metrics import confusion
+from workbench.evaluation.tally import confusion
 from workbench.model.insight.results.confusion_cells import Confusion, MixUp
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array

@@ -1,0 +1,63 @@
+"""An answer beside the truth: what every metric is worked out from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.runtime.answer import ABSTAIN, Answer, Array
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """An answer beside the truth. What several metrics need is worked out once, on first use."""
+
+    answer: Answer
+    y: Array
+    positive: int  # the position of the positive class, if there are two
+
+    @property
+    def n_classes(self) -> int:
+        return 0 if self.answer.labels is None else self.answer.values.shape[1]
+
+    @cached_property
+    def errors(self) -> Array:
+        """For numbers: each prediction less the truth."""
+        return self.answer.predictions - self.y
+
+    @cached_property
+    def mean_squared_error(self) -> float:
+        return float(np.mean(self.errors**2))
+
+    @cached_property
+    def probability_of_truth(self) -> Array:
+        return self.answer.values[np.arange(len(self.y)), self.y]
+
+    @cached_property
+    def counts(self) -> Array:
+        return confusion(self.answer.predictions, self.y, self.n_classes)
+
+    @cached_property
+    def hits(self) -> Array:
+        """By class: the rows that were rightly given it."""
+        return self.counts.diagonal()
+
+    @cached_property
+    def actual(self) -> Array:
+        """By class: the rows that have it. Those without an answer count, as not caught."""
+        return self.counts.sum(axis=1)
+
+    @cached_property
+    def called(self) -> Array:
+        """By class: the rows that were given it."""
+        return self.counts[:, :-1].sum(axis=0)
+
+
+def confusion(labels: Array, y: Array, n_classes: int) -> Array:
+    """Actual × predicted, with one more column for abstentions."""
+    width = n_classes + 1
+    columns = np.where(labels == ABSTAIN, n_classes, labels)
+    counts = np.bincount(y * width + columns, minlength=n_classes * width)
+    return counts.reshape(n_classes, width)
