@@ -5,7 +5,7 @@ from sklearn import metrics as theirs
 from tests.features.examples import documented_code
 from tests.making import LINEAR, mixed_frame, train
 from workbench.evaluation import metrics
-from workbench.evaluation.metrics import METRICS, metrics_for, score, shown_metrics
+from workbench.evaluation.metrics import METRICS, metrics_for, pinball_name, score, shown_metrics
 from workbench.model.training.verdict import Standing, judge
 from workbench.runtime.answer import ABSTAIN, Answer, from_probabilities
 
@@ -26,45 +26,97 @@ def random_case(n_classes):
     return from_probabilities(probabilities), random.integers(0, n_classes, 400)
 
 
-def scores_for_any_classes(answer, y):
+@pytest.fixture(params=["unweighted", "weighted"])
+def weights_for(request):
+    """The weights add up to less than 1, so that no total may be taken for a count."""
+    if request.param == "unweighted":
+        return lambda y: None
+    return lambda y: np.random.default_rng(1).lognormal(size=len(y)) / 10_000
+
+
+def scores_for_any_classes(answer, y, weighted):
     return {
-        "accuracy": theirs.accuracy_score(y, answer.labels),
-        "balanced_accuracy": theirs.balanced_accuracy_score(y, answer.labels),
-        "log_loss": theirs.log_loss(y, answer.values),
-        "brier": theirs.brier_score_loss(y, answer.values),
+        "accuracy": theirs.accuracy_score(y, answer.labels, **weighted),
+        "balanced_accuracy": theirs.balanced_accuracy_score(y, answer.labels, **weighted),
+        "log_loss": theirs.log_loss(y, answer.values, **weighted),
+        "brier": theirs.brier_score_loss(y, answer.values, **weighted),
         "coverage": 1,
     }
 
 
 @pytest.mark.parametrize("positive", [0, 1])
-def test_two_class_scores_are_scikit_learns(positive):
+def test_two_class_scores_are_scikit_learns(positive, weights_for):
     answer, y = random_case(n_classes=2)
-    expected = scores_for_any_classes(answer, y) | {
-        "precision": theirs.precision_score(y, answer.labels, pos_label=positive),
-        "recall": theirs.recall_score(y, answer.labels, pos_label=positive),
-        "f1": theirs.f1_score(y, answer.labels, pos_label=positive),
-        "auc": theirs.roc_auc_score(y == positive, answer.values[:, positive]),
+    weighted = {"sample_weight": weights_for(y)}
+    expected = scores_for_any_classes(answer, y, weighted) | {
+        "precision": theirs.precision_score(y, answer.labels, pos_label=positive, **weighted),
+        "recall": theirs.recall_score(y, answer.labels, pos_label=positive, **weighted),
+        "f1": theirs.f1_score(y, answer.labels, pos_label=positive, **weighted),
+        "auc": theirs.roc_auc_score(y == positive, answer.values[:, positive], **weighted),
     }
-    assert score(answer, y, positive) == pytest.approx(expected)
+    scores = score(answer, y, positive, weights_for(y))
+    assert scores == pytest.approx(expected)
+    assert "coverage" not in shown_metrics(scores)
 
 
-def test_many_class_scores_are_scikit_learns():
+def test_many_class_scores_are_scikit_learns(weights_for):
     answer, y = random_case(n_classes=5)
-    expected = scores_for_any_classes(answer, y) | {
-        "f1": theirs.f1_score(y, answer.labels, average="macro"),
-        "auc": theirs.roc_auc_score(y, answer.values, multi_class="ovr"),
+    weighted = {"sample_weight": weights_for(y)}
+    expected = scores_for_any_classes(answer, y, weighted) | {
+        "f1": theirs.f1_score(y, answer.labels, average="macro", **weighted),
+        "auc": theirs.roc_auc_score(y, answer.values, multi_class="ovr", **weighted),
     }
-    assert score(answer, y, positive=0) == pytest.approx(expected)
+    assert score(answer, y, 0, weights_for(y)) == pytest.approx(expected)
 
 
-def test_number_scores_are_scikit_learns():
+def their_number_scores(y, predictions, weights):
+    """Those that scikit-learn can work out for this target."""
+    arguments = {"y_true": y, "y_pred": predictions, "sample_weight": weights}
+    scores = {
+        "r2": theirs.r2_score(**arguments),
+        "rmse": theirs.root_mean_squared_error(**arguments),
+        "mae": theirs.mean_absolute_error(**arguments),
+    }
+    if y.min() >= 0:
+        scores["wape"] = scores["mae"] / np.average(y, weights=weights)
+        scores["poisson_deviance"] = theirs.mean_poisson_deviance(**arguments)
+        scores["tweedie_deviance"] = theirs.mean_tweedie_deviance(**arguments, power=1.5)
+    if y.min() > 0:
+        scores["mape"] = theirs.mean_absolute_percentage_error(**arguments)
+        scores["gamma_deviance"] = theirs.mean_gamma_deviance(**arguments)
+    return scores
+
+
+@pytest.mark.parametrize("lowest", [-1, 0, 0.5])
+def test_number_scores_are_scikit_learns_and_only_those_that_the_target_allows(lowest, weights_for):
+    random = np.random.default_rng(0)
+    y = random.poisson(1.5, size=50) + float(lowest)
+    predictions = random.lognormal(size=50)
+    scores = score(Answer(predictions[:, None]), y, 0, weights_for(y))
+    assert scores == pytest.approx(their_number_scores(y, predictions, weights_for(y)))
+
+
+@pytest.mark.parametrize("quantile", [0.005, 0.1, 0.5, 0.975])
+def test_pinball_loss_is_scikit_learns(quantile, weights_for):
     answer, y = random_case(n_classes=0)
-    expected = {
-        "r2": theirs.r2_score(y, answer.predictions),
-        "rmse": theirs.root_mean_squared_error(y, answer.predictions),
-        "mae": theirs.mean_absolute_error(y, answer.predictions),
-    }
-    assert score(answer, y, positive=0) == pytest.approx(expected)
+    name = pinball_name(quantile)
+    expected = theirs.mean_pinball_loss(
+        y, answer.predictions, alpha=quantile, sample_weight=weights_for(y)
+    )
+    assert score(answer, y, 0, weights_for(y), names=[name]) == pytest.approx({name: expected})
+
+
+@pytest.mark.parametrize("name", ["poisson_deviance", "gamma_deviance", "tweedie_deviance"])
+@pytest.mark.parametrize("lowest", [0.0, -1.0])
+def test_a_deviance_is_undefined_unless_every_prediction_is_above_zero(name, lowest):
+    value = score(Answer(np.array([[lowest], [2.0]])), np.array([1.0, 2.0]), positive=0)[name]
+    assert value == np.inf
+    assert METRICS[name].show(value) == "undefined"
+
+
+def test_a_percentage_error_is_shown_in_percent():
+    assert METRICS["mape"].show(0.1234) == "12.3%"
+    assert METRICS["wape"].show(-0.02, signed=True) == "−2.0%"
 
 
 @pytest.mark.parametrize("n_classes", COLUMNS)

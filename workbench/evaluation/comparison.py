@@ -9,9 +9,8 @@ import numpy as np
 
 from workbench.engine.core.folds import time_blocks
 from workbench.evaluation.dataset import Dataset
-from workbench.evaluation.metrics import METRICS
-from workbench.evaluation.results import Result, by_folds, result_of, scored_rows
-from workbench.evaluation.tally import Tally
+from workbench.evaluation.metrics import METRICS, is_undefined
+from workbench.evaluation.results import Result, by_folds, result_of, scored_rows, tally_of
 from workbench.runtime.answer import ABSTAIN, Array
 
 UPPER_QUANTILE = 0.975  # of a 95% interval
@@ -53,6 +52,9 @@ def compare(
     positive: int,
 ) -> Difference:
     """`first` less `second`, on the same rows."""
+    if is_undefined(first.scores[metric]) or is_undefined(second.scores[metric]):
+        return Difference(mean=np.nan, low=np.nan, high=np.nan)
+
     share_of_rows = 1.0
     if METRICS[metric].skips_unanswered:
         unanswered = (first.answer.predictions == ABSTAIN) | (second.answer.predictions == ABSTAIN)
@@ -64,10 +66,9 @@ def compare(
     rows = scored_rows(data, folds)
 
     def difference_on(chosen: Array) -> float:
-        y = data.y[rows[chosen]]
         compute = METRICS[metric].compute
-        of_first = compute(Tally(first.answer.take(chosen), y, positive))
-        of_second = compute(Tally(second.answer.take(chosen), y, positive))
+        of_first = compute(tally_of(first.answer.take(chosen), data, rows[chosen], positive))
+        of_second = compute(tally_of(second.answer.take(chosen), data, rows[chosen], positive))
         return of_first - of_second
 
     by_fold = first.by_fold[metric] - second.by_fold[metric]
@@ -85,10 +86,12 @@ def score_interval(
     rows = scored_rows(data, folds)
 
     def score_on(chosen: Array) -> float:
-        tally = Tally(result.answer.take(chosen), data.y[rows[chosen]], positive)
+        tally = tally_of(result.answer.take(chosen), data, rows[chosen], positive)
         return METRICS[metric].compute(tally)
 
     mean = result.scores[metric]
+    if is_undefined(mean):
+        return Interval(mean=mean, low=np.nan, high=np.nan)
     margin = _margin(result.by_fold[metric], score_on, data=data, folds=folds)
     low, high = np.clip([mean - margin, mean + margin], *METRICS[metric].bounds).tolist()
     return Interval(mean=mean, low=low, high=high)

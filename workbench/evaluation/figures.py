@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from workbench.runtime.figures import show_decimals
+from workbench.runtime.figures import show_decimals, show_number
 
 SCORE_DECIMALS = 3
 
@@ -17,6 +17,16 @@ def show_score(value: float, signed: bool = False) -> str:
 def show_amount(value: float, signed: bool = False) -> str:
     """A figure in the target's units, which may be of any size."""
     return show_decimals(value, _decimals(value), signed=signed)
+
+
+def show_percentage(share: float, signed: bool = False) -> str:
+    figure = show_decimals(100 * share, 1, signed=signed)
+    return f"{figure}%" if math.isfinite(share) else figure
+
+
+def show_total(total: float) -> str:
+    """A number of rows, or the sum of their weights."""
+    return show_number(total, digits=3)
 
 
 def _decimals(value: float) -> int:

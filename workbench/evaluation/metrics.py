@@ -5,19 +5,23 @@ The tests hold them to scikit-learn's, whose input checks alone are too slow for
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 
 import numpy as np
 
 from workbench.evaluation import metric_formulas as formulas
-from workbench.evaluation.figures import show_amount, show_score
+from workbench.evaluation.figures import show_amount, show_percentage, show_score
 from workbench.evaluation.tally import Tally
 from workbench.runtime.answer import Answer, Array
+from workbench.runtime.errors import listed
 
 Scores = dict[str, float]
 SEEN_ROWS = "If the model was trained on these rows, that flatters it."
+PINBALL = re.compile(r"pinball_([0-9]{1,2}(?:\.[0-9]+)?)")  # with its quantile, in percent
 
 
 class Task(Enum):
@@ -32,6 +36,19 @@ class Task(Enum):
         return cls.TWO_CLASSES if n_classes == 2 else cls.MANY_CLASSES
 
 
+class Domain(Enum):
+    """The targets for which a metric means something. Each value says what rules it out."""
+
+    ANY = ""
+    NOT_NEGATIVE = "values below zero"
+    ABOVE_ZERO = "values of zero or less"
+
+    def holds(self, lowest: float) -> bool:
+        if self is Domain.ABOVE_ZERO:
+            return lowest > 0
+        return self is Domain.ANY or lowest >= 0
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Metric:
     title: str
@@ -41,7 +58,11 @@ class Metric:
     higher_is_better: bool = True
     perfect: float | None = None  # the value that none can beat
     widest_difference: float = np.inf  # between any two of its values
-    in_target_units: bool = False
+    domain: Domain = Domain.ANY
+    in_target_units: bool = False  # or a power of them: it may be of any size
+    is_percentage: bool = False
+    is_extra: bool = False  # it gets a column only when it leads, or is asked for
+    quantile: float | None = None  # the one that it rewards
     skips_unanswered: bool = False  # two models' values may then rest on different rows
     shown_only_below: float | None = None  # for a figure that is a warning more than a score
     keeps_capitals: bool = False  # in the middle of a sentence
@@ -60,40 +81,130 @@ class Metric:
         return self.perfect, self.perfect + self.widest_difference
 
     def show(self, value: float, signed: bool = False) -> str:
+        if is_undefined(value):
+            return "undefined"
+        if self.is_percentage:
+            return show_percentage(value, signed)
         return show_amount(value, signed) if self.in_target_units else show_score(value, signed)
 
 
-def score(answer: Answer, y: Array, positive: int) -> Scores:
-    """Every metric that suits the task, in the order of METRICS."""
-    tally = Tally(answer, y, positive)
-    task = Task.of(tally.n_classes)
-    return {
-        name: float(metric.compute(tally))
+class _Metrics(dict[str, Metric]):
+    """Pinball losses are not listed, since each quantile has its own."""
+
+    def __missing__(self, name: str) -> Metric:
+        quantile = quantile_of(name)
+        if quantile is None:
+            raise KeyError(name)
+        share = f"{100 * quantile:g}%"
+        return Metric(
+            title=f"Pinball loss ({share})",
+            help=f"Least when {share} of the actual values lie below their prediction. "
+            "Lower is better.",
+            compute=partial(formulas.pinball_loss, quantile=quantile),
+            perfect=0.0,
+            tasks={Task.NUMBERS: 0},
+            higher_is_better=False,
+            in_target_units=True,
+            quantile=quantile,
+        )
+
+
+def pinball_name(quantile: float) -> str:
+    return f"pinball_{100 * quantile:.10f}".rstrip("0").rstrip(".")
+
+
+def quantile_of(name: str | None) -> float | None:
+    """None unless it names a pinball loss."""
+    match = PINBALL.fullmatch(name or "")
+    if match is None or float(match[1]) == 0:
+        return None
+    return float(match[1]) / 100
+
+
+def is_metric(name: str) -> bool:
+    return name in METRICS or quantile_of(name) is not None
+
+
+def is_undefined(value: float) -> bool:
+    """For a model's predictions. NaN is different: there, the rows could not tell."""
+    return bool(value == formulas.UNDEFINED)
+
+
+def why_undefined(name: str, titles: Iterable[str]) -> str:
+    """`titles` are those of the models."""
+    return (
+        f"{METRICS[name].title} is undefined for {listed(list(titles), quote='')}: some "
+        "predictions are zero or less. Gradient boosting with a Poisson, gamma or Tweedie loss "
+        "stays above zero."
+    )
+
+
+def scored_metrics(n_classes: int, y: Array, quantile: float | None = None) -> list[str]:
+    """Every metric that suits the task and this target, in the order of METRICS."""
+    task = Task.of(n_classes)
+    lowest = 0.0 if n_classes else float(y.min())
+    names = [
+        name
         for name, metric in METRICS.items()
-        if task in metric.tasks
-    }
+        if task in metric.tasks and metric.domain.holds(lowest)
+    ]
+    return names if quantile is None else [*names, pinball_name(quantile)]
+
+
+def score(
+    answer: Answer,
+    y: Array,
+    positive: int,
+    weights: Array | None = None,
+    *,
+    names: Iterable[str] | None = None,
+) -> Scores:
+    """Without `names`, every metric that suits these rows."""
+    tally = Tally(answer, y, positive, weights)
+    if names is None:
+        names = scored_metrics(tally.n_classes, y)
+    return {name: float(METRICS[name].compute(tally)) for name in names}
 
 
 def metrics_for(n_classes: int) -> list[str]:
-    """Those that a model can be judged by, the leading one first."""
-    return [name for name in _columns(Task.of(n_classes)) if METRICS[name].shown_only_below is None]
+    """Those that any model of the task can be judged by, the leading one first."""
+    return [name for name in _usual_columns(Task.of(n_classes)) if _can_lead(name)]
 
 
-def shown_metrics(scores: Scores) -> list[str]:
-    """Those worth a column for these scores."""
+def metric_choices(scored: Iterable[str]) -> list[str]:
+    """Those of the scored metrics that a model can be judged by, in the order of the columns."""
+    names = list(scored)
+    pinballs = [name for name in names if name not in METRICS]
+    listed_names = [name for name in _columns(_task_behind(names)) if name in names]
+    return [name for name in listed_names if _can_lead(name)] + pinballs
+
+
+def shown_metrics(scores: Scores, leading: str | None = None) -> list[str]:
+    """Those worth a column for these scores. An extra one that leads comes first."""
 
     def is_shown(name: str) -> bool:
         limit = METRICS[name].shown_only_below
         return limit is None or scores.get(name, limit) < limit
 
-    return [name for name in _columns(_task_behind(scores)) if is_shown(name)]
+    names = [name for name in _usual_columns(_task_behind(scores)) if is_shown(name)]
+    if leading in scores and leading not in names:
+        return [leading, *names]
+    return names
 
 
-def scores_in_words(scores: Scores) -> str:
+def scores_in_words(scores: Scores, leading: str | None = None) -> str:
     return ", ".join(
         f"{METRICS[name].title} {METRICS[name].show(scores[name])}"
-        for name in shown_metrics(scores)
+        for name in shown_metrics(scores, leading)
     )
+
+
+def _can_lead(name: str) -> bool:
+    return METRICS[name].shown_only_below is None
+
+
+def _usual_columns(task: Task) -> list[str]:
+    return [name for name in _columns(task) if not METRICS[name].is_extra]
 
 
 def _columns(task: Task) -> list[str]:
@@ -101,13 +212,14 @@ def _columns(task: Task) -> list[str]:
     return sorted(suited, key=lambda name: METRICS[name].tasks[task])
 
 
-def _task_behind(scores: Scores) -> Task:
+def _task_behind(names: Iterable[str]) -> Task:
     """The first with the most of these metrics. Stored scores may lack one that is newer."""
-    return max(Task, key=lambda task: len(scores.keys() & _columns(task)))
+    known = set(names)
+    return max(Task, key=lambda task: len(known.intersection(_columns(task))))
 
 
-METRICS = {
-    "accuracy": Metric(
+METRICS = _Metrics(
+    accuracy=Metric(
         title="Accuracy",
         help="The share of answered rows that got the right label.",
         compute=formulas.accuracy,
@@ -116,7 +228,7 @@ METRICS = {
         widest_difference=1.0,
         skips_unanswered=True,
     ),
-    "balanced_accuracy": Metric(
+    balanced_accuracy=Metric(
         title="Balanced accuracy",
         help="Accuracy with every class counting equally, however rare it is.",
         compute=formulas.balanced_accuracy,
@@ -124,7 +236,7 @@ METRICS = {
         tasks={Task.TWO_CLASSES: 6, Task.MANY_CLASSES: 2},
         widest_difference=1.0,
     ),
-    "log_loss": Metric(
+    log_loss=Metric(
         title="Log loss",
         help="How surprised the model is by the truth. Lower is better; "
         "confident mistakes cost most.",
@@ -133,7 +245,7 @@ METRICS = {
         tasks={Task.TWO_CLASSES: 7, Task.MANY_CLASSES: 5},
         higher_is_better=False,
     ),
-    "coverage": Metric(
+    coverage=Metric(
         title="Coverage",
         help="The share of rows that got an answer at all.",
         compute=formulas.coverage,
@@ -142,7 +254,7 @@ METRICS = {
         widest_difference=1.0,
         shown_only_below=1.0,
     ),
-    "auc": Metric(
+    auc=Metric(
         title="AUC",
         help="The chance that a positive row is ranked above a negative one. "
         "0.5 is guessing, 1 is perfect.",
@@ -152,7 +264,7 @@ METRICS = {
         widest_difference=1.0,
         keeps_capitals=True,
     ),
-    "recall": Metric(
+    recall=Metric(
         title="Recall",
         help="Of the rows that really are positive, the share that was caught.",
         compute=formulas.recall,
@@ -160,7 +272,7 @@ METRICS = {
         tasks={Task.TWO_CLASSES: 3},
         widest_difference=1.0,
     ),
-    "precision": Metric(
+    precision=Metric(
         title="Precision",
         help="Of the rows that were called positive, the share that really is.",
         compute=formulas.precision,
@@ -168,7 +280,7 @@ METRICS = {
         tasks={Task.TWO_CLASSES: 4},
         widest_difference=1.0,
     ),
-    "f1": Metric(
+    f1=Metric(
         title="F1",
         help="Recall and precision in one number. With many classes, the mean over classes.",
         compute=formulas.f1,
@@ -177,7 +289,7 @@ METRICS = {
         widest_difference=1.0,
         keeps_capitals=True,
     ),
-    "brier": Metric(
+    brier=Metric(
         title="Brier score",
         help="The mean squared error of the probabilities. Lower is better.",
         compute=formulas.brier,
@@ -187,7 +299,7 @@ METRICS = {
         widest_difference=2.0,
         keeps_capitals=True,
     ),
-    "r2": Metric(
+    r2=Metric(
         title="R²",
         help="The share of the target's variation that is explained. "
         "0 is as good as its mean, 1 is perfect.",
@@ -196,7 +308,7 @@ METRICS = {
         tasks={Task.NUMBERS: 1},
         keeps_capitals=True,
     ),
-    "rmse": Metric(
+    rmse=Metric(
         title="RMSE",
         help="The typical error in the target's own units, with large errors counting more.",
         compute=formulas.rmse,
@@ -206,7 +318,7 @@ METRICS = {
         in_target_units=True,
         keeps_capitals=True,
     ),
-    "mae": Metric(
+    mae=Metric(
         title="MAE",
         help="The average error in the target's own units.",
         compute=formulas.mae,
@@ -216,4 +328,64 @@ METRICS = {
         in_target_units=True,
         keeps_capitals=True,
     ),
-}
+    mape=Metric(
+        title="Percentage error",
+        help="The average error as a share of the row's actual value (MAPE). "
+        "Small values weigh most, so it favours low predictions.",
+        compute=formulas.mape,
+        perfect=0.0,
+        tasks={Task.NUMBERS: 11},
+        higher_is_better=False,
+        domain=Domain.ABOVE_ZERO,
+        is_extra=True,
+        is_percentage=True,
+    ),
+    wape=Metric(
+        title="Pooled percentage error",
+        help="All errors added up, as a share of all actual values added up (WAPE). "
+        "A percentage error that copes with zeros.",
+        compute=formulas.wape,
+        perfect=0.0,
+        tasks={Task.NUMBERS: 12},
+        higher_is_better=False,
+        domain=Domain.NOT_NEGATIVE,
+        is_extra=True,
+        is_percentage=True,
+    ),
+    poisson_deviance=Metric(
+        title="Poisson deviance",
+        help="The error for counts: a miss costs more where few were expected. Lower is better.",
+        compute=formulas.poisson_deviance,
+        perfect=0.0,
+        tasks={Task.NUMBERS: 13},
+        higher_is_better=False,
+        domain=Domain.NOT_NEGATIVE,
+        is_extra=True,
+        in_target_units=True,
+        keeps_capitals=True,
+    ),
+    gamma_deviance=Metric(
+        title="Gamma deviance",
+        help="The error for positive amounts: a miss by a tenth costs the same at any size. "
+        "Lower is better.",
+        compute=formulas.gamma_deviance,
+        perfect=0.0,
+        tasks={Task.NUMBERS: 14},
+        higher_is_better=False,
+        domain=Domain.ABOVE_ZERO,
+        is_extra=True,
+        in_target_units=True,
+    ),
+    tweedie_deviance=Metric(
+        title="Tweedie deviance (power 1.5)",
+        help="The error for amounts that are often zero, such as claims. Lower is better.",
+        compute=formulas.tweedie_deviance,
+        perfect=0.0,
+        tasks={Task.NUMBERS: 15},
+        higher_is_better=False,
+        domain=Domain.NOT_NEGATIVE,
+        is_extra=True,
+        in_target_units=True,
+        keeps_capitals=True,
+    ),
+)

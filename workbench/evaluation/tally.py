@@ -17,6 +17,12 @@ class Tally:
     answer: Answer
     y: Array
     positive: int  # the position of the positive class, if there are two
+    weights: Array | None = None  # a row counts as that many rows
+
+    def mean(self, by_row: Array) -> float:
+        if self.weights is None:
+            return float(by_row.mean())
+        return float(by_row @ self.weights / self.weights.sum())
 
     @property
     def n_classes(self) -> int:
@@ -29,7 +35,11 @@ class Tally:
 
     @cached_property
     def mean_squared_error(self) -> float:
-        return float(np.mean(self.errors**2))
+        return self.mean(self.errors**2)
+
+    @cached_property
+    def predicts_above_zero(self) -> bool:
+        return bool(self.answer.predictions.min() > 0)
 
     @cached_property
     def probability_of_truth(self) -> Array:
@@ -37,7 +47,7 @@ class Tally:
 
     @cached_property
     def counts(self) -> Array:
-        return confusion(self.answer.predictions, self.y, self.n_classes)
+        return confusion(self.answer.predictions, self.y, self.n_classes, self.weights)
 
     @cached_property
     def hits(self) -> Array:
@@ -55,9 +65,9 @@ class Tally:
         return self.counts[:, :-1].sum(axis=0)
 
 
-def confusion(labels: Array, y: Array, n_classes: int) -> Array:
+def confusion(labels: Array, y: Array, n_classes: int, weights: Array | None = None) -> Array:
     """Actual × predicted, with one more column for abstentions."""
     width = n_classes + 1
     columns = np.where(labels == ABSTAIN, n_classes, labels)
-    counts = np.bincount(y * width + columns, minlength=n_classes * width)
+    counts = np.bincount(y * width + columns, weights, minlength=n_classes * width)
     return counts.reshape(n_classes, width)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from workbench.evaluation.metrics import METRICS, Scores, Task, shown_metrics
+from workbench.evaluation.metrics import Scores, is_metric, scored_metrics, shown_metrics
 from workbench.evaluation.results import Result, by_folds, result_of
 from workbench.model.problem.problem import Problem
 from workbench.model.project.schema.checks import check_held_out_answer
@@ -36,8 +36,7 @@ def read_result(fields: Fields, problem: Problem, folds: Sequence[int]) -> Resul
     )
     data = problem.data
     check_held_out_answer(stored.answer, data, folds)
-    task = Task.of(data.n_classes)
-    needed = [name for name, metric in METRICS.items() if task in metric.tasks]
+    needed = scored_metrics(data.n_classes, data.y)
     if all(name in stored.scores and name in stored.by_fold for name in needed):
         return stored
     answers = by_folds(stored.answer, data, folds)
@@ -57,4 +56,4 @@ def read_bare_scores(fields: Fields) -> Scores:
 
 
 def _of_known_metrics(by_metric: dict[str, T]) -> dict[str, T]:
-    return {name: value for name, value in by_metric.items() if name in METRICS}
+    return {name: value for name, value in by_metric.items() if is_metric(name)}
