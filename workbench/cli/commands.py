@@ -13,10 +13,10 @@ from contextlib import nullcontext
 from typing import Any
 
 from workbench.cli import printing
+from workbench.cli.choices import chosen_options, chosen_roles, chosen_setup
 from workbench.cli.console import print_message, print_result
 from workbench.cli.outputs import check_outputs, write_outputs
 from workbench.data.reading.tables import read_table
-from workbench.data.table import TYPES, ReadOptions, Table
 from workbench.data.writing.safe_writing import check_destination
 from workbench.data.writing.tables import write_rows
 from workbench.evaluation.fits import Cache
@@ -39,35 +39,11 @@ def _print(args: Namespace, *, record: dict[str, Any], text: str) -> None:
     print_result(json.dumps(record, indent=2, allow_nan=False) if args.json else text)
 
 
-def _read_options(args: Namespace) -> ReadOptions:
-    types = dict(getattr(args, "type", ()))  # predict has no --type
-    if wrong := [kind for kind in types.values() if kind not in TYPES]:
-        raise UserError(f"'{wrong[0]}' is not a column type. The types are {', '.join(TYPES)}.")
-    day_first = None if args.date_order is None else args.date_order == "day-first"
-    return ReadOptions(
-        encoding=args.encoding,
-        separator=args.separator,
-        decimal=args.decimal,
-        header_row=args.header_row,
-        day_first=day_first,
-        sheet=args.sheet,
-        gap_words=tuple(args.missing),
-        keep_all_rows=args.keep_all_rows,
-        types=types,
-    )
-
-
-def _roles(args: Namespace, table: Table) -> dict[str, str]:
-    inputs = {table.column(name).name: "input" for name in args.input}
-    ignored = {table.column(name).name: "ignored" for name in args.ignore}
-    return inputs | ignored
-
-
 def inspect(args: Namespace) -> None:
     if args.out:
         check_destination(args.out, inputs=[args.data])
-    table = read_table(args.data, _read_options(args))
-    setup = Setup(roles=_roles(args, table))
+    table = read_table(args.data, chosen_options(args))
+    setup = Setup(roles=chosen_roles(args, table))
     if args.out:
         write_rows(args.out, table)
     _print(args, record=printing.table_record(table, setup), text=printing.table_text(table, setup))
@@ -75,24 +51,6 @@ def inspect(args: Namespace) -> None:
 
 def blocks(args: Namespace) -> None:
     _print(args, record=printing.catalogue_record(), text=printing.catalogue_text())
-
-
-def _setup(args: Namespace, table: Table) -> Setup:
-    def exact_name(typed: str | None) -> str | None:
-        return table.column(typed).name if typed else typed
-
-    return Setup(
-        target=table.column(args.target).name,
-        task=args.task,
-        roles=_roles(args, table),
-        folds=1 if args.hold_out else args.folds,
-        group=exact_name(args.group),
-        time=exact_name(args.time),
-        hide_test=args.final_test,
-        seed=args.seed,
-        positive=args.positive,
-        sample_rows=args.sample,
-    )
 
 
 def _run(args: Namespace, problem: Problem, design: Design | None) -> Run:
@@ -114,8 +72,8 @@ def _run(args: Namespace, problem: Problem, design: Design | None) -> Run:
 def train(args: Namespace) -> None:
     design = None if args.design == "auto" else named_design(args.design or DEFAULT_TEMPLATE)
     check_outputs(args, design)
-    table = read_table(args.data, _read_options(args))
-    problem = build_problem(table, _setup(args, table))
+    table = read_table(args.data, chosen_options(args))
+    problem = build_problem(table, chosen_setup(args, table))
     early_notices = [*table.notices, *problem.notices]
     if design is not None:
         early_notices += [finding.text for finding in require_sound(design, problem)]
@@ -152,7 +110,7 @@ def predict(args: Namespace) -> None:
 
     check_destination(args.out, inputs=[args.data, args.model])
     state = _load_model(args)
-    scored = score_file(state, args.data, _read_options(args), dict(args.match))
+    scored = score_file(state, args.data, chosen_options(args), dict(args.match))
     scored.write(args.out, args.model)
     _print_notices(scored.notices)
     _print(args, record=printing.scored_record(scored), text=printing.scored_text(scored, args.out))
