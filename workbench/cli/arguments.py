@@ -90,6 +90,7 @@ def command_parser() -> argparse.ArgumentParser:
     train = add_command("train", "Train a design and report its held-out scores.")
     _add_data(train, with_column_flags=True)
     _add_target_and_design(train)
+    _add_target_options(train)
     _add_validation(train)
     _add_running(train)
     _add_outputs(train)
@@ -160,6 +161,29 @@ def _add_target_and_design(train: argparse.ArgumentParser) -> None:
         "--positive",
         metavar="CLASS",
         help="the class that recall, precision and thresholds refer to",
+    )
+
+
+def _add_target_options(train: argparse.ArgumentParser) -> None:
+    add = train.add_argument_group("the target").add_argument
+    add("--weight", metavar="COL", help="row weights, in fits and scores; the column is no input")
+    add(
+        "--exposure",
+        metavar="COL",
+        help="the target is a count or amount per that much of this column, such as years insured",
+    )
+    add(
+        "--log-target",
+        action="store_true",
+        help="fit on the logarithm; predictions and scores stay in the target's own units",
+    )
+    add_repeated = partial(add, action="append", default=[], metavar="COL")
+    add_repeated("--rising", help="the prediction never falls as this grows; may be repeated")
+    add_repeated("--falling", help="the prediction never rises as this grows; may be repeated")
+    add(
+        "--metric",
+        metavar="KEY",
+        help="the score that the verdict, the search and learned weights follow, such as rmse",
     )
 
 

@@ -48,4 +48,10 @@ def chosen_setup(args: Namespace, table: Table) -> Setup:
         seed=args.seed,
         positive=args.positive,
         sample_rows=args.sample,
+        metric=args.metric,
+        weight=exact_name(args.weight),
+        exposure=exact_name(args.exposure),
+        log_target=args.log_target,
+        rising=tuple(table.column(name).name for name in args.rising),
+        falling=tuple(table.column(name).name for name in args.falling),
     )

@@ -30,6 +30,15 @@ def _setup_flags(problem: Problem) -> Iterator[str]:
     if setup.hide_test:
         yield "--final-test"
     yield from _flags_that_are_set({"sample": setup.sample_rows, "positive": setup.positive})
+    yield from _flags_that_are_set(
+        {"weight": setup.weight, "exposure": setup.exposure, "metric": setup.metric}
+    )
+    if setup.log_target:
+        yield "--log-target"
+    for column in setup.rising:
+        yield _flag("rising", column)
+    for column in setup.falling:
+        yield _flag("falling", column)
     for column, role in setup.roles.items():
         yield _flag("input" if role == "input" else "ignore", column)
 
