@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.dataset import ALL_ROWS, HIDDEN, Split
 from workbench.evaluation.figures import show_amount
+from workbench.model.insight.explain.what_if import encoded_row
 from workbench.model.insight.target import Target, target_of
 from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run, root_node
 from workbench.runtime.answer import ABSTAIN, Answer, Array
-from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.nodes import Combination, Node
 from workbench.runtime.nodes.experts import ExpertsNode
 from workbench.runtime.nodes.threshold import ThresholdNode
@@ -38,6 +37,7 @@ class RowAccount:
     member_weights: list[float] | None  # for the members only; they sum to 1
     borda_points: dict[str, Array]  # by the name of each leading class, under that rule
     words: str
+    made: dict[str, str]  # the cells that steps make, after the edits
 
 
 class _Judge(NamedTuple):
@@ -63,16 +63,6 @@ def _judge_for(run: Run, row: int) -> _Judge:
     if fold in fold_models:
         return _Judge(fold_models[fold], run.problem.data.outer(fold), has_seen_row=False)
     return _Judge(run.model, ALL_ROWS, has_seen_row=fold != HIDDEN)
-
-
-def _encoded(
-    problem: Problem, split: Split, row: int, edits: Mapping[str, str]
-) -> tuple[Array, list[str]]:
-    """The row's features, as scoring a file would make them, and the notices that it would give."""
-    pipeline = problem.pipeline_for(split)
-    table = problem.table
-    cells = {name: [edits.get(name, table.column(name).text(row))] for name in pipeline.readers}
-    return pipeline.transform(pd.DataFrame(cells), CellRules(gap_words=table.reading.gap_words))
 
 
 def _member_weights(node: Node, X: Array) -> Array | None:
@@ -123,7 +113,7 @@ def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
     """`row` is a table row, and `edits` are cells typed in place of its own."""
     target = target_of(run)
     judge = _judge_for(run, row)
-    X, notices = _encoded(run.problem, judge.split, row, edits)
+    X, notices, made = encoded_row(run.problem, judge.split, row, edits)
     node = root_node(judge.model)
     blocks = [run.root]
     answers = [answer_compiled(judge.model, X)]
@@ -145,5 +135,6 @@ def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
         chances=[_chance(answer, target) for answer in answers] if target.has_classes else None,
         member_weights=None if weights is None else weights.tolist(),
         borda_points=points,
+        made=made,
         words=" ".join(sentence for sentence in sentences if sentence),
     )

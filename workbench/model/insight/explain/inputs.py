@@ -5,20 +5,29 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from workbench.data.table import Column
+from workbench.model.problem.lineage import lineage_of, made_names
 from workbench.model.training.run import Run
 
 
 @dataclass(frozen=True, kw_only=True)
 class Inputs:
     columns: dict[str, Column]  # by name, in the table's order
+    sources: list[Column]  # no inputs themselves, but steps make inputs of them
     row_count: int  # of the table: a row can be explained even if it was not trained on
     first_trained_row: int
 
 
 def inputs_of(run: Run) -> Inputs:
     problem = run.problem
+    behind_inputs = {
+        source
+        for name in problem.input_names
+        for source in lineage_of(name, problem.setup.steps).sources
+    }
+    sources = behind_inputs - set(problem.input_names) - set(made_names(problem.setup.steps))
     return Inputs(
         columns={name: problem.prepared_table.column(name) for name in problem.input_names},
+        sources=[column for column in problem.table.columns if column.name in sources],
         row_count=problem.table.rows,
         first_trained_row=int(problem.rows[0]),
     )

@@ -53,6 +53,7 @@ class OneRow:
         self.words = label("", "muted", wrap=True)
         self.reset = button("Reset cells", self._reset, style="link")
         self.edits: dict[str, str] = {}  # replaced and never changed, since a job may hold it
+        self._made: dict[str, str] = {}  # the cells that steps make, after the edits
         self._accounting = panel.background()
         self._row_drawn = Watch()
         self._account_drawn = Watch()
@@ -71,9 +72,10 @@ class OneRow:
         self.number.setMaximum(inputs.row_count)
         self.number.show_value(table_row + 1)
         self.reset.setVisible(bool(self.edits))
-        self._show_cells([inputs.columns[name] for name in names], table_row)
+        self._show_cells([*(inputs.columns[name] for name in names), *inputs.sources], table_row)
         setup = self._panel.session.document.setup
         if self._account_drawn.changed(run, table_row, self.edits, setup):
+            self._made = {}
             work = partial(account_for, run, table_row, self.edits)
             self._accounting.start(work, partial(self._show_account, source, table_row))
 
@@ -94,10 +96,18 @@ class OneRow:
     def _show_cells(self, columns: list[Column], table_row: int) -> None:
         edits = self.edits
         names = [input_column.name for input_column in columns]
+
+        def text(item: int) -> str:
+            return (self._made | edits).get(names[item], columns[item].text(table_row))
+
+        def colour(item: int) -> str | None:
+            is_changed = names[item] in edits or text(item) != columns[item].text(table_row)
+            return theme.colours.accent if is_changed else None
+
         values = Field(
             "Value",
-            lambda item: edits.get(names[item], columns[item].text(table_row)),
-            colour=lambda item: theme.colours.accent if names[item] in edits else None,
+            text,
+            colour=colour,
             edit=lambda item, text: self.edit(names[item], text),
             options=lambda item: columns[item].levels[:OFFERED_LEVELS],
             width=170,
@@ -106,6 +116,8 @@ class OneRow:
 
     def _show_account(self, source: ResultSource, table_row: int, account: RowAccount) -> None:
         self.votes.show_items(_account_fields(account), len(account.names))
+        self._made = account.made if self.edits else {}
+        self.cells.viewport().update()
         row_edits = source.row_edits()
         actual = row_edits.label(table_row) or "blank"
         note = row_edits.note(table_row)
