@@ -9,6 +9,7 @@ from .learners import BayesNode, KernelNode, LayersNode, NeighboursNode
 from .node import Node
 from .prepared import PreparedNode
 from .stack import StackNode
+from .target_units import ExposureNode, LogTargetNode
 from .threshold import ThresholdNode
 from .trees import TreesNode
 from .vote import VoteNode
@@ -27,3 +28,4 @@ def register_nodes(*node_types: type[Node]) -> None:
 register_nodes(ConstantNode, TreesNode, LayersNode, BayesNode, NeighboursNode, KernelNode)
 register_nodes(PreparedNode, ColumnsNode, WidenedNode, CalibratedNode, RescaledNode)
 register_nodes(VoteNode, BoostNode, StackNode, ExpertsNode, ThresholdNode)
+register_nodes(ExposureNode, LogTargetNode)
