@@ -71,7 +71,7 @@ class Assembly:
     def learn(self, recipe: CombinerRecipe, split: Split, *, watched: bool = False) -> Fit:
         """Drive the combiner, without storing the fit."""
         combiner = recipe.combiner
-        data = self.data.for_split(split)
+        data = recipe.dataset(self.data, split)
         rows, evidence = self._evidence(recipe, split, data)
         answered = data.answered_rows(split)
         member_answers = []
@@ -118,9 +118,10 @@ class Assembly:
             return rows, Evidence(data.sample(rows, combiner.reads_inputs), answers)
         if combiner.needs is Needs.TRAINING_ANSWERS:
             rows = data.training_rows(split)
-            sample = data.sample(rows)
+            X = self.data.for_split(split).sample(rows).X
             models = [self.model(member, split) for member in recipe.members]
-            return rows, Evidence(sample, [answer_compiled(model, sample.X) for model in models])
+            answers = [answer_compiled(model, X) for model in models]
+            return rows, Evidence(data.sample(rows, combiner.reads_inputs), answers)
         return np.arange(0), None
 
     def _held_out_answers(

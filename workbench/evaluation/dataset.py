@@ -45,7 +45,7 @@ ALL_ROWS = Split()
 @dataclass(frozen=True, eq=False)
 class Dataset:
     X: Array  # as the final model sees it; `for_split` gives it as the others do
-    y: Array  # class positions, or numbers
+    y: Array  # class positions, or numbers in the target's own units
     n_classes: int
     features: tuple[Feature, ...]
     fold: Array  # under time order, the block
@@ -55,6 +55,8 @@ class Dataset:
     seed: int = 0
     split_columns: tuple[SplitColumn, ...] = ()
     weights: Array | None = None  # the user's, above zero, for fits and scores alike
+    exposure: Array | None = None  # above zero; if set, blocks learn y / exposure
+    log_shift: float | None = None  # if set, blocks learn ln(y + log_shift)
 
     @cached_property
     def key(self) -> str:
@@ -65,6 +67,10 @@ class Dataset:
             digest.update(b"-" if array is None else np.ascontiguousarray(array).data)
         if self.weights is not None:
             digest.update(np.ascontiguousarray(self.weights).data)
+        if self.exposure is not None:
+            digest.update(b"exposure" + self.exposure.tobytes())
+        if self.log_shift is not None:
+            digest.update(f"log {self.log_shift!r}".encode())
         for split_column in self.split_columns:
             digest.update(split_column.key.encode())
         return digest.hexdigest()
@@ -80,12 +86,26 @@ class Dataset:
     @cached_property
     def fit_y(self) -> Array:
         """The target as blocks and encoders are fitted on it."""
-        return self.y
+        if self.exposure is not None:
+            return self.y / self.exposure
+        return self.y if self.log_shift is None else np.log(self.y + self.log_shift)
 
     @cached_property
     def fit_weights(self) -> Array | None:
         """The weights that go with `fit_y`. They average 1, and are None if all are equal."""
-        return _relative(self.weights)
+        if self.exposure is None:
+            return _relative(self.weights)
+        return _relative(self.exposure if self.weights is None else self.exposure * self.weights)
+
+    @cached_property
+    def in_target_units(self) -> Dataset:
+        """The same rows and folds, to learn the way back from `fit_y`. X is only the exposure."""
+        X = self.with_exposure(np.empty((len(self.y), 0)), slice(None))
+        return replace(self, X=X, features=(), split_columns=(), exposure=None, log_shift=None)
+
+    def with_exposure(self, X: Array, rows: Array | slice) -> Array:
+        """From those rows' features to what a whole model reads: any exposure comes last."""
+        return X if self.exposure is None else np.column_stack([X, self.exposure[rows]])
 
     @property
     def categorical(self) -> list[int]:

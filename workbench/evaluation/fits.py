@@ -142,7 +142,7 @@ def fit_once(
     held_out = None
     if split != ALL_ROWS:  # the final test set stays hidden
         shown = answered[:: 1 + len(answered) // HELD_OUT_CURVE_ROWS]
-        held_out = (data.X[shown], data.y[shown])
+        held_out = (data.X[shown], data.fit_y[shown])
 
     with fitting(data, rows, split, recorder, watched), scoped(held_out=held_out):
         model = fit_member(estimator, sample)

@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator
 from workbench.engine.combining.combiners.protocol import Combiner
 from workbench.engine.core.early_stopping import with_fixed_rounds
 from workbench.engine.core.scope import FINAL
+from workbench.evaluation.dataset import Dataset, Split
 from workbench.evaluation.fits import MemberPath
 from workbench.runtime.errors import UserError
 
@@ -99,6 +100,18 @@ class CombinerRecipe(Recipe):
         below = max(member.stage for member in self.members)
         return below + 1 if self.is_planned else below
 
+    def dataset(self, data: Dataset, split: Split) -> Dataset:
+        """As its combiner sees it."""
+        return data.for_split(split)
+
     def with_rounds(self, rounds: Mapping[MemberPath, int]) -> Self:
         # Only a stack has rounds. Their paths begin with FINAL, the step to `final_estimator`.
         return replace(self, combiner=with_fixed_rounds(self.combiner, rounds))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TargetUnitsRecipe(CombinerRecipe):
+    """Around one member that learned a rate or a logarithm. It sees the target as it is."""
+
+    def dataset(self, data: Dataset, split: Split) -> Dataset:
+        return data.in_target_units

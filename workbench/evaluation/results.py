@@ -20,6 +20,12 @@ class Result:
     by_fold: dict[str, Array]
     scores: dict[str, float]  # the mean over folds
     seconds: float = 0.0  # to fit once
+    learned: Answer | None = None  # as `answer`, but the rate or logarithm, if blocks learn that
+
+    @property
+    def as_learned(self) -> Answer:
+        """On the scale of `Dataset.fit_y`, on which members are combined."""
+        return self.answer if self.learned is None else self.learned
 
     def spread(self, metric: str) -> float:
         """The standard deviation over the folds that could be scored."""

@@ -19,13 +19,14 @@ from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes import Combination, Node
+from workbench.runtime.nodes.target_units import TargetUnitsNode
 from workbench.runtime.nodes.threshold import ThresholdNode
 from workbench.runtime.nodes.vote import VoteNode
 
 
 def root_node(model: Node) -> Node:
-    """The design's outermost block, under any decision threshold."""
-    return model.members[0] if isinstance(model, ThresholdNode) else model
+    """The design's outermost block, under any decision threshold, exposure or logarithm."""
+    return model.members[0] if isinstance(model, ThresholdNode | TargetUnitsNode) else model
 
 
 class ResultRow(NamedTuple):
@@ -115,6 +116,8 @@ class Run:
 
     def baseline_title(self) -> str:
         data = self.problem.data
+        if data.exposure is not None:
+            return "answering a flat rate"
         if not data.n_classes:
             return "answering the mean"
         return f"answering “{self.problem.class_names[data.commonest_class]}”"

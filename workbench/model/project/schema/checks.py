@@ -59,8 +59,11 @@ def _check_dataset(data: Dataset) -> None:
     require(all(0 <= fold < data.n_folds for fold in data.scored_folds), "the scored folds")
     for by_row in (data.fold, data.groups, data.times):
         require(by_row is None or by_row.shape == data.y.shape, "the folds")
-    if data.weights is not None:
-        require(data.weights.shape == data.y.shape and (data.weights > 0).all(), "the weights")
+    for amounts in (data.weights, data.exposure):
+        if amounts is not None:
+            require(amounts.shape == data.y.shape and (amounts > 0).all(), "weights or exposure")
+    if data.log_shift is not None:
+        require((data.y + data.log_shift > 0).all(), "the logarithm's shift")
 
 
 def check_problem(problem: Problem) -> None:
@@ -122,8 +125,9 @@ def check_run(run: Run) -> None:
     root = run.design.root
     require(root is not None and root.uid in run.results, "a run's results")
     require(run.fold_models, "a run's fold models")
+    width = data.with_exposure(data.X[:1], slice(1)).shape[1]
     for model in (run.model, *run.fold_models):
-        check_model(model, data.X.shape[1], data.n_classes)
+        check_model(model, width, data.n_classes)
     for history in run.histories.values():
         require(_are_indices(history.rows, below=len(data.y)), "a history's rows")
     for draws in run.draws.values():

@@ -122,6 +122,8 @@ def _dataset_record(data: Dataset) -> Record:
         "times": data.times,
         "seed": data.seed,
         "weights": data.weights,
+        "exposure": data.exposure,
+        "log_shift": data.log_shift,
     }
 
 
@@ -136,5 +138,7 @@ def _read_dataset(fields: Fields, inputs: Sequence[Encoder]) -> Dataset:
         groups=fields.optional("groups", Array),
         times=fields.optional("times", Array),
         weights=fields.optional("weights", Array),
+        exposure=fields.optional("exposure", Array),
+        log_shift=fields.optional("log_shift", float),
         seed=fields.get("seed", int, default=0),
     )

@@ -21,6 +21,7 @@ T = TypeVar("T")
 def result_record(result: Result) -> Record:
     return {
         "held_out": answer_record(result.answer),
+        "as_learned": None if result.learned is None else answer_record(result.learned),
         "scores": result.scores,
         "scores_by_fold": result.by_fold,
         "seconds": result.seconds,
@@ -28,14 +29,17 @@ def result_record(result: Result) -> Record:
 
 
 def read_result(fields: Fields, problem: Problem, folds: Sequence[int]) -> Result:
+    learned = fields.optional_part("as_learned")
     stored = Result(
         answer=read_answer(fields.part("held_out")),
         scores=_of_known_metrics(fields.mapping("scores", float)),
         by_fold=_of_known_metrics(fields.mapping("scores_by_fold", Array)),
         seconds=fields.get("seconds", float, default=0.0),
+        learned=None if learned is None else read_answer(learned),
     )
     data = problem.data
     check_held_out_answer(stored.answer, data, folds)
+    check_held_out_answer(stored.as_learned, data, folds)
     needed = scored_metrics(data.n_classes, data.y)
     if all(name in stored.scores and name in stored.by_fold for name in needed):
         return stored
