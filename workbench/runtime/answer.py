@@ -14,7 +14,8 @@ ABSTAIN = -1
 TIE = 1e-12  # sums taken in another order differ by less than this
 ANSWER_CELLS = 8_000_000  # members' answers held at once
 FEWEST_ROWS_AT_ONCE = 64
-LINKS = ("number", "probability", "logistic", "softmax")
+LINKS = ("number", "probability", "logistic", "softmax", "log")
+LARGEST_LOG = 700.0  # beyond this, exp overflows
 
 
 class Answer(NamedTuple):
@@ -85,6 +86,8 @@ def apply_link(link: str, raw: Array) -> Answer:
     """`link` is one of LINKS, and says what the raw outputs are."""
     if link == "number":
         return Answer(raw)
+    if link == "log":
+        return Answer(np.exp(np.minimum(raw, LARGEST_LOG)))
     if link == "probability":
         return from_probabilities(raw)
     scores = per_class(raw) if link == "logistic" else raw

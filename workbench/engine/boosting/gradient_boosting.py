@@ -17,8 +17,10 @@ from workbench.engine.boosting.losses import (
     Huber,
     Loss,
     MultinomialLogLoss,
+    Quantile,
     SquaredError,
 )
+from workbench.engine.boosting.tweedie import GAMMA_POWER, POISSON_POWER, Tweedie
 from workbench.engine.core.base import Classifier, Model, Regressor
 from workbench.engine.core.curve import Curve
 from workbench.engine.core.early_stopping import KeptRounds
@@ -26,7 +28,7 @@ from workbench.engine.core.folds import inner_folds
 from workbench.engine.core.protocols import ClassWeight, Columns, Inputs, Seed
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import report, rounds
-from workbench.engine.core.validation import count_of
+from workbench.engine.core.validation import RANGES, count_of
 from workbench.engine.trees.kernels.newton_workspace import Settings
 from workbench.engine.trees.kernels.tree import Tree
 from workbench.engine.trees.layout import importances, join_trees
@@ -50,6 +52,7 @@ class GradientBoosting(Model):
 
     def _fit(self, sample: Sample) -> None:
         loss = self._make_loss()
+        loss.check(sample)
         training, held_out = self._hold_out(sample)
         grower = NewtonGrower(training.X, self._settings(training), self._categorical())
         descent = Descent(
@@ -271,10 +274,18 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
 
     Parameters
     ----------
-    loss : {"squared_error", "absolute_error", "huber"}, default="squared_error"
-        The loss to lower. The last two resist outliers in the target.
+    loss : str, default="squared_error"
+        The loss to lower. "absolute_error" and "huber" resist outliers in the target. "poisson" is
+        for counts, "gamma" for amounts above 0, and "tweedie" for amounts that may be 0; their
+        trees add up to the logarithm of the prediction. "quantile" predicts a quantile. For a rate,
+        fit on the count divided by the exposure, with the exposure as `sample_weight`.
     alpha : float, default=0.9
         For "huber": the quantile of the absolute residuals beyond which the loss is linear.
+    quantile : float or None, default=None
+        For "quantile": the share of targets that should lie below the prediction. None takes
+        `alpha`, so both of scikit-learn's spellings work.
+    power : float, default=1.5
+        For "tweedie": from 1, which is "poisson", to 2, which is "gamma".
     n_estimators : int, default=100
         The most rounds. Each adds one tree.
     learning_rate : float, default=0.1
@@ -343,7 +354,15 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
 
     _choices: ClassVar = {
         **GradientBoostingClassifier._choices,
-        "loss": ("squared_error", "absolute_error", "huber"),
+        "loss": (
+            "squared_error",
+            "absolute_error",
+            "huber",
+            "poisson",
+            "gamma",
+            "tweedie",
+            "quantile",
+        ),
     }
 
     def __init__(
@@ -351,6 +370,8 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
         *,
         loss: str = "squared_error",
         alpha: float = 0.9,
+        quantile: float | None = None,
+        power: float = 1.5,
         n_estimators: int = 100,
         learning_rate: float = 0.1,
         max_depth: int | None = 6,
@@ -369,6 +390,8 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
     ) -> None:
         self.loss = loss
         self.alpha = alpha
+        self.quantile = quantile
+        self.power = power
         self.n_estimators = n_estimators
         self.learning_rate = learning_rate
         self.max_depth = max_depth
@@ -386,6 +409,18 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
         self.n_jobs = n_jobs
 
     def _make_loss(self) -> Loss:
+        powers = {"poisson": POISSON_POWER, "gamma": GAMMA_POWER, "tweedie": self.power}
+        if self.loss in powers:
+            return Tweedie(powers[self.loss])
+        if self.loss == "quantile":
+            return Quantile(self._quantile_level())
         if self.loss == "huber":
             return Huber(self.alpha)
         return AbsoluteError() if self.loss == "absolute_error" else SquaredError()
+
+    def _quantile_level(self) -> float:
+        name = "alpha" if self.quantile is None else "quantile"
+        level = getattr(self, name)
+        if not RANGES["quantile"].allows(level) or level is None:
+            raise ValueError(f"{name} must be a number between 0 and 1, not {level!r}.")
+        return float(level)

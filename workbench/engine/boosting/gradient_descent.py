@@ -28,7 +28,7 @@ class Descent:
         self._learning_rate = learning_rate
         self._seed = seed
         self._stop = current().stop
-        self._sane_step = np.inf if sample.n_classes else largest_step(sample.y)
+        self._sane_step = largest_step(sample.y) if loss.link == "number" else np.inf
         self.start = loss.start(sample)
         self._raw = starting_scores(self.start, len(sample))
 
@@ -43,17 +43,17 @@ class Descent:
             self._stop.check()
             tree = self._grower.grow(gradients[output], hessians[output], self._seed)
             self._seed += SEED_STEP
-            tree.values[:, 0] = self._learning_rate * self._best_steps(tree, raw)
+            tree.values[:, 0] = self._steps(tree, raw)
             require_within(tree.values, self._sane_step)
             self._grower.add_to(raw, tree)
             trees.append(tree)
         return trees
 
-    def _best_steps(self, tree: Tree, raw: Array) -> Array:
+    def _steps(self, tree: Tree, raw: Array) -> Array:
         """For each leaf of the tree that was just grown."""
         loss = self._loss
         if isinstance(loss, RobustLoss):
             residuals = self._sample.y - raw
-            return loss.leaf_values(residuals, self._sample.full_weights, self._grower.leaves())
-        newton_steps = tree.values[:, 0]
-        return newton_steps.clip(-loss.largest_step, loss.largest_step)
+            best = loss.leaf_values(residuals, self._sample.full_weights, self._grower.leaves())
+            return self._learning_rate * best
+        return loss.steps(tree.values[:, 0], self._learning_rate)

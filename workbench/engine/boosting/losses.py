@@ -43,6 +43,13 @@ class Loss(ABC):
     link = "number"  # from raw scores to an answer
     largest_step = np.inf
 
+    def check(self, sample: Sample) -> None:  # noqa: B027 (most losses take any target)
+        """Raise ValueError for a target that it cannot take."""
+
+    def steps(self, newton_steps: Array, learning_rate: float) -> Array:
+        """What the leaves add to the raw scores. A larger Newton step never adds less."""
+        return learning_rate * newton_steps.clip(-self.largest_step, self.largest_step)
+
     @abstractmethod
     def start(self, sample: Sample) -> Array:
         """The best constant, per output."""
@@ -87,6 +94,29 @@ class AbsoluteError(RobustLoss):
 
     def leaf_values(self, residuals: Array, weights: Array, leaf_of_row: Array) -> Array:
         return leaf_quantiles(residuals, weights, leaf_of_row, 0.5)
+
+
+class Quantile(RobustLoss):
+    """The pinball loss. It is lowest where the share `level` of the targets lie below the fit."""
+
+    def __init__(self, level: float) -> None:
+        self._level = level
+
+    def start(self, sample: Sample) -> Array:
+        return np.array([weighted_quantile(sample.y, sample.weights, self._level)])
+
+    def derivatives(self, raw: Array, sample: Sample) -> tuple[Array, Array]:
+        """A row that is met exactly pulls neither way, or many zeros would hide every split."""
+        gradients = np.where(raw > sample.y, 1 - self._level, -self._level)
+        gradients[raw == sample.y] = 0
+        return gradients, np.ones(raw.shape)
+
+    def leaf_values(self, residuals: Array, weights: Array, leaf_of_row: Array) -> Array:
+        return leaf_quantiles(residuals, weights, leaf_of_row, self._level)
+
+    def losses(self, raw: Array, y: Array) -> Array:
+        residuals = y - raw[0]
+        return np.maximum(self._level * residuals, (self._level - 1) * residuals)
 
 
 class Huber(RobustLoss):

@@ -47,6 +47,8 @@ RANGES = {
     "l2_regularization": Range(0),
     "subsample": Range(TINY, 1),
     "validation_fraction": Range(TINY, 0.5),
+    "quantile": Range(TINY, 1 - TINY, may_be_none=True),
+    "power": Range(1, 2),
 }
 
 
