@@ -22,7 +22,7 @@ from workbench.model.insight.inside.playing.step import (
 )
 from workbench.model.insight.inside.subject import Subject
 from workbench.model.insight.row_map import Axis, RowMap
-from workbench.runtime.answer import Answer, Array, from_probabilities, per_class
+from workbench.runtime.answer import Answer, Array, apply_link, from_probabilities, per_class
 from workbench.runtime.errors import counted
 from workbench.runtime.figures import show_number
 from workbench.runtime.nodes.trees import TreesNode
@@ -69,7 +69,10 @@ class RoundPlay:
         data = plane.problem.data
         shown = rows_to_draw(training_rows(plane))
         self.plane = plane
-        self.step_plane = _plane_of_residuals(plane, node.base[0]) if plane.is_curve else plane
+        self.step_plane = plane
+        if plane.is_curve:
+            start = apply_link(node.link, node.base[None]).predictions[0]
+            self.step_plane = _plane_of_residuals(plane, start)
         self._subject = subject
         self._node = node
         self._has_classes = bool(data.n_classes)
@@ -133,6 +136,8 @@ class RoundPlay:
     def _alone(self, stages: RoundStages, number: int) -> Answer:
         added = stages.added(number)
         if self.plane.is_curve:  # as it was fitted, and so on the scale of the residuals
+            if self._node.link == "log":
+                added = stages.so_far(number - 1).values * np.expm1(added)
             return Answer(added / self._learning_rate)
         return self._subject.widened(_as_push(added))
 

@@ -11,6 +11,7 @@ from workbench.runtime.answer import Array
 from workbench.runtime.figures import show_number
 
 MOST_CLASSES_IN_DETAIL = 8
+SMALL_STEP = 0.01
 LOWER = 0
 HIGHER = 1
 
@@ -101,6 +102,29 @@ class Amounts:
             return _two_sided(values[:, 0], keys)
         keys = {LOWER: "Below the average", HIGHER: "Above the average"}
         return _two_sided(values[:, 0] - values[0, 0], keys)
+
+
+@dataclass(frozen=True)
+class Factors:
+    """A booster's step on the log scale, told as what it multiplies the prediction by."""
+
+    target: str
+    verb = "multiplies"
+
+    def text(self, values: Array) -> str:
+        return f"× {_factor(values[0])}"
+
+    def detail(self, values: Array) -> str:
+        return f"the predicted {self.target} by {_factor(values[0])}"
+
+    def shading(self, values: Array) -> Shading:
+        keys = {LOWER: f"Lowers {self.target}", HIGHER: f"Raises {self.target}"}
+        return _two_sided(values[:, 0], keys)
+
+
+def _factor(step: float) -> str:
+    """A late round's factor differs from 1 only in its fourth decimal."""
+    return f"{np.exp(step):,.4f}" if abs(step) < SMALL_STEP else f"{np.exp(step):,.3f}"
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from workbench.model.insight.inside.trees.answers import (
     Amounts,
     Answers,
     Chances,
+    Factors,
     Points,
     PointsOfOneClass,
 )
@@ -145,6 +146,8 @@ class TreeSet:
             values = values * self.n_steps  # each tree holds its share of the mean
         if tree.link == "number":
             return Amounts(problem.setup.target, are_steps=self.adds_up), values
+        if tree.link == "log":
+            return Factors(problem.setup.target), values
         if self.classes_with_trees:
             return PointsOfOneClass(self.classes_with_trees[tree.output[0]]), values
         if tree.link == "logistic":  # a step away from the second class is one towards the first
