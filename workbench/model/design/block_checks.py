@@ -10,6 +10,7 @@ from typing import Any
 from workbench.engine.core.limits import MOST_COPIES, most_rows_per_bag
 from workbench.model.design.design import Block
 from workbench.model.design.findings import Finding, Level
+from workbench.model.design.losses import unfit_target_in_words
 from workbench.model.problem.classes import class_position
 from workbench.model.problem.problem import Problem
 from workbench.runtime.errors import UserError
@@ -71,6 +72,13 @@ def _suits_the_task(subject: Subject) -> Findings:
         yield subject.finding(
             Level.ERROR, "can only predict classes, and the target is a number. Use another model."
         )
+
+
+def _loss_suits_the_target(subject: Subject) -> Findings:
+    if subject.problem is None:
+        return
+    if fault := unfit_target_in_words(subject.block, subject.problem):
+        yield subject.finding(Level.ERROR, fault)
 
 
 def _has_members_to_combine(subject: Subject) -> Findings:
@@ -256,6 +264,7 @@ def _names_known_classes(subject: Subject) -> Findings:
 BLOCK_CHECKS: tuple[Callable[[Subject], Findings], ...] = (
     _is_installed,
     _suits_the_task,
+    _loss_suits_the_target,
     _has_members_to_combine,
     _bags_are_in_proportion,
     _copies_are_within_the_limit,

@@ -139,6 +139,8 @@ def _with_params(block: Block, params: Record) -> Block:
     if block.kind == "voting" and isinstance(params.get("weights"), list):
         members = _with_weights(members, params["weights"])
         params["weights"] = "manual"
+    if params.get("loss") == "quantile" and "alpha" in params:  # scikit-learn has both spellings
+        params.setdefault("quantile", params.pop("alpha"))
     accepted = {name: block.spec.param(name).accept(value) for name, value in params.items()}
     return replace(block, params=accepted, members=members, seed=seed)
 
@@ -238,6 +240,8 @@ def _params_record(block: Block) -> Record:
         name: list(value) if isinstance(value, tuple) else value
         for name, value in block.params.items()
     }
+    if params.get("loss") == "quantile":
+        params.pop("alpha", None)  # Huber's, which would be read as the quantile
     if block.has_manual_weights:
         weights = [member.weight for member in block.members]
         params["weights"] = [list(weight) if len(weight) > 1 else weight[0] for weight in weights]

@@ -24,6 +24,7 @@ from workbench.evaluation.fits import MemberPath
 from workbench.evaluation.recipe import CombinerRecipe, EstimatorRecipe, Recipe
 from workbench.model.design.blocks.loading import estimator_class
 from workbench.model.design.design import Block, Design
+from workbench.model.design.losses import loss_for
 from workbench.model.problem.classes import class_position
 from workbench.model.problem.problem import Problem
 
@@ -135,6 +136,8 @@ COMBINERS = {"voting": _vote, "experts": _gate, "stacking": _stack}
 def _settings(block: Block, problem: Problem) -> dict[str, Any]:
     """The block's settings as the engine takes them. Within a dataset, a class is its position."""
     settings = block.settings(problem.task)
+    if loss := loss_for(block, problem):
+        settings["loss"] = loss
     if isinstance(settings.get("class_weight"), dict):
         settings["class_weight"] = {
             class_position(problem.class_names, label): weight

@@ -17,6 +17,7 @@ from workbench.evaluation.results import Result, result_of
 from workbench.evaluation.stop_and_keep import finish_briefly, folds_to_keep
 from workbench.model.design.check import require_sound
 from workbench.model.design.design import Design
+from workbench.model.design.losses import automatic_loss_notices
 from workbench.model.problem.problem import Problem
 from workbench.model.training.baseline import baseline_result
 from workbench.model.training.recipes import recipe_for, with_decision
@@ -150,6 +151,7 @@ class Training:
 
     def _own_notices(self, folds: Sequence[int], *, complete: bool) -> list[str]:
         notices = [finding.text for finding in self.findings]
+        notices += automatic_loss_notices(self.design, self.problem)
         if self.design.searched:
             notices.append(SEARCHED)
         if not complete:

@@ -19,6 +19,55 @@ SUBSAMPLE = Param(
     search=(0.5, 1.0),
     advanced=True,
 )
+AUTOMATIC_LOSS = "auto"
+LOSS = Param(
+    name="loss",
+    title="Loss",
+    help=(
+        "Squared error chases outliers; absolute and Huber resist them. Poisson is for counts, "
+        "gamma for amounts above 0, Tweedie for amounts that are often 0. Automatic is squared "
+        "or, with an exposure, whichever of those three fits."
+    ),
+    kind="choice",
+    default=AUTOMATIC_LOSS,
+    former_default="squared_error",
+    choices={
+        AUTOMATIC_LOSS: "Automatic",
+        "squared_error": "Squared",
+        "absolute_error": "Absolute",
+        "huber": "Huber",
+        "poisson": "Counts (Poisson)",
+        "gamma": "Amounts (gamma)",
+        "tweedie": "Amounts or 0 (Tweedie)",
+        "quantile": "Quantile",
+    },
+    tasks=(NUMBERS,),
+)
+QUANTILE = Param(
+    name="quantile",
+    title="Quantile",
+    help="The share of rows that should come out below the prediction. 0.5 is the median.",
+    kind="float",
+    default=0.9,
+    in_older_designs=0.9,
+    low=0.001,
+    high=0.999,
+    tasks=(NUMBERS,),
+    when=Condition(param="loss", values=("quantile",)),
+    summary="quantile {}",
+)
+POWER = Param(
+    name="power",
+    title="Tweedie power",
+    help="Near 1 the target behaves like a count, and near 2 like an amount that is seldom 0.",
+    kind="float",
+    default=1.5,
+    in_older_designs=1.5,
+    low=1,
+    high=1.99,
+    tasks=(NUMBERS,),
+    when=Condition(param="loss", values=("tweedie",)),
+)
 
 
 def _library(*, name: str, package: str, help_text: str, params: tuple[Param, ...]) -> BlockSpec:
@@ -106,19 +155,9 @@ BLOCKS = (
             replace(shared.ROUNDS, default=600, search=()),
             replace(shared.LEARNING_RATE, default=0.05),
             DEPTH,
-            Param(
-                name="loss",
-                title="Loss",
-                help="Squared error chases outliers; absolute and Huber resist them.",
-                kind="choice",
-                default="squared_error",
-                choices={
-                    "squared_error": "Squared",
-                    "absolute_error": "Absolute",
-                    "huber": "Huber",
-                },
-                tasks=(NUMBERS,),
-            ),
+            LOSS,
+            QUANTILE,
+            POWER,
             Param(
                 name="early_stopping",
                 title="Stop early",

@@ -54,6 +54,8 @@ class Param:
     default: Any
     for_numbers: Any = AS_DEFAULT  # the default when the target is a number
     in_older_designs: Any = AS_DEFAULT  # the value that acts as the block did before it had this
+    # An earlier default that today's acts just as, on every setup that existed then.
+    former_default: Any = AS_DEFAULT
 
     # What it accepts.
     low: float = 0

@@ -112,7 +112,8 @@ def _read_params(fields: Fields, spec: BlockSpec, task: str) -> dict[str, Any]:
             values[param.name] = _read_value(param, stored[param.name])
         else:
             values[param.name] = param.before_it_existed(task)
-        if not is_same_value(values[param.name], param.default_for(task)):
+        defaults = (param.default_for(task), param.former_default)
+        if not any(is_same_value(values[param.name], default) for default in defaults):
             changed_defaults.append(param.name)
     names = [*fields.sequence("set_by_user", str), *changed_defaults]
     return {name: values[name] for name in names if name in values}

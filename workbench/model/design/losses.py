@@ -1,0 +1,93 @@
+"""Which loss a booster lowers on a problem, and which targets each loss can take."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from workbench.model.design.blocks.boosting import AUTOMATIC_LOSS, LOSS
+from workbench.model.design.design import Block, Design
+from workbench.model.problem.problem import Problem
+from workbench.runtime.answer import Array
+from workbench.runtime.errors import counted, listed
+
+# Whole numbers that are mostly 0, and otherwise this large, are sums of money rather than counts.
+SMALLEST_AMOUNT = 100
+TARGET_BY_LOSS = {
+    "poisson": "a count",
+    "tweedie": "an amount that may be 0",
+    "gamma": "an amount above 0",
+}
+
+
+def loss_for(block: Block, problem: Problem) -> str | None:
+    """None for a block without such a setting."""
+    loss = block.settings(problem.task).get("loss")
+    if loss not in LOSS.choices:
+        return None
+    if loss != AUTOMATIC_LOSS:
+        return loss
+    if problem.setup.exposure is None:
+        return "squared_error"
+    return _loss_under_exposure(problem.data.y)
+
+
+def _loss_under_exposure(y: Array) -> str:
+    lowest = y.min()
+    if lowest < 0:
+        return "squared_error"
+    if _are_counts(y):
+        return "poisson"
+    return "tweedie" if lowest == 0 else "gamma"
+
+
+def _are_counts(y: Array) -> bool:
+    if (y % 1).any():
+        return False
+    return bool(np.median(y) > 0 or np.median(y[y > 0]) < SMALLEST_AMOUNT)
+
+
+def automatic_loss_notices(design: Design, problem: Problem) -> list[str]:
+    """One notice for all the blocks whose loss the exposure decides."""
+    setup = problem.setup
+    titles = [
+        block.numbered_title(problem.task)
+        for block in design.blocks(active_only=True)
+        if block.settings(problem.task).get("loss") == AUTOMATIC_LOSS
+    ]
+    if not titles or setup.exposure is None:
+        return []
+    loss = _loss_under_exposure(problem.data.y)
+    if loss not in TARGET_BY_LOSS:
+        return []
+    return [
+        f"'{setup.target}' is {TARGET_BY_LOSS[loss]} per '{setup.exposure}', so the loss of "
+        f"{listed(titles, quote='')} is '{LOSS.show(loss)}'. Its setting 'Loss' changes that."
+    ]
+
+
+def unfit_target_in_words(block: Block, problem: Problem) -> str:
+    """To follow the block's title. Empty if its loss can take the target."""
+    loss = loss_for(block, problem)
+    if loss == "quantile" and problem.setup.log_target:
+        return (
+            "predicts a quantile, which the log target would shift on its way back to a mean. "
+            "Turn the log target off, or choose another loss."
+        )
+    if loss not in TARGET_BY_LOSS:
+        return ""
+    y = problem.data.y
+    if y.min() < 0:
+        rows = problem.rows[y < 0]
+        fault = "below 0"
+        remedy = "Choose the loss 'Squared'"
+    elif loss == "gamma" and y.min() == 0:
+        rows = problem.rows[y == 0]
+        fault = "0"
+        remedy = f"Choose the loss '{LOSS.show('tweedie')}'"
+    else:
+        return ""
+    return (
+        f"has the loss '{LOSS.show(loss)}', but '{problem.setup.target}' is {fault} in "
+        f"{counted(len(rows), 'row')} (row {listed(rows + 1, quote='')}). "
+        f"{remedy}, or leave those rows out."
+    )
