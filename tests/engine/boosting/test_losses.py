@@ -19,7 +19,7 @@ def claims(loss, rows=4000):
     """Inputs, a target per unit of exposure, and the exposure."""
     draws = np.random.default_rng(0)
     X = draws.normal(size=(rows, 3)).round(1)
-    mean = np.exp(0.7 * X[:, 0] - 0.5 * (X[:, 1] > 0))
+    mean = np.exp(0.7 * X[:, 0] - np.where(X[:, 1] > 0, 0.5, 0))
     exposure = draws.uniform(0.002, 1, rows)
     if loss == "gamma":
         return X, draws.gamma(3, 500 * mean), exposure
