@@ -21,7 +21,7 @@ from workbench.model.export.export import export_model
 from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.project.project import Project, open_project, save_project
 from workbench.model.training.training import Training
-from workbench.runtime.steps import Ratio
+from workbench.runtime.steps.ratio import Ratio
 
 setup = Setup(
     target="y",

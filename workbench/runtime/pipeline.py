@@ -11,7 +11,7 @@ import pandas as pd
 from .answer import Array
 from .columns import match_columns
 from .encoders.encoder import CellRules, Encoder, Feature
-from .steps import ColumnStep, compute_column
+from .steps.step import ColumnStep, compute_column
 
 
 def features_of(inputs: Sequence[Encoder]) -> tuple[Feature, ...]:

@@ -13,7 +13,8 @@ from .nodes.records import node_from_record, node_to_record
 from .pipeline import Pipeline
 from .reading.file_layout import FileLayout
 from .records import fields_from_record, fields_to_record
-from .steps import ColumnStep, steps_from_records, steps_to_records
+from .steps.registry import steps_from_records, steps_to_records
+from .steps.step import ColumnStep
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,17 @@
-"""Steps: what the analyst does to a table before a model sees it. They learn nothing."""
+"""What every kind of step states."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
-from .answer import Array
-from .records import fields_from_record, fields_to_record
+from ..answer import Array
+from ..records import fields_from_record, fields_to_record
 
 
 class Step(ABC):
@@ -57,9 +57,6 @@ class RowStep(Step):
         """Whether each row stays. The frame lacks the rows that earlier steps left out."""
 
 
-STEPS: dict[str, type[Step]] = {}
-
-
 def compute_column(step: ColumnStep, frame: pd.DataFrame) -> pd.Series:
     """A step's column, in the form that steps see. An infinite number becomes a gap."""
     column = step.compute(frame)
@@ -69,11 +66,3 @@ def compute_column(step: ColumnStep, frame: pd.DataFrame) -> pd.Series:
         numbers = column.astype(float)
         return numbers.where(np.isfinite(numbers))
     return column.astype(object).where(column.notna(), "")
-
-
-def steps_to_records(steps: Iterable[Step]) -> list[dict[str, Any]]:
-    return [step.to_record() for step in steps]
-
-
-def steps_from_records(records: Iterable[Mapping[str, Any]]) -> tuple[Step, ...]:
-    return tuple(STEPS[record["step"]].from_record(record) for record in records)
