@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 from ..answer import Array
+from ..errors import listed
+from ..nodes.node import require
 from ..records import fields_from_record, fields_to_record
 
 
@@ -29,13 +31,27 @@ class Step(ABC):
     def reads(self) -> tuple[str, ...]:
         """The names of the columns that it needs."""
 
+    @abstractmethod
+    def describe(self) -> str:
+        """A plain sentence without a full stop, for lists, reports and errors."""
+
+    def renamed(self, old: str, new: str) -> Step:
+        """The same step, reading the column `new` where this one reads `old`."""
+        return self
+
     def to_record(self) -> dict[str, Any]:
         """The fields by name, so renaming one needs a `from_record` that knows the old name."""
         return {"step": self.kind, **fields_to_record(self)}
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Step:
-        return cls(**fields_from_record(cls, record))
+        step = cls(**fields_from_record(cls, record))
+        step.check()
+        return step
+
+    def check(self) -> None:
+        """Raises if the fields, which may come from a damaged file, make no such step."""
+        require(are_all_texts(self.reads), "the columns of a step")
 
 
 @dataclass(frozen=True)
@@ -43,6 +59,12 @@ class ColumnStep(Step):
     """Adds a column, or replaces the one of that name."""
 
     name: str
+
+    def describe(self) -> str:
+        return f"Compute '{self.name}' from {listed(self.reads)}"
+
+    def check(self) -> None:
+        require(are_all_texts((self.name, *self.reads)), "the columns of a step")
 
     @abstractmethod
     def compute(self, frame: pd.DataFrame) -> pd.Series:
@@ -52,9 +74,23 @@ class ColumnStep(Step):
 class RowStep(Step):
     """Chooses the rows that train. Scoring still answers every row."""
 
+    @property
+    def reads_every_column(self) -> bool:
+        return False
+
+    def describe(self) -> str:
+        return f"Choose rows by {listed(self.reads)}"
+
     @abstractmethod
     def keeps(self, frame: pd.DataFrame) -> Array:
-        """Whether each row stays. The frame lacks the rows that earlier steps left out."""
+        """Whether each row stays: a truth, or NaN to leave it out because a gap hides the answer.
+
+        The frame lacks the rows that earlier steps left out.
+        """
+
+
+def are_all_texts(values: object) -> bool:
+    return isinstance(values, tuple) and all(isinstance(value, str) for value in values)
 
 
 def compute_column(step: ColumnStep, frame: pd.DataFrame) -> pd.Series:
