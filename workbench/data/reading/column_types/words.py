@@ -37,7 +37,7 @@ def as_words(column: UntypedColumn, chosen_type: str | None = None) -> Column:
     levels = tuple(spellings[key] for key in level_keys)
     level_of = {key: level for level, key in enumerate(level_keys)}
     level_by_code = np.array([level_of.get(key, -1) for key in column.keys], dtype=np.int32)
-    column_type = chosen_type or _category_or_text(levels, filled_rows=sum(rows_of.values()))
+    column_type = chosen_type or category_or_text(levels, filled_rows=sum(rows_of.values()))
     if merged and column_type == "category":
         column.note(
             f"In '{column.name}', spellings that differ only in case or form are one category: "
@@ -46,7 +46,7 @@ def as_words(column: UntypedColumn, chosen_type: str | None = None) -> Column:
     return Column(column.name, column_type, level_by_code[column.codes], levels=levels)
 
 
-def _category_or_text(levels: tuple[str, ...], filled_rows: int) -> str:
+def category_or_text(levels: tuple[str, ...], filled_rows: int) -> str:
     seldom_repeat = len(levels) > max(ALWAYS_CATEGORIES, filled_rows / 2)
     return "text" if seldom_repeat or _is_prose(levels) else "category"
 

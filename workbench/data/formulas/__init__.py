@@ -1,0 +1,1 @@
+"""From a formula as typed to the tree that `runtime.formulas` evaluates."""
