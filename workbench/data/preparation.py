@@ -2,75 +2,104 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from workbench.data.table import Column, Table
+from workbench.data.formulas.tokens import no_such_column
+from workbench.data.roles import with_roles
+from workbench.data.step_columns import frame_for_steps, made_column
+from workbench.data.table import Table
 from workbench.runtime.answer import Array
-from workbench.runtime.errors import UserError, listed
-from workbench.runtime.reading.cells import distinct_texts, text_key
-from workbench.runtime.reading.dates import from_datetimes, to_datetimes
+from workbench.runtime.errors import UserError, counted
+from workbench.runtime.formulas.terms import FormulaError
 from workbench.runtime.steps import ColumnStep, RowStep, Step, compute_column
+
+LONGEST_SENTENCE = 90  # characters of a step's own, inside a message
 
 
 class PreparedTable(NamedTuple):
     table: Table  # with the steps' columns, and still with every row
     is_kept: Array  # whether the steps let each row train
+    notices: tuple[str, ...] = ()
+    left_out: tuple[int, ...] = ()  # for each step, the rows that it left out
+
+    @classmethod
+    def before_steps(cls, table: Table) -> PreparedTable:
+        return cls(table=table, is_kept=np.ones(table.rows, dtype=bool))
+
+
+class StepError(UserError):
+    """The step at `position`, counted from 0, cannot be applied."""
+
+    def __init__(self, position: int, step: Step, cause: UserError) -> None:
+        super().__init__(f"{step_title(position, step)} cannot be applied. {cause}")
+        self.position = position
+        self.step = step
+        self.reason = cause.reason if isinstance(cause, FormulaError) else str(cause)
+
+
+def step_title(position: int, step: Step) -> str:
+    """Such as "Step 2 (Keep rows where [age] > 17)"."""
+    sentence = step.describe()
+    if len(sentence) > LONGEST_SENTENCE:
+        sentence = sentence[: LONGEST_SENTENCE - 1] + "…"
+    return f"Step {position + 1} ({sentence})"
 
 
 def apply_steps(table: Table, steps: Sequence[Step]) -> PreparedTable:
-    is_kept = np.ones(table.rows, dtype=bool)
-    if not steps:
-        return PreparedTable(table=table, is_kept=is_kept)
-    columns = dict(table.by_name)
-    frame = pd.DataFrame(index=range(table.rows))
-    for step in steps:
-        for name in step.reads:
-            if name not in columns:
-                raise UserError(
-                    f"The step '{step.kind}' needs a column '{name}'. At that point "
-                    f"{table.name} has {listed(columns, 30)}."
-                )
-            if name not in frame:
-                frame[name] = _cells_for_steps(columns[name])
-        if isinstance(step, ColumnStep):
-            frame[step.name] = compute_column(step, frame)
-            columns[step.name] = _as_column(step.name, frame[step.name])
-        elif isinstance(step, RowStep):
-            is_kept[np.flatnonzero(is_kept)] = step.keeps(frame[is_kept])
-    return PreparedTable(table=replace(table, columns=tuple(columns.values())), is_kept=is_kept)
+    prepared = PreparedTable.before_steps(table)
+    for position, step in enumerate(steps):
+        try:
+            prepared = apply_step(prepared, step)
+        except UserError as error:
+            raise StepError(position, step, error) from error
+    return prepared
 
 
-def _cells_for_steps(column: Column) -> Array:
-    if column.is_coded:
-        return column.texts()
-    return to_datetimes(column.values) if column.type == "date" else column.values
+def apply_step(prepared: PreparedTable, step: Step) -> PreparedTable:
+    for name in step.reads:
+        if name not in prepared.table.by_name:
+            raise UserError(no_such_column(name, list(prepared.table.by_name)))
+    if isinstance(step, ColumnStep):
+        return _with_column(prepared, step)
+    assert isinstance(step, RowStep)
+    return _with_rows_chosen(prepared, step)
 
 
-def _as_column(name: str, cells: pd.Series) -> Column:
-    if pd.api.types.is_datetime64_dtype(cells):
-        return Column(name=name, type="date", values=from_datetimes(cells.to_numpy()))
-    if pd.api.types.is_numeric_dtype(cells):
-        return Column(name=name, type="number", values=cells.to_numpy())
-    return _as_category(name, cells)
+def _with_column(prepared: PreparedTable, step: ColumnStep) -> PreparedTable:
+    table = prepared.table
+    cells = compute_column(step, frame_for_steps(table, step.reads))
+    notices: list[str] = []
+    (column,) = with_roles([made_column(step.name, cells)], notices)
+    columns = {**table.by_name, step.name: column}
+    return prepared._replace(
+        table=replace(table, columns=tuple(columns.values())),
+        notices=(*prepared.notices, *notices),
+        left_out=(*prepared.left_out, 0),
+    )
 
 
-def _as_category(name: str, cells: pd.Series) -> Column:
-    """Spellings that scoring does not tell apart are one level, as they are in a file."""
-    codes, texts = distinct_texts(cells)
-    keys = [text_key(text) for text in texts]
-    spellings: dict[str, str] = {}
-    totals: Counter[str] = Counter()
-    for key, text, count in zip(keys, texts, np.bincount(codes).tolist(), strict=True):
-        if key:
-            spellings.setdefault(key, text)
-            totals[key] += count
-    positions = {key: position for position, (key, _) in enumerate(totals.most_common())}
-    values = np.array([positions.get(key, -1) for key in keys], dtype=np.int32)[codes]
-    levels = tuple(spellings[key] for key in positions)
-    return Column(name=name, type="category", values=values, levels=levels)
+def _with_rows_chosen(prepared: PreparedTable, step: RowStep) -> PreparedTable:
+    rows = np.flatnonzero(prepared.is_kept)
+    names = prepared.table.by_name if step.reads_every_column else step.reads
+    answers = np.asarray(step.keeps(frame_for_steps(prepared.table, names, rows)), dtype=float)
+    dropped = rows[answers != 1]
+    if len(dropped) == len(rows):
+        raise UserError(
+            f"It leaves out all {counted(len(rows), 'row')}, so none is left to train on. "
+            "Change the step or remove it."
+        )
+    is_kept = prepared.is_kept.copy()
+    is_kept[dropped] = False
+    title = step_title(len(prepared.left_out), step)
+    notice = f"{title} leaves out {len(dropped):,} of {counted(len(rows), 'row')}"
+    if undecided := int(np.isnan(answers).sum()):
+        notice += f", {undecided:,} of them because of a gap"
+    return prepared._replace(
+        is_kept=is_kept,
+        notices=(*prepared.notices, f"{notice}."),
+        left_out=(*prepared.left_out, len(dropped)),
+    )
