@@ -115,6 +115,7 @@ def fitting(
         keeps_history=split == ALL_ROWS,
         path=(),
         rows=rows,
+        user_weights=data.fit_weights,
         groups=None if data.groups is None else data.groups[rows],
         times=None if data.times is None else data.times[rows],
         features=data.features,
@@ -140,11 +141,16 @@ def fit_once(
     answered = data.answered_rows(split)
     sample = data.sample(rows)
     held_out = None
+    held_out_weights = None
     if split != ALL_ROWS:  # the final test set stays hidden
         shown = answered[:: 1 + len(answered) // HELD_OUT_CURVE_ROWS]
         held_out = (data.X[shown], data.fit_y[shown])
+        held_out_weights = data.sample(shown, with_inputs=False).weights
 
-    with fitting(data, rows, split, recorder, watched), scoped(held_out=held_out):
+    with (
+        fitting(data, rows, split, recorder, watched),
+        scoped(held_out=held_out, held_out_weights=held_out_weights),
+    ):
         model = fit_member(estimator, sample)
         cut_short = recorder.may_be_cut_short(watched=watched)
 

@@ -82,10 +82,10 @@ class Bagging(Model):
         n_bags = min(self.n_estimators, scope.round_limit or self.n_estimators)
         row_draw = self._row_draw(sample)
         _report_draws(row_draw, seed)
+        curve = BagCurve(sample, n_bags, self._reads())
         if row_draw.chances is not None:  # the weights are spent on the draw
             sample = replace(sample, weights=None)
         fitter = self._fitter(sample)
-        curve = BagCurve(sample, n_bags, self._reads())
 
         def fit_bag(number: int) -> Bag | None:
             if number and scope.stop.keeping:

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import r2_score
 
 from workbench.engine.bagging.bags import Bag
-from workbench.engine.core.sample import Sample
+from workbench.engine.core.sample import Sample, scoring_weights
 from workbench.engine.core.scope import current, notify
 from workbench.runtime.answer import ABSTAIN, Array
 
@@ -53,12 +53,15 @@ def score_out_of_bag(sample: Sample, predictions: Array, left_out: LeftOut) -> O
 
     actual = sample.y[is_covered]
     predicted = predictions[is_covered]
+    weights = scoring_weights(sample)
+    if weights is not None:
+        weights = weights[is_covered]
     if sample.n_classes:
         metric = "accuracy"
-        score = float(np.mean(actual == predicted))
+        score = float(np.average(actual == predicted, weights=weights))
     else:
         metric = "R²"
-        score = float(r2_score(actual, predicted))
+        score = float(r2_score(actual, predicted, sample_weight=weights))
     if current().watched:
         notify(f"The out-of-bag {metric} is {score:.3f}, on the {coverage:.0%} of rows it covers.")
     return OutOfBagScore(score=score, coverage=coverage)

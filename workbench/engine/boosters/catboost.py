@@ -142,7 +142,10 @@ class CatBoost(Library):
             "allow_writing_files": False,
             "logging_level": "Silent",
         }
-        watched = [(self._data(rows.X), rows.y) for rows in schedule.watched]
+        watched = [
+            catboost.Pool(self._data(rows.X), rows.y, weight=rows.weights)
+            for rows in schedule.watched
+        ]
         self.booster_ = catboost.CatBoost(params)
         self.booster_.fit(
             data,

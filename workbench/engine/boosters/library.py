@@ -25,6 +25,7 @@ from workbench.runtime.nodes.trees import TreesNode
 class WatchedRows(NamedTuple):
     X: Array
     y: Array
+    weights: Array | None
 
 
 class Schedule(NamedTuple):
@@ -51,9 +52,15 @@ def _watched_rows(curve: Curve, n_classes: int) -> tuple[list[WatchedRows], floa
     training = np.arange(len(curve.rows))
     held_out = np.arange(len(curve.rows), len(curve.y))
     known = held_out[curve.y[held_out] != UNSEEN_CLASS] if n_classes else held_out
-    watched = [WatchedRows(curve.X[rows], curve.y[rows]) for rows in (training, known) if len(rows)]
-    unseen_share = (len(held_out) - len(known)) / max(len(held_out), 1)
-    return watched, unseen_share
+    watched = [
+        WatchedRows(X=curve.X[rows], y=curve.y[rows], weights=curve.weights_of(rows))
+        for rows in (training, known)
+        if len(rows)
+    ]
+    if len(known) == len(held_out):
+        return watched, 0.0
+    is_unseen = curve.y[held_out] == UNSEEN_CLASS
+    return watched, float(np.average(is_unseen, weights=curve.weights_of(held_out)))
 
 
 def _in_target_units(node: TreesNode | ConstantNode, target: TargetScale) -> Node:
@@ -84,7 +91,7 @@ class Library(Model):
         if not sample.n_classes:
             # The libraries hold targets in single precision, and ignore gains below a fixed size.
             sample, target = standardised_target(sample)
-            watched = [WatchedRows(X, target.standardise(y)) for X, y in watched]
+            watched = [rows._replace(y=target.standardise(rows.y)) for rows in watched]
 
         def after_round(number: int, errors: Sequence[float]) -> bool:
             training = errors[0] if errors else np.nan

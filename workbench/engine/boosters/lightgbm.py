@@ -101,7 +101,7 @@ class LightGBM(Library):
         )
         booster = lightgbm.Booster(params, data)
         for position, rows in enumerate(schedule.watched):
-            booster.add_valid(data.create_valid(rows.X, rows.y), str(position))
+            booster.add_valid(data.create_valid(rows.X, rows.y, rows.weights), str(position))
         for number in range(1, schedule.rounds + 1):
             is_exhausted = booster.update()
             errors = [evaluation[2] for evaluation in booster.eval_valid()]

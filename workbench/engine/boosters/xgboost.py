@@ -114,7 +114,7 @@ class XGBoost(Library):
         if sample.n_classes > 2:
             params["num_class"] = sample.n_classes
         watched = [
-            (self._data(rows.X, rows.y), str(position))
+            (self._data(rows.X, rows.y, rows.weights), str(position))
             for position, rows in enumerate(schedule.watched)
         ]
         self.booster_ = xgboost.train(

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.core.sample import Sample, error_of, take
+from workbench.engine.core.sample import Sample, error_of, scoring_weights, take
 from workbench.engine.core.scope import Round, current, report
 from workbench.runtime.answer import Array, apply_link
 
@@ -41,9 +41,18 @@ class Curve:
             held_out_y = _class_positions(held_out_y, sample.classes)
         self.X = np.concatenate([X, held_out_X])
         self.y = np.concatenate([y, held_out_y])
+        self._weights = scoring_weights(sample)
+        if self._weights is not None:
+            held_out_weights = scope.held_out_weights if scope.held_out else None
+            if held_out_weights is None:
+                held_out_weights = np.ones(len(held_out_y))
+            self._weights = np.concatenate([self._weights[self.rows], held_out_weights])
+
+    def weights_of(self, rows: Array | slice) -> Array | None:
+        return None if self._weights is None else self._weights[rows]
 
     def error(self, scores: Array, rows: Array | slice) -> float:
-        return error_of(apply_link(self._link, scores[rows]), self.y[rows])
+        return error_of(apply_link(self._link, scores[rows]), self.y[rows], self.weights_of(rows))
 
     def show(self, number: int, scores: Array, **details: Any) -> None:
         """Report a round. `scores` has a row for each of `X`; `details` are fields of Round."""

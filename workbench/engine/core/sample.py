@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.engine.core.protocols import Inputs
+from workbench.engine.core.scope import current
 from workbench.runtime.answer import Answer, Array
 
 
@@ -61,10 +62,19 @@ class Sample:
         return totals / weights.sum()
 
 
-def error_of(answer: Answer, y: Array) -> float:
+def scoring_weights(sample: Sample) -> Array | None:
+    """How much each row counts in a figure about the current fit, as it does in the scores."""
+    scope = current()
+    # A sample without weights was drawn in proportion to them already.
+    if sample.weights is None or scope.user_weights is None or scope.rows is None:
+        return None
+    return scope.user_weights[scope.rows]
+
+
+def error_of(answer: Answer, y: Array, weights: Array | None = None) -> float:
     """What live curves show: the share of rows missed, or the RMSE."""
     if not len(y):
         return np.nan
     if answer.labels is None:
-        return float(np.sqrt(np.mean((answer.predictions - y) ** 2)))
-    return float(np.mean(answer.labels != y))
+        return float(np.sqrt(np.average((answer.predictions - y) ** 2, weights=weights)))
+    return float(np.average(answer.labels != y, weights=weights))

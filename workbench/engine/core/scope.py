@@ -73,6 +73,9 @@ class Scope:
     keeps_history: bool = False
     path: tuple[int, ...] = ()  # member positions from the outermost estimator down to this one
     held_out: tuple[Array, Array] | None = None  # X and y to draw a curve on; never learned from
+    held_out_weights: Array | None = None
+    # The user's, for all of the outermost data. A fit's own may include class weights or boosting.
+    user_weights: Array | None = None
     rows: Array | None = None  # each row's number in the outermost data
     groups: Array | None = None  # rows that inner folds must keep together
     times: Array | None = None  # if set, inner folds only ever look back
