@@ -13,9 +13,11 @@ from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, listed
 from workbench.runtime.reading.cells import name_key, number_text
 from workbench.runtime.reading.dates import date_text
+from workbench.runtime.reading.units import seem_to_have_units
 
 TYPES = ("number", "category", "date", "text")
 SPACES = r"\s+"  # the separator that stands for any run of spaces
+LEVELS_TRIED_FOR_UNITS = 300
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Reading:
     has_row_names: bool = False  # the header is one name short
     surplus_cells: bool = False  # rows end in a separator that the header lacks
     as_shown: bool = False  # if not, a workbook's 28% was read as 0.28, as in older projects
+    finds_units: bool = False  # if not, "74 bhp" was a category, as in older projects
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +69,8 @@ class Column:
         ""  # set if the numbers are hours, read from times: see runtime/reading/durations.py
     )
     percent_signs: str = ""  # "all" or "some", if the numbers were written as percentages
+    unit: str = ""  # set if the numbers were written with one, as in "74 bhp"
+    spellings: tuple[tuple[float, str], ...] = ()  # of the values with their unit, if they are few
 
     @property
     def is_coded(self) -> bool:
@@ -93,6 +98,12 @@ class Column:
         if np.isnan(value):
             return ""
         return date_text(value) if self.type == "date" else number_text(value)
+
+    def as_written(self, value: float) -> str:
+        """As `show`, but with the unit, so that a class is "36 months" as it is in the file."""
+        if not self.unit or np.isnan(value):
+            return self.show(value)
+        return dict(self.spellings).get(value, f"{self.show(value)} {self.unit}")
 
     def text(self, row: int) -> str:
         return self.show(self.values[row])
@@ -131,10 +142,20 @@ class Table:
         return {column.name: column for column in self.columns}
 
     def options_for_reload(self) -> ReadOptions:
-        """A workbook read as stored is read so again, or its scale would change under a project."""
+        """An older project's file is read as it was, or scales and types would change under it."""
+        options = self.options
+        if not self.reading.finds_units:
+            options = replace(options, types=self._types_of_words_with_units() | options.types)
         if self.reading.sheet is None or self.reading.as_shown:
-            return self.options
-        return replace(self.options, sheet=self.reading.sheet, as_stored=True)
+            return options
+        return replace(options, sheet=self.reading.sheet, as_stored=True)
+
+    def _types_of_words_with_units(self) -> dict[str, str]:
+        return {
+            column.name: column.type
+            for column in self.columns
+            if seem_to_have_units(column.levels[:LEVELS_TRIED_FOR_UNITS])
+        }
 
     def digest(self, name: str) -> str:
         """Equal where a column holds the same values in the same rows."""

@@ -72,6 +72,7 @@ def _learn_number(column: Column) -> NumberEncoder:
         clock=column.clock,
         is_percent=bool(column.percent_signs),
         percent_sizes=_percent_sizes(column),
+        unit=column.unit,
     )
 
 

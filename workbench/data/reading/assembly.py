@@ -121,6 +121,7 @@ def _read_body(
         has_row_names=len(header) > header_width,
         surplus_cells=len(layout.body[0].cells) > max(header_width, len(header)),
         as_shown=not options.as_stored,
+        finds_units=True,
     )
     notices = [
         *source.notices,

@@ -280,4 +280,6 @@ class _Measure(NamedTuple):
                 return f"{text}%"
             if self.encoder.clock:
                 return f"{text} h"
+            if self.encoder.unit:
+                return f"{text} {self.encoder.unit}"
         return text

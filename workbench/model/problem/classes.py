@@ -40,7 +40,7 @@ def find_classes(target: Column, values: Array) -> Classes:
         distinct = distinct[order]
         counts = counts[order]
         y = np.argsort(order)[y]
-    names = [target.show(value) for value in distinct]
+    names = [target.as_written(value) for value in distinct]
     return Classes(values=distinct, names=names, counts=counts, y=y.astype(np.int32))
 
 

@@ -98,11 +98,11 @@ class Problem:
 
     @property
     def class_names(self) -> list[str]:
-        return [self.target.show(value) for value in self.class_values]
+        return [self.target.as_written(value) for value in self.class_values]
 
     def labels(self) -> Sequence[str | float]:
         """The classes as pandas would read them from the user's file."""
-        if not self.target.is_coded:
+        if not self.target.is_coded and not self.target.unit:
             values = self.class_values.tolist()
             are_whole = all(value % 1 == 0 for value in values)
             return [int(value) for value in values] if are_whole else values

@@ -44,7 +44,7 @@ class RowEdits:
 
     def label(self, row: int) -> str:
         target = self.table.column(self.setup.target)
-        return target.show(self._corrections.get(row, target.values[row]))
+        return target.as_written(self._corrections.get(row, target.values[row]))
 
     def note(self, row: int) -> str:
         """Empty for a row that is as in the file."""
@@ -52,7 +52,8 @@ class RowEdits:
         if row in self._excluded:
             parts.append("excluded")
         if row in self._corrections:
-            in_file = self.table.column(self.setup.target).text(row)
+            target = self.table.column(self.setup.target)
+            in_file = target.as_written(target.values[row])
             parts.append(f"{in_file or 'blank'} → {self.label(row)}")
         return ", ".join(parts)
 

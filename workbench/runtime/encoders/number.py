@@ -10,7 +10,15 @@ import numpy as np
 import pandas as pd
 
 from ..answer import Array
-from ..reading.cells import decimal_evidence, number_text, read_number, read_numbers, with_flags
+from ..reading.cells import (
+    decimal_evidence,
+    distinct_texts,
+    number_text,
+    read_number,
+    read_numbers,
+    text_key,
+    with_flags,
+)
 from ..reading.durations import with_durations
 from ..reading.percents import (
     ENOUGH_PERCENTS,
@@ -21,6 +29,7 @@ from ..reading.percents import (
     percent_signs,
     shift_point,
 )
+from ..reading.units import split_unit, units_in_words, without_unit
 from .encoder import CellRules
 from .measure import MeasureEncoder, blank_gap_words
 
@@ -33,6 +42,7 @@ class NumberEncoder(MeasureEncoder):
     clock: str = ""  # set if the numbers are hours, read from times
     is_percent: bool = False
     percent_sizes: PercentSizes | None = None  # None if training took bare numbers as percentages
+    unit: str = ""  # set if the numbers were written with one
 
     @property
     def largest_size(self) -> float:
@@ -52,7 +62,24 @@ class NumberEncoder(MeasureEncoder):
         is_misplaced_flag = pd.api.types.is_bool_dtype(cells) and not self._takes_flags
         if pd.api.types.is_numeric_dtype(cells) and not is_misplaced_flag:
             return self._read_parsed(cells, rules, notices)
+        if self.unit:
+            cells = self._without_unit(cells, rules, notices)
         return super().read(cells, rules, notices)
+
+    def _without_unit(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> pd.Series:
+        """Cells in another unit become blank."""
+        codes, texts = distinct_texts(cells)
+        gap_keys = rules.gap_keys
+        quantities = [split_unit("" if text_key(text) in gap_keys else text) for text in texts]
+        rows = np.bincount(codes[codes >= 0], minlength=len(texts)).tolist()
+        numbers, others = without_unit(quantities, self.unit, rows=rows)
+        if others:
+            notices.append(
+                f"'{self.name}' was learned in {self.unit}, but here it also has "
+                f"{units_in_words(others.most_common())}. Nothing is converted, so those are "
+                "scored as gaps."
+            )
+        return pd.Series(np.array([*numbers, ""], dtype=object)[codes], dtype=object)
 
     def read_for_steps(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
         return self.read(cells, rules, notices)
@@ -164,6 +191,8 @@ class NumberEncoder(MeasureEncoder):
             record["clock"] = self.clock
         if self.is_percent:
             record["percent"] = self.percent_sizes._asdict() if self.percent_sizes else None
+        if self.unit:
+            record["unit"] = self.unit
         return record
 
     @classmethod
@@ -178,4 +207,5 @@ class NumberEncoder(MeasureEncoder):
             clock=record.get("clock", ""),
             is_percent="percent" in record,
             percent_sizes=PercentSizes(**sizes) if sizes else None,
+            unit=record.get("unit", ""),
         )

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
 from workbench.controller.jobs import ErrorHandler, ReportingJob
 from workbench.data.reading.tables import read_table, read_text
-from workbench.data.table import ReadOptions, Table
+from workbench.data.table import Column, ReadOptions, Table
 from workbench.engine.core.scope import current
 
 Progress = Callable[[float], None]  # takes the share that has been read
@@ -24,11 +24,17 @@ def reader_for(table: Table) -> Reader:
     return partial(_read_held_cells, table)
 
 
+def _cells_of(column: Column) -> Iterable[str]:
+    if not column.unit:
+        return column.texts()
+    return (text and f"{text} {column.unit}" for text in column.texts())
+
+
 def _read_held_cells(table: Table, options: ReadOptions, progress: Progress) -> Table:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(table.by_name)
-    columns = [column.texts() for column in table.columns]
+    columns = [_cells_of(column) for column in table.columns]
     writer.writerows(zip(*columns, strict=True))
     as_written = ReadOptions(
         separator=",",

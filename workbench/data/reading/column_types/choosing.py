@@ -1,4 +1,4 @@
-"""Trying the types in turn: numbers, then dates, then words."""
+"""Trying the types in turn: numbers, dates, numbers with a unit, and then words."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import numpy as np
 from workbench.data.reading.column_types.date_order import shared_order
 from workbench.data.reading.column_types.dates import as_dates
 from workbench.data.reading.column_types.numbers import as_any_number
+from workbench.data.reading.column_types.quantities import as_quantities
 from workbench.data.reading.column_types.untyped import PROBED_TEXTS, UntypedColumn
 from workbench.data.reading.column_types.words import as_words
 from workbench.data.reading.grid import Grid
@@ -26,7 +27,7 @@ def read_column(
         return _as_likeliest_type(column, file_order)
     typed = None
     if chosen_type == "number":
-        typed = as_any_number(column, forced=True)
+        typed = as_quantities(column, forced=True) or as_any_number(column, forced=True)
     elif chosen_type == "date":
         typed = as_dates(column, file_order, forced=True)
     return typed or as_words(column, chosen_type)
@@ -54,5 +55,6 @@ def _as_likeliest_type(column: UntypedColumn, file_order: bool | None) -> Column
     return (
         as_any_number(column, forced=False)
         or as_dates(column, file_order, forced=False)
+        or as_quantities(column, forced=False)
         or as_words(column)
     )

@@ -38,7 +38,7 @@ def as_any_number(column: UntypedColumn, *, forced: bool) -> Column | None:
     return (
         _as_flags(column, forced=forced)
         or _as_hours(column, forced=forced)
-        or _as_numbers(column, forced=forced)
+        or as_numbers(column, forced=forced)
     )
 
 
@@ -87,7 +87,7 @@ def _as_hours(column: UntypedColumn, *, forced: bool) -> Column | None:
     return Column(column.name, "number", hours, decimal=decimal, clock=clock)
 
 
-def _as_numbers(column: UntypedColumn, *, forced: bool) -> Column | None:
+def as_numbers(column: UntypedColumn, *, forced: bool) -> Column | None:
     decimal, cell_to_check = _choose_decimal(column)
     if not forced and np.isnan(read_numbers(column.probe, decimal)).mean() > MOST_NON_NUMBERS:
         return None

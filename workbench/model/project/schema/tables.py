@@ -47,6 +47,8 @@ def _column_record(column: Column) -> Record:
         "is_declared_target": column.is_declared_target,
         "clock": column.clock,
         "percent_signs": column.percent_signs,
+        "unit": column.unit,
+        "spellings": [{"value": value, "text": text} for value, text in column.spellings],
     }
 
 
@@ -62,6 +64,10 @@ def _read_column(fields: Fields) -> Column:
         is_declared_target=fields.get("is_declared_target", bool, default=False),
         clock=fields.get("clock", str, default=""),
         percent_signs=fields.get("percent_signs", str, default=""),
+        unit=fields.get("unit", str, default=""),
+        spellings=tuple(
+            (part.get("value", float), part.get("text", str)) for part in fields.parts("spellings")
+        ),
     )
 
 
@@ -108,6 +114,7 @@ def _reading_record(reading: Reading) -> Record:
         "has_row_names": reading.has_row_names,
         "surplus_cells": reading.surplus_cells,
         "as_shown": reading.as_shown,
+        "finds_units": reading.finds_units,
     }
 
 
@@ -124,4 +131,5 @@ def _read_reading(fields: Fields) -> Reading:
         has_row_names=fields.get("has_row_names", bool, default=False),
         surplus_cells=fields.get("surplus_cells", bool, default=False),
         as_shown=fields.get("as_shown", bool, default=False),
+        finds_units=fields.get("finds_units", bool, default=False),
     )
