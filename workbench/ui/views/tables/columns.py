@@ -29,6 +29,11 @@ def _origin_fields(table: Table, made_by: Mapping[str, int]) -> list[Field]:
     return [field] if made_by else []
 
 
+def _unit_fields(table: Table) -> list[Field]:
+    field = Field("Unit", lambda item: table.columns[item].unit)
+    return [field] if any(column.unit for column in table.columns) else []
+
+
 def column_fields(
     table: Table,
     setup: Setup,
@@ -68,6 +73,7 @@ def column_fields(
         Field("Column", lambda item: columns[item].name, colour=colour),
         *_origin_fields(table, made_by or {}),
         Field("Type", lambda item: columns[item].type, colour=colour, width=72),
+        *_unit_fields(table),
         Field("Role", role, colour=colour, width=62),
         Field("Gaps", gaps, right=True, colour=colour),
         Field("Values", lambda _: "", bars=cache(lambda item: histogram(columns[item])), width=76),
