@@ -17,6 +17,7 @@ from workbench.runtime.nodes.learners import NeighboursNode
 TIE_SPREAD = 1e-5  # in squared distance: far above rounding, far below a real difference
 PAIRS_AT_ONCE = 50_000_000  # between looks at Stop
 FEWEST_QUERIES_AT_ONCE = 16
+LEAST_WEIGHT = 1e-12  # so that no poll weighs nothing
 
 
 def _with_precedence(X: Array) -> Array:
@@ -29,30 +30,39 @@ def _with_precedence(X: Array) -> Array:
 
 
 class Neighbours(Prepared):
+    """With `weighs_rows`, row weights set each neighbour's say. Else it is given a resample."""
+
     node_: NeighboursNode
-    _takes_weights = False
 
     def __init__(
         self,
         *,
         n_neighbors: int = 15,
         weights: str = "uniform",
+        weighs_rows: bool = False,
         categorical_features: Any = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.weights = weights
+        self.weighs_rows = weighs_rows
         self.categorical_features = categorical_features
+
+    @property
+    def _takes_weights(self) -> bool:
+        return self.weighs_rows
 
     def _fit_prepared(self, sample: Sample) -> NeighboursNode:
         rows = _with_precedence(sample.X)
         k = min(self.n_neighbors, len(sample))
         self.search_ = NearestNeighbors(n_neighbors=k).fit(rows)
+        weights = None if sample.weights is None else np.maximum(sample.weights, LEAST_WEIGHT)
         return NeighboursNode(
             rows=rows,
             targets=sample.y,
             k=k,
             n_classes=sample.n_classes,
             by_distance=self.weights == "distance",
+            row_weights=weights,
         )
 
     def _answer(self, X: Array) -> Answer:

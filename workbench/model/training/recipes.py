@@ -87,12 +87,14 @@ def estimator_for(block: Block, problem: Problem) -> BaseEstimator:
     """A setting that the block's estimator does not take is a TypeError."""
     estimator = estimator_class(block.spec, classifies=bool(problem.data.n_classes))
     arguments = _settings(block, problem) | _inner_estimators(block, problem)
-    # These two are no settings of the block: each estimator asks for them or has no use for them.
+    # These are no settings of the block: each estimator asks for them or has no use for them.
     parameters = inspect.signature(estimator).parameters
     if "random_state" in parameters:
         arguments["random_state"] = _seed(block, problem)
     if "categorical_features" in parameters:
         arguments["categorical_features"] = problem.data.categorical
+    if "weighs_rows" in parameters:
+        arguments["weighs_rows"] = problem.data.fit_weights is not None
     return estimator(**arguments)
 
 

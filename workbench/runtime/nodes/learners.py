@@ -80,6 +80,7 @@ class NeighboursNode(Node):
     k: int
     n_classes: int  # 0 for numbers
     by_distance: bool
+    row_weights: Optional[Vector] = None  # each training row's say in a poll
 
     def answer(self, X: Array, summer: TreeSummer) -> Answer:
         nearest = []
@@ -94,6 +95,8 @@ class NeighboursNode(Node):
     def check(self) -> None:
         require_class_count(self.n_classes)
         require(1 <= self.k <= len(self.rows) == len(self.targets), "the number of neighbours")
+        if self.row_weights is not None:
+            require(len(self.row_weights) == len(self.rows), "the neighbours' weights")
 
     @staticmethod
     def as_queries(X: Array) -> Array:
@@ -106,6 +109,8 @@ class NeighboursNode(Node):
             weights = 1 / np.maximum(distances, LEAST_DISTANCE)
         else:
             weights = np.ones(nearest.shape)
+        if self.row_weights is not None:
+            weights *= self.row_weights[nearest]
         weights /= weights.sum(axis=1, keepdims=True)
         targets = self.targets[nearest]
         if not self.n_classes:
