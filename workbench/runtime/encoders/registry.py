@@ -9,11 +9,13 @@ from .category import CategoryEncoder
 from .date import DateEncoder
 from .encoder import Encoder
 from .number import NumberEncoder
+from .text import TextEncoder
 
 ENCODERS: dict[str, type[Encoder]] = {
     NumberEncoder.kind: NumberEncoder,
     CategoryEncoder.kind: CategoryEncoder,
     DateEncoder.kind: DateEncoder,
+    TextEncoder.kind: TextEncoder,
 }
 
 
