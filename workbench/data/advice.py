@@ -35,7 +35,9 @@ FEWEST_ROWS_FOR_OUTLIERS = 30  # in a handful of rows, one often stands out by c
 def suggest_target(table: Table) -> str:
     """The last column of the most likely kind."""
     usable = [
-        column for column in table.columns if not column.why_ignored and column.type != "date"
+        column
+        for column in table.columns
+        if not column.why_ignored and column.type not in ("date", "text")
     ]
     named = [column for column in usable if TARGET_NAME.fullmatch(column.name.casefold())]
     declared = [column for column in usable if column.is_declared_target]

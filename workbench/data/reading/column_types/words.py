@@ -6,6 +6,7 @@ import unicodedata
 
 import numpy as np
 
+from workbench.data.free_text import mean_words
 from workbench.data.reading.column_types.untyped import PROBED_TEXTS, UntypedColumn
 from workbench.data.table import Column
 from workbench.runtime.errors import listed
@@ -13,7 +14,7 @@ from workbench.runtime.reading.cells import ERROR_CELLS
 
 ALWAYS_CATEGORIES = 15  # so few levels are categories even if none repeats
 PROSE_LEVELS = 30  # prose has more different cells than this,
-PROSE_SPACES = 5  # and more spaces in each, on average
+PROSE_SPACES = 5  # and more spaces in each, on average, or as many words without spaces
 
 
 def as_words(column: UntypedColumn, chosen_type: str | None = None) -> Column:
@@ -55,4 +56,4 @@ def _is_prose(levels: tuple[str, ...]) -> bool:
     if len(levels) <= PROSE_LEVELS:
         return False
     spaces = [level.count(" ") for level in levels[:PROBED_TEXTS]]
-    return bool(np.mean(spaces) > PROSE_SPACES)
+    return bool(np.mean(spaces) > PROSE_SPACES) or mean_words(levels) > PROSE_SPACES + 1
