@@ -15,7 +15,7 @@ def noisy_errors(count):
     return np.random.default_rng(0).normal(USUAL_ERROR, 1, count)
 
 
-def difference_of(errors, *, folds, groups=None, times=None):
+def difference_of(errors, *, folds, groups=None, times=None, weights=None):
     """Between a model with these absolute errors and one that always has the usual error."""
     n_rows = len(errors)
     y = np.zeros(n_rows)
@@ -30,6 +30,7 @@ def difference_of(errors, *, folds, groups=None, times=None):
         scored_folds=scored,
         groups=groups,
         times=times,
+        weights=weights,
     )
 
     def result_with(predictions):
@@ -101,3 +102,32 @@ def test_a_unanimous_vote_is_compared_on_the_rows_that_it_answers():
     share_answered = np.mean(run.result.answer.labels != ABSTAIN)
     expected = Difference(mean=0, low=0, high=0, share_of_rows=share_answered)
     assert against(run, member, "accuracy") == pytest.approx(expected)
+
+
+def test_a_weighted_hold_outs_interval_is_the_textbook_one():
+    weights = np.tile([1.0, 9.0], 10_000)
+    difference = difference_of(noisy_errors(20_000), folds=1, weights=weights)
+    effective_rows = 10_000 * weights.mean() ** 2 / (weights**2).mean()
+    assert margin(difference) == pytest.approx(1.96 / np.sqrt(effective_rows), rel=0.25)
+
+
+@pytest.mark.parametrize("folds", [1, 5])
+def test_a_few_heavy_rows_widen_the_interval(folds):
+    weights = np.where(np.arange(10_000) < 20, 10_000.0, 1)
+    ratios = [
+        margin(difference_of(errors, folds=folds, weights=weights))
+        / margin(difference_of(errors, folds=folds))
+        for errors in noisy_errors((5, 10_000))
+    ]
+    assert np.median(ratios) > 10
+
+
+@pytest.mark.parametrize("folds", [1, 5])
+def test_skewed_weights_raise_few_false_alarms(folds):
+    random = np.random.default_rng(0)
+    alarms = 0
+    for _ in range(150):
+        errors = USUAL_ERROR + random.choice([-1, 1], 200)
+        found = difference_of(errors, folds=folds, weights=random.lognormal(0, 2, 200))
+        alarms += found.low > 0 or found.high < 0
+    assert alarms / 150 < 0.08

@@ -19,6 +19,7 @@ RESAMPLES = 200
 RESAMPLED_ROWS = 2_000  # a larger hold-out is resampled in part, and the result scaled
 FEWEST_RESAMPLED_UNITS = 30
 TIME_BLOCKS = 12
+JACKKNIFE_PARTS = 30
 
 
 class Difference(NamedTuple):
@@ -36,7 +37,7 @@ class Interval(NamedTuple):
 
 class _Uncertainty(NamedTuple):
     variance: float  # of the mean
-    degrees_of_freedom: int
+    degrees_of_freedom: float
 
 
 UNKNOWN = _Uncertainty(variance=np.nan, degrees_of_freedom=1)
@@ -105,8 +106,7 @@ def _margin(
     if len(by_fold) >= FEWEST_FOLDS:
         variance, degrees_of_freedom = _from_folds(by_fold)
     else:
-        units = _independent_units(data, scored_rows(data, folds))
-        variance, degrees_of_freedom = _by_resampling(figure_on, units)
+        variance, degrees_of_freedom = _from_rows(figure_on, data, scored_rows(data, folds))
     if len(by_fold) > 1:
         variance *= _overlap_factor(data, folds, n_scored=len(by_fold))
     return _t_quantile(degrees_of_freedom) * float(np.sqrt(variance))
@@ -121,7 +121,7 @@ def _silenced(
     return result_of(by_folds(answer, data, folds), data, folds, positive)
 
 
-def _t_quantile(degrees_of_freedom: int) -> float:
+def _t_quantile(degrees_of_freedom: float) -> float:
     from scipy.special import stdtrit  # slow to import, so it stays out of the window's start-up
 
     return float(stdtrit(degrees_of_freedom, UPPER_QUANTILE))
@@ -136,6 +136,13 @@ def _overlap_factor(data: Dataset, folds: Sequence[int], n_scored: int) -> float
 def _from_folds(figures: Array) -> _Uncertainty:
     n_folds = len(figures)
     return _Uncertainty(variance=figures.var(ddof=1) / n_folds, degrees_of_freedom=n_folds - 1)
+
+
+def _from_rows(figure_on: Callable[[Array], float], data: Dataset, rows: Array) -> _Uncertainty:
+    units = _independent_units(data, rows)
+    if data.weights is None:
+        return _by_resampling(figure_on, units)
+    return _by_jackknife(figure_on, units, data.weights[rows])
 
 
 def _independent_units(data: Dataset, rows: Array) -> Array:
@@ -169,6 +176,28 @@ def _by_resampling(figure_on: Callable[[Array], float], unit_of_row: Array) -> _
         return UNKNOWN
     variance = float(defined.var()) * n_drawn / (n_units - 1)
     return _Uncertainty(variance=variance, degrees_of_freedom=n_units - 1)
+
+
+def _by_jackknife(
+    figure_on: Callable[[Array], float], unit_of_row: Array, weights: Array
+) -> _Uncertainty:
+    """Leaves out one part of the units at a time.
+
+    Where a few rows carry the weight, the bootstrap is too sure, and a partial one misses them.
+    """
+    unit_weights = np.bincount(unit_of_row, weights / weights.max())
+    n_parts = min(len(unit_weights), JACKKNIFE_PARTS)
+    if n_parts < 2:
+        return UNKNOWN
+    part_of_unit = np.random.default_rng(0).permutation(len(unit_weights)) % n_parts
+    part_of_row = part_of_unit[unit_of_row]
+    figures = np.array([figure_on(np.flatnonzero(part_of_row != part)) for part in range(n_parts)])
+    if not np.isfinite(figures).all():  # one part holds all of a class
+        return UNKNOWN
+    variance = float(figures.var()) * (n_parts - 1)
+    # Satterthwaite's: the variance is known only as well as the heaviest units can tell it.
+    degrees_of_freedom = (unit_weights**2).sum() ** 2 / (unit_weights**4).sum()
+    return _Uncertainty(variance, degrees_of_freedom=min(n_parts - 1, degrees_of_freedom))
 
 
 def _ranges(starts: Array, lengths: Array) -> Array:
