@@ -31,7 +31,7 @@ class Sweep(NamedTuple):
     false_alarms: Array
 
 
-def sweep(probability: Array, is_positive: Array) -> Sweep:
+def sweep(probability: Array, is_positive: Array, weights: Array | None = None) -> Sweep:
     order = np.argsort(-probability)
     falling = probability[order]
     # A threshold cannot part equal probabilities, so each point is at the last of a run of them.
@@ -39,16 +39,19 @@ def sweep(probability: Array, is_positive: Array) -> Sweep:
     evenly_spaced = np.linspace(0, len(run_ends) - 1, CURVE_POINTS).astype(int)
     points = run_ends[np.unique(evenly_spaced)]
 
-    called = points + 1
-    caught = is_positive[order].cumsum()[points]
-    false_alarms = called - caught
-    positives = int(is_positive.sum())
-    negatives = len(order) - positives
+    if weights is None:
+        caught = is_positive[order].cumsum()[points]
+        false_alarms = points + 1 - caught
+    else:
+        caught = np.where(is_positive, weights, 0)[order].cumsum()[points]
+        false_alarms = np.where(is_positive, 0, weights)[order].cumsum()[points]
+    positives = caught[-1]  # the last threshold calls every row
+    negatives = false_alarms[-1]
     return Sweep(
         threshold=falling[points],
-        recall=caught / max(positives, 1),
-        precision=caught / called,
-        false_alarm_rate=false_alarms / max(negatives, 1),
+        recall=caught / (positives or 1),
+        precision=caught / (caught + false_alarms),
+        false_alarm_rate=false_alarms / (negatives or 1),
         misses=positives - caught,
         false_alarms=false_alarms,
     )
@@ -61,13 +64,29 @@ class Calibration(NamedTuple):
     share_positive: Array
 
 
-def calibration(probability: Array, is_positive: Array) -> Calibration:
+def calibration(
+    probability: Array, is_positive: Array, weights: Array | None = None
+) -> Calibration:
     n_groups = min(CALIBRATION_BINS, len(probability))
+    if weights is not None:
+        order = np.argsort(probability)
+        return Calibration(
+            mean_probability=_means_by_weight(probability[order], weights[order], n_groups),
+            share_positive=_means_by_weight(is_positive[order], weights[order], n_groups),
+        )
     groups = np.array_split(np.argsort(probability), n_groups)
     return Calibration(
         mean_probability=np.array([probability[rows].mean() for rows in groups]),
         share_positive=np.array([is_positive[rows].mean() for rows in groups]),
     )
+
+
+def _means_by_weight(values: Array, weights: Array, n_groups: int) -> Array:
+    """Of consecutive groups of equal weight. A row on a border is shared between two."""
+    weight_so_far = np.append(0, weights.cumsum())
+    total_so_far = np.append(0, (values * weights).cumsum())
+    borders = np.linspace(0, weight_so_far[-1], n_groups + 1)
+    return np.diff(np.interp(borders, weight_so_far, total_so_far)) / np.diff(borders)
 
 
 def disagreement(answers: Sequence[Answer]) -> Array:
@@ -79,15 +98,15 @@ def disagreement(answers: Sequence[Answer]) -> Array:
     return distance / 2  # probability that one class gains, another loses
 
 
-def dissent(member: Answer, others: Sequence[Answer]) -> float:
+def dissent(member: Answer, others: Sequence[Answer], weights: Array | None = None) -> float:
     """The mean share of rows on which it differs from another; for numbers, the mean distance."""
     if not others:
         return 0.0
     if member.labels is None:
-        by_other = [np.abs(member.predictions - other.predictions).mean() for other in others]
+        by_other = [np.abs(member.predictions - other.predictions) for other in others]
     else:
-        by_other = [(member.predictions != other.predictions).mean() for other in others]
-    return float(np.mean(by_other))
+        by_other = [member.predictions != other.predictions for other in others]
+    return float(np.mean([np.average(by_row, weights=weights) for by_row in by_other]))
 
 
 class CoverageCurve(NamedTuple):
@@ -98,7 +117,9 @@ class CoverageCurve(NamedTuple):
     accuracy: Array
 
 
-def coverage_curve(answers: Sequence[Answer], y: Array) -> CoverageCurve:
+def coverage_curve(
+    answers: Sequence[Answer], y: Array, weights: Array | None = None
+) -> CoverageCurve:
     n_rows, n_classes = answers[0].values.shape
     votes = np.zeros((n_rows, n_classes), dtype=int)
     for answer in answers:
@@ -108,10 +129,11 @@ def coverage_curve(answers: Sequence[Answer], y: Array) -> CoverageCurve:
 
     support = votes.max(axis=1)
     agreeing = np.unique(support)
+    answered = np.array([support >= needed for needed in agreeing])
+    share_answered = np.average(answered, axis=1, weights=weights)
+    share_right = np.average(answered & is_right, axis=1, weights=weights)
     return CoverageCurve(
-        agreeing=agreeing,
-        share_answered=np.array([(support >= needed).mean() for needed in agreeing]),
-        accuracy=np.array([is_right[support >= needed].mean() for needed in agreeing]),
+        agreeing=agreeing, share_answered=share_answered, accuracy=share_right / share_answered
     )
 
 

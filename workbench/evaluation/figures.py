@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from workbench.runtime.figures import show_decimals, show_number
+from workbench.runtime.figures import show_decimals
 
 SCORE_DECIMALS = 3
 
@@ -22,11 +22,6 @@ def show_amount(value: float, signed: bool = False) -> str:
 def show_percentage(share: float, signed: bool = False) -> str:
     figure = show_decimals(100 * share, 1, signed=signed)
     return f"{figure}%" if math.isfinite(share) else figure
-
-
-def show_total(total: float) -> str:
-    """A number of rows, or the sum of their weights."""
-    return show_number(total, digits=3)
 
 
 def _decimals(value: float) -> int:

@@ -41,6 +41,11 @@ def show_decimals(value: float, decimals: int, *, signed: bool = False, digits: 
     return text.replace("-", MINUS)
 
 
+def show_total(total: float) -> str:
+    """A number of rows, or the sum of their weights."""
+    return show_number(total, digits=3)
+
+
 def show_cell(value: float, digits: int = 6) -> str:
     """A value of a user's column. It may be a year, which takes no thousands separator."""
     text = show_number(value, digits)

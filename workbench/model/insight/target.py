@@ -16,6 +16,7 @@ class Target:
     class_names: list[str]  # empty for a number
     positive: int  # a position in `class_names`
     texts: Callable[[Array], Array]  # of class positions or numbers; an abstention is empty
+    weight: str | None = None  # the column by which its scores are weighted
 
     @classmethod
     def of(cls, problem: Problem) -> Target:
@@ -24,6 +25,7 @@ class Target:
             class_names=problem.class_names,
             positive=problem.positive,
             texts=problem.show_targets,
+            weight=problem.setup.weight,
         )
 
     @property

@@ -12,7 +12,7 @@ from workbench import __version__
 from workbench.data.writing.safe_writing import atomic_write
 from workbench.evaluation.figures import show_amount
 from workbench.model.design.design_json import design_record
-from workbench.model.insight.explain.importance import importances
+from workbench.model.insight.explain.importance import column_ranking
 from workbench.model.insight.target import target_of
 from workbench.model.problem.problem import Problem
 from workbench.model.report import sections
@@ -81,13 +81,14 @@ def _texts(run: Run, metric: str) -> dict[str, str]:
 
 def _markup(run: Run, metric: str) -> dict[str, str]:
     """The template's fields that are HTML already."""
-    ranked = importances(run, metric)[:RANKED_COLUMNS]
+    ranking = column_ranking(run, metric)
+    ranked = ranking.columns[:RANKED_COLUMNS]
     leading_columns = [column.name for column in ranked[:COLUMNS_BESIDE_HARDEST_ROWS]]
     return {
         "design": sections.design_card(run, run.root, metric),
         "scores": sections.scores(run, metric),
         "plots": sections.plots(run),
-        "importance": sections.importance(ranked, metric),
+        "importance": sections.importance(ranked, ranking.metric),
         "heaviest": sections.hardest(run, leading_columns),
         "notices": sections.notices(run),
     }

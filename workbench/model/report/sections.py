@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from workbench.evaluation.metrics import METRICS, scores_in_words
+from workbench.evaluation.metrics import METRICS, Metric, scores_in_words
 from workbench.model.design.design import Block
 from workbench.model.insight.explain.importance import Importance
 from workbench.model.insight.results.confusion import confusion_table
@@ -16,6 +16,7 @@ from workbench.model.insight.weights.hardest import HardRow, hardest_rows
 from workbench.model.problem.problem import Problem
 from workbench.model.report.charts import Bar, Series, bar_chart, plot
 from workbench.model.training.run import Run
+from workbench.runtime.figures import show_total
 
 MOST_CLASSES = 10  # in the table of right and wrong answers
 MOST_ERROR_PLOTS = 2
@@ -59,7 +60,9 @@ def scores(run: Run, leading_metric: str) -> str:
     parts = [_table(["Model", *titles], rows)]
 
     if test_scores := run.test_scores():
-        parts.append(f"<p>On the final test set: {escape(scores_in_words(test_scores))}.</p>")
+        parts.append(
+            f"<p>On the final test set: {escape(scores_in_words(test_scores, leading_metric))}.</p>"
+        )
     meanings = "".join(
         f"<li><b>{metric.title}.</b> {escape(metric.help)}</li>"
         for metric in table.metrics.values()
@@ -93,10 +96,13 @@ def _right_and_wrong(run: Run) -> str:
     titles += confusion.prediction_names[len(titles) :]  # "No answer", if a row got none
     rows = []
     for name, counts in zip(confusion.class_names, confusion.counts, strict=True):
-        figures = [f"{count:,}" for count in counts]
+        figures = [show_total(count) for count in counts]
         rows.append([f"Was {name}", *figures])
     table = _table(["", *titles], rows)
-    return f"<figure><figcaption>Right and wrong answers</figcaption>{table}</figure>"
+    caption = "Right and wrong answers"
+    if confusion.weight:
+        caption += f", weighted by '{confusion.weight}'"
+    return f"<figure><figcaption>{escape(caption)}</figcaption>{table}</figure>"
 
 
 def _threshold_trade(run: Run) -> str:
@@ -120,8 +126,7 @@ def _error_as_it_grows(run: Run, uid: str) -> str:
     return plot(f"{run.titles[uid]}: error as it grows", series, across="Round", up=error_title)
 
 
-def importance(columns: Sequence[Importance], metric_name: str) -> str:
-    metric = METRICS[metric_name]
+def importance(columns: Sequence[Importance], metric: Metric) -> str:
     bars = [
         Bar(column.name, length=column.loss, figure=metric.show(column.loss)) for column in columns
     ]

@@ -14,7 +14,7 @@ from workbench.engine.boosting.history import History
 from workbench.evaluation.dataset import HIDDEN
 from workbench.evaluation.fits import Fit
 from workbench.evaluation.metrics import Scores, score
-from workbench.evaluation.results import Result, scored_rows
+from workbench.evaluation.results import Result, scored_rows, weights_of
 from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Answer, Array
@@ -84,6 +84,11 @@ class Run:
     def y(self) -> Array:
         return self.problem.data.y[self.rows]
 
+    @property
+    def weights(self) -> Array | None:
+        """Of the held-out rows, if the user gave any."""
+        return weights_of(self.problem.data, self.rows)
+
     @cached_property
     def titles(self) -> dict[str, str]:
         return self.design.titles(self.problem.task)
@@ -106,6 +111,11 @@ class Run:
         return _vote_weights(self.root, root_node(self.model))
 
     def how_checked(self) -> str:
+        weight = self.problem.setup.weight
+        folds = self._folds_in_words()
+        return f"{folds}, weighted by '{weight}'" if weight else folds
+
+    def _folds_in_words(self) -> str:
         setup = self.problem.setup
         folds = "one hold-out" if len(self.folds) == 1 else f"{len(self.folds)} folds"
         if setup.time:
@@ -142,7 +152,14 @@ class Run:
         if self.test_answer is None:
             return None
         data = self.problem.data
-        return score(self.test_answer, data.y[data.rows_of(HIDDEN)], self.problem.positive)
+        rows = data.rows_of(HIDDEN)
+        return score(
+            self.test_answer,
+            data.y[rows],
+            self.problem.positive,
+            weights_of(data, rows),
+            names=self.result.scores,
+        )
 
 
 def _vote_weights(block: Block, node: Node) -> dict[str, float]:

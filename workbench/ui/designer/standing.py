@@ -58,4 +58,5 @@ def footnote(trainer: Trainer) -> str:
         return ""
     if trainer.stale or trainer.foreign_source:
         return "Scores in brackets are old"
-    return f"Scores are held-out {METRICS[trainer.metric].title_in_sentence}"
+    kind = "weighted" if trainer.run.problem.setup.weight else "held-out"
+    return f"Scores are {kind} {METRICS[trainer.metric].title_in_sentence}"

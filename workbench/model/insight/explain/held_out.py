@@ -19,6 +19,21 @@ class HeldOutSample(NamedTuple):
     split: Split
     X: Array
     y: Array
+    weights: Array | None = None
+
+
+def _draw_rows(
+    rows: Array, all_weights: Array | None, count: int, draws: np.random.Generator
+) -> tuple[Array, Array | None]:
+    """With weights, by priority sampling: every heavy row, and light ones that stand for more."""
+    if all_weights is None:
+        return draws.permutation(rows)[:count], None
+    if len(rows) <= count:
+        return rows, all_weights[rows]
+    priorities = all_weights[rows] / (1 - draws.random(len(rows)))
+    order = np.argsort(-priorities)
+    drawn = rows[order[:count]]
+    return drawn, np.maximum(all_weights[drawn], priorities[order[count]])
 
 
 def held_out_samples(run: Run, total_rows: int) -> list[HeldOutSample]:
@@ -28,8 +43,10 @@ def held_out_samples(run: Run, total_rows: int) -> list[HeldOutSample]:
     rows_per_fold = max(FEWEST_ROWS, total_rows // len(run.fold_models))
     samples = []
     for model, fold in zip(run.fold_models, run.folds, strict=False):
-        rows = draws.permutation(data.rows_of(fold))[:rows_per_fold]
+        rows, weights = _draw_rows(data.rows_of(fold), data.weights, rows_per_fold, draws)
         split = data.outer(fold)
         X = data.for_split(split).X[rows]
-        samples.append(HeldOutSample(model=model, split=split, X=X, y=data.y[rows]))
+        samples.append(
+            HeldOutSample(model=model, split=split, X=X, y=data.y[rows], weights=weights)
+        )
     return samples

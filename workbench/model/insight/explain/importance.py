@@ -10,15 +10,16 @@ import numpy as np
 
 from workbench.engine.core.scope import current
 from workbench.engine.trees.walk import answer_compiled
-from workbench.evaluation.metrics import METRICS, Metric, score
+from workbench.evaluation.metrics import METRICS, Metric, is_undefined, score
 from workbench.model.insight.explain.held_out import HeldOutSample, held_out_samples
 from workbench.model.training.run import Run
-from workbench.runtime.answer import Answer
+from workbench.runtime.answer import Answer, Array
 from workbench.runtime.pipeline import feature_spans
 
 MOST_ROWS = 2_500
 MOST_CELLS = 150_000
 COLUMNS_PER_CALL = 16  # several, since a large model is slow to bring into cache
+FALLBACK_METRIC = "rmse"  # which any predictions have
 
 
 class Importance(NamedTuple):
@@ -31,6 +32,26 @@ class Importance(NamedTuple):
 class ColumnRanking:
     metric: Metric
     columns: list[Importance]  # the most important first
+    weight: str | None = None  # the column by which the scores are weighted
+
+    @property
+    def scores_title(self) -> str:
+        title = self.metric.title
+        return f"{title}, weighted by '{self.weight}'," if self.weight else title
+
+
+class _UndefinedError(Exception):
+    """A model's predictions, intact or shuffled, are out of the metric's range."""
+
+
+def _donors(sample: HeldOutSample, draws: np.random.Generator) -> Array:
+    """For each row, the one whose value it is given. A heavy row gives as often as its copies."""
+    count = len(sample.y)
+    if sample.weights is None:
+        return draws.permutation(count)
+    weight_so_far = sample.weights.cumsum()
+    evenly_spaced = (np.arange(count) + draws.random()) / count * weight_so_far[-1]
+    return draws.permutation(np.searchsorted(weight_so_far[:-1], evenly_spaced))
 
 
 def _answers_when_shuffled(
@@ -44,7 +65,7 @@ def _answers_when_shuffled(
         batch = spans[start : start + COLUMNS_PER_CALL]
         copies = np.tile(X, (len(batch), 1, 1))
         for copy, span in zip(copies, batch, strict=True):
-            copy[:, span] = X[draws.permutation(count), span]
+            copy[:, span] = X[_donors(sample, draws), span]
         answer = answer_compiled(sample.model, copies.reshape(-1, X.shape[1]))
         for position in range(len(batch)):
             yield answer.take(slice(position * count, (position + 1) * count))
@@ -56,6 +77,13 @@ def _importance(name: str, losses: list[float]) -> Importance:
     return Importance(name, loss=float(np.mean(known)), spread=float(np.std(known)))
 
 
+def _score(answer: Answer, sample: HeldOutSample, metric: str, positive: int) -> float:
+    value = score(answer, sample.y, positive, sample.weights, names=[metric])[metric]
+    if is_undefined(value):
+        raise _UndefinedError
+    return value
+
+
 def importances(run: Run, metric: str) -> list[Importance]:
     """By original column, so that a date's parts are shuffled together. The largest first."""
     positive = run.problem.positive
@@ -64,14 +92,19 @@ def importances(run: Run, metric: str) -> list[Importance]:
     draws = np.random.default_rng(0)
     losses: dict[str, list[float]] = {name: [] for name in spans}
     for sample in held_out_samples(run, min(MOST_ROWS, MOST_CELLS // len(spans))):
-        intact = score(answer_compiled(sample.model, sample.X), sample.y, positive)[metric]
+        intact = _score(answer_compiled(sample.model, sample.X), sample, metric, positive)
         answers = _answers_when_shuffled(sample, list(spans.values()), draws)
         for name, answer in zip(spans, answers, strict=True):
-            shuffled = score(answer, sample.y, positive)[metric]
+            shuffled = _score(answer, sample, metric, positive)
             losses[name].append(sign * (intact - shuffled))
     columns = [_importance(name, by_fold) for name, by_fold in losses.items()]
     return sorted(columns, key=lambda column: -column.loss)
 
 
 def column_ranking(run: Run, metric: str) -> ColumnRanking:
-    return ColumnRanking(metric=METRICS[metric], columns=importances(run, metric))
+    try:
+        columns = importances(run, metric)
+    except _UndefinedError:
+        metric = FALLBACK_METRIC
+        columns = importances(run, metric)
+    return ColumnRanking(metric=METRICS[metric], columns=columns, weight=run.problem.setup.weight)

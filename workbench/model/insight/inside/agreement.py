@@ -74,19 +74,24 @@ class Agreement:
 def agreement_of(run: Run) -> Agreement:
     answers = [run.results[member.uid].answer for member in run.members]
     shown = answers[:MOST_MEMBERS]
+    weights = run.weights
     distances = np.zeros((len(shown), len(shown)))
     for first, second in combinations(range(len(shown)), 2):
-        distances[first, second] = dissent(shown[first], [shown[second]])
+        distances[first, second] = dissent(shown[first], [shown[second]], weights)
     has_classes = bool(run.problem.data.n_classes)
     y = run.y
     members_right = np.sum([answer.predictions == y for answer in answers], axis=0)
+
+    def share_with(right: int) -> float | None:
+        return float(np.average(members_right == right, weights=weights)) if has_classes else None
+
     return Agreement(
         titles=[run.titles[member.uid] for member in run.members[:MOST_MEMBERS]],
         member_count=len(answers),
         answers=shown,
         rows=run.problem.rows[run.rows],
         distances=distances + distances.T,
-        coverage=coverage_curve(answers, y) if has_classes else None,
-        all_right=float(np.mean(members_right == len(answers))) if has_classes else None,
-        none_right=float(np.mean(members_right == 0)) if has_classes else None,
+        coverage=coverage_curve(answers, y, weights) if has_classes else None,
+        all_right=share_with(right=len(answers)),
+        none_right=share_with(right=0),
     )

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from workbench.evaluation.diagnostics import dissent
 from workbench.evaluation.figures import show_amount
 from workbench.evaluation.fits import Cache
-from workbench.evaluation.metrics import METRICS, Metric
+from workbench.evaluation.metric_formulas import UNDEFINED
+from workbench.evaluation.metrics import METRICS, Metric, is_undefined
 from workbench.evaluation.results import Result
 from workbench.evaluation.selection import cross_selected
 from workbench.model.design.design import Block, Design
@@ -91,6 +92,10 @@ def _result_without(run: Run, design: Design, member: Block, cache: Cache) -> Re
     return None
 
 
+def _change(before: float, after: float) -> float:
+    return UNDEFINED if is_undefined(before) else after - before
+
+
 def member_table(run: Run, metric: str, cache: Cache) -> MemberTable:
     design = _with_quick_final(run)
     whole = _result_with_all(run, design, cache)
@@ -99,11 +104,15 @@ def member_table(run: Run, metric: str, cache: Cache) -> MemberTable:
         without = _result_without(run, design, member, cache)
         change = math.nan
         if whole is not None and without is not None:
-            change = without.scores[metric] - whole.scores[metric]
+            change = _change(whole.scores[metric], without.scores[metric])
         other_answers = [run.results[other.uid].answer for other in _others(run, member)]
         line = MemberLine(
             title=run.titles[member.uid],
-            dissent=dissent(run.results[member.uid].answer, other_answers),
+            dissent=dissent(
+                run.results[member.uid].answer,
+                other_answers,
+                run.weights,
+            ),
             change_if_dropped=change,
         )
         lines.append(line)

@@ -29,21 +29,23 @@ def _mix_ups(counts: Array) -> list[MixUp]:
     actual, predicted = np.nonzero(wrong)
     rows = wrong[actual, predicted]
     commonest = np.argsort(-rows, kind="stable")[:MOST_MIX_UPS]
-    return [MixUp(int(actual[cell]), int(predicted[cell]), int(rows[cell])) for cell in commonest]
+    return [MixUp(int(actual[cell]), int(predicted[cell]), rows[cell].item()) for cell in commonest]
 
 
 def confusion_table(run: Run) -> Confusion:
     names = run.problem.class_names
-    counts = confusion(run.result.answer.predictions, run.y, len(names))
+    counts = confusion(run.result.answer.predictions, run.y, len(names), run.weights)
     has_abstentions = counts[:, -1].any()
     prediction_names = [*names, "No answer"] if has_abstentions else names
     counts = counts[:, : len(prediction_names)]
+    class_totals = counts.sum(axis=1, keepdims=True)
     return Confusion(
         class_names=names,
         prediction_names=prediction_names,
         short_names=without_shared_beginning(names) + prediction_names[len(names) :],
         counts=counts,
-        shares=counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
+        shares=counts / np.where(class_totals > 0, class_totals, 1),
+        weight=run.problem.setup.weight,
         mix_ups=_mix_ups(counts),
         _rows=run.problem.rows[run.rows],
         _y=run.y,

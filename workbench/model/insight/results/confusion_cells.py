@@ -10,12 +10,13 @@ import numpy as np
 from workbench.model.insight.row_order import sorted_positions
 from workbench.runtime.answer import ABSTAIN, Answer, Array
 from workbench.runtime.errors import counted
+from workbench.runtime.figures import show_total
 
 
 class MixUp(NamedTuple):
     actual: int
     predicted: int
-    rows: int
+    rows: float  # or their weight
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -26,6 +27,7 @@ class Confusion:
     counts: Array  # actual × predicted
     shares: Array  # of each actual class
     mix_ups: list[MixUp]  # the commonest first
+    weight: str | None = None  # if set, the counts are sums of that column
     # For each held-out row.
     _rows: Array
     _y: Array
@@ -34,7 +36,11 @@ class Confusion:
     def cell_in_words(self, actual: int, predicted: int) -> str:
         name = self.class_names[actual]
         share = f"{self.shares[actual, predicted]:.1%}"
-        rows = f"{counted(int(self.counts[actual, predicted]), 'row')} of “{name}” ({share})"
+        count = self.counts[actual, predicted]
+        if self.weight is None:
+            rows = f"{counted(int(count), 'row')} of “{name}” ({share})"
+        else:
+            rows = f"Rows of “{name}” that weigh {show_total(count)} ({share})"
         if predicted == actual:
             return f"{rows} answered rightly"
         if predicted == len(self.class_names):

@@ -22,7 +22,8 @@ class CurveKind:
     reading: str  # how to read it, in a sentence
     across: str
     up: str
-    points: Callable[[Array, Array], tuple[Array, Array]]  # from probabilities and the truth
+    # From the probabilities, the truth and the rows' weights.
+    points: Callable[[Array, Array, Array | None], tuple[Array, Array]]
     has_diagonal: bool = False  # which stands for guessing, or for perfect calibration
     has_few_points: bool = False
 
@@ -40,13 +41,15 @@ class ClassCurves:
     members: list[Curve]
 
 
-def _roc(probability: Array, is_positive: Array) -> tuple[Array, Array]:
-    swept = sweep(probability, is_positive)
+def _roc(probability: Array, is_positive: Array, weights: Array | None) -> tuple[Array, Array]:
+    swept = sweep(probability, is_positive, weights)
     return np.append(0, swept.false_alarm_rate), np.append(0, swept.recall)
 
 
-def _precision_by_recall(probability: Array, is_positive: Array) -> tuple[Array, Array]:
-    swept = sweep(probability, is_positive)
+def _precision_by_recall(
+    probability: Array, is_positive: Array, weights: Array | None
+) -> tuple[Array, Array]:
+    swept = sweep(probability, is_positive, weights)
     return swept.recall, swept.precision
 
 
@@ -84,10 +87,11 @@ CURVE_KINDS = {
 def class_curves(run: Run, kind_name: str, positive: int) -> ClassCurves:
     kind = CURVE_KINDS[kind_name]
     is_positive = run.y == positive
+    weights = run.weights
 
     def curve_of(block: Block) -> Curve:
         probability = run.results[block.uid].answer.values[:, positive]
-        x, y = kind.points(probability, is_positive)
+        x, y = kind.points(probability, is_positive, weights)
         return Curve(run.titles[block.uid], x, y)
 
     members = [curve_of(member) for member in run.members[:MOST_MEMBERS]]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,15 @@ UNSET_THRESHOLD = 0.5  # where it is drawn while the design's own rule decides
 NEVER_FLAGGED = -1.0  # in place of the probability of a row that gets no answer
 
 
+class Totals(NamedTuple):
+    """Numbers of rows, or the sums of their weights."""
+
+    caught: float
+    missed: float
+    false_alarms: float
+    left_alone: float
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ThresholdOutcome:
     """The held-out rows, as table rows, by what becomes of them."""
@@ -28,16 +38,18 @@ class ThresholdOutcome:
     missed: Array
     false_alarms: Array
     left_alone: Array
+    totals: Totals
+    weight: str | None  # the column that the totals are sums of
     cost_of_misses: float
     cost_of_false_alarms: float
 
     @property
-    def positives(self) -> int:
-        return len(self.caught) + len(self.missed)
+    def positives(self) -> float:
+        return self.totals.caught + self.totals.missed
 
     @property
-    def flagged(self) -> int:
-        return len(self.caught) + len(self.false_alarms)
+    def flagged(self) -> float:
+        return self.totals.caught + self.totals.false_alarms
 
     @property
     def cost(self) -> float:
@@ -72,18 +84,29 @@ def threshold_outcome(run: Run, decision: Decision) -> ThresholdOutcome:
     rows = run.problem.rows[run.rows]
     is_flagged = answer.predictions == positive
     is_positive = run.y == positive
-    missed = rows[~is_flagged & is_positive]
-    false_alarms = rows[is_flagged & ~is_positive]
+    weights = run.weights
+
+    def total(is_counted: Array) -> float:
+        return int(is_counted.sum()) if weights is None else float(weights[is_counted].sum())
+
+    totals = Totals(
+        caught=total(is_flagged & is_positive),
+        missed=total(~is_flagged & is_positive),
+        false_alarms=total(is_flagged & ~is_positive),
+        left_alone=total(~is_flagged & ~is_positive),
+    )
     return ThresholdOutcome(
         threshold=threshold,
         awaits_training=decision.tuned and decision != run.design.decision,
         positive_name=target_of(run).positive_name,
         caught=rows[is_flagged & is_positive],
-        missed=missed,
-        false_alarms=false_alarms,
+        missed=rows[~is_flagged & is_positive],
+        false_alarms=rows[is_flagged & ~is_positive],
         left_alone=rows[~is_flagged & ~is_positive],
-        cost_of_misses=len(missed) * decision.miss_cost,
-        cost_of_false_alarms=len(false_alarms) * decision.false_alarm_cost,
+        totals=totals,
+        weight=run.problem.setup.weight,
+        cost_of_misses=totals.missed * decision.miss_cost,
+        cost_of_false_alarms=totals.false_alarms * decision.false_alarm_cost,
     )
 
 
@@ -91,7 +114,7 @@ def threshold_curves(run: Run, decision: Decision) -> ThresholdCurves:
     positive = run.problem.positive
     answer = run.result.answer
     chances = np.where(answer.predictions == ABSTAIN, NEVER_FLAGGED, answer.values[:, positive])
-    swept = sweep(chances, run.y == positive)
+    swept = sweep(chances, run.y == positive, run.weights)
     cost = swept.misses * decision.miss_cost + swept.false_alarms * decision.false_alarm_cost
     is_reached = swept.threshold > NEVER_FLAGGED
     return ThresholdCurves(

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame
 
 from workbench.model.insight.results.confusion_cells import Confusion
 from workbench.runtime.answer import Array
+from workbench.runtime.figures import show_total
 from workbench.ui.views.host import Saver
 from workbench.ui.views.plots.confusion_plot import ConfusionPlot
 from workbench.ui.views.tables.field_view import BOLD_FACTOR, CELL_MARGIN, WIDEST, FieldView
@@ -25,10 +26,11 @@ def _mix_up_fields(confusion: Confusion) -> list[Field]:
     cells = confusion.mix_ups
     actual = [confusion.short_names[cell.actual] for cell in cells]
     predicted = [confusion.short_names[cell.predicted] for cell in cells]
+    total_title = "Weight" if confusion.weight else "Rows"
     return [
         text_field("Actual", actual)._replace(width=NAME_WIDTH),
         text_field("Taken for", predicted)._replace(width=NAME_WIDTH),
-        number_field("Rows", [cell.rows for cell in cells])._replace(key=None),
+        number_field(total_title, [cell.rows for cell in cells], show_total)._replace(key=None),
     ]
 
 
@@ -41,9 +43,10 @@ class CountsView(FieldView):
         fields = [text_field("Actual ↓  Predicted →", confusion.class_names)]
         for name, counts in zip(confusion.prediction_names, confusion.counts.T, strict=True):
             # A measured width rests on a sample of the lines, which may lack the largest count.
-            needed = max(width_of(f"{counts.max():,}"), min(WIDEST, BOLD_FACTOR * width_of(name)))
+            longest = max(map(show_total, counts), key=len)
+            needed = max(width_of(longest), min(WIDEST, BOLD_FACTOR * width_of(name)))
             width = int(needed) + 2 * CELL_MARGIN
-            fields.append(number_field(name, counts)._replace(width=width, key=None))
+            fields.append(number_field(name, counts, show_total)._replace(width=width, key=None))
         self.show_items(fields, len(confusion.class_names))
 
 

@@ -62,6 +62,7 @@ class ErrorsPanel(Panel):
         )  # one for every curve and scatter: each is slow to build
         self.table = HeldOutTable(self)
         self._n_classes = 0
+        self._weight: str | None = None
         self._counting = self.background()
         self._plotting = self.background()
         self._run_drawn = Watch()
@@ -96,6 +97,7 @@ class ErrorsPanel(Panel):
     def _begin_run(self, run: Run) -> None:
         target = target_of(run)
         self._n_classes = len(target.class_names)
+        self._weight = target.weight
         self.for_classes.setVisible(target.has_classes)
         self.for_numbers.setVisible(not target.has_classes)
         self.positive.offer(enumerate(target.class_names), target.positive)
@@ -105,7 +107,9 @@ class ErrorsPanel(Panel):
 
     def _arrange(self, shown: str) -> None:
         self._class_choice.setVisible(shown in CURVE_KINDS and self._n_classes > 2)
-        self.reading.setText(READINGS[shown])
+        is_weighted = self._weight is not None and shown in FOR_CLASSES
+        weighted = f"Weighted by '{self._weight}'. " if is_weighted else ""
+        self.reading.setText(weighted + READINGS[shown])
         self.matrix.setVisible(shown == "matrix")
         self.counts.setVisible(shown == "counts")
         self.curve.setVisible(shown in CURVE_KINDS or shown in FOR_NUMBERS)

@@ -10,8 +10,7 @@ from workbench.model.insight.use.threshold import (
     threshold_curves,
     threshold_outcome,
 )
-from workbench.runtime.errors import counted
-from workbench.runtime.figures import show_number
+from workbench.runtime.figures import show_number, show_total
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.panels.use.threshold_controls import ThresholdControls
 from workbench.ui.panels.use.threshold_plot import ThresholdPlot
@@ -27,23 +26,31 @@ COUNTS_HEIGHT = 3 * ROW_HEIGHT + 8
 def _outcome_in_words(outcome: ThresholdOutcome) -> str:
     if outcome.awaits_training:
         return AWAITS_TRAINING
-    caught = len(outcome.caught)
+    caught = outcome.totals.caught
+    flags = f"Flags {_counted(outcome.flagged, 'held-out row')}"
+    if outcome.weight:
+        flags = f"Weighted by '{outcome.weight}': flags {show_total(outcome.flagged)}"
     return (
-        f"Flags {counted(outcome.flagged, 'held-out row')}, and catches {caught:,} of the "
-        f"{outcome.positives:,} “{outcome.positive_name}” "
-        f"({caught / max(outcome.positives, 1):.0%}). "
+        f"{flags}, and catches {show_total(caught)} of the "
+        f"{show_total(outcome.positives)} “{outcome.positive_name}” "
+        f"({caught / (outcome.positives or 1):.0%}). "
         f"The mistakes cost {show_number(outcome.cost)}."
     )
 
 
+def _counted(total: float, noun: str) -> str:
+    return f"1 {noun}" if total == 1 else f"{show_total(total)} {noun}s"
+
+
 def _count_fields(outcome: ThresholdOutcome) -> list[Field]:
+    totals = outcome.totals
     flagged = [
-        f"{len(outcome.caught):,} caught",
-        counted(len(outcome.false_alarms), "false alarm"),
+        f"{show_total(totals.caught)} caught",
+        _counted(totals.false_alarms, "false alarm"),
     ]
     not_flagged = [
-        f"{len(outcome.missed):,} missed",
-        f"{len(outcome.left_alone):,} rightly left alone",
+        f"{show_total(totals.missed)} missed",
+        f"{show_total(totals.left_alone)} rightly left alone",
     ]
     return [
         text_field("Actual", [outcome.positive_name, "The others"]),

@@ -12,7 +12,7 @@ from PySide6.QtGui import QFont, QPainter
 
 from workbench.model.insight.results.confusion_cells import Confusion
 from workbench.runtime.answer import Array
-from workbench.runtime.figures import show_short
+from workbench.runtime.figures import show_short, show_total
 from workbench.ui import theme
 from workbench.ui.views.host import Saver
 from workbench.ui.views.plots.overlay import CENTRE, RIGHT, Overlay, write
@@ -212,7 +212,7 @@ class ConfusionPlot(Plot):
         width_of = painter.fontMetrics().horizontalAdvance
         for line in lines:
             for column in columns:
-                count = int(confusion.counts[line, column])
+                count = confusion.counts[line, column].item()
                 if not count and not is_roomy:
                     continue
                 text = count_within(count, size.width() - 1, width_of)
@@ -221,9 +221,9 @@ class ConfusionPlot(Plot):
                 painter.drawText(self._cell(line, column), CENTRE, text)
 
 
-def count_within(count: int, width: float, width_of: Callable[[str], int]) -> str:
+def count_within(count: float, width: float, width_of: Callable[[str], int]) -> str:
     """In full, or else rounded as in 1.2M, or else not at all: never cut off."""
-    for text in (f"{count:,}", show_short(count), show_short(count, digits=2)):
+    for text in (show_total(count), show_short(count), show_short(count, digits=2)):
         if width_of(text) <= width:
             return text
     return ""
