@@ -4,20 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from workbench.data.table import Table
+from workbench.data.table import Column, Table
 from workbench.features.learning import learn_source
 from workbench.runtime.encoders.encoder import Encoder
+from workbench.runtime.encoders.number import NumberEncoder
 from workbench.runtime.pipeline import Pipeline
 from workbench.runtime.steps import ColumnStep, Step
 
 
-def build_pipeline(table: Table, steps: Sequence[Step], inputs: Sequence[Encoder]) -> Pipeline:
+def build_pipeline(
+    table: Table,
+    steps: Sequence[Step],
+    inputs: Sequence[Encoder],
+    *,
+    exposure: Column | None = None,
+) -> Pipeline:
     """`table` is the one before the steps.
 
     Steps that no input rests on are left out, so that a new file need not have the columns of a
     filter, or those that the target was computed from.
     """
     needed = {encoder.name for encoder in inputs}
+    if exposure is not None:
+        needed.add(exposure.name)
     sources: set[str] = set()
     kept: list[ColumnStep] = []
     for step in reversed(steps):
@@ -29,4 +38,11 @@ def build_pipeline(table: Table, steps: Sequence[Step], inputs: Sequence[Encoder
         inputs=tuple(inputs),
         steps=tuple(kept),
         sources=tuple(learn_source(column) for column in table.columns if column.name in sources),
+        exposure=None if exposure is None else _exposure_reader(exposure),
     )
+
+
+def _exposure_reader(exposure: Column) -> NumberEncoder:
+    reader = learn_source(exposure)
+    assert isinstance(reader, NumberEncoder)
+    return reader

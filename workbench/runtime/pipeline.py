@@ -11,6 +11,8 @@ import pandas as pd
 from .answer import Array
 from .columns import match_columns
 from .encoders.encoder import CellRules, Encoder, Feature
+from .encoders.measure import MeasureEncoder
+from .exposure import usable_exposure
 from .steps.step import ColumnStep, compute_column
 
 
@@ -34,16 +36,19 @@ class Pipeline:
     inputs: tuple[Encoder, ...]
     steps: tuple[ColumnStep, ...] = ()  # only those that an input rests on
     sources: tuple[Encoder, ...] = ()  # read the raw columns that the steps need
+    exposure: MeasureEncoder | None = None  # its values follow the inputs, as one last column
 
     @property
     def width(self) -> int:
-        return len(features_of(self.inputs))
+        n_features = len(features_of(self.inputs))
+        return n_features if self.exposure is None else n_features + 1
 
     @property
     def readers(self) -> dict[str, Encoder]:
         """Each raw column that is needed, and the encoder that reads it."""
         computed = {step.name for step in self.steps}
-        direct = [encoder for encoder in self.inputs if encoder.name not in computed]
+        needed = self.inputs if self.exposure is None else (*self.inputs, self.exposure)
+        direct = [encoder for encoder in needed if encoder.name not in computed]
         return {encoder.name: encoder for encoder in (*self.sources, *direct)}
 
     def transform(
@@ -55,16 +60,21 @@ class Pipeline:
         raw = {name: frame.iloc[:, position] for name, position in zip(names, positions)}
         notices: list[str] = []
         computed = self._run_steps(raw, len(frame), rules, notices)
+
+        def read(encoder: Encoder) -> Array:
+            if encoder.name in computed:  # the rules are about the file's own cells
+                return encoder.read(computed[encoder.name], CellRules(), notices)
+            return encoder.read(raw[encoder.name], rules, notices)
+
         spans = feature_spans(self.inputs)
         X = np.empty((len(frame), self.width))
         for encoder in self.inputs:
-            if encoder.name in computed:  # the rules are about the file's own cells
-                values = encoder.read(computed[encoder.name], CellRules(), notices)
-            else:
-                values = encoder.read(raw[encoder.name], rules, notices)
+            values = read(encoder)
             notices += encoder.differences(values)
             for position, vector in enumerate(encoder.encode(values), spans[encoder.name].start):
                 X[:, position] = vector
+        if self.exposure is not None:
+            X[:, -1] = usable_exposure(self.exposure, read(self.exposure), notices)
         # A column that is both a source and an input has been read twice.
         return X, list(dict.fromkeys(notices))
 

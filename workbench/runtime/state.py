@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .encoders.encoder import CellRules
+from .encoders.number import NumberEncoder
 from .encoders.registry import inputs_from_records, inputs_to_records
 from .nodes.node import Node
 from .nodes.records import node_from_record, node_to_record
@@ -43,11 +44,13 @@ class ModelState:
         reading = fields_to_record(self.layout)
         reading["target_clock"] = self.target.clock
         reading["target_is_percent"] = self.target.is_percent
+        exposure = self.pipeline.exposure
         return {
             "model": node_to_record(self.model),
             "inputs": inputs_to_records(self.pipeline.inputs),
             "steps": steps_to_records(self.pipeline.steps),
             "sources": inputs_to_records(self.pipeline.sources),
+            "exposure": None if exposure is None else exposure.to_record(),
             "classes": list(self.target.classes),
             "class_names": list(self.target.class_names),
             "positive": self.target.positive,
@@ -60,12 +63,14 @@ class ModelState:
         """Older exports lack the keys that are optional here."""
         reading = record["reading"]
         steps = steps_from_records(record.get("steps", ()))
+        exposure = record.get("exposure")
         return cls(
             model=node_from_record(record["model"]),
             pipeline=Pipeline(
                 inputs=inputs_from_records(record["inputs"]),
                 steps=tuple(step for step in steps if isinstance(step, ColumnStep)),
                 sources=inputs_from_records(record.get("sources", ())),
+                exposure=None if exposure is None else NumberEncoder.from_record(exposure),
             ),
             layout=FileLayout(**fields_from_record(FileLayout, reading)),
             target=TargetColumn(

@@ -28,7 +28,8 @@ def verify(run: Run, files: dict[Path, bytes]) -> int:
     problem = run.problem
     rows = np.arange(0, len(problem.rows), 1 + len(problem.rows) // ROWS_TO_COMPARE)
     exported = _score_elsewhere(files, _cells_of(problem, rows))
-    expected = answer_compiled(run.model, problem.as_new_rows(rows))
+    X = problem.data.with_exposure(problem.as_new_rows(rows), rows)
+    expected = answer_compiled(run.model, X)
     if not _agrees(exported, expected, problem):
         raise UserError(
             "The export predicted differently from the trained model, so nothing was written. "

@@ -32,6 +32,7 @@ def score_against_target(
         is_known = y != NO_LEVEL
     else:
         y = _read_numbers(target, cells, grid.reading.decimal)
+        y = np.where(np.isnan(answer.predictions), np.nan, y)
         y = _on_predicted_scale(target, y, cells, answer.predictions, grid.notices)
         is_known = ~np.isnan(y)
     if not is_known.any():
@@ -67,7 +68,7 @@ def _on_predicted_scale(
         return y
     has_sign = percent_signs(cells.distinct)[cells.codes]
     size = np.nanmean(np.abs(y))
-    predicted_size = np.abs(predictions).mean()
+    predicted_size = np.nanmean(np.abs(predictions))
     if target.is_percent:
         if has_sign.any() or not 0 < SCALES_APART * size < predicted_size:
             return y

@@ -71,7 +71,9 @@ def score_file(
     X, notices = state.pipeline.transform(frame, _cell_rules(state, options), path.name)
     grid.notices += notices
     answer = in_parts(lambda rows: answer_compiled(state.model, X[rows]), len(X), X.shape[1])
-    scores = score_against_target(state.target, grid_to_score, answer, path.name)
+    scores = score_against_target(
+        state.target, grid_to_score, _scorable(state, X, answer), path.name
+    )
 
     added = _added_columns(state.target, answer, grid.notices)
     own_names = _names_apart_from(added, grid.names, grid.notices)
@@ -85,6 +87,13 @@ def score_file(
         notices=grid.notices,
         categories=_label_columns(state, [*own_names, *added], matches),
     )
+
+
+def _scorable(state: ModelState, X: Array, answer: Answer) -> Answer:
+    """NaN for the rows without exposure, which training leaves out of its scores too."""
+    if state.pipeline.exposure is None:
+        return answer
+    return Answer(np.where(X[:, -1:] > 0, answer.values, np.nan))
 
 
 def _read_grids(
