@@ -83,6 +83,11 @@ class Dataset:
     def commonest_class(self) -> int:
         return int(np.bincount(self.y[self.fold != HIDDEN]).argmax())
 
+    @property
+    def is_transformed(self) -> bool:
+        """Whether blocks learn a rate or a logarithm, and not the target as it is."""
+        return self.exposure is not None or self.log_shift is not None
+
     @cached_property
     def fit_y(self) -> Array:
         """The target as blocks and encoders are fitted on it."""

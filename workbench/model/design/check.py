@@ -6,7 +6,7 @@ import os
 
 from workbench.model.design.block_checks import BLOCK_CHECKS, Subject, settings_are_allowed
 from workbench.model.design.blocks.spec import Size
-from workbench.model.design.cost import fit_seconds, model_bytes
+from workbench.model.design.cost import correction_fits, fit_seconds, model_bytes
 from workbench.model.design.design import DEEPEST, MOST_BLOCKS, Block, Design, Place
 from workbench.model.design.findings import Finding, Level
 from workbench.model.problem.problem import Problem
@@ -109,7 +109,8 @@ def _check_cost(root: Block, problem: Problem) -> list[Finding]:
     size = Size(rows=len(data.y), columns=data.X.shape[1], classes=max(1, data.n_classes))
     n_fits = len(data.scored_folds) + 1
     fits_at_once = min(n_fits, os.cpu_count() or 1)
-    seconds = fit_seconds(root, problem.task, size) * n_fits / fits_at_once
+    all_fits = n_fits + correction_fits(data, len(data.scored_folds))
+    seconds = fit_seconds(root, problem.task, size) * all_fits / fits_at_once
     n_bytes = model_bytes(root, problem.task, size) * n_fits
     if seconds > LONG_SECONDS:
         cost = f"Training on {size.rows:,} rows may take about {_duration_in_words(seconds)}."

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+
+from workbench.evaluation.dataset import Dataset
 from workbench.model.design.blocks.spec import Size
 from workbench.model.design.design import Block
 from workbench.model.problem.tasks import CLASSES
@@ -53,3 +56,11 @@ def _own_bytes(block: Block, task: str, size: Size) -> float:
     leaves = size.rows * leaves_per_row / settings.get("min_samples_leaf", 1)
     depth = settings.get("max_depth") or UNLIMITED_DEPTH
     return BYTES_PER_LEAF * min(leaves, 2**depth)
+
+
+def correction_fits(data: Dataset, n_scored_folds: int) -> int:
+    """About how many more fits a log target takes, to learn its correction on inner folds."""
+    if data.log_shift is None:
+        return 0
+    unscored = data.n_folds - n_scored_folds
+    return unscored + math.comb(data.n_folds, 2) - math.comb(unscored, 2)

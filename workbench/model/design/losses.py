@@ -68,13 +68,13 @@ def automatic_loss_notices(design: Design, problem: Problem) -> list[str]:
 def unfit_target_in_words(block: Block, problem: Problem) -> str:
     """To follow the block's title. Empty if its loss can take the target."""
     loss = loss_for(block, problem)
-    if loss == "quantile" and problem.setup.log_target:
-        return (
-            "predicts a quantile, which the log target would shift on its way back to a mean. "
-            "Turn the log target off, or choose another loss."
-        )
     if loss not in TARGET_BY_LOSS:
         return ""
+    if problem.setup.log_target:
+        return (
+            f"has the loss '{LOSS.show(loss)}', which already works on a log scale. "
+            "Turn the log target off, or choose another loss."
+        )
     y = problem.data.y
     if y.min() < 0:
         rows = problem.rows[y < 0]

@@ -24,6 +24,13 @@ from workbench.model.problem.classes import (
     unknown_class_notices,
 )
 from workbench.model.problem.folds import choose_folds
+from workbench.model.problem.target_scale import (
+    choose_log_shift,
+    learned_name,
+    require_not_negative,
+    require_numbers,
+    scale_notices,
+)
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.problem.weighting import Weighting, find_weighting
 from workbench.runtime.answer import Array
@@ -66,6 +73,17 @@ class Setup:
             return self.roles[column.name] == "input"
         return not column.why_ignored
 
+    def task_of(self, target: Column) -> str:
+        """As chosen, or else inferred. With an exposure, counts of 0 and 1 are no classes."""
+        if self.task:
+            return self.task
+        if self.exposure and not target.is_coded:
+            return NUMBERS
+        task = infer_task(target)
+        if self.log_target and task == CLASSES and not target.is_coded:
+            return NUMBERS if len(np.unique(target.values[~target.gaps()])) > 2 else CLASSES
+        return task
+
     def for_training(self) -> Setup:
         """Without the choice that only changes how results are shown."""
         return replace(self, metric=None)
@@ -95,6 +113,16 @@ class Problem:
     @property
     def target(self) -> Column:
         return self.prepared_table.column(self.setup.target)
+
+    @property
+    def exposure(self) -> Column | None:
+        return self.prepared_table.column(self.setup.exposure) if self.setup.exposure else None
+
+    @property
+    def learned_name(self) -> str:
+        """Of `data.fit_y`: the target's, or such as "ln(price)" or "claims per year"."""
+        exposure = None if self.exposure is None else self.exposure.name
+        return learned_name(self.setup.target, exposure=exposure, log_shift=self.data.log_shift)
 
     @property
     def class_names(self) -> list[str]:
@@ -134,7 +162,8 @@ class Problem:
     @cached_property
     def pipeline(self) -> Pipeline:
         """From raw columns to the matrix of the final model."""
-        return build_pipeline(self.table, self.setup.steps, self.inputs)
+        exposure = None if self.exposure is None else select_rows(self.exposure, self.rows)
+        return build_pipeline(self.table, self.setup.steps, self.inputs, exposure=exposure)
 
     def pipeline_for(self, split: Split) -> Pipeline:
         """From raw columns to the matrix of a model that was fitted on `split`."""
@@ -177,6 +206,10 @@ def build_problem(table: Table, setup: Setup) -> Problem:
         target = _Target(y=values, class_values=np.empty(0))
         notices += note_dominant_row(target_column, rows, values)
     n_classes = len(target.class_values)
+    if setup.exposure or setup.log_target:
+        require_not_negative(target_column, rows, values, log=setup.log_target)
+    log_shift = choose_log_shift(values) if setup.log_target else None
+    notices += scale_notices(setup.target, values, exposure=setup.exposure, log_shift=log_shift)
 
     columns = _input_columns(prepared.table, setup)
     strata = target.y if n_classes else np.zeros(len(rows))
@@ -195,6 +228,8 @@ def build_problem(table: Table, setup: Setup) -> Problem:
         seed=setup.seed,
         split_columns=split_columns(inputs, selected),
         weights=weighting.weights_of(rows),
+        exposure=weighting.exposure_of(rows),
+        log_shift=log_shift,
     )
     if data.split_columns:
         data = data.refitted(ALL_ROWS)
@@ -214,7 +249,10 @@ def build_problem(table: Table, setup: Setup) -> Problem:
 
 
 def _task_for(target: Column, setup: Setup) -> str:
-    task = setup.task or infer_task(target)
+    task = setup.task_of(target)
+    require_numbers(
+        target, has_classes=task == CLASSES, exposure=bool(setup.exposure), log=setup.log_target
+    )
     if target.type == "date":
         contents = "dates"
     elif task == NUMBERS and target.is_coded:

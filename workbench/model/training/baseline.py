@@ -27,7 +27,10 @@ def baseline_result(problem: Problem, folds: Sequence[int], cache: Cache) -> Res
 
 def _constant_answer(data: Dataset, fold: int) -> Answer:
     training_rows = data.training_rows(data.outer(fold))
-    prior = data.sample(training_rows, with_inputs=False).prior()
+    if data.exposure is not None:
+        flat_rate = data.sample(training_rows, with_inputs=False).prior()
+        return Answer(flat_rate * data.exposure[data.rows_of(fold), None])
+    prior = data.in_target_units.sample(training_rows, with_inputs=False).prior()
     answer = answer_constant(prior, bool(data.n_classes), len(data.rows_of(fold)))
     if answer.labels is None:
         return answer

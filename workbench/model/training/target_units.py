@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from workbench.engine.combining.combiners.protocol import Combiner
-from workbench.engine.combining.combiners.target_units import ExposureCombiner, LogTargetCombiner
 from workbench.evaluation.recipe import Recipe, TargetUnitsRecipe
+from workbench.evaluation.target_units import units_combiner
 from workbench.model.design.design import Block
 from workbench.model.problem.problem import Problem
 from workbench.model.problem.tasks import NUMBERS
@@ -24,19 +23,8 @@ def aims_at_quantile(block: Block) -> bool:
     return block.settings(NUMBERS).get("loss") in QUANTILE_LOSSES
 
 
-def units_combiner(block: Block | None, problem: Problem) -> Combiner | None:
-    """None where the target is learned as it is. Without a block, it is for a mean."""
-    data = problem.data
-    if data.exposure is not None:
-        return ExposureCombiner()
-    if data.log_shift is None:
-        return None
-    is_quantile = block is not None and aims_at_quantile(block)
-    return LogTargetCombiner(shift=data.log_shift, corrects=not is_quantile)
-
-
 def in_target_units(recipe: Recipe, block: Block, problem: Problem) -> Recipe:
-    combiner = units_combiner(block, problem)
+    combiner = units_combiner(problem.data, is_quantile=aims_at_quantile(block))
     if combiner is None:
         return recipe
     return TargetUnitsRecipe(
@@ -48,11 +36,11 @@ def in_target_units(recipe: Recipe, block: Block, problem: Problem) -> Recipe:
     )
 
 
-def correction_notices(model: Node, root: Block) -> list[str]:
+def correction_notices(model: Node) -> list[str]:
     if not isinstance(model, LogTargetNode):
         return []
-    if aims_at_quantile(root):
-        return ["The design predicts a median or a quantile, so the logarithm needs no correction."]
+    if model.factor == 1:
+        return ["The logarithm is turned back with no correction, as suits a median or a quantile."]
     return [
         "Turning a logarithm back gives a typical value, not the mean. So predictions are "
         f"multiplied by {show_number(model.factor, digits=4)}, which makes their total match on "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from workbench.engine.core.pool import map_parallel
@@ -12,7 +13,7 @@ from workbench.evaluation.dataset import ALL_ROWS
 from workbench.evaluation.events import Listener, ignore
 from workbench.evaluation.fits import Cache, Fit, bytes_in
 from workbench.evaluation.plan import Executor, Goal, Plan, Request
-from workbench.evaluation.recipe import Recipe
+from workbench.evaluation.recipe import Recipe, TargetUnitsRecipe
 from workbench.evaluation.results import Result, result_of
 from workbench.evaluation.stop_and_keep import finish_briefly, folds_to_keep
 from workbench.model.design.check import require_sound
@@ -22,7 +23,9 @@ from workbench.model.problem.problem import Problem
 from workbench.model.training.baseline import baseline_result
 from workbench.model.training.recipes import recipe_for, with_decision
 from workbench.model.training.run import Run
+from workbench.model.training.target_units import correction_notices, in_target_units
 from workbench.model.training.traces import gather_traces
+from workbench.runtime.answer import join_answers
 from workbench.runtime.errors import counted
 from workbench.runtime.nodes import Node
 
@@ -58,7 +61,7 @@ class Training:
             self.data, cache, on_event=on_event, executor=executor, known=known, folds=folds
         )
         self.root = recipe_for(design.root, problem, self.titles)
-        self.top = with_decision(self.root, design, problem)
+        self.top = self._in_target_units(with_decision(self.root, design, problem))
         # The member of a bag or a boost is also scored alone, to show what the ensemble adds.
         lone_blocks = [] if self.root.members else design.root.active_members
         self.lone_members = [recipe_for(block, problem, self.titles) for block in lone_blocks]
@@ -88,13 +91,15 @@ class Training:
         results = self._results(folds)
         traces = gather_traces(plan, self.top, folds, self.titles)
         notices = self._own_notices(folds, complete=complete) + traces.notices
+        model = plan.assembly.model(self.top, ALL_ROWS)
+        notices += correction_notices(model)
         return Run(
             problem=self.problem,
             design=self.design,
             folds=folds,
             results=results,
             baseline=baseline_result(self.problem, folds, self.cache),
-            model=plan.assembly.model(self.top, ALL_ROWS),
+            model=model,
             fold_models=self._fold_models(folds),
             curves=traces.curves,
             histories=traces.histories,
@@ -108,21 +113,30 @@ class Training:
             complete=complete,
         )
 
+    def _in_target_units(self, recipe: Recipe) -> Recipe:
+        block = self.design.find(recipe.block)
+        assert block is not None
+        return in_target_units(recipe, block, self.problem)
+
+    def _scored_recipes(self) -> list[Recipe]:
+        """One for each block that has scores. The outermost's includes any threshold."""
+        inner = [recipe for recipe in self.root.walk() if recipe is not self.root]
+        return [self.top, *map(self._in_target_units, (*inner, *self.lone_members))]
+
     def _goals(self, folds: Sequence[int]) -> list[Goal]:
         goals = [(self.top, ALL_ROWS)]
+        recipes = self._scored_recipes()
         for fold in folds:
             split = self.data.outer(fold)
-            goals += [(recipe, split) for recipe in (self.top, *self.lone_members)]
+            goals += [(recipe, split) for recipe in recipes]
         return goals
 
     def _score_goals(self) -> list[Goal]:
         return [(self.top, self.data.outer(fold)) for fold in self.plan.folds]
 
     def _results(self, folds: Sequence[int]) -> dict[str, Result]:
-        # The outermost comes last, so that a threshold's scores replace those of the root block.
-        inside_out = reversed(list(self.top.walk()))
-        by_block = {recipe.block: recipe for recipe in (*self.lone_members, *inside_out)}
-        return {block: self._result(recipe, folds) for block, recipe in by_block.items()}
+        inside_out = reversed(self._scored_recipes())
+        return {recipe.block: self._result(recipe, folds) for recipe in inside_out}
 
     def _result(self, recipe: Recipe, folds: Sequence[int]) -> Result:
         # A slider gives the outermost combination a new key at every step.
@@ -142,7 +156,11 @@ class Training:
         splits = [self.data.outer(fold) for fold in folds]
         answers = map_parallel(partial(assembly.answer, recipe), splits)
         seconds = assembly.mean_seconds(recipe, splits)
-        return result_of(answers, self.data, folds, self.problem.positive, seconds)
+        result = result_of(answers, self.data, folds, self.problem.positive, seconds)
+        if not isinstance(recipe, TargetUnitsRecipe):
+            return result
+        learned = [assembly.answer(recipe.members[0], split) for split in splits]
+        return replace(result, learned=join_answers(learned))
 
     def _fold_models(self, folds: Sequence[int]) -> tuple[Node, ...]:
         models = tuple(self.plan.assembly.model(self.top, self.data.outer(fold)) for fold in folds)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from workbench.data.advice import infer_task
 from workbench.data.table import Table
 from workbench.evaluation.fits import Fit
 from workbench.model.design.design import Design
@@ -158,7 +157,7 @@ class ContentsReader:
                 return problem.task
         if table is None or setup.target not in table.by_name:
             return setup.task or CLASSES
-        return setup.task or infer_task(table.by_name[setup.target])
+        return setup.task_of(table.by_name[setup.target])
 
     def _read_entry(self, fields: Fields) -> RunRecord:
         run = fields.optional_pick("run", self._runs)
