@@ -1,8 +1,12 @@
-"""Greedy selection among models' held-out answers, and a score that allows for the choice."""
+"""Greedy selection among models' held-out answers, and a score that allows for the choice.
+
+Models are mixed on the scale that they learned: `answers` are each one's `Result.as_learned`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +16,7 @@ from workbench.evaluation.dataset import Dataset
 from workbench.evaluation.metrics import METRICS
 from workbench.evaluation.results import Result, by_folds, result_of, scored_rows
 from workbench.evaluation.tally import Tally
+from workbench.evaluation.target_units import cross_converted
 from workbench.runtime.answer import Answer, Array, apply_link
 
 MOST_MEMBERS = 6
@@ -51,7 +56,7 @@ def cross_selected(
 def merits_by_part(
     answer: Answer, metric: str, data: Dataset, folds: Sequence[int], positive: int
 ) -> Array:
-    """For `cross_picked`. Larger is better, and a part that cannot be scored counts as 0."""
+    """For `cross_picked`, of a `Result.answer`. Larger is better; a part without a score has 0."""
     rows = scored_rows(data, folds)
     scores = [
         METRICS[metric].compute(Tally(answer.take(is_own), data.y[rows[is_own]], positive))
@@ -91,7 +96,24 @@ def _by_parts(
             if weight:
                 values[is_own] += weight * answer.values[is_own]
     mixed = apply_link("probability" if data.n_classes else "number", values)
-    return result_of(by_folds(mixed, data, folds), data, folds, positive)
+    return quick_result(mixed, data, folds, positive)
+
+
+def quick_result(
+    learned: Answer,
+    data: Dataset,
+    folds: Sequence[int],
+    positive: int,
+    *,
+    is_quantile: bool = False,
+) -> Result:
+    """A log target's correction comes from the other parts, and so costs no inner fits."""
+    if not data.is_transformed:
+        return result_of(by_folds(learned, data, folds), data, folds, positive)
+    rows = scored_rows(data, folds)
+    answer = cross_converted(learned, data, rows, _part_masks(data, folds), is_quantile=is_quantile)
+    result = result_of(by_folds(answer, data, folds), data, folds, positive)
+    return replace(result, learned=learned)
 
 
 def _part_masks(data: Dataset, folds: Sequence[int]) -> list[Array]:

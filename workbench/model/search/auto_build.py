@@ -21,6 +21,7 @@ from workbench.evaluation.selection import (
     weighted,
 )
 from workbench.evaluation.stop_and_keep import deaf_to_keep
+from workbench.model.design.cost import correction_fits
 from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem
 from workbench.model.search import portfolio
@@ -35,6 +36,7 @@ MOST_TRIALS = 40
 MOST_SKIPS = 25  # in a row
 
 FINAL_FIT = 1.45  # a fit on all rows against one on a fold, with a margin
+INNER_FIT = 0.8  # one on a fold less, as a log target's correction needs
 SPARE_SHARE = 0.01  # of the budget, for putting the run together
 OVERRUN = 3  # a trial may take this many times its estimate
 GRACE_SHARE = 1 / 8  # of the budget, on top of that
@@ -165,9 +167,9 @@ class _Builder:
         data = self.problem.data
         folds = self.search.folds
         self.trials.append(trial)
-        answers = [tried.result.answer for tried in self.trials]
+        answers = [tried.result.as_learned for tried in self.trials]
         positive = self.problem.positive
-        self.merits.append(merits_by_part(answers[-1], self.metric, data, folds, positive))
+        self.merits.append(merits_by_part(trial.result.answer, self.metric, data, folds, positive))
         self.weights = select_weights(answers, data, scored_rows(data, folds))
         self.result = cross_selected(answers, data, folds, positive)
         event = Tried(
@@ -207,7 +209,9 @@ class _Builder:
         """For the final fits of the chosen blocks, and of one more that takes `extra_fit`."""
         side_by_side = min(threads(), len(self.search.folds))
         chosen_fits = sum(trial.result.seconds for trial, _ in self._chosen()) / side_by_side
-        return FINAL_FIT * (chosen_fits + extra_fit) + SPARE_SHARE * self.search.budget
+        inner_fits = correction_fits(self.problem.data, len(self.search.folds))
+        fits_each = FINAL_FIT + INNER_FIT * inner_fits
+        return fits_each * (chosen_fits + extra_fit) + SPARE_SHARE * self.search.budget
 
     def _cut_to(self, block: Block, seconds: float, fewest_rounds: int) -> Block:
         """Fewer, larger steps where the full number would not fit."""

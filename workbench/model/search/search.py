@@ -6,18 +6,22 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from workbench.engine.core.pool import threads
 from workbench.engine.core.scope import Cancelled, Stop, current, scoped
 from workbench.evaluation.fits import Cache, Fit
 from workbench.evaluation.plan import Executor, Plan
-from workbench.evaluation.results import Result, result_of
+from workbench.evaluation.results import Result
+from workbench.evaluation.selection import quick_result
 from workbench.model.design.blocks.spec import Size
 from workbench.model.design.cost import fit_seconds
 from workbench.model.design.design import Block
 from workbench.model.problem.problem import Problem
 from workbench.model.training.recipes import recipe_for
+from workbench.model.training.target_units import aims_at_quantile
+from workbench.runtime.answer import join_answers
 
 WATCH_SECONDS = 0.02
 SHORTEST_ESTIMATE = 1e-6  # seconds; it is divided by
@@ -86,8 +90,14 @@ class Search:
             self._adjust_pace(block, (time.monotonic() - began) / expected)
 
         one_fit = plan.assembly.mean_seconds(recipe, splits)
-        result = result_of(answers, data, self.folds, self.problem.positive, seconds=one_fit)
-        return Trial(block=block, result=result, fits=plan.store.fits)
+        result = quick_result(
+            join_answers(answers),
+            data,
+            self.folds,
+            self.problem.positive,
+            is_quantile=aims_at_quantile(block),
+        )
+        return Trial(block=block, result=replace(result, seconds=one_fit), fits=plan.store.fits)
 
     def _adjust_pace(self, block: Block, factor: float) -> None:
         self._pace[block.kind] = self._pace.get(block.kind, 1.0) * factor
