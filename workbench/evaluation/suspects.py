@@ -48,10 +48,10 @@ def find_suspects(data: Dataset, rows: Array, mean_weight: Array) -> Suspects:
         doubt = _doubt_of_classes(opinion, sample)
         likelier[rows] = opinion.argmax(axis=1)
     else:
-        doubt = _doubt_of_numbers(opinion[:, 0], sample)
-        likelier[rows] = opinion[:, 0]
+        doubt = _doubt_of_numbers(opinion[:, 0], data, rows)
+        likelier[rows] = _in_target_units(opinion[:, 0], data, rows)
 
-    weights = mean_weight[rows]
+    weights = mean_weight[rows] / sample.full_weights  # what AdaBoost added to the user's
     share_lighter = np.searchsorted(np.sort(weights), weights) / len(rows)
     suspicion = np.zeros(len(data.y))
     suspicion[rows] = (1 - WEIGHT_SHARE) * doubt + WEIGHT_SHARE * share_lighter
@@ -107,8 +107,19 @@ def _doubt_of_classes(probabilities: Array, sample: Sample) -> Array:
     return (1 + rival - own) / 2
 
 
-def _doubt_of_numbers(predictions: Array, sample: Sample) -> Array:
-    misses = np.abs(predictions - sample.y)
+def _in_target_units(learned: Array, data: Dataset, rows: Array) -> Array:
+    """Typical values, not means, so a logarithm takes no correction."""
+    if data.exposure is not None:
+        return np.maximum(learned, 0) * data.exposure[rows]
+    if data.log_shift is not None:
+        return np.maximum(np.exp(np.minimum(learned, data.fit_y.max())) - data.log_shift, 0)
+    return learned
+
+
+def _doubt_of_numbers(predictions: Array, data: Dataset, rows: Array) -> Array:
+    misses = np.abs(predictions - data.fit_y[rows])
+    if data.exposure is not None:  # a rate over a short exposure is the noisier
+        misses *= np.sqrt(data.exposure[rows])
     # The median is 0 if most rows are hit exactly, and the mean too if all are.
     sigma = SIGMAS_PER_MEDIAN_MISS * np.median(misses) or misses.mean() or 1.0
     return 1 - 1 / (1 + (misses / sigma / EVEN_DOUBT_SIGMAS) ** 2)

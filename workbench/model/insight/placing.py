@@ -88,7 +88,7 @@ def telling_features(data: Dataset) -> tuple[int, int]:
         return 0, width - 1
     step = 1 + len(data.y) // ROWS_FOR_RANKING
     X = data.X[::step, :FEATURES_FOR_RANKING]
-    y = data.y[::step]
+    y = data.fit_y[::step]
     ranks = {
         position: _centred_ranks(values)
         for position, values in enumerate(X.T)
@@ -114,10 +114,10 @@ def telling_features(data: Dataset) -> tuple[int, int]:
 
 
 def target_groups(data: Dataset, values: Array) -> Array:
-    """The group of each class position or number."""
+    """The group of each class position or number, on the scale that blocks learn."""
     if data.n_classes:
         return values
-    sample = data.y[:: 1 + len(data.y) // ROWS_FOR_BANDS]
+    sample = data.fit_y[:: 1 + len(data.y) // ROWS_FOR_BANDS]
     edges = np.quantile(sample, np.arange(1, TARGET_BANDS) / TARGET_BANDS)
     return np.searchsorted(edges, values)
 
@@ -132,13 +132,13 @@ def map_on_axes(problem: Problem, across: Axis, up: Axis) -> RowMap:
     names = problem.class_names
     if not data.n_classes:
         names = [""] * TARGET_BANDS
-        names[0] = f"low {problem.setup.target}"
-        names[-1] = f"high {problem.setup.target}"
+        names[0] = f"low {problem.learned_name}"
+        names[-1] = f"high {problem.learned_name}"
     return RowMap(
         across=across,
         up=up,
         rows=problem.rows,
-        group=target_groups(data, data.y),
+        group=target_groups(data, data.fit_y),
         group_names=names,
         groups_are_ordered=not data.n_classes,
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,8 +16,10 @@ from workbench.model.insight.target import Target, target_of
 from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run, root_node
 from workbench.runtime.answer import ABSTAIN, Answer, Array
+from workbench.runtime.figures import show_number
 from workbench.runtime.nodes import Combination, Node
 from workbench.runtime.nodes.experts import ExpertsNode
+from workbench.runtime.nodes.target_units import ExposureNode, TargetUnitsNode
 from workbench.runtime.nodes.threshold import ThresholdNode
 from workbench.runtime.nodes.vote import VoteNode
 from workbench.runtime.rules import borda_points
@@ -88,7 +90,7 @@ def _borda_points(answers: list[Answer], weights: Array, target: Target) -> dict
 def _says(answer: Answer, target: Target) -> str:
     prediction = answer.predictions[0]
     if not target.has_classes:
-        return show_amount(prediction)
+        return "no answer" if np.isnan(prediction) else show_amount(prediction)
     return "no answer" if prediction == ABSTAIN else target.class_names[prediction]
 
 
@@ -103,10 +105,26 @@ def _how_decided(judge: _Judge, *, has_members: bool) -> list[str]:
     if isinstance(model, ThresholdNode):
         sentences.append(f"{root_node(model).describe()} {model.describe()}")
     elif has_members:
+        sentences.append(root_node(model).describe())
+    if isinstance(model, TargetUnitsNode):
         sentences.append(model.describe())
     if judge.has_seen_row:
         sentences.append("This model was trained on this row too.")
     return sentences
+
+
+def _member_answers(model: Node, members: Sequence[Node], X: Array) -> list[Answer]:
+    """In the target's units, by the same way back that the whole model takes."""
+    if isinstance(model, TargetUnitsNode):
+        members = [model.with_members([member]) for member in members]
+    return [answer_compiled(member, X) for member in members]
+
+
+def _rate_in_words(problem: Problem, model: Node, X: Array) -> str:
+    if not isinstance(model, ExposureNode):
+        return ""
+    rate = max(answer_compiled(root_node(model), model.member_inputs(X)).predictions[0], 0)
+    return f"The rate is {show_number(rate)} {problem.learned_name}."
 
 
 def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
@@ -120,12 +138,13 @@ def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
     weights = None
     if run.root.takes_many and isinstance(node, Combination):
         blocks += run.root.active_members
-        answers += [answer_compiled(member, X) for member in node.members]
-        weights = _member_weights(node, X)
+        answers += _member_answers(judge.model, node.members, X)
+        weights = _member_weights(node, X[:, : len(run.problem.data.features)])
     points = {}
     if weights is not None and isinstance(node, VoteNode) and node.rule == "borda":
         points = _borda_points(answers[1:], weights, target)
-    sentences = [*_how_decided(judge, has_members=len(blocks) > 1), *notices]
+    rate = _rate_in_words(run.problem, judge.model, X)
+    sentences = [rate, *_how_decided(judge, has_members=len(blocks) > 1), *notices]
     is_binary = len(target.class_names) == 2
     return RowAccount(
         names=[run.titles[block.uid] for block in blocks],

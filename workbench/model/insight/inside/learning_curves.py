@@ -14,6 +14,7 @@ from workbench.evaluation.diagnostics import error_band
 from workbench.model.design.design import Block
 from workbench.model.insight.inside.trained_blocks import Progress
 from workbench.model.insight.spread import Spread
+from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 
@@ -72,8 +73,15 @@ class LearningCurves:
     detail: LearnerSays | ResidualSpread | None = None
 
 
-def error_title_for(*, has_classes: bool) -> str:
-    return "Share of rows missed" if has_classes else "Typical miss (RMSE)"
+def rmse_title(problem: Problem) -> str:
+    """A curve is on the scale that blocks learn, which scores need not be."""
+    return f"RMSE of {problem.learned_name}" if problem.data.is_transformed else "RMSE"
+
+
+def error_title_for(problem: Problem) -> str:
+    if problem.data.n_classes:
+        return "Share of rows missed"
+    return rmse_title(problem) if problem.data.is_transformed else "Typical miss (RMSE)"
 
 
 def _has(curve: Array, column: CurveColumn) -> bool:
@@ -112,9 +120,9 @@ def _detail(curve: Array, *, has_classes: bool) -> LearnerSays | ResidualSpread 
 
 
 def _learning_curves(
-    block: Block | None, by_split: Mapping[str, Array], *, has_classes: bool
+    block: Block | None, by_split: Mapping[str, Array], problem: Problem
 ) -> LearningCurves:
-    error_title = error_title_for(has_classes=has_classes)
+    error_title = error_title_for(problem)
     curves = {
         split: curve for split, curve in by_split.items() if _has(curve, CurveColumn.TRAINING)
     }
@@ -127,17 +135,15 @@ def _learning_curves(
         error_title=error_title,
         lines=_error_lines(curves),
         averages=is_bagging,
-        detail=_detail(final_or_first, has_classes=has_classes),
+        detail=_detail(final_or_first, has_classes=bool(problem.data.n_classes)),
     )
 
 
 def curves_so_far(progress: Progress, uid: str) -> LearningCurves:
     block = progress.design.find(uid)
-    has_classes = bool(progress.problem.data.n_classes)
-    return _learning_curves(block, progress.curves(uid), has_classes=has_classes)
+    return _learning_curves(block, progress.curves(uid), progress.problem)
 
 
 def curves_of_run(run: Run, uid: str) -> LearningCurves:
     block = run.design.find(uid)
-    has_classes = bool(run.problem.data.n_classes)
-    return _learning_curves(block, run.curves.get(uid, {}), has_classes=has_classes)
+    return _learning_curves(block, run.curves.get(uid, {}), run.problem)

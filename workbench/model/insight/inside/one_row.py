@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.evaluation.figures import show_amount
 from workbench.model.insight.inside.subject import Subject
+from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import ABSTAIN, Array
 from workbench.runtime.figures import show_decimals
 
@@ -26,6 +27,11 @@ def show_value(value: float, *, is_chance: bool) -> str:
     return f"{show_decimals(100 * value, 1)}%" if is_chance else show_amount(value)
 
 
+def truth_verb(problem: Problem, plain: str = "is") -> str:
+    """What comes between a row and its number, so that a rate or a logarithm is named."""
+    return f"has {problem.learned_name} =" if problem.data.is_transformed else plain
+
+
 def row_answer(subject: Subject, rows: Array) -> RowAnswer | None:
     """Of the first of these table rows that is in the dataset."""
     problem = subject.problem
@@ -37,7 +43,7 @@ def row_answer(subject: Subject, rows: Array) -> RowAnswer | None:
     X = problem.as_new_rows(position)
     answer = subject.answer(X)
     prediction = answer.predictions[0]
-    truth = problem.data.y[position[0]]
+    truth = problem.data.fit_y[position[0]]
     names = problem.class_names
     output = problem.positive if len(names) == 2 else int(answer.values[0].argmax())
     value = float(answer.values[0, output])
@@ -46,7 +52,8 @@ def row_answer(subject: Subject, rows: Array) -> RowAnswer | None:
         chance = f"the chance of “{names[output]}” is {show_value(value, is_chance=True)}"
         words = f"is “{names[truth]}”. {subject.title} {says}: {chance}."
     else:
-        words = f"is {show_amount(truth)}. {subject.title} predicts {show_amount(value)}."
+        actual = f"{truth_verb(problem)} {show_amount(truth)}"
+        words = f"{actual}. {subject.title} predicts {show_amount(value)}."
     return RowAnswer(
         row=row,
         X=X,

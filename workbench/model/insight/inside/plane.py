@@ -67,7 +67,7 @@ class Plane:
 
     @property
     def target_name(self) -> str:
-        return self.problem.setup.target
+        return self.problem.learned_name
 
     @property
     def area(self) -> tuple[float, float, float, float]:
@@ -165,8 +165,8 @@ def _column_side(problem: Problem, encoder: Encoder, cells: int, seed: int) -> S
 
 def _target_side(problem: Problem) -> Side:
     """Nothing that a model reads varies along it."""
-    name = problem.setup.target
-    y = problem.data.y
+    name = problem.learned_name
+    y = problem.data.fit_y
     axis = Axis(name, y)
     if problem.data.n_classes:
         axis = lay_out(Feature(name, levels=tuple(problem.class_names)), y, seed=1).axis

@@ -45,7 +45,7 @@ def telling_columns(problem: Problem) -> PlaneChoice:
     if data.n_classes and len(names) == 2:
         return PlaneChoice(names[0], names[1])
     sample = np.random.default_rng(0).permutation(len(data.y))[:ROWS_FOR_RANKING]
-    y = data.y[sample]
+    y = data.fit_y[sample]
     targets = np.eye(data.n_classes)[y] if data.n_classes else y[:, None]
     targets = targets - targets.mean(axis=0)
     bins = {}

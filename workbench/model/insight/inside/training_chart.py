@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.core.sample import error_of
 from workbench.evaluation.figures import show_amount
+from workbench.evaluation.results import Result, by_folds
 from workbench.model.design.design import Block, Design
 from workbench.model.insight.inside.learning_curves import (
     ErrorKind,
@@ -17,6 +19,7 @@ from workbench.model.insight.inside.learning_curves import (
     LearningCurves,
     curves_of_run,
     curves_so_far,
+    error_title_for,
 )
 from workbench.model.insight.inside.trained_blocks import Progress
 from workbench.model.training.run import Run
@@ -48,6 +51,7 @@ class TrainingChart:
     title: str
     sentence: str
     has_classes: bool
+    error_title: str
     own: LearningCurves | None = None
     inner: tuple[BlockCurve, ...] = ()  # held out, of the blocks inside that have rounds
     by_fold: tuple[FoldErrors, ...] = ()  # of the block and its members, where they have no rounds
@@ -100,13 +104,24 @@ def _course_in_words(curves: LearningCurves, show: Callable[[float], str]) -> st
     return f"{course} and has levelled off."
 
 
+def _errors_by_fold(run: Run, result: Result) -> list[float]:
+    """On the scale of the curves that they are drawn beside."""
+    data = run.problem.data
+    if data.n_classes:
+        return (1 - result.by_fold["accuracy"]).tolist()
+    errors = []
+    for fold, answer in zip(run.folds, by_folds(result.as_learned, data, run.folds), strict=True):
+        held_out = data.sample(data.rows_of(fold), with_inputs=False)
+        errors.append(error_of(answer, held_out.y, held_out.weights))
+    return errors
+
+
 def _fold_errors(run: Run, block: Block) -> tuple[FoldErrors, ...]:
     found = []
     for each in (block, *block.active_members):
         if each.uid in run.results and each.uid not in run.curves:
-            scores = run.results[each.uid].by_fold
-            errors = 1 - scores["accuracy"] if run.problem.data.n_classes else scores["rmse"]
-            found.append(FoldErrors(run.titles[each.uid], errors.tolist()))
+            errors = _errors_by_fold(run, run.results[each.uid])
+            found.append(FoldErrors(run.titles[each.uid], errors))
     return tuple(found)
 
 
@@ -122,7 +137,9 @@ def chart_of_run(run: Run, uid: str | None) -> TrainingChart:
     block = next(each for each in _outwards_from(run.design, uid) if _has_own_record(run, each))
     title = run.titles[block.uid]
     has_classes = bool(run.problem.data.n_classes)
-    chart = partial(TrainingChart, has_classes=has_classes)
+    chart = partial(
+        TrainingChart, has_classes=has_classes, error_title=error_title_for(run.problem)
+    )
     own = curves_of_run(run, block.uid)
     if own.lines:
         show = "{:.1%}".format if has_classes else show_amount
@@ -153,6 +170,7 @@ def chart_so_far(progress: Progress, uid: str | None) -> TrainingChart:
         TrainingChart,
         sentence=states or "Training…",
         has_classes=bool(progress.problem.data.n_classes),
+        error_title=error_title_for(progress.problem),
     )
     for block in _outwards_from(progress.design, uid):
         # A stack's final model has no held-out curve, and once it has begun the members are done.

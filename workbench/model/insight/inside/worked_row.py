@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.engine.combining.combiners.voting_rule import VotingRule
 from workbench.engine.trees.walk import sum_trees
+from workbench.model.insight.inside.one_row import truth_verb
 from workbench.model.insight.inside.rule_working import Working, Written
 from workbench.model.insight.inside.subject import Subject
 from workbench.model.problem.classes import class_position
@@ -86,7 +87,7 @@ class _Row:
         names = short_names(problem.class_names)
         self._names = [names[position] for position in vote.known_classes]
         self._answers = node.member_answers(vote.inputs(_features_of_row(problem, row)), sum_trees)
-        targets = problem.data.y[problem.rows == row]
+        targets = problem.data.fit_y[problem.rows == row]
         self._truth: str | None = None
         if len(targets):
             self._truth = names[targets[0]] if names else show_number(targets[0], digits=6)
@@ -191,7 +192,8 @@ class _Row:
         if self._truth is None:
             return f"{row} was not trained on. The vote gives {answer}."
         if not self._names:
-            return f"{row} is really {self._truth}. The vote gives {answer}."
+            verb = truth_verb(self._vote.problem, plain="is really")
+            return f"{row} {verb} {self._truth}. The vote gives {answer}."
         right = sum(member.verdict.text == self._truth for member in members)
         rules_right = sum(rule.verdict.text == self._truth for rule in rules)
         outcome = "is right" if answer == self._truth else "is wrong"

@@ -12,7 +12,6 @@ from workbench.model.insight.inside.learning_curves import (
     LearnerSays,
     LearningCurves,
     ResidualSpread,
-    error_title_for,
 )
 from workbench.model.insight.inside.training_chart import (
     FitsDone,
@@ -92,7 +91,7 @@ class TrainingPanel(Panel):
         def begin(across: str) -> None:
             self.errors.begin(
                 across,
-                error_title_for(has_classes=chart.has_classes),
+                chart.error_title,
                 up_scale=Scale.PERCENT if chart.has_classes else Scale.PLAIN,
                 title=chart.title,
             )

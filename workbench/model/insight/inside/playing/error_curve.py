@@ -12,6 +12,7 @@ from workbench.engine.core.curve import CURVE_ROWS
 from workbench.evaluation.curves import CurveColumn
 from workbench.evaluation.dataset import ALL_ROWS
 from workbench.evaluation.diagnostics import error_band
+from workbench.model.insight.inside.learning_curves import rmse_title
 from workbench.model.insight.inside.subject import Subject
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import counted
@@ -31,13 +32,10 @@ class ErrorCurve:
     """A line is None where nothing of the kind was measured."""
 
     has_classes: bool
+    error_title: str
     training: Errors | None
     out_of_bag: Errors | None
     held_out: Errors | None  # the mean over the folds
-
-    @property
-    def error_title(self) -> str:
-        return "Rows missed" if self.has_classes else "RMSE"
 
     @property
     def ends_high(self) -> bool:
@@ -64,6 +62,7 @@ def error_curve(subject: Subject, by_split: Mapping[str, Array]) -> ErrorCurve:
     folds = [curve for split, curve in by_split.items() if split != ALL_ROWS.name]
     return ErrorCurve(
         has_classes=bool(subject.problem.data.n_classes),
+        error_title="Rows missed" if subject.n_classes else rmse_title(subject.problem),
         training=_mean_of(final, CurveColumn.TRAINING),
         out_of_bag=_mean_of(final, CurveColumn.OUT_OF_BAG),
         held_out=_mean_of(folds, CurveColumn.HELD_OUT),

@@ -47,11 +47,11 @@ def _as_push(added: Array) -> Answer:
 
 def _plane_of_residuals(plane: Plane, start: float) -> Plane:
     """Its range is that of the first residuals, so that they are seen to shrink."""
-    residuals = plane.problem.data.y - start
+    residuals = plane.problem.data.fit_y - start
     margin = MARGIN * float(np.ptp(residuals)) or 1.0
     up = replace(
         plane.up,
-        axis=Axis(f"Residual: {plane.problem.setup.target} less the fit", residuals),
+        axis=Axis(f"Residual: {plane.problem.learned_name} less the fit", residuals),
         low=float(residuals.min()) - margin,
         high=float(residuals.max()) + margin,
     )
@@ -79,7 +79,8 @@ class RoundPlay:
         self._learning_rate = subject.block.settings(plane.problem.task)["learning_rate"]
         self._on_plane = RoundStages(node, subject.inputs(plane.X))
         self._on_rows = RoundStages(node, subject.inputs(data.X[shown]))
-        self._y = data.y[shown]
+        self._y = data.fit_y[shown]
+        self._weights = data.sample(shown, with_inputs=False).weights
         self._map = map_of_rows(self.step_plane, shown)
         self._means = DotMeans(plane, shown) if plane.is_curve and plane.held else None
         self._full_dot = np.quantile(np.abs(self.residuals(0)), FULL_DOT_QUANTILE) or 1.0
@@ -143,8 +144,8 @@ class RoundPlay:
 
     def _size_in_words(self, residuals: Array) -> str:
         if self._has_classes:
-            return f"{1 - residuals.mean():.1%}"
-        return show_number(np.sqrt(np.mean(residuals**2)))
+            return f"{1 - np.average(residuals, weights=self._weights):.1%}"
+        return show_number(np.sqrt(np.average(residuals**2, weights=self._weights)))
 
     def _in_words(self, number: int, met: Array) -> str:
         measure = "the training rows' typical residual (RMSE)"
@@ -166,7 +167,7 @@ class RoundPlay:
         subject = self._subject
         data = self.plane.problem.data
         answer = subject.widened(answer_after(self._node, number, subject.inputs(data.X[[row]])))
-        residual = residuals_of(answer, data.y[[row]])[0]
+        residual = residuals_of(answer, data.fit_y[[row]])[0]
         if self._has_classes:
             return f"Row {selected + 1:,} gets {1 - residual:.0%} for its true class. "
         return f"Row {selected + 1:,} is left a residual of {show_number(residual, signed=True)}. "

@@ -93,7 +93,7 @@ def _sampled_inputs(subject: Subject, run: Run | None) -> tuple[Array, FinalInpu
         return rows, inputs_for(subject, X[rows])
     sample = _sample(stack, len(run.rows))
     rows = run.rows[sample]
-    answers = [run.results[each.block.uid].answer.take(sample) for each in subject.members]
+    answers = [run.results[each.block.uid].as_learned.take(sample) for each in subject.members]
     return rows, final_inputs(stack, answers, X[rows], subject.features)
 
 
@@ -137,7 +137,7 @@ def read_stack(
         inputs=inputs,
         class_names=subject.class_names,
         output=output,
-        target_name=problem.setup.target,
+        target_name=problem.learned_name,
         metric=METRICS[metric],
         score=score_of(subject),
         members=members,

@@ -145,9 +145,9 @@ class TreeSet:
         if isinstance(self.subject.node, TreesNode) and not self.adds_up:
             values = values * self.n_steps  # each tree holds its share of the mean
         if tree.link == "number":
-            return Amounts(problem.setup.target, are_steps=self.adds_up), values
+            return Amounts(problem.learned_name, are_steps=self.adds_up), values
         if tree.link == "log":
-            return Factors(problem.setup.target), values
+            return Factors(problem.learned_name), values
         if self.classes_with_trees:
             return PointsOfOneClass(self.classes_with_trees[tree.output[0]]), values
         if tree.link == "logistic":  # a step away from the second class is one towards the first
