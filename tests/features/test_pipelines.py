@@ -1,12 +1,14 @@
 """Steps give the same columns in training and in scoring."""
 
+import io
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from tests.making import mixed_frame, problem_of
+from tests.making import mixed_frame, problem_of, table_of
+from workbench.data.new_steps import formula_step
 from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.errors import UserError
 from workbench.runtime.steps import STEPS, ColumnStep, RowStep, steps_from_records, steps_to_records
@@ -95,3 +97,23 @@ def test_steps_come_back_from_their_records(monkeypatch):
     records = steps_to_records([KeepPositive("a")])
     assert records == [{"step": "keep_positive", "column": "a"}]
     assert steps_from_records(records) == (KeepPositive("a"),)
+
+
+def test_a_step_sees_a_known_category_as_training_spelt_it():
+    frame = pd.DataFrame(
+        {
+            "zip": ["00123", "04567", "12345", "00123"] * 5,
+            "name": ["a b", "A  B", "a b", "None"] * 5,
+            "y": range(20),
+        }
+    )
+    table = table_of(frame)
+    steps = (
+        formula_step("area", "LEFT([zip], 2)", table),
+        formula_step("length", "LEN([name])", table),
+    )
+    problem = problem_of(frame, steps=steps)
+    by_pandas = pd.read_csv(io.StringIO(frame.to_csv(index=False)))
+    X, notices = problem.pipeline.transform(by_pandas, CellRules())
+    np.testing.assert_array_equal(X, problem.data.X)
+    assert notices == []

@@ -35,8 +35,8 @@ def learn_encoder(column: Column, n_classes: int) -> Encoder:
 
 
 def learn_source(column: Column) -> Encoder:
-    """An encoder that only reads its column, for steps. They take text as it comes."""
-    if column.is_coded:
+    """An encoder that only reads its column, for steps. Free text is not kept for that."""
+    if column.type == "text":
         return CategoryEncoder(name=column.name)
     return USUAL_LEARNERS[column.type](column)
 

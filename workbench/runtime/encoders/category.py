@@ -11,7 +11,7 @@ from ..answer import Array
 from ..errors import counted, listed
 from ..reading.cells import ERROR_CELLS, distinct_texts, read_numbers, text_key
 from ..reading.levels import NO_LEVEL, level_positions
-from .encoder import CellRules, Encoder, Feature, Sweep, new_gap_notices
+from .encoder import CellRules, Encoder, Feature, Sweep, new_gap_notices, read_labels
 
 RARE_CODE = 254  # a tree tells 255 categories apart, so the rarest share the last code
 UNSEEN_LEVEL = -2  # a gap to the model, but not to the user
@@ -79,6 +79,16 @@ class CategoryEncoder(Encoder):
         return new_gap_notices(self.name, values == NO_LEVEL)
 
     def read(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
+        positions = self._positions(cells, rules, notices)
+        unseen = cells[positions == UNSEEN_LEVEL]
+        if len(unseen):
+            notices.append(
+                f"'{self.name}' has {counted(len(unseen), 'row')} with a category not seen in "
+                f"training ({listed(distinct_texts(unseen)[1])}); scored as gaps."
+            )
+        return positions
+
+    def _positions(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
         codes, texts = distinct_texts(cells)
         if pd.api.types.is_numeric_dtype(cells) and self._has_levels_equal_as_numbers():
             notices.append(
@@ -90,17 +100,19 @@ class CategoryEncoder(Encoder):
         blank_keys = ERROR_CELLS | rules.gap_keys | {""}
         unmatched = np.flatnonzero(positions[:-1] == NO_LEVEL)
         unseen = [code for code in unmatched if text_key(texts[code]) not in blank_keys]
-        if unseen:
-            positions[unseen] = UNSEEN_LEVEL
-            count = counted(int(np.isin(codes, unseen).sum()), "row")
-            examples = listed(texts[code] for code in unseen)
-            notices.append(
-                f"'{self.name}' has {count} with a category not seen in training ({examples}); "
-                "scored as gaps."
-            )
+        positions[unseen] = UNSEEN_LEVEL
         if (codes < 0).any():
             positions[-1] = self._level_behind_gaps(notices)
         return positions[codes]
+
+    def read_for_steps(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
+        """A known category is spelt as in training, so LEFT sees 007 where pandas left 7."""
+        labels = read_labels(cells, rules)
+        if not self.levels:
+            return labels
+        positions = self._positions(cells, rules, notices)
+        spellings = np.array(self.levels, dtype=object)[np.maximum(positions, 0)]
+        return np.where(positions < 0, labels, spellings)
 
     def _has_levels_equal_as_numbers(self) -> bool:
         numbers = read_numbers(self.levels, ".")
