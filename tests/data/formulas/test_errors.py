@@ -29,6 +29,7 @@ FAULTS = {
     "«[Car nmae]»": "Did you mean [Car name]?",
     "«ROUNDD»([x])": "Did you mean ROUND?",
     "«LEFT([Car name], 1, 2)»": "LEFT(text, count = 1)",
+    "[n] / «MAX([n])»": "within a row",
     "[n] «==» 1": "single =",
     "[n] «!=» 1": "<>",
     "[x] > 10«%»": "without %",

@@ -119,3 +119,10 @@ def test_a_renamed_column_is_renamed_in_the_text_and_errors_still_point_at_it():
     cause = caught.value.__cause__
     assert isinstance(cause, FormulaError)
     assert wrong.text[cause.start : cause.end] == "[Car name]"
+
+
+def test_a_number_with_a_unit_works_as_a_number_and_as_the_text_in_the_file():
+    table = read_text("t.csv", "engine,y\n1248 CC,1\n998 CC,2\n1500 CC,3\n,4\n")
+    assert computed("[engine] / 2", table) == "624|499|750|"
+    assert computed('VALUE(TEXTBEFORE([engine], " "))', table) == "1248|998|1500|"
+    assert computed("VALUE([engine])", table) == "1248|998|1500|"

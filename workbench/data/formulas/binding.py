@@ -13,6 +13,7 @@ from workbench.runtime.reading.cells import FLAG_WORDS, GAP_WORDS, decimal_evide
 
 PROBED_ROWS = 5_000
 MOST_FLAG_LEVELS = 6
+SEARCHING_FUNCTIONS = ("TEXTBEFORE", "TEXTAFTER", "CONTAINS")
 
 
 def bound_to(table: Table, term: Term) -> Term:
@@ -22,7 +23,18 @@ def bound_to(table: Table, term: Term) -> Term:
     if term.kind == "call" and term.value == "VALUE" and len(term.parts) == 1:
         mark = Term("text", _decimal_mark(table, term.parts[0]), start=term.end, end=term.end)
         return replace(term, parts=(*term.parts, mark))
+    if term.kind == "call" and term.value in SEARCHING_FUNCTIONS:
+        return replace(term, parts=(_with_unit(table, term.parts[0]), *term.parts[1:]))
     return term
+
+
+def _with_unit(table: Table, term: Term) -> Term:
+    """Whoever cuts "1248 CC" at its space has the file in mind, not the number read from it."""
+    unit = table.by_name[term.value].unit if term.kind == "column" else ""
+    if not unit:
+        return term
+    suffix = Term("text", f" {unit}", start=term.end, end=term.end)
+    return replace(term, kind="chain", value=("&",), parts=(term, suffix))
 
 
 def _holds_flags(column: Column) -> bool:

@@ -120,6 +120,11 @@ class _Terms(Transformer[Token, Term]):
             return replace(term, kind="truth", value=TRUTHS[name])
         if name not in FUNCTIONS:
             raise word.error(_no_such_function(name))
+        if name in ("MIN", "MAX") and len(parts) == 1:
+            raise term.error(
+                f"{name} compares values within a row, not down a column. "
+                f"Write {FUNCTIONS[name].signature}."
+            )
         if not FUNCTIONS[name].takes(len(parts)):
             raise term.error(
                 f"{name} cannot take {counted(len(parts), 'argument')}. "
