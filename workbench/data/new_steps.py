@@ -112,7 +112,9 @@ def _stored_value(typed: str, column: Column) -> str:
     if column.is_coded or not typed:
         return typed
     if column.type == "date":
-        days = read_date(typed, column.day_first)
+        if order_evidence([typed]).ambiguous:
+            raise UserError(f"{typed} can be read in two ways. Write it as 2024-01-31 is written.")
+        days = read_date(typed, day_first=order_evidence([typed]).day_first is not False)
         if np.isnan(days):
             raise UserError(f"{listed([typed])} is no date. Write one such as 2024-01-31.")
         return date_text(days)
@@ -158,6 +160,11 @@ def split_step(
         raise UserError(f"Say what stands between the parts of '{source.name}', such as a space.")
     if part not in SPLIT_PARTS or position < 1:
         raise UserError("Choose the first part, the last, the rest, or one by its number from 1.")
+    if source.unit and part != "first":
+        raise UserError(
+            f"'{source.name}' is already read as a number of {source.unit}. "
+            "To split its text, change its type to category."
+        )
     step = SplitColumn(
         name=_column_name(name),
         column=source.name,

@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench.data.formulas.tokens import no_such_column
 from workbench.data.roles import with_roles
+from workbench.data.step_advice import column_advice, repeats_advice
 from workbench.data.step_columns import frame_for_steps, made_column
 from workbench.data.table import Table
 from workbench.runtime.answer import Array
@@ -74,6 +75,7 @@ def _with_column(prepared: PreparedTable, step: ColumnStep) -> PreparedTable:
     cells = compute_column(step, frame_for_steps(table, step.reads))
     notices: list[str] = []
     (column,) = with_roles([made_column(step.name, cells)], notices)
+    notices += column_advice(step, column, table, prepared.is_kept)
     columns = {**table.by_name, step.name: column}
     return prepared._replace(
         table=replace(table, columns=tuple(columns.values())),
@@ -98,8 +100,9 @@ def _with_rows_chosen(prepared: PreparedTable, step: RowStep) -> PreparedTable:
     notice = f"{title} leaves out {len(dropped):,} of {counted(len(rows), 'row')}"
     if undecided := int(np.isnan(answers).sum()):
         notice += f", {undecided:,} of them because of a gap"
+    advice = repeats_advice(prepared.table, is_kept) if step.reads_every_column else []
     return prepared._replace(
         is_kept=is_kept,
-        notices=(*prepared.notices, f"{notice}."),
+        notices=(*prepared.notices, f"{notice}.", *advice),
         left_out=(*prepared.left_out, len(dropped)),
     )

@@ -128,7 +128,7 @@ def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
         notices.append(
             f"In the columns that are used, {rows_repeat} an earlier one "
             f"(row {listed(repeats + 1, quote='')}). "
-            "They are kept; if they are copies, scores will look better than they are."
+            "If they are copies, drop repeats in a step, or scores will look better than they are."
         )
 
 
