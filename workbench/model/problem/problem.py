@@ -31,6 +31,12 @@ from workbench.model.problem.target_scale import (
     require_numbers,
     scale_notices,
 )
+from workbench.model.problem.target_steps import (
+    given_away_by,
+    made_target_notices,
+    refuse_reading_target,
+    target_filter_notices,
+)
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.problem.weighting import Weighting, find_weighting
 from workbench.runtime.answer import Array
@@ -71,7 +77,12 @@ class Setup:
             return False
         if column.name in self.roles:
             return self.roles[column.name] == "input"
-        return not column.why_ignored
+        return not column.why_ignored and column.name not in self.giving_target_away
+
+    @cached_property
+    def giving_target_away(self) -> frozenset[str]:
+        """Columns that are no inputs unless `roles` says so, for how steps make the target."""
+        return given_away_by(self.target, self.steps)
 
     def task_of(self, target: Column) -> str:
         """As chosen, or else inferred. With an exposure, counts of 0 and 1 are no classes."""
@@ -189,8 +200,8 @@ class _Target(NamedTuple):
 
 
 def build_problem(table: Table, setup: Setup) -> Problem:
-    notices: list[str] = []
     prepared = apply_steps(table, setup.steps)
+    notices = list(prepared.notices)
     target_column = prepared.table.column(setup.target)
     task = _task_for(target_column, setup)
     values = _corrected_values(target_column, setup)
@@ -212,6 +223,7 @@ def build_problem(table: Table, setup: Setup) -> Problem:
     notices += scale_notices(setup.target, values, exposure=setup.exposure, log_shift=log_shift)
 
     columns = _input_columns(prepared.table, setup)
+    notices += _check_target_steps(prepared.table, setup, columns)
     strata = target.y if n_classes else np.zeros(len(rows))
     folds = choose_folds(prepared.table, setup, rows=rows, strata=strata, notices=notices)
     selected = [select_rows(column, rows) for column in columns]
@@ -344,6 +356,22 @@ def _input_columns(table: Table, setup: Setup) -> list[Column]:
             "Make at least one an input."
         )
     return columns
+
+
+def _check_target_steps(table: Table, setup: Setup, inputs: Sequence[Column]) -> list[str]:
+    target = table.column(setup.target).name
+    names = [column.name for column in inputs]
+    exposure = [table.column(setup.exposure).name] if setup.exposure else []
+    refuse_reading_target(target, setup.steps, needed=[*names, *exposure])
+    left_out = [
+        column.name
+        for column in table.columns
+        if column.name in setup.giving_target_away and column.name not in setup.roles
+    ]
+    return [
+        *made_target_notices(target, setup.steps, inputs=names, left_out=left_out),
+        *target_filter_notices(target, setup.steps),
+    ]
 
 
 def _fitted_inputs(inputs: Sequence[Encoder], data: Dataset, split: Split) -> tuple[Encoder, ...]:
