@@ -19,6 +19,7 @@ from workbench.model.insight.weights.group_search import (
     GroupSearch,
     divergence,
 )
+from workbench.model.insight.weights.rows import boosted_part
 from workbench.model.insight.weights.shares import Share, Shares, Weighing, percent
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
@@ -79,11 +80,11 @@ class Breakdown:
         if len(hidden):
             is_hidden = np.isin(codes, hidden)
             parts.append(weighing.share(f"{len(hidden):,} others", is_hidden, is_remainder=True))
-        return Shares(title=f"Weight by {name}", parts=parts, sentence=sentence)
+        return self._shares(f"Weight by {name}", parts, sentence)
 
     def most_uneven_column(self) -> str:
         """The one whose bands say most about the last weights, beyond what chance would."""
-        weights = self._history.weights(len(self._history))
+        weights = self._weighing(len(self._history)).weights
         by_chance = _variation(weights) / len(weights)
 
         def unevenness(name: str) -> float:
@@ -106,7 +107,7 @@ class Breakdown:
         is_taken = np.zeros(len(weighing.rows), dtype=bool)
         title = "Who gets the weight"
         if weighing.is_even:
-            return Shares(title=title, parts=[weighing.share("All rows", ~is_taken)], sentence=EVEN)
+            return self._shares(title, [weighing.share("All rows", ~is_taken)], EVEN)
         parts: list[Share] = []
         while len(parts) < MOST_GROUPS and (
             clauses := self._next_group(weighing.weights, is_taken)
@@ -125,7 +126,7 @@ class Breakdown:
             )
         if not is_taken.all():
             parts.append(weighing.share("All other rows", ~is_taken, is_remainder=True))
-        return Shares(title=title, parts=parts, sentence=sentence)
+        return self._shares(title, parts, sentence)
 
     def _next_group(self, weights: Array, is_taken: Array) -> list[Clause]:
         """Empty unless it is new, and still clear in all rows: the search may see only a sample."""
@@ -145,7 +146,13 @@ class Breakdown:
         return clauses if divergence(tempered @ is_new, is_member.mean()) >= least else []
 
     def _weighing(self, rounds: int) -> Weighing:
-        return Weighing(self._rows, self._history.weights(rounds))
+        weights = boosted_part(self._problem, self._history, self._history.weights(rounds))
+        return Weighing(self._rows, weights)
+
+    def _shares(self, title: str, parts: list[Share], sentence: str) -> Shares:
+        if self._problem.data.fit_weights is not None:
+            sentence = f"{sentence} The rows' own starting weights are set aside here."
+        return Shares(title=title, parts=parts, sentence=sentence)
 
     @cached_property
     def _rows(self) -> Array:

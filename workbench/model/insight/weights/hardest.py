@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.engine.boosting.history import History
-from workbench.model.insight.weights.rows import misses_per_row, per_row
+from workbench.model.insight.weights.rows import boosted_part, misses_per_row, per_row
 from workbench.model.problem.problem import Problem
 
 
@@ -24,7 +24,8 @@ def hardest_rows(problem: Problem, history: History, count: int) -> list[HardRow
     """The heaviest first."""
     row_count = len(problem.rows)
     rounds = len(history)
-    weights = per_row(history, history.mean_weights() * len(history.y), row_count)
+    boosted = boosted_part(problem, history, history.mean_weights())
+    weights = per_row(history, boosted * len(history.y), row_count)
     misses = misses_per_row(history, history.times_missed(rounds), row_count)
     heaviest = np.argsort(-weights)[:count]
     targets = problem.show_targets(problem.data.y[heaviest])

@@ -57,7 +57,7 @@ class WeightedRows:
         if self.likelier is None:
             return "…"
         if not self.is_suspect(row):
-            return "hard case" if self.frame.weight[row] >= HARD_WEIGHT else ""
+            return "hard case" if self.frame.boosted[row] >= HARD_WEIGHT else ""
         if self.target.has_classes:
             return f"{self.target.class_names[self.likelier[row]]} is likelier"
         return f"{show_cell(self.likelier[row], digits=4)} is likelier"

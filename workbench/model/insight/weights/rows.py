@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from workbench.engine.boosting.history import History
+from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 
 
@@ -14,6 +15,18 @@ def per_row(history: History, weights: Array, row_count: int) -> Array:
     if has_each_row_once:
         return weights
     return np.bincount(history.rows, weights, minlength=row_count)
+
+
+def boosted_part(problem: Problem, history: History, weights: Array) -> Array:
+    """`weights` as if every row had started even. They still sum to 1.
+
+    A row that the user's weights or its exposure made heavy is not hard for that.
+    """
+    if problem.data.fit_weights is None:
+        return weights
+    start = history.weights(0)
+    growth = np.divide(weights, start, out=np.zeros(len(start)), where=start > 0)
+    return growth / growth.sum()
 
 
 def misses_per_row(history: History, misses: Array, row_count: int) -> Array:

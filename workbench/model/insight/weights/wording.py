@@ -53,10 +53,15 @@ def _learner_in_words(problem: Problem, history: History, index: int) -> str:
     return f"{question} → {left}, else {right}"
 
 
+def _start_in_words(problem: Problem) -> str:
+    columns = [f"'{name}'" for name in (problem.setup.weight, problem.setup.exposure) if name]
+    return f": rows start in proportion to {' × '.join(columns)}" if columns else ""
+
+
 def round_in_words(problem: Problem, history: History, rounds: int) -> str:
     """Of the last of that many rounds."""
     if rounds == 0:
-        return "Before the first round"
+        return f"Before the first round{_start_in_words(problem)}"
     index = rounds - 1
     parts = [
         _learner_in_words(problem, history, index),
