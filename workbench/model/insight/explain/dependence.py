@@ -50,7 +50,7 @@ def partial_dependence(run: Run, column: str) -> Dependence:
         copies[:, :, span] = np.column_stack(fold_encoder.encode(values))[:, None, :]
         answer = answer_compiled(sample.model, copies.reshape(-1, sample.X.shape[1]))
         outcomes = answer.values[:, problem.positive].reshape(len(values), -1)
-        means_by_fold.append(outcomes.mean(axis=1))
+        means_by_fold.append(np.average(outcomes, axis=1, weights=sample.weights))
     return Dependence(
         column=column,
         outcome=_outcome_title(target_of(run)),

@@ -17,7 +17,7 @@ FEWEST_ROWS = 20  # of each fold
 class HeldOutSample(NamedTuple):
     model: Node
     split: Split
-    X: Array
+    X: Array  # as `model` reads it, so with any exposure
     y: Array
     weights: Array | None = None
 
@@ -45,7 +45,7 @@ def held_out_samples(run: Run, total_rows: int) -> list[HeldOutSample]:
     for model, fold in zip(run.fold_models, run.folds, strict=False):
         rows, weights = _draw_rows(data.rows_of(fold), data.weights, rows_per_fold, draws)
         split = data.outer(fold)
-        X = data.for_split(split).X[rows]
+        X = data.with_exposure(data.for_split(split).X[rows], rows)
         samples.append(
             HeldOutSample(model=model, split=split, X=X, y=data.y[rows], weights=weights)
         )

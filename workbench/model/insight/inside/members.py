@@ -55,7 +55,7 @@ def _reselected(run: Run, members: Sequence[Block]) -> Result | None:
     """A searched vote of these members, with no row scored by weights that it helped to choose."""
     if not members:
         return None
-    answers = [run.results[member.uid].answer for member in members]
+    answers = [run.results[member.uid].as_learned for member in members]
     return cross_selected(answers, run.problem.data, run.folds, run.problem.positive)
 
 

@@ -63,6 +63,13 @@ def _design_in_words(record: Recorded) -> str:
     return ", ".join(part for part in parts if part)
 
 
+def _target_in_words(setup: Setup) -> str:
+    """Its scores are in its own units either way, so they can be compared."""
+    if setup.exposure:
+        return f"{setup.target}, per {setup.exposure}"
+    return f"{setup.target}, by its log" if setup.log_target else setup.target
+
+
 def _metrics_to_show(records: Sequence[Recorded], leading: str) -> list[str]:
     names = [leading]
     for record in reversed(records):
@@ -80,7 +87,7 @@ def run_table(records: Sequence[Recorded], *, leading: str, on_show: Run | None)
             design=_design_in_words(record),
             scores={name: record.scores.get(name, math.nan) for name in names},
             table=record.run.problem.table.name if record.run else record.table_name,
-            target=record.setup.target,
+            target=_target_in_words(record.setup),
             how_checked=record.how_checked,
             when=record.when.partition("-")[2],
             is_on_show=on_show is not None and record.run is on_show,
