@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.data.table import Column, Table
 from workbench.features.learning import learn_source
@@ -40,6 +41,12 @@ def build_pipeline(
         sources=tuple(learn_source(column) for column in table.columns if column.name in sources),
         exposure=None if exposure is None else _exposure_reader(exposure),
     )
+
+
+def target_pipeline(table: Table, steps: Sequence[Step], target: Column) -> Pipeline | None:
+    """The steps that make the target, so that a new file can be scored against it."""
+    pipeline = build_pipeline(table, steps, [learn_source(target)])
+    return replace(pipeline, inputs=()) if pipeline.steps else None
 
 
 def _exposure_reader(exposure: Column) -> NumberEncoder:

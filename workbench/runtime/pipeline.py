@@ -55,9 +55,7 @@ class Pipeline:
         self, frame: pd.DataFrame, rules: CellRules, source: str = "the table"
     ) -> tuple[Array, list[str]]:
         """The matrix, and notices about all that differs from the training rows."""
-        names = list(self.readers)
-        positions = match_columns(names, list(frame.columns), source)
-        raw = {name: frame.iloc[:, position] for name, position in zip(names, positions)}
+        raw = self._raw_columns(frame, source)
         notices: list[str] = []
         computed = self._run_steps(raw, len(frame), rules, notices)
 
@@ -77,6 +75,17 @@ class Pipeline:
             X[:, -1] = usable_exposure(self.exposure, read(self.exposure), notices)
         # A column that is both a source and an input has been read twice.
         return X, list(dict.fromkeys(notices))
+
+    def made_columns(
+        self, frame: pd.DataFrame, rules: CellRules, source: str, notices: list[str]
+    ) -> dict[str, pd.Series]:
+        """What the steps make of the frame, in the form that steps see."""
+        return self._run_steps(self._raw_columns(frame, source), len(frame), rules, notices)
+
+    def _raw_columns(self, frame: pd.DataFrame, source: str) -> dict[str, pd.Series]:
+        names = list(self.readers)
+        positions = match_columns(names, list(frame.columns), source)
+        return {name: frame.iloc[:, position] for name, position in zip(names, positions)}
 
     def _run_steps(
         self, raw: dict[str, pd.Series], n_rows: int, rules: CellRules, notices: list[str]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .encoders.encoder import CellRules
@@ -35,6 +35,7 @@ class ModelState:
     layout: FileLayout
     target: TargetColumn
     metadata: dict[str, Any]  # public, as docs/exports.md lists it
+    target_pipeline: Pipeline | None = None  # without inputs; set if steps make the target
 
     @property
     def cell_rules(self) -> CellRules:
@@ -45,12 +46,13 @@ class ModelState:
         reading["target_clock"] = self.target.clock
         reading["target_is_percent"] = self.target.is_percent
         exposure = self.pipeline.exposure
+        made_target = self.target_pipeline
         return {
             "model": node_to_record(self.model),
             "inputs": inputs_to_records(self.pipeline.inputs),
-            "steps": steps_to_records(self.pipeline.steps),
-            "sources": inputs_to_records(self.pipeline.sources),
+            **_steps_record(self.pipeline),
             "exposure": None if exposure is None else exposure.to_record(),
+            "made_target": None if made_target is None else _steps_record(made_target),
             "classes": list(self.target.classes),
             "class_names": list(self.target.class_names),
             "positive": self.target.positive,
@@ -62,14 +64,13 @@ class ModelState:
     def from_record(cls, record: Mapping[str, Any]) -> ModelState:
         """Older exports lack the keys that are optional here."""
         reading = record["reading"]
-        steps = steps_from_records(record.get("steps", ()))
+        made_target = record.get("made_target")
         exposure = record.get("exposure")
         return cls(
             model=node_from_record(record["model"]),
-            pipeline=Pipeline(
+            pipeline=replace(
+                _steps_pipeline(record),
                 inputs=inputs_from_records(record["inputs"]),
-                steps=tuple(step for step in steps if isinstance(step, ColumnStep)),
-                sources=inputs_from_records(record.get("sources", ())),
                 exposure=None if exposure is None else NumberEncoder.from_record(exposure),
             ),
             layout=FileLayout(**fields_from_record(FileLayout, reading)),
@@ -82,4 +83,21 @@ class ModelState:
                 is_percent=reading.get("target_is_percent", False),
             ),
             metadata=record["metadata"],
+            target_pipeline=None if made_target is None else _steps_pipeline(made_target),
         )
+
+
+def _steps_record(pipeline: Pipeline) -> dict[str, Any]:
+    return {
+        "steps": steps_to_records(pipeline.steps),
+        "sources": inputs_to_records(pipeline.sources),
+    }
+
+
+def _steps_pipeline(record: Mapping[str, Any]) -> Pipeline:
+    steps = steps_from_records(record.get("steps", ()))
+    return Pipeline(
+        inputs=(),
+        steps=tuple(step for step in steps if isinstance(step, ColumnStep)),
+        sources=inputs_from_records(record.get("sources", ())),
+    )

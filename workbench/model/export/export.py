@@ -16,6 +16,7 @@ import pandas as pd
 
 from workbench import __version__
 from workbench.data.writing.safe_writing import atomic_write, check_destination
+from workbench.features.pipelines import target_pipeline
 from workbench.model.design.design_json import design_record
 from workbench.model.export.export_module import holds_other_data, module_files
 from workbench.model.export.runtime_source import runtime_source
@@ -72,6 +73,7 @@ def model_state(run: Run) -> ModelState:
             is_percent=bool(problem.target.percent_signs),
         ),
         metadata=_metadata(run),
+        target_pipeline=target_pipeline(problem.table, problem.setup.steps, problem.target),
     )
 
 

@@ -3,41 +3,72 @@
 from __future__ import annotations
 
 import numpy as np
+import pandas as pd
 
 from workbench.data.reading.grid import Grid
 from workbench.evaluation.metrics import Scores, score
 from workbench.runtime.answer import Answer, Array
-from workbench.runtime.columns import find_column
+from workbench.runtime.columns import MissingColumnsError, find_column
+from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.errors import listed
-from workbench.runtime.reading.cells import decimal_evidence, read_numbers
+from workbench.runtime.reading.cells import decimal_evidence, distinct_texts, read_numbers
 from workbench.runtime.reading.durations import with_durations
 from workbench.runtime.reading.levels import NO_LEVEL, level_positions
 from workbench.runtime.reading.percents import percent_signs, shift_point
 from workbench.runtime.reading.raw_table import Texts
-from workbench.runtime.state import TargetColumn
+from workbench.runtime.state import ModelState, TargetColumn
 
 SCALES_APART = 10  # halfway, by ratio, between a fraction and its percentage
 
 
+def made_target(
+    state: ModelState, frame: pd.DataFrame, rules: CellRules, source: str, notices: list[str]
+) -> pd.Series | None:
+    """The target as steps make it, if they do and the file has what they read."""
+    if state.target_pipeline is None:
+        return None
+    heard: list[str] = []
+    try:
+        made = state.target_pipeline.made_columns(frame, rules, source, heard)
+    except MissingColumnsError:
+        return None
+    notices += [notice for notice in heard if notice not in notices]
+    return made[state.target.name]
+
+
 def score_against_target(
-    target: TargetColumn, grid: Grid, answer: Answer, source: str
+    state: ModelState, grid: Grid, answer: Answer, source: str, made: pd.Series | None
 ) -> Scores | None:
     """None if no row has a usable target. Notices go to the grid's."""
+    target = state.target
+    if made is None:
+        y = _target_in_file(state, grid, answer, source)
+    elif target.classes:
+        codes, texts = distinct_texts(made)
+        y = _read_classes(target, Texts(codes=codes + 1, distinct=["", *texts]), grid.notices)
+    else:
+        y = np.where(np.isnan(answer.predictions), np.nan, made.to_numpy(dtype=float))
+    if y is None:
+        return None
+    is_known = y != NO_LEVEL if target.classes else ~np.isnan(y)
+    if not is_known.any():
+        return None
+    return score(answer.take(is_known), y[is_known], target.positive)
+
+
+def _target_in_file(state: ModelState, grid: Grid, answer: Answer, source: str) -> Array | None:
+    target = state.target
+    if state.target_pipeline and target.name in state.target_pipeline.readers:
+        return None  # the file's column of that name is not the target until the steps change it
     position = find_column(target.name, grid.names, source)
     cells = None if position is None else grid.columns[position]
     if not isinstance(cells, Texts):
         return None
     if target.classes:
-        y = _read_classes(target, cells, grid.notices)
-        is_known = y != NO_LEVEL
-    else:
-        y = _read_numbers(target, cells, grid.reading.decimal)
-        y = np.where(np.isnan(answer.predictions), np.nan, y)
-        y = _on_predicted_scale(target, y, cells, answer.predictions, grid.notices)
-        is_known = ~np.isnan(y)
-    if not is_known.any():
-        return None
-    return score(answer.take(is_known), y[is_known], target.positive)
+        return _read_classes(target, cells, grid.notices)
+    y = _read_numbers(target, cells, grid.reading.decimal)
+    y = np.where(np.isnan(answer.predictions), np.nan, y)
+    return _on_predicted_scale(target, y, cells, answer.predictions, grid.notices)
 
 
 def _read_classes(target: TargetColumn, cells: Texts, notices: list[str]) -> Array:

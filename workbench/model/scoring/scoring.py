@@ -16,7 +16,7 @@ from workbench.data.table import ReadOptions
 from workbench.data.writing.tables import write_columns
 from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.metrics import Scores
-from workbench.model.scoring.file_target import score_against_target
+from workbench.model.scoring.file_target import made_target, score_against_target
 from workbench.model.scoring.stored_cells import Grids, cells_as_learned
 from workbench.runtime.answer import ABSTAIN, Answer, Array, in_parts
 from workbench.runtime.encoders.encoder import CellRules
@@ -68,12 +68,13 @@ def score_file(
     frame = pd.DataFrame(dict(zip(grid.names, cells, strict=True)), dtype=object, copy=False)
     frame = frame.assign(**{needed: frame[present] for needed, present in matches.items()})
 
-    X, notices = state.pipeline.transform(frame, _cell_rules(state, options), path.name)
+    rules = _cell_rules(state, options)
+    X, notices = state.pipeline.transform(frame, rules, path.name)
     grid.notices += notices
     answer = in_parts(lambda rows: answer_compiled(state.model, X[rows]), len(X), X.shape[1])
-    scores = score_against_target(
-        state.target, grid_to_score, _scorable(state, X, answer), path.name
-    )
+    made = made_target(state, frame, rules, path.name, grid.notices)
+    scorable = _scorable(state, X, answer)
+    scores = score_against_target(state, grid_to_score, scorable, path.name, made)
 
     added = _added_columns(state.target, answer, grid.notices)
     own_names = _names_apart_from(added, grid.names, grid.notices)
