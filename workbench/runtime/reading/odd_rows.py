@@ -11,6 +11,7 @@ from ..errors import listed
 from .cells import GAP_WORDS, read_numbers, text_key
 from .orange import orange_header
 from .raw_table import Cells, RawTable, Texts, cell_text
+from .units import split_unit
 
 TOTAL = re.compile(
     r"(?:(?:grand|sub|overall) ?)?"
@@ -116,9 +117,10 @@ class _RowJudge:
         words = [
             text for column, text in enumerate(texts) if text and column not in self.number_columns
         ]
+        labels = {word for word in words if not split_unit(word).unit}
         for cells, text in zip(self.table.columns, texts):
             is_label = TOTAL.fullmatch(text_key(text)) and not _text_recurs(cells, row)
-            if is_label and (set(words) <= {text} or self._adds_up(row)):
+            if is_label and (labels <= {text} or self._adds_up(row)):
                 return True
         return not words and not all(texts) and self._adds_up(row)
 

@@ -110,3 +110,8 @@ def test_the_type_category_undoes_it(tmp_path):
 def test_a_currency_is_no_unit(tmp_path):
     column, _ = read_cells(tmp_path, ["12 USD", "7 USD", "9 USD"], types={"x": "number"})
     assert (column.values.tolist(), column.unit) == ([12, 7, 9], "")
+
+
+def test_a_total_with_a_unit_is_no_row_of_data(tmp_path):
+    table = read(tmp_path, "part,mass\na,1 kg\nb,2 kg\nc,4 kg\nd,5 kg\nTotal,12 kg\n")
+    assert table.column("mass").values.tolist() == [1, 2, 4, 5]

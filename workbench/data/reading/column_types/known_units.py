@@ -22,7 +22,8 @@ KNOWN_UNITS = _keys(
     "pa hpa kpa MPa bar mbar psi atm mmhg ° °c °f deg degree",
     "bit byte kb mb gb tb Kb Mb Gb kib mib gib kbps mbps gbps MBps mb/s px mp dpi ppi fps",
     "bpm ppm ppb mg/dl mg/l g/l g/dl mmol/l µg/m3 kg/m2 kg/m3 pcs piece unit item",
-    "мм см м км м2 гр кг т л мл мин ч квт лс шт лет jahre monate tage std stk ans mois jours años",
+    "мм см м км м2 г кг т л мл мин ч квт лс шт лет",  # noqa: RUF001
+    "jahre monate tage std stk ans mois jours años meses días",
 )
 # These scale the number, so a plain number beside them is not in the same unit.
 MULTIPLIERS = _keys("k M mn mio b bn thousand million billion lakh lac crore cr тыс млн млрд 万")
