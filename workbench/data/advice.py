@@ -1,21 +1,16 @@
-"""What an experienced analyst would notice: the likely target, its task, leaks and outliers."""
+"""What an experienced analyst would notice: a target's task, leaks and outliers."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from workbench.data.table import Column, Table
+from workbench.data.table import Column
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import listed
 
-TARGET_NAME = re.compile(
-    r"target|label|class|y|outcome|response|result|churn(ed)?|survived|exited|attrition|species"
-    r"|diagnosis|fraud|quality|letter|.*(sale_?price|house_value)|price"
-)
 MOST_INTEGER_CLASSES = 10
 SAMPLE_ROWS = 20_000
 
@@ -30,19 +25,6 @@ EXACT_ERROR = 1e-6  # as a share of the target's variance
 LEAST_COEFFICIENT = 0.01  # between standardised columns
 
 FEWEST_ROWS_FOR_OUTLIERS = 30  # in a handful of rows, one often stands out by chance
-
-
-def suggest_target(table: Table) -> str:
-    """The last column of the most likely kind."""
-    usable = [
-        column
-        for column in table.columns
-        if not column.why_ignored and column.type not in ("date", "text")
-    ]
-    named = [column for column in usable if TARGET_NAME.fullmatch(column.name.casefold())]
-    declared = [column for column in usable if column.is_declared_target]
-    candidates = declared or named or usable or table.columns
-    return candidates[-1].name
 
 
 def infer_task(column: Column) -> str:

@@ -8,12 +8,12 @@ import random
 import pytest
 
 from tests.making import TREE
-from workbench.data.advice import suggest_target
 from workbench.data.reading.tables import read_table, read_text
 from workbench.data.table import ReadOptions
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
 from workbench.model.export.export import model_state, pickle_bytes
+from workbench.model.problem.likely_target import suggest_target
 from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.scoring.scoring import score_file
 from workbench.model.training.training import Training

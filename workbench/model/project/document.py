@@ -5,12 +5,12 @@ from __future__ import annotations
 import datetime as dt
 from dataclasses import dataclass, field, replace
 
-from workbench.data.advice import suggest_target
 from workbench.data.table import Column, ReadOptions, Table
 from workbench.evaluation.fits import bytes_in
 from workbench.evaluation.metrics import Scores
 from workbench.model.design.design import Design
 from workbench.model.problem.column_choices import with_choices_among
+from workbench.model.problem.likely_target import suggest_target
 from workbench.model.problem.lineage import file_columns_read, made_names, target_lineage
 from workbench.model.problem.problem import Problem, Setup
 from workbench.model.problem.row_edits import RowEdits
@@ -77,7 +77,9 @@ class Document:
         setup = problem.setup if self.foreign_source(problem) else self.setup
         return RowEdits(problem.prepared_table, setup)
 
-    def with_table(self, table: Table, roles: dict[str, str] | None = None) -> Document:
+    def with_table(
+        self, table: Table, roles: dict[str, str] | None = None, target: str = ""
+    ) -> Document:
         """The design carries over. Choices about columns do where those columns still exist."""
         old = self.setup
         if not self._steps_suit(table):
@@ -88,6 +90,8 @@ class Document:
             setup = Setup(target=suggest_target(table), folds=old.folds, steps=old.steps)
         if roles is not None:
             setup = replace(setup, roles=roles)
+        if target and target != setup.target:
+            setup = replace(setup, target=target, task=None, positive=None, corrections=())
         return replace(self, table=table, setup=setup)
 
     def _steps_suit(self, table: Table) -> bool:
