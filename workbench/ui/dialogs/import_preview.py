@@ -13,6 +13,7 @@ from workbench.runtime.errors import UserError, counted
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.dialogs.reading_controls import ReadingControls
 from workbench.ui.dialogs.table_readers import Reader, reading_job
+from workbench.ui.dialogs.target_question import TargetQuestion
 from workbench.ui.views.tables.columns import column_fields
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import cell_fields
@@ -22,7 +23,7 @@ PREVIEW_ROWS = 500
 
 
 class ImportPreview(Dialog):
-    """`adopt` gets the accepted table, and the roles chosen for its columns.
+    """`adopt` gets the accepted table, the roles chosen for its columns, and the target.
 
     With `earlier`, the preview starts from that table instead of reading.
     """
@@ -34,7 +35,7 @@ class ImportPreview(Dialog):
         *,
         name: str,
         reader: Reader,
-        adopt: Callable[[Table, dict[str, str]], object],
+        adopt: Callable[[Table, dict[str, str], str], object],
         earlier: Table | None = None,
     ) -> None:
         super().__init__(parent, f"Open {name}")
@@ -46,6 +47,7 @@ class ImportPreview(Dialog):
 
         options = earlier.options_for_reload() if earlier else ReadOptions()
         self.controls = ReadingControls(options, changed=self._read)
+        self.question = TargetQuestion(session, changed=lambda: self._show(self.table))
         self.columns = FieldView("Columns", stretch=1)
         self.type = Choice("Type of the selected column", self._retype)
         self.rows = FieldView("First rows")
@@ -57,6 +59,7 @@ class ImportPreview(Dialog):
         self.columns.picked.connect(self._show_type)
         self.accepted.connect(self._hand_over)
         self.finished.connect(lambda: session.reading.cancel())
+        self.finished.connect(self.question.stop)
         self.present(self._arrange(), width=1120, height=620)
         if earlier:
             self._show(earlier)
@@ -69,11 +72,13 @@ class ImportPreview(Dialog):
         first_rows = section("First rows", (self.rows, 1))
         tables = row((columns, 2), (first_rows, 3), spacing=12)
         foot = row((self.status, 1), (self.bar, 1), button("Cancel", self.reject), self.use)
-        return column(self.controls.layout, (tables, 1), self.notices, foot, spacing=8)
+        return column(
+            self.question, self.controls.layout, (tables, 1), self.notices, foot, spacing=8
+        )
 
     def _hand_over(self) -> None:
         if self.table:
-            self._adopt(self.table, self.roles)
+            self._adopt(self.table, self.roles, self.question.target)
 
     def _selected_column(self) -> Column | None:
         position = self.columns.current
@@ -123,6 +128,7 @@ class ImportPreview(Dialog):
         self.bar.hide()
         self.use.setEnabled(table is not None)
         self.use.setDefault(True)
+        self.question.show_table(table)
         if table:
             self._show_contents(table)
         else:
@@ -133,7 +139,8 @@ class ImportPreview(Dialog):
 
     def _show_contents(self, table: Table) -> None:
         column_count = len(table.columns)
-        fields = column_fields(table, Setup(roles=self.roles), self._set_role)
+        setup = Setup(target=self.question.target, roles=self.roles)
+        fields = column_fields(table, setup, self._set_role)
         self.columns.show_items(fields, column_count)
         self.rows.show_items(cell_fields(table), min(table.rows, PREVIEW_ROWS))
         self.status.setText(f"{counted(table.rows, 'row')} and {counted(column_count, 'column')}")

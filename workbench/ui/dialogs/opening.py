@@ -83,15 +83,17 @@ class Opening(QObject):
         if path is not None:
             self._read(path, table.options_for_reload())
 
-    def adopt(self, table: Table, roles: dict[str, str] | None = None) -> None:
+    def adopt(self, table: Table, roles: dict[str, str] | None = None, target: str = "") -> None:
         """Put a table in place of the open one, as an edit that can be undone."""
         before = self.session.document
-        after = before.with_table(table, roles)
+        after = before.with_table(table, roles, target)
         self.session.edit(f"Open {table.name}", after)
         if table.path:
             self.storage.remember(table.path)
 
         sentences = [f"Opened {table.name}."]
+        if not target and after.setup.target != before.setup.target:
+            sentences.append(f"“{after.setup.target}” is a guess: check it beside Predict.")
         if _has_row_edits(before) and not _has_row_edits(after):
             sentences.append(ROW_EDITS_DROPPED)
         if before.setup.steps and not after.setup.steps:
