@@ -24,3 +24,19 @@ def with_choices_among(setup: Setup, names: Container[str]) -> Setup:
         rising=tuple(name for name in setup.rising if name in names),
         falling=tuple(name for name in setup.falling if name in names),
     )
+
+
+def with_target(setup: Setup, target: str) -> Setup:
+    """Without the choices that were about the earlier target."""
+    return replace(
+        setup,
+        target=target,
+        task=None,
+        positive=None,
+        corrections=(),
+        weight=None if setup.weight == target else setup.weight,
+        exposure=None,
+        log_target=False,
+        rising=(),
+        falling=(),
+    )

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QToolBar
 
 from workbench.controller.trainer import Trainer
+from workbench.model.problem.column_choices import with_target
 from workbench.model.problem.problem import Setup
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.errors import counted
@@ -127,10 +130,10 @@ class Toolbar(QToolBar):
         self._set_narrow(self.width() < self._full_width)
 
     def _retarget(self, name: str) -> None:
-        if name != self.session.document.setup.target:
-            self.session.edit_setup(
-                "Change the target", target=name, task=None, positive=None, corrections=()
-            )
+        document = self.session.document
+        if name != document.setup.target:
+            setup = with_target(document.setup, name)
+            self.session.edit("Change the target", replace(document, setup=setup))
 
     def _change_task(self, task: str) -> None:
         self.session.edit_setup("Change the task", task=task)
