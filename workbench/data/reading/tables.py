@@ -21,12 +21,18 @@ GRID_SHARE = 0.8  # of the time that reading takes, spent before the types are j
 
 
 def read_table(
-    path: str | Path, options: ReadOptions | None = None, progress: Progress = no_progress
+    path: str | Path,
+    options: ReadOptions | None = None,
+    progress: Progress = no_progress,
+    *,
+    earlier: Table | None = None,
 ) -> Table:
+    """An `earlier` table of the same kind settles what this file leaves open."""
     path = Path(path)
     options = options or ReadOptions()
-    source = from_path(path, options, stage(progress, end=GRID_SHARE))
-    table = _table(source, options, progress)
+    expected = list(earlier.by_name) if earlier else []
+    source = from_path(path, options, stage(progress, end=GRID_SHARE), expected)
+    table = _table(source, options, progress, earlier)
     return replace(table, path=str(path.resolve()))
 
 
@@ -68,14 +74,20 @@ def _grid(
     return grid
 
 
-def _table(source: Source, options: ReadOptions, progress: Progress) -> Table:
+def _table(
+    source: Source, options: ReadOptions, progress: Progress, earlier: Table | None = None
+) -> Table:
     grid = _grid(source, options, stage(progress, end=GRID_SHARE))
+    if earlier and _needs_earlier_decimal(grid, earlier):
+        options = replace(options, decimal=earlier.reading.decimal)
+        grid = _grid(source, options, stage(progress, end=GRID_SHARE))
+        grid.notices.append(f"The decimal mark is '{options.decimal}', as in {earlier.name}.")
     if unknown := sorted(set(options.types).difference(grid.names)):
         raise UserError(
             f"{source.name} has no column {listed(unknown)}. "
             f"Its columns are {listed(grid.names, most=30)}."
         )
-    typed = _typed_columns(grid, options, stage(progress, start=GRID_SHARE))
+    typed = _typed_columns(grid, options, stage(progress, start=GRID_SHARE), earlier)
     if grid.declared:
         typed = with_declared_roles(typed, grid.declared.roles)
     columns = with_roles(typed, grid.notices)
@@ -89,8 +101,26 @@ def _table(source: Source, options: ReadOptions, progress: Progress) -> Table:
     )
 
 
-def _typed_columns(grid: Grid, options: ReadOptions, progress: Progress) -> list[Column]:
+def _needs_earlier_decimal(grid: Grid, earlier: Table) -> bool:
+    """Saved the same way, with only cells such as 1.234 where the earlier file was clear."""
+    now = grid.reading
+    before = earlier.reading
+    if grid.decimal_is_proven or now.sheet or before.sheet:
+        return False
+    return now.separator == before.separator and now.decimal != before.decimal
+
+
+def _earlier_date_order(earlier: Table) -> bool | None:
+    orders = {column.day_first for column in earlier.columns if column.type == "date"}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def _typed_columns(
+    grid: Grid, options: ReadOptions, progress: Progress, earlier: Table | None
+) -> list[Column]:
     file_order = file_date_order(grid)
+    if file_order is None and earlier:
+        file_order = _earlier_date_order(earlier)
     columns: list[Column] = []
     for name, cells in zip(grid.names, grid.columns, strict=True):
         progress(len(columns) / len(grid.names))

@@ -1,0 +1,124 @@
+"""Doing a project's work again on a newer file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from workbench.data.reading.newer import MOST_NAMES, options_like, read_newer
+from workbench.data.reading.progress import Progress, no_progress
+from workbench.data.table import Column, ReadOptions, Table
+from workbench.model.problem.classes import find_classes, positive_class
+from workbench.model.problem.preparation import Preparation
+from workbench.model.problem.problem import Setup
+from workbench.model.problem.tasks import CLASSES
+from workbench.model.project.document import Document
+from workbench.runtime.errors import UserError, listed
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """A table and the choices about it, for a newer file to follow."""
+
+    table: Table
+    setup: Setup
+
+    @classmethod
+    def of(cls, document: Document, name: str) -> Precedent:
+        """`name` is the project's, for the message."""
+        if document.table is None:
+            raise UserError(f"{name} holds no table to follow. Choose another project.")
+        return cls(table=document.table, setup=document.setup)
+
+    @property
+    def options(self) -> ReadOptions:
+        return options_like(self.table)
+
+    def read(
+        self, path: str | Path, options: ReadOptions, progress: Progress = no_progress
+    ) -> Table:
+        """Its notices begin with the columns that came or went."""
+        table = read_newer(path, self.table, options, progress)
+        return replace(table, notices=(*self._changes(table), *table.notices))
+
+    def _changes(self, table: Table) -> list[str]:
+        came = [name for name in table.by_name if name not in self.table.by_name]
+        went = [name for name in self.table.by_name if name not in table.by_name]
+        notices = []
+        if came:
+            notices.append(
+                f"New since {self.table.name}: {listed(came, most=MOST_NAMES)}. A new column may "
+                "give the answer away, so it is no input until you tick it (--input)."
+            )
+        if went:
+            notices.append(f"Gone since {self.table.name}: {listed(went, most=MOST_NAMES)}.")
+        if self._loses_row_edits(table):
+            notices.append(
+                f"The rows excluded or relabelled by hand were those of {self.table.name}, "
+                "so those edits are not carried over."
+            )
+        return notices
+
+    def _loses_row_edits(self, table: Table) -> bool:
+        has_edits = bool(self.setup.excluded or self.setup.corrections)
+        names = self.table.by_name
+        return has_edits and any(table.digest(name) != self.table.digest(name) for name in names)
+
+    def setup_for(self, table: Table) -> Setup:
+        """What was only inferred is spelt out wherever `table` would lead to something else.
+
+        A column that training rests on, such as the weights, stays chosen even if it has gone, so
+        that training is refused and not done differently.
+        """
+        setup = self.setup
+        before = Preparation(self.table).with_steps(setup.steps).table
+        after = Preparation(table).with_steps(setup.steps).table
+        setup = replace(
+            setup,
+            roles=_roles_as_before(setup, before=before, after=after),
+            rising=tuple(name for name in setup.rising if name in after.by_name),
+            falling=tuple(name for name in setup.falling if name in after.by_name),
+        )
+        if self._loses_row_edits(table):
+            setup = replace(setup, excluded=(), corrections=())
+        if setup.target in before.by_name and setup.target in after.by_name:
+            setup = _with_the_same_question(
+                setup, before=before.by_name[setup.target], after=after.by_name[setup.target]
+            )
+        return setup
+
+
+def _roles_as_before(setup: Setup, *, before: Table, after: Table) -> dict[str, str]:
+    roles = {name: role for name, role in setup.roles.items() if name in after.by_name}
+    for column in after.columns:
+        earlier = before.by_name.get(column.name)
+        was_input = earlier is not None and setup.is_input(earlier)
+        if setup.is_input(column) != was_input:
+            roles[column.name] = "input" if was_input else "ignored"
+    return roles
+
+
+def _with_the_same_question(setup: Setup, *, before: Column, after: Column) -> Setup:
+    """A newer file may have fewer values of a number, or another class as its rarest."""
+    task = setup.task_of(before)
+    if setup.task_of(after) != task:
+        setup = replace(setup, task=task)
+    if task == CLASSES and setup.positive is None:
+        positive = _usual_positive(before)
+        if positive != _usual_positive(after) and positive in after.texts():
+            setup = replace(setup, positive=positive)
+    return setup
+
+
+def _usual_positive(target: Column) -> str | None:
+    values = target.floats()
+    values = values[~np.isnan(values)]
+    if not len(values):
+        return None
+    try:
+        classes = find_classes(target, values)
+    except UserError:  # too many classes, which training will say
+        return None
+    return classes.names[positive_class(classes, chosen=None)]
