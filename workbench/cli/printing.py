@@ -65,23 +65,28 @@ def _role(column: Column, setup: Setup) -> str:
     return "input" if setup.is_input(column) else "ignored"
 
 
+def _column_record(column: Column, setup: Setup) -> dict[str, Any]:
+    record = {
+        "name": column.name,
+        "type": column.type,
+        "role": _role(column, setup),
+        "missing": column.missing,
+    }
+    if column.unit:
+        record["unit"] = column.unit
+    return record
+
+
 def table_record(table: Table, setup: Setup) -> dict[str, Any]:
-    columns = [
-        {
-            "name": column.name,
-            "type": column.type,
-            "role": _role(column, setup),
-            "missing": column.missing,
-        }
-        for column in table.columns
-    ]
+    columns = [_column_record(column, setup) for column in table.columns]
     return {"rows": table.rows, "columns": columns, "notices": table.notices}
 
 
 def table_text(table: Table, setup: Setup) -> str:
     rows = [["Column", "Type", "Role", "Gaps"]]
     for column in table.columns:
-        rows.append([column.name, column.type, _role(column, setup), str(column.missing)])
+        kind = f"{column.type} ({column.unit})" if column.unit else column.type
+        rows.append([column.name, kind, _role(column, setup), str(column.missing)])
     opening = f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns"
     paragraphs = [opening, _aligned(rows)]
     if table.notices:
@@ -147,7 +152,7 @@ def run_record(run: Run) -> dict[str, Any]:
         {"name": run.titles[member.uid], "scores": plain_scores(run.results[member.uid].scores)}
         for member in run.members
     ]
-    verdict = judge(run, run.problem.leading_metric(None))
+    verdict = judge(run, run.problem.leading_metric(run.problem.setup.metric))
     record = {
         "task": run.problem.task,
         "rows": len(run.problem.rows),
