@@ -112,6 +112,14 @@ def command_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def parse_command(arguments: list[str]) -> argparse.Namespace:
+    parser = command_parser()
+    parsed = parser.parse_args(arguments)
+    if parsed.command == "train" and parsed.target is None and not parsed.like:
+        parser.error("train needs --target, or --like to take the target from a project")
+    return parsed
+
+
 def _add_data(parser: argparse.ArgumentParser, *, with_column_flags: bool) -> None:
     parser.add_argument(
         "data", metavar="DATA", help="a CSV or TSV file or a workbook, or a .gz or .zip of one"
@@ -142,11 +150,37 @@ def _add_data(parser: argparse.ArgumentParser, *, with_column_flags: bool) -> No
         )
         add_repeated("--ignore", metavar="COL", help="do not use this column as an input")
         add_repeated("--input", metavar="COL", help="use a column that would be ignored")
+        _add_steps(parser)
+
+
+def _add_steps(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("steps").add_argument
+    add(
+        "--formula",
+        action="append",
+        default=[],
+        metavar="NAME=EXPR",
+        help='a new column, as in "age=2024-[year]"; may be repeated',
+    )
+    add(
+        "--where",
+        action="append",
+        default=[],
+        metavar="EXPR",
+        help='train only on rows where this holds, as in "[price]>0"; may be repeated',
+    )
+    add("--drop-repeats", action="store_true", help="train only on the first of equal rows")
 
 
 def _add_target_and_design(train: argparse.ArgumentParser) -> None:
     add = train.add_argument
-    add("--target", required=True, metavar="COL", help="the column to predict")
+    add("--target", metavar="COL", help="the column to predict; needed unless --like gives it")
+    add(
+        "--like",
+        metavar="P.ewb",
+        help="take the reading, steps, roles, target, checks and design from this project; "
+        "other flags override",
+    )
     add(
         "--design",
         metavar="ID_OR_FILE",
@@ -192,7 +226,6 @@ def _add_validation(train: argparse.ArgumentParser) -> None:
     add(
         "--folds",
         type=_at_least(int, 2),
-        default=5,
         metavar="K",
         help="folds to score on (default: 5)",
     )
@@ -216,7 +249,6 @@ def _add_running(train: argparse.ArgumentParser) -> None:
     add(
         "--seed",
         type=_at_least(int, 0),
-        default=0,
         metavar="N",
         help="fixes the folds and all random draws (default: 0)",
     )

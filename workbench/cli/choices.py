@@ -1,57 +1,129 @@
-"""From flags to the choices that the window would hold."""
+"""From flags to the choices that the window would hold. A flag overrides what --like brings."""
 
 from __future__ import annotations
 
 from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
+from workbench.data.new_steps import filter_step, formula_step, name_and_formula
+from workbench.data.preparation import apply_steps
 from workbench.data.table import TYPES, ReadOptions, Table
+from workbench.model.problem.column_choices import with_target
 from workbench.model.problem.problem import Setup
 from workbench.runtime.errors import UserError
+from workbench.runtime.steps import ColumnStep, DropRepeats, RowStep, Step
 
 
-def chosen_options(args: Namespace) -> ReadOptions:
+def _given(**choices: Any) -> dict[str, Any]:
+    return {name: value for name, value in choices.items() if value is not None}
+
+
+def chosen_options(args: Namespace, usual: ReadOptions) -> ReadOptions:
     types = dict(getattr(args, "type", ()))  # predict has no --type
     if wrong := [kind for kind in types.values() if kind not in TYPES]:
         raise UserError(f"'{wrong[0]}' is not a column type. The types are {', '.join(TYPES)}.")
     day_first = None if args.date_order is None else args.date_order == "day-first"
-    return ReadOptions(
+    given = _given(
         encoding=args.encoding,
         separator=args.separator,
         decimal=args.decimal,
         header_row=args.header_row,
         day_first=day_first,
         sheet=args.sheet,
-        gap_words=tuple(args.missing),
-        keep_all_rows=args.keep_all_rows,
-        types=types,
+    )
+    return replace(
+        usual,
+        gap_words=(*usual.gap_words, *args.missing),
+        keep_all_rows=usual.keep_all_rows or args.keep_all_rows,
+        types=usual.types | types,
+        **given,
+    )
+
+
+def chosen_steps(args: Namespace, table: Table, usual: Sequence[Step]) -> tuple[Step, ...]:
+    """Formulas come first, so that --where may read them, and repeats are dropped last."""
+    steps = list(usual)
+    if args.where:
+        steps = [step for step in steps if not _is_filter(step)]
+    replaceable = {step.name for step in steps if isinstance(step, ColumnStep)}
+    for typed in args.formula:
+        name, text = name_and_formula(typed)
+        position = _last_making(name, steps) if name in replaceable else len(steps)
+        replaceable.discard(name)
+        so_far = apply_steps(table, steps[:position]).table
+        steps[position : position + 1] = [formula_step(name, text, so_far)]
+    for text in args.where:
+        steps.append(filter_step(text, apply_steps(table, steps).table))
+    if args.drop_repeats and DropRepeats() not in steps:
+        steps.append(DropRepeats())
+    return tuple(steps)
+
+
+def _is_filter(step: Step) -> bool:
+    return isinstance(step, RowStep) and not isinstance(step, DropRepeats)
+
+
+def _last_making(name: str, steps: Sequence[Step]) -> int:
+    return max(
+        position
+        for position, step in enumerate(steps)
+        if isinstance(step, ColumnStep) and step.name == name
     )
 
 
 def chosen_roles(args: Namespace, table: Table) -> dict[str, str]:
+    """Here and below, `table` has the steps' columns."""
     inputs = {table.column(name).name: "input" for name in args.input}
     ignored = {table.column(name).name: "ignored" for name in args.ignore}
     return inputs | ignored
 
 
-def chosen_setup(args: Namespace, table: Table) -> Setup:
-    def exact_name(typed: str | None) -> str | None:
-        return table.column(typed).name if typed else typed
-
-    return Setup(
-        target=table.column(args.target).name,
+def chosen_setup(args: Namespace, table: Table, usual: Setup) -> Setup:
+    setup = _with_target(args, table, usual)
+    setup = _with_directions(args, table, setup)
+    if args.group is not None or args.time is not None:
+        setup = replace(setup, group=None, time=None)
+    named_columns = _given(
+        group=args.group, time=args.time, weight=args.weight, exposure=args.exposure
+    )
+    # An empty name takes back the choice that --like brought.
+    exact_names: dict[str, Any] = {
+        choice: table.column(name).name if name else None for choice, name in named_columns.items()
+    }
+    given = _given(
         task=args.task,
-        roles=chosen_roles(args, table),
         folds=1 if args.hold_out else args.folds,
-        group=exact_name(args.group),
-        time=exact_name(args.time),
-        hide_test=args.final_test,
         seed=args.seed,
         positive=args.positive,
         sample_rows=args.sample,
-        metric=args.metric,
-        weight=exact_name(args.weight),
-        exposure=exact_name(args.exposure),
-        log_target=args.log_target,
-        rising=tuple(table.column(name).name for name in args.rising),
-        falling=tuple(table.column(name).name for name in args.falling),
+    )
+    return replace(
+        setup,
+        roles=setup.roles | chosen_roles(args, table),
+        hide_test=setup.hide_test or args.final_test,
+        log_target=setup.log_target or args.log_target,
+        **given | exact_names,
+    )
+
+
+def _with_target(args: Namespace, table: Table, usual: Setup) -> Setup:
+    target = table.column(usual.target if args.target is None else args.target).name
+    if not usual.target or target == usual.target:
+        return replace(usual, target=target)
+    # The earlier target was no input, and is seldom known when another is predicted.
+    roles = usual.roles | {usual.target: "ignored"}
+    return replace(with_target(usual, target), roles=roles)
+
+
+def _with_directions(args: Namespace, table: Table, usual: Setup) -> Setup:
+    rising = [table.column(name).name for name in args.rising]
+    falling = [table.column(name).name for name in args.falling]
+    rising_before = [name for name in usual.rising if name not in falling]
+    falling_before = [name for name in usual.falling if name not in rising]
+    return replace(
+        usual,
+        rising=tuple(dict.fromkeys([*rising_before, *rising])),
+        falling=tuple(dict.fromkeys([*falling_before, *falling])),
     )

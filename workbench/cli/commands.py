@@ -10,21 +10,30 @@ import zipfile
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from workbench.cli import printing
-from workbench.cli.choices import chosen_options, chosen_roles, chosen_setup
+from workbench.cli.choices import chosen_options, chosen_roles, chosen_setup, chosen_steps
 from workbench.cli.console import print_message, print_result
 from workbench.cli.outputs import check_outputs, write_outputs
+from workbench.data.preparation import apply_steps
 from workbench.data.reading.tables import read_table
+from workbench.data.table import ReadOptions, Table
 from workbench.data.writing.safe_writing import check_destination
 from workbench.data.writing.tables import write_rows
 from workbench.evaluation.fits import Cache
+from workbench.features.learning import select_rows
 from workbench.model.design.check import require_sound
 from workbench.model.design.design import Design
 from workbench.model.design.design_json import DEFAULT_TEMPLATE, named_design
 from workbench.model.export.export import model_state, read_export
 from workbench.model.problem.problem import Problem, Setup, build_problem
+from workbench.model.project.document import Document
+from workbench.model.project.newer_file import Precedent
+from workbench.model.training.metric_choice import check_metric
 from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError
 from workbench.runtime.state import ModelState
@@ -42,7 +51,14 @@ def _print(args: Namespace, *, record: dict[str, Any], text: str) -> None:
 def inspect(args: Namespace) -> None:
     if args.out:
         check_destination(args.out, inputs=[args.data])
-    table = read_table(args.data, chosen_options(args))
+    raw = read_table(args.data, chosen_options(args, usual=ReadOptions()))
+    prepared = apply_steps(raw, chosen_steps(args, raw, usual=()))
+    kept_rows = np.flatnonzero(prepared.is_kept)
+    table = replace(
+        prepared.table,
+        columns=tuple(select_rows(column, kept_rows) for column in prepared.table.columns),
+        notices=(*raw.notices, *prepared.notices),
+    )
     setup = Setup(roles=chosen_roles(args, table))
     if args.out:
         write_rows(args.out, table)
@@ -69,11 +85,40 @@ def _run(args: Namespace, problem: Problem, design: Design | None) -> Run:
         return Training(problem, design, Cache(), progress, executor).run()
 
 
+def _design(args: Namespace, like: Document | None) -> Design | None:
+    """None if one is to be searched for."""
+    if args.design == "auto":
+        return None
+    if not args.design and like is not None and like.design.root is not None:
+        return like.design
+    return named_design(args.design or DEFAULT_TEMPLATE)
+
+
+def _table_and_setup(args: Namespace, like: Document | None) -> tuple[Table, Setup]:
+    if like is None:
+        table = read_table(args.data, chosen_options(args, usual=ReadOptions()))
+        usual = Setup()
+    else:
+        precedent = Precedent.of(like, name=args.like)
+        table = precedent.read(args.data, chosen_options(args, usual=precedent.options))
+        usual = precedent.setup_for(table)
+    steps = chosen_steps(args, table, usual=usual.steps)
+    prepared = apply_steps(table, steps).table
+    return table, chosen_setup(args, prepared, usual=replace(usual, steps=steps))
+
+
 def train(args: Namespace) -> None:
-    design = None if args.design == "auto" else named_design(args.design or DEFAULT_TEMPLATE)
-    check_outputs(args, design)
-    table = read_table(args.data, chosen_options(args))
-    problem = build_problem(table, chosen_setup(args, table))
+    from workbench.model.project.project import open_project
+
+    project = open_project(args.like) if args.like else None
+    like = project.document if project else None
+    design = _design(args, like)
+    check_outputs(args, design, earlier_files=project.data_files() if project else [])
+    table, setup = _table_and_setup(args, like)
+    problem = build_problem(table, setup)
+    if args.metric is not None:
+        metric = check_metric(args.metric, problem, design)
+        problem = replace(problem, setup=replace(setup, metric=metric))
     early_notices = [*table.notices, *problem.notices]
     if design is not None:
         early_notices += [finding.text for finding in require_sound(design, problem)]
@@ -110,7 +155,8 @@ def predict(args: Namespace) -> None:
 
     check_destination(args.out, inputs=[args.data, args.model])
     state = _load_model(args)
-    scored = score_file(state, args.data, chosen_options(args), dict(args.match))
+    options = chosen_options(args, usual=ReadOptions())
+    scored = score_file(state, args.data, options, dict(args.match))
     scored.write(args.out, args.model)
     _print_notices(scored.notices)
     _print(args, record=printing.scored_record(scored), text=printing.scored_text(scored, args.out))

@@ -8,7 +8,7 @@ import time
 import warnings
 from collections.abc import Sequence
 
-from workbench.cli.arguments import COMMANDS, command_parser, window_parser
+from workbench.cli.arguments import COMMANDS, parse_command, window_parser
 from workbench.cli.console import print_message
 from workbench.runtime.errors import UserError
 
@@ -51,7 +51,7 @@ def _prepare_process() -> None:
 
 
 def _run_command(arguments: list[str]) -> None:
-    parsed = command_parser().parse_args(arguments)
+    parsed = parse_command(arguments)
     parsed.started = time.monotonic()  # a time budget includes the imports and the reading
     from workbench.cli import commands  # slow to import, so --help and a slip do not wait for it
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from pathlib import Path
 
-from workbench.data.writing.safe_writing import check_destination, is_same_destination
+from workbench.data.writing.safe_writing import InputFile, check_destination, is_same_destination
 from workbench.model.design.design import Design
 from workbench.model.export.export import check_export_destination, export_model, export_paths
 from workbench.model.training.run import Run
@@ -57,10 +57,16 @@ def _has_adaboost(design: Design | None) -> bool:
     return any(block.kind == "adaboost" for block in design.root.walk(active_only=True))
 
 
-def check_outputs(args: Namespace, design: Design | None) -> None:
-    inputs = [args.data, args.design or ""]
+def check_outputs(
+    args: Namespace, design: Design | None, earlier_files: Sequence[InputFile]
+) -> None:
+    """`earlier_files` are the tables of the project that --like names."""
     files: list[tuple[str, Path]] = []
     for flag, name in _requested(args).items():
+        check_destination(name, earlier_files)
+        inputs = [args.data, args.design or ""]
+        if args.like and flag != "project":  # a project may be renewed in place
+            inputs.append(args.like)
         if flag == "export":
             check_export_destination(name, inputs)
             files += [(flag, path) for path in export_paths(name)]

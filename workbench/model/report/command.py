@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from workbench.data.table import SPACES, ReadOptions
 from workbench.model.problem.problem import Problem
+from workbench.runtime.formulas.terms import quoted_column
+from workbench.runtime.steps import DropRepeats, FormulaColumn, FormulaFilter, Step
 
 SEPARATOR_WORDS = {"\t": "tab", SPACES: "space"}
 
@@ -63,8 +65,30 @@ def _reading_flags(options: ReadOptions) -> Iterator[str]:
         yield _flag("type", f"{column}={kind}")
 
 
+def _step_flags(steps: Sequence[Step]) -> list[str] | None:
+    """None unless flags make just these steps, and in this order."""
+    formulas = [step for step in steps if isinstance(step, FormulaColumn)]
+    filters = [step for step in steps if isinstance(step, FormulaFilter)]
+    repeats = [DropRepeats()] if DropRepeats() in steps else []
+    if [*formulas, *filters, *repeats] != list(steps):
+        return None
+    flags = [_flag("formula", f"{quoted_column(step.name)}={step.text}") for step in formulas]
+    flags += [_flag("where", step.text) for step in filters]
+    if repeats:
+        flags.append("--drop-repeats")
+    return flags
+
+
+def needs_project(problem: Problem) -> bool:
+    """Whether the command takes its steps from project.ewb."""
+    return _step_flags(problem.setup.steps) is None
+
+
 def repeat_command(problem: Problem) -> str:
-    """To be run beside the table's file, with the design saved as design.json."""
+    """To be run beside the table's file, design.json and, if it names that, project.ewb."""
     table = problem.table
-    flags = [*_setup_flags(problem), *_reading_flags(table.options)]
+    step_flags = _step_flags(problem.setup.steps)
+    if step_flags is None:
+        step_flags = [_flag("like", "project.ewb")]
+    flags = [*step_flags, *_setup_flags(problem), *_reading_flags(table.options_for_reload())]
     return " ".join(["workbench train", shlex.quote(table.name), *flags])

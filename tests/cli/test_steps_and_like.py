@@ -1,0 +1,125 @@
+"""Steps on the command line, and training again on a newer file."""
+
+import json
+import re
+import shlex
+from html import unescape
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.making import mixed_frame
+from workbench.cli.main import main
+from workbench.model.project.project import open_project
+
+MARCH = (
+    "train march.csv --target y --design tree --folds 3 --seed 4 --ignore day --metric mae "
+    "--formula 'twice=2*[a]' --where '[a]>-1' --drop-repeats --project march.ewb"
+)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mixed_frame(120, classes=0).to_csv("march.csv", index=False)
+    mixed_frame(150, classes=0, seed=1).to_csv("april.csv", index=False)
+
+
+@pytest.fixture
+def run_json(capsys):
+    def run(line):
+        assert main([*shlex.split(line), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+@pytest.fixture
+def refusal(capsys):
+    def run(line):
+        assert main(shlex.split(line)) == 2
+        return capsys.readouterr().err
+
+    return run
+
+
+def test_inspect_shows_the_columns_and_rows_that_steps_leave(run_json):
+    steps = "--formula 'c=[a]+1' --formula 'd=[c]*2' --where '[d]>2' --ignore c"
+    printed = run_json(f"inspect march.csv {steps} --out clean.csv")
+    march = pd.read_csv("march.csv")
+    kept = march[march.a > 0]
+    assert printed["rows"] == len(kept)
+    assert printed["columns"][1]["missing"] == kept.b.isna().sum()
+    assert [column["role"] for column in printed["columns"][-2:]] == ["ignored", "input"]
+    assert f"leaves out {len(march) - len(kept)} of 120 rows" in printed["notices"][-1]
+    np.testing.assert_allclose(pd.read_csv("clean.csv").d, 2 * (kept.a + 1))
+
+
+def test_a_formula_may_be_the_target_and_scoring_answers_every_row(run_json):
+    steps = "--formula 'dear=IF([y]>100,\"yes\",\"no\")' --where '[a]>-1'"
+    printed = run_json(f"train march.csv {steps} --target DEAR --design tree --export m.pkl")
+    assert printed["rows"] == (pd.read_csv("march.csv").a > -1).sum()
+    assert run_json("predict m.pkl april.csv --out scored.csv")["rows"] == 150
+
+
+def test_the_command_in_the_report_repeats_the_steps(run_json):
+    first = run_json(f"{MARCH} --report r.html")
+    page = Path("r.html").read_text(encoding="utf-8")
+    design, command = map(unescape, re.findall(r"<pre>(.*?)</pre>", page, flags=re.DOTALL))
+    Path("design.json").write_text(design)
+    assert run_json(command.removeprefix("workbench "))["scores"] == first["scores"]
+
+
+def test_like_gives_what_the_same_flags_would(run_json):
+    run_json(MARCH)
+    like = run_json("train april.csv --like march.ewb")
+    assert like == run_json(MARCH.replace("march", "april"))
+    assert "MAE" in like["verdict"]
+
+
+def test_flags_override_like(run_json):
+    run_json(MARCH)
+    flags = "--folds 2 --input day --formula 'twice=[a]*3' --where '[a]<-1' --design linear"
+    printed = run_json(f"train april.csv --like march.ewb {flags} --project march.ewb")
+    problem = open_project("march.ewb").run.problem
+    assert printed["design"]["block"] == "linear"
+    assert printed["rows"] == (pd.read_csv("april.csv").a < -1).sum()
+    assert (problem.setup.folds, problem.setup.seed) == (2, 4)
+    assert problem.input_names == ["a", "b", "colour", "day", "twice"]
+    assert problem.setup.steps[0].text == "[a]*3"
+
+
+def test_like_lists_the_columns_that_came_or_went(run_json):
+    run_json(MARCH)
+    april = pd.read_csv("april.csv")
+    april.drop(columns="b").assign(refund=april.y).to_csv("april.csv", index=False)
+    printed = run_json("train april.csv --like march.ewb --project april.ewb")
+    assert printed["notices"][0].startswith("New since march.csv: 'refund'.")
+    assert printed["notices"][1] == "Gone since march.csv: 'b'."
+    assert open_project("april.ewb").run.problem.input_names == ["a", "colour", "twice"]
+
+
+@pytest.mark.parametrize(("gone", "cause"), [("a", "Step 1"), ("y", "no column 'y'")])
+def test_like_refuses_a_file_without_a_column_that_it_rests_on(run_json, refusal, gone, cause):
+    run_json(MARCH)
+    pd.read_csv("april.csv").drop(columns=gone).to_csv("april.csv", index=False)
+    assert cause in refusal("train april.csv --like march.ewb")
+
+
+def test_no_output_replaces_the_earlier_table(run_json, refusal):
+    run_json(MARCH)
+    before = Path("march.csv").read_bytes()
+    assert "march.csv" in refusal("train april.csv --like march.ewb --report march.csv")
+    assert Path("march.csv").read_bytes() == before
+
+
+def test_a_metric_that_does_not_suit_is_refused_with_those_that_do(refusal):
+    assert "rmse" in refusal("train march.csv --target y --metric auc")
+
+
+def test_train_needs_a_target_from_somewhere(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["train", "march.csv"])
+    assert "--target" in capsys.readouterr().err
