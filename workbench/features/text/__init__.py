@@ -1,0 +1,1 @@
+"""Learning which words of a free text tell of the target."""
