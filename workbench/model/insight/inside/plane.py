@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from workbench.model.insight.inside.text_axis import TextAxis
 from workbench.model.insight.placing import lay_out, map_on_axes
 from workbench.model.insight.row_map import Axis, RowMap
 from workbench.model.problem.problem import Problem
@@ -16,6 +17,7 @@ from workbench.runtime.answer import Array
 from workbench.runtime.encoders.category import CategoryEncoder
 from workbench.runtime.encoders.encoder import Encoder, Feature
 from workbench.runtime.encoders.measure import MeasureEncoder
+from workbench.runtime.encoders.text import TextEncoder, text_label
 from workbench.runtime.errors import counted
 from workbench.runtime.pipeline import feature_spans
 
@@ -36,7 +38,7 @@ class Side:
     axis: Axis  # the rows' places
     low: float
     high: float
-    values: Array  # the distinct ones that the cells stand for, as the column's encoder takes them
+    values: Array  # what the cells stand for, as the encoder takes them, or a text's scores
     value_of_cell: Array  # positions in `values`
 
     @property
@@ -129,7 +131,7 @@ def _measure_side(feature: Feature, values: Array, cells: int, seed: int) -> Sid
 
 def _label(encoder: Encoder, value: float | str) -> str:
     if isinstance(value, str):
-        return value or GAP_TEXT
+        return text_label(value) or GAP_TEXT
     if isinstance(encoder, CategoryEncoder):
         return encoder.levels[int(value)] if value >= 0 else GAP_TEXT
     assert isinstance(encoder, MeasureEncoder)
@@ -156,6 +158,9 @@ def _category_side(encoder: Encoder, values: Array, cells: int, seed: int) -> Si
 
 
 def _column_side(problem: Problem, encoder: Encoder, cells: int, seed: int) -> Side:
+    if isinstance(encoder, TextEncoder):
+        axis = TextAxis(problem, encoder)
+        return _measure_side(axis.feature, axis.places, cells, seed)
     values = problem.input_values(encoder, problem.rows)
     if not isinstance(encoder, MeasureEncoder):
         return _category_side(encoder, values, cells, seed)
@@ -180,6 +185,8 @@ def _typical(problem: Problem, encoder: Encoder) -> Array:
     values = problem.input_values(
         encoder, problem.rows[:: 1 + len(problem.rows) // ROWS_FOR_TYPICAL]
     )
+    if isinstance(encoder, TextEncoder):
+        return encoder.sweep(values, points=1).values
     if not isinstance(encoder, MeasureEncoder):
         return _commonest_first(values)[:1]
     known = np.sort(values[~np.isnan(values)])
@@ -219,7 +226,10 @@ def plane_of(problem: Problem, choice: PlaneChoice) -> Plane:
             values = problem.input_values(encoder, np.array([choice.held_row]))
         if name not in varied:
             held[name] = _label(encoder, values[0])
-        features = np.column_stack(encoder.encode(values))
+        if name in varied and isinstance(encoder, TextEncoder):
+            features = TextAxis(problem, encoder).features_at(values)
+        else:
+            features = np.column_stack(encoder.encode(values))
         X[:, :, span] = features[:, None, :] if name == choice.across else features
     return Plane(
         problem=problem,

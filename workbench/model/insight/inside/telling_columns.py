@@ -7,21 +7,31 @@ import pandas as pd
 
 from workbench.model.insight.inside.plane import Plane, PlaneChoice, plane_of
 from workbench.model.insight.inside.subject import Subject
+from workbench.model.insight.inside.text_axis import TextAxis
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder
 from workbench.runtime.encoders.measure import MeasureEncoder
+from workbench.runtime.encoders.text import TextEncoder
 
 ROWS_FOR_RANKING = 3_000
 COLUMNS_FOR_RANKING = 300
 BINS = 8
 # A few lanes make a duller map than a range of numbers, so they must tell more to be chosen.
 LANES_DISCOUNT = 0.3
+ORDERED = (MeasureEncoder, TextEncoder)
+
+
+def _places(problem: Problem, encoder: Encoder, rows: Array) -> Array:
+    """Of some dataset rows, along the column's side of a map."""
+    if isinstance(encoder, TextEncoder):
+        return TextAxis(problem, encoder).places[rows]
+    return problem.input_values(encoder, problem.rows[rows])
 
 
 def _bins(encoder: Encoder, values: Array) -> Array:
     """Each row's bin, counted from 0. Gaps have their own."""
-    if isinstance(encoder, MeasureEncoder):
+    if isinstance(encoder, ORDERED):
         values = np.ceil(pd.Series(values).rank(pct=True).to_numpy() * BINS)
     return pd.factorize(values, use_na_sentinel=False)[0]
 
@@ -51,8 +61,8 @@ def telling_columns(problem: Problem) -> PlaneChoice:
     bins = {}
     appeal = {}
     for encoder in problem.inputs[:COLUMNS_FOR_RANKING]:
-        values = problem.input_values(encoder, problem.rows[sample])
-        is_range = isinstance(encoder, MeasureEncoder) and len(np.unique(values)) > 2 * BINS
+        values = _places(problem, encoder, sample)
+        is_range = isinstance(encoder, ORDERED) and len(np.unique(values)) > 2 * BINS
         bins[encoder.name] = _bins(encoder, values)
         appeal[encoder.name] = 1 if is_range else LANES_DISCOUNT
 
