@@ -19,6 +19,8 @@ from workbench.ui.views.tables.fields import INDENT, Field, text_field
 from workbench.ui.widgets import ElidedLabel, NumberBox, boxed, button, column, label, row
 
 OFFERED_LEVELS = 200
+VALUE_WIDTH = 170
+TEXT_WIDTH = 480
 
 Trigger = QAbstractItemView.EditTrigger
 
@@ -39,6 +41,11 @@ def _account_fields(account: RowAccount) -> list[Field]:
         figures = [show_number(figure, digits=3) for figure in points]
         fields.append(text_field(f"Points: {class_name}", figures, right=True))
     return fields
+
+
+def _offered(input_column: Column) -> tuple[str, ...]:
+    """A text is typed, and not picked from other rows'."""
+    return () if input_column.type == "text" else input_column.levels[:OFFERED_LEVELS]
 
 
 class OneRow:
@@ -109,8 +116,8 @@ class OneRow:
             text,
             colour=colour,
             edit=lambda item, text: self.edit(names[item], text),
-            options=lambda item: columns[item].levels[:OFFERED_LEVELS],
-            width=170,
+            options=lambda item: _offered(columns[item]),
+            width=TEXT_WIDTH if any(shown.type == "text" for shown in columns) else VALUE_WIDTH,
         )
         self.cells.show_items([text_field("Column", names), values], len(names))
 

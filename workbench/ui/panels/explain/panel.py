@@ -6,9 +6,11 @@ from workbench.controller.trainer import Trainer
 from workbench.model.insight.explain.dependence import Dependence, partial_dependence
 from workbench.model.insight.explain.importance import ColumnRanking, column_ranking
 from workbench.model.insight.explain.inputs import Inputs, inputs_of
+from workbench.model.insight.explain.words import text_encoders
 from workbench.runtime.figures import show_number
 from workbench.ui import theme
 from workbench.ui.panels.explain.one_row import OneRow
+from workbench.ui.panels.explain.words import Words
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.views.plots.bar_plot import Bar, BarPlot
 from workbench.ui.views.plots.ruler import Scale
@@ -17,7 +19,12 @@ from workbench.ui.widgets.flow import Flow
 from workbench.ui.widgets.switch import Switch
 
 MOST_BARS = 20
-SHOWN = {"importance": "What matters", "effect": "Effect of a column", "row": "One row"}
+SHOWN = {
+    "importance": "What matters",
+    "effect": "Effect of a column",
+    "words": "Words",
+    "row": "One row",
+}
 MEASURING = "Measuring which columns matter…"
 
 
@@ -52,6 +59,7 @@ class ExplainPanel(Panel):
         self.dependence_words = label("", "muted", wrap=True)
         self.column = Choice("Column", self.invalidate, characters=18)
         self.one_row = OneRow(self)
+        self.words = Words(self)
         self._ranked_names: list[str] = []
         self._ranking = self.background()
         self._sweeping = self.background()
@@ -62,9 +70,10 @@ class ExplainPanel(Panel):
         self._parts = {
             "importance": boxed(column(self.importance_words, (self.importance, 1))),
             "effect": boxed(column(self.dependence_words, (self.dependence, 1))),
+            "words": self.words.widget,
             "row": self.one_row.widget,
         }
-        head = Flow(self.shown, at_right=self._column_choice)
+        head = Flow(self.shown, at_right=boxed(row(self._column_choice, self.words.choices)))
         layout = column(head, *((part, 1) for part in self._parts.values()))
         self.fill(layout, trainer.run_changed, trainer.began, self.session.rows_selected)
 
@@ -72,9 +81,14 @@ class ExplainPanel(Panel):
         run = self.trainer.run
         if run is None:
             return self.untrained("which columns matter, and how each member voted on a row")
+        has_text = bool(text_encoders(run))
+        self.shown.buttons["words"].setVisible(has_text)
+        if self.shown.value == "words" and not has_text:
+            self.shown.choose("importance")
         for name, part in self._parts.items():
             part.setVisible(name == self.shown.value)
         self._column_choice.setVisible(self.shown.value == "effect")
+        self.words.choices.setVisible(self.shown.value == "words")
         inputs = inputs_of(run)
         names = self._names_in_order(inputs)
         self.column.offer((name, name) for name in names)
@@ -88,6 +102,8 @@ class ExplainPanel(Panel):
         if self._dependence_drawn.changed(run, chosen):
             self._sweeping.start(lambda: partial_dependence(run, chosen), self._show_dependence)
         self.one_row.draw(run, inputs, names)
+        if self.shown.value == "words":
+            self.words.draw(run, inputs, names)
         return None
 
     def _names_in_order(self, inputs: Inputs) -> list[str]:
