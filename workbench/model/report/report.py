@@ -89,6 +89,7 @@ def _markup(run: Run, metric: str) -> dict[str, str]:
         "scores": sections.scores(run, metric),
         "plots": sections.plots(run),
         "importance": sections.importance(ranked, ranking.metric),
+        "words": sections.words(run),
         "heaviest": sections.hardest(run, leading_columns),
         "notices": sections.notices(run),
     }

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import zip_longest
 
 from workbench.evaluation.metrics import METRICS, Metric, scores_in_words
 from workbench.model.design.design import Block
 from workbench.model.insight.explain.importance import Importance
+from workbench.model.insight.explain.words import Word, WordLists, text_encoders, word_lists
 from workbench.model.insight.results.confusion import confusion_table
 from workbench.model.insight.results.fold_errors import fold_errors
 from workbench.model.insight.results.scores import score_table
@@ -16,11 +18,13 @@ from workbench.model.insight.weights.hardest import HardRow, hardest_rows
 from workbench.model.problem.problem import Problem
 from workbench.model.report.charts import Bar, Series, bar_chart, plot
 from workbench.model.training.run import Run
+from workbench.runtime.encoders.text import text_label
 from workbench.runtime.figures import show_total
 
 MOST_CLASSES = 10  # in the table of right and wrong answers
 MOST_ERROR_PLOTS = 2
 HARDEST_ROWS = 10
+LISTED_WORDS = 8
 INDENT = "\N{EM SPACE}"
 
 
@@ -133,6 +137,31 @@ def importance(columns: Sequence[Importance], metric: Metric) -> str:
     return bar_chart(f"{metric.title} lost when a column is shuffled", bars)
 
 
+def words(run: Run) -> str:
+    """For each text column, the words that raise and lower the answer."""
+    figures = []
+    for column in text_encoders(run):
+        all_lists = word_lists(run, column)
+        commonest = sorted(all_lists, key=lambda lists: -lists.overall_mean)[:MOST_CLASSES]
+        figures += [_words_table(column, lists) for lists in commonest]
+    if not figures:
+        return ""
+    return f'<h2>The words that matter most</h2><div class="plots">{"".join(figures)}</div>'
+
+
+def _words_table(column: str, lists: WordLists) -> str:
+    caption = f"<figcaption>“{escape(column)}” and {escape(lists.outcome.title)}</figcaption>"
+    if not lists.raising and not lists.lowering:
+        return f"<figure>{caption}<p>Its words told no more than chance would.</p></figure>"
+
+    def cells(word: Word | None) -> list[str]:
+        return [word.text, f"{len(word.table_rows):,}"] if word else ["", ""]
+
+    pairs = zip_longest(lists.raising[:LISTED_WORDS], lists.lowering[:LISTED_WORDS])
+    rows = [[*cells(raising), *cells(lowering)] for raising, lowering in pairs]
+    return f"<figure>{caption}{_table(['Raises', 'Rows', 'Lowers', 'Rows'], rows)}</figure>"
+
+
 def hardest(run: Run, columns: Sequence[str]) -> str:
     """A table for each AdaBoost in the design, which shows the rows' cells in `columns`."""
     problem = run.problem
@@ -150,7 +179,7 @@ def hardest(run: Run, columns: Sequence[str]) -> str:
 
 def _hard_row_cells(row: HardRow, problem: Problem, columns: Sequence[str]) -> list[str]:
     table = problem.prepared_table
-    inputs = [table.column(name).text(row.table_row) for name in columns]
+    inputs = [text_label(table.column(name).text(row.table_row)) for name in columns]
     return [
         f"{row.table_row + 1:,}",
         row.target,
