@@ -23,6 +23,7 @@ from workbench.model.export.runtime_source import runtime_source
 from workbench.model.soundness import check_model
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array, PlainRecord
+from workbench.runtime.encoders.text import TextEncoder
 from workbench.runtime.errors import UserError
 from workbench.runtime.nodes import Node
 from workbench.runtime.packing import PICKLE_PROTOCOL, checksum_of, restore_arrays, unpack_state
@@ -54,6 +55,10 @@ def plain_scores(scores: dict[str, float]) -> dict[str, float | None]:
 
 def holds_training_rows(model: Node) -> bool:
     return any(node.holds_training_rows for node in model.walk())
+
+
+def holds_training_words(run: Run) -> bool:
+    return any(isinstance(encoder, TextEncoder) for encoder in run.problem.inputs)
 
 
 def model_state(run: Run) -> ModelState:
@@ -90,6 +95,7 @@ def _metadata(run: Run) -> PlainRecord:
         "design": design_record(run.design),
         "scores": plain_scores(run.result.scores),
         "contains_training_rows": holds_training_rows(run.model),
+        "contains_training_words": holds_training_words(run),
         "versions": {
             "workbench": __version__,
             "python": platform.python_version(),

@@ -17,6 +17,7 @@ from workbench.model.export.export import (
     export_model,
     export_paths,
     holds_training_rows,
+    holds_training_words,
     model_state,
     read_export,
     usage,
@@ -45,6 +46,10 @@ HOLDS_ROWS = (
     "This file contains training rows, as nearest neighbours and support vectors need. "
     "Share it as you would the data."
 )
+HOLDS_WORDS = (
+    "This file contains words from the training rows' text. Rare words are left out, but a name "
+    "that several rows mention may be in it."
+)
 USE_OLD_MODEL = (
     "The design or the data has changed since the last training. "
     "Use the model as it was last trained?"
@@ -60,6 +65,8 @@ class ExportSummary(Dialog):
         )
         privacy = label(HOLDS_ROWS, "warning", wrap=True)
         privacy.setHidden(not holds_training_rows(run.model))
+        words = label(HOLDS_WORDS, "warning", wrap=True)
+        words.setHidden(not holds_training_words(run))
         example = usage(path)
         code = Notices(lines=7, text=example, name="Python that uses it")
         code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -70,6 +77,7 @@ class ExportSummary(Dialog):
         layout = column(
             label(checked, wrap=True),
             privacy,
+            words,
             label("Use it anywhere with numpy and pandas", "heading"),
             code,
             label("It expects these columns, in any order", "heading"),
