@@ -249,6 +249,16 @@ def _boosts_a_weak_tree(subject: Subject) -> Findings:
         )
 
 
+def _copes_with_rates(subject: Subject) -> Findings:
+    problem = subject.problem
+    if subject.block.kind == "adaboost" and problem is not None and problem.setup.exposure:
+        yield subject.finding(
+            Level.WARNING,
+            "chases the largest misses, which with an exposure are the chance rates of the "
+            "shortest ones. Gradient boosting suits rates better.",
+        )
+
+
 def _names_known_classes(subject: Subject) -> Findings:
     if subject.problem is None:
         return
@@ -277,5 +287,6 @@ BLOCK_CHECKS: tuple[Callable[[Subject], Findings], ...] = (
     _rule_uses_the_weights,
     _gets_an_answer_for_every_row,
     _boosts_a_weak_tree,
+    _copes_with_rates,
     _names_known_classes,
 )
