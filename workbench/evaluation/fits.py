@@ -123,6 +123,11 @@ def fitting(
         yield
 
 
+def curve_rows(n_held_out: int) -> slice:
+    """Which of a fit's held-out rows its curve follows."""
+    return slice(None, None, 1 + n_held_out // HELD_OUT_CURVE_ROWS)
+
+
 def fit_once(
     estimator: BaseEstimator,
     data: Dataset,
@@ -143,7 +148,7 @@ def fit_once(
     held_out = None
     held_out_weights = None
     if split != ALL_ROWS:  # the final test set stays hidden
-        shown = answered[:: 1 + len(answered) // HELD_OUT_CURVE_ROWS]
+        shown = answered[curve_rows(len(answered))]
         held_out = (data.X[shown], data.fit_y[shown])
         held_out_weights = data.sample(shown, with_inputs=False).weights
 

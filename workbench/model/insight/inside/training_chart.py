@@ -11,6 +11,7 @@ import numpy as np
 
 from workbench.engine.core.sample import error_of
 from workbench.evaluation.figures import show_amount
+from workbench.evaluation.fits import curve_rows
 from workbench.evaluation.results import Result, by_folds
 from workbench.model.design.design import Block, Design
 from workbench.model.insight.inside.learning_curves import (
@@ -105,14 +106,17 @@ def _course_in_words(curves: LearningCurves, show: Callable[[float], str]) -> st
 
 
 def _errors_by_fold(run: Run, result: Result) -> list[float]:
-    """On the scale of the curves that they are drawn beside."""
+    """For a rate or a logarithm, on the scale and the rows of the curves beside them."""
     data = run.problem.data
     if data.n_classes:
         return (1 - result.by_fold["accuracy"]).tolist()
+    if not data.is_transformed:
+        return result.by_fold["rmse"].tolist()
     errors = []
     for fold, answer in zip(run.folds, by_folds(result.as_learned, data, run.folds), strict=True):
-        held_out = data.sample(data.rows_of(fold), with_inputs=False)
-        errors.append(error_of(answer, held_out.y, held_out.weights))
+        shown = curve_rows(len(answer.values))
+        held_out = data.sample(data.rows_of(fold)[shown], with_inputs=False)
+        errors.append(error_of(answer.take(shown), held_out.y, held_out.weights))
     return errors
 
 
