@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +29,21 @@ def feature_spans(inputs: Sequence[Encoder]) -> dict[str, slice]:
         spans[encoder.name] = slice(start, stop)
         start = stop
     return spans
+
+
+def paired_names(inputs: Sequence[Encoder]) -> set[str]:
+    """The inputs that have a partner, or are one."""
+    return {name for each in inputs if each.partners for name in (each.name, *each.partners)}
+
+
+def fill_pairs(X: Array, inputs: Sequence[Encoder], values: Mapping[str, Array]) -> None:
+    """Put in the features that rest on two columns. `values` has those of `paired_names`."""
+    if not values:
+        return
+    spans = feature_spans(inputs)
+    for encoder in inputs:
+        if encoder.partners:
+            X[:, spans[encoder.name]] = np.column_stack(encoder.encode_among(values))
 
 
 @dataclass(frozen=True)
@@ -66,11 +81,16 @@ class Pipeline:
 
         spans = feature_spans(self.inputs)
         X = np.empty((len(frame), self.width))
+        paired = paired_names(self.inputs)
+        paired_values = {}
         for encoder in self.inputs:
             values = read(encoder)
             notices += encoder.differences(values)
             for position, vector in enumerate(encoder.encode(values), spans[encoder.name].start):
                 X[:, position] = vector
+            if encoder.name in paired:
+                paired_values[encoder.name] = values
+        fill_pairs(X, self.inputs, paired_values)
         if self.exposure is not None:
             X[:, -1] = usable_exposure(self.exposure, read(self.exposure), notices)
         # A column that is both a source and an input has been read twice.

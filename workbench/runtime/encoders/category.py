@@ -53,6 +53,7 @@ class CategoryEncoder(Encoder):
     """The values are positions in `levels`, and negative for gaps."""
 
     kind = "category"
+    fate_of_unseen = "scored as gaps"
 
     name: str
     levels: tuple[str, ...] = ()  # commonest first
@@ -84,7 +85,7 @@ class CategoryEncoder(Encoder):
         if len(unseen):
             notices.append(
                 f"'{self.name}' has {counted(len(unseen), 'row')} with a category not seen in "
-                f"training ({listed(distinct_texts(unseen)[1])}); scored as gaps."
+                f"training ({listed(distinct_texts(unseen)[1])}); {self.fate_of_unseen}."
             )
         return positions
 

@@ -59,6 +59,7 @@ class Encoder(ABC):
     reads_labels: ClassVar[bool] = True  # so that 007 is a code, and not the number 7
 
     name: str  # of the column
+    partners: tuple[str, ...] = ()  # other inputs, whose values some of its features rest on too
 
     @property
     def features(self) -> tuple[Feature, ...]:
@@ -71,6 +72,10 @@ class Encoder(ABC):
     @abstractmethod
     def encode(self, values: Array) -> list[Array]:
         """A vector of floats for each of `features`, with NaN for gaps."""
+
+    def encode_among(self, values: Mapping[str, Array]) -> list[Array]:
+        """As `encode`, for an encoder with partners. Their values and its own come by name."""
+        return self.encode(values[self.name])
 
     @abstractmethod
     def sweep(self, values: Array, points: int) -> Sweep:

@@ -8,6 +8,7 @@ from typing import Any
 from .category import CategoryEncoder
 from .date import DateEncoder
 from .encoder import Encoder
+from .many_categories import ManyCategoriesEncoder
 from .number import NumberEncoder
 from .text import TextEncoder
 
@@ -15,6 +16,7 @@ ENCODERS: dict[str, type[Encoder]] = {
     NumberEncoder.kind: NumberEncoder,
     CategoryEncoder.kind: CategoryEncoder,
     DateEncoder.kind: DateEncoder,
+    ManyCategoriesEncoder.kind: ManyCategoriesEncoder,
     TextEncoder.kind: TextEncoder,
 }
 
