@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from workbench.engine.combining.combiners.protocol import Evidence
 from workbench.engine.combining.combiners.vote import LearnedVote, VoteCombiner, checked_weights
 from workbench.engine.combining.combiners.voting_rule import VotingRule
+from workbench.engine.combining.combiners.weights_for_loss import WeightsForLoss
 from workbench.engine.combining.ensemble import DROP, CombiningEnsemble, NamedMembers
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.scope import notify
@@ -51,11 +52,11 @@ class Voting(CombiningEnsemble):
     def _rule_name(self) -> str:
         return self.rule
 
-    def _kept_weights(self) -> ArrayLike:
+    def _kept_weights(self) -> ArrayLike | WeightsForLoss:
         """`weights`, less the entries of dropped members."""
         if self.weights is None:
             return "equal"
-        if isinstance(self.weights, str):
+        if isinstance(self.weights, str | WeightsForLoss):
             return self.weights
         is_kept = [member != DROP for _, member in self._named_members()]
         table = checked_weights(self.weights, n_members=len(is_kept), n_classes=self._n_classes)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,19 +15,61 @@ from workbench.runtime.nodes.threshold import ThresholdNode, apply_threshold
 ABOVE_CERTAINTY = 1 + 1e-9  # no row reaches it, so none is positive
 
 
-def cheapest_threshold(
-    probability: Array, is_positive: Array, false_alarm_cost: float, miss_cost: float
-) -> float:
-    """Tries every cut: below all the probabilities, between each two, and above them all."""
+class _Cuts(NamedTuple):
+    """Every threshold: below all the probabilities, between each two, and above them all."""
+
+    thresholds: Array
+    misses: Array
+    false_alarms: Array
+
+    @property
+    def positives(self) -> float:
+        return self.misses[-1]
+
+    @property
+    def negatives(self) -> float:
+        return self.false_alarms[0]
+
+
+def _every_cut(probability: Array, is_positive: Array, weights: Array | None) -> _Cuts:
     levels, level_of_row = np.unique(probability, return_inverse=True)
     midpoints = (levels[:-1] + levels[1:]) / 2
-    cuts = np.concatenate([[0], midpoints, [ABOVE_CERTAINTY]])
 
-    misses = np.append(0, np.bincount(level_of_row, is_positive).cumsum())
-    negatives_below = np.append(0, np.bincount(level_of_row, ~is_positive).cumsum())
-    false_alarms = negatives_below[-1] - negatives_below
-    costs = miss_cost * misses + false_alarm_cost * false_alarms
-    return float(cuts[costs.argmin()])
+    def total_below(is_counted: Array) -> Array:
+        counted = is_counted if weights is None else np.where(is_counted, weights, 0)
+        return np.append(0, np.bincount(level_of_row, counted).cumsum())
+
+    negatives_below = total_below(~is_positive)
+    return _Cuts(
+        thresholds=np.concatenate([[0], midpoints, [ABOVE_CERTAINTY]]),
+        misses=total_below(is_positive),
+        false_alarms=negatives_below[-1] - negatives_below,
+    )
+
+
+def cheapest_threshold(
+    probability: Array,
+    is_positive: Array,
+    false_alarm_cost: float,
+    miss_cost: float,
+    weights: Array | None = None,
+) -> float:
+    cuts = _every_cut(probability, is_positive, weights)
+    costs = miss_cost * cuts.misses + false_alarm_cost * cuts.false_alarms
+    return float(cuts.thresholds[costs.argmin()])
+
+
+def _f1(cuts: _Cuts) -> Array:
+    caught = cuts.positives - cuts.misses
+    return 2 * caught / (cuts.positives + caught + cuts.false_alarms)
+
+
+def _balanced_accuracy(cuts: _Cuts) -> Array:
+    return 1 - (cuts.misses / cuts.positives + cuts.false_alarms / cuts.negatives) / 2
+
+
+# Accuracy is what equal costs give. Recall or precision alone would flag every row, or one.
+THRESHOLD_METRICS = {"f1": _f1, "balanced_accuracy": _balanced_accuracy}
 
 
 @dataclass(frozen=True)
@@ -49,6 +92,7 @@ class ThresholdCombiner:
     threshold: float | None  # None tunes it to the costs
     false_alarm_cost: float = 1.0
     miss_cost: float = 1.0
+    metric: str | None = None  # of THRESHOLD_METRICS, to be tuned to in place of the costs
 
     reads = "values"
     reads_inputs = False
@@ -62,10 +106,20 @@ class ThresholdCombiner:
         if self.threshold is not None:
             return LearnedThreshold(positive=self.positive, threshold=self.threshold)
         assert evidence is not None
-        cheapest = cheapest_threshold(
-            probability=evidence.answers[0].values[:, self.positive],
-            is_positive=evidence.sample.y == self.positive,
+        return LearnedThreshold(positive=self.positive, threshold=self._tuned(evidence))
+
+    def _tuned(self, evidence: Evidence) -> float:
+        probability = evidence.answers[0].values[:, self.positive]
+        is_positive = evidence.sample.y == self.positive
+        weights = evidence.sample.weights
+        has_both_classes = is_positive.any() and not is_positive.all()
+        if self.metric is not None and has_both_classes:
+            cuts = _every_cut(probability, is_positive, weights)
+            return float(cuts.thresholds[THRESHOLD_METRICS[self.metric](cuts).argmax()])
+        return cheapest_threshold(
+            probability=probability,
+            is_positive=is_positive,
             false_alarm_cost=self.false_alarm_cost,
             miss_cost=self.miss_cost,
+            weights=weights,
         )
-        return LearnedThreshold(positive=self.positive, threshold=cheapest)

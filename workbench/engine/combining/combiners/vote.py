@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from workbench.engine.combining.combiners.protocol import Evidence, Needs
 from workbench.engine.combining.combiners.vote_weights import LEARNED_WEIGHTS, Weighting
 from workbench.engine.combining.combiners.voting_rule import VotingRule
+from workbench.engine.combining.combiners.weights_for_loss import WeightsForLoss
 from workbench.engine.core.scope import notify
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.errors import UserError
@@ -45,7 +46,8 @@ class LearnedVote:
 class VoteCombiner:
     rule: VotingRule
     n_members: int
-    weights: ArrayLike = "equal"  # or a key of LEARNED_WEIGHTS, or the numbers themselves
+    # Or a key of LEARNED_WEIGHTS, or the numbers themselves.
+    weights: ArrayLike | WeightsForLoss = "equal"
 
     reads_inputs = False
     trains_model = False
@@ -79,11 +81,15 @@ class VoteCombiner:
         return LearnedVote(self.rule.to_node(weights))
 
     @property
-    def _weighting(self) -> Weighting | None:
+    def _weighting(self) -> Weighting | WeightsForLoss | None:
+        if isinstance(self.weights, WeightsForLoss):
+            return self.weights
         return LEARNED_WEIGHTS.get(self.weights) if isinstance(self.weights, str) else None
 
     def _given_weights(self) -> Array:
         """Weights that are still to be learned count as equal."""
+        if isinstance(self.weights, WeightsForLoss):
+            return np.ones(self.n_members)
         if not isinstance(self.weights, str):
             return checked_weights(
                 self.weights, n_members=self.n_members, n_classes=self.rule.n_classes

@@ -20,13 +20,13 @@ SLOW_GREEDY_ROWS = 10_000
 REAL_GAIN = 1 - 1e-9  # a loss must fall below this share of the best, or it is only rounding
 
 
-def _squared_loss(values: Array, sample: Sample) -> float:
+def squared_loss(values: Array, sample: Sample) -> float:
     """The Brier score or the squared error: proper, smooth, and finite whatever a member says."""
     by_row = ((values - sample.targets()) ** 2).sum(axis=1)
     return float(np.average(by_row, weights=sample.weights))
 
 
-def _as_shares(weights: Array) -> Array:
+def as_shares(weights: Array) -> Array:
     """Equal shares if no member has earned any."""
     total = weights.sum()
     if total > 0:
@@ -37,10 +37,10 @@ def _as_shares(weights: Array) -> Array:
 def by_skill(evidence: Evidence, rule: VotingRule) -> Array:
     """In proportion to how far each member's loss is below that of the constant answer."""
     sample = evidence.sample
-    constant_loss = _squared_loss(sample.prior(), sample)
-    losses = [_squared_loss(answer.values, sample) for answer in evidence.answers]
+    constant_loss = squared_loss(sample.prior(), sample)
+    losses = [squared_loss(answer.values, sample) for answer in evidence.answers]
     skills = [max(0, constant_loss - loss) for loss in losses]
-    return _as_shares(np.array(skills))
+    return as_shares(np.array(skills))
 
 
 def by_accuracy(evidence: Evidence, rule: VotingRule) -> Array:
@@ -50,7 +50,7 @@ def by_accuracy(evidence: Evidence, rule: VotingRule) -> Array:
     accuracies = [
         np.average(answer.labels == sample.y, weights=sample.weights) for answer in evidence.answers
     ]
-    return _as_shares(np.array(accuracies))
+    return as_shares(np.array(accuracies))
 
 
 def greedy_mean(
@@ -76,7 +76,7 @@ def greedy_mean(
         if loss_if_added.min() < best_loss * REAL_GAIN:
             best_counts = counts.copy()
             best_loss = loss_if_added.min()
-    return _as_shares(best_counts)
+    return as_shares(best_counts)
 
 
 def by_greedy_selection(evidence: Evidence, rule: VotingRule) -> Array:
@@ -88,7 +88,7 @@ def by_greedy_selection(evidence: Evidence, rule: VotingRule) -> Array:
 
     def loss_with(weights: Array) -> float:
         answer = apply_rule(rule.to_node(weights), thinned.answers)
-        return _squared_loss(answer.values, thinned.sample)
+        return squared_loss(answer.values, thinned.sample)
 
     counts = np.zeros(n_members)
     best_counts = counts
@@ -100,7 +100,7 @@ def by_greedy_selection(evidence: Evidence, rule: VotingRule) -> Array:
         if min(losses) < best_loss * REAL_GAIN:
             best_counts = counts
             best_loss = min(losses)
-    return _as_shares(best_counts)
+    return as_shares(best_counts)
 
 
 class Weighting(NamedTuple):
