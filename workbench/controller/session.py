@@ -207,6 +207,8 @@ class Session(QObject):
             self.select_rows(NO_ROWS)
         if is_new_table or document.setup.for_training() != before.setup.for_training():
             self._renew_problem(problem)
+        elif self.problem is not None:
+            self.problem = self.problem.with_metric(document.setup.metric)
         self.findings = check(self.design, self.problem)
         if self.block is None:
             root = self.design.root
@@ -233,7 +235,7 @@ class Session(QObject):
             self.prepared.emit()
 
     def _set_problem(self, problem: Problem | None, obstacle: str = "") -> None:
-        self.problem = problem
+        self.problem = problem.with_metric(self.document.setup.metric) if problem else None
         self.obstacle = obstacle
         if problem:
             self._task = problem.task

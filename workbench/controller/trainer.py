@@ -21,6 +21,7 @@ from workbench.model.design.design import Design
 from workbench.model.problem.lineage import target_lineage
 from workbench.model.problem.problem import Problem
 from workbench.model.project.document import Document, RunRecord, within_budget
+from workbench.model.training.metric_choice import trains_alike
 from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError, counted
 
@@ -31,7 +32,9 @@ Result = TypeVar("Result")
 
 def is_run_of(run: Run, document: Document) -> bool:
     """Whether training `document` would give this run."""
-    return Document.of_run(run).for_training() == document.for_training()
+    if Document.of_run(run).for_training() != document.for_training():
+        return False
+    return trains_alike(run.design, run.problem, run.problem.with_metric(document.setup.metric))
 
 
 def _document_for_design(record: RunRecord, table: Table) -> Document:
@@ -100,10 +103,10 @@ class Trainer(QObject):
 
     @property
     def metric(self) -> str:
-        problem = self.run.problem if self.run else self.session.problem
-        if problem is None:
+        judged = self.run or self.session.problem
+        if judged is None:
             return "accuracy"
-        return problem.leading_metric(self.session.document.setup.metric)
+        return judged.leading_metric(self.session.document.setup.metric)
 
     def shown_weights(self, vote_uid: str) -> dict[str, float]:
         """What a vote's sliders show: the weights as set, or else as last learned."""
@@ -198,12 +201,7 @@ class Trainer(QObject):
         self._reassess()
 
     def _context(self, problem: Problem) -> TrainingContext:
-        return TrainingContext(
-            problem=problem,
-            cache=self.cache,
-            scheduler=self.scheduler,
-            metric=self.session.document.setup.metric,
-        )
+        return TrainingContext(problem=problem, cache=self.cache, scheduler=self.scheduler)
 
     def _new_search(self, problem: Problem, budget: float, *, tuned: str | None) -> Live:
         live = Live(problem, Design(), budget=budget)

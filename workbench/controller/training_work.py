@@ -28,7 +28,6 @@ class TrainingContext:
     problem: Problem
     cache: Cache
     scheduler: str  # empty for this computer
-    metric: str | None
 
     def _executor(self) -> AbstractContextManager[Executor | None]:
         from workbench.evaluation.cluster import connect
@@ -53,7 +52,6 @@ class TrainingContext:
                 self.cache,
                 on_event=on_event,
                 executor=executor,
-                metric=self.metric,
             )
 
     def tune(self, block: Block, budget: float, on_event: Listener) -> None:
@@ -68,7 +66,6 @@ class TrainingContext:
                 self.cache,
                 on_event=on_event,
                 executor=executor,
-                metric=self.metric,
             )
 
 

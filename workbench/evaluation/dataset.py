@@ -81,7 +81,8 @@ class Dataset:
 
     @cached_property
     def commonest_class(self) -> int:
-        return int(np.bincount(self.y[self.fold != HIDDEN]).argmax())
+        rows = np.flatnonzero(self.fold != HIDDEN)
+        return int(np.bincount(self.y[rows], _take(self.weights, rows)).argmax())
 
     @property
     def is_transformed(self) -> bool:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from workbench.model.design.blocks.boosting import AUTOMATIC_LOSS, LOSS
 from workbench.model.design.design import Block, Design
+from workbench.model.problem.counts import are_counts
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import counted, listed
 
-# Whole numbers that are mostly 0, and otherwise this large, are sums of money rather than counts.
-SMALLEST_AMOUNT = 100
 TARGET_BY_LOSS = {
     "poisson": "a count",
     "tweedie": "an amount that may be 0",
@@ -35,15 +32,9 @@ def _loss_under_exposure(y: Array) -> str:
     lowest = y.min()
     if lowest < 0:
         return "squared_error"
-    if _are_counts(y):
+    if are_counts(y):
         return "poisson"
     return "tweedie" if lowest == 0 else "gamma"
-
-
-def _are_counts(y: Array) -> bool:
-    if (y % 1).any():
-        return False
-    return bool(np.median(y) > 0 or np.median(y[y > 0]) < SMALLEST_AMOUNT)
 
 
 def automatic_loss_notices(design: Design, problem: Problem) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,7 +14,7 @@ from workbench.data.advice import infer_task, note_dominant_row, note_leaks
 from workbench.data.preparation import PreparedTable, apply_steps
 from workbench.data.table import Column, Table
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
-from workbench.evaluation.metrics import metrics_for
+from workbench.evaluation.metrics import metric_choices, pinball_name, quantile_of, scored_metrics
 from workbench.features.learning import encode_columns, learn_encoder, select_rows, values_for
 from workbench.features.per_split import split_columns
 from workbench.features.pipelines import build_pipeline
@@ -23,6 +24,7 @@ from workbench.model.problem.classes import (
     rare_class_notices,
     unknown_class_notices,
 )
+from workbench.model.problem.counts import are_counts
 from workbench.model.problem.folds import choose_folds
 from workbench.model.problem.target_scale import (
     choose_log_shift,
@@ -96,7 +98,7 @@ class Setup:
         return task
 
     def for_training(self) -> Setup:
-        """Without the choice that only changes how results are shown."""
+        """Without the metric, which leaves the dataset as it is. See `Problem.with_metric`."""
         return replace(self, metric=None)
 
 
@@ -157,9 +159,33 @@ class Problem:
         rounded = (float(f"{value:.10g}") for value in y.tolist())
         return np.array([number_text(value) for value in rounded], dtype=object)
 
-    def leading_metric(self, chosen: str | None) -> str:
-        fitting = metrics_for(self.data.n_classes)
-        return chosen if chosen in fitting else fitting[0]
+    def with_metric(self, metric: str | None) -> Problem:
+        """The same dataset, for a design to learn and be judged by that metric."""
+        if metric == self.setup.metric:
+            return self
+        twin = copy.copy(self)  # unlike `replace`, it keeps what has been worked out
+        object.__setattr__(twin, "setup", replace(self.setup, metric=metric))
+        return twin
+
+    def leading_metric(self, chosen: str | None, quantile: float | None = None) -> str:
+        """`chosen` if it fits, or else the default. `quantile` is what the design predicts."""
+        if chosen in self._metric_choices:
+            return chosen
+        quantile = quantile or quantile_of(chosen)
+        if quantile is not None and not self.data.n_classes:
+            return pinball_name(quantile)
+        return self._default_metric
+
+    @cached_property
+    def _metric_choices(self) -> list[str]:
+        return metric_choices(scored_metrics(self.data.n_classes, self.data.y))
+
+    @cached_property
+    def _default_metric(self) -> str:
+        data = self.data
+        if data.exposure is None or data.y.min() < 0:
+            return self._metric_choices[0]
+        return "poisson_deviance" if are_counts(data.y) else "tweedie_deviance"
 
     @property
     def input_names(self) -> list[str]:

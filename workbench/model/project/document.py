@@ -34,7 +34,7 @@ class Document:
         return cls(table=run.problem.table, setup=run.problem.setup, design=run.design)
 
     def for_training(self) -> Document:
-        """Equal for any two documents that give the same run."""
+        """Equal for two that give the same run, unless the design follows their metrics."""
         return replace(self, setup=self.setup.for_training())
 
     @property

@@ -1,9 +1,10 @@
-"""Which metrics a problem can be judged by, and which of them leads."""
+"""Which metrics a problem can be judged by, and what in a design follows the one that is chosen."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from workbench.engine.combining.combiners.threshold import THRESHOLD_METRICS
 from workbench.evaluation.metrics import (
     METRICS,
     Task,
@@ -12,9 +13,12 @@ from workbench.evaluation.metrics import (
     quantile_of,
     scored_metrics,
 )
-from workbench.model.design.design import Block, Design
+from workbench.model.design.design import Block, Decision, Design
 from workbench.model.problem.problem import Problem
 from workbench.runtime.errors import UserError
+
+SQUARED_ERRORS = ("r2", "rmse", "brier")
+WEIGHTS_THAT_FOLLOW = ("held_out", "greedy")  # "training_accuracy" names a metric of its own
 
 
 def design_quantile(design: Design | None, task: str) -> float | None:
@@ -41,6 +45,67 @@ def scored_quantile(problem: Problem, design: Design | None = None) -> float | N
     if problem.data.n_classes:
         return None
     return design_quantile(design, problem.task) or quantile_of(problem.setup.metric)
+
+
+def mixing_metric(problem: Problem, vote: Block | None = None) -> str | None:
+    """What the weights of a vote, or else of auto-build, are learned for. None is squared error.
+
+    So it is until a metric is chosen, unless an exposure or a quantile calls for its own.
+    """
+    chosen = problem.setup.metric
+    quantile = None if vote is None else _block_quantile(vote, problem.task)
+    name = problem.leading_metric(chosen, quantile)
+    is_called_for = quantile is not None or problem.data.exposure is not None
+    if name != chosen and not is_called_for:
+        return None
+    if name in SQUARED_ERRORS and problem.data.log_shift is None:
+        return None
+    return name
+
+
+def vote_metric(block: Block, problem: Problem) -> str | None:
+    """None for any block but a vote whose weights are learned for a metric."""
+    if block.kind != "voting" or block.params.get("weights") not in WEIGHTS_THAT_FOLLOW:
+        return None
+    return mixing_metric(problem, block)
+
+
+def threshold_metric(decision: Decision, problem: Problem) -> str | None:
+    """What a learned threshold makes best. None if its costs decide, as unequal ones always do."""
+    if not decision.tuned or problem.data.n_classes != 2:
+        return None
+    metric = problem.setup.metric
+    has_equal_costs = decision.miss_cost == decision.false_alarm_cost
+    return metric if has_equal_costs and metric in THRESHOLD_METRICS else None
+
+
+def trains_alike(design: Design, first: Problem, second: Problem) -> bool:
+    """Whether the design gives the same run for two problems that differ only in their metric."""
+
+    def followed(problem: Problem) -> list[object]:
+        votes = [vote_metric(block, problem) for block in design.blocks(active_only=True)]
+        return [
+            *votes,
+            threshold_metric(design.decision, problem),
+            scored_quantile(problem, design),
+        ]
+
+    return first is second or followed(first) == followed(second)
+
+
+def learned_for_notices(design: Design, problem: Problem) -> list[str]:
+    votes = [vote_metric(block, problem) for block in design.blocks(active_only=True)]
+    notices = [
+        f"The vote's weights were learned for {METRICS[name].title_in_sentence}."
+        for name in dict.fromkeys(votes)
+        if name is not None
+    ]
+    if name := threshold_metric(design.decision, problem):
+        notices.append(
+            f"The threshold was learned for {METRICS[name].title_in_sentence}, "
+            "since both mistakes cost the same."
+        )
+    return notices
 
 
 def check_metric(key: str, problem: Problem, design: Design | None = None) -> str:

@@ -18,15 +18,19 @@ from workbench.engine.combining.combiners.stack import StackCombiner
 from workbench.engine.combining.combiners.threshold import ThresholdCombiner
 from workbench.engine.combining.combiners.vote import VoteCombiner
 from workbench.engine.combining.combiners.voting_rule import VotingRule
+from workbench.engine.combining.combiners.weights_for_loss import WeightsForLoss
 from workbench.engine.core.early_stopping import stops_early
 from workbench.engine.core.scope import FINAL
 from workbench.evaluation.fits import MemberPath
+from workbench.evaluation.metric_loss import MetricLoss
 from workbench.evaluation.recipe import CombinerRecipe, EstimatorRecipe, Recipe
 from workbench.model.design.blocks.loading import estimator_class
 from workbench.model.design.design import Block, Design
 from workbench.model.design.losses import loss_for
 from workbench.model.problem.classes import class_position
 from workbench.model.problem.problem import Problem
+from workbench.model.training.metric_choice import threshold_metric, vote_metric
+from workbench.model.training.target_units import aims_at_quantile
 
 KEY_LENGTH = 20
 
@@ -72,8 +76,12 @@ def with_decision(recipe: Recipe, design: Design, problem: Problem) -> Recipe:
         threshold=None if decision.tuned else decision.threshold,
         false_alarm_cost=decision.false_alarm_cost,
         miss_cost=decision.miss_cost,
+        metric=threshold_metric(decision, problem),
     )
-    settings = ",".join(repr(value) for value in asdict(threshold).values())
+    fields = asdict(threshold)
+    if threshold.metric is None:
+        del fields["metric"]  # as in the keys that projects hold
+    settings = ",".join(repr(value) for value in fields.values())
     return CombinerRecipe(
         key=f"{recipe.key}@{settings}",
         name=design.titles(problem.task)[recipe.block],
@@ -151,6 +159,14 @@ def _settings(block: Block, problem: Problem) -> dict[str, Any]:
         settings["pos_label"] = problem.positive
     if block.kind == "voting" and settings["weights"] == "manual":
         settings["weights"] = _manual_weights(block)
+    if metric := vote_metric(block, problem):
+        metric_loss = MetricLoss(
+            metric=metric,
+            positive=problem.positive,
+            log_shift=problem.data.log_shift,
+            is_quantile=aims_at_quantile(block),
+        )
+        settings["weights"] = WeightsForLoss(metric_loss, is_greedy=settings["weights"] == "greedy")
     return settings
 
 

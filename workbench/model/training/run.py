@@ -13,10 +13,11 @@ from workbench.engine.bagging.draws import BagDraws
 from workbench.engine.boosting.history import History
 from workbench.evaluation.dataset import HIDDEN
 from workbench.evaluation.fits import Fit
-from workbench.evaluation.metrics import Scores, score
+from workbench.evaluation.metrics import METRICS, Scores, metric_choices, score
 from workbench.evaluation.results import Result, scored_rows, weights_of
 from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem
+from workbench.model.training.metric_choice import design_quantile
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes import Combination, Node
 from workbench.runtime.nodes.target_units import TargetUnitsNode
@@ -110,6 +111,31 @@ class Run:
         """Each voting member's weight in the final model, as set or as learned."""
         return _vote_weights(self.root, root_node(self.model))
 
+    @cached_property
+    def metric_choices(self) -> list[str]:
+        """Those that it can be judged by."""
+        return metric_choices(self.result.scores)
+
+    @cached_property
+    def predicted_quantile(self) -> float | None:
+        return design_quantile(self.design, self.problem.task)
+
+    @property
+    def scored_quantile(self) -> float | None:
+        """The one whose pinball loss is among its scores."""
+        quantiles = (METRICS[name].quantile for name in self.metric_choices)
+        return next(filter(None, quantiles), None)
+
+    def leading_metric(self, chosen: str | None) -> str:
+        if chosen in self.metric_choices:
+            return chosen
+        return self.problem.leading_metric(None, self.scored_quantile)
+
+    @property
+    def metric(self) -> str:
+        """The one that led when it was trained."""
+        return self.leading_metric(self.problem.setup.metric)
+
     def how_checked(self) -> str:
         weight = self.problem.setup.weight
         folds = self._folds_in_words()
@@ -128,6 +154,8 @@ class Run:
         data = self.problem.data
         if data.exposure is not None:
             return "answering a flat rate"
+        if self.scored_quantile is not None:
+            return f"answering the {100 * self.scored_quantile:g}% quantile"
         if not data.n_classes:
             return "answering the mean"
         return f"answering “{self.problem.class_names[data.commonest_class]}”"

@@ -21,6 +21,7 @@ from workbench.model.design.design import Design
 from workbench.model.design.losses import automatic_loss_notices
 from workbench.model.problem.problem import Problem
 from workbench.model.training.baseline import baseline_result
+from workbench.model.training.metric_choice import learned_for_notices, scored_quantile
 from workbench.model.training.recipes import recipe_for, with_decision
 from workbench.model.training.run import Run
 from workbench.model.training.target_units import correction_notices, in_target_units
@@ -37,7 +38,10 @@ SEARCHED = (
 
 
 class Training:
-    """`known` are an earlier run's fits. `folds` are those to score, if not all of the data's."""
+    """`known` are an earlier run's fits. `folds` are those to score, if not all of the data's.
+
+    `quantile` is the one whose pinball loss to score, if not the design's own.
+    """
 
     def __init__(
         self,
@@ -49,6 +53,7 @@ class Training:
         *,
         known: Mapping[str, Fit] | None = None,
         folds: Sequence[int] = (),
+        quantile: float | None = None,
     ) -> None:
         self.findings = require_sound(design, problem)
         assert design.root is not None
@@ -56,6 +61,7 @@ class Training:
         self.design = design
         self.data = problem.data
         self.cache = cache
+        self.quantile = quantile or scored_quantile(problem, design)
         self.titles = design.titles(problem.task)
         self.plan = Plan(
             self.data, cache, on_event=on_event, executor=executor, known=known, folds=folds
@@ -98,7 +104,7 @@ class Training:
             design=self.design,
             folds=folds,
             results=results,
-            baseline=baseline_result(self.problem, folds, self.cache),
+            baseline=baseline_result(self.problem, folds, self.cache, self.quantile),
             model=model,
             fold_models=self._fold_models(folds),
             curves=traces.curves,
@@ -144,7 +150,7 @@ class Training:
         if is_fleeting or current().stop.keeping:
             return self._scored(recipe, folds)
         fit_key = self.plan.store.key(recipe, ALL_ROWS)
-        key = f"{fit_key}:scores:{tuple(folds)}:{self.problem.positive}"
+        key = f"{fit_key}:scores:{tuple(folds)}:{self.problem.positive}:{self.quantile}"
         result = self.cache.get(key)
         if result is None:
             result = self._scored(recipe, folds)
@@ -156,7 +162,9 @@ class Training:
         splits = [self.data.outer(fold) for fold in folds]
         answers = map_parallel(partial(assembly.answer, recipe), splits)
         seconds = assembly.mean_seconds(recipe, splits)
-        result = result_of(answers, self.data, folds, self.problem.positive, seconds)
+        result = result_of(
+            answers, self.data, folds, self.problem.positive, seconds, quantile=self.quantile
+        )
         if not isinstance(recipe, TargetUnitsRecipe):
             return result
         learned = [assembly.answer(recipe.members[0], split) for split in splits]
@@ -170,6 +178,7 @@ class Training:
     def _own_notices(self, folds: Sequence[int], *, complete: bool) -> list[str]:
         notices = [finding.text for finding in self.findings]
         notices += automatic_loss_notices(self.design, self.problem)
+        notices += learned_for_notices(self.design, self.problem)
         if self.design.searched:
             notices.append(SEARCHED)
         if not complete:

@@ -35,6 +35,14 @@ def own_run(run: Run, subject: Subject, cache: Cache) -> Run:
     named = tuple(replace(member, name=run.titles[member.uid]) for member in subject.block.members)
     design = Design(root=replace(subject.block, name=subject.title, members=named))
     if not is_scored_in(run, subject):
-        return Training(run.problem, design, cache, known=run.fits, folds=run.folds).run()
+        training = Training(
+            run.problem,
+            design,
+            cache,
+            known=run.fits,
+            folds=run.folds,
+            quantile=run.scored_quantile,
+        )
+        return training.run()
     assert subject.node is not None
     return replace(run, design=design, model=subject.node, fold_models=(), test_answer=None)

@@ -17,7 +17,9 @@ def recombined_result(run: Run, design: Design, cache: Cache) -> Result | None:
     """
     if any(finding.stops_training for finding in check(design, run.problem)):
         return None
-    training = Training(run.problem, design, cache, known=run.fits, folds=run.folds)
+    training = Training(
+        run.problem, design, cache, known=run.fits, folds=run.folds, quantile=run.scored_quantile
+    )
     missing = training.missing_for_score()
     needs_members = any(request.recipe is not training.root for request in missing)
     return None if needs_members else training.score()
