@@ -1,6 +1,7 @@
 """Greedy selection among models' held-out answers, and a score that allows for the choice.
 
 Models are mixed on the scale that they learned: `answers` are each one's `Result.as_learned`.
+`mixed_for` is the metric that the mix is chosen for, if that is not the squared error.
 """
 
 from __future__ import annotations
@@ -10,37 +11,93 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.engine.combining.combiners.protocol import Evidence
 from workbench.engine.combining.combiners.vote_weights import greedy_mean
+from workbench.engine.combining.combiners.weights_for_loss import greedy_weights, in_range, thinned
 from workbench.engine.core.folds import deal_folds
 from workbench.evaluation.dataset import Dataset
-from workbench.evaluation.metrics import METRICS
-from workbench.evaluation.results import Result, by_folds, result_of, scored_rows
-from workbench.evaluation.tally import Tally
+from workbench.evaluation.metric_loss import MetricLoss
+from workbench.evaluation.metrics import METRICS, quantile_of
+from workbench.evaluation.results import Result, by_folds, result_of, scored_rows, tally_of
 from workbench.evaluation.target_units import cross_converted
 from workbench.runtime.answer import Answer, Array, apply_link
 
 MOST_MEMBERS = 6
+# Any other metric is worked out anew for every mix that is tried, so it gets fewer of them.
+BEST_ALONE = 3
+METRIC_STEPS = 10
 
 
-def select_weights(answers: Sequence[Answer], data: Dataset, rows: Array) -> Array:
+def select_weights(
+    answers: Sequence[Answer],
+    data: Dataset,
+    rows: Array,
+    *,
+    positive: int = 0,
+    mixed_for: str | None = None,
+) -> Array:
     """`rows` are those of the dataset that the answers are for."""
-    return greedy_mean(answers, data.sample(rows, with_inputs=False), MOST_MEMBERS)
+    sample = data.sample(rows, with_inputs=False)
+    by_squared_error = greedy_mean(answers, sample, MOST_MEMBERS)
+    if mixed_for is None:
+        return by_squared_error
+    loss = MetricLoss(
+        metric=mixed_for,
+        positive=positive,
+        log_shift=data.log_shift,
+        is_quantile=quantile_of(mixed_for) is not None,
+    )
+    losses = np.array([loss(answer, sample) for answer in answers])
+    few = thinned(Evidence(sample, answers))
+    return greedy_weights(
+        lambda weights: _mean_of(few.answers, weights / weights.sum(), data),
+        few.sample,
+        loss,
+        candidates=_shortlist(losses, by_squared_error),
+        n_members=len(answers),
+        steps=METRIC_STEPS,
+    )
 
 
-def loss_metric(data: Dataset) -> str:
-    """The metric that falls with the squared error, which `select_weights` makes least."""
-    return "brier" if data.n_classes else "rmse"
+def _shortlist(losses: Array, by_squared_error: Array) -> list[int]:
+    """The best alone, then those that mix well by squared error."""
+    best_alone = np.argsort(losses, kind="stable")[:BEST_ALONE]
+    heaviest = np.argsort(-by_squared_error, kind="stable")[: np.count_nonzero(by_squared_error)]
+    is_allowed = in_range(losses)
+    positions = dict.fromkeys([*best_alone.tolist(), *heaviest.tolist()])
+    return [position for position in positions if is_allowed[position]][:MOST_MEMBERS]
+
+
+def _mean_of(answers: Sequence[Answer], shares: Array, data: Dataset) -> Answer:
+    parts = [share * answer.values for share, answer in zip(shares, answers, strict=True) if share]
+    return apply_link("probability" if data.n_classes else "number", np.sum(parts, axis=0))
+
+
+def loss_metric(data: Dataset, mixed_for: str | None = None) -> str:
+    """The metric that `select_weights` makes best."""
+    return mixed_for or ("brier" if data.n_classes else "rmse")
 
 
 def weighted(
-    answers: Sequence[Answer], weights: Array, data: Dataset, folds: Sequence[int], positive: int
+    answers: Sequence[Answer],
+    weights: Array,
+    data: Dataset,
+    folds: Sequence[int],
+    positive: int,
+    *,
+    mixed_for: str | None = None,
 ) -> Result:
     """The same weights answer every held-out row."""
-    return _by_parts(answers, lambda *_: weights, data, folds, positive)
+    return _by_parts(answers, lambda *_: weights, data, folds, positive, mixed_for=mixed_for)
 
 
 def cross_selected(
-    answers: Sequence[Answer], data: Dataset, folds: Sequence[int], positive: int
+    answers: Sequence[Answer],
+    data: Dataset,
+    folds: Sequence[int],
+    positive: int,
+    *,
+    mixed_for: str | None = None,
 ) -> Result:
     """Each part of the held-out rows is answered with weights chosen on the other parts."""
     rows = scored_rows(data, folds)
@@ -48,9 +105,10 @@ def cross_selected(
     def weights_for(_part: int, is_own: Array) -> Array:
         if is_own.all():  # no other rows to choose on, so the first model answers
             return np.eye(len(answers))[0]
-        return select_weights([answer.take(~is_own) for answer in answers], data, rows[~is_own])
+        others = [answer.take(~is_own) for answer in answers]
+        return select_weights(others, data, rows[~is_own], positive=positive, mixed_for=mixed_for)
 
-    return _by_parts(answers, weights_for, data, folds, positive)
+    return _by_parts(answers, weights_for, data, folds, positive, mixed_for=mixed_for)
 
 
 def merits_by_part(
@@ -59,10 +117,10 @@ def merits_by_part(
     """For `cross_picked`, of a `Result.answer`. Larger is better; a part without a score has 0."""
     rows = scored_rows(data, folds)
     scores = [
-        METRICS[metric].compute(Tally(answer.take(is_own), data.y[rows[is_own]], positive))
+        METRICS[metric].compute(tally_of(answer.take(is_own), data, rows[is_own], positive))
         for is_own in _part_masks(data, folds)
     ]
-    merits = np.nan_to_num(scores)
+    merits = np.where(np.isnan(scores), 0, scores)
     return merits if METRICS[metric].higher_is_better else -merits
 
 
@@ -72,6 +130,8 @@ def cross_picked(
     data: Dataset,
     folds: Sequence[int],
     positive: int,
+    *,
+    mixed_for: str | None = None,
 ) -> Result:
     """Each part is answered by the one model that did best on the other parts."""
 
@@ -79,7 +139,7 @@ def cross_picked(
         on_other_parts = np.delete(merits, part, axis=1).sum(axis=1)
         return np.eye(len(answers))[on_other_parts.argmax()]
 
-    return _by_parts(answers, weights_for, data, folds, positive)
+    return _by_parts(answers, weights_for, data, folds, positive, mixed_for=mixed_for)
 
 
 def _by_parts(
@@ -88,6 +148,8 @@ def _by_parts(
     data: Dataset,
     folds: Sequence[int],
     positive: int,
+    *,
+    mixed_for: str | None = None,
 ) -> Result:
     """`weights_for` gets a part's position, and the mask of its rows."""
     values = np.zeros(answers[0].values.shape)
@@ -96,7 +158,10 @@ def _by_parts(
             if weight:
                 values[is_own] += weight * answer.values[is_own]
     mixed = apply_link("probability" if data.n_classes else "number", values)
-    return quick_result(mixed, data, folds, positive)
+    quantile = quantile_of(mixed_for)
+    return quick_result(
+        mixed, data, folds, positive, is_quantile=quantile is not None, quantile=quantile
+    )
 
 
 def quick_result(
@@ -106,13 +171,14 @@ def quick_result(
     positive: int,
     *,
     is_quantile: bool = False,
+    quantile: float | None = None,
 ) -> Result:
     """A log target's correction comes from the other parts, and so costs no inner fits."""
     if not data.is_transformed:
-        return result_of(by_folds(learned, data, folds), data, folds, positive)
+        return result_of(by_folds(learned, data, folds), data, folds, positive, quantile=quantile)
     rows = scored_rows(data, folds)
     answer = cross_converted(learned, data, rows, _part_masks(data, folds), is_quantile=is_quantile)
-    result = result_of(by_folds(answer, data, folds), data, folds, positive)
+    result = result_of(by_folds(answer, data, folds), data, folds, positive, quantile=quantile)
     return replace(result, learned=learned)
 
 

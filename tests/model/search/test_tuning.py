@@ -11,3 +11,12 @@ def test_tuning_starts_from_the_present_settings_and_improves_them():
         tune(problem_of(mixed_frame(300)), Block("tree"), AMPLE_SECONDS, Cache(), on_event)
     assert trials[0].params["max_depth"] is None
     assert trials[-1].best > trials[0].score + 0.03
+
+
+def test_tuning_follows_the_setups_metric():
+    problem = problem_of(mixed_frame(150, classes=0), metric="mape")
+    trials = []
+    with stopping_after(5, trials) as on_event:
+        tune(problem, Block("tree"), AMPLE_SECONDS, Cache(), on_event)
+    assert trials[-1].metric == "mape"
+    assert trials[-1].best == min(trial.score for trial in trials)

@@ -26,6 +26,7 @@ from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem
 from workbench.model.search import portfolio
 from workbench.model.search.search import Search, Trial
+from workbench.model.training.metric_choice import mixing_metric, scored_quantile
 from workbench.model.training.run import Run
 from workbench.model.training.training import SEARCHED, Training
 from workbench.runtime.answer import Answer, Array
@@ -64,13 +65,21 @@ def auto_build(
     started: float | None = None,
 ) -> Run:
     """`started` is the time.monotonic() from which the budget counts, if not now."""
-    search = Search(problem, budget, cache=cache, executor=executor, started=started)
+    problem = problem.with_metric(metric or problem.setup.metric)
+    search = Search(
+        problem,
+        budget,
+        cache=cache,
+        executor=executor,
+        started=started,
+        quantile=scored_quantile(problem),
+    )
     typical = portfolio.pilot().with_params(n_estimators=TYPICAL_ROUNDS)
     if search.seconds_for(typical) > budget / 3:
         search.folds = search.folds[-1:]
 
-    builder = _Builder(search, on_event, problem.leading_metric(metric))
-    for block in portfolio.openers():
+    builder = _Builder(search, on_event, problem.leading_metric(problem.setup.metric))
+    for block in portfolio.openers(builder.aim):
         builder.consider(block)
     pilot_rounds = builder.try_pilot()
     builder.try_candidates(pilot_rounds)
@@ -83,6 +92,8 @@ class _Builder:
         self.problem = search.problem
         self.on_event = on_event
         self.metric = metric
+        self.mixed_for = mixing_metric(self.problem)
+        self.aim = portfolio.aim_for(self.problem)
         self.trials: list[Trial] = []
         self.merits: list[Array] = []  # of the trials, on each part of the held-out rows
         self.weights: Array = np.empty(0)  # of the trials, in the best vote so far
@@ -115,7 +126,10 @@ class _Builder:
 
     def consider(self, block: Block) -> Trial | None:
         """None if it was skipped, failed or ran out of time. The very first must succeed."""
-        seeded = replace(block, seed=len(self.trials))
+        aimed = self.aim.applied_to(block)
+        if aimed is None:
+            return None
+        seeded = replace(aimed, seed=len(self.trials))
         if self.trials:
             trial = self._attempt_in_time(seeded)
         else:
@@ -170,8 +184,10 @@ class _Builder:
         answers = [tried.result.as_learned for tried in self.trials]
         positive = self.problem.positive
         self.merits.append(merits_by_part(trial.result.answer, self.metric, data, folds, positive))
-        self.weights = select_weights(answers, data, scored_rows(data, folds))
-        self.result = cross_selected(answers, data, folds, positive)
+        self.weights = select_weights(
+            answers, data, scored_rows(data, folds), positive=positive, mixed_for=self.mixed_for
+        )
+        self.result = cross_selected(answers, data, folds, positive, mixed_for=self.mixed_for)
         event = Tried(
             title=trial.block.in_words(self.problem.task),
             metric=self.metric,
@@ -187,9 +203,9 @@ class _Builder:
         data = self.problem.data
         folds = self.search.folds
         positive = self.problem.positive
-        loss = loss_metric(data)
-        vote = weighted(answers, self.weights, data, folds, positive)
-        single = cross_picked(answers, self.merits, data, folds, positive)
+        loss = loss_metric(data, self.mixed_for)
+        vote = weighted(answers, self.weights, data, folds, positive, mixed_for=self.mixed_for)
+        single = cross_picked(answers, self.merits, data, folds, positive, mixed_for=self.mixed_for)
         return Selection(
             weights=tuple(self.weights.tolist()),
             loss_metric=loss,

@@ -10,7 +10,9 @@ import numpy as np
 
 from workbench.model.design.blocks.spec import Size
 from workbench.model.design.design import Block
+from workbench.model.problem.problem import Problem
 from workbench.model.problem.tasks import CLASSES
+from workbench.model.training.metric_choice import scored_quantile
 
 PILOT_RATE = 0.1
 PILOT_DEPTH = 6
@@ -20,9 +22,45 @@ SMALL_ROWS = 3_000
 KERNEL_ROWS = 8_000  # the most for a kernel machine or a network
 LARGE_ROWS = 10_000
 
+LOSS_BY_METRIC = {
+    "poisson_deviance": "poisson",
+    "gamma_deviance": "gamma",
+    "tweedie_deviance": "tweedie",
+}
 
-def openers() -> list[Block]:
+
+@dataclass(frozen=True)
+class Aim:
+    """The boosters' loss, where the chosen metric has one of its own."""
+
+    loss: str | None = None
+    quantile: float | None = None
+
+    def applied_to(self, block: Block) -> Block | None:
+        """None for a block that cannot predict the quantile, since it would pull the mix off it."""
+        is_booster = block.kind == "gradient_boosting"
+        if self.quantile is not None:
+            return (
+                block.with_params(loss="quantile", quantile=self.quantile) if is_booster else None
+            )
+        if self.loss is None or not is_booster or "loss" in block.params:
+            return block
+        return block.with_params(loss=self.loss)
+
+
+def aim_for(problem: Problem) -> Aim:
+    chosen = problem.setup.metric
+    if quantile := scored_quantile(problem):
+        return Aim(quantile=quantile)
+    if problem.leading_metric(chosen) != chosen or problem.setup.log_target:
+        return Aim()
+    return Aim(loss=LOSS_BY_METRIC.get(chosen))
+
+
+def openers(aim: Aim) -> list[Block]:
     """The first is finished whatever the budget."""
+    if aim.quantile is not None:
+        return [Block("gradient_boosting", {"n_estimators": 20, "learning_rate": 0.3})]
     return [Block("tree", {"max_depth": 4, "min_samples_leaf": 10}), Block("linear")]
 
 

@@ -35,7 +35,10 @@ class Trial(NamedTuple):
 
 
 class Search:
-    """`started` is the time.monotonic() from which the budget counts, if not now."""
+    """`started` is the time.monotonic() from which the budget counts, if not now.
+
+    With `quantile`, its pinball loss is scored too.
+    """
 
     def __init__(
         self,
@@ -45,12 +48,14 @@ class Search:
         cache: Cache,
         executor: Executor | None,
         started: float | None = None,
+        quantile: float | None = None,
     ) -> None:
         data = problem.data
         self.problem = problem
         self.budget = budget
         self.cache = cache
         self.executor = executor
+        self.quantile = quantile
         self.started = time.monotonic() if started is None else started
         self.stop = current().stop
         self.size = Size(rows=len(data.y), columns=data.X.shape[1], classes=max(1, data.n_classes))
@@ -96,6 +101,7 @@ class Search:
             self.folds,
             self.problem.positive,
             is_quantile=aims_at_quantile(block),
+            quantile=self.quantile,
         )
         return Trial(block=block, result=replace(result, seconds=one_fit), fits=plan.store.fits)
 

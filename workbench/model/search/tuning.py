@@ -10,9 +10,10 @@ from workbench.evaluation.events import Listener, Tried
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.plan import Executor
 from workbench.model.design.blocks.spec import Param
-from workbench.model.design.design import Block
+from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem
 from workbench.model.search.search import Search, Trial
+from workbench.model.training.metric_choice import scored_quantile
 from workbench.runtime.errors import UserError
 from workbench.runtime.figures import show_number
 
@@ -34,7 +35,9 @@ def tune(
     metric: str | None = None,
 ) -> None:
     """Sends a Tried for each setting, the block's present one first."""
-    search = Search(problem, budget, cache=cache, executor=executor)
+    problem = problem.with_metric(metric or problem.setup.metric)
+    quantile = scored_quantile(problem, Design(block))
+    search = Search(problem, budget, cache=cache, executor=executor, quantile=quantile)
     title = block.title(problem.task)
     settings = block.settings(problem.task)
     present = {name: value for name, value in settings.items() if block.spec.param(name).search}
@@ -50,7 +53,8 @@ def tune(
             "Allow more time in Preferences."
         )
 
-    tuner = _Tuner(search, first, present, metric=problem.leading_metric(metric))
+    leading = problem.leading_metric(problem.setup.metric, quantile)
+    tuner = _Tuner(search, first, present, metric=leading)
     on_event(tuner.tried(first, present))
     for _ in range(MOST_DRAWS - 1):
         if search.seconds_left <= 0:

@@ -15,6 +15,7 @@ from workbench.evaluation.results import Result
 from workbench.evaluation.selection import cross_selected
 from workbench.model.design.design import Block, Design
 from workbench.model.insight.inside.recombination import recombined_result
+from workbench.model.training.metric_choice import mixing_metric
 from workbench.model.training.run import Run
 from workbench.model.training.training import Training
 
@@ -56,7 +57,13 @@ def _reselected(run: Run, members: Sequence[Block]) -> Result | None:
     if not members:
         return None
     answers = [run.results[member.uid].as_learned for member in members]
-    return cross_selected(answers, run.problem.data, run.folds, run.problem.positive)
+    return cross_selected(
+        answers,
+        run.problem.data,
+        run.folds,
+        run.problem.positive,
+        mixed_for=mixing_metric(run.problem),
+    )
 
 
 def _others(run: Run, member: Block) -> list[Block]:
@@ -108,11 +115,7 @@ def member_table(run: Run, metric: str, cache: Cache) -> MemberTable:
         other_answers = [run.results[other.uid].answer for other in _others(run, member)]
         line = MemberLine(
             title=run.titles[member.uid],
-            dissent=dissent(
-                run.results[member.uid].answer,
-                other_answers,
-                run.weights,
-            ),
+            dissent=dissent(run.results[member.uid].answer, other_answers, run.weights),
             change_if_dropped=change,
         )
         lines.append(line)
