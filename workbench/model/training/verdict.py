@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from workbench.evaluation.comparison import Difference, compare
-from workbench.evaluation.metrics import METRICS
+from workbench.evaluation.metrics import METRICS, is_undefined
 from workbench.evaluation.results import Result
 from workbench.model.training.run import Run
 
@@ -22,6 +22,7 @@ class Comparison:
     rival: str  # its title
     difference: Difference  # the design's score less the rival's
     standing: Standing
+    is_undefined: bool = False  # the rival's score
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,8 @@ class Verdict:
     against_baseline: Comparison
     against_best_member: Comparison | None  # None for a design of one block
     n_members: int
+    is_undefined: bool = False  # the design's own score
+    unrewarded_quantile: float | None = None  # the design predicts it; the metric looks for another
 
 
 def judge(run: Run, metric: str) -> Verdict:
@@ -37,11 +40,14 @@ def judge(run: Run, metric: str) -> Verdict:
     if run.members:
         best = max(run.members, key=lambda member: run.results[member.uid].merit(metric))
         against_best_member = _compare(run, metric, run.results[best.uid], run.titles[best.uid])
+    quantile = run.predicted_quantile
     return Verdict(
         metric=metric,
         against_baseline=_compare(run, metric, run.baseline, f"always {run.baseline_title()}"),
         against_best_member=against_best_member,
         n_members=len(run.members),
+        is_undefined=is_undefined(run.result.scores[metric]),
+        unrewarded_quantile=quantile if METRICS[metric].quantile is None else None,
     )
 
 
@@ -54,7 +60,14 @@ def _compare(run: Run, metric: str, rival: Result, title: str) -> Comparison:
         folds=run.folds,
         positive=run.problem.positive,
     )
-    return Comparison(rival=title, difference=difference, standing=_standing(difference, metric))
+    is_rival_undefined = is_undefined(rival.scores[metric])
+    if is_undefined(run.result.scores[metric]):
+        standing = Standing.UNCLEAR if is_rival_undefined else Standing.WORSE
+    else:
+        standing = Standing.BETTER if is_rival_undefined else _standing(difference, metric)
+    return Comparison(
+        rival=title, difference=difference, standing=standing, is_undefined=is_rival_undefined
+    )
 
 
 def _standing(difference: Difference, metric: str) -> Standing:

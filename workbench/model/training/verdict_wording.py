@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 
-from workbench.evaluation.comparison import Difference
-from workbench.evaluation.metrics import METRICS, Metric
-from workbench.model.training.verdict import Standing, Verdict
+from workbench.evaluation.metrics import METRICS, Metric, why_undefined
+from workbench.model.training.verdict import Comparison, Standing, Verdict
 
 AGAINST_BASELINE = {
     Standing.BETTER: "Clearly ahead of",
@@ -21,19 +20,34 @@ AGAINST_MEMBER = {
 
 
 def verdict_in_words(verdict: Verdict) -> str:
+    if verdict.is_undefined:
+        return why_undefined(verdict.metric, ["this design"])
+    comparisons = _comparisons(verdict)
+    if verdict.unrewarded_quantile is None:
+        return comparisons
+    return (
+        f"{comparisons} It predicts the {100 * verdict.unrewarded_quantile:g}% quantile, "
+        "so pinball loss is the fair judge."
+    )
+
+
+def _comparisons(verdict: Verdict) -> str:
     metric = METRICS[verdict.metric]
     baseline = verdict.against_baseline
     on_baseline = f"{AGAINST_BASELINE[baseline.standing]} {baseline.rival}"
     member = verdict.against_best_member
     if member is None:
-        return f"{on_baseline}: {_figures(baseline.difference, metric)}."
+        return f"{on_baseline}: {_figures(baseline, metric)}."
 
     role = "its best member" if verdict.n_members > 1 else "its member alone"
     on_member = f"{AGAINST_MEMBER[member.standing]} {role} ({member.rival})"
-    return f"{on_member}: {_figures(member.difference, metric)}. {on_baseline}."
+    return f"{on_member}: {_figures(member, metric)}. {on_baseline}."
 
 
-def _figures(difference: Difference, metric: Metric) -> str:
+def _figures(comparison: Comparison, metric: Metric) -> str:
+    if comparison.is_undefined:
+        return f"that predicts zero or less, so its {metric.title_in_sentence} is undefined"
+    difference = comparison.difference
     text = f"{metric.show(difference.mean, signed=True)} {metric.title_in_sentence}"
     if difference.share_of_rows < 1:
         text += f" on the {difference.share_of_rows:.0%} of rows that both answer"

@@ -69,12 +69,15 @@ def choice_in_words(choice: SearchChoice) -> str:
 
 def _why_chosen(choice: SearchChoice) -> str:
     loss = choice.loss_metric
+    better = "higher" if loss.higher_is_better else "lower"
     if choice.n_members == 1:
-        return f"One model was chosen: no mix of them had a lower {loss.title_in_sentence}."
-    least_alone = min(candidate.loss for candidate in choice.candidates)
+        return f"One model was chosen: no mix of them had a {better} {loss.title_in_sentence}."
+    best = "highest" if loss.higher_is_better else "lowest"
+    losses = [candidate.loss for candidate in choice.candidates]
+    best_alone = max(losses) if loss.higher_is_better else min(losses)
     return (
-        f"The vote is the mix found to have the lowest {loss.title_in_sentence}: "
-        f"{loss.show(choice.chosen.loss)}, against {loss.show(least_alone)} for any model alone. "
+        f"The vote is the mix found to have the {best} {loss.title_in_sentence}: "
+        f"{loss.show(choice.chosen.loss)}, against {loss.show(best_alone)} for any model alone. "
         "A weaker model earns a place if it errs on other rows than the rest."
     )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from workbench.evaluation.comparison import Interval, score_interval
-from workbench.evaluation.metrics import METRICS, Metric
+from workbench.evaluation.metrics import METRICS, Metric, is_undefined
 from workbench.model.training.run import ResultRow, Run
 
 FAR = 0.75  # a score this share of the others' span away from them would crowd them together
@@ -26,6 +26,12 @@ class ChartLine:
     depth: int  # within the design
     role: Role
     interval: Interval
+
+    @property
+    def why_unscored(self) -> str:
+        if is_undefined(self.interval.mean):
+            return "Undefined: some of its predictions are zero or less"
+        return ""
 
     @property
     def ends(self) -> tuple[float, float]:

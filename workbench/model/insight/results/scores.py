@@ -5,7 +5,14 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from workbench.evaluation.metrics import METRICS, Metric, Scores, metrics_for, shown_metrics
+from workbench.evaluation.metrics import (
+    METRICS,
+    Metric,
+    Scores,
+    is_undefined,
+    shown_metrics,
+    why_undefined,
+)
 from workbench.model.insight.target import Target, target_of
 from workbench.model.training.run import Run
 
@@ -28,6 +35,7 @@ class ScoreTable:
     metric_choices: dict[str, str]  # the title of each metric that could lead
     target: Target
     how_checked: str
+    has_extras: bool  # metrics that get a column only when they lead, or are asked for
     hides_test: bool  # there is a final test, which is not among the lines
     notices: list[str]
 
@@ -35,6 +43,7 @@ class ScoreTable:
 def _held_out_lines(run: Run, metrics: list[str], leading: str) -> list[ScoreLine]:
     rows = run.lines()
     best = {name: max(row.result.merit(name) for row in rows) for name in metrics}
+    best = {name: merit for name, merit in best.items() if math.isfinite(merit)}
     lines = []
     for row in rows:
         result = row.result
@@ -44,16 +53,28 @@ def _held_out_lines(run: Run, metrics: list[str], leading: str) -> list[ScoreLin
             scores=result.scores,
             depth=row.depth,
             spread=spread if math.isfinite(spread) else None,
-            best_at=frozenset(name for name in metrics if result.merit(name) == best[name]),
+            best_at=frozenset(name for name in best if result.merit(name) == best[name]),
             seconds=result.seconds if row.block else None,
         )
         lines.append(line)
     return lines
 
 
-def score_table(run: Run, leading: str, *, with_test: bool = False) -> ScoreTable:
+def _undefined_notices(lines: list[ScoreLine], metrics: list[str]) -> list[str]:
+    """One is enough: the deviances all fail for the same models."""
+    for name in metrics:
+        if titles := [line.title for line in lines if is_undefined(line.scores[name])]:
+            return [why_undefined(name, titles)]
+    return []
+
+
+def score_table(
+    run: Run, leading: str, *, with_test: bool = False, with_extras: bool = False
+) -> ScoreTable:
     problem = run.problem
-    names = sorted(shown_metrics(run.result.scores), key=lambda name: name != leading)
+    extras = [name for name in run.metric_choices if METRICS[name].is_extra]
+    wanted = [leading, *shown_metrics(run.result.scores), *(extras if with_extras else ())]
+    names = list(dict.fromkeys(wanted))
     lines = _held_out_lines(run, names, leading)
     test_scores = run.test_scores() if with_test else None
     if test_scores:
@@ -62,9 +83,10 @@ def score_table(run: Run, leading: str, *, with_test: bool = False) -> ScoreTabl
         lines=lines,
         metrics={name: METRICS[name] for name in names},
         leading=leading,
-        metric_choices={name: METRICS[name].title for name in metrics_for(problem.data.n_classes)},
+        metric_choices={name: METRICS[name].title for name in run.metric_choices},
         target=target_of(run),
         how_checked=run.how_checked(),
+        has_extras=bool(extras),
         hides_test=run.test_answer is not None and not with_test,
-        notices=[*problem.notices, *run.notices],
+        notices=[*_undefined_notices(lines, names), *problem.notices, *run.notices],
     )

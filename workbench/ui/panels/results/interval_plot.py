@@ -29,6 +29,8 @@ ROLE_COLOURS = {
 
 def _bar(line: ChartLine) -> Bar:
     mean, low, high = line.interval
+    if line.why_unscored:
+        return Bar(line.title, mean, ROLE_COLOURS[line.role], hint=line.why_unscored)
     if not math.isfinite(low):
         return Bar(line.title, mean, ROLE_COLOURS[line.role], hint="Too few rows for an interval")
     return Bar(line.title, mean, ROLE_COLOURS[line.role], interval=(low, high))
@@ -107,10 +109,11 @@ class IntervalPlot(BarPlot):
 
     def _paint_place(self, painter: QPainter, line: ChartLine, band: QRectF, score: str) -> None:
         """Which way a score lies that is out of view, or a rule down from the design's own."""
-        if not math.isfinite(line.interval.mean):
-            return
         frame = self._overlay.frame
         inside = band.intersected(frame).adjusted(MARGIN, 0, -MARGIN, 0)
+        if not math.isfinite(line.interval.mean):
+            write(painter, inside, line.why_unscored, LEFT)
+            return
         x = self._overlay.pixel(line.interval.mean, 0).x()
         if x < frame.left():
             write(painter, inside, f"◀ {score}, off this scale", LEFT)

@@ -10,7 +10,7 @@ from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.results.judging import Judging
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import INDENT, Field, number_field, text_field
-from workbench.ui.widgets import Notices, button, column, label, row
+from workbench.ui.widgets import Notices, button, column, label, row, tick_box
 
 
 def _metric_field(scores: ScoreTable, name: str) -> Field:
@@ -48,10 +48,13 @@ class ScoresPanel(Panel):
         self.reveal = button(
             "Show the final test", self._reveal, hint="Look once, when you have finished choosing"
         )
+        self.extras = tick_box(
+            "More metrics", clicked=self._toggle_extras, hint="Percentage errors and deviances"
+        )
         self.table = FieldView("Scores", stretch=0)
         self.notices = Notices(3)
         self._revealed: Run | None = None
-        head = row(self.judging.widget, None, self.reveal)
+        head = row(self.judging.widget, None, self.extras, self.reveal)
         layout = column(head, (self.table, 1), self.method, self.notices)
         self.fill(layout, trainer.run_changed, trainer.began)
 
@@ -59,7 +62,12 @@ class ScoresPanel(Panel):
         run = self.trainer.run
         if run is None:
             return self.untrained("held-out scores for the ensemble, each member and a baseline")
-        scores = score_table(run, self.trainer.metric, with_test=self._revealed is run)
+        scores = score_table(
+            run,
+            self.trainer.metric,
+            with_test=self._revealed is run,
+            with_extras=self.extras.isChecked(),
+        )
         leading = scores.metrics[scores.leading]
         self.judging.show(scores)
         self.method.setText(
@@ -67,10 +75,14 @@ class ScoresPanel(Panel):
             "The best in each column is blue; ± is the spread over folds. "
             f"{leading.title}: {leading.help}"
         )
+        self.extras.setVisible(scores.has_extras)
         self.reveal.setVisible(scores.hides_test)
         self.table.show_items(_score_fields(scores), len(scores.lines))
         self.notices.show_all(scores.notices)
         return None
+
+    def _toggle_extras(self, _is_on: bool) -> None:
+        self.invalidate()
 
     def _reveal(self) -> None:
         self._revealed = self.trainer.run
