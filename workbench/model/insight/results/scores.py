@@ -60,10 +60,10 @@ def _held_out_lines(run: Run, metrics: list[str], leading: str) -> list[ScoreLin
     return lines
 
 
-def _undefined_notices(lines: list[ScoreLine], metrics: list[str]) -> list[str]:
+def undefined_notices(run: Run, metrics: list[str]) -> list[str]:
     """One is enough: the deviances all fail for the same models."""
     for name in metrics:
-        if titles := [line.title for line in lines if is_undefined(line.scores[name])]:
+        if titles := [row.title for row in run.lines() if is_undefined(row.result.scores[name])]:
             return [why_undefined(name, titles)]
     return []
 
@@ -88,5 +88,5 @@ def score_table(
         how_checked=run.how_checked(),
         has_extras=bool(extras),
         hides_test=run.test_answer is not None and not with_test,
-        notices=[*_undefined_notices(lines, names), *problem.notices, *run.notices],
+        notices=[*undefined_notices(run, names), *problem.notices, *run.notices],
     )
