@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from workbench.engine.bagging.draws import Draw
+from workbench.engine.core.directions import constrained_on
 from workbench.engine.core.members import fit_member, on_columns, reseeded
 from workbench.engine.core.protocols import Member
 from workbench.engine.core.sample import Sample, take
@@ -68,7 +69,8 @@ class CopyFitter:
             return _bag(fit_member(reseeded(self._member, seed), sample, rows, seed), counts)
 
         columns = np.sort(self._column_draw.pick(random))
-        member = reseeded(on_columns(self._member, columns), seed)
+        member = constrained_on(on_columns(self._member, columns), sample.X, columns)
+        member = reseeded(member, seed)
         narrow = replace(sample, X=take(sample.X, columns=columns))
         features = current().features
         if features:

@@ -25,7 +25,7 @@ from workbench.engine.core.base import Classifier, Model, Regressor
 from workbench.engine.core.curve import Curve
 from workbench.engine.core.early_stopping import KeptRounds
 from workbench.engine.core.folds import inner_folds
-from workbench.engine.core.protocols import ClassWeight, Columns, Inputs, Seed
+from workbench.engine.core.protocols import ClassWeight, Columns, Constraints, Inputs, Seed
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import report, rounds
 from workbench.engine.core.validation import RANGES, count_of
@@ -54,7 +54,9 @@ class GradientBoosting(Model):
         loss = self._make_loss()
         loss.check(sample)
         training, held_out = self._hold_out(sample)
-        grower = NewtonGrower(training.X, self._settings(training), self._categorical())
+        grower = NewtonGrower(
+            training.X, self._settings(training), self._categorical(), self._directions(sample)
+        )
         descent = Descent(
             training, loss, grower, learning_rate=self.learning_rate, seed=self._seed()
         )
@@ -178,6 +180,9 @@ class GradientBoostingClassifier(GradientBoosting, Classifier):
     categorical_features : array-like of int, str or bool, or None, default=None
         The columns that hold category codes from 0 to 254, by position, name or mask. A DataFrame's
         text and category columns need not be listed.
+    monotonic_cst : array-like of int, dict or None, default=None
+        For each column, or by a DataFrame's column names: 1 if the second class's chance may only
+        rise with it, -1 if it may only fall, or 0. Not for categories, or more than two classes.
     random_state : int, RandomState instance or None, default=None
         Seeds the draws of rows, columns and thresholds, and the rows that are held out.
     n_jobs : int or None, default=None
@@ -240,6 +245,7 @@ class GradientBoostingClassifier(GradientBoosting, Classifier):
         n_iter_no_change: int = 30,
         class_weight: ClassWeight = None,
         categorical_features: Columns = None,
+        monotonic_cst: Constraints = None,
         random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -258,6 +264,7 @@ class GradientBoostingClassifier(GradientBoosting, Classifier):
         self.n_iter_no_change = n_iter_no_change
         self.class_weight = class_weight
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -316,6 +323,9 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
     categorical_features : array-like of int, str or bool, or None, default=None
         The columns that hold category codes from 0 to 254, by position, name or mask. A DataFrame's
         text and category columns need not be listed.
+    monotonic_cst : array-like of int, dict or None, default=None
+        For each column, or by a DataFrame's column names: 1 if the prediction may only rise
+        with it, -1 if it may only fall, or 0. Not for categories.
     random_state : int, RandomState instance or None, default=None
         Seeds the draws of rows, columns and thresholds, and the rows that are held out.
     n_jobs : int or None, default=None
@@ -385,6 +395,7 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
         validation_fraction: float = 0.1,
         n_iter_no_change: int = 30,
         categorical_features: Columns = None,
+        monotonic_cst: Constraints = None,
         random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -405,6 +416,7 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
         self.validation_fraction = validation_fraction
         self.n_iter_no_change = n_iter_no_change
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
         self.n_jobs = n_jobs
 

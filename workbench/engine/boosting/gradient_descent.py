@@ -11,6 +11,7 @@ from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current
 from workbench.engine.trees.kernels.tree import Tree
 from workbench.engine.trees.newton_grower import NewtonGrower
+from workbench.engine.trees.ordering import values_in_order
 from workbench.runtime.answer import Array
 
 SEED_STEP = 7919  # from one tree to the next
@@ -53,7 +54,15 @@ class Descent:
         """For each leaf of the tree that was just grown."""
         loss = self._loss
         if isinstance(loss, RobustLoss):
-            residuals = self._sample.y - raw
-            best = loss.leaf_values(residuals, self._sample.full_weights, self._grower.leaves())
-            return self._learning_rate * best
+            return self._learning_rate * self._refitted(loss, tree, raw)
         return loss.steps(tree.values[:, 0], self._learning_rate)
+
+    def _refitted(self, loss: RobustLoss, tree: Tree, raw: Array) -> Array:
+        """The grower kept only its own Newton steps in order, so these must be put in order too."""
+        leaf_of_row = self._grower.leaves()
+        weights = self._sample.full_weights
+        values = loss.leaf_values(self._sample.y - raw, weights, leaf_of_row)
+        if self._grower.directions is None:
+            return values
+        leaf_weights = np.bincount(leaf_of_row, weights)
+        return values_in_order(tree, values, leaf_weights, self._grower.directions)

@@ -23,6 +23,7 @@ from sklearn.utils import (
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from workbench.engine.core.directions import checked_directions
 from workbench.engine.core.pool import CORES
 from workbench.engine.core.protocols import Inputs, Member
 from workbench.engine.core.sample import Sample
@@ -135,6 +136,16 @@ class Model(BaseEstimator):
             columns = np.array([names.index(name) for name in columns])
         categories = getattr(self, "_categories", FrameCategories())
         return sorted({*map(int, columns), *categories.positions})
+
+    def _directions(self, sample: Sample, owner: Member | None = None) -> Array | None:
+        """The monotonic constraints of `owner` or this model, by position. None without any."""
+        return checked_directions(
+            getattr(self if owner is None else owner, "monotonic_cst", None),
+            n_columns=sample.X.shape[1],
+            names=getattr(self, "feature_names_in_", ()),
+            categorical=self._categorical(owner),
+            n_classes=sample.n_classes,
+        )
 
     def _sample(self, X: Inputs, y: ArrayLike | None, sample_weight: ArrayLike | None) -> Sample:
         """Check the target and the weights, and learn `classes_`."""

@@ -15,6 +15,7 @@ Inputs: TypeAlias = Any
 Seed: TypeAlias = int | np.random.RandomState | None
 ClassWeight: TypeAlias = Mapping[Any, float] | str | None
 Columns: TypeAlias = Sequence[int] | Sequence[str] | Sequence[bool] | Array | None
+Constraints: TypeAlias = Sequence[int] | Mapping[str, int] | Array | None
 
 
 class Member(Protocol):

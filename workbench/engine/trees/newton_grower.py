@@ -19,11 +19,19 @@ CELLS_PER_THREAD = 60_000  # below this, meeting at barriers costs more than a s
 
 
 class NewtonGrower:
-    def __init__(self, X: Array, settings: Settings, categorical: Sequence[int]) -> None:
+    def __init__(
+        self,
+        X: Array,
+        settings: Settings,
+        categorical: Sequence[int],
+        directions: Array | None = None,
+    ) -> None:
+        self.directions = directions
         self._bins = bin_columns(X, categorical)
         self._settings = settings
         self._most_threads = max(1, min(threads(), X.size // CELLS_PER_THREAD, X.shape[1]))
-        self._work = new_workspace(self._bins, settings, self._most_threads)
+        by_column = np.zeros(X.shape[1], np.int64) if directions is None else directions
+        self._work = new_workspace(self._bins, settings, self._most_threads, by_column)
 
     def grow(self, gradients: Array, hessians: Array, seed: int) -> Tree:
         """A tree whose values are Newton steps."""

@@ -6,6 +6,8 @@ share of the columns while they are searched. The first thread alone adds nodes.
 
 from __future__ import annotations
 
+import numpy as np
+
 from workbench.engine.trees.kernels.bins import N_CODES, Bins
 from workbench.engine.trees.kernels.intrinsics import atomic_add, give_way
 from workbench.engine.trees.kernels.jit import helper, lean_kernel
@@ -17,7 +19,7 @@ from workbench.engine.trees.kernels.newton_histogram import (
     note_peaks,
     subtract_histogram,
 )
-from workbench.engine.trees.kernels.newton_search import Sums, search_node
+from workbench.engine.trees.kernels.newton_search import Sums, bounded_step, search_node, search_of
 from workbench.engine.trees.kernels.newton_workspace import (
     GRADIENT,
     HESSIAN,
@@ -90,6 +92,8 @@ def _add_root(work: Workspace) -> None:
     counts.nodes = 0
     counts.slots = 1
     _add_leaf(work, Sums(gradient, packed), depth=0, slot=0)
+    work.nodes[ROOT].low = -np.inf
+    work.nodes[ROOT].high = np.inf
 
 
 @helper
@@ -139,6 +143,33 @@ def _children_may_split(work: Workspace, settings: Settings, node: int) -> bool:
 
 
 @helper
+def _bound_children(work: Workspace, bins: Bins, settings: Settings, node: int) -> None:
+    """Across a split on a rising or falling column, neither side may pass the middle."""
+    parent = work.nodes[node]
+    left = work.nodes[parent.left_child]
+    right = work.nodes[parent.left_child + 1]
+    left.low = parent.low
+    left.high = parent.high
+    right.low = parent.low
+    right.high = parent.high
+
+    split = work.candidates[parent.finder, node]
+    direction = work.directions[split.column]
+    if not direction or split.cut == bins.sizes[split.column] - 1:  # or only gaps go right
+        return
+    search = search_of(work, settings, node)
+    left_step = bounded_step(search, left.gradient, left.packed)
+    right_step = bounded_step(search, right.gradient, right.packed)
+    middle = (left_step + right_step) / 2
+    if direction > 0:
+        left.high = middle
+        right.low = middle
+    else:
+        left.low = middle
+        right.high = middle
+
+
+@helper
 def _add_children(work: Workspace, bins: Bins, settings: Settings, node: int) -> None:
     counts = work.counts[0]
     parent = work.nodes[node]
@@ -148,6 +179,7 @@ def _add_children(work: Workspace, bins: Bins, settings: Settings, node: int) ->
     parent.left_child = counts.nodes
     _add_leaf(work, left, parent.depth + 1, parent.slot)
     _add_leaf(work, right, parent.depth + 1, parent.slot)
+    _bound_children(work, bins, settings, node)
 
     # The larger child keeps its parent's histogram, and the smaller one's is taken out of that.
     if _children_may_split(work, settings, node):

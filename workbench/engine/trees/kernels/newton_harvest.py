@@ -15,7 +15,7 @@ from workbench.engine.trees.kernels.newton_workspace import (
     hessian_in,
     rows_in,
 )
-from workbench.engine.trees.kernels.splitting import list_leaf_rows, pack_mask
+from workbench.engine.trees.kernels.splitting import clipped, list_leaf_rows, pack_mask
 from workbench.engine.trees.kernels.tree import LEFT, RIGHT, Tree
 from workbench.runtime.answer import Array
 from workbench.runtime.trees import BY_CATEGORY, MASK_BYTES
@@ -39,12 +39,14 @@ def _references(nodes: Array) -> Array:
 
 @helper
 def _newton_step(work: Workspace, settings: Settings, node: int) -> float:
-    """−G / (H + λ)."""
+    """−G / (H + λ), within the leaf's bounds."""
     leaf = work.nodes[node]
     hessian = hessian_in(leaf.packed, settings.count_bits) * work.units[HESSIAN] + settings.l2
-    if hessian > 0:
-        return -leaf.gradient * work.units[GRADIENT] / hessian
-    return 0.0
+    step = -leaf.gradient * work.units[GRADIENT] / hessian if hessian > 0 else 0.0
+    if leaf.low == -np.inf and leaf.high == np.inf:
+        return step
+    unit = work.units[GRADIENT] / work.units[HESSIAN]
+    return clipped(step, leaf.low * unit, leaf.high * unit)
 
 
 @helper

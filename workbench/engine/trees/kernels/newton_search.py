@@ -2,6 +2,9 @@
 
 A split's score is the sum over both sides of G² / (H + λ). Its gain is how far that lies above
 the score of the node unsplit.
+
+Beneath a split on a rising or falling column, steps are bounded. A side then scores what its step,
+once clipped, takes off the loss.
 """
 
 from __future__ import annotations
@@ -23,7 +26,7 @@ from workbench.engine.trees.kernels.newton_workspace import (
     rows_in,
     share_of,
 )
-from workbench.engine.trees.kernels.splitting import ANY_CUT, NO_CUT, insert_by_key
+from workbench.engine.trees.kernels.splitting import ANY_CUT, NO_CUT, clipped, insert_by_key
 from workbench.runtime.answer import Array
 from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
 
@@ -48,6 +51,9 @@ class Search(NamedTuple):
     count_bits: int
     min_leaf: int
     l2: float  # in units of the hessian
+    low: float  # the bounds of a step
+    high: float
+    is_bounded: bool
 
 
 class Split(NamedTuple):
@@ -55,6 +61,13 @@ class Split(NamedTuple):
     cut: int  # the last bin or position that goes left, or NO_CUT
     left: Sums
     flags: int
+
+
+class CutRule(NamedTuple):
+    """What a cut in one column of numbers must keep to."""
+
+    only: int  # the bin from which just the first occupied one is tried, or ANY_CUT
+    direction: int
 
 
 class CategoryScratch(NamedTuple):
@@ -74,7 +87,33 @@ def _denominator(search: Search, packed: int) -> float:
 
 
 @helper
+def search_of(work: Workspace, settings: Settings, node: int) -> Search:
+    leaf = work.nodes[node]
+    return Search(
+        total=Sums(leaf.gradient, leaf.packed),
+        count_bits=settings.count_bits,
+        min_leaf=settings.min_leaf,
+        l2=settings.l2 * (1 / work.units[HESSIAN]) + LEAST_L2,
+        low=leaf.low,
+        high=leaf.high,
+        is_bounded=leaf.low > -np.inf or leaf.high < np.inf,
+    )
+
+
+@helper
+def bounded_step(search: Search, gradient: int, packed: int) -> float:
+    return clipped(-gradient / _denominator(search, packed), search.low, search.high)
+
+
+@helper
+def _score_of_step(search: Search, gradient: int, packed: int, step: float) -> float:
+    return -step * (2.0 * gradient + _denominator(search, packed) * step)
+
+
+@helper
 def _score(search: Search, gradient: int, packed: int) -> float:
+    if search.is_bounded:
+        return _score_of_step(search, gradient, packed, bounded_step(search, gradient, packed))
     return float(gradient) ** 2 / _denominator(search, packed)
 
 
@@ -123,6 +162,36 @@ def _scan(cells: Array, search: Search, start: Sums, floor: float, only: int) ->
 
 
 @helper
+def _scan_in_order(cells: Array, search: Search, start: Sums, floor: float, rule: CutRule) -> Split:
+    """As `_scan`, with steps that keep to the node's bounds and to the column's direction."""
+    only, direction = rule
+    total = search.total
+    last_occupied = len(cells) - 1
+    while last_occupied > 0 and not cells[last_occupied, HESSIAN]:
+        last_occupied -= 1
+
+    best = _no_split(floor)
+    gradient, packed = start
+    for code in range(last_occupied + 1):
+        gradient += cells[code, GRADIENT]
+        packed += cells[code, HESSIAN]
+        if not cells[code, HESSIAN] or code < only:
+            continue
+        right = Sums(total.gradient - gradient, total.packed - packed)
+        left_step = bounded_step(search, gradient, packed)
+        right_step = bounded_step(search, right.gradient, right.packed)
+        score = _score_of_step(search, gradient, packed, left_step)
+        score += _score_of_step(search, right.gradient, right.packed, right_step)
+        # After the last bin only gaps go right, and they have no place in the order.
+        is_in_order = code == last_occupied or direction * (right_step - left_step) >= 0
+        if score > best.score and is_in_order and _leaves_enough_rows(search, packed):
+            best = Split(score=score, cut=code, left=Sums(gradient, packed), flags=0)
+        if only >= 0:
+            break
+    return best
+
+
+@helper
 def _draw_cut(cells: Array, draw: float) -> int:
     """The bin that lies the share `draw` of the way from the first occupied bin to the last."""
     first = 0
@@ -146,7 +215,7 @@ def _centred(cells: Array, cut: int) -> int:
 
 
 @helper
-def _split_numbers(cells: Array, search: Search, floor: float, only: int) -> Split:
+def _split_numbers(cells: Array, search: Search, floor: float, rule: CutRule) -> Split:
     """Gaps, which are in the last cell, are tried on the right and then on the left."""
     gap = len(cells) - 1
     has_gaps = cells[gap, HESSIAN] != 0
@@ -156,7 +225,10 @@ def _split_numbers(cells: Array, search: Search, floor: float, only: int) -> Spl
     for gaps_left in range(2 if has_gaps else 1):
         if gaps_left:
             start = Sums(cells[gap, GRADIENT], cells[gap, HESSIAN])
-        split = _scan(numbers, search, start, best.score, only)
+        if rule.direction or search.is_bounded:
+            split = _scan_in_order(numbers, search, start, best.score, rule)
+        else:
+            split = _scan(numbers, search, start, best.score, rule.only)
         if split.cut != NO_CUT:
             gap_right = not gaps_left if has_gaps else _most_rows_go_right(search, split.left)
             flags = GAP_RIGHT if gap_right else 0
@@ -190,6 +262,8 @@ def _split_categories(
     mean = total.gradient / _denominator(search, total.packed)
     n_occupied = _rank_categories(cells, search, scratch, mean)
     unsplit = total.gradient * mean
+    if search.is_bounded:
+        unsplit = _score(search, total.gradient, total.packed)
     # Choosing an order is itself a fit to the rows, so many categories must gain more to win.
     handicap = 1 + np.log2(max(n_occupied, 2) / 2) / 4
 
@@ -237,8 +311,7 @@ def search_node(work: Workspace, bins: Bins, settings: Settings, worker: Worker,
     if rows_in(total.packed, settings.count_bits) < 2 * settings.min_leaf:
         return
 
-    l2 = settings.l2 * (1 / work.units[HESSIAN]) + LEAST_L2
-    search = Search(total=total, count_bits=settings.count_bits, min_leaf=settings.min_leaf, l2=l2)
+    search = search_of(work, settings, node)
     scratch = CategoryScratch(work.ranking[rank], work.keys[rank], work.goes_right[rank, node])
     histogram = work.histograms[work.nodes[node].slot]
     n_columns = len(bins.sizes)
@@ -247,7 +320,7 @@ def search_node(work: Workspace, bins: Bins, settings: Settings, worker: Worker,
     _draw_columns(is_drawn, settings.columns_per_split, worker.seed, stream)
 
     unsplit = _score(search, total.gradient, total.packed)
-    least_score = unsplit * (1 + LEAST_GAIN)
+    least_score = max(unsplit * (1 + LEAST_GAIN), unsplit * (1 - LEAST_GAIN))  # it may be below 0
     best_score = least_score
     first_column, end_column = share_of(n_columns, worker)
     for column in range(first_column, end_column):
@@ -260,8 +333,9 @@ def search_node(work: Workspace, bins: Bins, settings: Settings, worker: Worker,
             only = ANY_CUT
             if settings.random_cuts:
                 only = _draw_cut(cells[:-1], uniform_at(worker.seed, stream, n_columns + column))
-            floor = max(least_score, best_score * (1 - HEAD_START))
-            split = _split_numbers(cells, search, floor, only)
+            floor = max(least_score, best_score - abs(best_score) * HEAD_START)
+            rule = CutRule(only=only, direction=work.directions[column])
+            split = _split_numbers(cells, search, floor, rule)
         if split.score > best_score:
             best_score = split.score
             candidate.gain = split.score - unsplit

@@ -30,6 +30,9 @@ NODE = np.dtype(
         ("slot", np.int64),  # of its histogram
         ("left_child", np.int64),  # 0 in a leaf; the right child is the node after it
         ("finder", np.int64),  # the thread whose candidate is best
+        # The least and the most that it may answer, in integer steps of gradient over hessian.
+        ("low", np.float64),
+        ("high", np.float64),
     ],
     align=True,
 )
@@ -75,6 +78,7 @@ class Workspace(NamedTuple):
     spare: Array
     node_of_row: Array  # the leaf that it ends in
     # Shared by the team.
+    directions: Array  # per column: 1 if values must rise with it, -1 if they must fall, else 0
     offsets: Array  # where each column's bins start in a histogram
     histograms: Array  # slot × bin, of cells
     nodes: Array  # of NODE
@@ -93,7 +97,7 @@ class Workspace(NamedTuple):
     keys: Array
 
 
-def new_workspace(bins: Bins, settings: Settings, team_size: int) -> Workspace:
+def new_workspace(bins: Bins, settings: Settings, team_size: int, directions: Array) -> Workspace:
     n_rows, n_columns = bins.by_row.shape
     offsets = np.append(0, np.cumsum(bins.sizes + 1))
     n_bins = offsets[-1]
@@ -104,6 +108,7 @@ def new_workspace(bins: Bins, settings: Settings, team_size: int) -> Workspace:
         order=np.empty(n_rows, np.uint32),
         spare=np.empty(n_rows, np.uint32),
         node_of_row=np.zeros(n_rows, np.uint32),
+        directions=directions,
         offsets=offsets,
         histograms=np.empty((settings.max_leaves, n_bins, 2), np.int64),
         nodes=_records(n_nodes, NODE),

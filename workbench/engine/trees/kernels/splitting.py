@@ -21,6 +21,11 @@ NO_CUT = -1
 
 
 @helper
+def clipped(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+@helper
 def partition(rows: Array, spare: Array, codes: Array, goes_right: Array) -> int:
     """Move the rows that go left to the front, keeping their order, and return their number.
 
