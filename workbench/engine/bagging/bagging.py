@@ -127,6 +127,8 @@ class Bagging(Model):
         column_draw = self._column_draw(n_columns)
         if shares_bins(member):
             categorical = self._categorical(member)
+            if member.monotonic_cst is not None:  # it never sees a frame's column names
+                member = clone(member).set_params(monotonic_cst=self._directions(sample, member))
             if column_draw is None:
                 return TreeFitter(member, sample, categorical)
             # The copies get a matrix, and so must be told which of a frame's columns were text.

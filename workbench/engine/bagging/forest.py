@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from workbench.engine.bagging.bagging import Bagging
 from workbench.engine.core.base import Classifier, Regressor
-from workbench.engine.core.protocols import ClassWeight, Columns, Member, Seed
+from workbench.engine.core.protocols import ClassWeight, Columns, Constraints, Member, Seed
 from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 
@@ -26,6 +26,7 @@ class Forest(Bagging):
             min_weight_fraction_leaf=self.min_weight_fraction_leaf,
             max_features=self.max_features,
             categorical_features=self.categorical_features,
+            monotonic_cst=self.monotonic_cst,
         )
 
     def _column_draw(self, n_columns: int) -> None:
@@ -72,6 +73,9 @@ class RandomForestClassifier(Forest, Classifier):
     categorical_features : array-like of int, str or bool, or None, default=None
         The columns that hold category codes from 0 to 254, by position, name or mask. A DataFrame's
         text and category columns need not be listed.
+    monotonic_cst : array-like of int, dict or None, default=None
+        For each column, or by a DataFrame's column names: 1 if the second class's chance may only
+        rise with it, -1 if it may only fall, or 0. Not for categories, or more than two classes.
     random_state : int, RandomState instance or None, default=None
         Seeds the bags and the trees.
     n_jobs : int or None, default=None
@@ -130,6 +134,7 @@ class RandomForestClassifier(Forest, Classifier):
         oob_score: bool = False,
         class_weight: ClassWeight = None,
         categorical_features: Columns = None,
+        monotonic_cst: Constraints = None,
         random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -145,6 +150,7 @@ class RandomForestClassifier(Forest, Classifier):
         self.oob_score = oob_score
         self.class_weight = class_weight
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -182,6 +188,9 @@ class RandomForestRegressor(Forest, Regressor):
     categorical_features : array-like of int, str or bool, or None, default=None
         The columns that hold category codes from 0 to 254, by position, name or mask. A DataFrame's
         text and category columns need not be listed.
+    monotonic_cst : array-like of int, dict or None, default=None
+        For each column, or by a DataFrame's column names: 1 if the prediction may only rise
+        with it, -1 if it may only fall, or 0. Not for categories.
     random_state : int, RandomState instance or None, default=None
         Seeds the bags and the trees.
     n_jobs : int or None, default=None
@@ -235,6 +244,7 @@ class RandomForestRegressor(Forest, Regressor):
         max_samples: float | None = None,
         oob_score: bool = False,
         categorical_features: Columns = None,
+        monotonic_cst: Constraints = None,
         random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -249,6 +259,7 @@ class RandomForestRegressor(Forest, Regressor):
         self.max_samples = max_samples
         self.oob_score = oob_score
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -289,6 +300,9 @@ class ExtraTreesClassifier(Forest, Classifier):
     categorical_features : array-like of int, str or bool, or None, default=None
         The columns that hold category codes from 0 to 254, by position, name or mask. A DataFrame's
         text and category columns need not be listed.
+    monotonic_cst : array-like of int, dict or None, default=None
+        For each column, or by a DataFrame's column names: 1 if the second class's chance may only
+        rise with it, -1 if it may only fall, or 0. Not for categories, or more than two classes.
     random_state : int, RandomState instance or None, default=None
         Seeds the bags and the trees.
     n_jobs : int or None, default=None
@@ -348,6 +362,7 @@ class ExtraTreesClassifier(Forest, Classifier):
         oob_score: bool = False,
         class_weight: ClassWeight = None,
         categorical_features: Columns = None,
+        monotonic_cst: Constraints = None,
         random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -363,6 +378,7 @@ class ExtraTreesClassifier(Forest, Classifier):
         self.oob_score = oob_score
         self.class_weight = class_weight
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -400,6 +416,9 @@ class ExtraTreesRegressor(Forest, Regressor):
     categorical_features : array-like of int, str or bool, or None, default=None
         The columns that hold category codes from 0 to 254, by position, name or mask. A DataFrame's
         text and category columns need not be listed.
+    monotonic_cst : array-like of int, dict or None, default=None
+        For each column, or by a DataFrame's column names: 1 if the prediction may only rise
+        with it, -1 if it may only fall, or 0. Not for categories.
     random_state : int, RandomState instance or None, default=None
         Seeds the bags and the trees.
     n_jobs : int or None, default=None
@@ -456,6 +475,7 @@ class ExtraTreesRegressor(Forest, Regressor):
         max_samples: float | None = None,
         oob_score: bool = False,
         categorical_features: Columns = None,
+        monotonic_cst: Constraints = None,
         random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -470,5 +490,6 @@ class ExtraTreesRegressor(Forest, Regressor):
         self.max_samples = max_samples
         self.oob_score = oob_score
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
         self.n_jobs = n_jobs

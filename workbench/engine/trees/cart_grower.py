@@ -23,6 +23,7 @@ from workbench.runtime.answer import Array
 
 NO_LEAVES = np.empty(0, dtype=np.int32)
 EACH_ROW_ONCE = np.empty(0, dtype=np.int64)
+NO_DIRECTIONS = np.empty(0, dtype=np.int64)
 ROWS_TO_WEIGH = 250_000  # times groups of columns: the least work that is worth another thread
 WEIGHT_ROUNDING = 1e-12  # so that a leaf of exactly the least weight is allowed
 
@@ -41,11 +42,18 @@ class CartGrower:
     to count the rows in each leaf.
     """
 
-    def __init__(self, sample: Sample, limits: Limits, categorical: Sequence[int]) -> None:
+    def __init__(
+        self,
+        sample: Sample,
+        limits: Limits,
+        categorical: Sequence[int],
+        directions: Array | None = None,
+    ) -> None:
         self._X = sample.X
         self._y = as_kernel_input(sample.y, np.int32 if sample.n_classes else np.float64)
         self._n_classes = sample.n_classes
         self._limits = limits
+        self._directions = NO_DIRECTIONS if directions is None else directions
         self._bins = bin_columns(sample.X, categorical)
         self._stop = current().stop
 
@@ -74,6 +82,7 @@ class CartGrower:
             n_classes=self._n_classes,
             weights=weights,
             draws=EACH_ROW_ONCE if draws is None else as_kernel_input(draws, np.int64),
+            directions=self._directions,
         )
         limits = self._limits
         if limits.min_weight:
@@ -86,7 +95,7 @@ class CartGrower:
     def _is_plain_stump(self) -> bool:
         """Whether the stump's own kernel will do, which counts no rows and draws no columns."""
         limits = self._limits
-        is_stump = limits.max_depth == 1 and self._n_classes > 1
+        is_stump = limits.max_depth == 1 and self._n_classes > 1 and not len(self._directions)
         allows_any_leaf = limits.min_leaf == 1 and limits.min_split == 2 and not limits.min_weight
         return is_stump and allows_any_leaf and limits.max_columns == len(self._bins.sizes)
 

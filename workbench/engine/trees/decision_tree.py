@@ -8,7 +8,8 @@ from typing import ClassVar, TypeGuard
 import numpy as np
 
 from workbench.engine.core.base import Classifier, Model, Regressor
-from workbench.engine.core.protocols import ClassWeight, Columns, Inputs, Member, Seed
+from workbench.engine.core.directions import checked_directions
+from workbench.engine.core.protocols import ClassWeight, Columns, Constraints, Inputs, Member, Seed
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.validation import count_of
 from workbench.engine.trees.cart_grower import CartGrower
@@ -40,7 +41,14 @@ class DecisionTree(Model):
     def _grower(self, sample: Sample, categorical: list[int]) -> CartGrower:
         self._check_parameters()  # an ensemble comes here without calling `fit`
         n_rows, n_columns = sample.X.shape
-        return CartGrower(sample, self._limits(n_rows, n_columns), categorical)
+        directions = checked_directions(
+            self.monotonic_cst,
+            n_columns=n_columns,
+            names=getattr(self, "feature_names_in_", ()),
+            categorical=categorical,
+            n_classes=sample.n_classes,
+        )
+        return CartGrower(sample, self._limits(n_rows, n_columns), categorical, directions)
 
     def _fit(self, sample: Sample) -> None:
         grower = self._grower(sample, self._categorical())
@@ -102,6 +110,9 @@ class DecisionTreeClassifier(DecisionTree, Classifier):
     categorical_features : array-like of int, str or bool, or None, default=None
         The columns that hold category codes from 0 to 254, by position, name or mask. A DataFrame's
         text and category columns need not be listed.
+    monotonic_cst : array-like of int, dict or None, default=None
+        For each column, or by a DataFrame's column names: 1 if the second class's chance may only
+        rise with it, -1 if it may only fall, or 0. Not for categories, or more than two classes.
     random_state : int, RandomState instance or None, default=None
         Seeds the order in which columns are tried, which decides ties, and random thresholds.
     n_jobs : int or None, default=None
@@ -152,6 +163,7 @@ class DecisionTreeClassifier(DecisionTree, Classifier):
         max_features: float | str | None = None,
         class_weight: ClassWeight = None,
         categorical_features: Columns = None,
+        monotonic_cst: Constraints = None,
         random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -164,6 +176,7 @@ class DecisionTreeClassifier(DecisionTree, Classifier):
         self.max_features = max_features
         self.class_weight = class_weight
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -194,6 +207,9 @@ class DecisionTreeRegressor(DecisionTree, Regressor):
     categorical_features : array-like of int, str or bool, or None, default=None
         The columns that hold category codes from 0 to 254, by position, name or mask. A DataFrame's
         text and category columns need not be listed.
+    monotonic_cst : array-like of int, dict or None, default=None
+        For each column, or by a DataFrame's column names: 1 if the prediction may only rise
+        with it, -1 if it may only fall, or 0. Not for categories.
     random_state : int, RandomState instance or None, default=None
         Seeds the order in which columns are tried, which decides ties, and random thresholds.
     n_jobs : int or None, default=None
@@ -236,6 +252,7 @@ class DecisionTreeRegressor(DecisionTree, Regressor):
         min_weight_fraction_leaf: float = 0.0,
         max_features: float | str | None = None,
         categorical_features: Columns = None,
+        monotonic_cst: Constraints = None,
         random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -247,5 +264,6 @@ class DecisionTreeRegressor(DecisionTree, Regressor):
         self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.max_features = max_features
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
         self.n_jobs = n_jobs

@@ -13,8 +13,17 @@ from workbench.engine.trees.kernels.cart_histogram import (
     gather_classes,
     gather_numbers,
 )
-from workbench.engine.trees.kernels.cart_search import NO_COLUMN, Split, best_split, no_split
+from workbench.engine.trees.kernels.cart_search import (
+    NO_COLUMN,
+    Columns,
+    Split,
+    best_split,
+    no_split,
+)
 from workbench.engine.trees.kernels.cart_workspace import (
+    HIGH,
+    IS_BOUNDED,
+    LOW,
     Gathered,
     Limits,
     Scratch,
@@ -23,7 +32,7 @@ from workbench.engine.trees.kernels.cart_workspace import (
     new_scratch,
 )
 from workbench.engine.trees.kernels.jit import allocating_helper, helper, kernel
-from workbench.engine.trees.kernels.splitting import list_leaf_rows, pack_mask, partition
+from workbench.engine.trees.kernels.splitting import clipped, list_leaf_rows, pack_mask, partition
 from workbench.engine.trees.kernels.tree import LEFT, RIGHT, Tree
 from workbench.runtime.answer import Array
 from workbench.runtime.trees import BY_CATEGORY, MASK_BYTES
@@ -51,6 +60,13 @@ class Draft(NamedTuple):
     used: Array
 
 
+class Reach(NamedTuple):
+    """The least and the most that a leaf may answer: a number, or the second class's share."""
+
+    low: float
+    high: float
+
+
 class Branch(NamedTuple):
     """A node that is yet to become a split or a leaf. Its rows are `order[start:end]`."""
 
@@ -59,12 +75,13 @@ class Branch(NamedTuple):
     depth: int
     parent: int
     side: int
+    reach: Reach
 
 
 class Workspace(NamedTuple):
     order: Array  # the rows that have weight, those of each node together
     spare: Array
-    columns: Array
+    columns: Columns
     gathered: Gathered
     scratch: Scratch
     leaf_of_row: Array
@@ -80,7 +97,7 @@ def _new_workspace(training: Training, seed: int, leaf_of_row: Array) -> Workspa
     return Workspace(
         order=order[:n_rows],
         spare=np.empty(n_rows, np.uint32),
-        columns=np.arange(len(training.bins.sizes)),
+        columns=Columns(np.arange(len(training.bins.sizes)), training.directions),
         gathered=new_gathered(n_rows, training.n_classes),
         scratch=new_scratch(max(training.n_classes, NUMBERS_WIDTH), seed),
         leaf_of_row=leaf_of_row,
@@ -121,12 +138,17 @@ def _count_draws(draws: Array, rows: Array) -> int:
 
 
 @helper
+def _is_bounded(branch: Branch) -> bool:
+    return branch.reach.low > -np.inf or branch.reach.high < np.inf
+
+
+@helper
 def _add_leaf(
     draft: Draft, work: Workspace, training: Training, branch: Branch, width: int
 ) -> None:
     """The leaf's value is waiting in the first unused row of `draft.values`."""
     rows = work.order[branch.start : branch.end]
-    if training.n_classes and width == PURE:
+    if training.n_classes and width == PURE and not _is_bounded(branch):
         leaf = int(training.y[rows[0]])
     else:
         leaf = draft.used[VALUES]
@@ -164,6 +186,50 @@ def _add_split(
 
 
 @helper
+def _bounded_mean(training: Training, rows: Array, reach: Reach) -> float:
+    weight = 0.0
+    weighted_y = 0.0
+    for i in range(len(rows)):
+        weight += training.weights[rows[i]]
+        weighted_y += training.weights[rows[i]] * training.y[rows[i]]
+    return clipped(weighted_y / weight, reach.low, reach.high)
+
+
+@helper
+def _reaches_of_children(
+    work: Workspace, training: Training, branch: Branch, split: Split, middle: int
+) -> tuple[Reach, Reach]:
+    """Across a split on a rising or falling column, neither side may pass their border."""
+    reach = branch.reach
+    direction = training.directions[split.column] if len(training.directions) else 0
+    if not direction or split.threshold == np.inf:  # or only gaps go right
+        return reach, reach
+    left_mean = _bounded_mean(training, work.order[branch.start : middle], reach)
+    right_mean = _bounded_mean(training, work.order[middle : branch.end], reach)
+    border = (left_mean + right_mean) / 2
+    lower = Reach(reach.low, border)
+    upper = Reach(border, reach.high)
+    return (lower, upper) if direction > 0 else (upper, lower)
+
+
+@helper
+def _keep_to_bounds(work: Workspace, training: Training, branch: Branch, value: Array) -> None:
+    """Clip the branch's value, and tell the search its bounds."""
+    low, high = branch.reach
+    last = len(value) - 1
+    value[last] = clipped(value[last], low, high)
+    origin = 0.0
+    if training.n_classes == 2:
+        value[0] = 1 - value[1]
+    else:
+        origin = training.y[work.order[branch.start]]  # as in `gather_numbers`
+    leeway = work.scratch.leeway
+    leeway[IS_BOUNDED] = _is_bounded(branch)
+    leeway[LOW] = low - origin
+    leeway[HIGH] = high - origin
+
+
+@helper
 def _examine(
     draft: Draft, work: Workspace, training: Training, limits: Limits, branch: Branch
 ) -> tuple[Split, int]:
@@ -174,6 +240,8 @@ def _examine(
         width = gather_classes(work.scratch, work.gathered, training, rows, value)
     else:
         width = gather_numbers(work.scratch, work.gathered, training, rows, value)
+    if len(training.directions):
+        _keep_to_bounds(work, training, branch, value)
 
     fewest_rows = max(limits.min_split, 2 * limits.min_leaf)
     if width <= PURE or branch.depth >= limits.max_depth or len(rows) < fewest_rows:
@@ -219,7 +287,8 @@ def grow(training: Training, limits: Limits, seed: int, leaf_of_row: Array, stop
     n_rows = len(work.order)
     draft = _new_draft(training, min(n_rows, 1 << min(limits.max_depth, DEEP)))
 
-    pending = [Branch(start=0, end=n_rows, depth=0, parent=ABOVE_ROOT, side=LEFT)]
+    anywhere = Reach(-np.inf, np.inf)
+    pending = [Branch(start=0, end=n_rows, depth=0, parent=ABOVE_ROOT, side=LEFT, reach=anywhere)]
     while pending and not stop[0]:
         branch = pending.pop()
         split, width = _examine(draft, work, training, limits, branch)
@@ -228,10 +297,17 @@ def grow(training: Training, limits: Limits, seed: int, leaf_of_row: Array, stop
             continue
         parent = draft.used[SPLITS]
         middle = _add_split(draft, work, training, branch, split)
+        left, right = _reaches_of_children(work, training, branch, split, middle)
         depth = branch.depth + 1
-        pending.append(Branch(start=middle, end=branch.end, depth=depth, parent=parent, side=RIGHT))
         pending.append(
-            Branch(start=branch.start, end=middle, depth=depth, parent=parent, side=LEFT)
+            Branch(
+                start=middle, end=branch.end, depth=depth, parent=parent, side=RIGHT, reach=right
+            )
+        )
+        pending.append(
+            Branch(
+                start=branch.start, end=middle, depth=depth, parent=parent, side=LEFT, reach=left
+            )
         )
 
     if not draft.used[SPLITS] and not stop[0]:

@@ -7,20 +7,26 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.trees.kernels.cart_workspace import (
+    DIRECTION,
     ENTROPY,
+    GAPS_ALONE,
     GINI,
+    HIGH,
+    IS_BOUNDED,
+    LOW,
     SQUARED_ERROR,
     Limits,
     Scratch,
 )
-from workbench.engine.trees.kernels.jit import ONE, TWO, helper, unsigned
-from workbench.engine.trees.kernels.splitting import NO_CUT
+from workbench.engine.trees.kernels.jit import ONE, TWO, helper, signed, unsigned
+from workbench.engine.trees.kernels.splitting import NO_CUT, clipped
 from workbench.runtime.answer import Array
 
 NO_GAIN = -1e300
 # Sums this close, as a share of their size, are tied. The first wins, however rounding fell.
 TIE = 1e-10
 IMPURITY_TIE = 1e-12  # the same, as a share of the node's weight
+LEAST_SHARE = 1e-300  # in place of 0, under a logarithm
 NEGLIGIBLE = 1e-14  # a share of the node's weight that may be nothing but rounding
 
 
@@ -160,6 +166,55 @@ def _cut_by_impurity(
 
 
 @helper
+def _merit(answer: float, weight: float, weighted_y: float, criterion: int) -> float:
+    """How well one answer suits some rows: their loss, negated, less what no answer changes."""
+    if criterion == ENTROPY:
+        of_second = weighted_y * np.log(max(answer, LEAST_SHARE))
+        return of_second + max(weight - weighted_y, 0.0) * np.log(max(1 - answer, LEAST_SHARE))
+    scale = 2.0 if criterion == GINI else 1.0
+    return scale * answer * (2 * weighted_y - weight * answer)
+
+
+@helper
+def _cut_in_order(
+    scratch: Scratch, n_occupied: int, bounds: Bounds, weight: float, criterion: int
+) -> Cut:
+    """For numbers or two classes, where the sides' answers must keep to `scratch.leeway`."""
+    leeway = scratch.leeway
+    low = leeway[LOW]
+    high = leeway[HIGH]
+    total_y = scratch.total[1]
+    unsplit = _merit(clipped(total_y / weight, low, high), weight, total_y, criterion)
+    best = Cut(gain=abs(unsplit) * TIE, last_left=NO_CUT, right_is_heavier=False)
+    left_rows = 0.0
+    left_weight = 0.0
+    left_y = 0.0
+    for position in range(n_occupied - 1):
+        cell = signed(scratch.order[position]) * 3
+        left_weight += weight_in(scratch.histogram, cell, 2, criterion)
+        left_y += scratch.histogram[cell + 1]
+        left_rows += scratch.histogram[cell + 2]
+        right_weight = weight - left_weight
+        if left_rows < bounds.fewest_left or left_rows > bounds.most_left:
+            continue
+        if min(left_weight, right_weight) <= bounds.least_weight:
+            continue
+        if bounds.only >= 0 and position != bounds.only:
+            continue
+
+        left = clipped(left_y / left_weight, low, high)
+        right = clipped((total_y - left_y) / right_weight, low, high)
+        if leeway[DIRECTION] * (right - left) < 0 and position != leeway[GAPS_ALONE]:
+            continue
+        gain = _merit(left, left_weight, left_y, criterion) - unsplit
+        gain += _merit(right, right_weight, total_y - left_y, criterion)
+        if left != right and gain > best.gain * (1 + TIE):
+            right_is_heavier = _is_right_heavier(left_weight, weight)
+            best = Cut(gain=gain, last_left=position, right_is_heavier=right_is_heavier)
+    return best
+
+
+@helper
 def best_cut(scratch: Scratch, limits: Limits, width: int, n_occupied: int, only: int) -> Cut:
     """The cut that gains most, or the one at position `only` unless that is ANY_CUT."""
     weight = weight_in(scratch.total, 0, width, limits.criterion)
@@ -169,6 +224,8 @@ def best_cut(scratch: Scratch, limits: Limits, width: int, n_occupied: int, only
         least_weight=max(weight * NEGLIGIBLE, limits.min_weight),
         only=only,
     )
+    if scratch.leeway[IS_BOUNDED] or scratch.leeway[DIRECTION]:
+        return _cut_in_order(scratch, n_occupied, bounds, weight, limits.criterion)
     if width == 2 and limits.criterion != ENTROPY:
         has_classes = limits.criterion == GINI
         return _cut_by_variance(scratch, n_occupied, bounds, weight, has_classes)

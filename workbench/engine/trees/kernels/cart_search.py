@@ -13,10 +13,10 @@ import numpy as np
 from workbench.engine.trees.kernels.bins import N_CODES, Bins
 from workbench.engine.trees.kernels.cart_cuts import NO_GAIN, TIE, Cut, best_cut, weight_in
 from workbench.engine.trees.kernels.cart_histogram import NodeRows, clear_histogram, fill_histogram
-from workbench.engine.trees.kernels.cart_workspace import Limits, Scratch
+from workbench.engine.trees.kernels.cart_workspace import DIRECTION, GAPS_ALONE, Limits, Scratch
 from workbench.engine.trees.kernels.chance import next_uniform
 from workbench.engine.trees.kernels.jit import helper, signed
-from workbench.engine.trees.kernels.splitting import ANY_CUT, insert_by_key
+from workbench.engine.trees.kernels.splitting import ANY_CUT, NO_CUT, insert_by_key
 from workbench.runtime.answer import Array
 from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
 
@@ -29,6 +29,11 @@ class Split(NamedTuple):
     gain: float
     threshold: float  # 0 for categories
     flags: int
+
+
+class Columns(NamedTuple):
+    order: Array
+    directions: Array  # as in Training
 
 
 class Filled(NamedTuple):
@@ -106,6 +111,7 @@ def _try_numbers(
             _move_last_to_front(order, n_occupied)
             if limits.random_cuts:
                 only += 1
+        scratch.leeway[GAPS_ALONE] = n_bins - 1 if has_gaps and not gaps_left else NO_CUT
         cut = best_cut(scratch, limits, width, n_occupied, only)
         if not _beats(cut, best):
             continue
@@ -177,18 +183,21 @@ def try_column(scratch: Scratch, bins: Bins, limits: Limits, filled: Filled, bes
 
 @helper
 def best_split(
-    scratch: Scratch, bins: Bins, limits: Limits, node: NodeRows, columns: Array
+    scratch: Scratch, bins: Bins, limits: Limits, node: NodeRows, columns: Columns
 ) -> Split:
-    """Draw from `columns`, by shuffling it, until enough of them vary in this node."""
+    """Draw columns, by shuffling their order, until enough of them vary in this node."""
+    order, directions = columns
     best = no_split()
     n_tried = 0
-    for position in range(len(columns)):
-        pick = position + int(next_uniform(scratch.random_state) * (len(columns) - position))
-        columns[position], columns[pick] = columns[pick], columns[position]
-        column = columns[position]
+    for position in range(len(order)):
+        pick = position + int(next_uniform(scratch.random_state) * (len(order) - position))
+        order[position], order[pick] = order[pick], order[position]
+        column = order[position]
         n_occupied = fill_histogram(scratch, node, bins.by_column[column], bins.sizes[column])
         if n_occupied > 1:
             n_tried += 1
+            if len(directions):
+                scratch.leeway[DIRECTION] = directions[column]
             filled = Filled(column=column, width=node.width, n_occupied=n_occupied)
             best = try_column(scratch, bins, limits, filled, best)
         clear_histogram(scratch, node.width, n_occupied)

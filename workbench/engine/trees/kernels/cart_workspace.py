@@ -16,6 +16,13 @@ SQUARED_ERROR = 2
 
 WORD_BITS = 64
 
+# Entries of Scratch.leeway, which are all 0 in a tree without rising or falling columns.
+IS_BOUNDED = 0
+LOW = 1  # the least and the most that the node's leaves may answer, measured as its targets are
+HIGH = 2
+DIRECTION = 3  # of the column that is being searched
+GAPS_ALONE = 4  # the position of the cut that sends only gaps to the right, or NO_CUT
+
 
 class Limits(NamedTuple):
     criterion: int
@@ -33,6 +40,7 @@ class Training(NamedTuple):
     n_classes: int  # 0 for numbers
     weights: Array
     draws: Array  # how often each row was drawn; empty if every row counts once
+    directions: Array  # per column: 1 for rising, -1 for falling, else 0; empty if all are 0
 
 
 class Scratch(NamedTuple):
@@ -48,6 +56,7 @@ class Scratch(NamedTuple):
     total: Array  # the cells of the whole node
     left: Array  # the cells to the left of a cut
     goes_right: Array  # per bin, for the best split so far
+    leeway: Array
     seen: Array  # one bit per bin
     random_state: Array
 
@@ -70,6 +79,7 @@ def new_scratch(width: int, seed: int) -> Scratch:
         total=np.zeros(width + 2),
         left=np.zeros(width),
         goes_right=np.zeros(N_CODES, np.uint8),
+        leeway=np.zeros(GAPS_ALONE + 1),
         seen=np.zeros(N_CODES // WORD_BITS, np.uint64),
         random_state=np.full(1, seed, np.uint64),
     )
