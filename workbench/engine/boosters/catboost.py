@@ -109,6 +109,7 @@ class CatBoost(Library):
         max_depth: int = 6,
         class_weight: Any = None,
         categorical_features: Any = None,
+        monotonic_cst: Any = None,
         random_state: Any = None,
     ) -> None:
         self.n_estimators = n_estimators
@@ -116,6 +117,7 @@ class CatBoost(Library):
         self.max_depth = max_depth
         self.class_weight = class_weight
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
 
     def _data(self, X: Array) -> Array:
@@ -142,6 +144,9 @@ class CatBoost(Library):
             "allow_writing_files": False,
             "logging_level": "Silent",
         }
+        directions = self._directions(sample)
+        if directions is not None:  # its columns for categories come last, and have none
+            params["monotone_constraints"] = directions[self.steps_.numbers].tolist()
         watched = [
             catboost.Pool(self._data(rows.X), rows.y, weight=rows.weights)
             for rows in schedule.watched

@@ -61,6 +61,7 @@ class LightGBM(Library):
         subsample: float = 1.0,
         class_weight: Any = None,
         categorical_features: Any = None,
+        monotonic_cst: Any = None,
         random_state: Any = None,
     ) -> None:
         self.n_estimators = n_estimators
@@ -71,6 +72,7 @@ class LightGBM(Library):
         self.subsample = subsample
         self.class_weight = class_weight
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
 
     def _train(self, sample: Sample, schedule: Schedule) -> TreesNode:
@@ -92,6 +94,9 @@ class LightGBM(Library):
             "deterministic": True,
             "force_col_wise": True,
         }
+        directions = self._directions(sample)
+        if directions is not None:
+            params["monotone_constraints"] = directions.tolist()
         data = lightgbm.Dataset(
             sample.X,
             sample.y,

@@ -80,6 +80,7 @@ class XGBoost(Library):
         subsample: float = 1.0,
         class_weight: Any = None,
         categorical_features: Any = None,
+        monotonic_cst: Any = None,
         random_state: Any = None,
     ) -> None:
         self.n_estimators = n_estimators
@@ -88,6 +89,7 @@ class XGBoost(Library):
         self.subsample = subsample
         self.class_weight = class_weight
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
 
     def _data(
@@ -113,6 +115,9 @@ class XGBoost(Library):
         }
         if sample.n_classes > 2:
             params["num_class"] = sample.n_classes
+        directions = self._directions(sample)
+        if directions is not None:
+            params["monotone_constraints"] = tuple(directions.tolist())
         watched = [
             (self._data(rows.X, rows.y, rows.weights), str(position))
             for position, rows in enumerate(schedule.watched)

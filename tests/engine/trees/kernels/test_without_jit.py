@@ -17,6 +17,7 @@ from workbench.engine.trees.kernels.tree import Tree
 
 ROOT = Path(__file__).parents[4]
 CATEGORIES = {"categorical_features": [CATEGORY_COLUMN]}
+IN_ORDER = {**CATEGORIES, "monotonic_cst": [1, -1, 0, 0, 1]}
 # name: (model, classes). Between them, they take every branch of the kernels.
 CASES = {
     "gini": (engine.DecisionTreeClassifier(**CATEGORIES), 2),
@@ -38,6 +39,10 @@ CASES = {
         ),
         0,
     ),
+    "boosting in order": (engine.GradientBoostingRegressor(n_estimators=2, **IN_ORDER), 0),
+    "numbers in order": (engine.DecisionTreeRegressor(max_depth=5, **IN_ORDER), 0),
+    "gini in order": (engine.ExtraTreesClassifier(1, max_depth=5, **IN_ORDER), 2),
+    "entropy in order": (engine.DecisionTreeClassifier(criterion="entropy", **IN_ORDER), 2),
 }
 
 
