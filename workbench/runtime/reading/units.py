@@ -101,7 +101,7 @@ def without_unit(
     texts = []
     others: Counter[str] = Counter()
     spellings: dict[str, str] = {}
-    for quantity, count in zip(quantities, rows, strict=True):
+    for quantity, count in zip(quantities, rows):
         if not quantity.unit or unit_key(quantity.unit) == key:
             texts.append(quantity.number)
         else:
