@@ -10,6 +10,7 @@ import pandas as pd
 
 from .answer import Array
 from .columns import match_columns
+from .date_cells import days_in_cells, holds_dates
 from .encoders.encoder import CellRules, Encoder, Feature
 from .encoders.measure import MeasureEncoder
 from .exposure import usable_exposure
@@ -75,9 +76,12 @@ class Pipeline:
         computed = self._run_steps(raw, len(frame), rules, notices)
 
         def read(encoder: Encoder) -> Array:
-            if encoder.name in computed:  # the rules are about the file's own cells
-                return encoder.read(computed[encoder.name], CellRules(), notices)
-            return encoder.read(raw[encoder.name], rules, notices)
+            if encoder.name not in computed:
+                return encoder.read(raw[encoder.name], rules, notices)
+            cells = computed[encoder.name]
+            if holds_dates(cells):
+                return days_in_cells(cells)
+            return encoder.read(cells, CellRules(), notices)  # `rules` are about the file's cells
 
         spans = feature_spans(self.inputs)
         X = np.empty((len(frame), self.width))

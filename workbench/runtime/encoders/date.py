@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..answer import Array
+from ..date_cells import date_cells
 from ..reading.dates import (
     SECONDS_PER_DAY,
     date_text,
@@ -16,7 +17,6 @@ from ..reading.dates import (
     order_text,
     read_dates,
     read_serials,
-    to_datetimes,
 )
 from .encoder import CellRules, Feature
 from .measure import MeasureEncoder, blank_gap_words
@@ -90,7 +90,7 @@ class DateEncoder(MeasureEncoder):
         return [date_part(values, part) for part in self.parts]
 
     def read_for_steps(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
-        return to_datetimes(self.read(cells, rules, notices))
+        return date_cells(self.read(cells, rules, notices))
 
     def read_texts(self, texts: Sequence[str], rules: CellRules, notices: list[str]) -> Array:
         day_first = rules.chosen_day_first

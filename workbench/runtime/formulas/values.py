@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..answer import Array
+from ..date_cells import date_cells, days_in_cells, holds_dates
 from ..reading.cells import FLAG_WORDS, number_text, text_key
 from ..reading.dates import date_text, from_datetimes, read_date, to_datetimes
 from .terms import FormulaError, Term
@@ -55,8 +56,8 @@ def settled_values(value_type: str, cells: Array, term: Term) -> Values:
 
 def column_values(column: pd.Series, term: Term) -> Values:
     """From the form that steps see."""
-    if pd.api.types.is_datetime64_dtype(column):
-        return Values("date", from_datetimes(column.to_numpy()), term)
+    if holds_dates(column):
+        return Values("date", days_in_cells(column), term)
     if pd.api.types.is_numeric_dtype(column):
         return Values("number", column.to_numpy(dtype=float), term)
     texts = column.to_numpy(dtype=object, copy=True)
@@ -66,7 +67,7 @@ def column_values(column: pd.Series, term: Term) -> Values:
 
 def values_column(values: Values, index: pd.Index) -> pd.Series:
     if values.type == "date":
-        return pd.Series(to_datetimes(values.cells), index=index)
+        return pd.Series(date_cells(values.cells), index=index)
     return pd.Series(values.cells, index=index, dtype=values.cells.dtype, copy=True)
 
 

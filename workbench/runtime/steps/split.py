@@ -11,7 +11,8 @@ from ..formulas.terms import Term
 from ..formulas.values import as_texts, column_values, map_cells
 from ..nodes.node import require
 from ..reading.cells import read_number
-from ..reading.dates import read_date, to_datetimes
+from ..reading.dates import read_date
+from ..date_cells import date_cells
 from .step import ColumnStep, Step
 
 SPLIT_PARTS = {
@@ -64,7 +65,7 @@ class SplitColumn(ColumnStep):
             cells = map_cells(lambda part: read_number(part, self.decimal), cells, dtype=float)
         elif self.holds == "date":
             days = map_cells(lambda part: read_date(part, self.day_first), cells, dtype=float)
-            return pd.Series(to_datetimes(days), index=frame.index)
+            return pd.Series(date_cells(days), index=frame.index)
         return pd.Series(cells, index=frame.index, dtype=cells.dtype)
 
     def part_of(self, text: str) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..answer import Array
+from ..date_cells import holds_dates
 from ..errors import listed
 from ..nodes.node import require
 from ..records import fields_from_record, fields_to_record
@@ -96,7 +97,7 @@ def are_all_texts(values: object) -> bool:
 def compute_column(step: ColumnStep, frame: pd.DataFrame) -> pd.Series:
     """A step's column, in the form that steps see. An infinite number becomes a gap."""
     column = step.compute(frame)
-    if pd.api.types.is_datetime64_dtype(column):
+    if holds_dates(column):
         return column
     if pd.api.types.is_numeric_dtype(column):
         numbers = column.astype(float)
