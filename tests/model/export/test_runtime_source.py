@@ -15,7 +15,9 @@ import pytest
 from tests.making import LINEAR, TREE, block, mixed_frame, train
 from workbench.engine.trees.walk import answer_compiled
 from workbench.model.design.blocks import CATALOGUE
-from workbench.model.export.export import export_files
+from workbench.model.export.export import export_files, pickle_bytes
+from workbench.runtime.steps import ColumnStep
+from tests.model.export.every_step import frame_and_steps
 from workbench.model.export.runtime_source import runtime_source
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -49,6 +51,11 @@ def test_no_two_modules_define_the_same_name():
         elif isinstance(statement, ast.AnnAssign):
             names.append(statement.target.id)
     assert [name for name, count in Counter(names).items() if count > 1] == []
+
+
+def test_zip_is_not_strict_since_python_3_9_lacks_that():
+    keywords = [node for node in ast.walk(ast.parse(runtime_source())) if type(node) is ast.keyword]
+    assert "strict" not in {keyword.arg for keyword in keywords}
 
 
 def other_python():
@@ -85,7 +92,8 @@ def exports(tmp_path_factory):
     """A folder with every block as a pickle and a stack as a .py, and what each should say."""
     folder = tmp_path_factory.mktemp("exports")
     frame = mixed_frame(90, classes=3)
-    frame.to_csv(folder / "data.csv", index=False)
+    wider_frame, steps = frame_and_steps()
+    wider_frame.to_csv(folder / "data.csv", index=False)
     specs = {f"{spec.id}.pkl": spec for spec in CATALOGUE.values() if spec.available}
     specs["stacking.py"] = CATALOGUE["stacking"]
     expected = {}
@@ -94,6 +102,10 @@ def exports(tmp_path_factory):
         for path, content in export_files(run, folder / name).items():
             path.write_bytes(content)
         expected[name] = answer_compiled(run.model, run.problem.data.X).values
+    column_steps = tuple(step for step in steps if isinstance(step, ColumnStep))
+    run = train(wider_frame, LINEAR, steps=column_steps, folds=1)
+    (folder / "steps.pkl").write_bytes(pickle_bytes(run))
+    expected["steps.pkl"] = answer_compiled(run.model, run.problem.data.X).values
     return folder, expected
 
 
