@@ -1,6 +1,7 @@
 import pytest
 
-from tests.making import ADABOOST, LINEAR, block, mixed_frame, train
+from tests.making import ADABOOST, LINEAR, block, mixed_frame, table_of, train
+from workbench.data.new_steps import filter_step, formula_step
 from workbench.model.report.report import report_html
 
 
@@ -14,3 +15,12 @@ def test_the_report_is_self_contained_and_escapes_users_text(classes):
         assert text in page
     for markup in ("<script", "<img", "<i>", "http:", "https:", "mid <b>"):
         assert markup not in page
+
+
+def test_the_report_lists_the_steps_in_order():
+    frame = mixed_frame(60)
+    table = table_of(frame)
+    steps = (formula_step("<i>", "=[a] * 2", table), filter_step("[a] < 2", table))
+    page = report_html(train(frame, LINEAR, steps=steps, folds=1))
+    assert "<ol><li>Compute &#x27;&lt;i&gt;&#x27; as [a] * 2.</li>" in page
+    assert "<li>Keep rows where [a] &lt; 2.</li></ol>" in page

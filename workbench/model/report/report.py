@@ -25,9 +25,7 @@ from workbench.runtime.errors import counted
 
 RANKED_COLUMNS = 10
 COLUMNS_BESIDE_HARDEST_ROWS = 5
-MADE_BY_HAND = (
-    "This run also rests on steps taken in the window, which only its project file holds."
-)
+MADE_BY_HAND = "This run also rests on work done in the window, which only its project file holds."
 
 
 def _in_practice(run: Run) -> str:
@@ -91,6 +89,7 @@ def _markup(run: Run, metric: str) -> dict[str, str]:
         "importance": sections.importance(ranked, ranking.metric),
         "words": sections.words(run),
         "heaviest": sections.hardest(run, leading_columns),
+        "steps": sections.steps(run.problem),
         "notices": sections.notices(run),
     }
 

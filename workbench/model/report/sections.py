@@ -189,5 +189,10 @@ def _hard_row_cells(row: HardRow, problem: Problem, columns: Sequence[str]) -> l
     ]
 
 
+def steps(problem: Problem) -> str:
+    items = "".join(f"<li>{escape(step.describe())}.</li>" for step in problem.setup.steps)
+    return f"<p>The table was prepared in these steps:</p><ol>{items}</ol>" if items else ""
+
+
 def notices(run: Run) -> str:
     return "".join(f"<li>{escape(notice)}</li>" for notice in run.all_notices)
