@@ -90,12 +90,6 @@ def test_a_random_formula_gives_each_row_its_value_alone_and_after_being_stored(
     assert accepted > TRIES / 2
 
 
-def parts_of(record):
-    yield record
-    for part in record["parts"]:
-        yield from parts_of(part)
-
-
 def test_a_damaged_tree_is_refused_on_reading_or_still_works():
     draws = random.Random(2)
     text = 'IF(-[n] + 1 > 0, LEN([Car name] & "a"), [new]) > 0'
@@ -104,7 +98,7 @@ def test_a_damaged_tree_is_refused_on_reading_or_still_works():
     refused = 0
     for _ in range(TRIES):
         record = copy.deepcopy(sound)
-        part = draws.choice(list(parts_of(record["tree"])))
+        part = draws.choice(record["tree"])
         part[draws.choice(list(part))] = draws.choice(wrong)
         try:
             steps = steps_from_records([record])
@@ -118,7 +112,7 @@ def test_a_damaged_tree_is_refused_on_reading_or_still_works():
 
 def test_a_stored_tree_cannot_be_deeper_than_a_typed_one():
     (record,) = steps_to_records([formula_step("made", "-[n]", TABLE)])
-    for _ in range(70):
-        record["tree"] = {**record["tree"], "parts": [record["tree"]]}
+    minus, column = record["tree"]
+    record["tree"] = [*[minus] * 70, column]
     with pytest.raises(SIGNS_OF_DAMAGE, match="depth"):
         steps_from_records([record])

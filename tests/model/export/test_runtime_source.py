@@ -13,12 +13,12 @@ import numpy as np
 import pytest
 
 from tests.making import LINEAR, TREE, block, mixed_frame, train
+from tests.model.export.every_step import frame_and_steps
 from workbench.engine.trees.walk import answer_compiled
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.export.export import export_files, pickle_bytes
-from workbench.runtime.steps import ColumnStep
-from tests.model.export.every_step import frame_and_steps
 from workbench.model.export.runtime_source import runtime_source
+from workbench.runtime.steps import ColumnStep
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 

@@ -55,6 +55,14 @@ def test_a_project_keeps_the_steps(run, tmp_path):
     assert problem.pipeline == run.problem.pipeline
 
 
+def test_the_deepest_formula_comes_back_from_a_project(tmp_path):
+    frame = mixed_frame(40)
+    step = formula_step("made", "ABS(" * 61 + "VALUE([a])" + ")" * 61, table_of(frame))
+    run = train(frame, LINEAR, steps=(step,), folds=1)
+    save_project(Project.of_run(run), tmp_path / "p.ewb")
+    assert open_project(tmp_path / "p.ewb").document.setup.steps == (step,)
+
+
 def scored(state, frame, folder):
     frame.to_csv(folder / "new.csv", index=False)
     return score_file(state, folder / "new.csv")

@@ -1,9 +1,9 @@
-"""A formula's tree as a plain record. One that comes from a file is checked as it is read."""
+"""A formula's tree as plain records. One that comes from a file is checked as it is read."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..nodes.node import require
@@ -16,29 +16,37 @@ MOST_TERMS = 2 * LONGEST_FORMULA
 LEAF_TYPES = {"number": float, "text": str, "truth": bool, "column": str, "flags": str}
 
 
-def tree_to_record(term: Term) -> dict[str, Any]:
-    return {
-        "term": term.kind,
-        "value": list(term.value) if term.kind == "chain" else term.value,
-        "parts": [tree_to_record(part) for part in term.parts],
-        "start": term.start,
-        "end": term.end,
-    }
+def tree_to_record(tree: Term) -> list[dict[str, Any]]:
+    """Each term before its parts. The list is flat, since stored files limit their nesting."""
+    return [
+        {
+            "term": term.kind,
+            "value": list(term.value) if term.kind == "chain" else term.value,
+            "parts": len(term.parts),
+            "start": term.start,
+            "end": term.end,
+        }
+        for term in tree.walk()
+    ]
 
 
-def tree_from_record(record: Mapping[str, Any]) -> Term:
-    tree = _stored_term(record, depth=1)
-    require(sum(1 for _ in tree.walk()) <= MOST_TERMS, "a formula's length")
+def tree_from_record(records: Sequence[Mapping[str, Any]]) -> Term:
+    require(len(records) <= MOST_TERMS, "a formula's length")
+    unread = list(reversed(records))
+    tree = _next_stored_term(unread, depth=1)
+    require(not unread, "a formula's length")
     return tree
 
 
-def _stored_term(record: Mapping[str, Any], depth: int) -> Term:
-    require(isinstance(record, Mapping) and depth <= DEEPEST_FORMULA, "a formula's depth")
+def _next_stored_term(unread: list[Mapping[str, Any]], depth: int) -> Term:
+    require(unread, "a formula's length")
+    require(depth <= DEEPEST_FORMULA, "a formula's depth")
+    record = unread.pop()
     value = record["value"]
     term = Term(
         kind=record["term"],
         value=tuple(value) if isinstance(value, list) else value,
-        parts=tuple(_stored_term(part, depth + 1) for part in record["parts"]),
+        parts=tuple(_next_stored_term(unread, depth + 1) for _ in range(record["parts"])),
         start=record["start"],
         end=record["end"],
     )

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from ..date_cells import date_cells
 from ..formulas.terms import Term
 from ..formulas.values import as_texts, column_values, map_cells
 from ..nodes.node import require
 from ..reading.cells import read_number
 from ..reading.dates import read_date
-from ..date_cells import date_cells
 from .step import ColumnStep, Step
 
 SPLIT_PARTS = {
