@@ -70,7 +70,7 @@ class ImportPreview(Dialog):
         type_row = row(label("The selected column holds", "muted"), self.type, None)
         columns = section("Columns", (self.columns, 1), type_row)
         first_rows = section("First rows", (self.rows, 1))
-        tables = row((columns, 2), (first_rows, 3), spacing=12)
+        tables = row((columns, 5), (first_rows, 6), spacing=12)
         foot = row((self.status, 1), (self.bar, 1), button("Cancel", self.reject), self.use)
         return column(
             self.question, self.controls.layout, (tables, 1), self.notices, foot, spacing=8

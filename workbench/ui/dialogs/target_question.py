@@ -66,7 +66,7 @@ class TargetQuestion(QFrame):
             self._show_meaning(TargetMeaning("One of your steps makes this column."))
         else:
             document = self._session.document.with_table(self._table, target=self.target)
-            work = partial(target_meaning, self._table.by_name[self.target], document.setup.task)
+            work = partial(target_meaning, self._table.by_name[self.target], document.setup)
             self._describing.start(Job(work=work, done=self._show_meaning))
 
     def _show_meaning(self, meaning: TargetMeaning) -> None:

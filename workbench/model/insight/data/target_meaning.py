@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data import limits
-from workbench.data.advice import infer_task
 from workbench.data.table import Column
+from workbench.model.problem.problem import Setup
 from workbench.model.problem.tasks import CLASSES
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import counted, listed
@@ -20,12 +20,11 @@ class TargetMeaning(NamedTuple):
     is_usable: bool = True
 
 
-def target_meaning(column: Column, task: str | None = None) -> TargetMeaning:
-    """`task` is the user's choice, if there is one."""
+def target_meaning(column: Column, setup: Setup) -> TargetMeaning:
     values = column.values[~column.gaps()]
     if obstacle := _obstacle(column, values):
         return TargetMeaning(f"{obstacle} Choose another column.", is_usable=False)
-    if column.is_coded or (task or infer_task(column)) == CLASSES:
+    if column.is_coded or setup.task_of(column) == CLASSES:
         text = _classes_in_words(column, values)
     else:
         unit = "%" if column.percent_signs else f" {column.unit}".rstrip()
