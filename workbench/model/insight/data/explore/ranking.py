@@ -1,0 +1,110 @@
+"""The columns in order of how much each tells about the target."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.data.table import Column
+from workbench.engine.core.scope import current
+from workbench.model.insight.data.explore.scope import Outcome, Scope
+from workbench.model.insight.data.explore.telling import Telling
+from workbench.runtime.figures import show_number
+
+MOST_ROWS = 200_000
+FEWEST_SAMPLED_ROWS = 5_000
+MOST_CELLS = 10_000_000  # a wide table is ranked on fewer rows
+FULL_BAR = 0.05  # the least that a full bar stands for, so that next to nothing looks like it
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankedColumn:
+    name: str
+    tells: float | None  # a share of the target's variation; None if it is not ranked
+    remark: str  # why it is not ranked
+    gap_share: float
+    is_input: bool
+
+    @property
+    def tells_text(self) -> str:
+        return self.remark if self.tells is None else show_share(self.tells)
+
+    @property
+    def gaps_text(self) -> str:
+        return show_share(self.gap_share) if self.gap_share else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    scope: Scope
+    columns: list[RankedColumn]  # the target, then the most telling first
+    note: str
+
+    @property
+    def title(self) -> str:
+        outcome = self.scope.outcome
+        return "Columns" if outcome is None else f"What tells about {outcome.name}"
+
+    @property
+    def full_bar(self) -> float:
+        return max(FULL_BAR, *(column.tells or 0 for column in self.columns))
+
+    def position_of(self, name: str | None) -> int:
+        """Of that column, or without one, of the most telling."""
+        names = [column.name for column in self.columns]
+        if name in names:
+            return names.index(name)
+        ranked = (place for place, column in enumerate(self.columns) if column.tells is not None)
+        return next(ranked, 0)
+
+
+def show_share(share: float) -> str:
+    """Never 0% or 100% for a share that is not quite that."""
+    if 0 < share < 0.0001:
+        return "<0.01%"
+    if 0.995 <= share < 1:
+        return ">99%"
+    return f"{show_number(100 * share, digits=2 if share >= 0.001 else 1)}%"
+
+
+def rank_columns(scope: Scope) -> Ranking:
+    note = scope.summary
+    telling = None
+    if scope.outcome is not None:
+        sample = _sample(scope.outcome, columns=len(scope.table.columns))
+        telling = Telling(sample, groups=scope.table.by_name.get(scope.setup.group or ""))
+        if len(sample.rows) < len(scope.outcome.rows):
+            note += f" Ranked on {len(sample.rows):,} of them."
+    columns = [_ranked(column, scope, telling) for column in scope.table.columns]
+    columns.sort(key=lambda column: (column.name != scope.setup.target, -_order(column)))
+    return Ranking(scope=scope, columns=columns, note=note)
+
+
+def _order(column: RankedColumn) -> float:
+    return -1 if column.tells is None else column.tells
+
+
+def _sample(outcome: Outcome, columns: int) -> Outcome:
+    size = int(np.clip(MOST_CELLS // columns, FEWEST_SAMPLED_ROWS, MOST_ROWS))
+    if len(outcome.rows) <= size:
+        return outcome
+    chosen = np.random.default_rng(0).choice(len(outcome.rows), size, replace=False)
+    return outcome.take(np.sort(chosen))
+
+
+def _ranked(column: Column, scope: Scope, telling: Telling | None) -> RankedColumn:
+    current().stop.check()
+    setup = scope.setup
+    roles = {setup.weight: "weight", setup.exposure: "exposure", setup.target: "target"}
+    remark = roles.get(column.name, "")
+    if telling is not None and column.type == "text":
+        remark = remark or "not ranked"
+    gaps = np.count_nonzero(column.gaps()[scope.rows]) if column.missing else 0
+    return RankedColumn(
+        name=column.name,
+        tells=None if remark or telling is None else telling.of_column(column),
+        remark=remark,
+        gap_share=gaps / max(1, len(scope.rows)),
+        is_input=setup.is_input(column),
+    )
