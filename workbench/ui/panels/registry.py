@@ -54,6 +54,7 @@ TABS = {
         "Data",
         [
             View("data", "Table", "data.panel:DataPanel", lifetime=Lifetime.TABLE),
+            View("explore", "Explore", "data.explore:ExplorePanel", lifetime=Lifetime.TABLE),
         ],
     ),
     "results": Tab(
