@@ -12,10 +12,21 @@ from workbench.data.reading.progress import Progress, no_progress
 from workbench.data.table import Column, ReadOptions, Table
 from workbench.model.problem.classes import find_classes, positive_class
 from workbench.model.problem.preparation import Preparation
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.problem.tasks import CLASSES
 from workbench.model.project.document import Document
 from workbench.runtime.errors import UserError, listed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sequel:
+    """A newer table, with the earlier one's choices."""
+
+    table: Table
+    setup: Setup
+    came: list[str]
+    went: list[str]
+    obstacle: str  # why it cannot be trained as it is
 
 
 @dataclass(frozen=True)
@@ -43,9 +54,24 @@ class Precedent:
         table = read_newer(path, self.table, options, progress)
         return replace(table, notices=(*self._changes(table), *table.notices))
 
+    def followed_by(self, table: Table) -> Sequel:
+        setup = self.setup_for(table)
+        obstacle = ""
+        try:
+            build_problem(table, setup)
+        except UserError as error:
+            obstacle = str(error)
+        return Sequel(
+            table=table,
+            setup=setup,
+            came=_only_in(table, other=self.table),
+            went=_only_in(self.table, other=table),
+            obstacle=obstacle,
+        )
+
     def _changes(self, table: Table) -> list[str]:
-        came = [name for name in table.by_name if name not in self.table.by_name]
-        went = [name for name in self.table.by_name if name not in table.by_name]
+        came = _only_in(table, other=self.table)
+        went = _only_in(self.table, other=table)
         notices = []
         if came:
             notices.append(
@@ -88,6 +114,10 @@ class Precedent:
                 setup, before=before.by_name[setup.target], after=after.by_name[setup.target]
             )
         return setup
+
+
+def _only_in(table: Table, *, other: Table) -> list[str]:
+    return [name for name in table.by_name if name not in other.by_name]
 
 
 def _roles_as_before(setup: Setup, *, before: Table, after: Table) -> dict[str, str]:

@@ -20,6 +20,7 @@ from workbench.model.project.samples import SAMPLES
 from workbench.runtime.errors import UserError
 from workbench.ui.dialogs.import_preview import ImportPreview
 from workbench.ui.dialogs.messages import ask
+from workbench.ui.dialogs.newer_file import NewerFile
 from workbench.ui.dialogs.table_readers import Reader, reader_for, reading_job
 from workbench.ui.widgets import files
 
@@ -82,6 +83,18 @@ class Opening(QObject):
             path = files.ask_open_path(self.window, f"Where is {table.name}?", files.DATA)
         if path is not None:
             self._read(path, table.options_for_reload())
+
+    def train_again(self) -> None:
+        if path := files.ask_open_path(self.window, "Train again on a newer file", files.DATA):
+            NewerFile(self.window, self.session, path=path, adopt=self._adopt_newer)
+
+    def _adopt_newer(self, document: Document, can_train: bool) -> None:
+        assert document.table is not None
+        self.session.edit(f"Open {document.table.name}", document)
+        self.storage.remember(document.table.path)
+        self.session.announced.emit(f"Opened {document.table.name}.")
+        if can_train:
+            self.storage.trainer.train()
 
     def adopt(self, table: Table, roles: dict[str, str] | None = None, target: str = "") -> None:
         """Put a table in place of the open one, as an edit that can be undone."""

@@ -7,6 +7,7 @@ import io
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from workbench.controller.jobs import ErrorHandler, ReportingJob
 from workbench.data.reading.tables import read_table, read_text
@@ -15,6 +16,7 @@ from workbench.engine.core.scope import current
 
 Progress = Callable[[float], None]  # takes the share that has been read
 Reader = Callable[[ReadOptions, Progress], Table]  # of one source, with whatever options
+Read = TypeVar("Read")  # a table, or something made of one
 
 
 def reader_for(table: Table) -> Reader:
@@ -48,14 +50,14 @@ def _read_held_cells(table: Table, options: ReadOptions, progress: Progress) -> 
 
 
 def reading_job(
-    reader: Reader,
+    reader: Callable[[ReadOptions, Progress], Read],
     options: ReadOptions,
     *,
     on_progress: Progress,
-    done: Callable[[Table], object],
+    done: Callable[[Read], object],
     failed: ErrorHandler | None = None,
-) -> ReportingJob[Table]:
-    def work(report: Progress) -> Table:
+) -> ReportingJob[Read]:
+    def work(report: Progress) -> Read:
         def check_and_report(share: float) -> None:
             current().stop.check()
             report(share)

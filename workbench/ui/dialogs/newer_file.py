@@ -1,0 +1,159 @@
+"""Train again on a newer file: what has changed in it, before it takes the open one's place."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from workbench.controller.session import Session
+from workbench.data.table import ReadOptions
+from workbench.model.project.document import Document
+from workbench.model.project.newer_file import Precedent, Sequel
+from workbench.runtime.errors import UserError, counted
+from workbench.ui.dialogs.messages import Dialog
+from workbench.ui.dialogs.reading_controls import ReadingControls
+from workbench.ui.dialogs.table_readers import Progress, reading_job
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.fields import Field, text_field
+from workbench.ui.widgets import Notices, boxed, button, column, label, row
+
+WIDTH = 700
+WIDTH_WITH_OPTIONS = 1120
+CHANGES_HEIGHT = 150
+
+
+class NewerFile(Dialog):
+    """`adopt` gets the document of the newer file, and whether it can be trained."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        *,
+        path: Path,
+        adopt: Callable[[Document, bool], object],
+    ) -> None:
+        super().__init__(parent, f"Train again on {path.name}")
+        self.session = session
+        self.sequel: Sequel | None = None
+        self._path = path
+        self._adopt = adopt
+        self._precedent = Precedent.of(session.document, name="This project")
+        self._ticked: set[str] = set()
+
+        self.summary = label("", wrap=True)
+        self.changes = FieldView("Columns that came or went", stretch=1)
+        self.changes.setMinimumHeight(CHANGES_HEIGHT)
+        self.obstacle = label("", "verdict", wrap=True)
+        self.obstacle.setProperty("tone", "error")
+        self.notices = Notices(lines=5)
+        self.controls = ReadingControls(self._precedent.options, changed=self._read)
+        self._options = boxed(self.controls.layout)
+        self._options.hide()
+        self.more = button("Import options…", self._show_options, style="link")
+        self.bar = QProgressBar(textVisible=False)
+        self.go = button("Train", self.accept, "primary")
+
+        self.accepted.connect(self._hand_over)
+        self.finished.connect(lambda: session.reading.cancel())
+        foot = row(self.more, None, (self.bar, 1), button("Cancel", self.reject), self.go)
+        parts = (self.summary, self.obstacle, (self.changes, 1), self.notices, self._options)
+        self._read()
+        self.present(column(*parts, foot, spacing=10), width=WIDTH)
+
+    def _show_options(self) -> None:
+        self.more.hide()
+        self._options.show()
+        self.resize(WIDTH_WITH_OPTIONS, self.sizeHint().height())
+
+    def _read(self) -> None:
+        def read(options: ReadOptions, progress: Progress) -> Sequel:
+            return self._precedent.followed_by(self._precedent.read(self._path, options, progress))
+
+        self._show(None, f"Reading {self._path.name}…")
+        self.bar.setValue(0)
+        self.bar.show()
+        job = reading_job(
+            read,
+            self.controls.options,
+            on_progress=lambda share: self.bar.setValue(int(100 * share)),
+            done=self._arrived,
+            failed=self._failed,
+        )
+        self.session.reading.start(job)
+
+    def _arrived(self, sequel: Sequel) -> None:
+        self._show(sequel, self._in_words(sequel), obstacle=sequel.obstacle)
+        self.go.setText("Open it" if sequel.obstacle or self._lacks_design else "Train")
+        self.go.setDefault(True)
+        self.go.setFocus()
+
+    def _failed(self, error: Exception) -> None:
+        self._show(None, f"{self._path.name} could not be read.", obstacle=str(error))
+        self._show_options()
+        if not isinstance(error, UserError):
+            self.session.failed.emit(error)
+
+    @property
+    def _lacks_design(self) -> bool:
+        return self.session.design.root is None
+
+    def _in_words(self, sequel: Sequel) -> str:
+        earlier = self._precedent.table
+        sentences = [
+            f"{sequel.table.name} has {counted(sequel.table.rows, 'row')}; "
+            f"{earlier.name} had {earlier.rows:,}.",
+            "The reading, steps, roles, target, checks and design stay as they are.",
+        ]
+        if not sequel.came and not sequel.went:
+            sentences.append("No column came or went.")
+        return " ".join(sentences)
+
+    def _show(self, sequel: Sequel | None, summary: str, obstacle: str = "") -> None:
+        self.sequel = sequel
+        self.summary.setText(summary)
+        self.obstacle.setText(obstacle)
+        self.obstacle.setVisible(bool(obstacle))
+        self.bar.hide()
+        self.go.setEnabled(sequel is not None)
+        self.controls.show(sequel.table.reading if sequel else None)
+        self.notices.show_all(sequel.table.notices if sequel else [])
+        self.changes.setVisible(sequel is not None and bool(sequel.came or sequel.went))
+        if sequel is not None:
+            self._list_changes(sequel)
+        self.resize(self.width(), self.sizeHint().height())
+
+    def _list_changes(self, sequel: Sequel) -> None:
+        names = [*sequel.came, *sequel.went]
+        changes = ["New: tick it to learn from it"] * len(sequel.came) + ["Gone"] * len(sequel.went)
+        use = Field(
+            "Use",
+            lambda _: "",
+            checked=lambda item: names[item] in self._ticked,
+            edit=partial(self._tick, sequel),
+            width=38,
+        )
+        fields = [use, text_field("Column", names), text_field("Change", changes)]
+        self.changes.show_items(fields, len(names))
+
+    def _tick(self, sequel: Sequel, item: int, is_ticked: bool) -> None:
+        if item >= len(sequel.came):
+            return
+        if is_ticked:
+            self._ticked.add(sequel.came[item])
+        else:
+            self._ticked.discard(sequel.came[item])
+        self._list_changes(sequel)
+
+    def _hand_over(self) -> None:
+        sequel = self.sequel
+        if sequel is None:
+            return
+        ticked = {name: "input" for name in sequel.came if name in self._ticked}
+        setup = replace(sequel.setup, roles=sequel.setup.roles | ticked)
+        document = Document(table=sequel.table, setup=setup, design=self.session.design)
+        self._adopt(document, not sequel.obstacle and not self._lacks_design)
