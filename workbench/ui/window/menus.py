@@ -19,6 +19,7 @@ from workbench.ui.dialogs.export_dialogs import ExportDialogs
 from workbench.ui.dialogs.help import Help
 from workbench.ui.dialogs.opening import Opening
 from workbench.ui.dialogs.settings import CheckBy, Preferences
+from workbench.ui.dialogs.target_options import TargetOptions
 from workbench.ui.panels.registry import TABS
 from workbench.ui.panels.tabs import Tabs
 from workbench.ui.widgets import menu_text
@@ -73,8 +74,8 @@ class Menus(QObject):
         table = self._session.document.table
         has_table = table is not None
         is_training = self._trainer.live is not None
-        self._enable("train", "build", when=has_table and not is_training)
-        self._enable("options", "check", when=has_table)
+        self._enable("train", "build", "again", when=has_table and not is_training)
+        self._enable("options", "target", "check", when=has_table)
         self._enable("reload", when=table is not None and bool(table.files))
         self._enable("stop", when=is_training or self._session.reading.running)
         self._enable("keep", when=is_training)
@@ -104,6 +105,7 @@ class Menus(QObject):
         menu.aboutToShow.connect(self._list_recent)
         add("options", "&Import options…", opening.import_options)
         add("reload", "Re&load data", opening.reload, "Ctrl+Shift+L")
+        add("again", "&Train again on a newer file…", opening.train_again)
         menu.addSeparator()
         add("new", "&New project", opening.new_project, Key.New)
         add("project", "Open a &project…", opening.open_project, "Ctrl+Shift+O")
@@ -148,6 +150,8 @@ class Menus(QObject):
         add("keep", "Stop and &keep", self._trainer.stop_and_keep, "Ctrl+Shift+K")
         add("build", "&Build it for me", self._designer.auto_build, "Ctrl+B")
         menu.addSeparator()
+        target_options = partial(TargetOptions, self._window, self._session)
+        add("target", "&More about the target…", target_options)
         add("check", "&How scores are checked…", partial(CheckBy, self._window, self._session))
 
     def _fill_view_menu(self, menu: QMenu, tabs: Tabs) -> None:

@@ -14,6 +14,7 @@ from workbench.model.problem.problem import Setup
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.errors import counted
 from workbench.ui.dialogs.settings import CheckBy, HoldOut
+from workbench.ui.dialogs.target_options import Scale, TargetOptions
 from workbench.ui.widgets import Choice, ElidedLabel, boxed, button, label, row
 
 # What "Check by" offers: numbers of folds, which apply at once, and ways into the dialog.
@@ -24,6 +25,8 @@ DIALOG_CHECKS = {
     "more": "Final test and more…",
 }
 CUSTOM_CHECK = "custom"  # what the dialog has set, where that is no quick check
+TARGET_OPTIONS = "options"  # among the tasks, the way into the dialog
+NUMBER_TITLES = {Scale.PLAIN: "a number", Scale.LOG: "on log scale", Scale.RATE: "as a rate"}
 FACT_SEPARATOR = " · "
 OUTPUTS = ("score", "export", "report")  # a narrow window has these in one menu
 ROOM_FOR_NAME = 130  # of the table, which comes before their buttons
@@ -136,7 +139,13 @@ class Toolbar(QToolBar):
             self.session.edit("Change the target", replace(document, setup=setup))
 
     def _change_task(self, task: str) -> None:
-        self.session.edit_setup("Change the task", task=task)
+        if task == TARGET_OPTIONS:
+            TargetOptions(self.window(), self.session)
+        elif task == CLASSES:
+            self.session.edit_setup("Change the task", task=task, exposure=None, log_target=False)
+        else:
+            self.session.edit_setup("Change the task", task=task)
+        self.refresh()
 
     def _change_check(self, check: int | str) -> None:
         if check in QUICK_CHECKS:
@@ -166,7 +175,11 @@ class Toolbar(QToolBar):
         classes = "classes"
         if problem and problem.data.n_classes:
             classes = f"{problem.data.n_classes} classes"
-        tasks = [(CLASSES, classes), (NUMBERS, "a number")]
+        tasks = [
+            (CLASSES, classes),
+            (NUMBERS, NUMBER_TITLES[Scale.of(setup)]),
+            (TARGET_OPTIONS, "Log scale, exposure, weights, rising…"),
+        ]
         self.task.offer(tasks, setup.task or self.session.task)
 
     def _offer_checks(self, setup: Setup) -> None:

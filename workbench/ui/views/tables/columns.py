@@ -13,10 +13,15 @@ from workbench.ui.views.tables.fields import Field
 
 
 def _role_of(column: Column, setup: Setup) -> str:
-    if column.name == setup.target:
-        return "target"
-    if column.name == setup.group:
-        return "groups"
+    special = {
+        "target": setup.target,
+        "groups": setup.group,
+        "weights": setup.weight,
+        "exposure": setup.exposure,
+    }
+    for role, name in special.items():
+        if column.name == name:
+            return role
     return "input" if setup.is_input(column) else "ignored"
 
 
@@ -49,6 +54,13 @@ def column_fields(
     def role(item: int) -> str:
         return _role_of(columns[item], setup)
 
+    def role_and_direction(item: int) -> str:
+        if role(item) == "input" and columns[item].name in setup.rising:
+            return "rising"
+        if role(item) == "input" and columns[item].name in setup.falling:
+            return "falling"
+        return role(item)
+
     def colour(item: int) -> str | None:
         return {"ignored": theme.colours.faint, "target": theme.colours.accent}.get(role(item))
 
@@ -74,7 +86,7 @@ def column_fields(
         *_origin_fields(table, made_by or {}),
         Field("Type", lambda item: columns[item].type, colour=colour, width=72),
         *_unit_fields(table),
-        Field("Role", role, colour=colour, width=62),
+        Field("Role", role_and_direction, colour=colour, width=72),
         Field("Gaps", gaps, right=True, colour=colour),
         Field("Values", lambda _: "", bars=cache(lambda item: histogram(columns[item])), width=76),
     ]
