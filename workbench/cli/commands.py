@@ -124,7 +124,8 @@ def train(args: Namespace) -> None:
         early_notices += [finding.text for finding in require_sound(design, problem)]
     _print_notices(early_notices)
     run = _run(args, problem, design)
-    _print_notices(notice for notice in run.notices if notice not in early_notices)
+    late_notices = [*run.notices, *printing.suggestions(run)]
+    _print_notices(notice for notice in late_notices if notice not in early_notices)
     failures = write_outputs(args, run)
     try:
         _print(args, record=printing.run_record(run), text=printing.run_text(run))

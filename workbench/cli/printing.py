@@ -17,6 +17,7 @@ from workbench.model.export.export import plain_scores
 from workbench.model.problem.problem import Setup
 from workbench.model.problem.tasks import NUMBERS
 from workbench.model.training.run import Run
+from workbench.model.training.suggestions import suggestion_for
 from workbench.model.training.verdict import judge
 from workbench.model.training.verdict_wording import verdict_in_words
 
@@ -147,6 +148,11 @@ def catalogue_text() -> str:
     return "\n".join(lines)
 
 
+def suggestions(run: Run) -> list[str]:
+    suggestion = suggestion_for(run)
+    return [suggestion.for_command_line()] if suggestion else []
+
+
 def run_record(run: Run) -> dict[str, Any]:
     members = [
         {"name": run.titles[member.uid], "scores": plain_scores(run.results[member.uid].scores)}
@@ -159,7 +165,7 @@ def run_record(run: Run) -> dict[str, Any]:
         "scores": plain_scores(run.result.scores),
         "baseline": plain_scores(run.baseline.scores),
         "members": members,
-        "notices": run.all_notices,
+        "notices": [*run.all_notices, *suggestions(run)],
         "verdict": verdict_in_words(verdict),
         "design": design_record(run.design),
     }
