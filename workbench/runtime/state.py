@@ -26,6 +26,7 @@ class TargetColumn:
     positive: int = 0
     clock: str = ""  # set if the numbers are hours, read from times
     is_percent: bool = False
+    unit: str = ""  # set if the numbers were written with one
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,7 @@ class ModelState:
         reading = fields_to_record(self.layout)
         reading["target_clock"] = self.target.clock
         reading["target_is_percent"] = self.target.is_percent
+        reading["target_unit"] = self.target.unit
         exposure = self.pipeline.exposure
         made_target = self.target_pipeline
         return {
@@ -81,6 +83,7 @@ class ModelState:
                 positive=record["positive"],
                 clock=reading.get("target_clock", ""),
                 is_percent=reading.get("target_is_percent", False),
+                unit=reading.get("target_unit", ""),
             ),
             metadata=record["metadata"],
             target_pipeline=None if made_target is None else _steps_pipeline(made_target),

@@ -10,10 +10,11 @@ import pytest
 from tests.making import LINEAR, TREE, table_of, train
 from workbench.data.reading.tables import read_table
 from workbench.data.table import ReadOptions
-from workbench.model.export.export import pickle_bytes
+from workbench.model.export.export import model_state, pickle_bytes
 from workbench.model.problem.problem import Setup
 from workbench.model.project.document import Document
 from workbench.model.project.project import Project, open_project, save_project
+from workbench.model.scoring.scoring import score_file
 
 POWER = np.arange(50, 110)
 CARS = pd.DataFrame(
@@ -39,6 +40,17 @@ def test_an_export_takes_another_unit_for_a_gap(run):
         other, blank = model.predict(pd.DataFrame({"power": ["60 kW", None]}))
     assert other == blank
     assert "learned in bhp, but here it also has kW (1 cell)" in str(caught[0].message)
+
+
+def test_scores_leave_out_a_target_in_another_unit(run, tmp_path):
+    new = pd.concat([CARS[:10], pd.DataFrame({"power": ["80 bhp"], "y": ["99 mph"]})])
+    new.to_csv(tmp_path / "new.csv", index=False)
+    scored = score_file(model_state(run), tmp_path / "new.csv")
+    assert scored.scores["mae"] < 1
+    assert scored.notices == [
+        "'y' is predicted in km/h, so the scores leave out mph (1 cell).",
+        "The predictions are in km/h.",
+    ]
 
 
 def test_classes_keep_their_unit_as_the_file_spells_it():

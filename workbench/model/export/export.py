@@ -76,6 +76,7 @@ def model_state(run: Run) -> ModelState:
             positive=problem.positive,
             clock=problem.target.clock,
             is_percent=bool(problem.target.percent_signs),
+            unit=problem.target.unit,
         ),
         metadata=_metadata(run),
         target_pipeline=target_pipeline(problem.table, problem.setup.steps, problem.target),

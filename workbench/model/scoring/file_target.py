@@ -16,6 +16,7 @@ from workbench.runtime.reading.durations import with_durations
 from workbench.runtime.reading.levels import NO_LEVEL, level_positions
 from workbench.runtime.reading.percents import percent_signs, shift_point
 from workbench.runtime.reading.raw_table import Texts
+from workbench.runtime.reading.units import split_unit, units_in_words, without_unit
 from workbench.runtime.state import ModelState, TargetColumn
 
 SCALES_APART = 10  # halfway, by ratio, between a fraction and its percentage
@@ -66,6 +67,7 @@ def _target_in_file(state: ModelState, grid: Grid, answer: Answer, source: str) 
         return None
     if target.classes:
         return _read_classes(target, cells, grid.notices)
+    cells = _without_unit(target, cells, grid.notices)
     y = _read_numbers(target, cells, grid.reading.decimal)
     y = np.where(np.isnan(answer.predictions), np.nan, y)
     return _on_predicted_scale(target, y, cells, answer.predictions, grid.notices)
@@ -83,6 +85,19 @@ def _read_classes(target: TargetColumn, cells: Texts, notices: list[str]) -> Arr
             f"The scores leave out rows whose target the model has never seen ({listed(unseen)})."
         )
     return np.array(positions)[cells.codes]
+
+
+def _without_unit(target: TargetColumn, cells: Texts, notices: list[str]) -> Texts:
+    if not target.unit:
+        return cells
+    quantities = [split_unit(text) for text in cells.distinct]
+    numbers, others = without_unit(quantities, target.unit, rows=cells.counts().tolist())
+    if others:
+        notices.append(
+            f"'{target.name}' is predicted in {target.unit}, so the scores leave out "
+            f"{units_in_words(others.most_common())}."
+        )
+    return Texts(codes=cells.codes, distinct=numbers)
 
 
 def _read_numbers(target: TargetColumn, cells: Texts, file_decimal: str) -> Array:

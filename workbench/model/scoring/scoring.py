@@ -144,6 +144,8 @@ def _added_columns(target: TargetColumn, answer: Answer, notices: list[str]) -> 
     if answer.labels is None:
         if target.is_percent:
             notices.append("The predictions are percentages: 28 means 28%.")
+        if target.unit:
+            notices.append(f"The predictions are in {target.unit}.")
         return {PREDICTION: answer.predictions}
     n_abstained = int((answer.labels == ABSTAIN).sum())
     if n_abstained:
