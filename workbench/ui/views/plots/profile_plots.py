@@ -237,9 +237,8 @@ class TargetLevelPlot(ProfilePlot):
         return [theme.faded(colour, PALE if is_unsure else 1) for is_unsure in levels.is_unsure]
 
     def _stack_classes(self, levels: TargetLevels) -> None:
-        overall_place = (
-            self.places.max(initial=0) + 1 + (0.3 if self._is_lying else 0.15 * len(self.places))
-        )
+        apart = 0.3 if self._is_lying else 2 * SIDE_ROOM * len(self.places)
+        overall_place = self.places.max(initial=0) + 1 + apart
         self._extra_ticks.append((overall_place, ALL_ROWS))
         places = np.append(self.places, overall_place)
         shares = np.column_stack([levels.values, levels.overall])
