@@ -35,3 +35,21 @@ def test_an_old_runs_row_edits_are_not_applied_to_other_rows(window):
     record_without_its_run = replace(window.trainer.records[0], run=None)
     window.trainer.restore(record_without_its_run)
     assert window.session.document.setup.excluded == ()
+
+
+def test_another_metric_keeps_the_run_unless_the_design_learns_by_it(window):
+    fixed = train(window, block("voting", LINEAR, TREE))
+    window.session.edit_setup("Change the metric", metric="recall")
+    settle(window)
+    assert window.trainer.run is fixed
+    assert window.trainer.matches
+
+    for_recall = train(window, block("voting", LINEAR, TREE, weights="held_out"))
+    window.session.edit_setup("Change the metric", metric="log_loss")
+    assert not window.trainer.matches
+    settle(window)
+    relearned = window.trainer.run
+    assert window.trainer.matches
+    assert relearned.fits_made == 0
+    assert relearned.vote_weights != for_recall.vote_weights
+    assert "The vote's weights were learned for log loss." in relearned.notices

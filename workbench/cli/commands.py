@@ -118,7 +118,7 @@ def train(args: Namespace) -> None:
     problem = build_problem(table, setup)
     if args.metric is not None:
         metric = check_metric(args.metric, problem, design)
-        problem = replace(problem, setup=replace(setup, metric=metric))
+        problem = problem.with_metric(metric)
     early_notices = [*table.notices, *problem.notices]
     if design is not None:
         early_notices += [finding.text for finding in require_sound(design, problem)]

@@ -9,11 +9,18 @@ from typing import TYPE_CHECKING, Any
 from workbench.cli.console import print_message
 from workbench.data.table import Column, Table
 from workbench.evaluation.events import Ended, Planned, Tried
-from workbench.evaluation.metrics import METRICS, SEEN_ROWS, scores_in_words, shown_metrics
+from workbench.evaluation.metrics import (
+    METRICS,
+    SEEN_ROWS,
+    is_undefined,
+    scores_in_words,
+    shown_metrics,
+)
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.blocks.spec import BlockSpec, Param
 from workbench.model.design.design_json import design_record, templates
 from workbench.model.export.export import plain_scores
+from workbench.model.insight.results.scores import undefined_notices
 from workbench.model.problem.problem import Setup
 from workbench.model.problem.tasks import NUMBERS
 from workbench.model.training.run import Run
@@ -158,14 +165,15 @@ def run_record(run: Run) -> dict[str, Any]:
         {"name": run.titles[member.uid], "scores": plain_scores(run.results[member.uid].scores)}
         for member in run.members
     ]
-    verdict = judge(run, run.problem.leading_metric(run.problem.setup.metric))
+    verdict = judge(run, run.metric)
     record = {
         "task": run.problem.task,
         "rows": len(run.problem.rows),
         "scores": plain_scores(run.result.scores),
         "baseline": plain_scores(run.baseline.scores),
         "members": members,
-        "notices": [*run.all_notices, *suggestions(run)],
+        "notices": [*run.all_notices, *undefined_notices(run, [run.metric]), *suggestions(run)],
+        "metric": run.metric,
         "verdict": verdict_in_words(verdict),
         "design": design_record(run.design),
     }
@@ -185,17 +193,19 @@ def _scores_table(run: Run, metrics: Sequence[str]) -> str:
 
 
 def run_text(run: Run) -> str:
-    metrics = shown_metrics(run.result.scores)
+    metrics = shown_metrics(run.result.scores, run.metric)
     lines = [
         f"Predicting '{run.problem.setup.target}' from {len(run.problem.rows):,} rows; "
         f"held-out scores from {run.how_checked()}.",
         "",
         _scores_table(run, metrics),
         "",
-        verdict_in_words(judge(run, metrics[0])),
+        verdict_in_words(judge(run, run.metric)),
     ]
+    if not is_undefined(run.result.scores[run.metric]):  # or the verdict has said why
+        lines += undefined_notices(run, metrics)
     if test_scores := run.test_scores():
-        lines.append(f"On the final test set: {scores_in_words(test_scores)}.")
+        lines.append(f"On the final test set: {scores_in_words(test_scores, run.metric)}.")
     return "\n".join(lines)
 
 

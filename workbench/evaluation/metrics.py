@@ -52,6 +52,7 @@ class Domain(Enum):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Metric:
     title: str
+    abbreviation: str = ""  # for a title that is too long to head a column
     help: str
     compute: Callable[[Tally], float]  # NaN where these rows cannot tell
     tasks: Mapping[Task, int]  # those that it suits, each with its place among the columns
@@ -66,6 +67,14 @@ class Metric:
     skips_unanswered: bool = False  # two models' values may then rest on different rows
     shown_only_below: float | None = None  # for a figure that is a warning more than a score
     keeps_capitals: bool = False  # in the middle of a sentence
+
+    @property
+    def short_title(self) -> str:
+        return self.abbreviation or self.title
+
+    @property
+    def explained(self) -> str:
+        return f"{self.title}: {self.help}"
 
     @property
     def title_in_sentence(self) -> str:
@@ -98,6 +107,7 @@ class _Metrics(dict[str, Metric]):
         share = f"{100 * quantile:g}%"
         return Metric(
             title=f"Pinball loss ({share})",
+            abbreviation=f"Pinball {share}",
             help=f"Least when {share} of the actual values lie below their prediction. "
             "Lower is better.",
             compute=partial(formulas.pinball_loss, quantile=quantile),
@@ -330,6 +340,7 @@ METRICS = _Metrics(
     ),
     mape=Metric(
         title="Percentage error",
+        abbreviation="MAPE",
         help="The average error as a share of the row's actual value (MAPE). "
         "Small values weigh most, so it favours low predictions.",
         compute=formulas.mape,
@@ -342,6 +353,7 @@ METRICS = _Metrics(
     ),
     wape=Metric(
         title="Pooled percentage error",
+        abbreviation="WAPE",
         help="All errors added up, as a share of all actual values added up (WAPE). "
         "A percentage error that copes with zeros.",
         compute=formulas.wape,
@@ -354,6 +366,7 @@ METRICS = _Metrics(
     ),
     poisson_deviance=Metric(
         title="Poisson deviance",
+        abbreviation="Poisson",
         help="The error for counts: a miss costs more where few were expected. Lower is better.",
         compute=formulas.poisson_deviance,
         perfect=0.0,
@@ -366,6 +379,7 @@ METRICS = _Metrics(
     ),
     gamma_deviance=Metric(
         title="Gamma deviance",
+        abbreviation="Gamma",
         help="The error for positive amounts: a miss by a tenth costs the same at any size. "
         "Lower is better.",
         compute=formulas.gamma_deviance,
@@ -378,6 +392,7 @@ METRICS = _Metrics(
     ),
     tweedie_deviance=Metric(
         title="Tweedie deviance (power 1.5)",
+        abbreviation="Tweedie 1.5",
         help="The error for amounts that are often zero, such as claims. Lower is better.",
         compute=formulas.tweedie_deviance,
         perfect=0.0,

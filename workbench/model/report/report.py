@@ -95,7 +95,7 @@ def _markup(run: Run, metric: str) -> dict[str, str]:
 
 
 def report_html(run: Run, metric: str | None = None) -> str:
-    metric = run.problem.leading_metric(metric)
+    metric = run.leading_metric(metric or run.problem.setup.metric)
     escaped = {field: escape(text) for field, text in _texts(run, metric).items()}
     template = Template(resource("report.html").read_text(encoding="utf-8"))
     return template.substitute(escaped | _markup(run, metric))

@@ -59,4 +59,5 @@ def footnote(trainer: Trainer) -> str:
     if trainer.stale or trainer.foreign_source:
         return "Scores in brackets are old"
     kind = "weighted" if trainer.run.problem.setup.weight else "held-out"
-    return f"Scores are {kind} {METRICS[trainer.metric].title_in_sentence}"
+    metric = METRICS[trainer.metric]
+    return f"Scores are {kind} {metric.abbreviation or metric.title_in_sentence}"

@@ -95,7 +95,7 @@ class CombinePanel(ScoredPanel):
         fields = [text_field("Rule", [_rule_title(line) for line in rules.lines])]
         for name, metric in rules.metrics.items():
             scores = [line.scores[name] for line in rules.lines]
-            fields.append(number_field(_short(metric.title), scores, metric.show))
+            fields.append(number_field(_short(metric.short_title), scores, metric.show))
         self.rule_names = [line.rule for line in rules.lines]
         self.caveat.setText(NEEDS_TRAINING if rules.needs_training else CAVEAT)
         self.caveat.setVisible(rules.needs_training or rules.weights_were_searched)
@@ -116,7 +116,7 @@ class CombinePanel(ScoredPanel):
         if members.is_estimate:
             hint += ". Estimated with a linear final model, since this stack's is slow to train"
         if_dropped = text_field(
-            f"{_short(metric.title)} if dropped",
+            f"{_short(metric.short_title)} if dropped",
             [members.show_change(line.change_if_dropped) for line in lines],
             right=True,
             hint=hint,

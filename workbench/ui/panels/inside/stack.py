@@ -59,7 +59,7 @@ def _fields(reading: StackReading, worked: StackedRow) -> list[Field]:
     metric = reading.metric
     fields = [
         text_field("Member", [line.title for line in lines]),
-        number_field(f"Held-out {metric.title}", [line.score for line in lines], metric.show),
+        number_field(f"Held-out {metric.short_title}", [line.score for line in lines], metric.show),
         number_field(
             "Leaned on", [line.leaning for line in lines], "{:.0%}".format, hint=LEANING_HINT
         ),

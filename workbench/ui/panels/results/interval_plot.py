@@ -53,7 +53,7 @@ class IntervalPlot(BarPlot):
         metric = chart.metric
         better = "higher" if metric.higher_is_better else "lower"
         self.begin(
-            f"{metric.title} ({better} is better), with 95% intervals",
+            f"{metric.short_title} ({better} is better), with 95% intervals",
             title=f"{metric.title} on held-out rows",
         )
         self.show_bars([_bar(line) for line in chart.lines], show=metric.show, as_dots=True)

@@ -47,7 +47,7 @@ def _choice_fields(choice: SearchChoice) -> list[Field]:
             bars=weights.__getitem__, width=WEIGHT_WIDTH
         ),
         number_field(
-            f"{metric.title} in search",
+            f"{metric.short_title} in search",
             [line.score for line in lines],
             metric.show,
             hint="On the held-out rows that the choice was made on",
@@ -135,7 +135,10 @@ class SearchPanel(Panel):
         titles = [trial.title for trial in board.ranked]
         scores = [trial.score for trial in board.ranked]
         metric = board.metric
-        fields = [text_field("Tried", titles), number_field(metric.title, scores, metric.show)]
+        fields = [
+            text_field("Tried", titles),
+            number_field(metric.short_title, scores, metric.show),
+        ]
         self.board.show_items(fields, len(titles))
 
     def _plot_over_time(self, board: Leaderboard, best_name: str) -> None:

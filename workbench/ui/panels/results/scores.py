@@ -26,8 +26,8 @@ def _metric_field(scores: ScoreTable, name: str) -> Field:
     def colour(item: int) -> str | None:
         return theme.colours.accent if name in scores.lines[item].best_at else None
 
-    field = number_field(metric.title, [line.scores[name] for line in scores.lines])
-    return field._replace(text=text, key=None, colour=colour, hint=metric.help)
+    field = number_field(metric.short_title, [line.scores[name] for line in scores.lines])
+    return field._replace(text=text, key=None, colour=colour, hint=metric.explained)
 
 
 def _score_fields(scores: ScoreTable) -> list[Field]:
@@ -73,7 +73,7 @@ class ScoresPanel(Panel):
         self.method.setText(
             f"Held-out scores from {scores.how_checked}. "
             "The best in each column is blue; ± is the spread over folds. "
-            f"{leading.title}: {leading.help}"
+            f"{leading.explained}"
         )
         self.extras.setVisible(scores.has_extras)
         self.reveal.setVisible(scores.hides_test)

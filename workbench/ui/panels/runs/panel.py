@@ -19,7 +19,7 @@ WHEN_HINT = "Older runs keep their design and scores, but need training again"
 def _score_field(runs: RunTable, name: str) -> Field:
     metric = runs.metrics[name]
     scores = [line.scores[name] for line in runs.lines]
-    return number_field(metric.title, scores, metric.show, hint=metric.help)
+    return number_field(metric.short_title, scores, metric.show, hint=metric.explained)
 
 
 class RunsPanel(Panel):
