@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from workbench.evaluation.dataset import Dataset
+from workbench.evaluation.dataset import FRESH_FOLDS, Dataset
 from workbench.model.design.blocks.spec import Size
 from workbench.model.design.design import Block
 from workbench.model.problem.tasks import CLASSES
@@ -62,5 +62,7 @@ def correction_fits(data: Dataset, n_scored_folds: int) -> int:
     """About how many more fits a log target takes, to learn its correction on inner folds."""
     if data.log_shift is None:
         return 0
+    if data.n_folds <= FRESH_FOLDS:  # too few to share any: each split is divided anew
+        return FRESH_FOLDS * (n_scored_folds + 1)
     unscored = data.n_folds - n_scored_folds
     return unscored + math.comb(data.n_folds, 2) - math.comb(unscored, 2)
