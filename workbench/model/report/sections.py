@@ -10,6 +10,7 @@ from workbench.evaluation.metrics import METRICS, Metric, scores_in_words
 from workbench.model.design.design import Block
 from workbench.model.insight.explain.importance import Importance
 from workbench.model.insight.explain.words import Word, WordLists, text_encoders, word_lists
+from workbench.model.insight.inside.learning_curves import rmse_title
 from workbench.model.insight.results.confusion import confusion_table
 from workbench.model.insight.results.fold_errors import fold_errors
 from workbench.model.insight.results.scores import score_table
@@ -126,7 +127,7 @@ def _error_as_it_grows(run: Run, uid: str) -> str:
         Series("held out", x=errors.held_out.rounds, y=errors.held_out.mean),
         Series("training", x=errors.training.rounds, y=errors.training.mean),
     ]
-    error_title = "Share missed" if run.problem.class_names else "RMSE"
+    error_title = "Share missed" if run.problem.class_names else rmse_title(run.problem)
     return plot(f"{run.titles[uid]}: error as it grows", series, across="Round", up=error_title)
 
 
