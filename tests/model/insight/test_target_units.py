@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 
-from tests.making import ADABOOST, LINEAR, TREE, block, mixed_frame, train
+from tests.making import ADABOOST, LINEAR, TREE, block, mixed_frame, problem_of, train
 from workbench.evaluation.fits import Cache
 from workbench.model.insight.explain.account import account_for
 from workbench.model.insight.explain.importance import importances
+from workbench.model.insight.inside.plane import PlaneChoice, plane_of
 from workbench.model.insight.inside.recombination import recombined_result
 from workbench.model.insight.inside.training_chart import chart_of_run
+from workbench.model.insight.placing import target_groups
 from workbench.model.insight.weights.boosting import boostings_of
 from workbench.model.project.document import Document
 from workbench.model.project.project import Project, open_project, save_project
@@ -68,3 +70,11 @@ def test_adaboost_starts_from_the_weights_and_tells_them_from_its_own():
     assert start.boosted == pytest.approx(1)
     assert start.words.endswith("in proportion to 'years'")
     assert [part.name for part in boosting.breakdown.groups(0).parts] == ["All rows"]
+
+
+def test_a_rare_event_in_a_short_exposure_does_not_set_the_scale_of_a_map():
+    frame = amounts().assign(y=(np.arange(200) % 20 == 0).astype(int))
+    frame["years"] = [0.001, *np.ones(199)]
+    problem = problem_of(frame, exposure="years")
+    assert plane_of(problem, PlaneChoice("a", None)).up.high == pytest.approx(0.53, abs=0.01)
+    assert target_groups(problem.data, np.array([0.01, 0.06, 0.5])).tolist() == [0, 4, 7]

@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.evaluation.dataset import Dataset
 from workbench.evaluation.diagnostics import projection
+from workbench.model.insight.rates import rate_edges
 from workbench.model.insight.row_map import Axis, RowMap
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
@@ -119,6 +120,8 @@ def target_groups(data: Dataset, values: Array) -> Array:
         return values
     sample = data.fit_y[:: 1 + len(data.y) // ROWS_FOR_BANDS]
     edges = np.quantile(sample, np.arange(1, TARGET_BANDS) / TARGET_BANDS)
+    if data.exposure is not None and np.median(sample) == 0:
+        edges = rate_edges(data, TARGET_BANDS)
     return np.searchsorted(edges, values)
 
 

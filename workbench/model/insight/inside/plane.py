@@ -11,6 +11,7 @@ import pandas as pd
 
 from workbench.model.insight.inside.text_axis import TextAxis
 from workbench.model.insight.placing import lay_out, map_on_axes
+from workbench.model.insight.rates import highest_shown
 from workbench.model.insight.row_map import Axis, RowMap
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
@@ -176,6 +177,10 @@ def _target_side(problem: Problem) -> Side:
     if problem.data.n_classes:
         axis = lay_out(Feature(name, levels=tuple(problem.class_names)), y, seed=1).axis
     low, high = _extent(axis, step=0)
+    top = highest_shown(problem.data)
+    if top < y.max():
+        low, high = _extent(Axis(name, np.minimum(y, top)), step=0)
+        axis = Axis(f"{name} (some rows are off the top)", y)
     cells = np.zeros(MAP_CELLS, dtype=int)
     return Side(axis=axis, low=low, high=high, values=np.zeros(1), value_of_cell=cells)
 

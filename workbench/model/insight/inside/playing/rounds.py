@@ -21,6 +21,7 @@ from workbench.model.insight.inside.playing.step import (
     training_rows,
 )
 from workbench.model.insight.inside.subject import Subject
+from workbench.model.insight.rates import highest_shown
 from workbench.model.insight.row_map import Axis, RowMap
 from workbench.runtime.answer import Answer, Array, apply_link, from_probabilities, per_class
 from workbench.runtime.errors import counted
@@ -48,12 +49,14 @@ def _as_push(added: Array) -> Answer:
 def _plane_of_residuals(plane: Plane, start: float) -> Plane:
     """Its range is that of the first residuals, so that they are seen to shrink."""
     residuals = plane.problem.data.fit_y - start
-    margin = MARGIN * float(np.ptp(residuals)) or 1.0
+    low = float(residuals.min())
+    high = highest_shown(plane.problem.data) - start
+    margin = MARGIN * (high - low) or 1.0
     up = replace(
         plane.up,
         axis=Axis(f"Residual: {plane.problem.learned_name} less the fit", residuals),
-        low=float(residuals.min()) - margin,
-        high=float(residuals.max()) + margin,
+        low=low - margin,
+        high=high + margin,
     )
     return replace(plane, up=up)
 
