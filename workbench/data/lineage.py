@@ -1,40 +1,43 @@
-"""Which columns the steps made from which."""
+"""What a column rests on: the steps that make it, and the file's columns that those read."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from workbench.data.table import Table
 from workbench.runtime.steps import ColumnStep, Step
 
 
-class Origin(NamedTuple):
-    rests_on: frozenset[str]  # every column that it reads, directly or through other steps
-    sources: frozenset[str]  # the file's own columns among them
+class Lineage(NamedTuple):
+    steps: tuple[ColumnStep, ...]  # none for a column as the file has it
+    sources: tuple[str, ...]
+
+    def is_in(self, table: Table) -> bool:
+        """Whether a table, before its steps, has all that the column needs."""
+        return all(name in table.by_name for name in self.sources)
+
+    def digest(self, table: Table) -> str:
+        """Equal for two tables in which the column comes out the same."""
+        return "".join(table.digest(name) for name in self.sources)
 
 
-def origins(steps: Sequence[Step]) -> dict[str, Origin]:
-    """Of each column that the steps make."""
-    found: dict[str, Origin] = {}
-    for step in steps:
-        if isinstance(step, ColumnStep):
-            found[step.name] = origin_of(step, found)
-    return found
+def lineage_of(name: str, steps: Sequence[Step]) -> Lineage:
+    needed = {name}
+    behind: list[ColumnStep] = []
+    for step in reversed(steps):
+        if isinstance(step, ColumnStep) and step.name in needed:
+            behind.insert(0, step)
+            needed = (needed - {step.name}) | set(step.reads)
+    return Lineage(steps=tuple(behind), sources=tuple(sorted(needed)))
 
 
-def origin_of(step: Step, earlier: dict[str, Origin]) -> Origin:
-    rests_on = set(step.reads)
-    sources: set[str] = set()
-    for name in step.reads:
-        if name in earlier:
-            rests_on |= earlier[name].rests_on
-            sources |= earlier[name].sources
-        else:
-            sources.add(name)
-    return Origin(rests_on=frozenset(rests_on), sources=frozenset(sources))
+def columns_behind(name: str, steps: Sequence[Step]) -> set[str]:
+    """All that it is made from, directly or through other steps."""
+    return {read for step in lineage_of(name, steps).steps for read in step.reads}
 
 
 def resting_on(target: str, steps: Sequence[Step]) -> list[str]:
     """The other columns that read the target, directly or through other steps."""
-    made = origins(steps)
-    return [name for name in made if name != target and target in made[name].rests_on]
+    made = dict.fromkeys(step.name for step in steps if isinstance(step, ColumnStep))
+    return [name for name in made if name != target and target in columns_behind(name, steps)]

@@ -1,36 +1,12 @@
-"""What a column rests on: the steps that make it, and the file's columns that those read."""
+"""What a setup's target rests on, and which names its steps make and read."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from workbench.data.table import Table
+from workbench.data.lineage import Lineage, lineage_of
 from workbench.model.problem.problem import Setup
 from workbench.runtime.steps import ColumnStep, Step
-
-
-class Lineage(NamedTuple):
-    steps: tuple[ColumnStep, ...]  # none for a column as the file has it
-    sources: tuple[str, ...]
-
-    def is_in(self, table: Table) -> bool:
-        """Whether a table, before its steps, has all that the column needs."""
-        return all(name in table.by_name for name in self.sources)
-
-    def digest(self, table: Table) -> str:
-        """Equal for two tables in which the column comes out the same."""
-        return "".join(table.digest(name) for name in self.sources)
-
-
-def lineage_of(name: str, steps: Sequence[Step]) -> Lineage:
-    needed = {name}
-    behind: list[ColumnStep] = []
-    for step in reversed(steps):
-        if isinstance(step, ColumnStep) and step.name in needed:
-            behind.insert(0, step)
-            needed = (needed - {step.name}) | set(step.reads)
-    return Lineage(steps=tuple(behind), sources=tuple(sorted(needed)))
 
 
 def target_lineage(setup: Setup) -> Lineage:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from workbench.data.lineage import Origin, origin_of, origins, resting_on
+from workbench.data.lineage import columns_behind, lineage_of, resting_on
 from workbench.data.preparation import step_title
 from workbench.runtime.errors import UserError, listed
 from workbench.runtime.steps import ColumnStep, DropRepeats, Step
@@ -12,17 +12,15 @@ from workbench.runtime.steps import ColumnStep, DropRepeats, Step
 
 def given_away_by(target: str, steps: Sequence[Step]) -> frozenset[str]:
     """If the target is made from one column alone: that one, and all else that is made from it."""
-    made = origins(steps)
-    if target not in made or len(made[target].sources) != 1:
+    if len(lineage_of(target, steps).sources) != 1:
         return frozenset()
-    refused = resting_on(target, steps)
-    return frozenset(_sharing_sources(target, made) - set(refused))
+    return frozenset(_sharing_sources(target, steps) - set(resting_on(target, steps)))
 
 
-def _sharing_sources(target: str, made: dict[str, Origin]) -> set[str]:
-    sources = made[target].sources
-    siblings = {name for name, origin in made.items() if origin.sources & sources}
-    return (siblings | (sources - made.keys())) - {target}
+def _sharing_sources(target: str, steps: Sequence[Step]) -> set[str]:
+    sources = set(lineage_of(target, steps).sources)
+    names = sources | {step.name for step in steps if isinstance(step, ColumnStep)}
+    return {name for name in names - {target} if sources & set(lineage_of(name, steps).sources)}
 
 
 def refuse_reading_target(target: str, steps: Sequence[Step], needed: Collection[str]) -> None:
@@ -40,10 +38,10 @@ def made_target_notices(
     target: str, steps: Sequence[Step], *, inputs: Collection[str], left_out: Sequence[str]
 ) -> list[str]:
     """`left_out` are the columns that would be inputs but for `given_away_by`."""
-    made = origins(steps)
-    if target not in made:
+    lineage = lineage_of(target, steps)
+    if not lineage.steps:
         return []
-    opening = f"'{target}' is made from {listed(sorted(made[target].sources), most=6)}"
+    opening = f"'{target}' is made from {listed(lineage.sources, most=6)}"
     notices = []
     if left_out:
         are = "is" if len(left_out) == 1 else "are"
@@ -51,7 +49,7 @@ def made_target_notices(
             f"{opening} alone, so {listed(left_out, most=6)} {are} ignored as input, "
             "to keep from giving the answer away."
         )
-    related = _sharing_sources(target, made)
+    related = _sharing_sources(target, steps)
     if risky := [name for name in inputs if name in related]:
         notices.append(
             f"{opening}, so among the inputs {listed(risky, most=6)} may give it away. Ignore "
@@ -61,15 +59,14 @@ def made_target_notices(
 
 
 def target_filter_notices(target: str, steps: Sequence[Step]) -> list[str]:
-    of_target = origins(steps).get(target)
-    telling = {target}
-    if of_target and len(of_target.sources) == 1:
-        telling |= of_target.sources
+    sources = lineage_of(target, steps).sources
+    telling = {target, *sources} if len(sources) == 1 else {target}
     notices = []
     for position, step in enumerate(steps):
         if isinstance(step, ColumnStep | DropRepeats):
             continue
-        if origin_of(step, origins(steps[:position])).rests_on & telling:
+        behind = (columns_behind(name, steps[:position]) for name in step.reads)
+        if telling & set(step.reads).union(*behind):
             notices.append(
                 f"{step_title(position, step)} chooses rows by the target. The scores hold for "
                 "such rows only, and new rows cannot be chosen that way."
