@@ -1,11 +1,14 @@
 """Formulas come to what they do in a spreadsheet, and a gap in gives a gap."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.data.formulas.small_table import TABLE, computed, shown
 from workbench.data.new_steps import formula_step
 from workbench.data.reading.tables import read_text
 from workbench.runtime.formulas import operators
+from workbench.runtime.formulas.functions import FUNCTIONS
 from workbench.runtime.formulas.terms import FormulaError
 
 CONSTANTS = {
@@ -126,3 +129,8 @@ def test_a_number_with_a_unit_works_as_a_number_and_as_the_text_in_the_file():
     assert computed("[engine] / 2", table) == "624|499|750|"
     assert computed('VALUE(TEXTBEFORE([engine], " "))', table) == "1248|998|1500|"
     assert computed("VALUE([engine])", table) == "1248|998|1500|"
+
+
+def test_the_manual_lists_every_function():
+    manual = (Path(__file__).parents[3] / "docs" / "preparing.md").read_text(encoding="utf-8")
+    assert [name for name, each in FUNCTIONS.items() if each.signature not in manual] == []

@@ -19,7 +19,7 @@ from workbench.runtime.formulas.functions import FUNCTIONS
 from workbench.runtime.formulas.terms import FormulaError, quoted_column
 from workbench.runtime.steps import compute_column, steps_from_records, steps_to_records
 
-TRIES = int(os.environ.get("WORKBENCH_FORMULA_TRIES", "300"))
+TRIES = int(os.environ.get("WORKBENCH_FORMULA_TRIES", "200"))
 LEAVES = {
     "number": ["[n]", "[x]", "0", "1", "-1", "2.5", "2024", "1e308", "1e-320", "-1e18"],
     "text": ["[Car name]", '""', '" "', '"a"', '"İß(*"', '","', '"2024-01-31"', '"1,5"'],

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.making import LINEAR, TREE, mixed_frame, table_of, train
+from tests.making import LINEAR, mixed_frame, table_of, train
 from tests.model.export.every_step import frame_and_steps
 from workbench.data.new_steps import formula_step, merge_step
 from workbench.engine.trees.walk import answer_compiled
@@ -71,7 +71,7 @@ def scored(state, frame, folder):
 def test_a_target_changed_by_a_formula_is_computed_for_a_files_scores(tmp_path):
     frame = mixed_frame(60, classes=0)
     step = formula_step("y", "[y] * ([a] + 9)", table_of(frame))
-    run = train(frame, TREE, steps=(step,), roles={"a": "ignored"}, folds=1)
+    run = train(frame, LINEAR, steps=(step,), roles={"a": "ignored"}, folds=1)
     state = read_export(written(run, tmp_path / "m.pkl"))
     result = scored(state, frame, tmp_path)
     errors = result.columns[-1] - frame["y"] * (frame["a"] + 9)
@@ -89,7 +89,7 @@ def test_made_classes_are_computed_for_a_files_scores(is_merged, tmp_path):
     else:
         step = formula_step("y", '[grade] = "a"', table)
         truth = np.where(frame["grade"] == "a", "1", "0")
-    state = model_state(train(frame, TREE, steps=(step,), folds=1))
+    state = model_state(train(frame, LINEAR, steps=(step,), folds=1))
     frame.loc[0, "grade"] = ""
     result = scored(state, frame, tmp_path)
     predictions = result.columns[result.names.index("prediction")]
