@@ -12,11 +12,12 @@ from workbench.engine.bagging.forest import ExtraTreesClassifier, ExtraTreesRegr
 from workbench.engine.combining.combiners.vote_weights import greedy_mean
 from workbench.engine.core.folds import divide
 from workbench.engine.core.members import out_of_fold
+from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.knn import NeighboursClassifier
 from workbench.engine.learners.linear import LinearClassifier, LinearRegressor
 from workbench.evaluation.dataset import Dataset
-from workbench.runtime.answer import Array
+from workbench.runtime.answer import Answer, Array, join_answers
 
 # From these numbers of rows on, the judges are made cheaper.
 FEWER_FOLDS_ROWS = 5_000
@@ -93,8 +94,19 @@ def _judges(data: Dataset, n_rows: int) -> list[BaseEstimator]:
 
 def _held_out_opinion(data: Dataset, rows: Array, sample: Sample) -> Array:
     """The judges' mean answer. Their weights are halfway between the best and equal ones."""
-    jobs = [(judge, sample) for judge in _judges(data, len(rows))]
-    _, answers = out_of_fold(jobs, judging_folds(data, rows))
+    judges = _judges(data, len(rows))
+    folds = judging_folds(data, rows)
+
+    def answers_in(fold: tuple[Array, Array]) -> list[Answer]:
+        training, _ = fold
+        # Encoders are fitted again, or a label would vouch for itself through its category.
+        encoded = data.encoded_by(rows[training]).sample(rows) if data.split_columns else sample
+        _, answers = out_of_fold([(judge, encoded) for judge in judges], [fold])
+        return answers
+
+    by_fold = map_parallel(answers_in, folds)
+    order = np.argsort(np.concatenate([held_out for _, held_out in folds]))
+    answers = [join_answers(parts).take(order) for parts in zip(*by_fold, strict=True)]
     trust = (greedy_mean(answers, sample) + 1 / len(answers)) / 2
     values = np.array([answer.values for answer in answers])
     return np.einsum("m,mnk->nk", trust, values)
