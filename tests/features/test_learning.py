@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from tests.making import problem_of
+from workbench.runtime.encoders.category import CategoryEncoder
 from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.encoders.registry import inputs_from_records, inputs_to_records
+from workbench.runtime.pipeline import Pipeline
 
 FRAME = pd.DataFrame(
     {
@@ -60,11 +62,9 @@ def test_each_feature_remembers_its_column():
     ]
 
 
-def test_the_rarest_of_many_categories_share_a_code_in_training_and_in_scoring():
-    codes = [f"code {number:03}" for number in range(300)]
-    frame = pd.DataFrame({"code": codes * 3, "y": np.arange(900) % 2})
-    problem = problem_of(frame)
-    X, _ = problem.pipeline.transform(frame, CellRules())
-    assert X[:300, 0].tolist() == [*range(254), *[254] * 46]
-    assert (problem.data.X == X).all()
-    assert len(problem.data.features[0].levels) == 255
+def test_a_stored_models_rarest_categories_still_share_a_code():
+    codes = tuple(f"code {number:03}" for number in range(300))
+    encoder = CategoryEncoder(name="code", levels=codes)
+    X, _ = Pipeline((encoder,)).transform(pd.DataFrame({"code": codes}), CellRules())
+    assert X[:, 0].tolist() == [*range(254), *[254] * 46]
+    assert len(encoder.features[0].levels) == 255

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from workbench.engine.core.folds import deal_folds, divide, time_blocks
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current
+from workbench.evaluation.unexplained import unexplained
+from workbench.features.memo import digest_of
 from workbench.features.per_split import SplitColumn
 from workbench.features.split_learner import SplitEncoding, TrainingRows
 from workbench.runtime.answer import Array
@@ -217,15 +219,38 @@ class Dataset:
 
     def _encode(self, rows: Array) -> list[SplitEncoding]:
         weights = np.ones(len(rows)) if self.fit_weights is None else self.fit_weights[rows]
+        weights = weights / weights.mean()
+        y = self.fit_y[rows]
+
+        @cache
+        def residuals() -> Array:
+            features = [self.features[position] for position in self._ordinary]
+            return unexplained(self.X[np.ix_(rows, self._ordinary)], features, y=y, weights=weights)
+
         training = TrainingRows(
             rows=rows,
-            y=self.fit_y[rows],
-            weights=weights / weights.mean(),
+            y=y,
+            weights=weights,
             parts=self._encoding_parts(rows),
             n_classes=self.n_classes,
+            residuals=residuals,
+            residuals_key=self._ordinary_key,
             check_stop=current().stop.check,
         )
         return [column.fit(training) for column in self.split_columns]
+
+    @cached_property
+    def _ordinary(self) -> Array:
+        """The features that are the same in every split."""
+        is_ordinary = np.ones(len(self.features), dtype=bool)
+        for column in self.split_columns:
+            is_ordinary[column.span] = False
+        return np.flatnonzero(is_ordinary)
+
+    @cached_property
+    def _ordinary_key(self) -> str:
+        features = [self.features[position] for position in self._ordinary]
+        return digest_of(features, self.X[:, self._ordinary])
 
     def _encoding_parts(self, rows: Array) -> Array:
         """Rows of one group or moment must not encode each other: no new row has such help."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.data.table import Column
 from workbench.features.per_split import SPLIT_LEARNERS
+from workbench.features.split_learner import TargetOutline
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.category import CategoryEncoder
 from workbench.runtime.encoders.date import DateEncoder, telling_parts
@@ -26,11 +27,11 @@ def select_rows(column: Column, rows: Array) -> Column:
     return replace(column, values=column.values[rows])
 
 
-def learn_encoder(column: Column, n_classes: int) -> Encoder:
+def learn_encoder(column: Column, target: TargetOutline) -> Encoder:
     """`column` holds the problem's rows. A SplitEncoder comes back unfitted."""
     for learner in SPLIT_LEARNERS.values():
         if learner.suits(column):
-            return learner.unfitted(column, n_classes)
+            return learner.unfitted(column, target)
     return USUAL_LEARNERS[column.type](column)
 
 
@@ -43,7 +44,8 @@ def learn_source(column: Column) -> Encoder:
 
 def values_for(encoder: Encoder, column: Column) -> Array:
     """What `encoder.read` would make of the column's cells."""
-    return column.texts() if isinstance(encoder, SplitEncoder) else column.values
+    takes_texts = isinstance(encoder, SplitEncoder) and not isinstance(encoder, CategoryEncoder)
+    return column.texts() if takes_texts else column.values
 
 
 def encode_columns(inputs: Sequence[Encoder], columns: Sequence[Column]) -> Array:

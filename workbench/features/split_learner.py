@@ -16,6 +16,14 @@ from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import SplitEncoder
 
 
+class TargetOutline(NamedTuple):
+    """What an encoder may know of the target before it is fitted, to choose and name features."""
+
+    measure: str  # what blocks are fitted on, such as "price" or "ln(price)"
+    classes: tuple[str, ...] = ()  # none for a number
+    varied_share: float = 1.0  # of the rows, those without its commonest value
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TrainingRows:
     """The rows of one split, and their targets. No other row's target is within reach."""
@@ -25,6 +33,9 @@ class TrainingRows:
     weights: Array  # with a mean of 1
     parts: Array  # from 0; a group, or a stretch of time, lies in one part
     n_classes: int  # 0 for numbers
+    # For a number or two classes: y less what a linear model of the ordinary columns predicts.
+    residuals: Callable[[], Array]
+    residuals_key: str  # stands for those columns
     check_stop: Callable[[], None]  # raises once the user has pressed Stop
 
     @cached_property
@@ -45,8 +56,8 @@ class TrainingRows:
 
 class SplitEncoding(NamedTuple):
     encoder: SplitEncoder  # fitted on all of the split's training rows
-    # Every row of the dataset × the encoder's features. A training row's must not depend on its
-    # own target, and any other row's are what `encoder.encode` gives.
+    # Every row of the dataset × the encoder's features. A training row's come from the targets of
+    # other parts than its own, and any other row's are what `encoder.encode` gives.
     features: Array
 
 
@@ -55,7 +66,10 @@ class SplitLearner(ABC):
 
     It is made at the first fit and then kept, so `__init__` is the place for slow work that reads
     no target, such as cutting texts into words. Several threads may call `fit` at once.
+    If the encoder has partners, their columns follow its own as further arguments.
     """
+
+    reads_residuals = False  # if so, a change to any ordinary column has it fitted again
 
     def __init__(self, encoder: SplitEncoder, column: Column) -> None:
         self.encoder = encoder  # as `unfitted` made it, or a fitted copy of that
@@ -68,7 +82,7 @@ class SplitLearner(ABC):
 
     @staticmethod
     @abstractmethod
-    def unfitted(column: Column, n_classes: int) -> SplitEncoder:
+    def unfitted(column: Column, target: TargetOutline) -> SplitEncoder:
         """An encoder that knows its features. This is quick, since every edit asks for it."""
 
     @abstractmethod

@@ -9,15 +9,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from workbench.data.advice import infer_task, note_dominant_row, note_leaks
 from workbench.data.preparation import PreparedTable, apply_steps
 from workbench.data.table import Column, Table
-from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
+from workbench.evaluation.dataset import ALL_ROWS, HIDDEN, Dataset, Split
 from workbench.evaluation.metrics import metric_choices, pinball_name, quantile_of, scored_metrics
+from workbench.features.category_pairs import with_pairs
 from workbench.features.learning import encode_columns, learn_encoder, select_rows, values_for
 from workbench.features.per_split import split_columns
 from workbench.features.pipelines import build_pipeline
+from workbench.features.split_learner import TargetOutline
 from workbench.model.problem.classes import (
     find_classes,
     positive_class,
@@ -44,7 +47,7 @@ from workbench.model.problem.weighting import Weighting, find_weighting
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder
 from workbench.runtime.errors import UserError, counted, listed
-from workbench.runtime.pipeline import Pipeline, features_of
+from workbench.runtime.pipeline import Pipeline, features_of, fill_pairs, paired_names
 from workbench.runtime.reading.cells import number_text, text_key
 from workbench.runtime.steps import Step
 
@@ -196,6 +199,13 @@ class Problem:
         column = self.prepared_table.column(encoder.name)
         return values_for(encoder, replace(column, values=column.values[rows]))
 
+    def paired_values(self, rows: Array) -> dict[str, Array]:
+        """The same of every input that is in a pair, ready for `fill_pairs`."""
+        paired = paired_names(self.inputs)
+        return {
+            each.name: self.input_values(each, rows) for each in self.inputs if each.name in paired
+        }
+
     @cached_property
     def pipeline(self) -> Pipeline:
         """From raw columns to the matrix of the final model."""
@@ -214,8 +224,10 @@ class Problem:
         """
         X = self.data.X[dataset_rows]
         for split_column in self.data.split_columns:
-            texts = split_column.column.texts(dataset_rows)
-            X[:, split_column.span] = np.column_stack(split_column.encoder.encode(texts))
+            encoder = split_column.encoder
+            values = self.input_values(encoder, self.rows[dataset_rows])
+            X[:, split_column.span] = np.column_stack(encoder.encode(values))
+        fill_pairs(X, self.inputs, self.paired_values(self.rows[dataset_rows]))
         return X
 
 
@@ -253,7 +265,10 @@ def build_problem(table: Table, setup: Setup) -> Problem:
     strata = target.y if n_classes else np.zeros(len(rows))
     folds = choose_folds(prepared.table, setup, rows=rows, strata=strata, notices=notices)
     selected = [select_rows(column, rows) for column in columns]
-    inputs = [learn_encoder(column, n_classes) for column in selected]
+    measure = learned_name(target_column.name, exposure=setup.exposure, log_shift=log_shift)
+    is_visible = folds.fold != HIDDEN
+    outline = _target_outline(target_column, target, measure=measure, is_visible=is_visible)
+    inputs = with_pairs([learn_encoder(column, outline) for column in selected], selected)
     data = Dataset(
         X=encode_columns(inputs, selected),
         y=target.y,
@@ -368,6 +383,17 @@ def _class_target(column: Column, values: Array, setup: Setup, notices: list[str
         )
     positive = positive_class(classes, chosen=setup.positive)
     return _Target(y=classes.y, class_values=classes.values, positive=positive)
+
+
+def _target_outline(
+    column: Column, target: _Target, *, measure: str, is_visible: Array
+) -> TargetOutline:
+    counts = pd.Series(target.y[is_visible]).value_counts(sort=False)
+    return TargetOutline(
+        measure=measure,
+        classes=tuple(map(column.as_written, target.class_values)),
+        varied_share=float(1 - counts.max() / counts.sum()),
+    )
 
 
 def _input_columns(table: Table, setup: Setup) -> list[Column]:
