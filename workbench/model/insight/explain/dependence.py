@@ -45,9 +45,12 @@ def partial_dependence(run: Run, column: str) -> Dependence:
     values, labels = encoder.sweep(problem.input_values(encoder, sampled_rows), POINTS)
     means_by_fold = []
     for sample in held_out_samples(run, ROWS_FOR_MEANS):
-        fold_encoder = problem.pipeline_for(sample.split).inputs[position]
+        fold_encoder = sample.inputs[position]
         copies = np.tile(sample.X, (len(values), 1, 1))
         copies[:, :, span] = np.column_stack(fold_encoder.encode(values))[:, None, :]
+        if column in sample.paired_values:
+            for copy, value in zip(copies, values, strict=True):
+                sample.refill_pairs(copy, column, np.full(len(copy), value))
         answer = answer_compiled(sample.model, copies.reshape(-1, sample.X.shape[1]))
         outcomes = answer.values[:, problem.positive].reshape(len(values), -1)
         means_by_fold.append(np.average(outcomes, axis=1, weights=sample.weights))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,9 @@ import numpy as np
 from workbench.evaluation.dataset import Split
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
+from workbench.runtime.encoders.encoder import Encoder
 from workbench.runtime.nodes import Node
+from workbench.runtime.pipeline import fill_pairs
 
 FEWEST_ROWS = 20  # of each fold
 
@@ -19,7 +22,13 @@ class HeldOutSample(NamedTuple):
     split: Split
     X: Array  # as `model` reads it, so with any exposure
     y: Array
+    inputs: Sequence[Encoder]  # as fitted on `split`
+    paired_values: Mapping[str, Array]
     weights: Array | None = None
+
+    def refill_pairs(self, X: Array, name: str, values: Array) -> None:
+        """In a copy of its matrix, after one column of a pair was given other values."""
+        fill_pairs(X, self.inputs, {**self.paired_values, name: values})
 
 
 def _draw_rows(
@@ -38,7 +47,8 @@ def _draw_rows(
 
 def held_out_samples(run: Run, total_rows: int) -> list[HeldOutSample]:
     """A large run keeps only its first fold's model, which then gets all the rows."""
-    data = run.problem.data
+    problem = run.problem
+    data = problem.data
     draws = np.random.default_rng(0)
     rows_per_fold = max(FEWEST_ROWS, total_rows // len(run.fold_models))
     samples = []
@@ -46,7 +56,14 @@ def held_out_samples(run: Run, total_rows: int) -> list[HeldOutSample]:
         rows, weights = _draw_rows(data.rows_of(fold), data.weights, rows_per_fold, draws)
         split = data.outer(fold)
         X = data.with_exposure(data.for_split(split).X[rows], rows)
-        samples.append(
-            HeldOutSample(model=model, split=split, X=X, y=data.y[rows], weights=weights)
+        sample = HeldOutSample(
+            model=model,
+            split=split,
+            X=X,
+            y=data.y[rows],
+            inputs=problem.pipeline_for(split).inputs,
+            paired_values=problem.paired_values(problem.rows[rows]),
+            weights=weights,
         )
+        samples.append(sample)
     return samples

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -55,17 +55,20 @@ def _donors(sample: HeldOutSample, draws: np.random.Generator) -> Array:
 
 
 def _answers_when_shuffled(
-    sample: HeldOutSample, spans: Sequence[slice], draws: np.random.Generator
+    sample: HeldOutSample, spans: Mapping[str, slice], draws: np.random.Generator
 ) -> Iterator[Answer]:
-    """One for each span of features."""
+    """One for each column."""
     X = sample.X
     count = len(X)
     for start in range(0, len(spans), COLUMNS_PER_CALL):
         current().stop.check()
-        batch = spans[start : start + COLUMNS_PER_CALL]
+        batch = list(spans)[start : start + COLUMNS_PER_CALL]
         copies = np.tile(X, (len(batch), 1, 1))
-        for copy, span in zip(copies, batch, strict=True):
-            copy[:, span] = X[_donors(sample, draws), span]
+        for copy, name in zip(copies, batch, strict=True):
+            donors = _donors(sample, draws)
+            copy[:, spans[name]] = X[donors, spans[name]]
+            if name in sample.paired_values:
+                sample.refill_pairs(copy, name, sample.paired_values[name][donors])
         answer = answer_compiled(sample.model, copies.reshape(-1, X.shape[1]))
         for position in range(len(batch)):
             yield answer.take(slice(position * count, (position + 1) * count))
@@ -93,7 +96,7 @@ def importances(run: Run, metric: str) -> list[Importance]:
     losses: dict[str, list[float]] = {name: [] for name in spans}
     for sample in held_out_samples(run, min(MOST_ROWS, MOST_CELLS // len(spans))):
         intact = _score(answer_compiled(sample.model, sample.X), sample, metric, positive)
-        answers = _answers_when_shuffled(sample, list(spans.values()), draws)
+        answers = _answers_when_shuffled(sample, spans, draws)
         for name, answer in zip(spans, answers, strict=True):
             shuffled = _score(answer, sample, metric, positive)
             losses[name].append(sign * (intact - shuffled))

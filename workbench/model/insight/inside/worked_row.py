@@ -17,6 +17,7 @@ from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import ABSTAIN, Answer, Array
 from workbench.runtime.figures import show_number
 from workbench.runtime.nodes.vote import VoteNode
+from workbench.runtime.pipeline import fill_pairs
 from workbench.runtime.rules import RULES, Ballot, borda_points
 
 NO_ANSWER = "no answer"
@@ -62,7 +63,9 @@ def _features_of_row(problem: Problem, row: int) -> Array:
     """As scoring would give them, so it need not be a row that was trained on."""
     rows = np.array([row])
     by_input = [encoder.encode(problem.input_values(encoder, rows)) for encoder in problem.inputs]
-    return np.column_stack([vector for vectors in by_input for vector in vectors])
+    X = np.column_stack([vector for vectors in by_input for vector in vectors])
+    fill_pairs(X, problem.inputs, problem.paired_values(rows))
+    return X
 
 
 def short_names(names: Sequence[str]) -> list[str]:
