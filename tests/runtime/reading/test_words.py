@@ -20,7 +20,7 @@ WORDS = {
     "배송이 빨라요": "배 송 이 빨 라 요",
     "ok👍🏽❤️🇫🇷\U0001fae8": "ok 👍 ❤ 🇫🇷 \U0001fae8",
     "\uff26REE £5, call 08452810075": "free £ 5 call ###########",
-    "a\0b \ud800 soft\xadhyphen": "a b softhyphen",
+    "a\0b \ud800 soft\xadhyphen\ua7f2": "a b softhyphen",
 }
 
 

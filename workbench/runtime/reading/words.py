@@ -58,13 +58,18 @@ OPTIONAL_MARKS = re.compile(
     r"[\xad\u0307\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u0652\u0670\u200c-\u200f\u2060"
     r"\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0000-\U000e01ef]"
 )
+# Letters added since Python 3.9's Unicode, whose case or form only the newer Pythons would fold.
+LATE_LETTERS = re.compile(
+    r"[\u1c89\u1c8a\u2c2f\u2c5f\ua7c0\ua7c1\ua7cb-\ua7f4\U00010570-\U000105bf\U00010780-\U000107bf"
+    r"\U00010d40-\U00010d8f\U0001ccd6-\U0001ccf9\U0001e030-\U0001e08f]"
+)
 ANY_DIGIT = re.compile(r"[0-9\u0660-\u0669\u06f0-\u06f9\u0966-\u096f]")
 LONG_NUMBER = re.compile(f"{ANY_DIGIT.pattern}{{7}}")  # a telephone's or an account's
 
 
 def words_in(text: str) -> list[str]:
     """Where a script has no spaces, each character or syllable counts as a word."""
-    plain = OPTIONAL_MARKS.sub("", text_key(text))
+    plain = OPTIONAL_MARKS.sub("", text_key(LATE_LETTERS.sub("", text)))
     words = [word[:LONGEST_WORD] for word in WORD_PATTERN.findall(plain)]
     if LONG_NUMBER.search(plain):
         return [_digit_shape(word) if LONG_NUMBER.search(word) else word for word in words]
