@@ -47,6 +47,7 @@ def _document_for_design(record: RunRecord, table: Table) -> Document:
 
 class Trainer(QObject):
     run_changed = Signal()  # the current run, or whether it matches the document
+    waiting_changed = Signal()
     began = Signal()
     progressed = Signal()  # `live` may have moved on
     ended = Signal()
@@ -163,8 +164,17 @@ class Trainer(QObject):
         live = self._new_search(problem, budget, tuned=uid)
         self._start(live, partial(self._context(problem).tune, block, budget), done=tuned)
 
+    @property
+    def is_waiting(self) -> bool:
+        """Training was asked for while the problem is being built, which much text makes slow."""
+        return self._waiting is not None
+
+    def _wait_with(self, start: Callable[[], None] | None) -> None:
+        self._waiting = start
+        self.waiting_changed.emit()
+
     def stop(self) -> None:
-        self._waiting = None
+        self._wait_with(None)
         if self.live is not None:
             self._training.cancel()
             self._end()
@@ -182,7 +192,7 @@ class Trainer(QObject):
         """None if training cannot start now. Then the user is told why, or `retry` runs later."""
         session = self.session
         if session.building_problem.running:
-            self._waiting = retry
+            self._wait_with(retry)
             return None
         if session.problem is None:
             session.failed.emit(UserError(session.obstacle or "Open a table first."))
@@ -196,7 +206,7 @@ class Trainer(QObject):
         is_built = self.session.problem is not None or bool(self.session.obstacle)
         if self._waiting and is_built:
             start = self._waiting
-            self._waiting = None
+            self._wait_with(None)
             start()
         self._reassess()
 

@@ -2,6 +2,7 @@ import threading
 
 from tests.making import VOTE, mixed_frame
 from tests.ui.driving import cells, panel, settle, train, wait_until, weights_view
+from workbench.controller import session
 from workbench.ui.dialogs.import_preview import ImportPreview
 
 
@@ -65,3 +66,23 @@ def test_closing_waits_for_a_file_that_is_being_written(window, tmp_path):
     assert not closed_at_once
     wait_until(window.isHidden)
     assert "Saved slow.csv" in window.status.text.text()
+
+
+def test_train_says_that_it_waits_for_the_columns_and_can_be_stopped(window, monkeypatch):
+    may_build = threading.Event()
+    build_problem = session.build_problem
+
+    def slow_build(table, setup):
+        may_build.wait()
+        return build_problem(table, setup)
+
+    monkeypatch.setattr(session, "build_problem", slow_build)
+    actions = window.menus.actions
+    window.session.edit_setup("Check", folds=3)
+    actions["train"].trigger()
+    state = window.statusBar().state.text()
+    actions["stop"].trigger()
+    may_build.set()
+    settle(window)
+    assert state == "Preparing the columns. Training starts next."
+    assert window.trainer.run is None

@@ -67,6 +67,7 @@ class Menus(QObject):
         self._session.edited.connect(self.refresh)
         self._session.jobs.changed.connect(self.refresh)
         trainer.run_changed.connect(self.refresh)
+        trainer.waiting_changed.connect(self.refresh)
         trainer.began.connect(self.refresh)
         self.refresh()
 
@@ -77,7 +78,8 @@ class Menus(QObject):
         self._enable("train", "build", "again", when=has_table and not is_training)
         self._enable("options", "target", "check", when=has_table)
         self._enable("reload", when=table is not None and bool(table.files))
-        self._enable("stop", when=is_training or self._session.reading.running)
+        is_busy = is_training or self._trainer.is_waiting or self._session.reading.running
+        self._enable("stop", when=is_busy)
         self._enable("keep", when=is_training)
         self._enable("score", "export", "report", when=self._trainer.run is not None)
         self._enable("save_design", when=self._session.design.root is not None)

@@ -9,6 +9,7 @@ from workbench.ui.widgets import ElidedLabel, label
 
 BAR_STEPS = 1000
 COMPILING = "Preparing the engine. The first time, this takes about a minute."
+WAITING = "Preparing the columns. Training starts next."
 
 
 class StatusBar(QStatusBar):
@@ -33,6 +34,7 @@ class StatusBar(QStatusBar):
         self.session.failed.connect(self.text.clear)
         self.session.jobs.changed.connect(self.refresh)
         trainer.began.connect(self.text.clear)
+        trainer.waiting_changed.connect(self.refresh)
         trainer.progressed.connect(self.refresh)
         trainer.run_changed.connect(self.refresh)
         trainer.assessed.connect(self.refresh)
@@ -57,6 +59,8 @@ class StatusBar(QStatusBar):
             foreign = self.session.document.foreign_source(trainer.live.problem)
             status = trainer.live.status()
             return f"{status} · {foreign}" if foreign else status
+        if trainer.is_waiting:
+            return WAITING
         if trainer.run is None:
             return COMPILING if is_compiling else ""
         if trainer.foreign_source:
