@@ -14,7 +14,7 @@ PENALTY = 3.0
 PRIOR_TEXTS = 5
 LEAST_EFFECT = 0.02  # in standard deviations of the target
 MOST_ITERATIONS = 30
-TOLERANCE = 1e-5  # of the squared gradient, as a share of the first
+TOLERANCE = 1e-4  # of the squared gradient, as a share of the first
 TINY = 1e-30
 
 
