@@ -9,6 +9,7 @@ import pytest
 
 from tests.making import mixed_frame, problem_of, table_of
 from workbench.data.new_steps import formula_step
+from workbench.data.preparation import apply_steps
 from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.errors import UserError
 from workbench.runtime.steps import STEPS, ColumnStep, RowStep, steps_from_records, steps_to_records
@@ -117,3 +118,13 @@ def test_a_step_sees_a_known_category_as_training_spelt_it():
     X, notices = problem.pipeline.transform(by_pandas, CellRules())
     np.testing.assert_array_equal(X, problem.data.X)
     assert notices == []
+
+
+def test_a_step_sees_an_earlier_steps_text_alike_in_training_and_scoring():
+    frame = pd.DataFrame({"name": ["ab cd", "ab", "a  b", "a bc", "#N/A x"] * 4, "y": range(20)})
+    table = table_of(frame)
+    start = formula_step("start", "LEFT([name], 3 + (LEN([name]) <> 5))", table)
+    length = formula_step("length", "LEN([start])", apply_steps(table, [start]).table)
+    problem = problem_of(frame, steps=(start, length))
+    X, _ = problem.pipeline.transform(frame, CellRules())
+    np.testing.assert_array_equal(X, problem.data.X)

@@ -11,7 +11,7 @@ import pandas as pd
 from workbench.data.reading.column_types.words import category_or_text
 from workbench.data.table import Column, Table
 from workbench.runtime.answer import Array
-from workbench.runtime.reading.cells import ERROR_CELLS, distinct_texts, text_key
+from workbench.runtime.reading.cells import distinct_texts, text_key
 from workbench.runtime.reading.dates import from_datetimes, to_datetimes
 
 EVERY_ROW = slice(None)
@@ -49,7 +49,7 @@ def _as_words(name: str, cells: pd.Series) -> Column:
     totals: Counter[str] = Counter()
     for code in np.argsort(-counts, kind="stable").tolist():
         key = keys[code]
-        if key and key not in ERROR_CELLS:
+        if key:
             spellings.setdefault(key, texts[code])
             totals[key] += int(counts[code])
     level_keys = sorted(totals, key=lambda key: (-totals[key], key))

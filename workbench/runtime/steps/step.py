@@ -14,6 +14,7 @@ from ..answer import Array
 from ..date_cells import holds_dates
 from ..errors import listed
 from ..nodes.node import require
+from ..reading.cells import ERROR_CELLS, distinct_texts, text_key
 from ..records import fields_from_record, fields_to_record
 
 
@@ -102,4 +103,11 @@ def compute_column(step: ColumnStep, frame: pd.DataFrame) -> pd.Series:
     if pd.api.types.is_numeric_dtype(column):
         numbers = column.astype(float)
         return numbers.where(np.isfinite(numbers))
-    return column.astype(object).where(column.notna(), "")
+    codes, texts = distinct_texts(column)
+    tidied = np.array([*map(_tidied_text, texts), ""], dtype=object)
+    return pd.Series(tidied[codes], index=column.index, dtype=object)
+
+
+def _tidied_text(text: str) -> str:
+    """A table keeps one spelling of each category, and later steps must see that in scoring too."""
+    return "" if text_key(text) in ERROR_CELLS else " ".join(text.split())
