@@ -6,13 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
-from workbench.data.preparation import PreparedTable, apply_steps
+from workbench.data.preparation import PreparedTable, apply_step
 from workbench.data.table import Column, Table
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
+from workbench.runtime.formulas.terms import FormulaError
 from workbench.runtime.steps import ColumnStep, Step
+
+
+def reason_for(error: UserError) -> str:
+    """Without the carets under a formula, which only a terminal lines up."""
+    return error.reason if isinstance(error, FormulaError) else str(error)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,15 +70,30 @@ class Preparation:
     @property
     def obstacle(self) -> str:
         """Why nothing can be trained yet, if a step is broken."""
-        for number, stage in enumerate(self.stages, start=1):
-            if stage.fault:
-                way_out = "Edit, move or remove it under Data, Steps."
-                return f"Step {number} cannot be done. {stage.fault} {way_out}"
+        for position in range(len(self.stages)):
+            if fault := self.fault_of(position):
+                return f"Step {position + 1} cannot be done: see Steps, in the Data tab. {fault}"
         return ""
+
+    def fault_of(self, position: int) -> str:
+        """Where the cause is another step, it names that one."""
+        stage = self.stages[position]
+        if not stage.fault:
+            return ""
+        missing = set(stage.step.reads) - set(stage.after.table.by_name)
+        for other, step in enumerate(self.steps):
+            if not isinstance(step, ColumnStep) or step.name not in missing - set(step.reads):
+                continue
+            if other > position:
+                return f"It reads '{step.name}', which step {other + 1} makes. Move it below that."
+            return f"It reads '{step.name}', which step {other + 1} could not make."
+        return stage.fault
 
     def before(self, position: int) -> PreparedTable:
         """What the step at that position gets."""
-        return self.stages[position - 1].after if position else apply_steps(self.raw, ())
+        if position == 0:
+            return PreparedTable.before_steps(self.raw)
+        return self.stages[position - 1].after
 
     def left_out_by(self, row: int) -> int | None:
         """The position of the step that leaves a row out, if one does."""
@@ -86,13 +105,11 @@ class Preparation:
     def with_step(self, step: Step) -> Preparation:
         before = self.before(len(self.stages))
         try:
-            working = [stage.step for stage in self.stages if not stage.fault]
-            after = apply_steps(self.raw, [*working, step])
+            after = apply_step(before, step)
         except UserError as error:
-            stage = Stage(step=step, after=before, fault=str(error))
+            stage = Stage(step=step, after=before, fault=reason_for(error))
         else:
-            left_out = np.count_nonzero(before.is_kept) - np.count_nonzero(after.is_kept)
-            stage = Stage(step=step, after=after, rows_left_out=int(left_out))
+            stage = Stage(step=step, after=after, rows_left_out=after.left_out[-1])
         return replace(self, stages=(*self.stages, stage))
 
     def with_steps(self, steps: Sequence[Step]) -> Preparation:
