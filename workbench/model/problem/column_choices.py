@@ -40,3 +40,35 @@ def with_target(setup: Setup, target: str) -> Setup:
         rising=(),
         falling=(),
     )
+
+
+def with_column_renamed(setup: Setup, old: str, new: str) -> Setup:
+    """The steps are left to the caller."""
+
+    def renamed(name: str) -> str:
+        return new if name == old else name
+
+    return replace(
+        setup,
+        target=renamed(setup.target),
+        roles={renamed(name): role for name, role in setup.roles.items()},
+        group=setup.group and renamed(setup.group),
+        time=setup.time and renamed(setup.time),
+        weight=setup.weight and renamed(setup.weight),
+        exposure=setup.exposure and renamed(setup.exposure),
+        rising=tuple(renamed(name) for name in setup.rising),
+        falling=tuple(renamed(name) for name in setup.falling),
+    )
+
+
+def uses_of(name: str, setup: Setup) -> list[str]:
+    """What a column is chosen as, besides an input or the target."""
+    uses = {
+        "the column of groups": name == setup.group,
+        "the column of times": name == setup.time,
+        "the row weight": name == setup.weight,
+        "the exposure": name == setup.exposure,
+        "a rising column": name in setup.rising,
+        "a falling column": name in setup.falling,
+    }
+    return [use for use, applies in uses.items() if applies]
