@@ -1,0 +1,1 @@
+"""The steps as their list and their editors show them."""
