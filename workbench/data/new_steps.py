@@ -104,11 +104,12 @@ def plain_filter_step(column: str, test: str, values: Sequence[str], table: Tabl
         values = ()
     elif n_values and not len(values) == n_values == sum(bool(value.strip()) for value in values):
         raise UserError(f"'{words}' needs {counted(n_values, 'value')}.")
-    stored = tuple(_stored_value(value.strip(), tested) for value in values)
+    stored = tuple(stored_value(value.strip(), tested) for value in values)
     return ValueFilter(column=tested.name, test=test, values=stored, holds=_held_by(tested))
 
 
-def _stored_value(typed: str, column: Column) -> str:
+def stored_value(typed: str, column: Column) -> str:
+    """A value that was typed for a column, as steps keep it: with a point, or year first."""
     if column.is_coded or not typed:
         return typed
     if column.type == "date":
