@@ -1,0 +1,1 @@
+"""The parts that the list of steps and their editors are made of."""
