@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelectionModel, QLocale, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QLocale, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
@@ -40,6 +40,7 @@ class FieldView(QTableView):
     """The column at `stretch`, if any, takes up the room that the others leave."""
 
     picked = Signal()  # the user changed the selection
+    menu_opening = Signal(QMenu, QModelIndex)  # for others to add to; the cell may be invalid
 
     def __init__(self, name: str, stretch: int | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -69,6 +70,8 @@ class FieldView(QTableView):
         top = self.horizontalHeader()
         top.setHighlightSections(False)
         top.setMinimumSectionSize(20)
+        top.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        top.customContextMenuRequested.connect(self._open_menu_at_title)
         # A header that shares the selection asks every row, at each repaint, whether a column
         # is selected.
         top.setSelectionModel(QItemSelectionModel(self.items, self))
@@ -99,7 +102,7 @@ class FieldView(QTableView):
             self.verticalScrollBar().setValue(0)
             self.horizontalScrollBar().setValue(0)
         if not same_columns or self._stretch is not None:
-            self._fit_columns()
+            self.fit_columns()
 
     def mark_item(self, marked: int | None, count: int) -> None:
         """Tint one of `count` items, whatever is selected."""
@@ -136,7 +139,7 @@ class FieldView(QTableView):
         if path := files.ask_save_path(self, "Save the table", name, files.TABLES):
             self.save(path)
 
-    def _open_menu(self, place: QPoint) -> None:
+    def _open_menu(self, place: QPoint, cell: QModelIndex) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         chosen = self.chosen_items()
@@ -149,13 +152,22 @@ class FieldView(QTableView):
         menu.addAction("Save the table (CSV or Excel)…", self._ask_to_save)
         for action in menu.actions():
             action.setEnabled(bool(self.items.fields))
+        self.menu_opening.emit(menu, cell)
         menu.popup(place)
 
     def _open_menu_at_button(self) -> None:
-        self._open_menu(self.menu_button.mapToGlobal(self.menu_button.rect().bottomLeft()))
+        place = self.menu_button.mapToGlobal(self.menu_button.rect().bottomLeft())
+        self._open_menu(place, QModelIndex())
+
+    def _open_menu_at_title(self, point: QPoint) -> None:
+        top = self.horizontalHeader()
+        self._open_menu(top.mapToGlobal(point), self.items.index(0, top.logicalIndexAt(point)))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self._open_menu(event.globalPos())
+        cell = self.currentIndex()
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            cell = self.indexAt(event.pos())
+        self._open_menu(event.globalPos(), cell)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -176,12 +188,12 @@ class FieldView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._stretch is not None:
-            self._fit_columns()
+            self.fit_columns()
 
     def _repaint(self) -> None:
         self.viewport().update()
 
-    def _fit_columns(self) -> None:
+    def fit_columns(self) -> None:
         order = self.items.order
         sample = order[:: 1 + len(order) // MEASURED_ROWS].tolist()
         widths = [

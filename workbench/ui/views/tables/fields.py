@@ -86,7 +86,7 @@ def _cell_text(column: Column, row: int) -> str:
     return text
 
 
-def _cell_field(column: Column, rows: Array | None) -> Field:
+def cell_field(column: Column, rows: Array | None) -> Field:
     return Field(
         column.name,
         lambda item: _cell_text(column, item if rows is None else rows[item]),
@@ -98,7 +98,7 @@ def _cell_field(column: Column, rows: Array | None) -> Field:
 
 def cell_fields(table: Table, rows: Array | None = None, *, without: str = "") -> list[Field]:
     """The table's own columns. `rows` gives each item's table row."""
-    return [_cell_field(column, rows) for column in table.columns if column.name != without]
+    return [cell_field(column, rows) for column in table.columns if column.name != without]
 
 
 def edit_fields(edits: RowEdits, rows: Array) -> list[Field]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from workbench.data.table import Table
+from workbench.data.table import Column, Table
 from workbench.model.problem.preparation import Preparation
+from workbench.runtime.answer import Array
+from workbench.runtime.figures import show_cell
 from workbench.ui import theme
-from workbench.ui.views.tables.fields import Field, cell_fields
+from workbench.ui.views.tables.fields import Field, cell_field
 
 
 def left_out_fields(preparation: Preparation) -> list[Field]:
@@ -13,7 +15,8 @@ def left_out_fields(preparation: Preparation) -> list[Field]:
     if not preparation.rows_left_out:
         return []
     reasons = [
-        f"Step {number}: {step.kind}" for number, step in enumerate(preparation.steps, start=1)
+        f"Step {number}: {step.describe()}"
+        for number, step in enumerate(preparation.steps, start=1)
     ]
 
     def reason(row: int) -> str:
@@ -31,16 +34,33 @@ def left_out_fields(preparation: Preparation) -> list[Field]:
     return [field]
 
 
+def made_cell_field(column: Column, rows: Array | None) -> Field:
+    """A division leaves more digits than anyone reads. A copy still has them all."""
+    field = cell_field(column, rows)
+    if column.type != "number":
+        return field
+
+    def text(item: int) -> str:
+        whole = field.text(item)
+        value = column.values[item if rows is None else rows[item]]
+        return show_cell(value).replace(",", "") if "." in whole else whole
+
+    return field._replace(text=text)
+
+
 def prepared_cell_fields(table: Table, preparation: Preparation) -> list[Field]:
     """`table` is the prepared one, perhaps with corrected labels."""
     is_kept = preparation.is_kept
 
-    def marked(field: Field) -> Field:
-        position = preparation.made_by.get(field.title)
-        usual = None if position is None else theme.colours.good
-        return field._replace(
-            colour=lambda row: usual if is_kept[row] else theme.colours.faint,
-            hint="" if position is None else f"{field.title}, made by step {position + 1}",
-        )
+    def field_for(column: Column) -> Field:
+        position = preparation.made_by.get(column.name)
+        if position is None:
+            field = cell_field(column, None)
+            usual = None
+        else:
+            hint = f"{column.name}, made by step {position + 1}"
+            field = made_cell_field(column, None)._replace(hint=hint)
+            usual = theme.colours.good
+        return field._replace(colour=lambda row: usual if is_kept[row] else theme.colours.faint)
 
-    return [marked(field) for field in cell_fields(table)]
+    return [field_for(column) for column in table.columns]
