@@ -1,0 +1,1 @@
+"""The editors of steps: one dialog, and a form for each kind."""
