@@ -79,6 +79,8 @@ class Panel(QStackedWidget):
 
     restart_requested = Signal()
     import_options_requested = Signal()
+    step_requested = Signal(object)  # a StepRequest, for which an editor opens
+    view_requested = Signal(str)  # by its name
 
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()

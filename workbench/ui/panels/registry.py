@@ -55,6 +55,7 @@ TABS = {
         [
             View("data", "Table", "data.panel:DataPanel", lifetime=Lifetime.TABLE),
             View("explore", "Explore", "data.explore:ExplorePanel", lifetime=Lifetime.TABLE),
+            View("steps", "Steps", "data.steps:StepsPanel", lifetime=Lifetime.TABLE),
         ],
     ),
     "results": Tab(

@@ -20,6 +20,7 @@ ENGINE_POLL_MS = 50
 
 class Tabs(QTabWidget):
     import_options_requested = Signal()
+    step_requested = Signal(object)
 
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()
@@ -105,6 +106,8 @@ class Tabs(QTabWidget):
         panel = panel_class(self.trainer)
         panel.restart_requested.connect(self._restart_current)
         panel.import_options_requested.connect(self.import_options_requested)
+        panel.step_requested.connect(self.step_requested)
+        panel.view_requested.connect(self.show_panel)
         self.panels[view.name] = panel
         self._page.add(panel)
 
@@ -140,7 +143,7 @@ class Tabs(QTabWidget):
     def _on_training_began(self) -> None:
         if self.trainer.live and self.trainer.live.budget:
             self.show_panel("search")
-        elif self.current in ("data", "results", "search"):
+        elif self._page is self.pages["data"] or self.current in ("results", "search"):
             self.pages["inside"].visit(self._views["training"])
             self.show_tab("inside")
             self._opened_by_training = True

@@ -19,6 +19,7 @@ from workbench.ui.dialogs.export_dialogs import ExportDialogs
 from workbench.ui.dialogs.messages import show_error
 from workbench.ui.dialogs.opening import Opening
 from workbench.ui.dialogs.settings import chosen_scheduler, chosen_theme, search_budget
+from workbench.ui.dialogs.steps.editors import StepEditors
 from workbench.ui.panels.tabs import Tabs
 from workbench.ui.widgets import boxed, column
 from workbench.ui.window.inspector import Inspector
@@ -49,6 +50,7 @@ class MainWindow(QMainWindow):
         self.storage = Storage(self.session, self.trainer)
         theme.apply_theme(chosen_theme(self.storage.settings))  # parts take colours when made
         self.opening = Opening(self, self.storage)
+        self.step_editors = StepEditors(self, self.session)
         self.export_dialogs = ExportDialogs(self, self.trainer)
 
         self.block_palette = Palette(self.session)
@@ -99,6 +101,7 @@ class MainWindow(QMainWindow):
         self.block_palette.chosen.connect(self.designer.commands.add)
         self.designer.refusal_changed.connect(self.verdict.show_refusal)
         self.tabs.import_options_requested.connect(self.opening.import_options)
+        self.tabs.step_requested.connect(self.step_editors.open)
         self.opening.progressed.connect(self.status.show_progress)
         self.session.failed.connect(self.show_error)
         self.storage.changed.connect(self._follow_document)

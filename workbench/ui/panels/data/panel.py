@@ -2,21 +2,35 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QCheckBox
+from functools import partial
+
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QCheckBox, QMenu
 
 from workbench.controller.result_source import ResultSource
 from workbench.controller.trainer import Trainer
+from workbench.data.table import Column
+from workbench.model.insight.data.steps.listing import steps_in_brief
 from workbench.model.insight.data.table_summary import rows_as_edited, summarise_table
 from workbench.model.problem.preparation import Preparation
-from workbench.runtime.errors import counted
+from workbench.runtime.errors import counted, listed
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
+from workbench.ui.views.steps.kinds import EditStep, offer_steps
 from workbench.ui.views.tables.columns import column_fields
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import edit_fields, row_number_field
 from workbench.ui.views.tables.prepared_rows import left_out_fields, prepared_cell_fields
 from workbench.ui.views.tables.rows_view import RowsView
-from workbench.ui.widgets import ElidedLabel, Notices, button, column, one_above_other, section
+from workbench.ui.widgets import (
+    ElidedLabel,
+    Notices,
+    button,
+    column,
+    menu_text,
+    one_above_other,
+    section,
+)
 
 
 class DataPanel(Panel):
@@ -35,7 +49,20 @@ class DataPanel(Panel):
             style="link",
             hint="Change a column's type, or how the file is read",
         )
-        columns = section("Columns", (self.columns, 1), self.balance, beside=[options])
+        self.steps = button(
+            "", partial(self.view_requested.emit, "steps"), style="link", hint="See the steps"
+        )
+        self.add_step = button(
+            "Add a step ▾", lambda: None, style="link", hint="Make a column, or choose rows"
+        )
+        kinds = QMenu(self.add_step)
+        offer_steps(kinds, self.step_requested.emit)
+        self.add_step.setMenu(kinds)
+        self._listed: tuple[Column, ...] = ()  # the columns on show
+        self.columns.menu_opening.connect(self._offer_steps_for_line)
+        self.rows.menu_opening.connect(self._offer_steps_for_cell)
+        links = [self.steps, self.add_step, options]
+        columns = section("Columns", (self.columns, 1), self.balance, beside=links)
         rows = section("Rows", (self.rows, 1), self.notices, beside=[self.only_selected])
         self.fill(
             column(one_above_other(columns, rows, share_above=0.5)),
@@ -62,6 +89,9 @@ class DataPanel(Panel):
         if not self._columns_drawn.changed(preparation, setup, self.session.problem):
             return
         table = preparation.table
+        self._listed = table.columns
+        self.steps.setText(steps_in_brief(preparation))
+        self.steps.setVisible(bool(preparation.stages))
         fields = column_fields(table, setup, self._set_role, preparation.made_by)
         self.columns.show_items(fields, len(table.columns))
         summary = summarise_table(table, self.session.problem)
@@ -85,6 +115,26 @@ class DataPanel(Panel):
             *prepared_cell_fields(edited.table, preparation),
         ]
         self.rows.show_rows(fields, edited.rows, edited.listed)
+
+    def _offer_steps_for_line(self, menu: QMenu, cell: QModelIndex) -> None:
+        if cell.isValid() and not self.columns.horizontalHeader().underMouse():
+            self._offer_steps_from(self._listed[cell.row()], menu)
+
+    def _offer_steps_for_cell(self, menu: QMenu, cell: QModelIndex) -> None:
+        position = cell.column() + len(self._listed) - len(self.rows.items.fields)
+        if cell.isValid() and position >= 0:  # the table's own columns come last
+            self._offer_steps_from(self._listed[position], menu)
+
+    def _offer_steps_from(self, source: Column, menu: QMenu) -> None:
+        menu.addSeparator()
+        name = menu_text(listed([source.name]))
+        offer_steps(menu.addMenu(f"Add a step from {name}"), self.step_requested.emit, source)
+        preparation = self.session.preparation
+        if preparation and self.session.is_prepared and source.name in preparation.made_by:
+            request = EditStep(preparation.made_by[source.name])
+            menu.addAction(
+                f"Edit the step behind {name}…", partial(self.step_requested.emit, request)
+            )
 
     def _set_role(self, name: str, role: str) -> None:
         roles = self.session.document.setup.roles | {name: role}
