@@ -20,7 +20,7 @@ def digest_of(*parts: object) -> str:
     digest = hashlib.sha1(usedforsecurity=False)
     for part in parts:
         if isinstance(part, np.ndarray):
-            digest.update(repr((part.dtype, part.shape)).encode())
+            digest.update(repr((part.dtype.str, part.shape)).encode())
             digest.update(np.ascontiguousarray(part).data)
         else:
             digest.update(repr(part).encode())
