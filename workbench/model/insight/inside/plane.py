@@ -20,7 +20,7 @@ from workbench.runtime.encoders.encoder import Encoder, Feature
 from workbench.runtime.encoders.measure import MeasureEncoder
 from workbench.runtime.encoders.text import TextEncoder, text_label
 from workbench.runtime.errors import counted
-from workbench.runtime.pipeline import feature_spans
+from workbench.runtime.pipeline import feature_spans, fill_pairs, paired_names
 
 MAP_CELLS = 110  # along each axis
 CURVE_CELLS = 400
@@ -221,6 +221,8 @@ def plane_of(problem: Problem, choice: PlaneChoice) -> Plane:
 
     X = np.empty((len(across.values), len(up.values), width))
     held = {}
+    paired = paired_names(problem.inputs)
+    paired_values = {}
     for name, span in feature_spans(problem.inputs).items():
         encoder = encoders[name]
         if name in varied:
@@ -236,12 +238,17 @@ def plane_of(problem: Problem, choice: PlaneChoice) -> Plane:
         else:
             features = np.column_stack(encoder.encode(values))
         X[:, :, span] = features[:, None, :] if name == choice.across else features
+        if name in paired:
+            laid = values[:, None] if name == choice.across else values
+            paired_values[name] = np.broadcast_to(laid, X.shape[:2]).ravel()
+    X = X.reshape(-1, width)
+    fill_pairs(X, problem.inputs, paired_values)
     return Plane(
         problem=problem,
         columns=tuple(varied),
         across=across,
         up=up,
-        X=X.reshape(-1, width),
+        X=X,
         held=held,
         held_row=choice.held_row,
     )
