@@ -15,12 +15,17 @@ from workbench.data.table import Column
 from workbench.features.many_categories import ManyCategoriesLearner
 from workbench.features.memo import Memo, digest_of
 from workbench.features.split_learner import SplitEncoding, SplitLearner, TrainingRows
+from workbench.features.text.learner import TextLearner
 from workbench.runtime.encoders.encoder import Encoder, SplitEncoder
 from workbench.runtime.encoders.many_categories import ManyCategoriesEncoder
+from workbench.runtime.encoders.text import TextEncoder
 from workbench.runtime.pipeline import feature_spans
 
 # By the kind of encoder that each fits. A column goes to the first that suits it.
-SPLIT_LEARNERS: dict[str, type[SplitLearner]] = {ManyCategoriesEncoder.kind: ManyCategoriesLearner}
+SPLIT_LEARNERS: dict[str, type[SplitLearner]] = {
+    TextEncoder.kind: TextLearner,
+    ManyCategoriesEncoder.kind: ManyCategoriesLearner,
+}
 
 LEARNER_BYTES = 2**29
 ENCODING_BYTES = 2**28

@@ -44,10 +44,6 @@ def pools_rare_levels(n_levels: int) -> bool:
     return n_levels > RARE_CODE + 1
 
 
-def pooling_notice(name: str, n_levels: int) -> str:
-    return f"'{name}' has {n_levels:,} categories; all but the {RARE_CODE} commonest count as one."
-
-
 @dataclass(frozen=True)
 class CategoryEncoder(Encoder):
     """The values are positions in `levels`, and negative for gaps."""
