@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from workbench.data.free_text import holds_names, holds_words
 from workbench.data.table import Column
 from workbench.runtime.answer import Array
-from workbench.runtime.encoders.category import pooling_notice, pools_rare_levels
 from workbench.runtime.errors import counted, listed
 
 ID_NAME = re.compile(
@@ -20,6 +20,7 @@ ID_NAME = re.compile(
     r"|[a-z]I[dD]$"  # customerID
 )
 ROW_NUMBER = "a row number"
+NAMES = "a list of names"
 FEWEST_ROWS_FOR_AN_ID = 4
 FEWEST_ROWS_WITHOUT_A_NAME = 20  # for a column that counts up to be a row number by that alone
 DISTINCT_SHARE_OF_AN_ID = 0.98
@@ -45,15 +46,12 @@ def with_roles(columns: Sequence[Column], notices: list[str]) -> tuple[Column, .
     """Sets `why_ignored`, and adds to the notices."""
     reasons = [column.why_ignored or _why_ignored(column) for column in columns]
     has_input_and_target = reasons.count("") >= 2
-    if not has_input_and_target:  # then a counting column must be what the table is about
-        reasons = ["" if reason == ROW_NUMBER else reason for reason in reasons]
+    if not has_input_and_target:  # then such a column must be what the table is about
+        reasons = ["" if reason in (ROW_NUMBER, NAMES) else reason for reason in reasons]
     judged = tuple(
         replace(column, why_ignored=reason) for column, reason in zip(columns, reasons, strict=True)
     )
     notices += _ignored_notices(judged)
-    for column in judged:
-        if not column.why_ignored and pools_rare_levels(len(column.levels)):
-            notices.append(pooling_notice(column.name, len(column.levels)))
     return judged
 
 
@@ -65,12 +63,18 @@ def _why_ignored(column: Column) -> str:
     if not column.missing and len(values) > 1 and values.min() == values.max():
         return "constant"
     if column.type == "text":
-        return "an id or free text"
+        return _why_not_free_text(column)
     if len(values) < FEWEST_ROWS_FOR_AN_ID:
         return ""
     if _is_row_number(column):
         return ROW_NUMBER
     return "an id" if _is_id(column) else ""
+
+
+def _why_not_free_text(column: Column) -> str:
+    if not holds_words(column.levels):
+        return "an id or a code"
+    return NAMES if holds_names(column.name, column.levels) else ""
 
 
 def _holds_whole_numbers(column: Column) -> bool:
