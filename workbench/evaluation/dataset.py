@@ -106,6 +106,11 @@ class Dataset:
         return _relative(self.exposure if self.weights is None else self.exposure * self.weights)
 
     @cached_property
+    def flat_rate(self) -> float:
+        """Of all rows, if they have an exposure."""
+        return float(np.average(self.fit_y, weights=self.fit_weights))
+
+    @cached_property
     def in_target_units(self) -> Dataset:
         """The same rows and folds, to learn the way back from `fit_y`. X is only the exposure."""
         X = self.with_exposure(np.empty((len(self.y), 0)), slice(None))

@@ -11,11 +11,22 @@ from workbench.engine.combining.combiners.target_units import ExposureCombiner, 
 from workbench.evaluation.dataset import Dataset
 from workbench.runtime.answer import Answer, Array
 
+LEAST_RATE_SHARE = 1e-3  # of the flat rate
+
+
+def _least_rate(data: Dataset) -> float:
+    """A mean of 0 calls an event impossible, and leaves every deviance undefined.
+
+    It has one digit, so that it says next to nothing of any held-out row.
+    """
+    least = min(LEAST_RATE_SHARE * data.flat_rate, data.fit_y[data.fit_y > 0].min() / 2)
+    return float(f"{least:.0e}")
+
 
 def units_combiner(data: Dataset, *, is_quantile: bool) -> Combiner | None:
     """None where the target is learned as it is."""
     if data.exposure is not None:
-        return ExposureCombiner()
+        return ExposureCombiner(least_rate=0.0 if is_quantile else _least_rate(data))
     if data.log_shift is None:
         return None
     return LogTargetCombiner(shift=data.log_shift, corrects=not is_quantile)

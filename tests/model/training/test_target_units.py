@@ -163,3 +163,10 @@ def test_zeros_are_treated_alike_in_any_unit():
     assert cents.result.answer.values == pytest.approx(100 * euros.result.answer.values)
     assert euros.problem.learned_name == "ln(y + 200)"
     assert any("200 (a small 'y') is added first" in notice for notice in euros.all_notices)
+
+
+def test_a_group_without_events_keeps_a_rate_above_zero():
+    frame = claims().assign(y=lambda frame: frame.y.where(frame.age == 20, 0))
+    run = train(frame, TREE, exposure="years", folds=1)
+    assert exported(run).predict(pd.DataFrame({"age": [50], "years": 1})) == [0.001]
+    assert np.isfinite(run.result.scores["poisson_deviance"])

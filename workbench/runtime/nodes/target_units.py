@@ -31,14 +31,17 @@ class ExposureNode(TargetUnitsNode):
 
     kind = "exposure"
 
+    least_rate: float = 0.0  # no target was negative, but a straight line may dip below zero
     members: tuple[Node, ...] = ()
 
     def member_inputs(self, X: Array) -> Array:
         return X[:, :-1]
 
     def convert(self, learned: Answer, X: Array) -> Answer:
-        # No target was negative, but a straight line may dip below zero.
-        return Answer(np.maximum(learned.values, 0) * X[:, -1:])
+        return Answer(np.maximum(learned.values, self.least_rate) * X[:, -1:])
+
+    def check(self) -> None:
+        require(0 <= self.least_rate < math.inf, "the least rate")
 
 
 @dataclass(frozen=True, eq=False)

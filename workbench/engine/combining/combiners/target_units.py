@@ -28,13 +28,15 @@ class LearnedUnits:
 
 @dataclass(frozen=True)
 class ExposureCombiner:
+    least_rate: float
+
     needs = Needs.NOTHING
     reads = "values"
     reads_inputs = True
     trains_model = False
 
     def learn(self, evidence: Evidence | None) -> LearnedUnits:
-        return LearnedUnits(ExposureNode())
+        return LearnedUnits(ExposureNode(least_rate=self.least_rate))
 
 
 @dataclass(frozen=True, kw_only=True)

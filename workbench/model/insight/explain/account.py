@@ -123,7 +123,8 @@ def _member_answers(model: Node, members: Sequence[Node], X: Array) -> list[Answ
 def _rate_in_words(problem: Problem, model: Node, X: Array) -> str:
     if not isinstance(model, ExposureNode):
         return ""
-    rate = max(answer_compiled(root_node(model), model.member_inputs(X)).predictions[0], 0)
+    learned = answer_compiled(root_node(model), model.member_inputs(X))
+    rate = max(learned.predictions[0], model.least_rate)
     return f"The rate is {show_number(rate)} {problem.learned_name}."
 
 
