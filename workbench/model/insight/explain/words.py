@@ -126,13 +126,18 @@ def _as_written(term: str) -> str:
 
 def _lists_for(outcome: Outcome, weights: Array, holders: _Holders, problem: Problem) -> WordLists:
     data = problem.data
-    if outcome.class_position is None:
+    own_weights = data.weights
+    if data.exposure is not None:
+        values = data.fit_y
+        own_weights = data.fit_weights
+        mean_title = problem.learned_name
+    elif outcome.class_position is None:
         values = data.y
         mean_title = f"Mean {problem.setup.target}"
     else:
         values = data.y == outcome.class_position
         mean_title = f"Share “{outcome.name}”"
-    row_weights = np.ones(len(values)) if data.weights is None else data.weights
+    row_weights = np.ones(len(values)) if own_weights is None else own_weights
     overall_mean = float(np.average(values, weights=row_weights))
     holding = holders.sums(row_weights)
     means = holders.sums(row_weights * values) / np.where(holding > 0, holding, 1)
