@@ -176,11 +176,10 @@ def _target_side(problem: Problem) -> Side:
     axis = Axis(name, y)
     if problem.data.n_classes:
         axis = lay_out(Feature(name, levels=tuple(problem.class_names)), y, seed=1).axis
-    low, high = _extent(axis, step=0)
     top = highest_shown(problem.data)
     if top < y.max():
-        low, high = _extent(Axis(name, np.minimum(y, top)), step=0)
-        axis = Axis(f"{name} (some rows are off the top)", y)
+        axis = Axis(f"{name} (higher ones at the top)", np.minimum(y, top))
+    low, high = _extent(axis, step=0)
     cells = np.zeros(MAP_CELLS, dtype=int)
     return Side(axis=axis, low=low, high=high, values=np.zeros(1), value_of_cell=cells)
 

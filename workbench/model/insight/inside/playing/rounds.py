@@ -21,7 +21,6 @@ from workbench.model.insight.inside.playing.step import (
     training_rows,
 )
 from workbench.model.insight.inside.subject import Subject
-from workbench.model.insight.rates import highest_shown
 from workbench.model.insight.row_map import Axis, RowMap
 from workbench.runtime.answer import Answer, Array, apply_link, from_probabilities, per_class
 from workbench.runtime.errors import counted
@@ -48,15 +47,13 @@ def _as_push(added: Array) -> Answer:
 
 def _plane_of_residuals(plane: Plane, start: float) -> Plane:
     """Its range is that of the first residuals, so that they are seen to shrink."""
-    residuals = plane.problem.data.fit_y - start
-    low = float(residuals.min())
-    high = highest_shown(plane.problem.data) - start
-    margin = MARGIN * (high - low) or 1.0
+    residuals = plane.up.axis.values - start
+    margin = MARGIN * float(np.ptp(residuals)) or 1.0
     up = replace(
         plane.up,
         axis=Axis(f"Residual: {plane.problem.learned_name} less the fit", residuals),
-        low=low - margin,
-        high=high + margin,
+        low=float(residuals.min()) - margin,
+        high=float(residuals.max()) + margin,
     )
     return replace(plane, up=up)
 
@@ -134,6 +131,8 @@ class RoundPlay:
         sides = (residuals > 0).astype(int)
         placed = replace(self._map, group=sides, group_names=SIDES, groups_are_ordered=False)
         if self.plane.is_curve:
+            if self.plane.problem.data.exposure is not None:  # the highest rates stay at the top
+                residuals = np.minimum(residuals, self._map.up.values.max())
             return replace(placed, up=placed.up._replace(values=residuals))
         return placed
 
