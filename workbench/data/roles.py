@@ -132,7 +132,7 @@ def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
         notices.append(
             f"In the columns that are used, {rows_repeat} an earlier one "
             f"(row {listed(repeats + 1, quote='')}). "
-            "If they are copies, drop repeats in a step, or scores will look better than they are."
+            "If they are copies, scores will look better than they are unless a step drops repeats."
         )
 
 
