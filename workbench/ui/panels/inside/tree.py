@@ -36,6 +36,7 @@ HOW_TO = (
 )
 ANSWERS = "The last one gives the tree's answer."
 ADDS = "The last one says what this round adds to the sum of all rounds, which gives the answer."
+MULTIPLIES = "The last one says what this round multiplies the prediction by."
 NUMBER_WIDTH = 76
 
 
@@ -142,5 +143,7 @@ class TreePanel(InsidePanel):
 
     def _tell(self, sentence: str) -> None:
         ending = ADDS if self.trees and self.trees.adds_up else ANSWERS
+        if self.trees and self.trees.multiplies:
+            ending = MULTIPLIES
         self.sentence.setPlainText(sentence or HOW_TO.format(ending=ending))
         self.row_number.show_value(None if self.plot.row is None else self.plot.row + 1)

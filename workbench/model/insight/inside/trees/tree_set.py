@@ -93,6 +93,12 @@ class TreeSet:
         return self._is_boosted and isinstance(self.subject.node, TreesNode)
 
     @property
+    def multiplies(self) -> bool:
+        """Whether those steps are on the log scale, and so are shown as factors."""
+        node = self.subject.node
+        return isinstance(node, TreesNode) and node.link == "log"
+
+    @property
     def step_name(self) -> str:
         if self._is_boosted:
             return "Round"
