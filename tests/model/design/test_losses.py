@@ -27,7 +27,6 @@ def frame_with(targets):
         ([0, 0, 0, 1500, 320], "tweedie"),
         ([0, 1.5, 2.5], "tweedie"),
         ([0.5, 1.5, 2.5], "gamma"),
-        ([-1, 0, 2], "squared_error"),
     ],
 )
 def test_an_exposure_decides_the_loss_that_was_left_automatic(targets, loss):

@@ -29,12 +29,9 @@ def loss_for(block: Block, problem: Problem) -> str | None:
 
 
 def _loss_under_exposure(y: Array) -> str:
-    lowest = y.min()
-    if lowest < 0:
-        return "squared_error"
     if are_counts(y):
         return "poisson"
-    return "tweedie" if lowest == 0 else "gamma"
+    return "tweedie" if y.min() == 0 else "gamma"
 
 
 def automatic_loss_notices(design: Design, problem: Problem) -> list[str]:
@@ -48,8 +45,6 @@ def automatic_loss_notices(design: Design, problem: Problem) -> list[str]:
     if not titles or setup.exposure is None:
         return []
     loss = _loss_under_exposure(problem.data.y)
-    if loss not in TARGET_BY_LOSS:
-        return []
     return [
         f"'{setup.target}' is {TARGET_BY_LOSS[loss]} per '{setup.exposure}', so the loss of "
         f"{listed(titles, quote='')} is '{LOSS.show(loss)}'. Its setting 'Loss' changes that."
