@@ -9,6 +9,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
 
 from workbench import engine
+from workbench.engine.learners import linear
 from workbench.engine.trees import newton_grower
 
 DIRECTIONS = [1, -1, 0, 0]
@@ -178,3 +179,16 @@ def test_constraints_that_cannot_hold_are_refused(constraints, n_classes, messag
         engine.GradientBoostingClassifier(monotonic_cst=constraints).fit(
             frame, np.arange(6) % n_classes
         )
+
+
+@pytest.mark.parametrize("ending", ["Regressor", "Classifier"])
+def test_a_linear_model_gives_up_only_the_column_that_points_the_wrong_way(ending):
+    X, y, weights = wavy_rows()
+    X = np.nan_to_num(X)
+    X[:, 2] += X[:, 1]
+    y = y > np.median(y) if ending == "Classifier" else 1e6 * y
+    family = getattr(linear, f"Linear{ending}")
+    signed = family(monotonic_cst=[1, 1, 0, 0]).fit(X, y, weights)
+    without = family().fit(X[:, [0, 2, 3]], y, weights)
+    expected = without._checked_answer(X[:, [0, 2, 3]]).values
+    np.testing.assert_allclose(signed._checked_answer(X).values, expected, rtol=1e-3, atol=1e-3)

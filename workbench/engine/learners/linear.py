@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from workbench.engine.core.base import Classifier, Regressor
 from workbench.engine.core.sample import Sample
 from workbench.engine.learners.prepared import Prepared
+from workbench.engine.learners.signed import with_signs
 from workbench.runtime.answer import Array
 from workbench.runtime.nodes import Node
 from workbench.runtime.nodes.learners import LayersNode
@@ -37,7 +38,21 @@ def _logistic_regression(C: float) -> LogisticRegression:
     return model.set_params(alpha=1 / C)
 
 
-class LinearClassifier(Prepared, Classifier):
+class Linear(Prepared):
+    def _fit(self, sample: Sample) -> None:
+        self.directions_ = self._directions(sample)
+        super()._fit(sample)
+
+    def _in_order(self, free: LayersNode, sample: Sample, *, penalty: float) -> LayersNode:
+        if self.directions_ is None:
+            return free
+        signs = np.zeros(sample.X.shape[1])
+        numbers = self.steps_.numbers  # they come first, before the marks of gaps and categories
+        signs[: len(numbers)] = self.directions_[numbers]
+        return with_signs(free, sample, signs, penalty=penalty)
+
+
+class LinearClassifier(Linear, Classifier):
     """Logistic regression."""
 
     def __init__(
@@ -46,17 +61,19 @@ class LinearClassifier(Prepared, Classifier):
         C: float = 1.0,
         class_weight: Any = None,
         categorical_features: Any = None,
+        monotonic_cst: Any = None,
     ) -> None:
         self.C = C
         self.class_weight = class_weight
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
 
     def _fit_prepared(self, sample: Sample) -> Node:
         fitted = _logistic_regression(self.C).fit(sample.X, sample.y, sample.weights)
-        return linear_node(fitted, sample.n_classes)
+        return self._in_order(linear_node(fitted, sample.n_classes), sample, penalty=1 / self.C)
 
 
-class LinearRegressor(Prepared, Regressor):
+class LinearRegressor(Linear, Regressor):
     """Ridge regression."""
 
     def __init__(
@@ -64,10 +81,12 @@ class LinearRegressor(Prepared, Regressor):
         *,
         alpha: float = 1.0,
         categorical_features: Any = None,
+        monotonic_cst: Any = None,
     ) -> None:
         self.alpha = alpha
         self.categorical_features = categorical_features
+        self.monotonic_cst = monotonic_cst
 
     def _fit_prepared(self, sample: Sample) -> Node:
         fitted = Ridge(alpha=self.alpha).fit(sample.X, sample.y, sample.weights)
-        return linear_node(fitted, n_classes=0)
+        return self._in_order(linear_node(fitted, n_classes=0), sample, penalty=self.alpha)
