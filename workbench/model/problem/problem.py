@@ -28,6 +28,15 @@ from workbench.model.problem.classes import (
     unknown_class_notices,
 )
 from workbench.model.problem.counts import are_counts
+from workbench.model.problem.directions import (
+    Directions,
+    calendar_notices,
+    check_steps,
+    find_directions,
+    promise_in_words,
+    require_orderable,
+    without_calendar,
+)
 from workbench.model.problem.folds import choose_folds
 from workbench.model.problem.target_scale import (
     choose_log_shift,
@@ -190,6 +199,22 @@ class Problem:
             return self._metric_choices[0]
         return "poisson_deviance" if are_counts(data.y) else "tweedie_deviance"
 
+    @cached_property
+    def directions(self) -> Directions:
+        """Of the rising and falling columns."""
+        setup = self.setup
+        if not setup.rising and not setup.falling:
+            return {}
+        return find_directions(self.prepared_table, rising=setup.rising, falling=setup.falling)
+
+    @property
+    def promise(self) -> str:
+        """What those directions promise, as a sentence. Empty without any."""
+        answer = "the prediction"
+        if self.data.n_classes:
+            answer = f"the chance of “{self.class_names[self.positive]}”"
+        return promise_in_words(self.directions, answer)
+
     @property
     def input_names(self) -> list[str]:
         return [encoder.name for encoder in self.inputs]
@@ -262,6 +287,8 @@ def build_problem(table: Table, setup: Setup) -> Problem:
 
     columns = _input_columns(prepared.table, setup)
     notices += _check_target_steps(prepared.table, setup, columns)
+    directions = find_directions(prepared.table, rising=setup.rising, falling=setup.falling)
+    notices += _check_directions(directions, prepared.table, setup, columns, n_classes)
     strata = target.y if n_classes else np.zeros(len(rows))
     folds = choose_folds(prepared.table, setup, rows=rows, strata=strata, notices=notices)
     selected = [select_rows(column, rows) for column in columns]
@@ -269,6 +296,7 @@ def build_problem(table: Table, setup: Setup) -> Problem:
     is_visible = folds.fold != HIDDEN
     outline = _target_outline(target_column, target, measure=measure, is_visible=is_visible)
     inputs = with_pairs([learn_encoder(column, outline) for column in selected], selected)
+    inputs = without_calendar(inputs, directions)
     data = Dataset(
         X=encode_columns(inputs, selected),
         y=target.y,
@@ -408,6 +436,16 @@ def _input_columns(table: Table, setup: Setup) -> list[Column]:
             "Make at least one an input."
         )
     return columns
+
+
+def _check_directions(
+    directions: Directions, table: Table, setup: Setup, inputs: Sequence[Column], n_classes: int
+) -> list[str]:
+    names = [column.name for column in inputs]
+    require_orderable(directions, table, inputs=names, n_classes=n_classes)
+    exposure = [table.column(setup.exposure).name] if setup.exposure else []
+    notices = check_steps(directions, setup.steps, used=[*names, *exposure])
+    return notices + calendar_notices(directions, table)
 
 
 def _check_target_steps(table: Table, setup: Setup, inputs: Sequence[Column]) -> list[str]:
