@@ -8,6 +8,7 @@ from workbench.model.design.block_checks import BLOCK_CHECKS, Subject, settings_
 from workbench.model.design.blocks.spec import Size
 from workbench.model.design.cost import correction_fits, fit_seconds, model_bytes
 from workbench.model.design.design import DEEPEST, MOST_BLOCKS, Block, Design, Place
+from workbench.model.design.directions import direction_findings
 from workbench.model.design.findings import Finding, Level
 from workbench.model.problem.problem import Problem
 from workbench.model.problem.tasks import CLASSES
@@ -101,6 +102,8 @@ def _check_blocks(design: Design, problem: Problem | None) -> list[Finding]:
     for subject in subjects:
         for block_check in BLOCK_CHECKS:
             findings += block_check(subject)
+    if problem is not None:
+        findings += direction_findings(design, problem)
     return findings
 
 

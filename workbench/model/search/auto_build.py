@@ -23,6 +23,7 @@ from workbench.evaluation.selection import (
 from workbench.evaluation.stop_and_keep import deaf_to_keep
 from workbench.model.design.cost import correction_fits
 from workbench.model.design.design import Block, Design
+from workbench.model.design.directions import can_keep_directions
 from workbench.model.problem.problem import Problem
 from workbench.model.search import portfolio
 from workbench.model.search.search import Search, Trial
@@ -127,7 +128,7 @@ class _Builder:
     def consider(self, block: Block) -> Trial | None:
         """None if it was skipped, failed or ran out of time. The very first must succeed."""
         aimed = self.aim.applied_to(block)
-        if aimed is None:
+        if aimed is None or (self.problem.directions and not can_keep_directions(aimed)):
             return None
         seeded = replace(aimed, seed=len(self.trials))
         if self.trials:

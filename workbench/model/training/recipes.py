@@ -26,13 +26,16 @@ from workbench.evaluation.metric_loss import MetricLoss
 from workbench.evaluation.recipe import CombinerRecipe, EstimatorRecipe, Recipe
 from workbench.model.design.blocks.loading import estimator_class
 from workbench.model.design.design import Block, Design
+from workbench.model.design.directions import by_feature, own_directions, takes_directions
 from workbench.model.design.losses import loss_for
 from workbench.model.problem.classes import class_position
+from workbench.model.problem.directions import RISING
 from workbench.model.problem.problem import Problem
 from workbench.model.training.metric_choice import threshold_metric, vote_metric
 from workbench.model.training.target_units import aims_at_quantile
 
 KEY_LENGTH = 20
+Signs = tuple[int, ...]  # a direction for each column of a matrix
 
 
 def recipe_for(block: Block, problem: Problem, titles: Mapping[str, str] | None = None) -> Recipe:
@@ -91,10 +94,14 @@ def with_decision(recipe: Recipe, design: Design, problem: Problem) -> Recipe:
     )
 
 
-def estimator_for(block: Block, problem: Problem) -> BaseEstimator:
-    """A setting that the block's estimator does not take is a TypeError."""
+def estimator_for(block: Block, problem: Problem, directions: Signs | None = None) -> BaseEstimator:
+    """A setting that the block's estimator does not take is a TypeError.
+
+    `directions` are those of the columns that it sees, if these are not the problem's.
+    """
     estimator = estimator_class(block.spec, classifies=bool(problem.data.n_classes))
-    arguments = _settings(block, problem) | _inner_estimators(block, problem)
+    arguments = _settings(block, problem, directions)
+    arguments |= _inner_estimators(block, problem, directions)
     # These are no settings of the block: each estimator asks for them or has no use for them.
     parameters = inspect.signature(estimator).parameters
     if "random_state" in parameters:
@@ -106,17 +113,34 @@ def estimator_for(block: Block, problem: Problem) -> BaseEstimator:
     return estimator(**arguments)
 
 
-def _inner_estimators(block: Block, problem: Problem) -> dict[str, Any]:
-    members = [estimator_for(member, problem) for member in block.active_members]
+def _inner_estimators(block: Block, problem: Problem, directions: Signs | None) -> dict[str, Any]:
+    blocks = block.active_members
+    if block.kind == "bagging" and not blocks and problem.directions:
+        blocks = [Block("tree")]  # its default member, which must be told them too
+    members = [estimator_for(member, problem, directions) for member in blocks]
     arguments: dict[str, Any] = {}
     if block.takes_many:
         names = [f"member{position}" for position in range(len(members))]
         arguments["estimators"] = list(zip(names, members, strict=True))
     elif members:
         arguments["estimator"] = members[0]
-    if block.active_final is not None:
-        arguments["final_estimator"] = estimator_for(block.active_final, problem)
+    if block.spec.final is not None:
+        arguments["final_estimator"] = _final_estimator(block, problem, directions)
     return arguments
+
+
+def _final_estimator(
+    stack: Block, problem: Problem, directions: Signs | None = None
+) -> BaseEstimator | None:
+    """To keep the order that its members do, a stack's final model must rise with each of them."""
+    final = stack.active_final
+    if not problem.directions:
+        return None if final is None else estimator_for(final, problem)
+    passed: Signs = ()
+    if stack.settings(problem.task)["passthrough"]:
+        passed = directions or by_feature(problem.directions, problem)
+    answers = (RISING,) * len(stack.active_members)
+    return estimator_for(final or Block("linear"), problem, passed + answers)
 
 
 def _vote(block: Block, problem: Problem) -> Combiner:
@@ -135,17 +159,21 @@ def _gate(block: Block, problem: Problem) -> Combiner:
 
 
 def _stack(block: Block, problem: Problem) -> Combiner:
-    final = block.active_final
-    final_estimator = None if final is None else estimator_for(final, problem)
+    final_estimator = _final_estimator(block, problem)
     return StackCombiner(final_estimator=final_estimator, **_settings(block, problem))
 
 
 COMBINERS = {"voting": _vote, "experts": _gate, "stacking": _stack}
 
 
-def _settings(block: Block, problem: Problem) -> dict[str, Any]:
+def _settings(block: Block, problem: Problem, directions: Signs | None = None) -> dict[str, Any]:
     """The block's settings as the engine takes them. Within a dataset, a class is its position."""
     settings = block.settings(problem.task)
+    settings.pop("monotonic_cst", None)
+    if takes_directions(block):
+        by_column = {**own_directions(block, problem), **problem.directions}
+        if signs := directions or by_feature(by_column, problem):
+            settings["monotonic_cst"] = signs
     if loss := loss_for(block, problem):
         settings["loss"] = loss
     if isinstance(settings.get("class_weight"), dict):

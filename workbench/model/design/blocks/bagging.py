@@ -57,6 +57,7 @@ def _forest_params(*, columns_for_numbers: float, bootstrap: bool) -> tuple[Para
         replace(ROWS_PER_BAG, advanced=True),
         replace(BOOTSTRAP, default=bootstrap),
         OUT_OF_BAG,
+        shared.DIRECTIONS,
     )
 
 

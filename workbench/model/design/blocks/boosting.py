@@ -78,7 +78,7 @@ def _library(*, name: str, package: str, help_text: str, params: tuple[Param, ..
         icon="rocket-launch-outline",
         help=help_text,
         estimator=f"boosters.{package}:{name}",
-        params=(*params, shared.CLASS_WEIGHT),
+        params=(*params, shared.CLASS_WEIGHT, shared.DIRECTIONS),
         cost=costs.library_booster,
         has_scores=True,
         needs=package,
@@ -239,6 +239,7 @@ BLOCKS = (
                 when=Condition(param="loss", values=("huber",)),
                 advanced=True,
             ),
+            shared.DIRECTIONS,
         ),
     ),
     _library(

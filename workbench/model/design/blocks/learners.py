@@ -55,6 +55,7 @@ BLOCKS = (
             shared.CRITERION,
             shared.MIN_SPLIT,
             replace(shared.COLUMNS_PER_SPLIT, advanced=True, search=()),
+            shared.DIRECTIONS,
         ),
     ),
     BlockSpec(
@@ -85,6 +86,7 @@ BLOCKS = (
                 summary="penalty {}",
             ),
             shared.CLASS_WEIGHT,
+            shared.DIRECTIONS,
         ),
     ),
     BlockSpec(

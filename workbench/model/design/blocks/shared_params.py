@@ -32,6 +32,27 @@ def _is_class_weights(value: Any) -> bool:
     return all(is_number(weight) and weight > 0 for weight in value.values())
 
 
+def _is_directions(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return False
+    return all(is_number(direction) and direction in (-1, 0, 1) for direction in value.values())
+
+
+DIRECTIONS = Param(
+    name="monotonic_cst",
+    title="Directions",
+    help=(
+        'Columns with which this block\'s answer may only rise or fall, as in {"area": 1, '
+        '"age": -1}. For a whole design, name rising and falling columns instead.'
+    ),
+    kind="choice",
+    default=None,
+    in_older_designs=None,
+    choices={None: "None"},
+    also=_is_directions,
+    also_text="an object that gives 1, -1 or 0 for each column's name",
+    only_if_set=True,
+)
 CLASS_WEIGHT = Param(
     name="class_weight",
     title="Balance classes",

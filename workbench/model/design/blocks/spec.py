@@ -68,6 +68,7 @@ class Param:
     # When it matters.
     tasks: tuple[str, ...] = BOTH
     when: Condition | None = None
+    only_if_set: bool = False  # for design files: while it is None, it is no setting at all
 
     # How it is tuned and shown.
     search: tuple[Any, ...] = ()  # what tuning draws from: (low, high) for a number, or choices
@@ -90,6 +91,8 @@ class Param:
         return self.in_older_designs
 
     def matters_beside(self, others: Settings) -> bool:
+        if self.only_if_set and others.get(self.name) is None:
+            return False
         return self.when is None or others.get(self.when.param) in self.when.values
 
     def allowed(self) -> str:
