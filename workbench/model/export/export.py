@@ -20,6 +20,7 @@ from workbench.features.pipelines import target_pipeline
 from workbench.model.design.design_json import design_record
 from workbench.model.export.export_module import holds_other_data, module_files
 from workbench.model.export.runtime_source import runtime_source
+from workbench.model.problem.directions import FALLING, RISING, columns_going
 from workbench.model.soundness import check_model
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array, PlainRecord
@@ -92,6 +93,8 @@ def _metadata(run: Run) -> PlainRecord:
         "weight": problem.setup.weight,
         "exposure": problem.setup.exposure,
         "log_target": problem.setup.log_target,
+        "rising": columns_going(RISING, problem.directions),
+        "falling": columns_going(FALLING, problem.directions),
         "rows": len(problem.rows),
         "design": design_record(run.design),
         "scores": plain_scores(run.result.scores),

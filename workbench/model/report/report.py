@@ -69,6 +69,7 @@ def _texts(run: Run, metric: str) -> dict[str, str]:
         "subtitle": f"{problem.table.name} · {today} · Ensemble Workbench {__version__}",
         "verdict": verdict_in_words(judge(run, metric)),
         "practice": _in_practice(run),
+        "promise": problem.promise,
         "method": f"Every score is from rows that the model had not seen: {run.how_checked()}.",
         "data": _data_in_words(problem),
         "command": repeat_command(problem),
