@@ -240,14 +240,14 @@ def plane_of(problem: Problem, choice: PlaneChoice) -> Plane:
         if name in paired:
             laid = values[:, None] if name == choice.across else values
             paired_values[name] = np.broadcast_to(laid, X.shape[:2]).ravel()
-    X = X.reshape(-1, width)
-    fill_pairs(X, problem.inputs, paired_values)
+    points = X.reshape(-1, width)
+    fill_pairs(points, problem.inputs, paired_values)
     return Plane(
         problem=problem,
         columns=tuple(varied),
         across=across,
         up=up,
-        X=X,
+        X=points,
         held=held,
         held_row=choice.held_row,
     )
