@@ -156,7 +156,7 @@ def test_spellings_gaps_and_new_values_are_read_as_for_any_category():
 def test_conditions_say_what_the_feature_is():
     wording = ConditionWording(problem_of(requests()))
     phrase = wording.phrase(Condition(feature=1, above=0.75))
-    assert phrase.text.startswith("manager with resource (share of yes) is over 0.")
+    assert phrase.text.startswith("manager with resource (share of “yes”) is over 0.")
 
 
 def test_a_pair_tells_what_neither_column_does(paired_run):

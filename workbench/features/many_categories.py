@@ -81,7 +81,7 @@ class ManyCategoriesLearner(SplitLearner):
     def unfitted(column: Column, target: TargetOutline) -> ManyCategoriesEncoder:
         blanks, *counts = np.bincount(column.values + 1, minlength=len(column.levels) + 1).tolist()
         classes = _scored_classes(len(target.classes), n_rows=len(column.values))
-        shares = [f"share of {target.classes[position]}" for position in classes]
+        shares = [f"share of “{target.classes[position]}”" for position in classes]
         subject = shares[0] if shares else target.measure
         n_common = sum(count * target.varied_share >= ROWS_FOR_A_CODE for count in counts)
         return ManyCategoriesEncoder(
