@@ -57,7 +57,7 @@ def _as_words(name: str, cells: pd.Series) -> Column:
     levels = tuple(spellings[key] for key in level_keys)
     return Column(
         name=name,
-        type=category_or_text(levels, filled_rows=totals.total()),
+        type=category_or_text(name, levels, totals.values()),
         values=np.array([positions.get(key, -1) for key in keys], dtype=np.int32)[codes],
         levels=levels,
     )

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Collection
 
 import numpy as np
 
-from workbench.data.free_text import mean_words
+from workbench.data.free_text import holds_names, holds_words, mean_words
 from workbench.data.reading.column_types.untyped import PROBED_TEXTS, UntypedColumn
 from workbench.data.table import Column
 from workbench.runtime.errors import listed
 from workbench.runtime.reading.cells import ERROR_CELLS
 
 ALWAYS_CATEGORIES = 15  # so few levels are categories even if none repeats
+# Codes with a long tail of rare ones are still categories if so many rows share theirs.
+FEWEST_SHARED_ROWS = 500
+LEAST_SHARED_SHARE = 0.2
 PROSE_LEVELS = 30  # prose has more different cells than this,
 PROSE_SPACES = 5  # and more spaces in each, on average, or as many words without spaces
 
@@ -38,7 +42,7 @@ def as_words(column: UntypedColumn, chosen_type: str | None = None) -> Column:
     levels = tuple(spellings[key] for key in level_keys)
     level_of = {key: level for level, key in enumerate(level_keys)}
     level_by_code = np.array([level_of.get(key, -1) for key in column.keys], dtype=np.int32)
-    column_type = chosen_type or category_or_text(levels, filled_rows=sum(rows_of.values()))
+    column_type = chosen_type or category_or_text(column.name, levels, rows_of.values())
     if merged and column_type == "category":
         column.note(
             f"In '{column.name}', spellings that differ only in case or form are one category: "
@@ -47,9 +51,18 @@ def as_words(column: UntypedColumn, chosen_type: str | None = None) -> Column:
     return Column(column.name, column_type, level_by_code[column.codes], levels=levels)
 
 
-def category_or_text(levels: tuple[str, ...], filled_rows: int) -> str:
-    seldom_repeat = len(levels) > max(ALWAYS_CATEGORIES, filled_rows / 2)
-    return "text" if seldom_repeat or _is_prose(levels) else "category"
+def category_or_text(name: str, levels: tuple[str, ...], counts: Collection[int]) -> str:
+    """`counts` holds the rows of each level, in any order."""
+    if _is_prose(levels):
+        return "text"
+    filled_rows = sum(counts)
+    if len(levels) <= max(ALWAYS_CATEGORIES, filled_rows / 2):
+        return "category"
+    shared_rows = sum(count for count in counts if count > 1)
+    if shared_rows < max(FEWEST_SHARED_ROWS, LEAST_SHARED_SHARE * filled_rows):
+        return "text"
+    is_free_text = holds_words(levels) and not holds_names(name, levels)
+    return "text" if is_free_text else "category"
 
 
 def _is_prose(levels: tuple[str, ...]) -> bool:
