@@ -7,6 +7,7 @@ from tests.data.reading.files import text_of
 from tests.features.text.reviews import FILLERS
 from tests.making import table_of
 from workbench.data.reading.tables import read_text
+from workbench.data.table import ReadOptions
 from workbench.model.problem.likely_target import suggest_target
 
 
@@ -52,3 +53,35 @@ def test_repeated_sentences_without_spaces_are_text_and_repeated_labels_are_not(
     labels = [f"北京第{number}分店" for number in range(40)]
     table = table_of(pd.DataFrame({"said": sentences * 5, "shop": labels * 5}))
     assert [column.type for column in table.columns] == ["text", "category"]
+
+
+@pytest.mark.parametrize(
+    ("header", "pattern", "shared_rows", "expected"),
+    [
+        ("product", "P-{}", 600, "category"),
+        ("customer name", "Ann {}", 600, "category"),
+        ("product", "P-{}", 100, "text"),
+        ("comment", "not at all {}", 600, "text"),
+    ],
+)
+def test_codes_with_a_long_tail_are_categories_if_enough_rows_share_theirs(
+    header, pattern, shared_rows, expected
+):
+    numbers = [row % 20 if row < shared_rows else row for row in range(2_000)]
+    words = ["".join("abcdefghij"[int(digit)] for digit in str(number)) for number in numbers]
+    rows = [[pattern.format(word), row % 7, row % 2] for row, word in enumerate(words)]
+    column = read_text("t", text_of([[header, "x", "y"], *rows])).columns[0]
+    assert column.type == expected
+    assert expected == "text" or not column.why_ignored
+
+
+def test_whole_numbers_that_are_headed_as_codes_get_a_notice_until_their_type_is_chosen():
+    header = ["MGR_ID", "zipCode", "lines_of_code", "room_no", "price", "y"]
+    text = text_of([header, *([100 + row * 7 % 30] * 5 + [row % 2] for row in range(90))])
+
+    def notices(**types):
+        table = read_text("t", text, ReadOptions(types=types))
+        return [notice for notice in table.notices if "like codes" in notice]
+
+    assert "in 'MGR_ID', 'zipCode' look like codes" in notices()[0]
+    assert not notices(MGR_ID="category", zipCode="number")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,6 +19,12 @@ ID_NAME = re.compile(
     r"|(?i:^(?:id|unnamed)[\W_])"  # Unnamed: 0
     r"|[a-z]I[dD]$"  # customerID
 )
+# Not "no" or "number", which name counts as often.
+CODE_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|code|zip|zipcode|postcode|postalcode|plz|sku)$)|[a-z](?:I[dD]|Code)$"
+)
+AMOUNT_NAME = re.compile(r"(?i)(?:^|[\W_])(?:of|per|by|in|n|num|count|lines)[\W_]")  # lines_of_code
+FEWEST_CODES = 10  # trees soon tell fewer apart, even as numbers
 ROW_NUMBER = "a row number"
 NAMES = "a list of names"
 FEWEST_ROWS_FOR_AN_ID = 4
@@ -120,6 +126,25 @@ def _ignored_notices(columns: Sequence[Column]) -> list[str]:
         else:
             notices.append(f"{subject} are each {reason}, so they are ignored as input.")
     return notices
+
+
+def note_codes(columns: Iterable[Column], notices: list[str]) -> None:
+    """By name alone: the values of codes look just like engine sizes or pay grades."""
+    names = [column.name for column in columns if _looks_like_codes(column)]
+    if names:
+        notices.append(
+            f"The whole numbers in {listed(names, most=6)} look like codes, but are used as "
+            "amounts. If their size means nothing, set the type to category."
+        )
+
+
+def _looks_like_codes(column: Column) -> bool:
+    if column.type != "number" or column.why_ignored:
+        return False
+    if not CODE_NAME.search(column.name) or AMOUNT_NAME.search(column.name):
+        return False
+    values = column.values[~column.gaps()]
+    return not (values % 1).any() and FEWEST_CODES <= len(pd.unique(values)) <= len(values) / 2
 
 
 def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:

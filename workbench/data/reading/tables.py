@@ -13,7 +13,7 @@ from workbench.data.reading.grid import Grid
 from workbench.data.reading.odd_rows import leave_out_odd_rows
 from workbench.data.reading.progress import Progress, no_progress, stage
 from workbench.data.reading.source import Source, from_path, from_text
-from workbench.data.roles import note_duplicates, with_declared_roles, with_roles
+from workbench.data.roles import note_codes, note_duplicates, with_declared_roles, with_roles
 from workbench.data.table import Column, ReadOptions, Table
 from workbench.runtime.errors import UserError, listed
 
@@ -91,6 +91,7 @@ def _table(
     if grid.declared:
         typed = with_declared_roles(typed, grid.declared.roles)
     columns = with_roles(typed, grid.notices)
+    note_codes((each for each in columns if each.name not in options.types), grid.notices)
     note_duplicates(columns, grid.notices)
     return Table(
         name=source.name,
