@@ -90,7 +90,9 @@ class ExplorePanel(Panel):
             (self.no_levels, 1),
             beside=[self.facts],
         )
-        halves = QSplitter(childrenCollapsible=False, handleWidth=12)
+        ranked.setContentsMargins(0, 0, 6, 0)
+        plots.setContentsMargins(6, 0, 0, 0)
+        halves = QSplitter(childrenCollapsible=False)
         for half in (ranked, plots):
             half.setMinimumWidth(NARROWEST_HALF)
             halves.addWidget(half)

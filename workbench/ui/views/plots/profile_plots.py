@@ -19,17 +19,18 @@ from workbench.model.insight.data.explore.profile import GAPS, Profile
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.views.host import Saver
-from workbench.ui.views.plots.plot import LONGEST_KEY, Colour, Plot
+from workbench.ui.views.plots.plot import Colour, Plot
 from workbench.ui.views.plots.ruler import Scale
 
 HALF_BAR = 0.44
 FEWEST_PLACES = 4  # so that a lone bar does not fill the plot
 APART = 1.0  # places between a bar that is not on the axis and the one before it
 HEADROOM = 0.08  # of the values' span
-FIGURE_ROOM = 0.2
+FIGURE_ROOM = 0.3
 SIDE_ROOM = 0.07  # of the bars' span, for half of the last label
 AXIS_PIXELS = 72  # the same in both plots, so that their bars line up
 TICK_MARGIN = 12
+KEY_PIXELS = 140
 PALE = 0.35
 ALL_ROWS = "(all rows)"
 HOW_TO_SELECT = "Click to select these rows; Ctrl+click adds them."
@@ -71,14 +72,15 @@ class ProfilePlot(Plot):
         self.getAxis("left").setWidth(None if self._is_lying else AXIS_PIXELS)
         self._keep_clear_of_buttons(True)
 
-    def _finish(self, low: float, high: float) -> None:
-        """`low` and `high` are the values that must be in view."""
+    def _finish(self, low: float, high: float, *, figures: Sequence[str] = ()) -> None:
+        """`low` and `high` are the values that must be in view. Lying bars show their `figures`."""
         last = max([*self.places, *(place for place, _ in self._extra_ticks)], default=0)
         end = max(last, FEWEST_PLACES - 1)
         span = high - low or abs(high) or 1
         start = low - HEADROOM * span if low else 0
         if self._is_lying:
-            values = (start, high + FIGURE_ROOM * span)
+            values = (start, high + (FIGURE_ROOM * span if figures else 0))
+            self._add_figures(figures, at=values[1])
             self.box.setRange(xRange=values, yRange=(-end - 0.6, 0.6), padding=0)
         else:
             margin = max(0.6, SIDE_ROOM * end)
@@ -130,15 +132,12 @@ class ProfilePlot(Plot):
         pens = [pg.mkPen(theme.faded(brush, brush.alphaF() / 2)) for brush in brushes]
         self.addItem(pg.BarGraphItem(x0=x0, x1=x1, y0=y0, y1=y1, brushes=brushes, pens=pens))
 
-    def _add_figures(self, ends: Array, texts: Sequence[str]) -> None:
-        """Only beside lying bars is there room."""
-        if not self._is_lying:
-            return
-        for place, end, text in zip(self.places, ends, texts, strict=True):
-            if np.isfinite(end):
-                figure = pg.TextItem(text, theme.colours.text, anchor=(0, 0.5))
-                figure.setPos(end, -place)
-                self.addItem(figure, ignoreBounds=True)
+    def _add_figures(self, texts: Sequence[str], *, at: float) -> None:
+        """In a column that ends at that value."""
+        for place, text in zip(self.places, texts, strict=False):
+            figure = pg.TextItem(text, theme.colours.text, anchor=(1, 0.5))
+            figure.setPos(at, -place)
+            self.addItem(figure, ignoreBounds=True)
 
     def _bar_at(self, x: float, y: float) -> int | None:
         distances = np.abs(self.places - (-y if self._is_lying else x))
@@ -185,8 +184,8 @@ class RowCountPlot(ProfilePlot):
             self.places, zeros, profile.counts, [theme.faded(each, strength) for each in colours]
         )
         self._add_bars(self.places, zeros, selected, [theme.colours.accent] * len(colours))
-        self._add_figures(profile.counts, [f"{count:,}" for count in profile.counts])
-        self._finish(0, profile.counts.max(initial=0))
+        figures = [f"{count:,}" for count in profile.counts]
+        self._finish(0, profile.counts.max(initial=0), figures=figures)
 
     def describe(self, x: float, y: float) -> str:
         text = super().describe(x, y)
@@ -227,10 +226,14 @@ class TargetLevelPlot(ProfilePlot):
         names = levels.series if levels and levels.measure is Measure.SHARES else []
         keys = [
             f'<font color="{theme.series_colour(position).name()}">■</font>&nbsp;'
-            f"{html.escape(name[:LONGEST_KEY])}"
+            f"{html.escape(self._shortened(name))}"
             for position, name in enumerate(names)
         ]
         return " &nbsp;".join([*keys, html.escape(self.note)])
+
+    def _shortened(self, name: str) -> str:
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, KEY_PIXELS)
+        return short.replace(" ", "\N{NO-BREAK SPACE}")
 
     @staticmethod
     def _colours(colour: Colour, levels: TargetLevels) -> list[QColor]:
@@ -253,11 +256,14 @@ class TargetLevelPlot(ProfilePlot):
 
     def _mark_levels(self, levels: TargetLevels) -> None:
         values = levels.values[0]
+        low, high = levels.extent()
         known = np.flatnonzero(np.isfinite(values))
         colours = self._colours(theme.SERIES[1], levels)
         if levels.measure is not Measure.MEAN:
             self._add_bars(self.places, np.zeros(len(values)), values, colours)
         ends = np.column_stack([levels.low[0], levels.high[0]])[known].ravel()
+        if self._is_lying:  # the figures stand beyond
+            ends = ends.clip(max=high + HEADROOM / 2 * (high - low))
         x, y = self._xy(self.places[known].repeat(2), ends)
         self.addItem(pg.PlotCurveItem(x, y, connect="pairs", pen=pg.mkPen(theme.colours.muted)))
         if levels.measure is Measure.MEAN:  # its axis need not start at 0, so bars would mislead
@@ -267,9 +273,8 @@ class TargetLevelPlot(ProfilePlot):
         dashes = pg.mkPen(theme.colours.text, style=Qt.PenStyle.DashLine)
         overall = pg.InfiniteLine(levels.overall[0], angle=90 if self._is_lying else 0, pen=dashes)
         self.addItem(overall, ignoreBounds=True)
-        low, high = levels.extent()
-        self._add_figures(levels.high[0].clip(max=high), [levels.show(value) for value in values])
-        self._finish(low, high)
+        figures = [levels.show(value) if np.isfinite(value) else "" for value in values]
+        self._finish(low, high, figures=figures)
 
     def slide_note(self) -> str:
         return self.note
