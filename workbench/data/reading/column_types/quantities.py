@@ -33,6 +33,8 @@ NO_UNIT = "no unit"
 def as_quantities(column: UntypedColumn, *, forced: bool) -> Column | None:
     if not seem_to_have_units(column.probe):
         return None
+    if not forced and not _has_a_measured_unit(column.probe):  # spares a million addresses
+        return None
     cells = _UnitCells(column)
     if not cells.has_unit or not (forced or cells.are_amounts()):
         return None
@@ -40,6 +42,14 @@ def as_quantities(column: UntypedColumn, *, forced: bool) -> Column | None:
         return cells.read()
     cells.note_mixture()
     return None
+
+
+def _has_a_measured_unit(texts: list[str]) -> bool:
+    by_unit: dict[str, list[Quantity]] = {}
+    for quantity in map(split_unit, texts):
+        if quantity.unit:
+            by_unit.setdefault(unit_key(quantity.unit), []).append(quantity)
+    return any(map(are_measured, by_unit.values()))
 
 
 class _UnitCells:
