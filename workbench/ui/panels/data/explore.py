@@ -10,7 +10,12 @@ from PySide6.QtWidgets import QSplitter
 from workbench.controller.result_source import ResultSource
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.data.explore.profile import Profile, profile_column
-from workbench.model.insight.data.explore.ranking import Ranking, rank_columns
+from workbench.model.insight.data.explore.ranking import (
+    TARGET,
+    Ranking,
+    rank_columns,
+    with_words_ranked,
+)
 from workbench.model.insight.data.explore.scope import find_scope
 from workbench.runtime.errors import counted
 from workbench.ui import theme
@@ -32,7 +37,7 @@ def _ranking_fields(ranking: Ranking) -> list[Field]:
     full_bar = ranking.full_bar
 
     def colour(item: int) -> str | None:
-        if columns[item].remark == "target":
+        if columns[item].remark == TARGET:
             return theme.colours.accent
         return None if columns[item].is_input else theme.colours.faint
 
@@ -134,6 +139,8 @@ class ExplorePanel(Panel):
         self.columns.selectRow(position)
         self.columns.blockSignals(False)
         self._start_profile(ranking, ranking.columns[position].name)
+        if ranking.awaits_words:
+            self._ranking_work.start(partial(with_words_ranked, ranking), self._show_ranking)
 
     def _column_picked(self) -> None:
         position = self.columns.current

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.making import table_of
-from workbench.model.insight.data.explore.ranking import rank_columns
+from workbench.model.insight.data.explore.ranking import rank_columns, with_words_ranked
 from workbench.model.insight.data.explore.scope import find_scope
 from workbench.model.problem.preparation import Preparation
 from workbench.model.problem.problem import Setup
@@ -13,7 +13,8 @@ ROWS = 3_000
 
 def tells(frame, **setup):
     scope = find_scope(Preparation(table_of(frame)), Setup(target="y", **setup), None)
-    return {column.name: column.tells for column in rank_columns(scope).columns}
+    ranking = with_words_ranked(rank_columns(scope))
+    return {column.name: column.tells for column in ranking.columns}
 
 
 def labels(numbers):
@@ -70,3 +71,19 @@ def test_a_column_that_only_names_the_group_tells_nothing_about_other_groups():
     frame = pd.DataFrame({"person": person, "badge": labels(person), "y": y})
     assert tells(frame)["badge"] > 0.9
     assert tells(frame, group="person")["badge"] == 0
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_free_text_is_ranked_by_its_words_and_random_words_tell_nothing(classes):
+    draws = np.random.default_rng(4)
+    words = ["".join(letters) for letters in draws.choice([*"abcdefgh"], size=(200, 5))]
+    y = draws.choice(["good", "bad", "plain"][:classes], size=600)
+
+    def chatter():
+        return " ".join(draws.choice(words, size=6))
+
+    frame = pd.DataFrame({"random": [chatter() for _ in y], "y": y})
+    frame["review"] = [f"{chatter()} {verdict}" for verdict in y]
+    found = tells(frame)
+    assert found["review"] > 0.9
+    assert found["random"] == 0

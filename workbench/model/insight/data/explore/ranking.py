@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,11 +10,15 @@ from workbench.data.table import Column
 from workbench.engine.core.scope import current
 from workbench.model.insight.data.explore.scope import Outcome, Scope
 from workbench.model.insight.data.explore.telling import Telling
+from workbench.model.insight.data.explore.words import is_free_text, words_tell
 from workbench.runtime.figures import show_number
 
 MOST_ROWS = 200_000
 FEWEST_SAMPLED_ROWS = 5_000
 MOST_CELLS = 10_000_000  # a wide table is ranked on fewer rows
+MOST_TEXTS = 10_000
+TARGET = "target"
+AWAITS_WORDS = "reading…"
 FULL_BAR = 0.05  # the least that a full bar stands for, so that next to nothing looks like it
 
 
@@ -47,6 +51,10 @@ class Ranking:
         return "Columns" if outcome is None else f"What tells about {outcome.name}"
 
     @property
+    def awaits_words(self) -> bool:
+        return any(column.remark == AWAITS_WORDS for column in self.columns)
+
+    @property
     def full_bar(self) -> float:
         return max(FULL_BAR, *(column.tells or 0 for column in self.columns))
 
@@ -69,24 +77,47 @@ def show_share(share: float) -> str:
 
 
 def rank_columns(scope: Scope) -> Ranking:
+    """Free text takes longer, and is left to `with_words_ranked`."""
     note = scope.summary
     telling = None
     if scope.outcome is not None:
-        sample = _sample(scope.outcome, columns=len(scope.table.columns))
-        telling = Telling(sample, groups=scope.table.by_name.get(scope.setup.group or ""))
+        size = np.clip(MOST_CELLS // len(scope.table.columns), FEWEST_SAMPLED_ROWS, MOST_ROWS)
+        sample = _sample(scope.outcome, int(size))
+        telling = _telling(sample, scope)
         if len(sample.rows) < len(scope.outcome.rows):
             note += f" Ranked on {len(sample.rows):,} of them."
     columns = [_ranked(column, scope, telling) for column in scope.table.columns]
-    columns.sort(key=lambda column: (column.name != scope.setup.target, -_order(column)))
-    return Ranking(scope=scope, columns=columns, note=note)
+    return Ranking(scope=scope, columns=_in_order(columns), note=note)
 
 
-def _order(column: RankedColumn) -> float:
-    return -1 if column.tells is None else column.tells
+def with_words_ranked(ranking: Ranking) -> Ranking:
+    scope = ranking.scope
+    assert scope.outcome is not None
+    sample = _sample(scope.outcome, MOST_TEXTS)
+    telling = _telling(sample, scope)
+
+    def ranked(column: RankedColumn) -> RankedColumn:
+        if column.remark != AWAITS_WORDS:
+            return column
+        tells = words_tell(scope.table.by_name[column.name], sample, telling)
+        return replace(column, tells=tells, remark="")
+
+    return replace(ranking, columns=_in_order([ranked(column) for column in ranking.columns]))
 
 
-def _sample(outcome: Outcome, columns: int) -> Outcome:
-    size = int(np.clip(MOST_CELLS // columns, FEWEST_SAMPLED_ROWS, MOST_ROWS))
+def _in_order(columns: list[RankedColumn]) -> list[RankedColumn]:
+    def key(column: RankedColumn) -> tuple[bool, float]:
+        return column.remark == TARGET, -1 if column.tells is None else column.tells
+
+    return sorted(columns, key=key, reverse=True)
+
+
+def _telling(outcome: Outcome, scope: Scope) -> Telling:
+    groups = scope.table.by_name.get(scope.setup.group or "")
+    return Telling(outcome, groups, n_columns=len(scope.table.columns))
+
+
+def _sample(outcome: Outcome, size: int) -> Outcome:
     if len(outcome.rows) <= size:
         return outcome
     chosen = np.random.default_rng(0).choice(len(outcome.rows), size, replace=False)
@@ -96,10 +127,10 @@ def _sample(outcome: Outcome, columns: int) -> Outcome:
 def _ranked(column: Column, scope: Scope, telling: Telling | None) -> RankedColumn:
     current().stop.check()
     setup = scope.setup
-    roles = {setup.weight: "weight", setup.exposure: "exposure", setup.target: "target"}
+    roles = {setup.weight: "weight", setup.exposure: "exposure", setup.target: TARGET}
     remark = roles.get(column.name, "")
-    if telling is not None and column.type == "text":
-        remark = remark or "not ranked"
+    if not remark and telling is not None and is_free_text(column):
+        remark = AWAITS_WORDS
     gaps = np.count_nonzero(column.gaps()[scope.rows]) if column.missing else 0
     return RankedColumn(
         name=column.name,

@@ -25,7 +25,9 @@ CLIPPED_SHARE = 0.005  # at each end of an amount, lest a few rows decide the or
 class Telling:
     """Holds what all columns share: the target as numbers, the weights and the folds."""
 
-    def __init__(self, outcome: Outcome, groups: Column | None) -> None:
+    def __init__(self, outcome: Outcome, groups: Column | None, *, n_columns: int) -> None:
+        # Among many columns, some fit by chance, so more is asked of each.
+        self._least_standard_errors = max(1, np.log10(n_columns))
         self.rows = outcome.rows
         self.weights = outcome.weights / outcome.weights.mean()
         self.fold = _folds(outcome.rows, groups)
@@ -36,10 +38,10 @@ class Telling:
 
     def of_column(self, column: Column) -> float:
         values = column.values[self.rows]
-        return self.of_groups(_level_groups(values) if column.is_coded else _size_groups(values))
+        return self.of_groups(_level_groups(values) if column.is_coded else size_groups(values))
 
     def of_groups(self, groups: Array) -> float:
-        """From 0 to 1. It is 0 too where the folds disagree by more than the figure itself."""
+        """From 0 to 1. It is 0 too where the folds disagree so much that it may be chance."""
         shape = (FOLDS, groups.max() + 1)
         cells = self.fold * shape[1] + groups
 
@@ -57,7 +59,7 @@ class Telling:
 
         gains = max(map(gains_by_fold, PRIOR_ROWS), key=np.sum)
         standard_error = gains.std(ddof=1) * np.sqrt(FOLDS)
-        if gains.sum() <= standard_error or not self._variation:
+        if gains.sum() <= self._least_standard_errors * standard_error or not self._variation:
             return 0.0
         return float(gains.sum() / self._variation)
 
@@ -87,7 +89,7 @@ def _level_groups(codes: Array) -> Array:
     return pd.factorize(np.where(is_lone, -1, groups))[0]
 
 
-def _size_groups(values: Array) -> Array:
+def size_groups(values: Array) -> Array:
     """About equally many rows in each. Gaps are a group, and so is a value that is very common."""
     ordered = np.sort(values[~np.isnan(values)])
     count = int(np.clip(1.5 * len(ordered) ** (1 / 3), FEWEST_GROUPS, MOST_GROUPS))
