@@ -43,7 +43,8 @@ class ImportPreview(Dialog):
         self._reader = reader
         self._adopt = adopt
         self.table: Table | None = None
-        self.roles = dict(session.document.setup.roles) if earlier else {}
+        self._roles_carried_over: dict[str, str] = {}
+        self._roles_chosen: dict[str, str] = {}
 
         options = earlier.options_for_reload() if earlier else ReadOptions()
         self.controls = ReadingControls(options, changed=self._read)
@@ -76,6 +77,10 @@ class ImportPreview(Dialog):
             self.question, self.controls.layout, (tables, 1), self.notices, foot, spacing=8
         )
 
+    @property
+    def roles(self) -> dict[str, str]:
+        return self._roles_carried_over | self._roles_chosen
+
     def _hand_over(self) -> None:
         if self.table:
             self._adopt(self.table, self.roles, self.question.target)
@@ -92,7 +97,7 @@ class ImportPreview(Dialog):
             self.controls.set_option("types", types)
 
     def _set_role(self, name: str, role: str) -> None:
-        self.roles[name] = role
+        self._roles_chosen[name] = role
         self._show(self.table)
 
     def _read(self) -> None:
@@ -124,6 +129,8 @@ class ImportPreview(Dialog):
             self.session.failed.emit(error)
 
     def _show(self, table: Table | None) -> None:
+        if table is not None and table is not self.table:
+            self._roles_carried_over = self.session.document.with_table(table).setup.roles
         self.table = table
         self.bar.hide()
         self.use.setEnabled(table is not None)
