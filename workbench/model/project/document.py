@@ -9,7 +9,7 @@ from workbench.data.table import Column, ReadOptions, Table
 from workbench.evaluation.fits import bytes_in
 from workbench.evaluation.metrics import Scores
 from workbench.model.design.design import Design
-from workbench.model.problem.column_choices import with_choices_among
+from workbench.model.problem.column_choices import with_choices_among, with_target
 from workbench.model.problem.likely_target import suggest_target
 from workbench.model.problem.lineage import file_columns_read, made_names, target_lineage
 from workbench.model.problem.problem import Problem, Setup
@@ -91,7 +91,7 @@ class Document:
         if roles is not None:
             setup = replace(setup, roles=roles)
         if target and target != setup.target:
-            setup = replace(setup, target=target, task=None, positive=None, corrections=())
+            setup = with_target(setup, target)
         return replace(self, table=table, setup=setup)
 
     def _steps_suit(self, table: Table) -> bool:
