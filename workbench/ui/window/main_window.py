@@ -25,6 +25,7 @@ from workbench.ui.widgets import boxed, column
 from workbench.ui.window.inspector import Inspector
 from workbench.ui.window.menus import Menus
 from workbench.ui.window.status_bar import StatusBar
+from workbench.ui.window.suggestion_bar import SuggestionBar
 from workbench.ui.window.toolbar import Toolbar
 from workbench.ui.window.verdict_bar import VerdictBar
 from workbench.ui.window.welcome import Welcome
@@ -57,6 +58,7 @@ class MainWindow(QMainWindow):
         self.inspector = Inspector(self.session)
         self.designer = Designer(self.trainer, partial(search_budget, self.storage.settings))
         self.verdict = VerdictBar(self.trainer)
+        self.suggestion = SuggestionBar(self.trainer)
         self.tabs = Tabs(self.trainer)
         self.welcome = Welcome(self.opening)
         self.status = StatusBar(self.trainer)
@@ -83,7 +85,7 @@ class MainWindow(QMainWindow):
         self.welcome.open.setFocus()
 
     def _arrange(self) -> None:
-        above_tabs = column(self.verdict)
+        above_tabs = column(self.verdict, self.suggestion, spacing=2)
         above_tabs.setContentsMargins(6, 6, 6, 0)
         self.workspace = Workspace(
             palette=self.block_palette,
