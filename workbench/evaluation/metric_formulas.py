@@ -109,11 +109,11 @@ def rmse(tally: Tally) -> float:
 
 
 def mae(tally: Tally) -> float:
-    return tally.mean(np.abs(tally.errors))
+    return tally.mean(tally.absolute_errors)
 
 
 def mape(tally: Tally) -> float:
-    return tally.mean(np.abs(tally.errors) / tally.y)
+    return tally.mean(tally.absolute_errors / tally.y)
 
 
 def wape(tally: Tally) -> float:
@@ -124,15 +124,13 @@ def wape(tally: Tally) -> float:
 def poisson_deviance(tally: Tally) -> float:
     if not tally.predicts_above_zero:
         return UNDEFINED
-    ratio = np.where(tally.y > 0, tally.y / tally.answer.predictions, 1)  # 0 × log 0 is 0
-    return 2 * tally.mean(tally.y * np.log(ratio) + tally.errors)
+    return 2 * tally.mean(tally.y * tally.log_ratios + tally.errors)
 
 
 def gamma_deviance(tally: Tally) -> float:
     if not tally.predicts_above_zero:
         return UNDEFINED
-    ratio = tally.y / tally.answer.predictions
-    return 2 * tally.mean(ratio - np.log(ratio) - 1)
+    return 2 * tally.mean(tally.y / tally.answer.predictions - tally.log_ratios - 1)
 
 
 def tweedie_deviance(tally: Tally) -> float:

@@ -38,6 +38,16 @@ class Tally:
         return self.mean(self.errors**2)
 
     @cached_property
+    def absolute_errors(self) -> Array:
+        return np.abs(self.errors)
+
+    @cached_property
+    def log_ratios(self) -> Array:
+        """Of the truth to a prediction above zero. 0 where the truth is 0, as 0 × log 0 is."""
+        ratios = self.y / self.answer.predictions
+        return np.log(ratios, out=ratios, where=ratios > 0)
+
+    @cached_property
     def predicts_above_zero(self) -> bool:
         return bool(self.answer.predictions.min() > 0)
 
