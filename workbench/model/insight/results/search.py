@@ -30,14 +30,19 @@ class SettingScores:
     choices: list[str] | None = None
 
 
+def _plotted(scores: Sequence[float]) -> Array:
+    """An undefined score is infinite, which has no place on an axis."""
+    return np.where(np.isfinite(scores), scores, np.nan)
+
+
 def leaderboard(trials: Sequence[Tried]) -> Leaderboard:
     metric = METRICS[trials[0].metric]
     return Leaderboard(
         metric=metric,
         ranked=sorted(trials, key=lambda trial: trial.score, reverse=metric.higher_is_better),
         seconds=np.array([trial.elapsed for trial in trials]),
-        scores=np.array([trial.score for trial in trials]),
-        best_scores=np.array([trial.best for trial in trials]),
+        scores=_plotted([trial.score for trial in trials]),
+        best_scores=_plotted([trial.best for trial in trials]),
     )
 
 
@@ -54,13 +59,13 @@ def setting_scores(block: Block, name: str, trials: Sequence[Tried]) -> SettingS
         return SettingScores(
             title=param.title,
             positions=np.log10([trial.params[name] for trial in placed]),
-            scores=np.array([trial.score for trial in placed]),
+            scores=_plotted([trial.score for trial in placed]),
         )
     texts = [block.show_setting(name, trial.params[name]) for trial in trials]
     choices = sorted(set(texts), key=lambda text: (len(text), text))  # so that 8 is before 16
     return SettingScores(
         title=param.title,
         positions=np.array([choices.index(text) for text in texts]),
-        scores=np.array([trial.score for trial in trials]),
+        scores=_plotted([trial.score for trial in trials]),
         choices=choices,
     )

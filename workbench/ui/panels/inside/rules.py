@@ -116,7 +116,7 @@ class CombinePanel(ScoredPanel):
         if members.is_estimate:
             hint += ". Estimated with a linear final model, since this stack's is slow to train"
         if_dropped = text_field(
-            f"{_short(metric.short_title)} if dropped",
+            "If dropped" if metric.abbreviation else f"{_short(metric.title)} if dropped",
             [members.show_change(line.change_if_dropped) for line in lines],
             right=True,
             hint=hint,

@@ -59,7 +59,7 @@ def _choice_fields(choice: SearchChoice) -> list[Field]:
             hint="Each part of the held-out rows is answered by a choice made without it",
         ),
     ]
-    if loss is not metric:
+    if loss.title != metric.title:
         losses = [line.loss for line in lines]
         fields.append(number_field(loss.title, losses, loss.show, hint=loss.help))
 
