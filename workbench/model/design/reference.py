@@ -66,5 +66,6 @@ def _templates_table() -> str:
 
 
 def _metrics_table() -> str:
-    rows = [(metric.title, f"`{name}`", metric.help) for name, metric in METRICS.items()]
+    metrics = METRICS | {"pinball_90": METRICS["pinball_90"]}  # it stands for every quantile
+    rows = [(metric.title, f"`{name}`", metric.help) for name, metric in metrics.items()]
     return _table(("Metric", "In JSON", "Meaning"), rows)
