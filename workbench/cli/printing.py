@@ -217,6 +217,6 @@ def scored_record(scored: Scored) -> dict[str, Any]:
 def scored_text(scored: Scored, path: str) -> str:
     lines = [f"Scored {scored.rows:,} rows into {path}."]
     if scored.scores:
-        lines.append(f"Against its own target: {scores_in_words(scored.scores)}.")
+        lines.append(f"Against its own target: {scored.scores_in_words}.")
         lines.append(SEEN_ROWS)
     return "\n".join(lines)

@@ -49,6 +49,11 @@ def target_pipeline(table: Table, steps: Sequence[Step], target: Column) -> Pipe
     return replace(pipeline, inputs=()) if pipeline.steps else None
 
 
+def weight_pipeline(table: Table, steps: Sequence[Step], weight: Column) -> Pipeline:
+    """Reads the row weights of a new file, for its scores."""
+    return build_pipeline(table, steps, [learn_source(weight)])
+
+
 def _exposure_reader(exposure: Column) -> NumberEncoder:
     reader = learn_source(exposure)
     assert isinstance(reader, NumberEncoder)

@@ -37,6 +37,7 @@ class ModelState:
     target: TargetColumn
     metadata: dict[str, Any]  # public, as docs/exports.md lists it
     target_pipeline: Pipeline | None = None  # without inputs; set if steps make the target
+    weight_pipeline: Pipeline | None = None  # its one input is the row weight, for scores alone
 
     @property
     def cell_rules(self) -> CellRules:
@@ -55,6 +56,7 @@ class ModelState:
             **_steps_record(self.pipeline),
             "exposure": None if exposure is None else exposure.to_record(),
             "made_target": None if made_target is None else _steps_record(made_target),
+            "weight": _weight_record(self.weight_pipeline),
             "classes": list(self.target.classes),
             "class_names": list(self.target.class_names),
             "positive": self.target.positive,
@@ -87,6 +89,7 @@ class ModelState:
             ),
             metadata=record["metadata"],
             target_pipeline=None if made_target is None else _steps_pipeline(made_target),
+            weight_pipeline=_weight_pipeline(record.get("weight")),
         )
 
 
@@ -104,3 +107,15 @@ def _steps_pipeline(record: Mapping[str, Any]) -> Pipeline:
         steps=tuple(step for step in steps if isinstance(step, ColumnStep)),
         sources=inputs_from_records(record.get("sources", ())),
     )
+
+
+def _weight_record(pipeline: Pipeline | None) -> dict[str, Any] | None:
+    if pipeline is None:
+        return None
+    return {"inputs": inputs_to_records(pipeline.inputs), **_steps_record(pipeline)}
+
+
+def _weight_pipeline(record: Mapping[str, Any] | None) -> Pipeline | None:
+    if record is None:
+        return None
+    return replace(_steps_pipeline(record), inputs=inputs_from_records(record["inputs"]))

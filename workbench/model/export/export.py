@@ -16,11 +16,12 @@ import pandas as pd
 
 from workbench import __version__
 from workbench.data.writing.safe_writing import atomic_write, check_destination
-from workbench.features.pipelines import target_pipeline
+from workbench.features.pipelines import target_pipeline, weight_pipeline
 from workbench.model.design.design_json import design_record
 from workbench.model.export.export_module import holds_other_data, module_files
 from workbench.model.export.runtime_source import runtime_source
 from workbench.model.problem.directions import FALLING, RISING, columns_going
+from workbench.model.problem.problem import Problem
 from workbench.model.soundness import check_model
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array, PlainRecord
@@ -28,6 +29,7 @@ from workbench.runtime.encoders.text import TextEncoder
 from workbench.runtime.errors import UserError
 from workbench.runtime.nodes import Node
 from workbench.runtime.packing import PICKLE_PROTOCOL, checksum_of, restore_arrays, unpack_state
+from workbench.runtime.pipeline import Pipeline
 from workbench.runtime.predictor import Predictor
 from workbench.runtime.reading.file_layout import FileLayout
 from workbench.runtime.records import fields_from_record
@@ -81,7 +83,15 @@ def model_state(run: Run) -> ModelState:
         ),
         metadata=_metadata(run),
         target_pipeline=target_pipeline(problem.table, problem.setup.steps, problem.target),
+        weight_pipeline=_weight_pipeline(problem),
     )
+
+
+def _weight_pipeline(problem: Problem) -> Pipeline | None:
+    setup = problem.setup
+    if setup.weight is None:
+        return None
+    return weight_pipeline(problem.table, setup.steps, problem.prepared_table.column(setup.weight))
 
 
 def _metadata(run: Run) -> PlainRecord:
@@ -97,6 +107,7 @@ def _metadata(run: Run) -> PlainRecord:
         "falling": columns_going(FALLING, problem.directions),
         "rows": len(problem.rows),
         "design": design_record(run.design),
+        "metric": run.metric,
         "scores": plain_scores(run.result.scores),
         "contains_training_rows": holds_training_rows(run.model),
         "contains_training_words": holds_training_words(run),

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.reading.grid import Grid
-from workbench.evaluation.metrics import Scores, score
+from workbench.model.scoring.file_weights import FileScores, weighted_scores
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.columns import MissingColumnsError, find_column
 from workbench.runtime.encoders.encoder import CellRules
@@ -38,9 +38,15 @@ def made_target(
 
 
 def score_against_target(
-    state: ModelState, grid: Grid, answer: Answer, source: str, made: pd.Series | None
-) -> Scores | None:
-    """None if no row has a usable target. Notices go to the grid's."""
+    state: ModelState,
+    grid: Grid,
+    answer: Answer,
+    source: str,
+    *,
+    made: pd.Series | None,
+    weights: Array | None,
+) -> FileScores:
+    """Empty if no row has a usable target. Notices go to the grid's."""
     target = state.target
     if made is None:
         y = _target_in_file(state, grid, answer, source)
@@ -50,11 +56,13 @@ def score_against_target(
     else:
         y = np.where(np.isnan(answer.predictions), np.nan, made.to_numpy(dtype=float))
     if y is None:
-        return None
+        return FileScores()
     is_known = y != NO_LEVEL if target.classes else ~np.isnan(y)
     if not is_known.any():
-        return None
-    return score(answer.take(is_known), y[is_known], target.positive)
+        return FileScores()
+    return weighted_scores(
+        state, answer, y, is_known=is_known, weights=weights, notices=grid.notices
+    )
 
 
 def _target_in_file(state: ModelState, grid: Grid, answer: Answer, source: str) -> Array | None:

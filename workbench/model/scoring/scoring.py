@@ -15,8 +15,9 @@ from workbench.data.reading.tables import read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.data.writing.tables import write_columns
 from workbench.engine.trees.walk import answer_compiled
-from workbench.evaluation.metrics import Scores
+from workbench.evaluation.metrics import Scores, is_undefined, scores_in_words, why_undefined
 from workbench.model.scoring.file_target import made_target, score_against_target
+from workbench.model.scoring.file_weights import read_weights
 from workbench.model.scoring.stored_cells import Grids, cells_as_learned
 from workbench.runtime.answer import ABSTAIN, Answer, Array, in_parts
 from workbench.runtime.encoders.encoder import CellRules
@@ -38,6 +39,13 @@ class Scored:
     scores: Scores | None  # if the file has the target
     notices: list[str]
     categories: frozenset[str] = frozenset()  # the columns that the model knows as labels
+    metric: str | None = None  # the one that led in training
+    weight: str | None = None  # the column by which the scores are weighted
+
+    @property
+    def scores_in_words(self) -> str:
+        words = scores_in_words(self.scores, self.metric) if self.scores else ""
+        return f"{words}, weighted by '{self.weight}'" if self.weight else words
 
     @property
     def rows(self) -> int:
@@ -74,7 +82,12 @@ def score_file(
     answer = in_parts(lambda rows: answer_compiled(state.model, X[rows]), len(X), X.shape[1])
     made = made_target(state, frame, rules, path.name, grid.notices)
     scorable = _scorable(state, X, answer)
-    scores = score_against_target(state, grid_to_score, scorable, path.name, made)
+    weights = read_weights(state, frame, rules, path.name)
+    scores, weight = score_against_target(
+        state, grid_to_score, scorable, path.name, made=made, weights=weights
+    )
+    if scores:
+        grid.notices += _undefined_notices(scores, state.metadata.get("metric"))
 
     added = _added_columns(state.target, answer, grid.notices)
     own_names = _names_apart_from(added, grid.names, grid.notices)
@@ -87,7 +100,15 @@ def score_file(
         scores=scores,
         notices=grid.notices,
         categories=_label_columns(state, [*own_names, *added], matches),
+        metric=state.metadata.get("metric"),
+        weight=weight,
     )
+
+
+def _undefined_notices(scores: Scores, metric: str | None) -> list[str]:
+    if metric is None or not is_undefined(scores.get(metric, 0)):
+        return []
+    return [why_undefined(metric, ["this file"])]
 
 
 def _scorable(state: ModelState, X: Array, answer: Answer) -> Answer:

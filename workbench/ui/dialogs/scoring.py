@@ -13,7 +13,7 @@ from shiboken6 import isValid
 from workbench.controller.jobs import Job
 from workbench.controller.session import Session
 from workbench.evaluation.figures import show_amount, show_score
-from workbench.evaluation.metrics import SEEN_ROWS, scores_in_words
+from workbench.evaluation.metrics import SEEN_ROWS
 from workbench.model.insight.row_order import sorted_positions, typed_cell_keys
 from workbench.runtime.answer import Array
 from workbench.runtime.columns import MissingColumnsError
@@ -94,7 +94,7 @@ def _summary(scored: Scored) -> str:
     count = f"Scored {counted(scored.rows, 'row')}."
     if not scored.scores:
         return count
-    return f"{count} Against the file's own target: {scores_in_words(scored.scores)}. {SEEN_ROWS}"
+    return f"{count} Against the file's own target: {scored.scores_in_words}. {SEEN_ROWS}"
 
 
 class ScoredFile(Dialog):
