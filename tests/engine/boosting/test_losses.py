@@ -137,3 +137,10 @@ def test_a_fit_that_blows_up_says_so():
 def test_what_a_loss_cannot_take_is_refused(params, lowest, message):
     with pytest.raises(ValueError, match=message):
         boosting(**params).fit([[0], [1], [2]], [lowest, 2, 3])
+
+
+@pytest.mark.parametrize(("loss", "has_small_leaves"), [("poisson", False), ("tweedie", True)])
+def test_rare_counts_get_larger_leaves(loss, has_small_leaves):
+    X, rates, exposure = claims("poisson")
+    node = boosting(loss, n_estimators=5, max_depth=6).fit(X, rates, exposure)._to_node()
+    assert (node.leaf_rows.min() <= len(X) // 100) == has_small_leaves

@@ -107,11 +107,17 @@ class GradientBoosting(Model):
             return sample, None
         return sample.take(training_rows), sample.take(held_out_rows)
 
+    def _usual_leaf_rows(self, sample: Sample) -> int:
+        """Rare counts need more: a leaf's rate rests on its rows that have any."""
+        if self.loss != "poisson":
+            return USUAL_LEAF_ROWS
+        return USUAL_LEAF_ROWS * len(sample) // max(1, int(np.count_nonzero(sample.y)))
+
     def _settings(self, sample: Sample) -> Settings:
         n_rows, n_columns = sample.X.shape
         max_depth = int(self.max_depth or MOST_LEAVES)
         if self.min_samples_leaf is None:
-            min_leaf = min(USUAL_LEAF_ROWS, 1 + n_rows // 100)
+            min_leaf = min(self._usual_leaf_rows(sample), 1 + n_rows // 100)
         else:
             min_leaf = count_of("min_samples_leaf", self.min_samples_leaf, n_rows)
         leaves_by_depth = 2 ** min(max_depth, DEEP)
@@ -304,6 +310,7 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
         4,096.
     min_samples_leaf : int, float or None, default=None
         The fewest rows in a leaf. A float is a share of all rows. None is 1% of them, up to 20.
+        For "poisson" it is up to as many as hold 20 targets above 0 on average.
     l2_regularization : float, default=1.0
         Added to the sum of a leaf's hessians, which shrinks the values of small leaves.
     subsample : float, default=1.0
