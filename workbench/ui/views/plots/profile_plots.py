@@ -32,6 +32,7 @@ AXIS_PIXELS = 72  # the same in both plots, so that their bars line up
 TICK_MARGIN = 12
 KEY_PIXELS = 140
 PALE = 0.35
+QUARTERS = [(quarter / 4, f"{25 * quarter}%") for quarter in range(5)]
 ALL_ROWS = "(all rows)"
 HOW_TO_SELECT = "Click to select these rows; Ctrl+click adds them."
 
@@ -263,18 +264,27 @@ class TargetLevelPlot(ProfilePlot):
             self._add_bars(self.places, np.zeros(len(values)), values, colours)
         ends = np.column_stack([levels.low[0], levels.high[0]])[known].ravel()
         if self._is_lying:  # the figures stand beyond
-            ends = ends.clip(max=high + HEADROOM / 2 * (high - low))
+            ends = ends.clip(max=high)
         x, y = self._xy(self.places[known].repeat(2), ends)
         self.addItem(pg.PlotCurveItem(x, y, connect="pairs", pen=pg.mkPen(theme.colours.muted)))
         if levels.measure is Measure.MEAN:  # its axis need not start at 0, so bars would mislead
-            x, y = self._xy(self.places[known], values[known])
-            brushes = [colours[bar] for bar in known]
-            self.addItem(pg.ScatterPlotItem(x, y, size=10, brush=brushes, pen=None))
+            self._add_dots(values, colours, low=low, high=high)
         dashes = pg.mkPen(theme.colours.text, style=Qt.PenStyle.DashLine)
         overall = pg.InfiniteLine(levels.overall[0], angle=90 if self._is_lying else 0, pen=dashes)
         self.addItem(overall, ignoreBounds=True)
         figures = [levels.show(value) if np.isfinite(value) else "" for value in values]
         self._finish(low, high, figures=figures)
+        if self._is_lying and levels.are_shares and high * (1 + FIGURE_ROOM) > 1:
+            self.getAxis("bottom").setTicks([QUARTERS])  # the room for figures has no 120%
+
+    def _add_dots(self, values: Array, colours: list[QColor], *, low: float, high: float) -> None:
+        """One that is off the axis is an arrowhead at its end."""
+        known = np.flatnonzero(np.isfinite(values))
+        above, below = ("t2", "t3") if self._is_lying else ("t1", "t")  # as pyqtgraph names them
+        symbols = np.select([values > high, values < low], [above, below], "o")[known].tolist()
+        x, y = self._xy(self.places[known], values[known].clip(low, high))
+        brushes = [colours[bar] for bar in known]
+        self.addItem(pg.ScatterPlotItem(x, y, size=10, symbol=symbols, brush=brushes, pen=None))
 
     def slide_note(self) -> str:
         return self.note

@@ -111,3 +111,9 @@ def test_the_final_test_is_not_looked_at():
     assert scope.rows.tolist() == scope.outcome.rows.tolist() == seen
     assert len(seen) < table.rows
     assert find_scope(Preparation(table), setup, None).outcome is None
+
+
+def test_one_odd_row_does_not_squash_the_other_bars():
+    y = [*np.linspace(0, 1, 40), *np.linspace(1, 2, 40), 30]
+    _, high = profile_of({"x": [*"a" * 40, *"b" * 40, "c"], "y": y}).levels.extent()
+    assert 1.5 < high < 5

@@ -14,6 +14,7 @@ from workbench.runtime.figures import show_number
 Z = 1.96  # for 95% intervals
 MOST_CLASSES = 8
 FEW_ROWS = 30
+SMALL_BARS_REACH = 1  # how far they may stretch an axis, as a multiple of what the others need
 BORROWED_ROWS = 2  # of the whole table's spread, since a few rows may agree by chance
 
 
@@ -56,11 +57,14 @@ class TargetLevels:
         ]
 
     def extent(self) -> tuple[float, float]:
-        """What an axis should cover. The wide intervals of small bars may run off it."""
+        """What an axis should cover. A small bar may not squash the rest, and so may run off it."""
         sure = ~self.is_unsure if not self.is_unsure.all() else self.is_unsure
-        ends = np.concatenate([self.values[0], self.low[0, sure], self.high[0, sure], self.overall])
+        ends = np.concatenate([self.low[0, sure], self.high[0, sure], self.overall])
         low = float(np.nanmin(ends))
         high = float(np.nanmax(ends))
+        reach = np.inf if self.are_shares else SMALL_BARS_REACH * (high - low)
+        low = float(np.clip(np.nanmin(self.values[0]), low - reach, low))
+        high = float(np.clip(np.nanmax(self.values[0]), high, high + reach))
         return (low if self.measure is Measure.MEAN else min(0, low)), high
 
 

@@ -36,6 +36,8 @@ class RankedColumn:
 
     @property
     def gaps_text(self) -> str:
+        if 0 < self.gap_share < 0.001:
+            return "<0.1%"
         return show_share(self.gap_share) if self.gap_share else ""
 
 
