@@ -58,6 +58,7 @@ KERNEL = {
     "bias": np.zeros(1),
     "link": "logistic",
 }
+NUMBER = {"kind": "constant", "values": np.array([2.0]), "has_classes": False}
 GATE = {"steps": STEPS, "weights": np.zeros((1, 1)), "bias": np.zeros(1)}
 STACK = {"kind": "stack", "final": KERNEL, "passthrough": False, "members": [STUMP]}
 
@@ -79,6 +80,8 @@ STORED = [
     {"kind": "boost", "algorithm": "real", "alphas": np.ones(1), "members": [STUMP]},
     {"kind": "experts", "gate": GATE, "members": [STUMP]},
     {"kind": "threshold", "positive": 1, "threshold": 0.2, "members": [STUMP]},
+    {"kind": "exposure", "least_rate": 0.001, "members": [NUMBER]},
+    {"kind": "log_target", "shift": 1.0, "ceiling": 9.0, "factor": 1.1, "members": [NUMBER]},
 ]
 
 
