@@ -74,9 +74,8 @@ def _prepare_and_build(
     report(preparation)
     if preparation.obstacle:
         raise UserError(preparation.obstacle)
-    problem = known or build_problem(preparation.raw, setup)
-    _ = problem.prepared_table  # so that the GUI thread is never the first to ask
-    return problem
+    prepared = preparation.before(len(setup.steps))
+    return known or build_problem(preparation.raw, setup, prepared=prepared)
 
 
 class Session(QObject):

@@ -262,8 +262,10 @@ class _Target(NamedTuple):
     positive: int = 0
 
 
-def build_problem(table: Table, setup: Setup) -> Problem:
-    prepared = apply_steps(table, setup.steps)
+def build_problem(table: Table, setup: Setup, *, prepared: PreparedTable | None = None) -> Problem:
+    """`prepared` is what the setup's steps make of the table, if that is known already."""
+    if prepared is None:
+        prepared = apply_steps(table, setup.steps)
     notices = list(prepared.notices)
     target_column = prepared.table.column(setup.target)
     task = _task_for(target_column, setup)
@@ -316,7 +318,7 @@ def build_problem(table: Table, setup: Setup) -> Problem:
         data = data.refitted(ALL_ROWS)
 
     leaks = note_leaks(columns, target_column.name, rows, target.y, n_classes)
-    return Problem(
+    problem = Problem(
         table=table,
         setup=setup,
         data=data,
@@ -327,6 +329,8 @@ def build_problem(table: Table, setup: Setup) -> Problem:
         notices=(*notices, *leaks),
         leak="".join(leaks),
     )
+    vars(problem)["prepared_table"] = prepared.table  # where the cached property looks first
+    return problem
 
 
 def _task_for(target: Column, setup: Setup) -> str:
