@@ -8,6 +8,8 @@ from functools import partial
 from workbench.data.table import Table
 from workbench.evaluation.fits import Fit
 from workbench.model.design.design import Design
+from workbench.model.problem.lineage import target_lineage
+from workbench.model.problem.preparation import Preparation
 from workbench.model.problem.problem import Setup
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.project.document import Document, RunRecord
@@ -155,6 +157,8 @@ class ContentsReader:
         for problem in self._problems:  # so that the document still matches its run
             if problem.table is table and problem.setup.for_training() == setup.for_training():
                 return problem.task
+        if table is not None:
+            table = Preparation(table).with_steps(target_lineage(setup).steps).table
         if table is None or setup.target not in table.by_name:
             return setup.task or CLASSES
         return setup.task_of(table.by_name[setup.target])
