@@ -42,6 +42,8 @@ class RunLine:
     position: int  # among the records
     name: str
     design: str
+    steps: list[str]  # a sentence for each
+    steps_changed: str  # since the run before, if they did
     scores: Scores  # NaN where a metric does not apply to its target
     table: str
     target: str
@@ -70,6 +72,16 @@ def _target_in_words(setup: Setup) -> str:
     return f"{setup.target}, by its log" if setup.log_target else setup.target
 
 
+def _steps_changed(earlier: Recorded, record: Recorded) -> str:
+    before = earlier.setup.steps
+    after = record.setup.steps
+    if before == after:
+        return ""
+    changes = [f"Added: {step.describe()}." for step in after if step not in before]
+    changes += [f"Removed: {step.describe()}." for step in before if step not in after]
+    return f"Steps since {earlier.name}. {' '.join(changes) or 'They were reordered.'}"
+
+
 def _metrics_to_show(records: Sequence[Recorded], leading: str) -> list[str]:
     names = [leading]
     for record in reversed(records):
@@ -85,6 +97,8 @@ def run_table(records: Sequence[Recorded], *, leading: str, on_show: Run | None)
             position=position,
             name=record.name,
             design=_design_in_words(record),
+            steps=[step.describe() for step in record.setup.steps],
+            steps_changed=_steps_changed(records[position - 1], record) if position else "",
             scores={name: record.scores.get(name, math.nan) for name in names},
             table=record.run.problem.table.name if record.run else record.table_name,
             target=_target_in_words(record.setup),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.controller.result_source import ResultSource
 from workbench.controller.trainer import Trainer
-from workbench.model.insight.runs.comparison import RunTable, run_table
+from workbench.model.insight.runs.comparison import RunLine, RunTable, run_table
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel
 from workbench.ui.views.tables.field_view import FieldView
@@ -20,6 +20,17 @@ def _score_field(runs: RunTable, name: str) -> Field:
     metric = runs.metrics[name]
     scores = [line.scores[name] for line in runs.lines]
     return number_field(metric.short_title, scores, metric.show, hint=metric.explained)
+
+
+def _in_full(line: RunLine) -> str:
+    steps = [f"Step {number}: {step}" for number, step in enumerate(line.steps, start=1)]
+    parts = [f"{line.name}: {line.design}", line.steps_changed, *steps]
+    return "\n".join(part for part in parts if part)
+
+
+def _steps_fields(lines: list[RunLine]) -> list[Field]:
+    counts = [len(line.steps) for line in lines]
+    return [number_field("Steps", counts)] if any(counts) else []
 
 
 class RunsPanel(Panel):
@@ -49,7 +60,7 @@ class RunsPanel(Panel):
         runs = run_table(trainer.records, leading=trainer.metric, on_show=trainer.run)
         self.table.show_items(self._fields(runs), len(runs.lines))
         line = runs.lines[self.table.current or 0]
-        self.design.setPlainText(f"{line.name}: {line.design}")
+        self.design.setPlainText(_in_full(line))
         has_current = self.table.current is not None
         self.restore.setEnabled(has_current)
         self.rename.setEnabled(has_current)
@@ -68,6 +79,7 @@ class RunsPanel(Panel):
             Field("Name", lambda item: lines[item].name, colour=colour, edit=rename),
             Field("Design", lambda item: lines[item].design, colour=colour),
             *(_score_field(runs, name) for name in runs.metrics),
+            *_steps_fields(lines),
             Field("Table", lambda item: lines[item].table),
             Field("Target", lambda item: lines[item].target),
             Field("Checked by", lambda item: lines[item].how_checked),
