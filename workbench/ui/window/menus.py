@@ -22,6 +22,7 @@ from workbench.ui.dialogs.settings import CheckBy, Preferences
 from workbench.ui.dialogs.target_options import TargetOptions
 from workbench.ui.panels.registry import TABS
 from workbench.ui.panels.tabs import Tabs
+from workbench.ui.views.steps.kinds import offer_steps
 from workbench.ui.widgets import menu_text
 from workbench.ui.window.workspace import Workspace
 
@@ -58,7 +59,7 @@ class Menus(QObject):
 
         bar = window.menuBar()
         self._fill_file_menu(bar.addMenu("&File"), export_dialogs)
-        self._fill_edit_menu(bar.addMenu("&Edit"))
+        self._fill_edit_menu(bar.addMenu("&Edit"), tabs)
         self._fill_design_menu(bar.addMenu("&Design"))
         self._fill_run_menu(bar.addMenu("&Run"))
         self._fill_view_menu(bar.addMenu("&View"), tabs)
@@ -76,7 +77,7 @@ class Menus(QObject):
         has_table = table is not None
         is_training = self._trainer.live is not None
         self._enable("train", "build", "again", when=has_table and not is_training)
-        self._enable("options", "target", "check", when=has_table)
+        self._enable("add_step", "options", "target", "check", when=has_table)
         self._enable("reload", when=table is not None and bool(table.files))
         is_busy = is_training or self._trainer.is_waiting or self._session.reading.running
         self._enable("stop", when=is_busy)
@@ -121,7 +122,7 @@ class Menus(QObject):
         menu.addSeparator()
         add("quit", "&Quit", self._window.close, "Ctrl+Q")
 
-    def _fill_edit_menu(self, menu: QMenu) -> None:
+    def _fill_edit_menu(self, menu: QMenu, tabs: Tabs) -> None:
         add = partial(self._add, menu)
         undo = self._session.undo_stack.createUndoAction(self, "&Undo")
         undo.setShortcuts(Key.Undo)
@@ -130,6 +131,9 @@ class Menus(QObject):
         menu.addActions([undo, redo])
         self.actions.update(undo=undo, redo=redo)
         menu.addSeparator()
+        steps = menu.addMenu("Add a &step")
+        offer_steps(steps, tabs.step_requested.emit)
+        self.actions["add_step"] = steps.menuAction()
         add("paste", "&Paste a block or a table", self._paste, Key.Paste)
         deselect = partial(self._session.select_rows, NO_ROWS)
         add("deselect", "&Clear the row selection", deselect, "Ctrl+Shift+A")

@@ -20,7 +20,7 @@ class PreviewTable(QFrame):
         super().__init__()
         self.preview: StepPreview | None = None
         self.heading = ElidedLabel("Preview", "heading")
-        self.group = Switch(dict.fromkeys(GROUPS, ""), self._show_rows)
+        self.group = Switch(dict.fromkeys(GROUPS, "Rows"), self._show_rows)
         self.rows = FieldView("Preview")
         self.group.hide()
         self.setObjectName("plain")

@@ -105,6 +105,15 @@ class TickList(QFrame):
     def showEvent(self, _event: QShowEvent) -> None:
         self._start_counting()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter ends a search. The dialog would take it for its default button."""
+        is_leaving = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down)
+        if is_leaving and self.search.hasFocus():
+            self.view.setFocus()
+            self.view.selectRow(0)
+        else:
+            super().keyPressEvent(event)
+
     def toggle(self, item: int) -> None:
         assert self._values is not None
         key = self._values.keys[item]

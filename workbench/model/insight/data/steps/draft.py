@@ -91,11 +91,12 @@ def _refusal(step: ColumnStep, inputs: list[str], edit: StepEdit, preview: StepP
         "input: it would give the answer away."
     )
     ignoring = replace(setup, roles=setup.roles | dict.fromkeys(inputs, "ignored"))
-    retargeted = with_target(ignoring, step.name)
+    news = f"The target is now '{step.name}', in place of '{setup.target}'."
+    retargeted = StepEdit(with_target(ignoring, step.name), (*edit.consequences, news))
     return Draft(
         preview=preview,
         fault=fault,
-        as_target=edit._replace(setup=retargeted) if step.name in inputs else None,
+        as_target=retargeted if step.name in inputs else None,
         as_ignored=edit._replace(setup=ignoring),
     )
 
