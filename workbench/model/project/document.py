@@ -88,8 +88,10 @@ class Document:
             setup = self._setup_carried_over(old, table)
         else:
             setup = Setup(target=suggest_target(table), folds=old.folds, steps=old.steps)
-        if roles is not None:
-            setup = replace(setup, roles=roles)
+        # Whoever chose `roles` saw only the file's own columns.
+        made = set(made_names(old.steps)) - set(table.by_name)
+        of_made = {name: role for name, role in old.roles.items() if name in made}
+        setup = replace(setup, roles=of_made | (setup.roles if roles is None else roles))
         if target and target != setup.target:
             setup = with_target(setup, target)
         return replace(self, table=table, setup=setup)
