@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.formulas.tokens import no_such_column
-from workbench.data.roles import with_roles
+from workbench.data.roles import REPEATS_OPENING, with_roles
 from workbench.data.step_advice import column_advice, repeats_advice
 from workbench.data.step_columns import frame_for_steps, made_column
 from workbench.data.table import Table
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, counted
 from workbench.runtime.formulas.terms import FormulaError
-from workbench.runtime.steps import ColumnStep, RowStep, Step, compute_column
+from workbench.runtime.steps import ColumnStep, DropRepeats, RowStep, Step, compute_column
 
 LONGEST_SENTENCE = 90  # characters of a step's own, inside a message
 
@@ -48,6 +48,18 @@ def step_title(position: int, step: Step) -> str:
     if len(sentence) > LONGEST_SENTENCE:
         sentence = sentence[: LONGEST_SENTENCE - 1] + "…"
     return f"Step {position + 1} ({sentence})"
+
+
+def standing_notices(table: Table, steps: Sequence[Step]) -> list[str]:
+    """The reader's notices, without the advice to drop repeats once a step has dropped them all.
+
+    A step over every column may not have, if an id that is no input tells the repeats apart.
+    """
+    ids = {column.name for column in table.columns if column.why_ignored}
+    compared = [step.columns or table.by_name for step in steps if isinstance(step, DropRepeats)]
+    if not any(ids.isdisjoint(names) for names in compared):
+        return list(table.notices)
+    return [notice for notice in table.notices if not notice.startswith(REPEATS_OPENING)]
 
 
 def apply_steps(table: Table, steps: Sequence[Step]) -> PreparedTable:

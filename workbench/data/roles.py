@@ -26,6 +26,7 @@ CODE_NAME = re.compile(
 AMOUNT_NAME = re.compile(r"(?i)(?:^|[\W_])(?:of|per|by|in|n|num|count|lines)[\W_]")  # lines_of_code
 FEWEST_CODES = 10  # trees soon tell fewer apart, even as numbers
 ROW_NUMBER = "a row number"
+REPEATS_OPENING = "In the columns that are used,"
 NAMES = "a list of names"
 FEWEST_ROWS_FOR_AN_ID = 4
 FEWEST_ROWS_WITHOUT_A_NAME = 20  # for a column that counts up to be a row number by that alone
@@ -155,7 +156,7 @@ def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
     if len(repeats):
         rows_repeat = counted(len(repeats), "row repeats", "rows repeat")
         notices.append(
-            f"In the columns that are used, {rows_repeat} an earlier one "
+            f"{REPEATS_OPENING} {rows_repeat} an earlier one "
             f"(row {listed(repeats + 1, quote='')}). "
             "If they are copies, scores will look better than they are unless a step drops repeats."
         )

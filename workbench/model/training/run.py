@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.data.preparation import standing_notices
 from workbench.engine.bagging.draws import BagDraws
 from workbench.engine.boosting.history import History
 from workbench.evaluation.dataset import HIDDEN
@@ -100,7 +101,8 @@ class Run:
 
     @property
     def all_notices(self) -> list[str]:
-        return [*self.problem.table.notices, *self.problem.notices, *self.notices]
+        of_table = standing_notices(self.problem.table, self.problem.setup.steps)
+        return [*of_table, *self.problem.notices, *self.notices]
 
     @property
     def threshold(self) -> float | None:

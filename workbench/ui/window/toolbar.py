@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QToolBar
 
 from workbench.controller.trainer import Trainer
+from workbench.data.preparation import standing_notices
 from workbench.model.problem.column_choices import with_target
 from workbench.model.problem.problem import Setup
 from workbench.model.problem.tasks import CLASSES, NUMBERS
@@ -199,7 +200,7 @@ class Toolbar(QToolBar):
         if preparation.rows_left_out:
             rows = f"{table.rows - preparation.rows_left_out:,} of {rows}"
         facts = [rows, counted(input_count, "input")]
-        notice_count = len(table.notices)
+        notice_count = len(standing_notices(table, setup.steps))
         if self.session.problem:
             notice_count += len(self.session.problem.notices)
         if notice_count:

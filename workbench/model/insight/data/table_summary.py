@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.data.preparation import standing_notices
 from workbench.data.table import Table
 from workbench.model.problem.preparation import Preparation
 from workbench.model.problem.problem import Problem, Setup
@@ -47,7 +48,7 @@ def summarise_table(table: Table, problem: Problem | None) -> TableSummary:
     if problem is None:
         return TableSummary(balance="", notices=list(table.notices))
     # A problem's last notices, such as a leak, matter most.
-    notices = [*reversed(problem.notices), *table.notices]
+    notices = [*reversed(problem.notices), *standing_notices(table, problem.setup.steps)]
     return TableSummary(balance=_balance(problem), notices=notices)
 
 
