@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from workbench.controller.session import Session
+from workbench.runtime.errors import UserError
 from workbench.runtime.steps import (
     DropRepeats,
     FormulaColumn,
@@ -60,7 +61,8 @@ def _filled_form(step: Step, around: Surroundings) -> Form:
             filter_form = FilterForm(around)
             filter_form.show_formula(step)
             return filter_form
-    assert isinstance(step, FormulaColumn)
+    if not isinstance(step, FormulaColumn):
+        raise UserError("This kind of step has no editor. It can be moved or removed.")
     column_form = NewColumnForm(around)
     column_form.show_step(step)
     return column_form
@@ -89,7 +91,11 @@ class StepEditors(QObject):
             position = request.position
             title = f"Step {position + 1}"
             make_form = partial(_filled_form, steps[position])
-        StepDialog(self._window, self._session, title=title, position=position, make_form=make_form)
+        session = self._session
+        try:
+            StepDialog(self._window, session, title=title, position=position, make_form=make_form)
+        except UserError as error:
+            session.failed.emit(error)
 
     def _open_waiting(self) -> None:
         request = self._waiting

@@ -30,6 +30,7 @@ from workbench.ui.widgets import (
     menu_text,
     one_above_other,
     section,
+    tip,
 )
 
 
@@ -49,9 +50,7 @@ class DataPanel(Panel):
             style="link",
             hint="Change a column's type, or how the file is read",
         )
-        self.steps = button(
-            "", partial(self.view_requested.emit, "steps"), style="link", hint="See the steps"
-        )
+        self.steps = button("Steps", partial(self.view_requested.emit, "steps"), style="link")
         self.add_step = button(
             "Add a step ▾", lambda: None, style="link", hint="Make a column, or choose rows"
         )
@@ -90,7 +89,8 @@ class DataPanel(Panel):
             return
         table = preparation.table
         self._listed = table.columns
-        self.steps.setText(steps_in_brief(preparation))
+        self.steps.setText(counted(len(preparation.stages), "step"))
+        self.steps.setToolTip(tip(steps_in_brief(preparation)))
         self.steps.setVisible(bool(preparation.stages))
         fields = column_fields(table, setup, self._set_role, preparation.made_by)
         self.columns.show_items(fields, len(table.columns))

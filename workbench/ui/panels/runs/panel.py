@@ -28,11 +28,6 @@ def _in_full(line: RunLine) -> str:
     return "\n".join(part for part in parts if part)
 
 
-def _steps_fields(lines: list[RunLine]) -> list[Field]:
-    counts = [len(line.steps) for line in lines]
-    return [number_field("Steps", counts)] if any(counts) else []
-
-
 class RunsPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
@@ -79,7 +74,6 @@ class RunsPanel(Panel):
             Field("Name", lambda item: lines[item].name, colour=colour, edit=rename),
             Field("Design", lambda item: lines[item].design, colour=colour),
             *(_score_field(runs, name) for name in runs.metrics),
-            *_steps_fields(lines),
             Field("Table", lambda item: lines[item].table),
             Field("Target", lambda item: lines[item].target),
             Field("Checked by", lambda item: lines[item].how_checked),

@@ -41,7 +41,7 @@ def completions_at(text: str, cursor: int, columns: Sequence[str]) -> Completion
     holding.sort(key=lambda name: not name.casefold().startswith(typed))
     options = [quoted_column(name) for name in holding]
     if last.lastgroup == "word":
-        calls = [f"{name}(" for name in FUNCTIONS if name.casefold().startswith(typed)]
+        calls = [f"{name}(" for name in sorted(FUNCTIONS) if name.casefold().startswith(typed)]
         options = [*calls, *options]
     rest = (REST_OF_WORD if last.lastgroup == "word" else REST_OF_COLUMN).match(text, cursor)
     return Completions(start=last.start(), end=rest.end() if rest else cursor, options=options)
