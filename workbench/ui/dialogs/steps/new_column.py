@@ -137,7 +137,8 @@ class NewColumnForm(Form):
         self.changed.emit()
 
     def _suggest_name(self) -> None:
-        is_plain = self.way.value == PLAIN and not self.still_needed()
+        is_unchanged = self.way.value == PLAIN or self.formula.text == self._carried_over
+        is_plain = is_unchanged and not self.still_needed()
         self.name.suggest(self._combination().suggested_name if is_plain else "new column")
 
     def _show_way(self) -> None:

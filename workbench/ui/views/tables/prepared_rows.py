@@ -5,9 +5,16 @@ from __future__ import annotations
 from workbench.data.table import Column, Table
 from workbench.model.problem.preparation import Preparation
 from workbench.runtime.answer import Array
+from workbench.runtime.errors import listed
 from workbench.runtime.figures import show_cell
+from workbench.runtime.steps import DropRepeats, Step
 from workbench.ui import theme
 from workbench.ui.views.tables.fields import Field, cell_field
+
+
+def _cause(step: Step) -> str:
+    """The step's own sentence is about the rows that it keeps."""
+    return "a repeat" if isinstance(step, DropRepeats) else f"filter on {listed(step.reads)}"
 
 
 def left_out_fields(preparation: Preparation) -> list[Field]:
@@ -15,8 +22,7 @@ def left_out_fields(preparation: Preparation) -> list[Field]:
     if not preparation.rows_left_out:
         return []
     reasons = [
-        f"Step {number}: {step.describe()}"
-        for number, step in enumerate(preparation.steps, start=1)
+        f"Step {number}: {_cause(step)}" for number, step in enumerate(preparation.steps, start=1)
     ]
 
     def reason(row: int) -> str:
