@@ -1,5 +1,7 @@
 """Free text as an input: it learns what the words tell, and nothing that they do not."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +14,8 @@ from tests.making import LINEAR, TREE, problem_of, train
 from workbench.engine.core.scope import Cancelled, Stop, scoped
 from workbench.features.text import fitting, term_matrix
 from workbench.features.text.word_model import PENALTY, solve_ridge
+from workbench.model.export.export import pickle_bytes
+from workbench.runtime.encoders.registry import inputs_from_records, inputs_to_records
 
 # Fillers, a word for each of two classes, and what stands between words.
 SCRIPTS = {
@@ -156,3 +160,18 @@ def test_the_solver_agrees_with_scikit_learn():
     for found, target, scale in zip(solution.T, targets.T, scales.T, strict=True):
         ridge = Ridge(PENALTY, fit_intercept=False).fit(X * scale, target, weights)
         assert found == pytest.approx(ridge.coef_ * scale, abs=0.01)
+
+
+def test_an_export_reads_any_new_text_and_says_that_it_holds_words():
+    model = pickle.loads(pickle_bytes(train(reviews(), LINEAR, folds=1)))
+    assert model.metadata["contains_training_words"]
+    new = pd.DataFrame({"review": ["so LOVELY", "Awful!", None, "", 7, "unheard of " * 100_000]})
+    assert model.predict(new)[:2].tolist() == ["good", "bad"]
+    assert np.isfinite(model.predict_proba(new)).all()
+    assert model.predict(new[:0]).shape == (0,)
+
+
+def test_a_record_whose_terms_do_not_fit_its_weights_is_refused():
+    (record,) = inputs_to_records(problem_of(reviews()).inputs)
+    with pytest.raises(ValueError, match="do not fit their weights"):
+        inputs_from_records([record | {"terms": record["terms"][1:]}])

@@ -93,7 +93,8 @@ def exports(tmp_path_factory):
     folder = tmp_path_factory.mktemp("exports")
     frame = mixed_frame(90, classes=3)
     wider_frame, steps = frame_and_steps()
-    wider_frame.to_csv(folder / "data.csv", index=False)
+    said = frame.y + " Straße अच्छी อร่อย 很好 👍🏽 " + frame.colour + " " + frame.day
+    wider_frame.assign(said=said).to_csv(folder / "data.csv", index=False)
     specs = {f"{spec.id}.pkl": spec for spec in CATALOGUE.values() if spec.available}
     specs["stacking.py"] = CATALOGUE["stacking"]
     expected = {}
@@ -106,6 +107,10 @@ def exports(tmp_path_factory):
     run = train(wider_frame, LINEAR, steps=column_steps, folds=1)
     (folder / "steps.pkl").write_bytes(pickle_bytes(run))
     expected["steps.pkl"] = answer_compiled(run.model, run.problem.data.X).values
+    run = train(frame[["y"]].assign(said=said), LINEAR, folds=1)
+    assert "很 好" in run.problem.inputs[0].terms
+    (folder / "text.pkl").write_bytes(pickle_bytes(run))
+    expected["text.pkl"] = answer_compiled(run.model, run.problem.as_new_rows(np.arange(90))).values
     return folder, expected
 
 
