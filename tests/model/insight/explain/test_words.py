@@ -71,3 +71,12 @@ def test_the_report_lists_words_and_says_when_they_tell_nothing():
     assert f"<td>lovely</td><td>{frame['<i>'].str.contains('lovely').sum()}</td>" in page
     assert page.count("no more than chance") == 1
     assert "<i>" not in page
+
+
+def test_terms_are_shown_as_people_write_them():
+    frame = reviews()
+    phones = "call " + (5_550_000 + frame.index).astype(str)
+    frame["review"] = frame.review.str.replace("awful", "很差").where(frame.y == "bad", phones)
+    (lists,) = word_lists(train(frame, LINEAR, folds=1, positive="good"), "review")
+    assert {word.text for word in lists.raising} == {"call", "(7 digits)", "call (7 digits)"}
+    assert "很差" in [word.text for word in lists.lowering[:3]]

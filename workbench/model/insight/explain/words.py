@@ -50,6 +50,10 @@ class WordLists:
     raising: list[Word]  # the most important first
     lowering: list[Word]
 
+    @property
+    def short_mean_title(self) -> str:
+        return "Mean" if self.outcome.class_position is None else "Share"
+
     def show_mean(self, mean: float) -> str:
         return show_amount(mean) if self.outcome.class_position is None else f"{mean:.0%}"
 
@@ -116,12 +120,12 @@ def _with_families(encoder: TextEncoder) -> Array:
 
 
 def _as_written(term: str) -> str:
-    first, _, second = term.partition(" ")
-    if UNSPACED_CHARACTER.match(first) and UNSPACED_CHARACTER.match(second):
-        return first + second
-    if set(term) == {DIGIT_MARK}:
-        return f"any number of {counted(len(term), 'digit')}"
-    return term
+    words = [
+        f"({counted(len(word), 'digit')})" if set(word) == {DIGIT_MARK} else word
+        for word in term.split(" ")
+    ]
+    is_unspaced = all(UNSPACED_CHARACTER.match(word) for word in words)
+    return "".join(words) if is_unspaced else " ".join(words)
 
 
 def _lists_for(outcome: Outcome, weights: Array, holders: _Holders, problem: Problem) -> WordLists:
@@ -136,7 +140,7 @@ def _lists_for(outcome: Outcome, weights: Array, holders: _Holders, problem: Pro
         mean_title = f"Mean {problem.setup.target}"
     else:
         values = data.y == outcome.class_position
-        mean_title = f"Share “{outcome.name}”"
+        mean_title = f"Share of “{outcome.name}”"
     row_weights = np.ones(len(values)) if own_weights is None else own_weights
     overall_mean = float(np.average(values, weights=row_weights))
     holding = holders.sums(row_weights)

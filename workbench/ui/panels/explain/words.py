@@ -55,11 +55,13 @@ class WordTable(FieldView):
         self.words = words
         shares = [word.importance for word in words]
         importance = number_field("Importance", shares, "{:.2f}".format, hint=IMPORTANCE_HINT)
+        means = [word.mean for word in words]
+        mean_hint = f"{lists.mean_title} in the rows that hold the word."
         fields: list[Field] = [
             text_field(self._title, [word.text for word in words], hint="# stands for any digit."),
             importance._replace(bars=shares.__getitem__, bar_colour=self._colour, width=110),
             number_field("Rows", [len(word.table_rows) for word in words], "{:,.0f}".format),
-            number_field(lists.mean_title, [word.mean for word in words], lists.show_mean),
+            number_field(lists.short_mean_title, means, lists.show_mean, hint=mean_hint),
         ]
         self.unpick()
         self.show_items([field._replace(key=None) for field in fields], len(words))
