@@ -115,13 +115,21 @@ def test_rare_words_and_long_numbers_stay_out_of_the_vocabulary():
 
 
 def test_the_vocabulary_is_bounded_and_keeps_the_words_of_its_pairs(monkeypatch):
-    monkeypatch.setattr(fitting, "MOST_WEIGHTS", 3 * 70)
+    monkeypatch.setattr(fitting, "MOST_FITTED_WEIGHTS", 3 * 70)
     frame = reviews(classes=3, seed=1)
     terms = encoder_of(frame.assign(review="dear shop " + frame.review)).terms
     assert len(terms) == 70
     pairs = [term.split() for term in terms if " " in term]
     assert pairs
     assert {word for pair in pairs for word in pair} <= set(terms)
+
+
+def test_many_classes_keep_only_the_heaviest_weights(monkeypatch):
+    monkeypatch.setattr(fitting, "MOST_KEPT_WEIGHTS", 30)
+    encoder = encoder_of(reviews(classes=3, seed=6))
+    assert 25 < len(encoder.kept_weights) <= 30
+    scores = encoder.encode(np.array(["awful", "lovely", "passable"], dtype=object))[:3]
+    assert np.argmax(scores, axis=0).tolist() == [0, 1, 2]
 
 
 def test_heavy_rows_decide_what_a_word_means():
@@ -174,4 +182,4 @@ def test_an_export_reads_any_new_text_and_says_that_it_holds_words():
 def test_a_record_whose_terms_do_not_fit_its_weights_is_refused():
     (record,) = inputs_to_records(problem_of(reviews()).inputs)
     with pytest.raises(ValueError, match="do not fit their weights"):
-        inputs_from_records([record | {"terms": record["terms"][1:]}])
+        inputs_from_records([record | {"terms": record["terms"][:5]}])

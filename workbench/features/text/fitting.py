@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 from scipy import sparse
 
@@ -14,7 +12,8 @@ from workbench.runtime.answer import Array
 from workbench.runtime.encoders.text import TextEncoder, term_share
 
 MOST_TERMS = 30_000
-MOST_WEIGHTS = 400_000  # so many classes get a smaller vocabulary
+MOST_FITTED_WEIGHTS = 2_000_000  # so very many classes get a smaller vocabulary
+MOST_KEPT_WEIGHTS = 200_000
 MOST_WORK = 100_000_000  # terms held × scores; past this, a sample of the texts teaches
 LEAST_EVIDENCE = 2.5  # standard errors, by which held-out scores must go with the target
 BLOCK_TEXTS = 10_000  # are scored at a time
@@ -54,12 +53,13 @@ def fit_text_encoder(
 
     def teach(teachers: Array) -> Array:
         teachers = teachers[:: 1 + X.nnz * encoder.n_scores // MOST_WORK]
-        return fit_term_weights(
+        weights = fit_term_weights(
             X[texts.positions[teachers]],
             targets=texts.targets[teachers],
             weights=texts.weights[teachers],
             check_stop=training.check_stop,
         )
+        return _heaviest(weights)
 
     held_out = np.zeros_like(texts.targets)
     for part in np.unique(texts.parts):
@@ -72,7 +72,7 @@ def fit_text_encoder(
     tells = _evidence(held_out, texts) > LEAST_EVIDENCE
     if tells.any():
         weights = (tells * teach(np.arange(len(texts.positions)))).astype(np.float32)
-        encoder = replace(encoder, terms=tuple(matrix.terms[kept]), weights=weights)
+        encoder = encoder.with_weights(matrix.terms[kept].tolist(), weights)
         scores = _exact_scores(X, weights)[text_of_row]
         scores[training.rows] = (tells * held_out)[texts.of_row]
     else:
@@ -85,8 +85,20 @@ def fit_text_encoder(
 def _common_terms(holds: sparse.csr_array, n_scores: int) -> Array:
     """Their positions, rising. Ties go to the earlier, so no pair is kept without its words."""
     holders = np.bincount(holds.indices, minlength=holds.shape[1])
-    commonest = np.argsort(-holders, kind="stable")[: min(MOST_TERMS, MOST_WEIGHTS // n_scores)]
+    most_terms = min(MOST_TERMS, MOST_FITTED_WEIGHTS // n_scores)
+    commonest = np.argsort(-holders, kind="stable")[:most_terms]
     return np.sort(commonest[holders[commonest] >= FEWEST_TEXTS])
+
+
+def _heaviest(weights: Array) -> Array:
+    """With the others set to 0. Of many classes, a term tells of few."""
+    if weights.size <= MOST_KEPT_WEIGHTS:
+        return weights
+    sizes = np.abs(weights)
+    heaviest_dropped = np.partition(sizes, -MOST_KEPT_WEIGHTS - 1, axis=None)[
+        -MOST_KEPT_WEIGHTS - 1
+    ]
+    return np.where(sizes > heaviest_dropped, weights, 0)
 
 
 def _with_shares(holds: sparse.csr_array) -> sparse.csr_array:

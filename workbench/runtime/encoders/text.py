@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,10 @@ def term_share(term_counts: Array) -> Array:
     return 1 / np.sqrt(np.maximum(term_counts, 1))
 
 
+def _no_entries() -> Array:
+    return np.zeros(0, dtype=np.int32)
+
+
 @dataclass(frozen=True)
 class TextEncoder(SplitEncoder):
     """A score is how far a text's terms move the target, or a class's chance, from its mean."""
@@ -37,12 +41,28 @@ class TextEncoder(SplitEncoder):
 
     scored_classes: tuple[str, ...] = ()  # of two, only the second; none for a number
     terms: tuple[str, ...] = field(default=(), repr=False)
-    # Terms × scores.
-    weights: Array = field(default_factory=lambda: np.zeros((0, 1)), repr=False, compare=False)
+    # The entries of `weights` that are not 0, and their places in it, row by row.
+    kept_weights: Array = field(default_factory=_no_entries, repr=False, compare=False)
+    kept_places: Array = field(default_factory=_no_entries, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if self.terms and self.weights.shape != (len(self.terms), self.n_scores):
+        places = self.kept_places
+        are_within = ((places >= 0) & (places < len(self.terms) * self.n_scores)).all()
+        if places.shape != self.kept_weights.shape or not are_within:
             raise ValueError(f"The words of '{self.name}' do not fit their weights.")
+
+    def with_weights(self, terms: Sequence[str], weights: Array) -> TextEncoder:
+        places = np.flatnonzero(weights).astype(np.int32)
+        return replace(
+            self, terms=tuple(terms), kept_weights=weights.ravel()[places], kept_places=places
+        )
+
+    @cached_property
+    def weights(self) -> Array:
+        """Terms × scores."""
+        weights = np.zeros((len(self.terms), self.n_scores), dtype=np.float32)
+        weights.put(self.kept_places, self.kept_weights)
+        return weights
 
     @property
     def n_scores(self) -> int:

@@ -110,8 +110,6 @@ class _Holders:
 
 def _with_families(encoder: TextEncoder) -> Array:
     """A word brings its family's weight too. A beginning is no word, and is left with none."""
-    if not encoder.terms:
-        return np.zeros((0, encoder.n_scores))
     families = ["" if " " in term else word_family(term) for term in encoder.terms]
     positions = encoder.vocabulary.positions_of(families)
     weights = encoder.weights + np.where(positions[:, None] >= 0, encoder.weights[positions], 0)
