@@ -72,9 +72,9 @@ def test_train_says_that_it_waits_for_the_columns_and_can_be_stopped(window, mon
     may_build = threading.Event()
     build_problem = session.build_problem
 
-    def slow_build(table, setup):
+    def slow_build(table, setup, *, prepared):
         may_build.wait()
-        return build_problem(table, setup)
+        return build_problem(table, setup, prepared=prepared)
 
     monkeypatch.setattr(session, "build_problem", slow_build)
     actions = window.menus.actions
