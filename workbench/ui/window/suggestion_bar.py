@@ -24,7 +24,7 @@ class SuggestionBar(QFrame):
         self._suggesting = self.session.jobs.slot()
 
         self.sentence = label("", "muted", wrap=True)
-        self.follow = button("", self._follow, style="link")
+        self.follow = button("Follow the suggestion", self._follow, style="link")
         self.decline = button("No thanks", self._decline, style="link")
         layout = row((self.sentence, 1), self.follow, self.decline)
         layout.setContentsMargins(10, 0, 0, 0)
