@@ -158,8 +158,9 @@ class SettingsForm(QFrame):
         return box
 
     def _choice(self, param: Param, change: Callable[[Any], None]) -> Choice:
-        # As wide as its longest option, unless that is one of the user's classes.
-        choice = Choice(param.title, change, characters=12 if param.kind == "label" else 0)
+        # As wide as its longest option, unless that is made of the user's classes or columns.
+        is_users_text = param.kind == "label" or param.only_if_set
+        choice = Choice(param.title, change, characters=12 if is_users_text else 0)
         usual_values = self._usual_values(param)
 
         def update(block: Block) -> None:
