@@ -102,6 +102,8 @@ class Param:
         return self._values_in_words()
 
     def _values_in_words(self) -> str:
+        if self.only_if_set:
+            return self.also_text
         if self.is_numeric:
             number = "a whole number" if self.kind == "int" else "a number"
             return f"{number} from {self.low:,.10g} to {self.high:,.10g}"
@@ -118,7 +120,9 @@ class Param:
         if value is None and self.none:
             return None
         if not self._allows(value):
-            allowed = f"{self.allowed()}, or {self.also_text}" if self.also_text else self.allowed()
+            allowed = self.allowed()
+            if self.also_text and not self.only_if_set:
+                allowed += f", or {self.also_text}"
             raise UserError(f"'{self.name}' must be {allowed}, not {reprlib.repr(value)}.")
         if self.is_numeric:
             return int(value) if self.kind == "int" else float(value)
