@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container
 from dataclasses import replace
 
+from workbench.data.table import Column
 from workbench.model.problem.problem import Setup
 
 
@@ -72,3 +73,16 @@ def uses_of(name: str, setup: Setup) -> list[str]:
         "a falling column": name in setup.falling,
     }
     return [use for use, applies in uses.items() if applies]
+
+
+def role_of(column: Column, setup: Setup) -> str:
+    special = {
+        "target": setup.target,
+        "groups": setup.group,
+        "weights": setup.weight,
+        "exposure": setup.exposure,
+    }
+    for role, name in special.items():
+        if column.name == name:
+            return role
+    return "input" if setup.is_input(column) else "ignored"

@@ -6,23 +6,11 @@ from collections.abc import Callable, Mapping
 from functools import cache
 
 from workbench.data.advice import histogram
-from workbench.data.table import Column, Table
+from workbench.data.table import Table
+from workbench.model.problem.column_choices import role_of
 from workbench.model.problem.problem import Setup
 from workbench.ui import theme
 from workbench.ui.views.tables.fields import Field
-
-
-def _role_of(column: Column, setup: Setup) -> str:
-    special = {
-        "target": setup.target,
-        "groups": setup.group,
-        "weights": setup.weight,
-        "exposure": setup.exposure,
-    }
-    for role, name in special.items():
-        if column.name == name:
-            return role
-    return "input" if setup.is_input(column) else "ignored"
 
 
 def _origin_fields(table: Table, made_by: Mapping[str, int]) -> list[Field]:
@@ -52,7 +40,7 @@ def column_fields(
     columns = table.columns
 
     def role(item: int) -> str:
-        return _role_of(columns[item], setup)
+        return role_of(columns[item], setup)
 
     def role_and_direction(item: int) -> str:
         if role(item) == "input" and columns[item].name in setup.rising:
