@@ -97,7 +97,7 @@ def test_like_lists_the_columns_that_came_or_went(run_json):
     april.drop(columns="b").assign(refund=april.y).to_csv("april.csv", index=False)
     printed = run_json("train april.csv --like march.ewb --project april.ewb")
     assert printed["notices"][0].startswith("New since march.csv: 'refund'.")
-    assert printed["notices"][1] == "Gone since march.csv: 'b'."
+    assert printed["notices"][1] == "Gone since march.csv: 'b' (input)."
     assert open_project("april.ewb").run.problem.input_names == ["a", "colour", "twice"]
 
 

@@ -18,8 +18,9 @@ def test_it_lists_the_changes_and_trains_with_the_earlier_choices(window, answer
     frame = mixed_frame(150, seed=1).drop(columns="b")
     dialog = offer(window, answers, frame.assign(c=-frame.a, d=2 * frame.a), tmp_path / "new.csv")
 
-    assert [line[1] for line in cells(dialog.changes)] == ["c", "d", "b"]
-    dialog.changes.items.fields[0].edit(1, True)
+    assert [line[0] for line in cells(dialog.new_columns)] == ["c", "d"]
+    assert "Gone since data.csv: 'b'" in dialog.notices.toPlainText()
+    dialog.new_columns.items.fields[0].edit(1, True)
     dialog.go.click()
     settle(window)
     run = window.trainer.run

@@ -11,6 +11,7 @@ from workbench.data.reading.newer import MOST_NAMES, options_like, read_newer
 from workbench.data.reading.progress import Progress, no_progress
 from workbench.data.table import Column, ReadOptions, Table
 from workbench.model.problem.classes import find_classes, positive_class
+from workbench.model.problem.column_choices import role_of
 from workbench.model.problem.preparation import Preparation
 from workbench.model.problem.problem import Setup, build_problem
 from workbench.model.problem.tasks import CLASSES
@@ -79,13 +80,17 @@ class Precedent:
                 "give the answer away, so it is no input until you tick it (--input)."
             )
         if went:
-            notices.append(f"Gone since {self.table.name}: {listed(went, most=MOST_NAMES)}.")
+            names = [self._with_role(name) for name in went]
+            notices.append(f"Gone since {self.table.name}: {listed(names, MOST_NAMES, quote='')}.")
         if self._loses_row_edits(table):
             notices.append(
                 f"The rows excluded or relabelled by hand were those of {self.table.name}, "
                 "so those edits are not carried over."
             )
         return notices
+
+    def _with_role(self, name: str) -> str:
+        return f"'{name}' ({role_of(self.table.by_name[name], self.setup)})"
 
     def _loses_row_edits(self, table: Table) -> bool:
         has_edits = bool(self.setup.excluded or self.setup.corrections)

@@ -18,12 +18,12 @@ from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.dialogs.reading_controls import ReadingControls
 from workbench.ui.dialogs.table_readers import Progress, reading_job
 from workbench.ui.views.tables.field_view import FieldView
-from workbench.ui.views.tables.fields import Field, text_field
+from workbench.ui.views.tables.fields import Field
 from workbench.ui.widgets import Notices, boxed, button, column, label, row
 
 WIDTH = 700
 WIDTH_WITH_OPTIONS = 1120
-CHANGES_HEIGHT = 150
+NEW_COLUMNS_HEIGHT = 150
 
 
 class NewerFile(Dialog):
@@ -46,8 +46,8 @@ class NewerFile(Dialog):
         self._ticked: set[str] = set()
 
         self.summary = label("", wrap=True)
-        self.changes = FieldView("Columns that came or went", stretch=1)
-        self.changes.setMinimumHeight(CHANGES_HEIGHT)
+        self.new_columns = FieldView("New columns", stretch=0)
+        self.new_columns.setMinimumHeight(NEW_COLUMNS_HEIGHT)
         self.obstacle = label("", "verdict", wrap=True)
         self.obstacle.setProperty("tone", "error")
         self.notices = Notices(lines=5)
@@ -61,14 +61,19 @@ class NewerFile(Dialog):
         self.accepted.connect(self._hand_over)
         self.finished.connect(lambda: session.reading.cancel())
         foot = row(self.more, None, (self.bar, 1), button("Cancel", self.reject), self.go)
-        parts = (self.summary, self.obstacle, (self.changes, 1), self.notices, self._options)
+        parts = (self.summary, self.obstacle, (self.new_columns, 1), self.notices, self._options)
         self._read()
         self.present(column(*parts, foot, spacing=10), width=WIDTH)
 
     def _show_options(self) -> None:
         self.more.hide()
         self._options.show()
-        self.resize(WIDTH_WITH_OPTIONS, self.sizeHint().height())
+        self._fit(WIDTH_WITH_OPTIONS)
+
+    def _fit(self, width: int) -> None:
+        if layout := self.layout():
+            layout.activate()
+            self.resize(width, layout.totalHeightForWidth(width))
 
     def _read(self) -> None:
         def read(options: ReadOptions, progress: Progress) -> Sequel:
@@ -111,6 +116,8 @@ class NewerFile(Dialog):
         ]
         if not sequel.came and not sequel.went:
             sentences.append("No column came or went.")
+        if sequel.went:
+            sentences.append(f"{counted(len(sequel.went), 'column has', 'columns have')} gone.")
         return " ".join(sentences)
 
     def _show(self, sequel: Sequel | None, summary: str, obstacle: str = "") -> None:
@@ -122,32 +129,26 @@ class NewerFile(Dialog):
         self.go.setEnabled(sequel is not None)
         self.controls.show(sequel.table.reading if sequel else None)
         self.notices.show_all(sequel.table.notices if sequel else [])
-        self.changes.setVisible(sequel is not None and bool(sequel.came or sequel.went))
+        self.new_columns.setVisible(sequel is not None and bool(sequel.came))
         if sequel is not None:
-            self._list_changes(sequel)
-        self.resize(self.width(), self.sizeHint().height())
+            self._list_new_columns(sequel)
+        self._fit(self.width())
 
-    def _list_changes(self, sequel: Sequel) -> None:
-        names = [*sequel.came, *sequel.went]
-        changes = ["New: tick it to learn from it"] * len(sequel.came) + ["Gone"] * len(sequel.went)
-        use = Field(
-            "Use",
-            lambda _: "",
-            checked=lambda item: names[item] in self._ticked,
+    def _list_new_columns(self, sequel: Sequel) -> None:
+        names = Field(
+            "New columns: tick those to learn from",
+            sequel.came.__getitem__,
+            checked=lambda item: sequel.came[item] in self._ticked,
             edit=partial(self._tick, sequel),
-            width=38,
         )
-        fields = [use, text_field("Column", names), text_field("Change", changes)]
-        self.changes.show_items(fields, len(names))
+        self.new_columns.show_items([names], len(sequel.came))
 
     def _tick(self, sequel: Sequel, item: int, is_ticked: bool) -> None:
-        if item >= len(sequel.came):
-            return
         if is_ticked:
             self._ticked.add(sequel.came[item])
         else:
             self._ticked.discard(sequel.came[item])
-        self._list_changes(sequel)
+        self._list_new_columns(sequel)
 
     def _hand_over(self) -> None:
         sequel = self.sequel
