@@ -18,7 +18,7 @@ def test_exposure_weights_and_directions_are_one_edit(open_frame):
     assert not dialog.go.isEnabled()
     choose(window, dialog.exposure, "years")
     choose(window, dialog.weight, "w")
-    assert [line[0] for line in cells(dialog.directions)] == ["a", "b"]
+    assert [line[0] for line in cells(dialog.directions)] == ["a", "b", "day"]
     _, rises, falls = dialog.directions.items.fields
     rises.edit(0, True)
     falls.edit(0, True)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from workbench.controller.session import Session
 from workbench.data.table import Column
+from workbench.model.problem.directions import can_have_direction
 from workbench.model.problem.problem import Setup
 from workbench.model.problem.tasks import NUMBERS
 from workbench.ui.dialogs.messages import Dialog
@@ -19,10 +20,11 @@ from workbench.ui.widgets import Choice, button, column, label, row
 WEIGHT_HELP = "A row of weight 2 counts as two rows, in training and in the scores."
 DIRECTION_HELP = (
     "Promise that {prediction} only rises, or only falls, as a column grows. "
-    "Gradient boosting can keep such a promise."
+    "A model that cannot keep the promise says so before training."
 )
-NO_DIRECTIONS = "This needs an input that is a number, and a target of numbers or two classes."
+NO_DIRECTIONS = "This needs a number or a date as input, and a target of numbers or two classes."
 DIRECTIONS_HEIGHT = 170
+DIRECTION_WIDTH = 125
 HELP_LINES = 2
 
 
@@ -65,8 +67,8 @@ class TargetOptions(Dialog):
         self.session = session
         self._directions = dict.fromkeys(setup.rising, "rising")
         self._directions |= dict.fromkeys(setup.falling, "falling")
-        self._numbers = self._number_columns()
-        names = [(column.name, column.name) for column in self._numbers]
+        self._columns = self._other_columns()
+        names = [(column.name, column.name) for column in self._columns if column.type == "number"]
 
         self.scale = Choice("Learn it", lambda _: self._refresh())
         self.scale.offer(self._scales().items(), Scale.of(setup))
@@ -100,11 +102,11 @@ class TargetOptions(Dialog):
         )
         self.present(layout, width=520)
 
-    def _number_columns(self) -> list[Column]:
+    def _other_columns(self) -> list[Column]:
         table = self.session.prepared_table
         target = self.session.document.setup.target
         columns = table.columns if table else ()
-        return [column for column in columns if column.type == "number" and column.name != target]
+        return [column for column in columns if column.name != target]
 
     def _scales(self) -> dict[Scale, str]:
         """Counts of 0, 1 and 2 are taken for classes until they have an exposure."""
@@ -119,13 +121,14 @@ class TargetOptions(Dialog):
         return self.exposure.value if self.scale.value is Scale.RATE else None
 
     def _steerable_names(self) -> list[str]:
-        """The inputs that are numbers, and any other that has a direction to be taken back."""
+        """The inputs that have an order, and any other that has a direction to be taken back."""
         setup = self.session.document.setup
         problem = self.session.problem
         has_many_classes = problem is not None and problem.data.n_classes > 2
         names = []
         if self.scale.value is not Scale.PLAIN or not has_many_classes:
-            names = [column.name for column in self._numbers if setup.is_input(column)]
+            inputs = [column for column in self._columns if setup.is_input(column)]
+            names = [column.name for column in inputs if can_have_direction(column)]
         no_inputs = (self.weight.value, self._chosen_exposure)
         offered = dict.fromkeys([*names, *setup.rising, *setup.falling])
         return [name for name in offered if name not in no_inputs]
@@ -158,6 +161,7 @@ class TargetOptions(Dialog):
             lambda _: "",
             checked=lambda item: self._directions.get(names[item]) == direction,
             edit=partial(self._set_direction, direction, names),
+            width=DIRECTION_WIDTH,
         )
 
     def _set_direction(self, direction: str, names: list[str], item: int, is_ticked: bool) -> None:
