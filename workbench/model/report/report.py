@@ -16,7 +16,7 @@ from workbench.model.insight.explain.importance import column_ranking
 from workbench.model.insight.target import target_of
 from workbench.model.problem.problem import Problem
 from workbench.model.report import sections
-from workbench.model.report.command import repeat_command
+from workbench.model.report.command import needs_project, repeat_command
 from workbench.model.resources import resource
 from workbench.model.training.run import Run
 from workbench.model.training.verdict import judge
@@ -25,6 +25,7 @@ from workbench.runtime.errors import counted
 
 RANKED_COLUMNS = 10
 COLUMNS_BESIDE_HARDEST_ROWS = 5
+STEPS_IN_PROJECT = "It takes the steps from the project, saved there as project.ewb."
 MADE_BY_HAND = "This run also rests on work done in the window, which only its project file holds."
 
 
@@ -52,6 +53,12 @@ def _data_in_words(problem: Problem) -> str:
     return f"{rows} of {problem.table.name} were used, with {inputs}: {names}."
 
 
+def _caveat(run: Run) -> str:
+    if not _command_repeats(run):
+        return MADE_BY_HAND
+    return STEPS_IN_PROJECT if needs_project(run.problem) else ""
+
+
 def _command_repeats(run: Run) -> bool:
     """No flag stands for row edits, a table without a file, or a training that was cut short."""
     setup = run.problem.setup
@@ -73,7 +80,7 @@ def _texts(run: Run, metric: str) -> dict[str, str]:
         "method": f"Every score is from rows that the model had not seen: {run.how_checked()}.",
         "data": _data_in_words(problem),
         "command": repeat_command(problem),
-        "caveat": "" if _command_repeats(run) else MADE_BY_HAND,
+        "caveat": _caveat(run),
         "design_json": json.dumps(design_record(run.design), ensure_ascii=False),
     }
 
