@@ -24,6 +24,8 @@ BENCHMARKS = {
     "window": "window",
     "defaults": "accuracy",
     "auto": "accuracy",
+    "columns": "preparation",
+    "reviews": "preparation",
     "published": "published",
     "wrong_labels": "wrong_labels",
     "soak": "soak",

@@ -66,7 +66,7 @@ def csv_of(rows):
     return path
 
 
-def _cost_in_a_fresh_process(preparation, work):
+def cost_in_a_fresh_process(preparation, work):
     script = MEASURED.format(preparation=preparation, work=work)
     printed = subprocess.check_output([sys.executable, "-c", script])
     return Cost._make(map(float, printed.split()))
@@ -84,7 +84,7 @@ def reading():
     costs = {name: [] for name in readers}
     for _ in range(READING_REPEATS):  # in turn, so that a busy spell slows both
         for name, (preparation, work) in readers.items():
-            costs[name].append(_cost_in_a_fresh_process(preparation, work))
+            costs[name].append(cost_in_a_fresh_process(preparation, work))
     medians = {name: Cost._make(np.median(costs[name], axis=0)) for name in readers}
     peer = medians["pandas"]
     rows = []
@@ -101,7 +101,7 @@ def scale():
     rows = []
     for count in (MILLION // 10, MILLION):
         path = str(csv_of(count))
-        cost = _cost_in_a_fresh_process(TRAINING, f"model_bytes({path!r}, {design!r})")
+        cost = cost_in_a_fresh_process(TRAINING, f"model_bytes({path!r}, {design!r})")
         rows.append([f"{count:,}", cost.seconds, cost.peak_mb, cost.result_mb])
     titles = ["Rows × 30: read, 5 folds and the final fit", "Seconds", "Peak MB", "Of which models"]
     print_table(titles, rows)
