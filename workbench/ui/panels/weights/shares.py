@@ -90,7 +90,8 @@ class ColumnView(SharesView):
             return
         self._current_column = name
         if self._column_drawn.changed(names, name):
-            self.column.offer(((option, option) for option in names), name)
+            # With only text as input, there is nothing to show but the target.
+            self.column.offer(((option, option) for option in names or [name]), name)
             self.plot.unmark()
         self._show(shares)
 
