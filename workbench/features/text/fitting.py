@@ -95,9 +95,8 @@ def _heaviest(weights: Array) -> Array:
     if weights.size <= MOST_KEPT_WEIGHTS:
         return weights
     sizes = np.abs(weights)
-    heaviest_dropped = np.partition(sizes, -MOST_KEPT_WEIGHTS - 1, axis=None)[
-        -MOST_KEPT_WEIGHTS - 1
-    ]
+    last_dropped = weights.size - MOST_KEPT_WEIGHTS - 1
+    heaviest_dropped = np.partition(sizes, last_dropped, axis=None)[last_dropped]
     return np.where(sizes > heaviest_dropped, weights, 0)
 
 
