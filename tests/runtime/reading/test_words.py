@@ -20,7 +20,7 @@ WORDS = {
     "배송이 빨라요": "배 송 이 빨 라 요",
     "ok👍🏽❤️🇫🇷\U0001fae8": "ok 👍 ❤ 🇫🇷 \U0001fae8",
     "\uff26REE £5, call 08452810075": "free £ 5 call ###########",
-    "a\0b \ud800 soft\xadhyphen\ua7f2": "a b softhyphen",
+    "a\0b \ud800 soft\xadhyphen": "a b softhyphen",
 }
 
 
@@ -54,3 +54,7 @@ def test_only_the_start_of_a_huge_cell_is_read():
 def test_families():
     families = [word_family(word) for word in ("returned", "25p", "too", "#######")]
     assert families == ["retu…", "##p", "", ""]
+
+
+def test_a_letter_that_only_newer_pythons_would_fold_is_left_out():
+    assert words_in("ab\ua7f2") == ["ab"]
