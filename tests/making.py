@@ -8,7 +8,8 @@ from tests.benchmarks.shared_data import path_of
 from workbench.data.reading.tables import read_text
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.building import build_problem
+from workbench.model.problem.setup import Setup
 from workbench.model.training.training import Training
 
 # Labels that are awkward to show and to store, by the number of classes.

@@ -17,7 +17,8 @@ from workbench.evaluation.fits import Cache
 from workbench.evaluation.metrics import score
 from workbench.evaluation.results import result_of
 from workbench.model.design.design_json import named_design
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.building import build_problem
+from workbench.model.problem.setup import Setup
 from workbench.model.search.auto_build import auto_build
 from workbench.model.training.training import Training
 from workbench.runtime.answer import apply_link

@@ -37,7 +37,8 @@ from workbench.data.reading.tables import read_table
 from workbench.engine.warm_up import warm_up
 from workbench.evaluation.fits import Cache, bytes_in
 from workbench.model.design.design_json import design_from_record
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.setup import Setup
+from workbench.model.problem.building import build_problem
 from workbench.model.training.training import Training
 
 def model_bytes(path, record):

@@ -22,7 +22,8 @@ from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import named_design
 from workbench.model.export.export import model_state
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.building import build_problem
+from workbench.model.problem.setup import Setup
 from workbench.model.training.training import Training
 from workbench.runtime.encoders.encoder import CellRules
 
@@ -34,7 +35,8 @@ from workbench.data.reading.tables import read_table
 from workbench.engine.warm_up import warm_up
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import named_design
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.setup import Setup
+from workbench.model.problem.building import build_problem
 from workbench.model.training.training import Training
 
 def train(path):

@@ -19,7 +19,8 @@ from workbench.data.reading.tables import read_table
 from workbench.engine.core.scope import scoped
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.building import build_problem
+from workbench.model.problem.setup import Setup
 from workbench.model.training.training import Training
 from workbench.runtime.nodes import answer_node
 

@@ -11,7 +11,7 @@ from workbench.data.new_steps import filter_step, formula_step, name_and_formula
 from workbench.data.preparation import apply_steps
 from workbench.data.table import TYPES, ReadOptions, Table
 from workbench.model.problem.column_choices import with_target
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.runtime.errors import UserError
 from workbench.runtime.steps import ColumnStep, DropRepeats, RowStep, Step
 

@@ -30,7 +30,9 @@ from workbench.model.design.check import require_sound
 from workbench.model.design.design import Design
 from workbench.model.design.design_json import DEFAULT_TEMPLATE, named_design
 from workbench.model.export.export import model_state, read_export
-from workbench.model.problem.problem import Problem, Setup, build_problem
+from workbench.model.problem.building import build_problem
+from workbench.model.problem.problem import Problem
+from workbench.model.problem.setup import Setup
 from workbench.model.project.document import Document
 from workbench.model.project.newer_file import Precedent
 from workbench.model.training.metric_choice import check_metric

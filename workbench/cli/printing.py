@@ -21,7 +21,7 @@ from workbench.model.design.blocks.spec import BlockSpec, Param
 from workbench.model.design.design_json import design_record, templates
 from workbench.model.export.export import plain_scores
 from workbench.model.insight.results.scores import undefined_notices
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import NUMBERS
 from workbench.model.training.run import Run
 from workbench.model.training.suggestions import suggestion_for

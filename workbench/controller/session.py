@@ -17,8 +17,10 @@ from workbench.data.table import Table
 from workbench.model.design.check import check
 from workbench.model.design.design import Block, Design
 from workbench.model.design.findings import Finding
+from workbench.model.problem.building import build_problem
 from workbench.model.problem.preparation import Preparation
-from workbench.model.problem.problem import Problem, Setup, build_problem
+from workbench.model.problem.problem import Problem
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import CLASSES
 from workbench.model.project.document import Document
 from workbench.runtime.answer import Array

@@ -13,8 +13,9 @@ from workbench.data.table import ReadOptions
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
 from workbench.model.export.export import model_state, pickle_bytes
+from workbench.model.problem.building import build_problem
 from workbench.model.problem.likely_target import suggest_target
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.setup import Setup
 from workbench.model.scoring.scoring import score_file
 from workbench.model.training.training import Training
 from workbench.runtime.errors import UserError

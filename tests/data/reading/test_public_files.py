@@ -7,7 +7,8 @@ from workbench.data.reading.tables import read_table
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
 from workbench.model.export.export import model_state
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.building import build_problem
+from workbench.model.problem.setup import Setup
 from workbench.model.scoring.scoring import score_file
 from workbench.model.training.training import Training
 

@@ -13,7 +13,8 @@ from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design_json import design_from_record
 from workbench.model.export import export
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.building import build_problem
+from workbench.model.problem.setup import Setup
 from workbench.model.training.training import Training
 from workbench.runtime.errors import UserError
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from tests.making import mixed_frame, problem_of, table_of
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.building import build_problem
+from workbench.model.problem.setup import Setup
 from workbench.runtime.errors import UserError
 
 

@@ -4,8 +4,9 @@ import pytest
 
 from tests.making import mixed_frame, table_of
 from workbench.data.new_steps import filter_step, formula_step, merge_step
+from workbench.model.problem.building import build_problem
 from workbench.model.problem.preparation import Preparation
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.step_edits import with_step_at, with_step_moved, without_step
 
 FRAME = mixed_frame(classes=0)

@@ -5,7 +5,8 @@ import pytest
 from tests.making import mixed_frame, table_of
 from workbench.data.new_steps import filter_step, formula_step
 from workbench.data.preparation import apply_steps
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.building import build_problem
+from workbench.model.problem.setup import Setup
 from workbench.runtime.errors import UserError
 
 TABLE = table_of(mixed_frame(60, classes=0))

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from tests.making import mixed_frame, table_of
 from workbench.data.new_steps import formula_step
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.building import build_problem
+from workbench.model.problem.setup import Setup
 from workbench.model.project.document import Document
 
 FRAME = mixed_frame(classes=0)

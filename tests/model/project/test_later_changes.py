@@ -171,7 +171,7 @@ def test_a_field_that_has_been_removed_from_its_class_is_ignored(stored, tmp_pat
 RENAMED = ("hide_test", "why_ignored", "fold_models", "miss_counts", "miss_cost", "RunRecord")
 SAVE_AGAIN = """
 import sys
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.model.project.project import open_project, save_project
 
 assert hasattr(Setup(), "hide_test_renamed")

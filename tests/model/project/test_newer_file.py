@@ -4,7 +4,8 @@ import pytest
 
 from workbench.data.reading.tables import read_text
 from workbench.data.table import ReadOptions
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.building import build_problem
+from workbench.model.problem.setup import Setup
 from workbench.model.project.newer_file import Precedent
 from workbench.runtime.errors import UserError
 

@@ -25,7 +25,7 @@ from workbench.engine.trees.walk import answer_compiled
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.design_json import design_record, load_design
 from workbench.model.export.export import model_state, read_export
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.model.project.document import Document
 from workbench.model.project.project import open_project
 from workbench.model.scoring.scoring import score_file

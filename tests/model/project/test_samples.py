@@ -7,7 +7,7 @@ import numpy as np
 from workbench.evaluation.fits import Cache
 from workbench.model.insight.inside.rules import results_by_rule
 from workbench.model.insight.weights.labels import PROBABLY_WRONG, suspects_for
-from workbench.model.problem.problem import build_problem
+from workbench.model.problem.building import build_problem
 from workbench.model.project.samples import SAMPLES
 from workbench.model.training.run import root_node
 from workbench.model.training.training import Training

@@ -10,7 +10,7 @@ from tests.model.project.editing import contents_of, with_contents
 from tests.model.project.released import project_path
 from workbench.cli.main import main
 from workbench.data.reading.tables import read_table
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.model.project.document import Document
 from workbench.model.project.project import Project, open_project, save_project
 

@@ -11,7 +11,7 @@ from tests.making import LINEAR, TREE, table_of, train
 from workbench.data.reading.tables import read_table
 from workbench.data.table import ReadOptions
 from workbench.model.export.export import model_state, pickle_bytes
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.model.project.document import Document
 from workbench.model.project.project import Project, open_project, save_project
 from workbench.model.scoring.scoring import score_file

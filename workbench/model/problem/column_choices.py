@@ -6,7 +6,7 @@ from collections.abc import Container
 from dataclasses import replace
 
 from workbench.data.table import Column
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 
 
 def with_choices_among(setup: Setup, names: Container[str]) -> Setup:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.data.table import Column, Table
 from workbench.evaluation.dataset import HIDDEN, assign_folds
+from workbench.model.problem.setup import Setup
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, counted
-
-if TYPE_CHECKING:
-    from workbench.model.problem.problem import Setup
 
 MOST_FOLDS = 50
 HOLD_OUT_ONE_IN = 5  # a single hold-out is a fifth of the rows

@@ -1,117 +1,35 @@
-"""What is to be predicted from what: the user's setup, and the dataset that it makes of a table."""
+"""What is to be predicted from what: the dataset that a setup makes of a table."""
 
 from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from workbench.data.advice import infer_task, note_dominant_row, note_leaks
-from workbench.data.preparation import PreparedTable, apply_steps
+from workbench.data.preparation import apply_steps
 from workbench.data.table import Column, Table
-from workbench.evaluation.dataset import ALL_ROWS, HIDDEN, Dataset, Split
+from workbench.evaluation.dataset import Dataset, Split
 from workbench.evaluation.metrics import metric_choices, pinball_name, quantile_of, scored_metrics
-from workbench.features.category_pairs import with_pairs
-from workbench.features.learning import encode_columns, learn_encoder, select_rows, values_for
-from workbench.features.per_split import split_columns
+from workbench.features.learning import select_rows, values_for
 from workbench.features.pipelines import build_pipeline
-from workbench.features.split_learner import TargetOutline
-from workbench.model.problem.classes import (
-    find_classes,
-    positive_class,
-    rare_class_notices,
-    unknown_class_notices,
-)
 from workbench.model.problem.counts import are_counts
 from workbench.model.problem.directions import (
     Directions,
-    calendar_notices,
-    check_steps,
     find_directions,
     promise_in_words,
-    require_orderable,
-    without_calendar,
 )
-from workbench.model.problem.folds import choose_folds
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.target_scale import (
-    choose_log_shift,
     learned_name,
-    require_not_negative,
-    require_numbers,
-    scale_notices,
-)
-from workbench.model.problem.target_steps import (
-    given_away_by,
-    made_target_notices,
-    refuse_reading_target,
-    target_filter_notices,
 )
 from workbench.model.problem.tasks import CLASSES, NUMBERS
-from workbench.model.problem.weighting import Weighting, find_weighting
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder
-from workbench.runtime.errors import UserError, counted, listed
-from workbench.runtime.pipeline import Pipeline, features_of, fill_pairs, paired_names
+from workbench.runtime.pipeline import Pipeline, fill_pairs, paired_names
 from workbench.runtime.reading.cells import number_text, text_key
-from workbench.runtime.steps import Step
-
-
-@dataclass(frozen=True)
-class Setup:
-    """The user's choices about a table. Rows are the table's, counted from 0."""
-
-    target: str = ""
-    task: str | None = None  # None infers it
-    # "input" or "ignored", for the columns where the user overrode the reader.
-    roles: dict[str, str] = field(default_factory=dict)
-    folds: int = 5  # 1 is a single hold-out of a fifth
-    group: str | None = None
-    time: str | None = None
-    hide_test: bool = False
-    seed: int = 0
-    positive: str | None = None
-    metric: str | None = None
-    sample_rows: int | None = None
-    excluded: tuple[int, ...] = ()
-    corrections: tuple[tuple[int, float], ...] = ()  # a row, and its target's new value or code
-    steps: tuple[Step, ...] = ()
-    weight: str | None = None  # the column of row weights
-    exposure: str | None = None  # the target is a count or amount per that much of this column
-    log_target: bool = False
-    rising: tuple[str, ...] = ()  # inputs with which the prediction never falls
-    falling: tuple[str, ...] = ()
-
-    def is_input(self, column: Column) -> bool:
-        if column.name in (self.target, self.group, self.weight, self.exposure):
-            return False
-        if column.name in self.roles:
-            return self.roles[column.name] == "input"
-        return not column.why_ignored and column.name not in self.giving_target_away
-
-    @cached_property
-    def giving_target_away(self) -> frozenset[str]:
-        """Columns that are no inputs unless `roles` says so, for how steps make the target."""
-        return given_away_by(self.target, self.steps)
-
-    def task_of(self, target: Column) -> str:
-        """As chosen, or else inferred. With an exposure, counts of 0 and 1 are no classes."""
-        if self.task:
-            return self.task
-        if self.exposure and not target.is_coded:
-            return NUMBERS
-        task = infer_task(target)
-        if self.log_target and task == CLASSES and not target.is_coded:
-            return NUMBERS if len(np.unique(target.values[~target.gaps()])) > 2 else CLASSES
-        return task
-
-    def for_training(self) -> Setup:
-        """Without the metric, which leaves the dataset as it is. See `Problem.with_metric`."""
-        return replace(self, metric=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -239,7 +157,7 @@ class Problem:
 
     def pipeline_for(self, split: Split) -> Pipeline:
         """From raw columns to the matrix of a model that was fitted on `split`."""
-        return replace(self.pipeline, inputs=_fitted_inputs(self.inputs, self.data, split))
+        return replace(self.pipeline, inputs=fitted_inputs(self.inputs, self.data, split))
 
     def as_new_rows(self, dataset_rows: Array) -> Array:
         """The matrix that scoring would give for these rows.
@@ -256,218 +174,6 @@ class Problem:
         return X
 
 
-class _Target(NamedTuple):
-    y: Array
-    class_values: Array  # empty for a number
-    positive: int = 0
-
-
-def build_problem(table: Table, setup: Setup, *, prepared: PreparedTable | None = None) -> Problem:
-    """`prepared` is what the setup's steps make of the table, if that is known already."""
-    if prepared is None:
-        prepared = apply_steps(table, setup.steps)
-    notices = list(prepared.notices)
-    target_column = prepared.table.column(setup.target)
-    task = _task_for(target_column, setup)
-    values = _corrected_values(target_column, setup)
-    weighting = find_weighting(
-        prepared.table, target=setup.target, weight=setup.weight, exposure=setup.exposure
-    )
-    rows = _usable_rows(prepared, setup, weighting, has_target=~np.isnan(values), notices=notices)
-    values = values[rows]
-    _require_two_values(target_column, values)
-    if task == CLASSES:
-        target = _class_target(target_column, values, setup, notices)
-    else:
-        target = _Target(y=values, class_values=np.empty(0))
-        notices += note_dominant_row(target_column, rows, values)
-    n_classes = len(target.class_values)
-    if setup.exposure or setup.log_target:
-        require_not_negative(target_column, rows, values, log=setup.log_target)
-    log_shift = choose_log_shift(values) if setup.log_target else None
-    notices += scale_notices(setup.target, values, exposure=setup.exposure, log_shift=log_shift)
-
-    columns = _input_columns(prepared.table, setup)
-    notices += _check_target_steps(prepared.table, setup, columns)
-    directions = find_directions(prepared.table, rising=setup.rising, falling=setup.falling)
-    notices += _check_directions(directions, prepared.table, setup, columns, n_classes)
-    strata = target.y if n_classes else np.zeros(len(rows))
-    folds = choose_folds(prepared.table, setup, rows=rows, strata=strata, notices=notices)
-    selected = [select_rows(column, rows) for column in columns]
-    measure = learned_name(target_column.name, exposure=setup.exposure, log_shift=log_shift)
-    is_visible = folds.fold != HIDDEN
-    outline = _target_outline(target_column, target, measure=measure, is_visible=is_visible)
-    inputs = with_pairs([learn_encoder(column, outline) for column in selected], selected)
-    inputs = without_calendar(inputs, directions)
-    data = Dataset(
-        X=encode_columns(inputs, selected),
-        y=target.y,
-        n_classes=n_classes,
-        features=features_of(inputs),
-        fold=folds.fold,
-        scored_folds=folds.scored,
-        groups=folds.groups,
-        times=folds.times,
-        seed=setup.seed,
-        split_columns=split_columns(inputs, selected),
-        weights=weighting.weights_of(rows),
-        exposure=weighting.exposure_of(rows),
-        log_shift=log_shift,
-    )
-    if data.split_columns:
-        data = data.refitted(ALL_ROWS)
-
-    leaks = note_leaks(columns, target_column.name, rows, target.y, n_classes)
-    problem = Problem(
-        table=table,
-        setup=setup,
-        data=data,
-        rows=rows,
-        class_values=target.class_values,
-        positive=target.positive,
-        inputs=_fitted_inputs(inputs, data, ALL_ROWS),
-        notices=(*notices, *leaks),
-        leak="".join(leaks),
-    )
-    vars(problem)["prepared_table"] = prepared.table  # where the cached property looks first
-    return problem
-
-
-def _task_for(target: Column, setup: Setup) -> str:
-    task = setup.task_of(target)
-    require_numbers(
-        target, has_classes=task == CLASSES, exposure=bool(setup.exposure), log=setup.log_target
-    )
-    if target.type == "date":
-        contents = "dates"
-    elif task == NUMBERS and target.is_coded:
-        contents = f"words such as {listed(target.levels[:2])}"
-    else:
-        return task
-    raise UserError(
-        f"'{target.name}' holds {contents}, which cannot be predicted as a number. "
-        "Change its type or the target."
-    )
-
-
-def _corrected_values(target: Column, setup: Setup) -> Array:
-    values = target.floats().copy()
-    for row, value in setup.corrections:
-        values[row] = value
-    return values
-
-
-def _usable_rows(
-    prepared: PreparedTable,
-    setup: Setup,
-    weighting: Weighting,
-    *,
-    has_target: Array,
-    notices: list[str],
-) -> Array:
-    gaps_by_column = {setup.target: ~has_target}
-    if setup.time:
-        gaps_by_column[setup.time] = prepared.table.column(setup.time).gaps()
-    is_usable = prepared.is_kept.copy()
-    for name, gaps in gaps_by_column.items():
-        blank_rows = np.flatnonzero(gaps & prepared.is_kept)
-        if len(blank_rows):
-            is_usable[blank_rows] = False
-            notices.append(
-                f"{counted(len(blank_rows), 'row has', 'rows have')} a blank '{name}' "
-                f"(row {listed(blank_rows + 1, quote='')}): left out of training, but scorable."
-            )
-    is_usable[list(setup.excluded)] = False
-    is_usable = weighting.rows_that_count(is_usable, notices)
-    if setup.excluded or setup.corrections:
-        notices.append(
-            f"Rows were changed by hand: {len(setup.excluded):,} excluded and "
-            f"{len(setup.corrections):,} relabelled. Scores are measured on the changed rows, "
-            "so they may look better than new data will."
-        )
-    rows = np.flatnonzero(is_usable)
-    if setup.sample_rows and setup.sample_rows < len(rows):
-        notices.append(
-            f"Only a random sample of {setup.sample_rows:,} of the {len(rows):,} rows is used."
-        )
-        draws = np.random.default_rng(setup.seed)
-        rows = np.sort(draws.choice(rows, setup.sample_rows, replace=False))
-    return rows
-
-
-def _require_two_values(target: Column, values: Array) -> None:
-    if len(values) and values.min() != values.max():
-        return
-    contents = f"only one value, '{target.show(values[0])}'" if len(values) else "no values"
-    raise UserError(
-        f"'{target.name}' has {contents}, so there is nothing to learn. Choose another target."
-    )
-
-
-def _class_target(column: Column, values: Array, setup: Setup, notices: list[str]) -> _Target:
-    classes = find_classes(column, values)
-    notices += rare_class_notices(classes, setup.folds)
-    notices += unknown_class_notices(classes)
-    if setup.task is None and not column.is_coded and len(classes.names) > 2:
-        notices.append(
-            f"'{column.name}' has {len(classes.names)} whole values, taken as classes. "
-            "If they are amounts, predict a number."
-        )
-    positive = positive_class(classes, chosen=setup.positive)
-    return _Target(y=classes.y, class_values=classes.values, positive=positive)
-
-
-def _target_outline(
-    column: Column, target: _Target, *, measure: str, is_visible: Array
-) -> TargetOutline:
-    counts = pd.Series(target.y[is_visible]).value_counts(sort=False)
-    return TargetOutline(
-        measure=measure,
-        classes=tuple(map(column.as_written, target.class_values)),
-        varied_share=float(1 - counts.max() / counts.sum()),
-    )
-
-
-def _input_columns(table: Table, setup: Setup) -> list[Column]:
-    # A name may have been typed in another case, which `is_input` would not know.
-    weighing = [table.column(name) for name in (setup.weight, setup.exposure) if name]
-    columns = [
-        column for column in table.columns if setup.is_input(column) and column not in weighing
-    ]
-    if not columns:
-        raise UserError(
-            f"No column is left to predict '{table.column(setup.target).name}' from. "
-            "Make at least one an input."
-        )
-    return columns
-
-
-def _check_directions(
-    directions: Directions, table: Table, setup: Setup, inputs: Sequence[Column], n_classes: int
-) -> list[str]:
-    names = [column.name for column in inputs]
-    require_orderable(directions, table, inputs=names, n_classes=n_classes)
-    exposure = [table.column(setup.exposure).name] if setup.exposure else []
-    notices = check_steps(directions, setup.steps, used=[*names, *exposure])
-    return notices + calendar_notices(directions, table)
-
-
-def _check_target_steps(table: Table, setup: Setup, inputs: Sequence[Column]) -> list[str]:
-    target = table.column(setup.target).name
-    names = [column.name for column in inputs]
-    exposure = [table.column(setup.exposure).name] if setup.exposure else []
-    refuse_reading_target(target, setup.steps, needed=[*names, *exposure])
-    left_out = [
-        column.name
-        for column in table.columns
-        if column.name in setup.giving_target_away and column.name not in setup.roles
-    ]
-    return [
-        *made_target_notices(target, setup.steps, inputs=names, left_out=left_out),
-        *target_filter_notices(target, setup.steps),
-    ]
-
-
-def _fitted_inputs(inputs: Sequence[Encoder], data: Dataset, split: Split) -> tuple[Encoder, ...]:
+def fitted_inputs(inputs: Sequence[Encoder], data: Dataset, split: Split) -> tuple[Encoder, ...]:
     fitted = {encoder.name: encoder for encoder in data.split_encoders(split)}
     return tuple(fitted.get(encoder.name, encoder) for encoder in inputs)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.data.table import Table
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.runtime.answer import Array
 
 

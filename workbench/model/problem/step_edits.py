@@ -15,7 +15,7 @@ from workbench.model.problem.column_choices import (
 )
 from workbench.model.problem.likely_target import suggest_target
 from workbench.model.problem.lineage import made_names, target_lineage
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.runtime.errors import counted
 from workbench.runtime.steps import ColumnStep, Step
 

@@ -10,10 +10,11 @@ import numpy as np
 from workbench.data.reading.newer import MOST_NAMES, options_like, read_newer
 from workbench.data.reading.progress import Progress, no_progress
 from workbench.data.table import Column, ReadOptions, Table
+from workbench.model.problem.building import build_problem
 from workbench.model.problem.classes import find_classes, positive_class
 from workbench.model.problem.column_choices import role_of
 from workbench.model.problem.preparation import Preparation
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import CLASSES
 from workbench.model.project.document import Document
 from workbench.runtime.errors import UserError, listed

@@ -11,7 +11,7 @@ import pandas as pd
 from workbench.data.reading.tables import read_text
 from workbench.model.design.design import Block, Design
 from workbench.model.design.design_json import named_design
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.model.project.document import Document
 
 SEED = 7

@@ -9,7 +9,8 @@ import numpy as np
 
 from workbench.model.design.design import Block, Design
 from workbench.model.design.losses import TARGET_BY_LOSS, loss_for
-from workbench.model.problem.problem import Problem, Setup
+from workbench.model.problem.problem import Problem
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import NUMBERS
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array

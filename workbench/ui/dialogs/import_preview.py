@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
 
 from workbench.controller.session import Session
 from workbench.data.table import TYPES, Column, ReadOptions, Table
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.runtime.errors import UserError, counted
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.dialogs.reading_controls import ReadingControls

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from workbench.controller.session import Session
 from workbench.data.table import Column
 from workbench.model.problem.folds import MOST_FOLDS
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.widgets import Choice, NumberBox, button, column, label, row, tick_box
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from workbench.controller.session import Session
 from workbench.data.table import Column
 from workbench.model.problem.directions import can_have_direction
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import NUMBERS
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.views.tables.field_view import FieldView

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QToolBar
 from workbench.controller.trainer import Trainer
 from workbench.data.preparation import standing_notices
 from workbench.model.problem.column_choices import with_target
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.errors import counted
 from workbench.ui.dialogs.settings import CheckBy, HoldOut

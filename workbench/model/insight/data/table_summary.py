@@ -9,8 +9,9 @@ import numpy as np
 from workbench.data.preparation import standing_notices
 from workbench.data.table import Table
 from workbench.model.problem.preparation import Preparation
-from workbench.model.problem.problem import Problem, Setup
+from workbench.model.problem.problem import Problem
 from workbench.model.problem.row_edits import RowEdits
+from workbench.model.problem.setup import Setup
 from workbench.runtime.answer import Array
 from workbench.runtime.figures import show_cell
 

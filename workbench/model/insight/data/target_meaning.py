@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.data import limits
 from workbench.data.table import Column
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import CLASSES
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import counted, listed

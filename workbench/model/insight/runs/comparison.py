@@ -9,7 +9,7 @@ from typing import Protocol
 
 from workbench.evaluation.metrics import METRICS, Metric, Scores, shown_metrics
 from workbench.model.design.design import Design
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.training.run import Run
 

@@ -11,7 +11,8 @@ from workbench.engine.boosting.history import CHECKPOINT, History
 from workbench.engine.core.limits import most_rows_per_bag
 from workbench.evaluation.curves import CurveColumn
 from workbench.evaluation.dataset import HIDDEN, Dataset
-from workbench.model.problem.problem import Problem, Setup
+from workbench.model.problem.problem import Problem
+from workbench.model.problem.setup import Setup
 from workbench.model.soundness import check_model, require
 from workbench.model.training.run import Run
 from workbench.runtime.answer import ABSTAIN, Answer, Array

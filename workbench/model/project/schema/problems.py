@@ -9,7 +9,8 @@ from workbench.data.table import Table
 from workbench.evaluation.dataset import Dataset
 from workbench.features.learning import select_rows
 from workbench.features.per_split import split_columns
-from workbench.model.problem.problem import Problem, Setup
+from workbench.model.problem.problem import Problem
+from workbench.model.problem.setup import Setup
 from workbench.model.project.schema.checks import check_problem
 from workbench.model.project.schema.fields import Fields, Pool, Record
 from workbench.runtime.answer import Array

@@ -8,7 +8,7 @@ from functools import cache
 from workbench.data.advice import histogram
 from workbench.data.table import Table
 from workbench.model.problem.column_choices import role_of
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.ui import theme
 from workbench.ui.views.tables.fields import Field
 

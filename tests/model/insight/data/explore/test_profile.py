@@ -8,8 +8,9 @@ from workbench.evaluation.dataset import HIDDEN
 from workbench.model.insight.data.explore.bins import date_bins, number_bins
 from workbench.model.insight.data.explore.profile import profile_column
 from workbench.model.insight.data.explore.scope import find_scope
+from workbench.model.problem.building import build_problem
 from workbench.model.problem.preparation import Preparation
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.setup import Setup
 from workbench.runtime.steps import DropRepeats
 
 

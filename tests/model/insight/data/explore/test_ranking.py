@@ -6,7 +6,7 @@ from tests.making import table_of
 from workbench.model.insight.data.explore.ranking import rank_columns, with_words_ranked
 from workbench.model.insight.data.explore.scope import find_scope
 from workbench.model.problem.preparation import Preparation
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 
 ROWS = 3_000
 

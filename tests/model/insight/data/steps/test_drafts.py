@@ -7,8 +7,9 @@ from tests.making import mixed_frame, table_of
 from workbench.data.new_steps import formula_step, plain_filter_step
 from workbench.model.insight.data.steps.combination import Combination, Operand, combination_in
 from workbench.model.insight.data.steps.draft import draft_step
+from workbench.model.problem.building import build_problem
 from workbench.model.problem.preparation import Preparation
-from workbench.model.problem.problem import Setup, build_problem
+from workbench.model.problem.setup import Setup
 
 FRAME = mixed_frame(classes=0)
 TABLE = table_of(FRAME)

@@ -10,8 +10,9 @@ from workbench.data.table import Table
 from workbench.evaluation.dataset import HIDDEN
 from workbench.model.problem.classes import find_classes, positive_class
 from workbench.model.problem.preparation import Preparation
-from workbench.model.problem.problem import Problem, Setup
+from workbench.model.problem.problem import Problem
 from workbench.model.problem.row_edits import RowEdits
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import CLASSES
 from workbench.model.problem.weighting import Weighting, find_weighting
 from workbench.runtime.answer import Array

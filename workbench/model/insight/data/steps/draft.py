@@ -15,7 +15,7 @@ from workbench.model.insight.data.steps.preview import (
 from workbench.model.problem.column_choices import with_target
 from workbench.model.problem.lineage import made_names
 from workbench.model.problem.preparation import Preparation, reason_for
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.step_edits import StepEdit, with_step_at
 from workbench.runtime.errors import UserError, listed
 from workbench.runtime.formulas.terms import FormulaError

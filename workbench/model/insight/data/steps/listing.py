@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workbench.data.table import Column
 from workbench.model.problem.preparation import Preparation, Stage
-from workbench.model.problem.problem import Setup
+from workbench.model.problem.setup import Setup
 from workbench.runtime.errors import counted
 
 WORKING = "Working it out…"
