@@ -5,7 +5,8 @@ from sklearn import metrics as theirs
 from tests.features.examples import documented_code
 from tests.making import LINEAR, mixed_frame, train
 from workbench.evaluation import metrics
-from workbench.evaluation.metrics import METRICS, metrics_for, pinball_name, score, shown_metrics
+from workbench.evaluation.metric_listing import metrics_for, shown_metrics
+from workbench.evaluation.metrics import METRICS, pinball_name, score
 from workbench.model.training.verdict import Standing, judge
 from workbench.runtime.answer import ABSTAIN, Answer, from_probabilities
 

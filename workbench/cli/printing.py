@@ -9,13 +9,9 @@ from typing import TYPE_CHECKING, Any
 from workbench.cli.console import print_message
 from workbench.data.table import Column, Table
 from workbench.evaluation.events import Ended, Planned, Tried
-from workbench.evaluation.metrics import (
-    METRICS,
-    SEEN_ROWS,
-    is_undefined,
-    scores_in_words,
-    shown_metrics,
-)
+from workbench.evaluation.metric_listing import scores_in_words, shown_metrics
+from workbench.evaluation.metric_spec import is_undefined
+from workbench.evaluation.metrics import METRICS, SEEN_ROWS
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.blocks.spec import BlockSpec, Param
 from workbench.model.design.design_json import design_record, templates

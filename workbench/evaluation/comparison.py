@@ -9,7 +9,8 @@ import numpy as np
 
 from workbench.engine.core.folds import time_blocks
 from workbench.evaluation.dataset import Dataset
-from workbench.evaluation.metrics import METRICS, is_undefined
+from workbench.evaluation.metric_spec import is_undefined
+from workbench.evaluation.metrics import METRICS
 from workbench.evaluation.results import Result, by_folds, result_of, scored_rows, tally_of
 from workbench.runtime.answer import ABSTAIN, Array
 

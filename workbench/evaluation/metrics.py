@@ -6,15 +6,11 @@ The tests hold them to scikit-learn's, whose input checks alone are too slow for
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from enum import Enum, auto
+from collections.abc import Iterable
 from functools import partial
 
-import numpy as np
-
 from workbench.evaluation import metric_formulas as formulas
-from workbench.evaluation.figures import show_amount, show_percentage, show_score
+from workbench.evaluation.metric_spec import Domain, Metric, Task
 from workbench.evaluation.tally import Tally
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.errors import listed
@@ -22,79 +18,6 @@ from workbench.runtime.errors import listed
 Scores = dict[str, float]
 SEEN_ROWS = "If the model was trained on these rows, that flatters it."
 PINBALL = re.compile(r"pinball_([0-9]{1,2}(?:\.[0-9]+)?)")  # with its quantile, in percent
-
-
-class Task(Enum):
-    MANY_CLASSES = auto()
-    TWO_CLASSES = auto()
-    NUMBERS = auto()
-
-    @classmethod
-    def of(cls, n_classes: int) -> Task:
-        if not n_classes:
-            return cls.NUMBERS
-        return cls.TWO_CLASSES if n_classes == 2 else cls.MANY_CLASSES
-
-
-class Domain(Enum):
-    """The targets for which a metric means something. Each value says what rules it out."""
-
-    ANY = ""
-    NOT_NEGATIVE = "values below zero"
-    ABOVE_ZERO = "values of zero or less"
-
-    def holds(self, lowest: float) -> bool:
-        if self is Domain.ABOVE_ZERO:
-            return lowest > 0
-        return self is Domain.ANY or lowest >= 0
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Metric:
-    title: str
-    abbreviation: str = ""  # for a title that is too long to head a column
-    help: str
-    compute: Callable[[Tally], float]  # NaN where these rows cannot tell
-    tasks: Mapping[Task, int]  # those that it suits, each with its place among the columns
-    higher_is_better: bool = True
-    perfect: float | None = None  # the value that none can beat
-    widest_difference: float = np.inf  # between any two of its values
-    domain: Domain = Domain.ANY
-    in_target_units: bool = False  # or a power of them: it may be of any size
-    is_percentage: bool = False
-    is_extra: bool = False  # it gets a column only when it leads, or is asked for
-    quantile: float | None = None  # the one that it rewards
-    skips_unanswered: bool = False  # two models' values may then rest on different rows
-    shown_only_below: float | None = None  # for a figure that is a warning more than a score
-    keeps_capitals: bool = False  # in the middle of a sentence
-
-    @property
-    def short_title(self) -> str:
-        return self.abbreviation or self.title
-
-    @property
-    def explained(self) -> str:
-        return f"{self.title}: {self.help}"
-
-    @property
-    def title_in_sentence(self) -> str:
-        return self.title if self.keeps_capitals else self.title.lower()
-
-    @property
-    def bounds(self) -> tuple[float, float]:
-        """Its lowest and highest possible values."""
-        if self.perfect is None:
-            return -np.inf, np.inf
-        if self.higher_is_better:
-            return self.perfect - self.widest_difference, self.perfect
-        return self.perfect, self.perfect + self.widest_difference
-
-    def show(self, value: float, signed: bool = False) -> str:
-        if is_undefined(value):
-            return "undefined"
-        if self.is_percentage:
-            return show_percentage(value, signed)
-        return show_amount(value, signed) if self.in_target_units else show_score(value, signed)
 
 
 class _Metrics(dict[str, Metric]):
@@ -135,11 +58,6 @@ def is_metric(name: str) -> bool:
     return name in METRICS or quantile_of(name) is not None
 
 
-def is_undefined(value: float) -> bool:
-    """For a model's predictions. NaN is different: there, the rows could not tell."""
-    return bool(value == formulas.UNDEFINED)
-
-
 def why_undefined(name: str, titles: Iterable[str]) -> str:
     """`titles` are those of the models."""
     return (
@@ -174,58 +92,6 @@ def score(
     if names is None:
         names = scored_metrics(tally.n_classes, y)
     return {name: float(METRICS[name].compute(tally)) for name in names}
-
-
-def metrics_for(n_classes: int) -> list[str]:
-    """Those that any model of the task can be judged by, the leading one first."""
-    return [name for name in _usual_columns(Task.of(n_classes)) if _can_lead(name)]
-
-
-def metric_choices(scored: Iterable[str]) -> list[str]:
-    """Those of the scored metrics that a model can be judged by, in the order of the columns."""
-    names = list(scored)
-    pinballs = [name for name in names if name not in METRICS]
-    listed_names = [name for name in _columns(_task_behind(names)) if name in names]
-    return [name for name in listed_names if _can_lead(name)] + pinballs
-
-
-def shown_metrics(scores: Scores, leading: str | None = None) -> list[str]:
-    """Those worth a column for these scores. An extra one that leads comes first."""
-
-    def is_shown(name: str) -> bool:
-        limit = METRICS[name].shown_only_below
-        return limit is None or scores.get(name, limit) < limit
-
-    names = [name for name in _usual_columns(_task_behind(scores)) if is_shown(name)]
-    if leading in scores and leading not in names:
-        return [leading, *names]
-    return names
-
-
-def scores_in_words(scores: Scores, leading: str | None = None) -> str:
-    return ", ".join(
-        f"{METRICS[name].title} {METRICS[name].show(scores[name])}"
-        for name in shown_metrics(scores, leading)
-    )
-
-
-def _can_lead(name: str) -> bool:
-    return METRICS[name].shown_only_below is None
-
-
-def _usual_columns(task: Task) -> list[str]:
-    return [name for name in _columns(task) if not METRICS[name].is_extra]
-
-
-def _columns(task: Task) -> list[str]:
-    suited = [name for name, metric in METRICS.items() if task in metric.tasks]
-    return sorted(suited, key=lambda name: METRICS[name].tasks[task])
-
-
-def _task_behind(names: Iterable[str]) -> Task:
-    """The first with the most of these metrics. Stored scores may lack one that is newer."""
-    known = set(names)
-    return max(Task, key=lambda task: len(known.intersection(_columns(task))))
 
 
 METRICS = _Metrics(

@@ -9,7 +9,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from workbench.evaluation.dataset import Dataset
-from workbench.evaluation.metrics import METRICS, Scores, is_undefined, score, scored_metrics
+from workbench.evaluation.metric_spec import is_undefined
+from workbench.evaluation.metrics import METRICS, Scores, score, scored_metrics
 from workbench.evaluation.tally import Tally
 from workbench.runtime.answer import Answer, Array, join_answers
 

@@ -13,7 +13,8 @@ import pytest
 
 from tests.model.project.editing import contents_of, mappings_in, with_contents
 from tests.model.project.released import expected_of
-from workbench.evaluation.metrics import METRICS, Metric, Task
+from workbench.evaluation.metric_spec import Metric, Task
+from workbench.evaluation.metrics import METRICS
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.blocks.spec import AS_DEFAULT, Param
 from workbench.model.design.check import check

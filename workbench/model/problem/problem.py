@@ -12,7 +12,8 @@ import numpy as np
 from workbench.data.preparation import apply_steps
 from workbench.data.table import Column, Table
 from workbench.evaluation.dataset import Dataset, Split
-from workbench.evaluation.metrics import metric_choices, pinball_name, quantile_of, scored_metrics
+from workbench.evaluation.metric_listing import metric_choices
+from workbench.evaluation.metrics import pinball_name, quantile_of, scored_metrics
 from workbench.features.learning import select_rows, values_for
 from workbench.features.pipelines import build_pipeline
 from workbench.model.problem.counts import are_counts

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import zip_longest
 
-from workbench.evaluation.metrics import METRICS, Metric, scores_in_words
+from workbench.evaluation.metric_listing import scores_in_words
+from workbench.evaluation.metric_spec import Metric
+from workbench.evaluation.metrics import METRICS
 from workbench.model.design.design import Block
 from workbench.model.insight.explain.importance import Importance
 from workbench.model.insight.explain.words import Word, WordLists, text_encoders, word_lists

@@ -15,7 +15,9 @@ from workbench.data.reading.tables import read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.data.writing.tables import write_columns
 from workbench.engine.trees.walk import answer_compiled
-from workbench.evaluation.metrics import Scores, is_undefined, scores_in_words, why_undefined
+from workbench.evaluation.metric_listing import scores_in_words
+from workbench.evaluation.metric_spec import is_undefined
+from workbench.evaluation.metrics import Scores, why_undefined
 from workbench.model.scoring.file_target import made_target, score_against_target
 from workbench.model.scoring.file_weights import read_weights
 from workbench.model.scoring.stored_cells import Grids, cells_as_learned

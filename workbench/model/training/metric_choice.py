@@ -5,14 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from workbench.engine.combining.combiners.threshold import THRESHOLD_METRICS
-from workbench.evaluation.metrics import (
-    METRICS,
-    Task,
-    metric_choices,
-    pinball_name,
-    quantile_of,
-    scored_metrics,
-)
+from workbench.evaluation.metric_listing import metric_choices
+from workbench.evaluation.metric_spec import Task
+from workbench.evaluation.metrics import METRICS, pinball_name, quantile_of, scored_metrics
 from workbench.model.design.design import Block, Decision, Design
 from workbench.model.problem.problem import Problem
 from workbench.runtime.errors import UserError

@@ -14,7 +14,8 @@ from workbench.engine.bagging.draws import BagDraws
 from workbench.engine.boosting.history import History
 from workbench.evaluation.dataset import HIDDEN
 from workbench.evaluation.fits import Fit
-from workbench.evaluation.metrics import METRICS, Scores, metric_choices, score
+from workbench.evaluation.metric_listing import metric_choices
+from workbench.evaluation.metrics import METRICS, Scores, score
 from workbench.evaluation.results import Result, scored_rows, weights_of
 from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem

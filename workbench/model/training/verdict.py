@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from workbench.evaluation.comparison import Difference, compare
-from workbench.evaluation.metrics import METRICS, is_undefined
+from workbench.evaluation.metric_spec import is_undefined
+from workbench.evaluation.metrics import METRICS
 from workbench.evaluation.results import Result
 from workbench.model.training.run import Run
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 
-from workbench.evaluation.metrics import METRICS, Metric, why_undefined
+from workbench.evaluation.metric_spec import Metric
+from workbench.evaluation.metrics import METRICS, why_undefined
 from workbench.model.training.verdict import Comparison, Standing, Verdict
 
 AGAINST_BASELINE = {

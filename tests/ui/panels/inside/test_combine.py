@@ -2,7 +2,7 @@ import pytest
 
 from tests.making import ADABOOST, FOREST, LINEAR, TREE, VOTE, block
 from tests.ui.driving import act, cells, panel, settle, train
-from workbench.evaluation.metrics import metrics_for
+from workbench.evaluation.metric_listing import metrics_for
 
 ROUNDING = 0.00051  # of a figure with three decimals
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from workbench.engine.core.scope import current
 from workbench.engine.trees.walk import answer_compiled
-from workbench.evaluation.metrics import METRICS, Metric, is_undefined, score
+from workbench.evaluation.metric_spec import Metric, is_undefined
+from workbench.evaluation.metrics import METRICS, score
 from workbench.model.insight.explain.held_out import HeldOutSample, held_out_samples
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Answer, Array

@@ -10,7 +10,8 @@ from workbench.evaluation.diagnostics import dissent
 from workbench.evaluation.figures import show_amount
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.metric_formulas import UNDEFINED
-from workbench.evaluation.metrics import METRICS, Metric, is_undefined
+from workbench.evaluation.metric_spec import Metric, is_undefined
+from workbench.evaluation.metrics import METRICS
 from workbench.evaluation.results import Result
 from workbench.evaluation.selection import cross_selected
 from workbench.model.design.design import Block, Design

@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from workbench.evaluation.fits import Cache
-from workbench.evaluation.metrics import METRICS, Metric, Scores, metrics_for
+from workbench.evaluation.metric_listing import metrics_for
+from workbench.evaluation.metric_spec import Metric
+from workbench.evaluation.metrics import METRICS, Scores
 from workbench.evaluation.results import Result
 from workbench.model.design.design import Design
 from workbench.model.insight.inside.recombination import recombined_result

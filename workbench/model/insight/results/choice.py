@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.evaluation.events import Tried
-from workbench.evaluation.metrics import METRICS, Metric
+from workbench.evaluation.metric_spec import Metric
+from workbench.evaluation.metrics import METRICS
 
 
 @dataclass(frozen=True, kw_only=True)

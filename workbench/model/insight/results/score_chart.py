@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from workbench.evaluation.comparison import Interval, score_interval
-from workbench.evaluation.metrics import METRICS, Metric, is_undefined
+from workbench.evaluation.metric_spec import Metric, is_undefined
+from workbench.evaluation.metrics import METRICS
 from workbench.model.training.run import ResultRow, Run
 
 FAR = 0.75  # a score this share of the others' span away from them would crowd them together

@@ -5,14 +5,9 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from workbench.evaluation.metrics import (
-    METRICS,
-    Metric,
-    Scores,
-    is_undefined,
-    shown_metrics,
-    why_undefined,
-)
+from workbench.evaluation.metric_listing import shown_metrics
+from workbench.evaluation.metric_spec import Metric, is_undefined
+from workbench.evaluation.metrics import METRICS, Scores, why_undefined
 from workbench.model.insight.target import Target, target_of
 from workbench.model.training.run import Run
 

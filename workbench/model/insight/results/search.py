@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.evaluation.events import Tried
-from workbench.evaluation.metrics import METRICS, Metric
+from workbench.evaluation.metric_spec import Metric
+from workbench.evaluation.metrics import METRICS
 from workbench.model.design.design import Block
 from workbench.runtime.answer import Array
 

@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from workbench.evaluation.metrics import METRICS, Metric, Scores, shown_metrics
+from workbench.evaluation.metric_listing import shown_metrics
+from workbench.evaluation.metric_spec import Metric
+from workbench.evaluation.metrics import METRICS, Scores
 from workbench.model.design.design import Design
 from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import CLASSES, NUMBERS

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from workbench.evaluation.metrics import Scores, is_metric, scored_metrics, shown_metrics
+from workbench.evaluation.metric_listing import shown_metrics
+from workbench.evaluation.metrics import Scores, is_metric, scored_metrics
 from workbench.evaluation.results import Result, by_folds, result_of
 from workbench.model.problem.problem import Problem
 from workbench.model.project.schema.checks import check_held_out_answer

@@ -9,7 +9,8 @@ import numpy as np
 
 from workbench.engine.trees.walk import sum_trees
 from workbench.evaluation.fits import bytes_in
-from workbench.evaluation.metrics import METRICS, Metric
+from workbench.evaluation.metric_spec import Metric
+from workbench.evaluation.metrics import METRICS
 from workbench.model.insight.inside.stack.inputs import FinalInputs, final_inputs
 from workbench.model.insight.inside.stack.leaning import (
     AlikePair,
