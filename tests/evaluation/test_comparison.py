@@ -3,8 +3,9 @@ import pytest
 from scipy import stats
 
 from tests.making import ADABOOST, FOREST, LINEAR, TREE, VOTE, block, mixed_frame, train
+from workbench.evaluation.assigning_folds import assign_folds
 from workbench.evaluation.comparison import Difference, compare
-from workbench.evaluation.dataset import Dataset, assign_folds
+from workbench.evaluation.dataset import Dataset
 from workbench.evaluation.results import result_of
 from workbench.runtime.answer import ABSTAIN, Answer
 

@@ -20,7 +20,6 @@ from workbench.runtime.encoders.encoder import Encoder, Feature
 from workbench.runtime.errors import UserError
 
 HIDDEN = -1  # the fold of the final test set
-HIDDEN_ONE_IN = 5  # the final test set is a fifth of the rows
 FRESH_FOLDS = 3
 ENCODING_PARTS = 5  # a training row is encoded by what the other four fifths teach
 
@@ -262,31 +261,6 @@ class Dataset:
         if self.times is not None and np.ptp(self.times[rows]) > 0:
             return time_blocks(self.times[rows], ENCODING_PARTS)
         return deal_folds(self._strata(rows), _take(self.groups, rows), ENCODING_PARTS, self.seed)
-
-
-def assign_folds(
-    strata: Array,
-    *,
-    groups: Array | None,
-    times: Array | None,
-    folds: int,
-    hide_test: bool,
-    seed: int,
-) -> Array:
-    """Each row's fold. Under time order, the hidden test set is the latest rows."""
-    rows = np.arange(len(strata))
-    if hide_test:
-        if times is None:
-            part = deal_folds(strata, groups, HIDDEN_ONE_IN, seed + 1)
-        else:
-            part = time_blocks(times, HIDDEN_ONE_IN)
-        rows = np.flatnonzero(part < max(1, part.max()))
-    fold = np.full(len(strata), HIDDEN, dtype=np.int32)
-    if times is None:
-        fold[rows] = deal_folds(strata[rows], _take(groups, rows), folds, seed)
-    else:
-        fold[rows] = time_blocks(times[rows], folds + 1)
-    return fold
 
 
 def _relative(weights: Array | None) -> Array | None:

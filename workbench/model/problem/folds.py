@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.table import Column, Table
-from workbench.evaluation.dataset import HIDDEN, assign_folds
+from workbench.evaluation.assigning_folds import assign_folds
+from workbench.evaluation.dataset import HIDDEN
 from workbench.model.problem.setup import Setup
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, counted
