@@ -18,8 +18,8 @@ from workbench.data.writing.safe_writing import InputFile
 from workbench.evaluation.events import Listener, Tried
 from workbench.evaluation.fits import Cache
 from workbench.model.design.design import Design
-from workbench.model.problem.lineage import target_lineage
 from workbench.model.problem.problem import Problem
+from workbench.model.problem.setup import target_lineage
 from workbench.model.project.document import Document, RunRecord, within_budget
 from workbench.model.training.metric_choice import trains_alike
 from workbench.model.training.run import Run

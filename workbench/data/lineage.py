@@ -41,3 +41,15 @@ def resting_on(target: str, steps: Sequence[Step]) -> list[str]:
     """The other columns that read the target, directly or through other steps."""
     made = dict.fromkeys(step.name for step in steps if isinstance(step, ColumnStep))
     return [name for name in made if name != target and target in columns_behind(name, steps)]
+
+
+def made_names(steps: Sequence[Step]) -> list[str]:
+    return [step.name for step in steps if isinstance(step, ColumnStep)]
+
+
+def file_columns_read(steps: Sequence[Step]) -> set[str]:
+    """The names that steps read and that no earlier step has made."""
+    read: set[str] = set()
+    for position, step in enumerate(steps):
+        read |= set(step.reads) - set(made_names(steps[:position]))
+    return read

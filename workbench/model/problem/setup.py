@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.data.advice import infer_task
+from workbench.data.lineage import Lineage, lineage_of
 from workbench.data.table import Column
 from workbench.model.problem.target_steps import (
     given_away_by,
@@ -67,3 +68,7 @@ class Setup:
     def for_training(self) -> Setup:
         """Without the metric, which leaves the dataset as it is. See `Problem.with_metric`."""
         return replace(self, metric=None)
+
+
+def target_lineage(setup: Setup) -> Lineage:
+    return lineage_of(setup.target, setup.steps)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from workbench.data.lineage import made_names
 from workbench.data.table import Table
 from workbench.model.problem.column_choices import (
     uses_of,
@@ -14,8 +15,7 @@ from workbench.model.problem.column_choices import (
     with_target,
 )
 from workbench.model.problem.likely_target import suggest_target
-from workbench.model.problem.lineage import made_names, target_lineage
-from workbench.model.problem.setup import Setup
+from workbench.model.problem.setup import Setup, target_lineage
 from workbench.runtime.errors import counted
 from workbench.runtime.steps import ColumnStep, Step
 

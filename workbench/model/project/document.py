@@ -5,16 +5,16 @@ from __future__ import annotations
 import datetime as dt
 from dataclasses import dataclass, field, replace
 
+from workbench.data.lineage import file_columns_read, made_names
 from workbench.data.table import Column, ReadOptions, Table
 from workbench.evaluation.fits import bytes_in
 from workbench.evaluation.metrics import Scores
 from workbench.model.design.design import Design
 from workbench.model.problem.column_choices import with_choices_among, with_target
 from workbench.model.problem.likely_target import suggest_target
-from workbench.model.problem.lineage import file_columns_read, made_names, target_lineage
 from workbench.model.problem.problem import Problem
 from workbench.model.problem.row_edits import RowEdits
-from workbench.model.problem.setup import Setup
+from workbench.model.problem.setup import Setup, target_lineage
 from workbench.model.training.run import Run
 
 MOST_RECORDS = 50

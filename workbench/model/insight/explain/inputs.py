@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from workbench.data.lineage import lineage_of
+from workbench.data.lineage import lineage_of, made_names
 from workbench.data.table import Column
-from workbench.model.problem.lineage import made_names
 from workbench.model.training.run import Run
 
 

@@ -8,9 +8,8 @@ from functools import partial
 from workbench.data.table import Table
 from workbench.evaluation.fits import Fit
 from workbench.model.design.design import Design
-from workbench.model.problem.lineage import target_lineage
 from workbench.model.problem.preparation import Preparation
-from workbench.model.problem.setup import Setup
+from workbench.model.problem.setup import Setup, target_lineage
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.project.document import Document, RunRecord
 from workbench.model.project.schema.checks import check_run, check_setup

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QWidget
 from workbench.controller.jobs import Job, JobSlot
 from workbench.controller.session import Session
 from workbench.controller.step_editing import edit_steps
+from workbench.data.lineage import made_names
 from workbench.model.insight.data.steps.draft import Draft, draft_step
-from workbench.model.problem.lineage import made_names
 from workbench.model.problem.step_edits import StepEdit
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.dialogs.steps.form import Form, Surroundings

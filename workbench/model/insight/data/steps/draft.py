@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from workbench.data.lineage import resting_on
+from workbench.data.lineage import made_names, resting_on
 from workbench.data.table import Table
 from workbench.model.insight.data.steps.preview import (
     StepPreview,
@@ -13,7 +13,6 @@ from workbench.model.insight.data.steps.preview import (
     preview_of_table,
 )
 from workbench.model.problem.column_choices import with_target
-from workbench.model.problem.lineage import made_names
 from workbench.model.problem.preparation import Preparation, reason_for
 from workbench.model.problem.setup import Setup
 from workbench.model.problem.step_edits import StepEdit, with_step_at
