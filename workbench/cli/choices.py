@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from workbench.data.lineage import made_names
 from workbench.data.new_steps import filter_step, formula_step, name_and_formula
 from workbench.data.preparation import apply_steps
 from workbench.data.table import TYPES, ReadOptions, Table
@@ -47,7 +48,7 @@ def chosen_steps(args: Namespace, table: Table, usual: Sequence[Step]) -> tuple[
     steps = list(usual)
     if args.where:
         steps = [step for step in steps if not _is_filter(step)]
-    replaceable = {step.name for step in steps if isinstance(step, ColumnStep)}
+    replaceable = set(made_names(steps))
     for typed in args.formula:
         name, text = name_and_formula(typed)
         position = _last_making(name, steps) if name in replaceable else len(steps)

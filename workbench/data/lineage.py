@@ -39,7 +39,7 @@ def columns_behind(name: str, steps: Sequence[Step]) -> set[str]:
 
 def resting_on(target: str, steps: Sequence[Step]) -> list[str]:
     """The other columns that read the target, directly or through other steps."""
-    made = dict.fromkeys(step.name for step in steps if isinstance(step, ColumnStep))
+    made = dict.fromkeys(made_names(steps))
     return [name for name in made if name != target and target in columns_behind(name, steps)]
 
 

@@ -32,6 +32,11 @@ class PreparedTable(NamedTuple):
         return cls(table=table, is_kept=np.ones(table.rows, dtype=bool))
 
 
+def reason_for(error: UserError) -> str:
+    """Without the carets under a formula, which only a terminal lines up."""
+    return error.reason if isinstance(error, FormulaError) else str(error)
+
+
 class StepError(UserError):
     """The step at `position`, counted from 0, cannot be applied."""
 
@@ -39,7 +44,7 @@ class StepError(UserError):
         super().__init__(f"{step_title(position, step)} cannot be applied. {cause}")
         self.position = position
         self.step = step
-        self.reason = cause.reason if isinstance(cause, FormulaError) else str(cause)
+        self.reason = reason_for(cause)
 
 
 def step_title(position: int, step: Step) -> str:

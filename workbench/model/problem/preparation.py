@@ -6,17 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from workbench.data.preparation import PreparedTable, apply_step
+from workbench.data.preparation import PreparedTable, apply_step, reason_for
 from workbench.data.table import Column, Table
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
-from workbench.runtime.formulas.terms import FormulaError
 from workbench.runtime.steps import ColumnStep, Step
-
-
-def reason_for(error: UserError) -> str:
-    """Without the carets under a formula, which only a terminal lines up."""
-    return error.reason if isinstance(error, FormulaError) else str(error)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

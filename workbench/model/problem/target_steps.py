@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from workbench.data.lineage import columns_behind, lineage_of, resting_on
+from workbench.data.lineage import columns_behind, lineage_of, made_names, resting_on
 from workbench.data.preparation import step_title
 from workbench.runtime.errors import UserError, listed
 from workbench.runtime.steps import ColumnStep, DropRepeats, Step
@@ -19,7 +19,7 @@ def given_away_by(target: str, steps: Sequence[Step]) -> frozenset[str]:
 
 def _sharing_sources(target: str, steps: Sequence[Step]) -> set[str]:
     sources = set(lineage_of(target, steps).sources)
-    names = sources | {step.name for step in steps if isinstance(step, ColumnStep)}
+    names = sources | set(made_names(steps))
     return {name for name in names - {target} if sources & set(lineage_of(name, steps).sources)}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from workbench.data.lineage import made_names, resting_on
+from workbench.data.preparation import reason_for
 from workbench.data.table import Table
 from workbench.model.insight.data.steps.preview import (
     StepPreview,
@@ -13,7 +14,7 @@ from workbench.model.insight.data.steps.preview import (
     preview_of_table,
 )
 from workbench.model.problem.column_choices import with_target
-from workbench.model.problem.preparation import Preparation, reason_for
+from workbench.model.problem.preparation import Preparation
 from workbench.model.problem.setup import Setup
 from workbench.model.problem.step_edits import StepEdit, with_step_at
 from workbench.runtime.errors import UserError, listed
