@@ -13,7 +13,7 @@ from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current
 from workbench.evaluation.unexplained import unexplained
 from workbench.features.memo import digest_of
-from workbench.features.per_split import SplitColumn
+from workbench.features.per_split import PerSplitInput
 from workbench.features.split_learner import SplitEncoding, TrainingRows
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder, Feature
@@ -54,7 +54,7 @@ class Dataset:
     groups: Array | None = None
     times: Array | None = None
     seed: int = 0
-    split_columns: tuple[SplitColumn, ...] = ()
+    per_split_inputs: tuple[PerSplitInput, ...] = ()
     weights: Array | None = None  # the user's, above zero, for fits and scores alike
     exposure: Array | None = None  # above zero; if set, blocks learn y / exposure
     log_shift: float | None = None  # if set, blocks learn ln(y + log_shift)
@@ -72,8 +72,8 @@ class Dataset:
             digest.update(b"exposure" + self.exposure.tobytes())
         if self.log_shift is not None:
             digest.update(f"log {self.log_shift!r}".encode())
-        for split_column in self.split_columns:
-            digest.update(split_column.key.encode())
+        for per_split in self.per_split_inputs:
+            digest.update(per_split.key.encode())
         return digest.hexdigest()
 
     @cached_property
@@ -113,7 +113,7 @@ class Dataset:
     def in_target_units(self) -> Dataset:
         """The same rows and folds, to learn the way back from `fit_y`. X is only the exposure."""
         X = self.with_exposure(np.empty((len(self.y), 0)), slice(None))
-        return replace(self, X=X, features=(), split_columns=(), exposure=None, log_shift=None)
+        return replace(self, X=X, features=(), per_split_inputs=(), exposure=None, log_shift=None)
 
     def with_exposure(self, X: Array, rows: Array | slice) -> Array:
         """From those rows' features to what a whole model reads: any exposure comes last."""
@@ -196,29 +196,29 @@ class Dataset:
 
         Without an encoder that is fitted per split, that is this very one.
         """
-        if not self.split_columns or split == ALL_ROWS:
+        if not self.per_split_inputs or split == ALL_ROWS:
             return self
         return self.refitted(split)
 
     def refitted(self, split: Split) -> Dataset:
-        """A copy whose split columns are fitted on the training rows of `split`."""
+        """A copy whose per-split inputs are fitted on the training rows of `split`."""
         return self.encoded_by(self.training_rows(split))
 
     def encoded_by(self, rows: Array) -> Dataset:
-        """A copy whose split columns have learned from these rising rows alone."""
-        if not self.split_columns:
+        """A copy whose per-split inputs have learned from these rising rows alone."""
+        if not self.per_split_inputs:
             return self
         X = self.X.copy()
         columns = []
-        for column, encoding in zip(self.split_columns, self._encode(rows), strict=True):
+        for column, encoding in zip(self.per_split_inputs, self._encode(rows), strict=True):
             X[:, column.span] = encoding.features
             columns.append(replace(column, encoder=encoding.encoder))
-        return replace(self, X=X, split_columns=tuple(columns))
+        return replace(self, X=X, per_split_inputs=tuple(columns))
 
     def split_encoders(self, split: Split) -> list[Encoder]:
         """The fitted copies that go with a model of `split`."""
-        if not self.split_columns or split == ALL_ROWS:
-            return [column.encoder for column in self.split_columns]
+        if not self.per_split_inputs or split == ALL_ROWS:
+            return [column.encoder for column in self.per_split_inputs]
         return [encoding.encoder for encoding in self._encode(self.training_rows(split))]
 
     def _encode(self, rows: Array) -> list[SplitEncoding]:
@@ -241,13 +241,13 @@ class Dataset:
             residuals_key=self._ordinary_key,
             check_stop=current().stop.check,
         )
-        return [column.fit(training) for column in self.split_columns]
+        return [column.fit(training) for column in self.per_split_inputs]
 
     @cached_property
     def _ordinary(self) -> Array:
         """The features that are the same in every split."""
         is_ordinary = np.ones(len(self.features), dtype=bool)
-        for column in self.split_columns:
+        for column in self.per_split_inputs:
             is_ordinary[column.span] = False
         return np.flatnonzero(is_ordinary)
 

@@ -100,7 +100,7 @@ def _held_out_opinion(data: Dataset, rows: Array, sample: Sample) -> Array:
     def answers_in(fold: tuple[Array, Array]) -> list[Answer]:
         training, _ = fold
         # Encoders are fitted again, or a label would vouch for itself through its category.
-        encoded = data.encoded_by(rows[training]).sample(rows) if data.split_columns else sample
+        encoded = data.encoded_by(rows[training]).sample(rows) if data.per_split_inputs else sample
         _, answers = out_of_fold([(judge, encoded) for judge in judges], [fold])
         return answers
 

@@ -51,7 +51,7 @@ _encodings: Memo[SplitEncoding] = Memo(budget=ENCODING_BYTES, size_of=_bytes_of)
 
 
 @dataclass(frozen=True, eq=False)
-class SplitColumn:
+class PerSplitInput:
     """An input whose encoder is fitted per split."""
 
     encoder: SplitEncoder
@@ -80,13 +80,15 @@ class SplitColumn:
         return _encodings.get(key, fit_learner, training.check_stop)
 
 
-def split_columns(inputs: Sequence[Encoder], columns: Sequence[Column]) -> tuple[SplitColumn, ...]:
+def per_split_inputs(
+    inputs: Sequence[Encoder], columns: Sequence[Column]
+) -> tuple[PerSplitInput, ...]:
     spans = feature_spans(inputs)
     by_name = {column.name: column for column in columns}
     split = [encoder for encoder in inputs if isinstance(encoder, SplitEncoder)]
     digests = {each.name: _digest_of_column(by_name[each.name]) for each in split}
     return tuple(
-        SplitColumn(
+        PerSplitInput(
             encoder=encoder,
             column=by_name[encoder.name],
             partners=tuple(by_name[name] for name in encoder.partners),

@@ -14,7 +14,7 @@ from workbench.data.table import Column, Table
 from workbench.evaluation.dataset import ALL_ROWS, HIDDEN, Dataset
 from workbench.features.category_pairs import with_pairs
 from workbench.features.learning import encode_columns, learn_encoder, select_rows
-from workbench.features.per_split import split_columns
+from workbench.features.per_split import per_split_inputs
 from workbench.features.split_learner import TargetOutline
 from workbench.model.problem.classes import (
     find_classes,
@@ -105,12 +105,12 @@ def build_problem(table: Table, setup: Setup, *, prepared: PreparedTable | None 
         groups=folds.groups,
         times=folds.times,
         seed=setup.seed,
-        split_columns=split_columns(inputs, selected),
+        per_split_inputs=per_split_inputs(inputs, selected),
         weights=weighting.weights_of(rows),
         exposure=weighting.exposure_of(rows),
         log_shift=log_shift,
     )
-    if data.split_columns:
+    if data.per_split_inputs:
         data = data.refitted(ALL_ROWS)
 
     leaks = note_leaks(columns, target_column.name, rows, target.y, n_classes)

@@ -167,10 +167,10 @@ class Problem:
         encoded by a copy that has seen it.
         """
         X = self.data.X[dataset_rows]
-        for split_column in self.data.split_columns:
-            encoder = split_column.encoder
+        for per_split in self.data.per_split_inputs:
+            encoder = per_split.encoder
             values = self.input_values(encoder, self.rows[dataset_rows])
-            X[:, split_column.span] = np.column_stack(encoder.encode(values))
+            X[:, per_split.span] = np.column_stack(encoder.encode(values))
         fill_pairs(X, self.inputs, self.paired_values(self.rows[dataset_rows]))
         return X
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from workbench.data.table import Table
 from workbench.evaluation.dataset import Dataset
 from workbench.features.learning import select_rows
-from workbench.features.per_split import split_columns
+from workbench.features.per_split import per_split_inputs
 from workbench.model.problem.problem import Problem
 from workbench.model.problem.setup import Setup
 from workbench.model.project.schema.checks import check_problem
@@ -99,16 +99,16 @@ def read_problem(fields: Fields, *, tables: Sequence[Table], setups: Sequence[Se
         leak=fields.get("leak", str, default=""),
     )
     check_problem(problem)
-    return _with_split_columns(problem)
+    return _with_per_split_inputs(problem)
 
 
-def _with_split_columns(problem: Problem) -> Problem:
+def _with_per_split_inputs(problem: Problem) -> Problem:
     """They are not stored, since they only repeat the table and the inputs."""
     if not any(isinstance(encoder, SplitEncoder) for encoder in problem.inputs):
         return problem
     columns = [problem.prepared_table.column(name) for name in problem.input_names]
     selected = [select_rows(column, problem.rows) for column in columns]
-    data = replace(problem.data, split_columns=split_columns(problem.inputs, selected))
+    data = replace(problem.data, per_split_inputs=per_split_inputs(problem.inputs, selected))
     return replace(problem, data=data)
 
 
