@@ -2,7 +2,7 @@ import numpy as np
 
 from tests.making import mixed_frame
 from tests.ui.driving import act, cells, choose, panel, settle
-from workbench.ui.dialogs.target_options import Scale, TargetOptions
+from workbench.ui.dialogs.target_options import TargetOptions, TargetScale
 from workbench.ui.window.toolbar import TARGET_OPTIONS
 
 
@@ -14,7 +14,7 @@ def test_exposure_weights_and_directions_are_one_edit(open_frame):
 
     choose(window, window.toolbar.task, TARGET_OPTIONS)
     dialog = window.findChild(TargetOptions)
-    choose(window, dialog.scale, Scale.RATE)
+    choose(window, dialog.scale, TargetScale.RATE)
     assert not dialog.go.isEnabled()
     choose(window, dialog.exposure, "years")
     choose(window, dialog.weight, "w")

@@ -46,7 +46,7 @@ from workbench.model.problem.target_steps import (
     target_filter_notices,
 )
 from workbench.model.problem.tasks import CLASSES, NUMBERS
-from workbench.model.problem.weighting import Weighting, find_weighting
+from workbench.model.problem.weighting import WeightColumns, find_weighting
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, counted, listed
 from workbench.runtime.pipeline import features_of
@@ -156,7 +156,7 @@ def _corrected_values(target: Column, setup: Setup) -> Array:
 def _usable_rows(
     prepared: PreparedTable,
     setup: Setup,
-    weighting: Weighting,
+    weighting: WeightColumns,
     *,
     has_target: Array,
     notices: list[str],

@@ -14,7 +14,7 @@ from workbench.runtime.steps import ColumnStep, Step
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Stage:
+class StepResult:
     """What one step did."""
 
     step: Step
@@ -33,7 +33,7 @@ class Stage:
 @dataclass(frozen=True, eq=False)
 class Preparation:
     raw: Table
-    stages: tuple[Stage, ...] = ()
+    stages: tuple[StepResult, ...] = ()
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -101,9 +101,9 @@ class Preparation:
         try:
             after = apply_step(before, step)
         except UserError as error:
-            stage = Stage(step=step, after=before, fault=reason_for(error))
+            stage = StepResult(step=step, after=before, fault=reason_for(error))
         else:
-            stage = Stage(step=step, after=after, rows_left_out=after.left_out[-1])
+            stage = StepResult(step=step, after=after, rows_left_out=after.left_out[-1])
         return replace(self, stages=(*self.stages, stage))
 
     def with_steps(self, steps: Sequence[Step]) -> Preparation:

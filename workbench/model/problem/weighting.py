@@ -16,18 +16,18 @@ EXPOSURE = "exposure"
 
 
 @dataclass(frozen=True)
-class Weighting:
+class WeightColumns:
     weight: Column | None = None
     exposure: Column | None = None
 
-    def _by_role(self) -> Iterator[tuple[str, Column]]:
+    def by_role(self) -> Iterator[tuple[str, Column]]:
         for role, column in ((WEIGHT, self.weight), (EXPOSURE, self.exposure)):
             if column is not None:
                 yield role, column
 
     def rows_that_count(self, is_usable: Array, notices: list[str]) -> Array:
         """`is_usable`, less the rows whose weight or exposure is zero or blank."""
-        for role, column in self._by_role():
+        for role, column in self.by_role():
             _require_amounts(column, role, is_usable)
             counts = column.values > 0
             if is_usable.any() and not counts[is_usable].any():
@@ -55,12 +55,12 @@ class Weighting:
 
 def find_weighting(
     table: Table, *, target: str, weight: str | None, exposure: str | None
-) -> Weighting:
-    weighting = Weighting(
+) -> WeightColumns:
+    weighting = WeightColumns(
         weight=table.column(weight) if weight else None,
         exposure=table.column(exposure) if exposure else None,
     )
-    for role, column in weighting._by_role():
+    for role, column in weighting.by_role():
         if column is table.column(target):
             raise UserError(
                 f"'{column.name}' is the target, so it cannot also be the {role}. "

@@ -11,7 +11,7 @@ from workbench.evaluation.metric_spec import Metric
 from workbench.evaluation.metrics import METRICS
 from workbench.model.design.design import Block
 from workbench.model.insight.explain.importance import Importance
-from workbench.model.insight.explain.words import Word, WordLists, text_encoders, word_lists
+from workbench.model.insight.explain.words import ListedWord, WordLists, text_encoders, word_lists
 from workbench.model.insight.inside.learning_curves import rmse_title
 from workbench.model.insight.results.confusion import confusion_table
 from workbench.model.insight.results.fold_errors import fold_errors
@@ -157,7 +157,7 @@ def _words_table(column: str, lists: WordLists) -> str:
     if not lists.raising and not lists.lowering:
         return f"<figure>{caption}<p>Its words told no more than chance would.</p></figure>"
 
-    def cells(word: Word | None) -> list[str]:
+    def cells(word: ListedWord | None) -> list[str]:
         return [word.text, f"{len(word.table_rows):,}"] if word else ["", ""]
 
     pairs = zip_longest(lists.raising[:LISTED_WORDS], lists.lowering[:LISTED_WORDS])

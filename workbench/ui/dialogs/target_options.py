@@ -28,7 +28,7 @@ DIRECTION_WIDTH = 125
 HELP_LINES = 2
 
 
-class Scale(StrEnum):
+class TargetScale(StrEnum):
     """What the blocks learn."""
 
     PLAIN = "plain"
@@ -36,24 +36,24 @@ class Scale(StrEnum):
     RATE = "rate"
 
     @classmethod
-    def of(cls, setup: Setup) -> Scale:
+    def of(cls, setup: Setup) -> TargetScale:
         if setup.exposure:
             return cls.RATE
         return cls.LOG if setup.log_target else cls.PLAIN
 
 
 SCALE_TITLES = {
-    Scale.PLAIN: "As it is",
-    Scale.LOG: "On a log scale",
-    Scale.RATE: "As a rate per exposure",
+    TargetScale.PLAIN: "As it is",
+    TargetScale.LOG: "On a log scale",
+    TargetScale.RATE: "As a rate per exposure",
 }
 SCALE_HELP = {
-    Scale.PLAIN: "Right for classes, and for most numbers.",
-    Scale.LOG: (
+    TargetScale.PLAIN: "Right for classes, and for most numbers.",
+    TargetScale.LOG: (
         "For prices and other amounts with a long tail. "
         "Predictions and scores stay in the target's own units."
     ),
-    Scale.RATE: (
+    TargetScale.RATE: (
         "For counts or amounts that grow with time or size, such as claims per year insured. "
         "A prediction is the rate × the row's exposure."
     ),
@@ -71,7 +71,7 @@ class TargetOptions(Dialog):
         names = [(column.name, column.name) for column in self._columns if column.type == "number"]
 
         self.scale = Choice("Learn it", lambda _: self._refresh())
-        self.scale.offer(self._scales().items(), Scale.of(setup))
+        self.scale.offer(self._scales().items(), TargetScale.of(setup))
         self.exposure = Choice("Exposure", lambda _: self._refresh(), characters=18)
         self.exposure.offer([(None, "Choose a column"), *names], setup.exposure)
         self.scale_help = label("", "muted", wrap=True)
@@ -108,17 +108,17 @@ class TargetOptions(Dialog):
         columns = table.columns if table else ()
         return [column for column in columns if column.name != target]
 
-    def _scales(self) -> dict[Scale, str]:
+    def _scales(self) -> dict[TargetScale, str]:
         """Counts of 0, 1 and 2 are taken for classes until they have an exposure."""
         table = self.session.prepared_table
         target = table.by_name.get(self.session.document.setup.target) if table else None
         if target is not None and target.is_coded:
-            return {Scale.PLAIN: SCALE_TITLES[Scale.PLAIN]}
+            return {TargetScale.PLAIN: SCALE_TITLES[TargetScale.PLAIN]}
         return SCALE_TITLES
 
     @property
     def _chosen_exposure(self) -> str | None:
-        return self.exposure.value if self.scale.value is Scale.RATE else None
+        return self.exposure.value if self.scale.value is TargetScale.RATE else None
 
     def _steerable_names(self) -> list[str]:
         """The inputs that have an order, and any other that has a direction to be taken back."""
@@ -126,7 +126,7 @@ class TargetOptions(Dialog):
         problem = self.session.problem
         has_many_classes = problem is not None and problem.data.n_classes > 2
         names = []
-        if self.scale.value is not Scale.PLAIN or not has_many_classes:
+        if self.scale.value is not TargetScale.PLAIN or not has_many_classes:
             inputs = [column for column in self._columns if setup.is_input(column)]
             names = [column.name for column in inputs if can_have_direction(column)]
         no_inputs = (self.weight.value, self._chosen_exposure)
@@ -135,15 +135,19 @@ class TargetOptions(Dialog):
 
     def _prediction_in_words(self) -> str:
         problem = self.session.problem
-        if problem is None or not problem.data.n_classes or self.scale.value is not Scale.PLAIN:
+        if (
+            problem is None
+            or not problem.data.n_classes
+            or self.scale.value is not TargetScale.PLAIN
+        ):
             return "the prediction"
         return f"the chance of “{problem.class_names[problem.positive]}”"
 
     def _refresh(self) -> None:
         scale = self.scale.value
-        self._form.setRowVisible(self.exposure, scale is Scale.RATE)
+        self._form.setRowVisible(self.exposure, scale is TargetScale.RATE)
         self.scale_help.setText(SCALE_HELP[scale])
-        self.go.setEnabled(scale is not Scale.RATE or self.exposure.value is not None)
+        self.go.setEnabled(scale is not TargetScale.RATE or self.exposure.value is not None)
         names = self._steerable_names()
         promise = DIRECTION_HELP.format(prediction=self._prediction_in_words())
         self.direction_help.setText(promise if names else NO_DIRECTIONS)
@@ -175,12 +179,12 @@ class TargetOptions(Dialog):
     def _apply(self) -> None:
         scale = self.scale.value
         task = self.session.document.setup.task
-        if scale is not Scale.PLAIN and self.session.task != NUMBERS:
+        if scale is not TargetScale.PLAIN and self.session.task != NUMBERS:
             task = NUMBERS
         self.session.edit_setup(
             "Change how the target is learned",
             task=task,
-            log_target=scale is Scale.LOG,
+            log_target=scale is TargetScale.LOG,
             exposure=self._chosen_exposure,
             weight=self.weight.value,
             rising=self._named("rising"),

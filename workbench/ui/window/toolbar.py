@@ -15,7 +15,7 @@ from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.runtime.errors import counted
 from workbench.ui.dialogs.settings import CheckBy, HoldOut
-from workbench.ui.dialogs.target_options import Scale, TargetOptions
+from workbench.ui.dialogs.target_options import TargetOptions, TargetScale
 from workbench.ui.widgets import Choice, ElidedLabel, boxed, button, label, row
 
 # What "Check by" offers: numbers of folds, which apply at once, and ways into the dialog.
@@ -27,7 +27,11 @@ DIALOG_CHECKS = {
 }
 CUSTOM_CHECK = "custom"  # what the dialog has set, where that is no quick check
 TARGET_OPTIONS = "options"  # among the tasks, the way into the dialog
-NUMBER_TITLES = {Scale.PLAIN: "a number", Scale.LOG: "on log scale", Scale.RATE: "as a rate"}
+NUMBER_TITLES = {
+    TargetScale.PLAIN: "a number",
+    TargetScale.LOG: "on log scale",
+    TargetScale.RATE: "as a rate",
+}
 FACT_SEPARATOR = " · "
 OUTPUTS = ("score", "export", "report")  # a narrow window has these in one menu
 ROOM_FOR_NAME = 130  # of the table, which comes before their buttons
@@ -178,7 +182,7 @@ class Toolbar(QToolBar):
             classes = f"{problem.data.n_classes} classes"
         tasks = [
             (CLASSES, classes),
-            (NUMBERS, NUMBER_TITLES[Scale.of(setup)]),
+            (NUMBERS, NUMBER_TITLES[TargetScale.of(setup)]),
             (TARGET_OPTIONS, "Log scale, exposure, weights, rising…"),
         ]
         self.task.offer(tasks, setup.task or self.session.task)

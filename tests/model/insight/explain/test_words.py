@@ -7,7 +7,7 @@ from tests.features.text.reviews import random_words, reviews
 from tests.making import LINEAR, train
 from workbench.model.insight.explain.account import account_for
 from workbench.model.insight.explain.weighed_text import weigh_text
-from workbench.model.insight.explain.words import outcomes_of, word_lists
+from workbench.model.insight.explain.words import word_lists, word_scores
 from workbench.model.insight.inside.plane import plane_of
 from workbench.model.insight.inside.telling_columns import telling_columns
 from workbench.model.report.report import report_html
@@ -43,7 +43,7 @@ def test_a_rows_pieces_are_its_text_and_sum_to_its_score():
     frame.loc[:2, "review"] = texts
     run = train(frame, LINEAR, folds=1)
     scores = run.problem.inputs[0].encode(np.array(texts, dtype=object))[0]
-    (outcome,) = outcomes_of(run)
+    (outcome,) = word_scores(run)
     for row, text in enumerate(texts):
         pieces = weigh_text(run, "review", outcome, row).pieces
         assert "".join(piece.text for piece in pieces) == run.problem.table.columns[0].text(row)

@@ -24,7 +24,7 @@ MOST_ROWS = 20_000
 SAME_LOSS_DIGITS = 10  # beyond these, two losses differ only by rounding
 
 # Lower is better. Infinite where the answer is out of its range, or the rows cannot tell.
-Loss = Callable[[Answer, Sample], float]
+VoteLoss = Callable[[Answer, Sample], float]
 
 
 def thinned(evidence: Evidence) -> Evidence:
@@ -35,7 +35,7 @@ def thinned(evidence: Evidence) -> Evidence:
 def greedy_weights(
     mix: Callable[[Array], Answer],
     sample: Sample,
-    loss: Loss,
+    loss: VoteLoss,
     *,
     candidates: Sequence[int],
     n_members: int,
@@ -72,7 +72,7 @@ def in_range(losses: Array) -> Array:
 class WeightsForLoss:
     """Stands in for the weights "held_out" or "greedy"."""
 
-    loss: Loss
+    loss: VoteLoss
     is_greedy: bool
 
     needs = Needs.HELD_OUT_ANSWERS

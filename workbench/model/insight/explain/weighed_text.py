@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.model.insight.explain.words import Outcome, text_encoders
+from workbench.model.insight.explain.words import WordScore, text_encoders
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.text import TextEncoder, term_share
@@ -29,7 +29,7 @@ class WeighedText(NamedTuple):
     is_cut_short: bool
 
 
-def weigh_text(run: Run, column: str, outcome: Outcome, row: int) -> WeighedText:
+def weigh_text(run: Run, column: str, outcome: WordScore, row: int) -> WeighedText:
     """`row` is a table row."""
     encoder = text_encoders(run)[column]
     text = run.problem.prepared_table.column(column).text(row)

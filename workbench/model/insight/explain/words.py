@@ -25,7 +25,7 @@ from workbench.runtime.reading.words import (
 MOST_WORDS = 40  # that raise, and as many that lower
 
 
-class Outcome(NamedTuple):
+class WordScore(NamedTuple):
     """What a score is read as raising: a class's chance, or the number."""
 
     name: str  # the class's, or the target's
@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
     sign: int = 1
 
 
-class Word(NamedTuple):
+class ListedWord(NamedTuple):
     text: str  # one word, or two
     importance: float  # as a share of the greatest
     table_rows: Array  # the trained rows that hold it
@@ -44,11 +44,11 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class WordLists:
-    outcome: Outcome
+    outcome: WordScore
     mean_title: str
     overall_mean: float
-    raising: list[Word]  # the most important first
-    lowering: list[Word]
+    raising: list[ListedWord]  # the most important first
+    lowering: list[ListedWord]
 
     @property
     def short_mean_title(self) -> str:
@@ -64,14 +64,14 @@ def text_encoders(run: Run) -> dict[str, TextEncoder]:
     return {encoder.name: encoder for encoder in inputs if isinstance(encoder, TextEncoder)}
 
 
-def outcomes_of(run: Run) -> list[Outcome]:
+def word_scores(run: Run) -> list[WordScore]:
     """Of two classes, only the positive one."""
     problem = run.problem
     target = problem.setup.target
     if not problem.class_names:
-        return [Outcome(name=target, title=target, class_position=None, score=0)]
+        return [WordScore(name=target, title=target, class_position=None, score=0)]
     outcomes = [
-        Outcome(name, f"the chance that {target} is “{name}”", position, score=position)
+        WordScore(name, f"the chance that {target} is “{name}”", position, score=position)
         for position, name in enumerate(problem.class_names)
     ]
     if len(outcomes) > 2:
@@ -85,7 +85,7 @@ def word_lists(run: Run, column: str) -> list[WordLists]:
     encoder = text_encoders(run)[column]
     holders = _Holders(problem, encoder)
     weights = _with_families(encoder)
-    return [_lists_for(outcome, weights, holders, problem) for outcome in outcomes_of(run)]
+    return [_lists_for(outcome, weights, holders, problem) for outcome in word_scores(run)]
 
 
 class _Holders:
@@ -126,7 +126,9 @@ def _as_written(term: str) -> str:
     return "".join(words) if is_unspaced else " ".join(words)
 
 
-def _lists_for(outcome: Outcome, weights: Array, holders: _Holders, problem: Problem) -> WordLists:
+def _lists_for(
+    outcome: WordScore, weights: Array, holders: _Holders, problem: Problem
+) -> WordLists:
     data = problem.data
     own_weights = data.weights
     if data.exposure is not None:
@@ -151,15 +153,15 @@ def _lists_for(outcome: Outcome, weights: Array, holders: _Holders, problem: Pro
     effects[effects * (means - overall_mean) <= 0] = 0
     strongest = np.abs(effects).max(initial=0)
 
-    def word_at(term: int) -> Word:
-        return Word(
+    def word_at(term: int) -> ListedWord:
+        return ListedWord(
             text=_as_written(holders.terms[term]),
             importance=float(abs(effects[term]) / strongest),
             table_rows=problem.rows[holders.dataset_rows(term)],
             mean=float(means[term]),
         )
 
-    def highest(signed: Array) -> list[Word]:
+    def highest(signed: Array) -> list[ListedWord]:
         terms = np.argsort(-signed, kind="stable")[:MOST_WORDS]
         return [word_at(term) for term in terms if signed[term] > 0]
 

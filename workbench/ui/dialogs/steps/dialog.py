@@ -13,7 +13,7 @@ from workbench.controller.jobs import Job, JobSlot
 from workbench.controller.session import Session
 from workbench.controller.step_editing import edit_steps
 from workbench.data.lineage import made_names
-from workbench.model.insight.data.steps.draft import Draft, draft_step
+from workbench.model.insight.data.steps.draft import StepDraft, draft_step
 from workbench.model.problem.step_edits import StepEdit
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.dialogs.steps.form import Form, Surroundings
@@ -60,7 +60,7 @@ class StepDialog(Dialog):
     ) -> None:
         super().__init__(parent, title)
         self.session = session
-        self.draft: Draft | None = None  # None while the form is ahead of it
+        self.draft: StepDraft | None = None  # None while the form is ahead of it
         self._position = position
         self._is_new = position == len(session.document.setup.steps)
         self._changes = 0
@@ -127,11 +127,13 @@ class StepDialog(Dialog):
         preparation = self.session.preparation
         if preparation is None:
             return
-        recipe = None if self.form.still_needed() else self.form.recipe()
-        work = partial(draft_step, preparation, self.session.document.setup, self._position, recipe)
+        step_maker = None if self.form.still_needed() else self.form.step_maker()
+        work = partial(
+            draft_step, preparation, self.session.document.setup, self._position, step_maker
+        )
         self._drafting.follow(Job(work=work, done=partial(self._show_draft, self._changes)))
 
-    def _show_draft(self, changes: int, draft: Draft) -> None:
+    def _show_draft(self, changes: int, draft: StepDraft) -> None:
         if changes != self._changes:
             return
         self.draft = draft

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from workbench.data.new_steps import filter_step, plain_filter_step, tests_for
 from workbench.data.table import Column
-from workbench.model.insight.data.steps.draft import Recipe
+from workbench.model.insight.data.steps.draft import StepMaker
 from workbench.runtime.steps import FILTER_TESTS, FormulaFilter, ValueFilter
 from workbench.runtime.steps.value_filter import DATE_TEST_WORDS
 from workbench.ui.dialogs.steps.form import Form, Surroundings
@@ -77,7 +77,7 @@ class FilterForm(Form):
             return "" if self.ticks.ticked else "Tick some values."
         return "" if all(value.strip() for value in self._values()) else "Type the value."
 
-    def recipe(self) -> Recipe:
+    def step_maker(self) -> StepMaker:
         if self.way.value == FORMULA:
             return partial(filter_step, self.formula.text)
         return partial(plain_filter_step, self.column.value, self.test.value, self._values())

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QLayout, QLineEdit, QWidget
 
 from workbench.data.preparation import PreparedTable
 from workbench.data.table import Column, Table
-from workbench.model.insight.data.steps.draft import Recipe, free_name
+from workbench.model.insight.data.steps.draft import StepMaker, free_name
 from workbench.model.insight.data.steps.value_counts import ValueCounts, value_counts
 from workbench.ui.views.host import Background
 from workbench.ui.widgets import Choice
@@ -52,7 +52,7 @@ class Form(QFrame):
         """What to fill in next. Empty once there is a step to try."""
         return ""
 
-    def recipe(self) -> Recipe:
+    def step_maker(self) -> StepMaker:
         """It runs in the background, and so holds what was typed, never a widget."""
         raise NotImplementedError
 

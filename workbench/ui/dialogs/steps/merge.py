@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from workbench.data.new_steps import merge_step
-from workbench.model.insight.data.steps.draft import Recipe
+from workbench.model.insight.data.steps.draft import StepMaker
 from workbench.runtime.steps import MergeCategories
 from workbench.ui.dialogs.steps.form import Form, Surroundings, labelled
 from workbench.ui.views.steps.tick_list import TickList
@@ -44,7 +44,7 @@ class MergeForm(Form):
     def still_needed(self) -> str:
         return "" if self.ticks.ticked else "Tick the values to merge."
 
-    def recipe(self) -> Recipe:
+    def step_maker(self) -> StepMaker:
         return partial(
             merge_step,
             self.column.value,

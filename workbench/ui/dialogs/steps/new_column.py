@@ -11,11 +11,11 @@ from workbench.data.new_steps import formula_step
 from workbench.model.insight.data.steps.combination import (
     DAYS,
     OPERATIONS,
-    Combination,
     Operand,
-    combination_in,
+    PlainFormula,
+    plain_formula_in,
 )
-from workbench.model.insight.data.steps.draft import Recipe
+from workbench.model.insight.data.steps.draft import StepMaker
 from workbench.runtime.errors import UserError
 from workbench.runtime.formulas.terms import quoted_column
 from workbench.runtime.steps import FormulaColumn
@@ -101,7 +101,7 @@ class NewColumnForm(Form):
 
     def show_step(self, step: FormulaColumn) -> None:
         self.name.setText(step.name)
-        combination = combination_in(step, self.around.table)
+        combination = plain_formula_in(step, self.around.table)
         if combination is None:
             self.way.choose(FORMULA)
             self.formula.edit.set_formula(step.text)
@@ -119,7 +119,7 @@ class NewColumnForm(Form):
             return ""
         return f"Type the {OPERATIONS[self.operation.value].takes}, or choose a column."
 
-    def recipe(self) -> Recipe:
+    def step_maker(self) -> StepMaker:
         if self.way.value == FORMULA:
             return partial(formula_step, self.name.name, self.formula.text)
         return partial(self._combination().step, self.name.name)
@@ -127,8 +127,8 @@ class NewColumnForm(Form):
     def shows_at_place(self, fault: str, place: tuple[int, int] | None) -> bool:
         return self.formula.shows_at_place(fault, place if self.way.value == FORMULA else None)
 
-    def _combination(self) -> Combination:
-        return Combination(self.first.operand, self.operation.value, self.second.operand)
+    def _combination(self) -> PlainFormula:
+        return PlainFormula(self.first.operand, self.operation.value, self.second.operand)
 
     def _offer_operands(self) -> None:
         holding = OPERATIONS[self.operation.value].takes

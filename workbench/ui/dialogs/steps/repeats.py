@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from workbench.data.new_steps import repeats_step
-from workbench.model.insight.data.steps.draft import Recipe
+from workbench.model.insight.data.steps.draft import StepMaker
 from workbench.model.insight.data.steps.value_counts import uncounted
 from workbench.ui.dialogs.steps.form import Form, Surroundings
 from workbench.ui.views.steps.tick_list import TickList
@@ -39,7 +39,7 @@ class RepeatsForm(Form):
     def still_needed(self) -> str:
         return "Tick some columns." if self.way.value == SOME and not self.ticks.ticked else ""
 
-    def recipe(self) -> Recipe:
+    def step_maker(self) -> StepMaker:
         return partial(repeats_step, self.ticks.ticked if self.way.value == SOME else ())
 
     def _show_way(self) -> None:

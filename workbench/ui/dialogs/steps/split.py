@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QLayout, QWidget
 
 from workbench.data.new_steps import split_step
-from workbench.model.insight.data.steps.draft import Recipe
+from workbench.model.insight.data.steps.draft import StepMaker
 from workbench.runtime.steps import SPLIT_PARTS, SplitColumn
 from workbench.ui.dialogs.steps.form import Form, NameBox, Surroundings, labelled
 from workbench.ui.widgets import Choice, NumberBox, column, row
@@ -55,7 +55,7 @@ class SplitForm(Form):
             return "This table has no column of text to split."
         return "" if self._separator() else "Type what stands between the parts."
 
-    def recipe(self) -> Recipe:
+    def step_maker(self) -> StepMaker:
         return partial(
             split_step,
             self.name.name,

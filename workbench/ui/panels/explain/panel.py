@@ -10,7 +10,7 @@ from workbench.model.insight.explain.words import text_encoders
 from workbench.runtime.figures import show_number
 from workbench.ui import theme
 from workbench.ui.panels.explain.one_row import OneRow
-from workbench.ui.panels.explain.words import Words
+from workbench.ui.panels.explain.words import WordsView
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.views.plots.bar_plot import Bar, BarPlot
 from workbench.ui.views.plots.ruler import Scale
@@ -59,7 +59,7 @@ class ExplainPanel(Panel):
         self.dependence_words = label("", "muted", wrap=True)
         self.column = Choice("Column", self.invalidate, characters=18)
         self.one_row = OneRow(self)
-        self.words = Words(self)
+        self.words = WordsView(self)
         self._ranked_names: list[str] = []
         self._ranking = self.background()
         self._sweeping = self.background()

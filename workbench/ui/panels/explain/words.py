@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QSizePolicy
 from workbench.model.insight.explain.inputs import Inputs
 from workbench.model.insight.explain.weighed_text import WeighedText, weigh_text
 from workbench.model.insight.explain.words import (
-    Word,
+    ListedWord,
     WordLists,
-    outcomes_of,
     text_encoders,
     word_lists,
+    word_scores,
 )
 from workbench.model.training.run import Run
 from workbench.ui import theme
@@ -47,11 +47,11 @@ def _lists_in_words(lists: WordLists, column_name: str) -> str:
 class WordTable(FieldView):
     def __init__(self, title: str, colour: str) -> None:
         super().__init__(f"Words: {title}. Click one to select its rows", stretch=0)
-        self.words: list[Word] = []
+        self.words: list[ListedWord] = []
         self._title = title
         self._colour = colour
 
-    def show_words(self, words: list[Word], lists: WordLists) -> None:
+    def show_words(self, words: list[ListedWord], lists: WordLists) -> None:
         self.words = words
         shares = [word.importance for word in words]
         importance = number_field("Importance", shares, "{:.2f}".format, hint=IMPORTANCE_HINT)
@@ -71,7 +71,7 @@ class WordTable(FieldView):
             self.selectionModel().clear()
 
 
-class Words:
+class WordsView:
     def __init__(self, panel: Panel) -> None:
         self._panel = panel
         self.column = Choice("Text column", panel.invalidate, characters=14)
@@ -103,7 +103,7 @@ class Words:
 
     def draw(self, run: Run, inputs: Inputs, names: list[str]) -> None:
         """`names` gives the order of the columns."""
-        outcomes = outcomes_of(run)
+        outcomes = word_scores(run)
         self.column.offer((name, name) for name in names if name in text_encoders(run))
         self.column.setVisible(len(self.column.options) > 1)
         self.outcome.offer(enumerate(outcome.name for outcome in outcomes))

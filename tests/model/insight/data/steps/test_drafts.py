@@ -5,7 +5,7 @@ import pytest
 
 from tests.making import mixed_frame, table_of
 from workbench.data.new_steps import formula_step, plain_filter_step
-from workbench.model.insight.data.steps.combination import Combination, Operand, combination_in
+from workbench.model.insight.data.steps.combination import Operand, PlainFormula, plain_formula_in
 from workbench.model.insight.data.steps.draft import draft_step
 from workbench.model.problem.building import build_problem
 from workbench.model.problem.preparation import Preparation
@@ -61,11 +61,11 @@ def test_a_filters_preview_parts_the_rows():
 @pytest.mark.parametrize(
     ("combination", "expected"),
     [
-        (Combination(Operand(None, "2021"), "-", Operand("a")), 2021 - FRAME.a),
-        (Combination(Operand("a"), "-", Operand(None, "-1.5")), FRAME.a + 1.5),
-        (Combination(Operand("y"), "*", Operand("b")), FRAME.y * FRAME.b),
+        (PlainFormula(Operand(None, "2021"), "-", Operand("a")), 2021 - FRAME.a),
+        (PlainFormula(Operand("a"), "-", Operand(None, "-1.5")), FRAME.a + 1.5),
+        (PlainFormula(Operand("y"), "*", Operand("b")), FRAME.y * FRAME.b),
         (
-            Combination(Operand("day"), "DAYS", Operand(None, "2024-01-31")),
+            PlainFormula(Operand("day"), "DAYS", Operand(None, "2024-01-31")),
             (pd.Timestamp("2024-01-31") - pd.to_datetime(FRAME.day)).dt.days,
         ),
     ],
@@ -74,9 +74,9 @@ def test_a_plain_form_computes_its_column_and_is_recognised_again(combination, e
     step = combination.step("made", TABLE)
     made = Preparation(TABLE).with_step(step).table.column("made")
     assert made.values == pytest.approx(expected.to_numpy(), nan_ok=True)
-    assert combination_in(step, TABLE) == combination
+    assert plain_formula_in(step, TABLE) == combination
 
 
 @pytest.mark.parametrize("text", ["[a] + [b] + 1", "[a] ^ 2", "[day] + 1", "1 + 2", "ABS([a])"])
 def test_a_formula_that_the_plain_form_cannot_hold_stays_a_formula(text):
-    assert combination_in(formula_step("made", text, TABLE), TABLE) is None
+    assert plain_formula_in(formula_step("made", text, TABLE), TABLE) is None

@@ -22,7 +22,7 @@ DIGITS = 12
 SHORTENED_FROM = 10_000
 
 
-class Bins(NamedTuple):
+class Bars(NamedTuple):
     bar_of_value: Array
     names: list[str]
     ticks: list[tuple[float, str]]  # for an axis on which the first bar is centred on 0
@@ -30,7 +30,7 @@ class Bins(NamedTuple):
     has_uneven_steps: bool = False
 
 
-def level_bins(codes: Array, levels: Sequence[str]) -> Bins:
+def level_bins(codes: Array, levels: Sequence[str]) -> Bars:
     """The commonest first, and the rare ones in one bar."""
     counts = np.bincount(codes, minlength=len(levels))
     present = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
@@ -40,10 +40,10 @@ def level_bins(codes: Array, levels: Sequence[str]) -> Bins:
         names.append(f"({counted(len(present) - len(shown), 'other')})")
     bar_of_level = np.full(len(levels), len(shown))
     bar_of_level[shown] = np.arange(len(shown))
-    return Bins(bar_of_level[codes], names, ticks=list(enumerate(names)))
+    return Bars(bar_of_level[codes], names, ticks=list(enumerate(names)))
 
 
-def number_bins(values: Array) -> Bins:
+def number_bins(values: Array) -> Bars:
     ordered = np.sort(values)
     distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
     are_whole = not (distinct % 1).any()
@@ -54,7 +54,7 @@ def number_bins(values: Array) -> Bins:
     return _value_bins(values, distinct, show=_in_full)
 
 
-def date_bins(days: Array) -> Bins:
+def date_bins(days: Array) -> Bars:
     ordered = np.sort(days)
     distinct = np.unique(ordered)
     if len(distinct) <= MOST_VALUES:
@@ -73,12 +73,12 @@ def _in_full(value: float) -> str:
     return show_cell(value, DIGITS)
 
 
-def _value_bins(values: Array, distinct: Array, *, show: Callable[[float], str]) -> Bins:
+def _value_bins(values: Array, distinct: Array, *, show: Callable[[float], str]) -> Bars:
     names = [show(value) for value in distinct.tolist()]
-    return Bins(np.searchsorted(distinct, values), names, ticks=list(enumerate(names)))
+    return Bars(np.searchsorted(distinct, values), names, ticks=list(enumerate(names)))
 
 
-def _range_bins(values: Array, ordered: Array, *, are_whole: bool) -> Bins:
+def _range_bins(values: Array, ordered: Array, *, are_whole: bool) -> Bars:
     edges = number_edges(ordered, are_whole=are_whole)
     names = [
         f"under {_in_full(edges[0])}",
@@ -100,7 +100,7 @@ def _range_name(low: float, high: float, *, are_whole: bool) -> str:
     return f"{_in_full(low)} to {_in_full(high - 1)}"
 
 
-def _between_edges(values: Array, edges: Array, *, names: list[str], edge_texts: list[str]) -> Bins:
+def _between_edges(values: Array, edges: Array, *, names: list[str], edge_texts: list[str]) -> Bars:
     """`names` begin and end with an open bar, which is kept if any value lies beyond the edges."""
     bars = np.searchsorted(edges, values, side="right")
     first = 0 if bars.min() == 0 else 1
@@ -111,4 +111,4 @@ def _between_edges(values: Array, edges: Array, *, names: list[str], edge_texts:
         open_ticks.append((last - first, f"≥{edge_texts[-1]}"))
     if first == 0:
         open_ticks.append((0, f"<{edge_texts[0]}"))
-    return Bins(bars - first, names[first : last + 1], ticks=ticks, open_ticks=open_ticks)
+    return Bars(bars - first, names[first : last + 1], ticks=ticks, open_ticks=open_ticks)

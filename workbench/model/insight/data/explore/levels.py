@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from workbench.model.insight.data.explore.scope import Outcome
+from workbench.model.insight.data.explore.scope import ExploredTarget
 from workbench.runtime.answer import Array
 from workbench.runtime.figures import show_number
 
@@ -68,7 +68,7 @@ class TargetLevels:
         return (low if self.measure is Measure.MEAN else min(0, low)), high
 
 
-class _Tally:
+class _BarTotals:
     """Weighted totals for each bar."""
 
     def __init__(self, bars: Array, n_bars: int, weights: Array) -> None:
@@ -86,8 +86,8 @@ class _Tally:
         return self.sums(self.weights * y) / self.totals
 
 
-def target_levels(outcome: Outcome, bar_of_row: Array, n_bars: int) -> TargetLevels:
-    tally = _Tally(bar_of_row[outcome.rows], n_bars, outcome.weights)
+def target_levels(outcome: ExploredTarget, bar_of_row: Array, n_bars: int) -> TargetLevels:
+    tally = _BarTotals(bar_of_row[outcome.rows], n_bars, outcome.weights)
     measure, title, targets = _what_is_shown(outcome)
     values = np.array([tally.means(y) for y in targets.values()])
     overall = np.array([np.average(y, weights=outcome.weights) for y in targets.values()])
@@ -111,7 +111,7 @@ def target_levels(outcome: Outcome, bar_of_row: Array, n_bars: int) -> TargetLev
     )
 
 
-def _what_is_shown(outcome: Outcome) -> tuple[Measure, str, dict[str, Array]]:
+def _what_is_shown(outcome: ExploredTarget) -> tuple[Measure, str, dict[str, Array]]:
     """The measure, its title, and what is averaged for each series."""
     if len(outcome.class_names) == 2:
         positive = f"“{outcome.class_names[outcome.positive]}”"
@@ -133,7 +133,9 @@ def _wilson_interval(shares: Array, rows: Array) -> tuple[Array, Array]:
     return (centre - reach).clip(0, 1).round(12), (centre + reach).clip(0, 1)
 
 
-def _rate_interval(rates: Array, tally: _Tally, y: Array, overall: float) -> tuple[Array, Array]:
+def _rate_interval(
+    rates: Array, tally: _BarTotals, y: Array, overall: float
+) -> tuple[Array, Array]:
     """The quasi-Poisson score interval, which is not empty for a bar without a single claim."""
     dispersion = ((tally.weights * (y - overall)) ** 2).sum() / (overall * tally.weights.sum())
     pull = Z**2 * dispersion / tally.totals
@@ -141,7 +143,9 @@ def _rate_interval(rates: Array, tally: _Tally, y: Array, overall: float) -> tup
     return np.where(rates == 0, 0, rates + pull / 2 - reach), rates + pull / 2 + reach
 
 
-def _mean_interval(means: Array, tally: _Tally, y: Array, overall: float) -> tuple[Array, Array]:
+def _mean_interval(
+    means: Array, tally: _BarTotals, y: Array, overall: float
+) -> tuple[Array, Array]:
     own = tally.sums(tally.weights * (y - means[0, tally.bars]) ** 2) / tally.totals
     whole = np.average((y - overall) ** 2, weights=tally.weights)
     rows = tally.effective_rows

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.data.table import Column
-from workbench.model.insight.data.explore.bins import Bins, date_bins, level_bins, number_bins
+from workbench.model.insight.data.explore.bins import Bars, date_bins, level_bins, number_bins
 from workbench.model.insight.data.explore.levels import TargetLevels, target_levels
 from workbench.model.insight.data.explore.ranking import show_share
-from workbench.model.insight.data.explore.scope import Scope
+from workbench.model.insight.data.explore.scope import ExploredRows
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import counted
 from workbench.runtime.figures import show_cell
@@ -65,7 +65,7 @@ class Profile:
         return names, columns
 
 
-def profile_column(scope: Scope, name: str) -> Profile:
+def profile_column(scope: ExploredRows, name: str) -> Profile:
     column = scope.table.by_name[name]
     is_gap = column.gaps()[scope.rows]
     filled = scope.rows[~is_gap]
@@ -98,9 +98,9 @@ def profile_column(scope: Scope, name: str) -> Profile:
     )
 
 
-def _bins(column: Column, values: Array) -> Bins:
+def _bins(column: Column, values: Array) -> Bars:
     if not len(values):
-        return Bins(np.arange(0), names=[], ticks=[])
+        return Bars(np.arange(0), names=[], ticks=[])
     if column.type == "category":
         return level_bins(values, column.levels)
     if column.type == "text":
@@ -109,7 +109,7 @@ def _bins(column: Column, values: Array) -> Bins:
     return date_bins(values) if column.type == "date" else number_bins(values)
 
 
-def _axis_title(column: Column, bins: Bins) -> str:
+def _axis_title(column: Column, bins: Bars) -> str:
     remarks = []
     if column.type == "text":
         remarks.append("length in characters")

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.data.table import Column
 from workbench.engine.core.scope import current
-from workbench.model.insight.data.explore.scope import Outcome, Scope
+from workbench.model.insight.data.explore.scope import ExploredRows, ExploredTarget
 from workbench.model.insight.data.explore.telling import Telling
 from workbench.model.insight.data.explore.words import is_free_text, words_tell
 from workbench.runtime.figures import show_number
@@ -43,7 +43,7 @@ class RankedColumn:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    scope: Scope
+    scope: ExploredRows
     columns: list[RankedColumn]  # the target, then the most telling first
     note: str
 
@@ -78,7 +78,7 @@ def show_share(share: float) -> str:
     return f"{show_number(100 * share, digits=2 if share >= 0.001 else 1)}%"
 
 
-def rank_columns(scope: Scope) -> Ranking:
+def rank_columns(scope: ExploredRows) -> Ranking:
     """Free text takes longer, and is left to `with_words_ranked`."""
     note = scope.summary
     telling = None
@@ -114,19 +114,19 @@ def _in_order(columns: list[RankedColumn]) -> list[RankedColumn]:
     return sorted(columns, key=key, reverse=True)
 
 
-def _telling(outcome: Outcome, scope: Scope) -> Telling:
+def _telling(outcome: ExploredTarget, scope: ExploredRows) -> Telling:
     groups = scope.table.by_name.get(scope.setup.group or "")
     return Telling(outcome, groups, n_columns=len(scope.table.columns))
 
 
-def _sample(outcome: Outcome, size: int) -> Outcome:
+def _sample(outcome: ExploredTarget, size: int) -> ExploredTarget:
     if len(outcome.rows) <= size:
         return outcome
     chosen = np.random.default_rng(0).choice(len(outcome.rows), size, replace=False)
     return outcome.take(np.sort(chosen))
 
 
-def _ranked(column: Column, scope: Scope, telling: Telling | None) -> RankedColumn:
+def _ranked(column: Column, scope: ExploredRows, telling: Telling | None) -> RankedColumn:
     current().stop.check()
     setup = scope.setup
     roles = {setup.weight: "weight", setup.exposure: "exposure", setup.target: TARGET}

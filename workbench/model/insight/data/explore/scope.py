@@ -14,7 +14,7 @@ from workbench.model.problem.problem import Problem
 from workbench.model.problem.row_edits import RowEdits
 from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import CLASSES
-from workbench.model.problem.weighting import Weighting, find_weighting
+from workbench.model.problem.weighting import WeightColumns, find_weighting
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, counted
 
@@ -23,7 +23,7 @@ TEST_UNKNOWN = "The final test's rows are not known until the table can be train
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Outcome:
+class ExploredTarget:
     """The target, in the explored rows that have one and that count."""
 
     name: str
@@ -35,7 +35,7 @@ class Outcome:
     exposure_name: str = ""
     weight_name: str = ""
 
-    def take(self, positions: Array) -> Outcome:
+    def take(self, positions: Array) -> ExploredTarget:
         rows = self.rows[positions]
         return replace(self, rows=rows, y=self.y[positions], weights=self.weights[positions])
 
@@ -52,16 +52,16 @@ class Outcome:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Scope:
+class ExploredRows:
     table: Table  # with the steps' columns, corrected labels, and every row
     setup: Setup
     rows: Array
-    outcome: Outcome | None
+    outcome: ExploredTarget | None
     why_no_outcome: str
     summary: str  # which rows these are
 
 
-def find_scope(preparation: Preparation, setup: Setup, problem: Problem | None) -> Scope:
+def find_scope(preparation: Preparation, setup: Setup, problem: Problem | None) -> ExploredRows:
     """`problem` matters only for a final test, whose rows it knows."""
     table = preparation.table
     if setup.target in table.by_name:
@@ -81,7 +81,7 @@ def find_scope(preparation: Preparation, setup: Setup, problem: Problem | None) 
         outcome = None
         why_no_outcome = TEST_UNKNOWN
     rows = np.flatnonzero(is_shown)
-    return Scope(
+    return ExploredRows(
         table=table,
         setup=setup,
         rows=rows,
@@ -101,7 +101,7 @@ def _summary(*, shown: int, left_out: int, hidden: int) -> str:
     return f"{counted(shown, 'row')}{without}."
 
 
-def _find_outcome(table: Table, setup: Setup, is_shown: Array) -> Outcome:
+def _find_outcome(table: Table, setup: Setup, is_shown: Array) -> ExploredTarget:
     if setup.target not in table.by_name:
         raise UserError(NO_TARGET)
     target = table.by_name[setup.target]
@@ -115,7 +115,7 @@ def _find_outcome(table: Table, setup: Setup, is_shown: Array) -> Outcome:
     if not len(rows) or values.min() == values.max():
         raise UserError(f"'{target.name}' does not vary, so no column can tell about it.")
     weights = weighting.weights_of(rows)
-    outcome = Outcome(
+    outcome = ExploredTarget(
         name=target.name,
         rows=rows,
         y=values,
@@ -133,7 +133,7 @@ def _find_outcome(table: Table, setup: Setup, is_shown: Array) -> Outcome:
     )
 
 
-def _per_exposure(outcome: Outcome, weighting: Weighting) -> Outcome:
+def _per_exposure(outcome: ExploredTarget, weighting: WeightColumns) -> ExploredTarget:
     if weighting.exposure is None:
         return outcome
     exposure = weighting.exposure.values[outcome.rows]

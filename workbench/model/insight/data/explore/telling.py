@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.table import Column
-from workbench.model.insight.data.explore.scope import Outcome
+from workbench.model.insight.data.explore.scope import ExploredTarget
 from workbench.runtime.answer import Array
 
 FOLDS = 10
@@ -25,7 +25,7 @@ CLIPPED_SHARE = 0.005  # at each end of an amount, lest a few rows decide the or
 class Telling:
     """Holds what all columns share: the target as numbers, the weights and the folds."""
 
-    def __init__(self, outcome: Outcome, groups: Column | None, *, n_columns: int) -> None:
+    def __init__(self, outcome: ExploredTarget, groups: Column | None, *, n_columns: int) -> None:
         # Among many columns, some fit by chance, so more is asked of each.
         self._least_standard_errors = max(1, np.log10(n_columns))
         self.rows = outcome.rows
@@ -70,7 +70,7 @@ def _folds(rows: Array, groups: Column | None) -> Array:
     return np.random.default_rng(0).permutation(units.max() + 1)[units] % FOLDS
 
 
-def _as_numbers(outcome: Outcome) -> Array:
+def _as_numbers(outcome: ExploredTarget) -> Array:
     """Targets × rows: one for an amount or for two classes, else one for each class."""
     if outcome.class_names:
         y, names = outcome.commonest_classes(MOST_CLASSES)

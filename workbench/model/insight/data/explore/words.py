@@ -9,7 +9,7 @@ from workbench.engine.core.scope import current
 from workbench.features.learning import select_rows
 from workbench.features.split_learner import TargetOutline, TrainingRows
 from workbench.features.text.learner import TextLearner
-from workbench.model.insight.data.explore.scope import Outcome
+from workbench.model.insight.data.explore.scope import ExploredTarget
 from workbench.model.insight.data.explore.telling import MOST_CLASSES, Telling, size_groups
 from workbench.runtime.answer import Array
 
@@ -21,7 +21,7 @@ def is_free_text(column: Column) -> bool:
     return TextLearner.suits(column)
 
 
-def words_tell(column: Column, outcome: Outcome, telling: Telling) -> float:
+def words_tell(column: Column, outcome: ExploredTarget, telling: Telling) -> float:
     """`telling` is that of `outcome`."""
     scores = _held_out_scores(column, outcome, telling)
     if scores.shape[1] == 1:
@@ -31,7 +31,7 @@ def words_tell(column: Column, outcome: Outcome, telling: Telling) -> float:
     return telling.of_groups(scores.argmax(axis=1) * STRENGTHS + strength)
 
 
-def _held_out_scores(column: Column, outcome: Outcome, telling: Telling) -> Array:
+def _held_out_scores(column: Column, outcome: ExploredTarget, telling: Telling) -> Array:
     """Rows × scores. No row is scored by an encoder that has seen it."""
     y, names = outcome.commonest_classes(MOST_CLASSES)
     texts = select_rows(column, outcome.rows)

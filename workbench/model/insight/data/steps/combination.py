@@ -38,7 +38,7 @@ class Operand(NamedTuple):
         return self.typed.strip() if self.column is None else self.column
 
 
-class Combination(NamedTuple):
+class PlainFormula(NamedTuple):
     first: Operand
     operation: str  # a key of OPERATIONS
     second: Operand
@@ -71,7 +71,7 @@ def _in_formula(operand: Operand, beside: Column) -> str:
     return quoted_text(value) if beside.type == "date" else value
 
 
-def combination_in(step: FormulaColumn, table: Table) -> Combination | None:
+def plain_formula_in(step: FormulaColumn, table: Table) -> PlainFormula | None:
     """None for a formula that the plain form cannot hold."""
     tree = step.tree
     if tree.kind == "call" and tree.value == DAYS:
@@ -85,7 +85,7 @@ def combination_in(step: FormulaColumn, table: Table) -> Combination | None:
     first, second = (_operand_in(part, OPERATIONS[operation].takes, table) for part in parts)
     if first is None or second is None or not step.reads:
         return None
-    return Combination(first=first, operation=operation, second=second)
+    return PlainFormula(first=first, operation=operation, second=second)
 
 
 def _operand_in(term: Term, wanted: str, table: Table) -> Operand | None:

@@ -22,11 +22,11 @@ from workbench.runtime.formulas.terms import FormulaError
 from workbench.runtime.reading.cells import name_key
 from workbench.runtime.steps import ColumnStep, Step
 
-Recipe = Callable[[Table], Step]  # gets the table as it is at the step's place
+StepMaker = Callable[[Table], Step]  # gets the table as it is at the step's place
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Draft:
+class StepDraft:
     preview: StepPreview
     fault: str = ""
     place: tuple[int, int] | None = None  # of the fault, in the formula's text
@@ -37,27 +37,27 @@ class Draft:
 
 
 def draft_step(
-    preparation: Preparation, setup: Setup, position: int, recipe: Recipe | None
-) -> Draft:
+    preparation: Preparation, setup: Setup, position: int, make_step: StepMaker | None
+) -> StepDraft:
     """For the step at `position`, or past the last for a new one. None is an unfinished form."""
     earlier = preparation.with_steps(setup.steps[:position])
     before = earlier.before(len(earlier.stages))
-    if recipe is None:
-        return Draft(preview=preview_of_table(before))
+    if make_step is None:
+        return StepDraft(preview=preview_of_table(before))
     try:
-        step = recipe(before.table)
+        step = make_step(before.table)
         _require_free_name(step, preparation.raw, setup, position)
     except UserError as error:
         place = (error.start, error.end) if isinstance(error, FormulaError) else None
-        return Draft(preview=preview_of_table(before), fault=reason_for(error), place=place)
+        return StepDraft(preview=preview_of_table(before), fault=reason_for(error), place=place)
     tried = earlier.with_step(step)
     preview = preview_of_step(tried, len(earlier.stages))
     if fault := tried.stages[-1].fault:
-        return Draft(preview=preview, fault=fault)
+        return StepDraft(preview=preview, fault=fault)
     edit = with_step_at(setup, preparation.raw, position, step)
     if isinstance(step, ColumnStep) and (inputs := _inputs_reading_target(step, edit.setup)):
         return _refusal(step, inputs, edit, preview)
-    return Draft(preview=preview, edit=edit)
+    return StepDraft(preview=preview, edit=edit)
 
 
 def _require_free_name(step: Step, table: Table, setup: Setup, position: int) -> None:
@@ -84,7 +84,9 @@ def _inputs_reading_target(step: ColumnStep, setup: Setup) -> list[str]:
     ]
 
 
-def _refusal(step: ColumnStep, inputs: list[str], edit: StepEdit, preview: StepPreview) -> Draft:
+def _refusal(
+    step: ColumnStep, inputs: list[str], edit: StepEdit, preview: StepPreview
+) -> StepDraft:
     setup = edit.setup
     fault = (
         f"{listed(inputs)} would be made from the target '{setup.target}', and so cannot be an "
@@ -93,7 +95,7 @@ def _refusal(step: ColumnStep, inputs: list[str], edit: StepEdit, preview: StepP
     ignoring = replace(setup, roles=setup.roles | dict.fromkeys(inputs, "ignored"))
     news = f"The target is now '{step.name}', in place of '{setup.target}'."
     retargeted = StepEdit(with_target(ignoring, step.name), (*edit.consequences, news))
-    return Draft(
+    return StepDraft(
         preview=preview,
         fault=fault,
         as_target=retargeted if step.name in inputs else None,

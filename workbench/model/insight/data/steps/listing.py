@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from workbench.data.table import Column
-from workbench.model.problem.preparation import Preparation, Stage
+from workbench.model.problem.preparation import Preparation, StepResult
 from workbench.model.problem.setup import Setup
 from workbench.runtime.errors import counted
 
@@ -45,7 +45,7 @@ def effect_of(preparation: Preparation, position: int) -> str:
     return f"Makes a column of {contents}, with {gaps}."
 
 
-def _rows_in_words(stage: Stage) -> str:
+def _rows_in_words(stage: StepResult) -> str:
     kept = int(stage.after.is_kept.sum())
     if not stage.rows_left_out:
         return f"Leaves out none of the {counted(kept, 'row')}."
