@@ -34,7 +34,7 @@ from workbench.model.problem.building import build_problem
 from workbench.model.problem.problem import Problem
 from workbench.model.problem.setup import Setup
 from workbench.model.project.document import Document
-from workbench.model.project.newer_file import Precedent
+from workbench.model.project.newer_file import EarlierWork
 from workbench.model.training.metric_choice import check_metric
 from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError
@@ -101,9 +101,9 @@ def _table_and_setup(args: Namespace, like: Document | None) -> tuple[Table, Set
         table = read_table(args.data, chosen_options(args, usual=ReadOptions()))
         usual = Setup()
     else:
-        precedent = Precedent.of(like, name=args.like)
-        table = precedent.read(args.data, chosen_options(args, usual=precedent.options))
-        usual = precedent.setup_for(table)
+        earlier_work = EarlierWork.of(like, name=args.like)
+        table = earlier_work.read(args.data, chosen_options(args, usual=earlier_work.options))
+        usual = earlier_work.setup_for(table)
     steps = chosen_steps(args, table, usual=usual.steps)
     prepared = apply_steps(table, steps).table
     return table, chosen_setup(args, prepared, usual=replace(usual, steps=steps))

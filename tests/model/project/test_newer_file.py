@@ -6,7 +6,7 @@ from workbench.data.reading.tables import read_text
 from workbench.data.table import ReadOptions
 from workbench.model.problem.building import build_problem
 from workbench.model.problem.setup import Setup
-from workbench.model.project.newer_file import Precedent
+from workbench.model.project.newer_file import EarlierWork
 from workbench.runtime.errors import UserError
 
 
@@ -21,11 +21,11 @@ def follow(tmp_path):
 
     def read(earlier, newer, options=None, **setup):
         table = read_text("march.csv", earlier, options)
-        precedent = Precedent(table=table, setup=Setup(target="y", **setup))
+        earlier_work = EarlierWork(table=table, setup=Setup(target="y", **setup))
         path = tmp_path / "april.csv"
         path.write_text(newer, encoding="utf-8")
-        newer_table = precedent.read(path, precedent.options)
-        return newer_table, precedent.setup_for(newer_table)
+        newer_table = earlier_work.read(path, earlier_work.options)
+        return newer_table, earlier_work.setup_for(newer_table)
 
     return read
 

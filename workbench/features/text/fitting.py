@@ -51,12 +51,12 @@ def fit_text_encoder(
     kept = _common_terms(matrix.holds[texts.positions], encoder.n_scores)
     X = _with_shares(matrix.holds[:, kept])
 
-    def teach(teachers: Array) -> Array:
-        teachers = teachers[:: 1 + X.nnz * encoder.n_scores // MOST_WORK]
+    def fit_on(chosen: Array) -> Array:
+        chosen = chosen[:: 1 + X.nnz * encoder.n_scores // MOST_WORK]
         weights = fit_term_weights(
-            X[texts.positions[teachers]],
-            targets=texts.targets[teachers],
-            weights=texts.weights[teachers],
+            X[texts.positions[chosen]],
+            targets=texts.targets[chosen],
+            weights=texts.weights[chosen],
             check_stop=training.check_stop,
         )
         return _heaviest(weights)
@@ -65,13 +65,13 @@ def fit_text_encoder(
     for part in np.unique(texts.parts):
         in_part = texts.parts == part
         if not in_part.all():
-            others_teach = teach(np.flatnonzero(~in_part))
-            held_out[in_part] = times(X[texts.positions[in_part]], others_teach)
+            of_other_parts = fit_on(np.flatnonzero(~in_part))
+            held_out[in_part] = times(X[texts.positions[in_part]], of_other_parts)
 
     # A score that is only noise is set to 0, so that no block can fit that noise.
     tells = _evidence(held_out, texts) > LEAST_EVIDENCE
     if tells.any():
-        weights = (tells * teach(np.arange(len(texts.positions)))).astype(np.float32)
+        weights = (tells * fit_on(np.arange(len(texts.positions)))).astype(np.float32)
         encoder = encoder.with_weights(matrix.terms[kept].tolist(), weights)
         scores = _exact_scores(X, weights)[text_of_row]
         scores[training.rows] = (tells * held_out)[texts.of_row]

@@ -21,7 +21,7 @@ from workbench.runtime.errors import UserError, listed
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sequel:
+class NewerTable:
     """A newer table, with the earlier one's choices."""
 
     table: Table
@@ -32,14 +32,14 @@ class Sequel:
 
 
 @dataclass(frozen=True)
-class Precedent:
+class EarlierWork:
     """A table and the choices about it, for a newer file to follow."""
 
     table: Table
     setup: Setup
 
     @classmethod
-    def of(cls, document: Document, name: str) -> Precedent:
+    def of(cls, document: Document, name: str) -> EarlierWork:
         """`name` is the project's, for the message."""
         if document.table is None:
             raise UserError(f"{name} holds no table to follow. Choose another project.")
@@ -56,14 +56,14 @@ class Precedent:
         table = read_newer(path, self.table, options, progress)
         return replace(table, notices=(*self._changes(table), *table.notices))
 
-    def followed_by(self, table: Table) -> Sequel:
+    def followed_by(self, table: Table) -> NewerTable:
         setup = self.setup_for(table)
         obstacle = ""
         try:
             build_problem(table, setup)
         except UserError as error:
             obstacle = str(error)
-        return Sequel(
+        return NewerTable(
             table=table,
             setup=setup,
             came=_only_in(table, other=self.table),
@@ -116,7 +116,7 @@ class Precedent:
         if self._loses_row_edits(table):
             setup = replace(setup, excluded=(), corrections=())
         if setup.target in before.by_name and setup.target in after.by_name:
-            setup = _with_the_same_question(
+            setup = _with_task_and_positive_kept(
                 setup, before=before.by_name[setup.target], after=after.by_name[setup.target]
             )
         return setup
@@ -136,7 +136,7 @@ def _roles_as_before(setup: Setup, *, before: Table, after: Table) -> dict[str, 
     return roles
 
 
-def _with_the_same_question(setup: Setup, *, before: Column, after: Column) -> Setup:
+def _with_task_and_positive_kept(setup: Setup, *, before: Column, after: Column) -> Setup:
     """A newer file may have fewer values of a number, or another class as its rarest."""
     task = setup.task_of(before)
     if setup.task_of(after) != task:

@@ -28,12 +28,12 @@ def made_target(
     """The target as steps make it, if they do and the file has what they read."""
     if state.target_pipeline is None:
         return None
-    heard: list[str] = []
+    own_notices: list[str] = []
     try:
-        made = state.target_pipeline.made_columns(frame, rules, source, heard)
+        made = state.target_pipeline.made_columns(frame, rules, source, own_notices)
     except MissingColumnsError:
         return None
-    notices += [notice for notice in heard if notice not in notices]
+    notices += [notice for notice in own_notices if notice not in notices]
     return made[state.target.name]
 
 

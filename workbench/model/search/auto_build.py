@@ -80,7 +80,7 @@ def auto_build(
         search.folds = search.folds[-1:]
 
     builder = _Builder(search, on_event, problem.leading_metric(problem.setup.metric))
-    for block in portfolio.openers(builder.aim):
+    for block in portfolio.openers(builder.booster_loss):
         builder.consider(block)
     pilot_rounds = builder.try_pilot()
     builder.try_candidates(pilot_rounds)
@@ -94,7 +94,7 @@ class _Builder:
         self.on_event = on_event
         self.metric = metric
         self.mixed_for = mixing_metric(self.problem)
-        self.aim = portfolio.aim_for(self.problem)
+        self.booster_loss = portfolio.booster_loss_for(self.problem)
         self.trials: list[Trial] = []
         self.merits: list[Array] = []  # of the trials, on each part of the held-out rows
         self.weights: Array = np.empty(0)  # of the trials, in the best vote so far
@@ -127,10 +127,10 @@ class _Builder:
 
     def consider(self, block: Block) -> Trial | None:
         """None if it was skipped, failed or ran out of time. The very first must succeed."""
-        aimed = self.aim.applied_to(block)
-        if aimed is None or (self.problem.directions and not can_keep_directions(aimed)):
+        with_loss = self.booster_loss.applied_to(block)
+        if with_loss is None or (self.problem.directions and not can_keep_directions(with_loss)):
             return None
-        seeded = replace(aimed, seed=len(self.trials))
+        seeded = replace(with_loss, seed=len(self.trials))
         if self.trials:
             trial = self._attempt_in_time(seeded)
         else:

@@ -30,7 +30,7 @@ LOSS_BY_METRIC = {
 
 
 @dataclass(frozen=True)
-class Aim:
+class BoosterLoss:
     """The boosters' loss, where the chosen metric has one of its own."""
 
     loss: str | None = None
@@ -48,18 +48,18 @@ class Aim:
         return block.with_params(loss=self.loss)
 
 
-def aim_for(problem: Problem) -> Aim:
+def booster_loss_for(problem: Problem) -> BoosterLoss:
     chosen = problem.setup.metric
     if quantile := scored_quantile(problem):
-        return Aim(quantile=quantile)
+        return BoosterLoss(quantile=quantile)
     if problem.leading_metric(chosen) != chosen or problem.setup.log_target:
-        return Aim()
-    return Aim(loss=LOSS_BY_METRIC.get(chosen))
+        return BoosterLoss()
+    return BoosterLoss(loss=LOSS_BY_METRIC.get(chosen))
 
 
-def openers(aim: Aim) -> list[Block]:
+def openers(booster_loss: BoosterLoss) -> list[Block]:
     """The first is finished whatever the budget."""
-    if aim.quantile is not None:
+    if booster_loss.quantile is not None:
         return [Block("gradient_boosting", {"n_estimators": 20, "learning_rate": 0.3})]
     return [Block("tree", {"max_depth": 4, "min_samples_leaf": 10}), Block("linear")]
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from workbench.controller.session import Session
 from workbench.data.table import ReadOptions
 from workbench.model.project.document import Document
-from workbench.model.project.newer_file import Precedent, Sequel
+from workbench.model.project.newer_file import EarlierWork, NewerTable
 from workbench.runtime.errors import UserError, counted
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.dialogs.reading_controls import ReadingControls
@@ -39,10 +39,10 @@ class NewerFile(Dialog):
     ) -> None:
         super().__init__(parent, f"Train again on {path.name}")
         self.session = session
-        self.sequel: Sequel | None = None
+        self.newer: NewerTable | None = None
         self._path = path
         self._adopt = adopt
-        self._precedent = Precedent.of(session.document, name="This project")
+        self._earlier_work = EarlierWork.of(session.document, name="This project")
         self._ticked: set[str] = set()
 
         self.summary = label("", wrap=True)
@@ -51,7 +51,7 @@ class NewerFile(Dialog):
         self.obstacle = label("", "verdict", wrap=True)
         self.obstacle.setProperty("tone", "error")
         self.notices = Notices(lines=5)
-        self.controls = ReadingControls(self._precedent.options, changed=self._read)
+        self.controls = ReadingControls(self._earlier_work.options, changed=self._read)
         self._options = boxed(self.controls.layout)
         self._options.hide()
         self.more = button("Import options…", self._show_options, style="link")
@@ -76,8 +76,10 @@ class NewerFile(Dialog):
             self.resize(width, layout.totalHeightForWidth(width))
 
     def _read(self) -> None:
-        def read(options: ReadOptions, progress: Progress) -> Sequel:
-            return self._precedent.followed_by(self._precedent.read(self._path, options, progress))
+        def read(options: ReadOptions, progress: Progress) -> NewerTable:
+            return self._earlier_work.followed_by(
+                self._earlier_work.read(self._path, options, progress)
+            )
 
         self._show(None, f"Reading {self._path.name}…")
         self.bar.setValue(0)
@@ -91,9 +93,9 @@ class NewerFile(Dialog):
         )
         self.session.reading.start(job)
 
-    def _arrived(self, sequel: Sequel) -> None:
-        self._show(sequel, self._in_words(sequel), obstacle=sequel.obstacle)
-        self.go.setText("Open it" if sequel.obstacle or self._lacks_design else "Train")
+    def _arrived(self, newer: NewerTable) -> None:
+        self._show(newer, self._in_words(newer), obstacle=newer.obstacle)
+        self.go.setText("Open it" if newer.obstacle or self._lacks_design else "Train")
         self.go.setDefault(True)
         self.go.setFocus()
 
@@ -107,54 +109,54 @@ class NewerFile(Dialog):
     def _lacks_design(self) -> bool:
         return self.session.design.root is None
 
-    def _in_words(self, sequel: Sequel) -> str:
-        earlier = self._precedent.table
+    def _in_words(self, newer: NewerTable) -> str:
+        earlier = self._earlier_work.table
         sentences = [
-            f"{sequel.table.name} has {counted(sequel.table.rows, 'row')}; "
+            f"{newer.table.name} has {counted(newer.table.rows, 'row')}; "
             f"{earlier.name} had {earlier.rows:,}.",
             "The reading, steps, roles, target, checks and design stay as they are.",
         ]
-        if not sequel.came and not sequel.went:
+        if not newer.came and not newer.went:
             sentences.append("No column came or went.")
-        if sequel.went:
-            sentences.append(f"{counted(len(sequel.went), 'column has', 'columns have')} gone.")
+        if newer.went:
+            sentences.append(f"{counted(len(newer.went), 'column has', 'columns have')} gone.")
         return " ".join(sentences)
 
-    def _show(self, sequel: Sequel | None, summary: str, obstacle: str = "") -> None:
-        self.sequel = sequel
+    def _show(self, newer: NewerTable | None, summary: str, obstacle: str = "") -> None:
+        self.newer = newer
         self.summary.setText(summary)
         self.obstacle.setText(obstacle)
         self.obstacle.setVisible(bool(obstacle))
         self.bar.hide()
-        self.go.setEnabled(sequel is not None)
-        self.controls.show(sequel.table.reading if sequel else None)
-        self.notices.show_all(sequel.table.notices if sequel else [])
-        self.new_columns.setVisible(sequel is not None and bool(sequel.came))
-        if sequel is not None:
-            self._list_new_columns(sequel)
+        self.go.setEnabled(newer is not None)
+        self.controls.show(newer.table.reading if newer else None)
+        self.notices.show_all(newer.table.notices if newer else [])
+        self.new_columns.setVisible(newer is not None and bool(newer.came))
+        if newer is not None:
+            self._list_new_columns(newer)
         self._fit(self.width())
 
-    def _list_new_columns(self, sequel: Sequel) -> None:
+    def _list_new_columns(self, newer: NewerTable) -> None:
         names = Field(
             "New columns: tick those to learn from",
-            sequel.came.__getitem__,
-            checked=lambda item: sequel.came[item] in self._ticked,
-            edit=partial(self._tick, sequel),
+            newer.came.__getitem__,
+            checked=lambda item: newer.came[item] in self._ticked,
+            edit=partial(self._tick, newer),
         )
-        self.new_columns.show_items([names], len(sequel.came))
+        self.new_columns.show_items([names], len(newer.came))
 
-    def _tick(self, sequel: Sequel, item: int, is_ticked: bool) -> None:
+    def _tick(self, newer: NewerTable, item: int, is_ticked: bool) -> None:
         if is_ticked:
-            self._ticked.add(sequel.came[item])
+            self._ticked.add(newer.came[item])
         else:
-            self._ticked.discard(sequel.came[item])
-        self._list_new_columns(sequel)
+            self._ticked.discard(newer.came[item])
+        self._list_new_columns(newer)
 
     def _hand_over(self) -> None:
-        sequel = self.sequel
-        if sequel is None:
+        newer = self.newer
+        if newer is None:
             return
-        ticked = {name: "input" for name in sequel.came if name in self._ticked}
-        setup = replace(sequel.setup, roles=sequel.setup.roles | ticked)
-        document = Document(table=sequel.table, setup=setup, design=self.session.design)
-        self._adopt(document, not sequel.obstacle and not self._lacks_design)
+        ticked = {name: "input" for name in newer.came if name in self._ticked}
+        setup = replace(newer.setup, roles=newer.setup.roles | ticked)
+        document = Document(table=newer.table, setup=setup, design=self.session.design)
+        self._adopt(document, not newer.obstacle and not self._lacks_design)

@@ -16,7 +16,7 @@ from workbench.data.lineage import made_names
 from workbench.model.insight.data.steps.draft import StepDraft, draft_step
 from workbench.model.problem.step_edits import StepEdit
 from workbench.ui.dialogs.messages import Dialog
-from workbench.ui.dialogs.steps.form import Form, Surroundings
+from workbench.ui.dialogs.steps.form import Form, FormContext
 from workbench.ui.views.steps.preview_table import PreviewTable
 from workbench.ui.widgets import button, column, label, row
 
@@ -56,7 +56,7 @@ class StepDialog(Dialog):
         *,
         title: str,
         position: int,
-        make_form: Callable[[Surroundings], Form],
+        make_form: Callable[[FormContext], Form],
     ) -> None:
         super().__init__(parent, title)
         self.session = session
@@ -69,7 +69,7 @@ class StepDialog(Dialog):
         self._drafting = self._jobs.slot()
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
 
-        self.form = make_form(self._surroundings())
+        self.form = make_form(self._form_context())
         self.form.setFixedWidth(FORM_WIDTH)
         self.preview = PreviewTable()
         self.words = label("", "muted", wrap=True)
@@ -94,12 +94,12 @@ class StepDialog(Dialog):
         else:
             self._use(self.draft.edit)
 
-    def _surroundings(self) -> Surroundings:
+    def _form_context(self) -> FormContext:
         preparation = self.session.preparation
         assert preparation is not None
         setup = self.session.document.setup
         others = (*setup.steps[: self._position], *setup.steps[self._position + 1 :])
-        return Surroundings(
+        return FormContext(
             before=preparation.before(self._position),
             target=setup.target,
             taken_names={*preparation.raw.by_name, *made_names(others)},

@@ -20,7 +20,7 @@ from workbench.runtime.steps import (
 )
 from workbench.ui.dialogs.steps.dialog import StepDialog
 from workbench.ui.dialogs.steps.filter_rows import FilterForm
-from workbench.ui.dialogs.steps.form import Form, Surroundings
+from workbench.ui.dialogs.steps.form import Form, FormContext
 from workbench.ui.dialogs.steps.merge import MergeForm
 from workbench.ui.dialogs.steps.new_column import NewColumnForm
 from workbench.ui.dialogs.steps.repeats import RepeatsForm
@@ -28,18 +28,18 @@ from workbench.ui.dialogs.steps.split import SplitForm
 from workbench.ui.views.steps.kinds import NewStep, StepKind, StepRequest
 
 
-def _empty_form(request: NewStep, around: Surroundings) -> Form:
-    name = request.column if request.column in around.table.by_name else None
+def _empty_form(request: NewStep, context: FormContext) -> Form:
+    name = request.column if request.column in context.table.by_name else None
     match request.kind:
         case StepKind.SPLIT:
-            return SplitForm(around, name=name)
+            return SplitForm(context, name=name)
         case StepKind.MERGE:
-            return MergeForm(around, name=name)
+            return MergeForm(context, name=name)
         case StepKind.FILTER:
-            return FilterForm(around, name=name)
+            return FilterForm(context, name=name)
         case StepKind.REPEATS:
-            return RepeatsForm(around, columns=() if name is None else (name,))
-    form = NewColumnForm(around)
+            return RepeatsForm(context, columns=() if name is None else (name,))
+    form = NewColumnForm(context)
     if request.kind is StepKind.COMBINE:
         form.start_plain(name)
     else:
@@ -47,23 +47,23 @@ def _empty_form(request: NewStep, around: Surroundings) -> Form:
     return form
 
 
-def _filled_form(step: Step, around: Surroundings) -> Form:
+def _filled_form(step: Step, context: FormContext) -> Form:
     match step:
         case SplitColumn():
-            return SplitForm(around, step=step)
+            return SplitForm(context, step=step)
         case MergeCategories():
-            return MergeForm(around, step=step)
+            return MergeForm(context, step=step)
         case ValueFilter():
-            return FilterForm(around, step=step)
+            return FilterForm(context, step=step)
         case DropRepeats():
-            return RepeatsForm(around, columns=step.columns)
+            return RepeatsForm(context, columns=step.columns)
         case FormulaFilter():
-            filter_form = FilterForm(around)
+            filter_form = FilterForm(context)
             filter_form.show_formula(step)
             return filter_form
     if not isinstance(step, FormulaColumn):
         raise UserError("This kind of step has no editor. It can be moved or removed.")
-    column_form = NewColumnForm(around)
+    column_form = NewColumnForm(context)
     column_form.show_step(step)
     return column_form
 

@@ -12,7 +12,7 @@ from workbench.data.table import Column
 from workbench.model.insight.data.steps.draft import StepMaker
 from workbench.runtime.steps import FILTER_TESTS, FormulaFilter, ValueFilter
 from workbench.runtime.steps.value_filter import DATE_TEST_WORDS
-from workbench.ui.dialogs.steps.form import Form, Surroundings
+from workbench.ui.dialogs.steps.form import Form, FormContext
 from workbench.ui.dialogs.steps.formula_box import FormulaBox
 from workbench.ui.views.steps.tick_list import TickList
 from workbench.ui.widgets import Choice, boxed, column, label, row
@@ -31,12 +31,12 @@ def _words_for(test: str, tested: Column) -> str:
 
 class FilterForm(Form):
     def __init__(
-        self, around: Surroundings, *, name: str | None = None, step: ValueFilter | None = None
+        self, context: FormContext, *, name: str | None = None, step: ValueFilter | None = None
     ) -> None:
-        super().__init__(around)
+        super().__init__(context)
         self.way = Switch(WAYS, self._show_way)
         self.column = self.column_choice(
-            around.names_where(lambda _: True),
+            context.names_where(lambda _: True),
             lambda _: self._follow_column(self.ticks.ticked if self._was_lost else ()),
             step.column if step else name,
         )
@@ -44,7 +44,7 @@ class FilterForm(Form):
         self.value = self.text_box("Value")
         self.second_value = self.text_box("Second value")
         self._and = label("and")
-        self.ticks = TickList("Value", around.background)
+        self.ticks = TickList("Value", context.background)
         self.ticks.changed.connect(self.changed)
         self.formula = FormulaBox(self, example='AND([age] >= 18, [country] <> "test")')
         self._was_lost = False
@@ -100,7 +100,7 @@ class FilterForm(Form):
 
     def _follow_column(self, ticked: Sequence[str], *, test: str | None = None) -> None:
         """A step whose column has gone keeps its test and values for the one that is chosen."""
-        tested = self.around.table.by_name.get(self.column.value)
+        tested = self.context.table.by_name.get(self.column.value)
         if tested is None:
             self.test.offer([(key, each.words) for key, each in FILTER_TESTS.items()], test)
         else:
@@ -108,7 +108,7 @@ class FilterForm(Form):
             options = [(key, _words_for(key, tested)) for key in tests_for(tested)]
             self.test.offer(options, test, "is" if tested.is_coded else "at_least")
         self._was_lost = tested is None
-        self.ticks.offer(self.around.counter(self.column.value, ticked), ticked)
+        self.ticks.offer(self.context.counter(self.column.value, ticked), ticked)
         self._show_values()
 
     def _show_values(self) -> None:

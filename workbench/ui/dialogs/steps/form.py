@@ -18,7 +18,7 @@ from workbench.ui.widgets import Choice
 
 
 @dataclass(frozen=True, kw_only=True)
-class Surroundings:
+class FormContext:
     """What a form knows of the place of its step."""
 
     before: PreparedTable
@@ -43,9 +43,9 @@ class Form(QFrame):
     changed = Signal()
     submitted = Signal()
 
-    def __init__(self, around: Surroundings) -> None:
+    def __init__(self, context: FormContext) -> None:
         super().__init__()
-        self.around = around
+        self.context = context
         self.setObjectName("plain")
 
     def still_needed(self) -> str:
@@ -82,7 +82,7 @@ class NameBox(QLineEdit):
 
     def __init__(self, form: Form, name: str = "") -> None:
         super().__init__(name)
-        self._taken = form.around.taken_names
+        self._taken = form.context.taken_names
         self.setAccessibleName("Name of the new column")
         self.textChanged.connect(form.changed)
 

@@ -23,7 +23,7 @@ def _help_for(function: FormulaFunction) -> str:
 class FormulaBox(QFrame):
     def __init__(self, form: Form, *, example: str) -> None:
         super().__init__()
-        columns = form.around.table.by_name
+        columns = form.context.table.by_name
         self.edit = FormulaEdit(list(columns))
         self.edit.setPlaceholderText(f"For example {example}")
         self.fault = label("", "error", wrap=True)

@@ -7,7 +7,7 @@ from functools import partial
 from workbench.data.new_steps import merge_step
 from workbench.model.insight.data.steps.draft import StepMaker
 from workbench.runtime.steps import MergeCategories
-from workbench.ui.dialogs.steps.form import Form, Surroundings, labelled
+from workbench.ui.dialogs.steps.form import Form, FormContext, labelled
 from workbench.ui.views.steps.tick_list import TickList
 from workbench.ui.widgets import column
 
@@ -16,16 +16,16 @@ USUAL_NAME = "Other"
 
 class MergeForm(Form):
     def __init__(
-        self, around: Surroundings, *, name: str | None = None, step: MergeCategories | None = None
+        self, context: FormContext, *, name: str | None = None, step: MergeCategories | None = None
     ) -> None:
-        super().__init__(around)
-        categories = around.names_where(lambda each: each.type == "category")
-        others = around.names_where(lambda each: each.type in ("text", "number"))
+        super().__init__(context)
+        categories = context.names_where(lambda each: each.type == "category")
+        others = context.names_where(lambda each: each.type in ("text", "number"))
         self.column = self.column_choice(
             [*categories, *others], self._column_chosen, step.column if step else name
         )
-        self._was_lost = self.column.value not in around.table.by_name
-        self.ticks = TickList("Value", around.background)
+        self._was_lost = self.column.value not in context.table.by_name
+        self.ticks = TickList("Value", context.background)
         self.ticks.changed.connect(self.changed)
         self.into = self.text_box("The name of the merged category", step.into if step else "")
         self.into.setPlaceholderText(USUAL_NAME)
@@ -56,8 +56,8 @@ class MergeForm(Form):
     def _column_chosen(self, name: str) -> None:
         """A step whose column has gone keeps its ticks for the one that is chosen."""
         self._offer_values(self.ticks.ticked if self._was_lost else ())
-        self._was_lost = name not in self.around.table.by_name
+        self._was_lost = name not in self.context.table.by_name
         self.changed.emit()
 
     def _offer_values(self, ticked: tuple[str, ...]) -> None:
-        self.ticks.offer(self.around.counter(self.column.value, ticked), ticked)
+        self.ticks.offer(self.context.counter(self.column.value, ticked), ticked)

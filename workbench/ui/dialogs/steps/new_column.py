@@ -19,7 +19,7 @@ from workbench.model.insight.data.steps.draft import StepMaker
 from workbench.runtime.errors import UserError
 from workbench.runtime.formulas.terms import quoted_column
 from workbench.runtime.steps import FormulaColumn
-from workbench.ui.dialogs.steps.form import Form, NameBox, Surroundings, labelled
+from workbench.ui.dialogs.steps.form import Form, FormContext, NameBox, labelled
 from workbench.ui.dialogs.steps.formula_box import FormulaBox
 from workbench.ui.widgets import Choice, boxed, column, row
 from workbench.ui.widgets.switch import Switch
@@ -47,7 +47,7 @@ class OperandBox(QFrame):
 
     def offer(self, holding: str, *, preferred: int) -> None:
         """The columns of that type. It keeps its own if it can, or takes the `preferred` one."""
-        names = self._form.around.names_where(lambda each: each.type == holding)
+        names = self._form.context.names_where(lambda each: each.type == holding)
         own = [self.column.value] if self.column.options else []
         options = [*((name, name) for name in names), (None, f"a {holding}…")]
         self.column.offer(options, *own, *names[preferred : preferred + 1], None)
@@ -67,8 +67,8 @@ class OperandBox(QFrame):
 
 
 class NewColumnForm(Form):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: FormContext) -> None:
+        super().__init__(context)
         self.way = Switch(WAYS, self._show_way)
         self.name = NameBox(self)
         self.first = OperandBox(self, "First")
@@ -87,7 +87,7 @@ class NewColumnForm(Form):
 
     def start_plain(self, name: str | None) -> None:
         if name is not None:
-            if self.around.table.by_name[name].type == "date":
+            if self.context.table.by_name[name].type == "date":
                 self.operation.offer(self.operation.options, DAYS)
                 self._offer_operands()
             self.first.show_operand(Operand(name))
@@ -101,7 +101,7 @@ class NewColumnForm(Form):
 
     def show_step(self, step: FormulaColumn) -> None:
         self.name.setText(step.name)
-        combination = plain_formula_in(step, self.around.table)
+        combination = plain_formula_in(step, self.context.table)
         if combination is None:
             self.way.choose(FORMULA)
             self.formula.edit.set_formula(step.text)
@@ -155,4 +155,4 @@ class NewColumnForm(Form):
     def _plain_formula(self) -> str:
         combination = self._combination()
         is_filled = combination.first.words and combination.second.words
-        return combination.formula(self.around.table) if is_filled else ""
+        return combination.formula(self.context.table) if is_filled else ""

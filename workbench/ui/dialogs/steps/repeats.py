@@ -7,7 +7,7 @@ from functools import partial
 from workbench.data.new_steps import repeats_step
 from workbench.model.insight.data.steps.draft import StepMaker
 from workbench.model.insight.data.steps.value_counts import uncounted
-from workbench.ui.dialogs.steps.form import Form, Surroundings
+from workbench.ui.dialogs.steps.form import Form, FormContext
 from workbench.ui.views.steps.tick_list import TickList
 from workbench.ui.widgets import boxed, column, label, row
 from workbench.ui.widgets.switch import Switch
@@ -19,11 +19,11 @@ ADVICE = "The first of each kind stays. An id or a row number makes every row di
 
 
 class RepeatsForm(Form):
-    def __init__(self, around: Surroundings, *, columns: tuple[str, ...] = ()) -> None:
-        super().__init__(around)
+    def __init__(self, context: FormContext, *, columns: tuple[str, ...] = ()) -> None:
+        super().__init__(context)
         self.way = Switch({EVERY: "every column", SOME: "the columns that I tick"}, self._show_way)
-        self.ticks = TickList("Column", around.background)
-        self.ticks.offer(partial(uncounted, [*around.table.by_name, *columns]), columns)
+        self.ticks = TickList("Column", context.background)
+        self.ticks.offer(partial(uncounted, [*context.table.by_name, *columns]), columns)
         self.ticks.changed.connect(self.changed)
         self._spring = boxed(column(None))
         layout = column(

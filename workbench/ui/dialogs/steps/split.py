@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from workbench.data.new_steps import split_step
 from workbench.model.insight.data.steps.draft import StepMaker
 from workbench.runtime.steps import SPLIT_PARTS, SplitColumn
-from workbench.ui.dialogs.steps.form import Form, NameBox, Surroundings, labelled
+from workbench.ui.dialogs.steps.form import Form, FormContext, NameBox, labelled
 from workbench.ui.widgets import Choice, NumberBox, column, row
 
 SEPARATORS = {" ": "spaces", ",": "a comma", ";": "a semicolon", "-": "a hyphen", "/": "a slash"}
@@ -18,11 +18,11 @@ LAST_PART = 999
 
 class SplitForm(Form):
     def __init__(
-        self, around: Surroundings, *, name: str | None = None, step: SplitColumn | None = None
+        self, context: FormContext, *, name: str | None = None, step: SplitColumn | None = None
     ) -> None:
-        super().__init__(around)
+        super().__init__(context)
         self.column = self.column_choice(
-            around.names_where(lambda each: each.is_coded),
+            context.names_where(lambda each: each.is_coded),
             lambda _: self.changed.emit(),
             step.column if step else name,
         )
