@@ -12,7 +12,7 @@ import pandas as pd
 from workbench.data.free_text import holds_names, holds_words
 from workbench.data.table import Column
 from workbench.runtime.answer import Array
-from workbench.runtime.errors import counted, listed
+from workbench.runtime.errors import counted, listed, listed_rows
 
 ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uid|key|code|no|nr|num|number|index|row)$)"  # order_no
@@ -157,7 +157,7 @@ def note_duplicates(columns: Sequence[Column], notices: list[str]) -> None:
         rows_repeat = counted(len(repeats), "row repeats", "rows repeat")
         notices.append(
             f"{REPEATS_OPENING} {rows_repeat} an earlier one "
-            f"(row {listed(repeats + 1, quote='')}). "
+            f"({listed_rows(repeats)}). "
             "If they are copies, scores will look better than they are unless a step drops repeats."
         )
 

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.data.step_columns import frame_for_steps
 from workbench.data.table import Column, Table
 from workbench.runtime.answer import Array
-from workbench.runtime.errors import counted, listed
+from workbench.runtime.errors import counted, listed, listed_rows
 from workbench.runtime.reading.cells import decimal_evidence, read_numbers
 from workbench.runtime.steps import ColumnStep, DropRepeats, FormulaColumn
 
@@ -24,10 +24,10 @@ def column_advice(step: ColumnStep, made: Column, table: Table, is_kept: Array) 
     for name in step.reads:
         is_new_gap &= ~table.by_name[name].gaps()
     if is_new_gap.any():
-        rows = np.flatnonzero(is_new_gap) + 1
+        rows = np.flatnonzero(is_new_gap)
         notices.append(
             f"'{made.name}' cannot be worked out for {counted(len(rows), 'row')} "
-            f"(row {listed(rows, quote='')}), and has a gap there."
+            f"({listed_rows(rows)}), and has a gap there."
         )
     if isinstance(step, FormulaColumn) and _spells_numbers(made):
         notices.append(

@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from numpy import ndarray
 
 LONGEST_ITEM = 40  # characters
+NAMED_ROWS = 3
 
 
 class UserError(ValueError):
@@ -25,6 +30,14 @@ def listed(items: Iterable[object], most: int = 3, quote: str = "'") -> str:
     if len(texts) <= most:
         return shown
     return f"{shown} and {len(texts) - most:,} more"
+
+
+def listed_rows(rows: ndarray) -> str:
+    """Such as "row 3, 8, 9 and 2 more". `rows` count from 0, and users count from 1."""
+    first = listed(rows[:NAMED_ROWS] + 1, most=NAMED_ROWS, quote="")
+    if len(rows) <= NAMED_ROWS:
+        return f"row {first}"
+    return f"row {first} and {len(rows) - NAMED_ROWS:,} more"
 
 
 def _shortened(text: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from .answer import Array
 from .encoders.measure import MeasureEncoder
-from .errors import counted, listed
+from .errors import counted, listed_rows
 
 FAR_EXPOSURE = 10  # times the largest in training, as when years have become days
 
@@ -18,7 +18,7 @@ def usable_exposure(encoder: MeasureEncoder, values: Array, notices: list[str]) 
         if len(rows):
             notices.append(
                 f"The exposure '{encoder.name}' is {fault} in {counted(len(rows), 'row')} "
-                f"(row {listed(rows + 1, quote='')}), so there is no prediction there."
+                f"({listed_rows(rows)}), so there is no prediction there."
             )
     n_far = int((values > FAR_EXPOSURE * encoder.high).sum())
     if n_far:

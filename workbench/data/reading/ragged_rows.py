@@ -8,7 +8,7 @@ from workbench.data.reading.grid import is_blank
 from workbench.data.reading.layout import TableLayout
 from workbench.data.reading.parsing import Parsed, Parser
 from workbench.runtime.answer import Array
-from workbench.runtime.errors import counted, listed
+from workbench.runtime.errors import counted, listed, listed_rows
 from workbench.runtime.reading.raw_table import Cells, Texts
 
 
@@ -29,7 +29,7 @@ def ragged_row_notices(
         line = layout.body[0].line + widths.lines[rows[0]] + 1
         where = "on" if len(rows) == 1 else "starting on"
         return (
-            f"{subject} {comparison} than {width} cells (row {listed(rows + 1, quote='')}), "
+            f"{subject} {comparison} than {width} cells ({listed_rows(rows)}), "
             f"{where} line {line:,} of the file."
         )
 

@@ -7,7 +7,7 @@ from workbench.model.design.design import Block, Design
 from workbench.model.problem.counts import are_counts
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
-from workbench.runtime.errors import counted, listed
+from workbench.runtime.errors import counted, listed, listed_rows
 
 TARGET_BY_LOSS = {
     "poisson": "a count",
@@ -74,6 +74,6 @@ def unfit_target_in_words(block: Block, problem: Problem) -> str:
         return ""
     return (
         f"has the loss '{LOSS.show(loss)}', but '{problem.setup.target}' is {fault} in "
-        f"{counted(len(rows), 'row')} (row {listed(rows + 1, quote='')}). "
+        f"{counted(len(rows), 'row')} ({listed_rows(rows)}). "
         f"{remedy}, or leave those rows out."
     )

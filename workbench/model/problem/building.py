@@ -48,7 +48,7 @@ from workbench.model.problem.target_steps import (
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.problem.weighting import WeightColumns, find_weighting
 from workbench.runtime.answer import Array
-from workbench.runtime.errors import UserError, counted, listed
+from workbench.runtime.errors import UserError, counted, listed, listed_rows
 from workbench.runtime.pipeline import features_of
 
 
@@ -171,7 +171,7 @@ def _usable_rows(
             is_usable[blank_rows] = False
             notices.append(
                 f"{counted(len(blank_rows), 'row has', 'rows have')} a blank '{name}' "
-                f"(row {listed(blank_rows + 1, quote='')}): left out of training, but scorable."
+                f"({listed_rows(blank_rows)}): left out of training, but scorable."
             )
     is_usable[list(setup.excluded)] = False
     is_usable = weighting.rows_that_count(is_usable, notices)

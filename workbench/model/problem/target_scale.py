@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.data.table import Column
 from workbench.runtime.answer import Array
-from workbench.runtime.errors import UserError, counted, listed
+from workbench.runtime.errors import UserError, counted, listed_rows
 from workbench.runtime.reading.cells import number_text
 
 SHIFT_QUANTILE = 0.1  # of the targets above zero
@@ -32,7 +32,7 @@ def require_not_negative(target: Column, rows: Array, y: Array, *, log: bool) ->
         option = _option(log=log)
         raise UserError(
             f"The {option} is for counts and amounts, but '{target.name}' is negative in "
-            f"{counted(len(negative), 'row')} (row {listed(negative + 1, quote='')}). "
+            f"{counted(len(negative), 'row')} ({listed_rows(negative)}). "
             f"Correct those rows or filter them out, or do without the {option}."
         )
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.data.table import Column, Table
 from workbench.runtime.answer import Array
-from workbench.runtime.errors import UserError, counted, listed
+from workbench.runtime.errors import UserError, counted, listed, listed_rows
 
 WEIGHT = "weight"
 EXPOSURE = "exposure"
@@ -40,7 +40,7 @@ class WeightColumns:
                 if len(rows):
                     notices.append(
                         f"{counted(len(rows), 'row has', 'rows have')} a {state} {role}, "
-                        f"'{column.name}' (row {listed(rows + 1, quote='')}): "
+                        f"'{column.name}' ({listed_rows(rows)}): "
                         "left out of training and of the scores."
                     )
             is_usable = is_usable & counts
@@ -91,6 +91,6 @@ def _require_amounts(column: Column, role: str, is_usable: Array) -> None:
         if len(rows):
             raise UserError(
                 f"The {role} cannot be {fault}, but '{column.name}' is in "
-                f"{counted(len(rows), 'row')} (row {listed(rows + 1, quote='')}). "
+                f"{counted(len(rows), 'row')} ({listed_rows(rows)}). "
                 "Correct those rows or filter them out, or choose another column."
             )

@@ -11,7 +11,7 @@ from workbench.evaluation.metrics import Scores, quantile_of, score, scored_metr
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.columns import MissingColumnsError
 from workbench.runtime.encoders.encoder import CellRules
-from workbench.runtime.errors import counted, listed
+from workbench.runtime.errors import counted, listed_rows
 from workbench.runtime.state import ModelState
 
 
@@ -77,5 +77,5 @@ def _left_out_notices(name: str, rows: Array) -> list[str]:
         return []
     return [
         f"The scores leave out {counted(len(rows), 'row')} whose weight, '{name}', is not a "
-        f"number above zero (row {listed(rows + 1, quote='')})."
+        f"number above zero ({listed_rows(rows)})."
     ]

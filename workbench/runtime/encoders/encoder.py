@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..answer import Array
-from ..errors import listed
+from ..errors import listed_rows
 from ..reading.cells import ERROR_CELLS, distinct_texts, text_key
 from ..records import fields_from_record, fields_to_record
 
@@ -130,11 +130,11 @@ def read_labels(cells: pd.Series, rules: CellRules) -> Array:
 
 def new_gap_notices(name: str, is_gap: Array) -> list[str]:
     """For a column that had no gaps in training."""
-    row_numbers = np.flatnonzero(is_gap) + 1
-    if not len(row_numbers):
+    rows = np.flatnonzero(is_gap)
+    if not len(rows):
         return []
     return [
-        f"'{name}' had no gaps in training but has {len(row_numbers):,} here "
-        f"(row {listed(row_numbers, quote='')}). Trees send a gap the way most training rows "
+        f"'{name}' had no gaps in training but has {len(rows):,} here "
+        f"({listed_rows(rows)}). Trees send a gap the way most training rows "
         "went; other models use a typical value."
     ]

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.data.table import Column
-from workbench.runtime.errors import counted, listed
+from workbench.runtime.errors import counted, listed_rows
 from workbench.runtime.reading.percents import percent_signs
 from workbench.runtime.reading.raw_table import Cells, Texts
 
@@ -25,6 +25,6 @@ def mark_percents(column: Column, cells: Cells, notices: list[str]) -> Column:
     example = column.text(bare[0])
     notices.append(
         f"Among the percentages of '{column.name}', {numbers} no % sign "
-        f"(row {listed(bare + 1, quote='')}). {example} counts as {example}%.",
+        f"({listed_rows(bare)}). {example} counts as {example}%.",
     )
     return replace(column, percent_signs="some")

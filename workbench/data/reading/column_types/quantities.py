@@ -14,7 +14,7 @@ from workbench.data.reading.column_types.numbers import CODE, as_numbers
 from workbench.data.reading.column_types.untyped import UntypedColumn
 from workbench.data.table import Column
 from workbench.runtime.answer import Array
-from workbench.runtime.errors import counted, listed
+from workbench.runtime.errors import counted, listed_rows
 from workbench.runtime.reading.cells import read_numbers
 from workbench.runtime.reading.raw_table import Texts
 from workbench.runtime.reading.units import (
@@ -84,8 +84,8 @@ class _UnitCells:
     def _rows(self, mask: Array) -> int:
         return int(self.column.counts[mask].sum())
 
-    def _row_numbers(self, mask: Array) -> str:
-        return listed(np.flatnonzero(mask[self.column.codes]) + 1, quote="")
+    def _listed_rows(self, mask: Array) -> str:
+        return listed_rows(np.flatnonzero(mask[self.column.codes]))
 
     @property
     def has_unit(self) -> bool:
@@ -149,7 +149,7 @@ class _UnitCells:
         if self.is_plain.any():
             cells = counted(self._rows(self.is_plain), "cell has", "cells have")
             notice += (
-                f" {cells} no unit (row {self._row_numbers(self.is_plain)}), "
+                f" {cells} no unit ({self._listed_rows(self.is_plain)}), "
                 f"and {self.unit} is assumed."
             )
         column.note(f"{notice} If they are labels, set the type to category.")
@@ -159,7 +159,7 @@ class _UnitCells:
                 way_out = "convert them in the file"
             column.note(
                 f"{self._mixture()} Nothing is converted, so cells that are not in {self.unit} are "
-                f"gaps (row {self._row_numbers(self.is_in_other_unit)}). "
+                f"gaps ({self._listed_rows(self.is_in_other_unit)}). "
                 f"To use them too, {way_out}."
             )
 
