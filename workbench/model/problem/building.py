@@ -114,8 +114,9 @@ def build_problem(table: Table, setup: Setup, *, prepared: PreparedTable | None 
         data = data.refitted(ALL_ROWS)
 
     leaks = note_leaks(columns, target_column.name, rows, target.y, n_classes)
-    problem = Problem(
+    return Problem(
         table=table,
+        prepared_table=prepared.table,
         setup=setup,
         data=data,
         rows=rows,
@@ -125,8 +126,6 @@ def build_problem(table: Table, setup: Setup, *, prepared: PreparedTable | None 
         notices=(*notices, *leaks),
         leak="".join(leaks),
     )
-    vars(problem)["prepared_table"] = prepared.table  # where the cached property looks first
-    return problem
 
 
 def _task_for(target: Column, setup: Setup) -> str:

@@ -9,7 +9,6 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.data.preparation import apply_steps
 from workbench.data.table import Column, Table
 from workbench.evaluation.dataset import Dataset, Split
 from workbench.evaluation.metric_listing import metric_choices
@@ -36,6 +35,7 @@ from workbench.runtime.reading.cells import number_text, text_key
 @dataclass(frozen=True, eq=False)
 class Problem:
     table: Table  # as it was read, before the steps
+    prepared_table: Table  # with the steps' columns; it holds the target and the inputs
     setup: Setup
     data: Dataset
     rows: Array  # the table row of each dataset row
@@ -48,11 +48,6 @@ class Problem:
     @property
     def task(self) -> str:
         return CLASSES if self.data.n_classes else NUMBERS
-
-    @cached_property
-    def prepared_table(self) -> Table:
-        """With the columns that the steps make. The target and the inputs are columns of this."""
-        return apply_steps(self.table, self.setup.steps).table
 
     @property
     def target(self) -> Column:

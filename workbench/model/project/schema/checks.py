@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from workbench.data.lineage import made_names
 from workbench.data.table import TYPES, Table
 from workbench.engine.bagging.draws import BagDraws
 from workbench.engine.boosting.history import CHECKPOINT, History
@@ -16,7 +17,6 @@ from workbench.model.problem.setup import Setup
 from workbench.model.soundness import check_model, require
 from workbench.model.training.run import Run
 from workbench.runtime.answer import ABSTAIN, Answer, Array
-from workbench.runtime.steps import ColumnStep
 
 GAP_CODE = -1
 FOLDS_BELOW = 100  # well past any that a setup allows
@@ -40,8 +40,7 @@ def check_table(table: Table) -> None:
 
 
 def check_setup(setup: Setup, table: Table) -> None:
-    made_by_steps = [step.name for step in setup.steps if isinstance(step, ColumnStep)]
-    columns = {*table.by_name, *made_by_steps}
+    columns = {*table.by_name, *made_names(setup.steps)}
     require(setup.target in columns, "the target")
     for name in (setup.group, setup.time):
         require(not name or name in columns, "the column of groups or times")
@@ -68,9 +67,9 @@ def _check_dataset(data: Dataset) -> None:
 
 
 def check_problem(problem: Problem) -> None:
+    """Its setup has been checked already, before its steps were applied."""
     data = problem.data
     table = problem.table
-    check_setup(problem.setup, table)
     _check_dataset(data)
     require(_are_indices(problem.rows, below=table.rows), "the rows")
     require(len(problem.rows) == len(data.y), "the rows")

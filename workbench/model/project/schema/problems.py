@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from workbench.data.preparation import apply_steps
 from workbench.data.table import Table
 from workbench.evaluation.dataset import Dataset
 from workbench.features.learning import select_rows
 from workbench.features.per_split import per_split_inputs
 from workbench.model.problem.problem import Problem
 from workbench.model.problem.setup import Setup
-from workbench.model.project.schema.checks import check_problem
+from workbench.model.project.schema.checks import check_problem, check_setup
 from workbench.model.project.schema.fields import Fields, Pool, Record
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder, SplitEncoder
@@ -87,9 +88,13 @@ def problem_record(problem: Problem, *, tables: Pool[Table], setups: Pool[Setup]
 
 def read_problem(fields: Fields, *, tables: Sequence[Table], setups: Sequence[Setup]) -> Problem:
     inputs = inputs_from_records(fields.sequence("inputs", dict))
+    table = fields.pick("table", tables)
+    setup = fields.pick("setup", setups)
+    check_setup(setup, table)
     problem = Problem(
-        table=fields.pick("table", tables),
-        setup=fields.pick("setup", setups),
+        table=table,
+        prepared_table=apply_steps(table, setup.steps).table,
+        setup=setup,
         rows=fields.get("table_rows", Array),
         class_values=fields.get("class_values", Array),
         positive=fields.get("positive", int),
