@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from workbench.model.design.blocks.boosting import AUTOMATIC_LOSS, LOSS
 from workbench.model.design.design import Block, Design
-from workbench.model.problem.counts import are_counts
 from workbench.model.problem.problem import Problem
-from workbench.runtime.answer import Array
 from workbench.runtime.errors import counted, listed, listed_rows
 
 TARGET_BY_LOSS = {
@@ -25,13 +23,13 @@ def loss_for(block: Block, problem: Problem) -> str | None:
         return loss
     if problem.setup.exposure is None:
         return "squared_error"
-    return _loss_under_exposure(problem.data.y)
+    return _loss_under_exposure(problem)
 
 
-def _loss_under_exposure(y: Array) -> str:
-    if are_counts(y):
+def _loss_under_exposure(problem: Problem) -> str:
+    if problem.has_counts:
         return "poisson"
-    return "tweedie" if y.min() == 0 else "gamma"
+    return "tweedie" if problem.data.y.min() == 0 else "gamma"
 
 
 def automatic_loss_notices(design: Design, problem: Problem) -> list[str]:
@@ -44,7 +42,7 @@ def automatic_loss_notices(design: Design, problem: Problem) -> list[str]:
     ]
     if not titles or setup.exposure is None:
         return []
-    loss = _loss_under_exposure(problem.data.y)
+    loss = _loss_under_exposure(problem)
     return [
         f"'{setup.target}' is {TARGET_BY_LOSS[loss]} per '{setup.exposure}', so the loss of "
         f"{listed(titles, quote='')} is '{LOSS.show(loss)}'. Its setting 'Loss' changes that."

@@ -111,7 +111,12 @@ class Problem:
         data = self.data
         if data.exposure is None or data.y.min() < 0:
             return self._metric_choices[0]
-        return "poisson_deviance" if are_counts(data.y) else "tweedie_deviance"
+        return "poisson_deviance" if self.has_counts else "tweedie_deviance"
+
+    @cached_property
+    def has_counts(self) -> bool:
+        """As its target. Kept, since the window checks the design's losses after every edit."""
+        return are_counts(self.data.y)
 
     @cached_property
     def directions(self) -> Directions:
