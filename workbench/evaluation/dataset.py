@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
 from workbench.engine.core.folds import deal_folds, divide, time_blocks
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current
-from workbench.evaluation.unexplained import unexplained
-from workbench.features.memo import digest_of
+from workbench.evaluation.unexplained import OrdinaryFeatures
 from workbench.features.per_split import PerSplitInput
 from workbench.features.split_learner import SplitEncoding, TrainingRows
 from workbench.runtime.answer import Array
@@ -225,36 +224,21 @@ class Dataset:
         weights = np.ones(len(rows)) if self.fit_weights is None else self.fit_weights[rows]
         weights = weights / weights.mean()
         y = self.fit_y[rows]
-
-        @cache
-        def residuals() -> Array:
-            features = [self.features[position] for position in self._ordinary]
-            return unexplained(self.X[np.ix_(rows, self._ordinary)], features, y=y, weights=weights)
-
         training = TrainingRows(
             rows=rows,
             y=y,
             weights=weights,
             parts=self._encoding_parts(rows),
             n_classes=self.n_classes,
-            residuals=residuals,
-            residuals_key=self._ordinary_key,
+            residuals=cache(partial(self._ordinary.residuals, rows, y=y, weights=weights)),
+            residuals_key=self._ordinary.key,
             check_stop=current().stop.check,
         )
         return [column.fit(training) for column in self.per_split_inputs]
 
     @cached_property
-    def _ordinary(self) -> Array:
-        """The features that are the same in every split."""
-        is_ordinary = np.ones(len(self.features), dtype=bool)
-        for column in self.per_split_inputs:
-            is_ordinary[column.span] = False
-        return np.flatnonzero(is_ordinary)
-
-    @cached_property
-    def _ordinary_key(self) -> str:
-        features = [self.features[position] for position in self._ordinary]
-        return digest_of(features, self.X[:, self._ordinary])
+    def _ordinary(self) -> OrdinaryFeatures:
+        return OrdinaryFeatures(self.X, self.features, self.per_split_inputs)
 
     def _encoding_parts(self, rows: Array) -> Array:
         """Rows of one group or moment must not encode each other: no new row has such help."""
