@@ -100,6 +100,13 @@ def test_rows_that_differ_only_in_an_id_stay_with_a_notice():
     assert "1 row differs from an earlier one only in 'id'" in prepared.notices[-1]
 
 
+def test_an_id_of_letters_and_digits_gets_that_notice_too():
+    codes = [f"{7590 + row}-VHV" for row in range(40)]
+    table = table_with(customer=codes, a=[5, 6] * 20, b=[8, 8, 9, 9] * 10)
+    prepared = apply_steps(table, [DropRepeats()])
+    assert "36 rows differ from an earlier one only in 'customer'" in prepared.notices[-1]
+
+
 @pytest.mark.parametrize(
     ("separator", "part", "expected"),
     [

@@ -25,9 +25,16 @@ CODE_NAME = re.compile(
 )
 AMOUNT_NAME = re.compile(r"(?i)(?:^|[\W_])(?:of|per|by|in|n|num|count|lines)[\W_]")  # lines_of_code
 FEWEST_CODES = 10  # trees soon tell fewer apart, even as numbers
+# Why a column is ignored.
+EMPTY = "empty"
+CONSTANT = "constant"
 ROW_NUMBER = "a row number"
-REPEATS_OPENING = "In the columns that are used,"
+AN_ID = "an id"
+ID_OR_CODE = "an id or a code"
 NAMES = "a list of names"
+ID_REASONS = (ROW_NUMBER, AN_ID, ID_OR_CODE)
+
+REPEATS_OPENING = "In the columns that are used,"
 FEWEST_ROWS_FOR_AN_ID = 4
 FEWEST_ROWS_WITHOUT_A_NAME = 20  # for a column that counts up to be a row number by that alone
 DISTINCT_SHARE_OF_AN_ID = 0.98
@@ -66,21 +73,21 @@ def _why_ignored(column: Column) -> str:
     """An empty text for a column that is of use."""
     values = column.values
     if column.missing == len(values):
-        return "empty"
+        return EMPTY
     if not column.missing and len(values) > 1 and values.min() == values.max():
-        return "constant"
+        return CONSTANT
     if column.type == "text":
         return _why_not_free_text(column)
     if len(values) < FEWEST_ROWS_FOR_AN_ID:
         return ""
     if _is_row_number(column):
         return ROW_NUMBER
-    return "an id" if _is_id(column) else ""
+    return AN_ID if _is_id(column) else ""
 
 
 def _why_not_free_text(column: Column) -> str:
     if not holds_words(column.levels):
-        return "an id or a code"
+        return ID_OR_CODE
     return NAMES if holds_names(column.name, column.levels) else ""
 
 

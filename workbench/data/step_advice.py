@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from workbench.data.roles import ID_REASONS
 from workbench.data.step_columns import frame_for_steps
 from workbench.data.table import Column, Table
 from workbench.runtime.answer import Array
@@ -14,7 +15,6 @@ from workbench.runtime.steps import ColumnStep, DropRepeats, FormulaColumn
 FEWEST_NUMERIC_LEVELS = 20  # fewer make good categories
 PROBED_LEVELS = 300
 NUMERIC_SHARE = 0.9
-ID_REASONS = ("an id", "a row number")
 
 
 def column_advice(step: ColumnStep, made: Column, table: Table, is_kept: Array) -> list[str]:
