@@ -14,7 +14,7 @@ from workbench.data.new_steps import (
     repeats_step,
     split_step,
 )
-from workbench.data.preparation import StepError, apply_steps
+from workbench.data.preparation import StepError, apply_steps, standing_notices
 from workbench.runtime.errors import UserError
 from workbench.runtime.steps import DropRepeats
 
@@ -98,6 +98,12 @@ def test_rows_that_differ_only_in_an_id_stay_with_a_notice():
     prepared = apply_steps(table, [DropRepeats()])
     assert prepared.is_kept.all()
     assert "1 row differs from an earlier one only in 'id'" in prepared.notices[-1]
+
+
+def test_a_constant_column_does_not_keep_the_advice_to_drop_repeats_alive():
+    table = table_with(country=["NL"] * 4, a=[5, 5, 6, 7], b=[8, 8, 9, 9])
+    assert "1 row repeats an earlier one" in " ".join(standing_notices(table, []))
+    assert "repeats" not in " ".join(standing_notices(table, [DropRepeats()]))
 
 
 def test_an_id_of_letters_and_digits_gets_that_notice_too():

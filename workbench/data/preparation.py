@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.formulas.tokens import no_such_column
-from workbench.data.roles import REPEATS_OPENING, with_roles
+from workbench.data.roles import CONSTANT, EMPTY, REPEATS_OPENING, with_roles
 from workbench.data.step_advice import column_advice, repeats_advice
 from workbench.data.step_columns import frame_for_steps, made_column
 from workbench.data.table import Table
@@ -60,7 +60,9 @@ def standing_notices(table: Table, steps: Sequence[Step]) -> list[str]:
 
     A step over every column may not have, if an id that is no input tells the repeats apart.
     """
-    ids = {column.name for column in table.columns if column.why_ignored}
+    ids = {
+        column.name for column in table.columns if column.why_ignored not in ("", EMPTY, CONSTANT)
+    }
     compared = [step.columns or table.by_name for step in steps if isinstance(step, DropRepeats)]
     if not any(ids.isdisjoint(names) for names in compared):
         return list(table.notices)
