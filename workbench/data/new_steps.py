@@ -44,13 +44,21 @@ LEADING_ZERO = re.compile(r"0\d+")
 def name_and_formula(assignment: str) -> tuple[str, str]:
     """The two sides of NAME=EXPR. A name that holds "=" goes in square brackets."""
     match = NAMED_FORMULA.fullmatch(assignment)
-    name = (match[2] or (match[1] or "").replace("]]", "]")).strip() if match else ""
-    if not match or not name or (match[2] and "([" in name):
+    name = _name_in(match) if match else ""
+    if not match or not name:
         raise UserError(
             f"{listed([assignment])} does not name its column. "
             "Write NAME=FORMULA, such as ratio=[price]/[area]."
         )
     return name, match[3].strip()
+
+
+def _name_in(match: re.Match[str]) -> str:
+    """Empty if what stands before the = is itself part of a formula, as in IF([a]=1, …)."""
+    bracketed, bare, _ = match.groups()
+    if bare is None:
+        return bracketed.replace("]]", "]").strip()
+    return "" if "([" in bare else bare.strip()
 
 
 def formula_step(name: str, text: str, table: Table) -> FormulaColumn:
@@ -95,14 +103,15 @@ def _held_by(column: Column) -> str:
 def plain_filter_step(column: str, test: str, values: Sequence[str], table: Table) -> ValueFilter:
     """`values` are as typed. In a set, "" stands for the gaps."""
     tested = table.column(column)
-    words, n_values, *_ = FILTER_TESTS[test]
+    words = FILTER_TESTS[test].words
+    n_values = FILTER_TESTS[test].n_values
     if test not in tests_for(tested):
         raise UserError(f"'{words}' does not suit what '{tested.name}' holds. Choose another test.")
     if n_values is None and not values:
         raise UserError(f"Choose at least one value of '{tested.name}'.")
     if n_values == 0:
         values = ()
-    elif n_values and not len(values) == n_values == sum(bool(value.strip()) for value in values):
+    elif n_values and (len(values) != n_values or not all(value.strip() for value in values)):
         raise UserError(f"'{words}' needs {counted(n_values, 'value')}.")
     stored = tuple(stored_value(value.strip(), tested) for value in values)
     return ValueFilter(column=tested.name, test=test, values=stored, holds=_held_by(tested))

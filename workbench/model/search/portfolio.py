@@ -39,10 +39,10 @@ class BoosterLoss:
     def applied_to(self, block: Block) -> Block | None:
         """None for a block that cannot predict the quantile, since it would pull the mix off it."""
         is_booster = block.kind == "gradient_boosting"
+        if self.quantile is not None and not is_booster:
+            return None
         if self.quantile is not None:
-            return (
-                block.with_params(loss="quantile", quantile=self.quantile) if is_booster else None
-            )
+            return block.with_params(loss="quantile", quantile=self.quantile)
         if self.loss is None or not is_booster or "loss" in block.params:
             return block
         return block.with_params(loss=self.loss)

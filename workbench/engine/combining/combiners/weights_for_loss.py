@@ -51,14 +51,16 @@ def greedy_weights(
         return first, second
 
     counts = np.zeros(n_members)
-    chosen = []
+    ranks_by_step = []
+    counts_by_step = []
     for _ in range(steps):
         current().stop.check()
         options = counts + np.eye(n_members)[list(candidates)]
-        ranked = [(rank(option), option) for option in options]
-        chosen.append(min(ranked, key=lambda pair: pair[0]))
-        _, counts = chosen[-1]
-    _, best_counts = min(chosen, key=lambda pair: pair[0])
+        ranks = [rank(option) for option in options]
+        counts = options[ranks.index(min(ranks))]
+        ranks_by_step.append(min(ranks))
+        counts_by_step.append(counts)
+    best_counts = counts_by_step[ranks_by_step.index(min(ranks_by_step))]
     return as_shares(best_counts)
 
 

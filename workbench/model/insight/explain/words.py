@@ -71,7 +71,12 @@ def word_scores(run: Run) -> list[WordScore]:
     if not problem.class_names:
         return [WordScore(name=target, title=target, class_position=None, score=0)]
     outcomes = [
-        WordScore(name, f"the chance that {target} is “{name}”", position, score=position)
+        WordScore(
+            name=name,
+            title=f"the chance that {target} is “{name}”",
+            class_position=position,
+            score=position,
+        )
         for position, name in enumerate(problem.class_names)
     ]
     if len(outcomes) > 2:

@@ -14,6 +14,7 @@ from workbench.controller.session import Session
 from workbench.controller.step_editing import edit_steps
 from workbench.data.lineage import made_names
 from workbench.model.insight.data.steps.draft import StepDraft, draft_step
+from workbench.model.insight.data.steps.listing import WORKING
 from workbench.model.problem.step_edits import StepEdit
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.dialogs.steps.form import Form, FormContext
@@ -22,7 +23,6 @@ from workbench.ui.widgets import button, column, label, row
 
 TYPING_PAUSE_MS = 200
 FORM_WIDTH = 410
-WORKING = "Working it out…"
 
 Result = TypeVar("Result")
 
