@@ -287,13 +287,15 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
 
     Parameters
     ----------
-    loss : str, default="squared_error"
+    loss : {"squared_error", "absolute_error", "huber", "poisson", "gamma", "tweedie", \
+            "quantile"}, default="squared_error"
         The loss to lower. "absolute_error" and "huber" resist outliers in the target. "poisson" is
         for counts, "gamma" for amounts above 0, and "tweedie" for amounts that may be 0; their
         trees add up to the logarithm of the prediction. "quantile" predicts a quantile. For a rate,
         fit on the count divided by the exposure, with the exposure as `sample_weight`.
     alpha : float, default=0.9
-        For "huber": the quantile of the absolute residuals beyond which the loss is linear.
+        For "huber": the quantile of the absolute residuals beyond which the loss is linear. For
+        "quantile": the quantile to predict, unless `quantile` is given.
     quantile : float or None, default=None
         For "quantile": the share of targets that should lie below the prediction. None takes
         `alpha`, so both of scikit-learn's spellings work.
