@@ -123,3 +123,15 @@ def test_train_needs_a_target_from_somewhere(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["train", "march.csv"])
     assert "--target" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", ["inspect", "train --target y --design tree --folds 2"])
+def test_the_advice_to_drop_repeats_ends_once_they_are_dropped(capsys, command):
+    march = pd.read_csv("march.csv")
+    pd.concat([march, march[:3]]).to_csv("march.csv", index=False)
+    assert main([*command.split(), "march.csv"]) == 0
+    assert "3 rows repeat an earlier one" in "".join(capsys.readouterr())
+    assert main([*command.split(), "march.csv", "--drop-repeats"]) == 0
+    printed = "".join(capsys.readouterr())
+    assert "leaves out 3 of 123 rows" in printed
+    assert "3 rows repeat" not in printed

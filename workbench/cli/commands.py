@@ -19,7 +19,7 @@ from workbench.cli import printing
 from workbench.cli.choices import chosen_options, chosen_roles, chosen_setup, chosen_steps
 from workbench.cli.console import print_message, print_result
 from workbench.cli.outputs import check_outputs, write_outputs
-from workbench.data.preparation import apply_steps
+from workbench.data.preparation import apply_steps, standing_notices
 from workbench.data.reading.tables import read_table
 from workbench.data.table import ReadOptions, Table
 from workbench.data.writing.safe_writing import check_destination
@@ -54,12 +54,13 @@ def inspect(args: Namespace) -> None:
     if args.out:
         check_destination(args.out, inputs=[args.data])
     raw = read_table(args.data, chosen_options(args, usual=ReadOptions()))
-    prepared = apply_steps(raw, chosen_steps(args, raw, usual=()))
+    steps = chosen_steps(args, raw, usual=())
+    prepared = apply_steps(raw, steps)
     kept_rows = np.flatnonzero(prepared.is_kept)
     table = replace(
         prepared.table,
         columns=tuple(select_rows(column, kept_rows) for column in prepared.table.columns),
-        notices=(*raw.notices, *prepared.notices),
+        notices=(*standing_notices(raw, steps), *prepared.notices),
     )
     setup = Setup(roles=chosen_roles(args, table))
     if args.out:
@@ -121,7 +122,7 @@ def train(args: Namespace) -> None:
     if args.metric is not None:
         metric = check_metric(args.metric, problem, design)
         problem = problem.with_metric(metric)
-    early_notices = [*table.notices, *problem.notices]
+    early_notices = [*standing_notices(table, setup.steps), *problem.notices]
     if design is not None:
         early_notices += [finding.text for finding in require_sound(design, problem)]
     _print_notices(early_notices)
