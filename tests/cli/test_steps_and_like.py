@@ -135,3 +135,17 @@ def test_the_advice_to_drop_repeats_ends_once_they_are_dropped(capsys, command):
     printed = "".join(capsys.readouterr())
     assert "leaves out 3 of 123 rows" in printed
     assert "3 rows repeat" not in printed
+
+
+def test_inspect_with_a_target_shows_what_train_would_refuse(run_json, refusal):
+    flags = "march.csv --formula 'twice=[y]*2' --target Y"
+    cause = refusal(f"train {flags}").strip()
+    assert run_json(f"inspect {flags}")["notices"] == [f"Training would be refused. {cause}"]
+    assert run_json(f"inspect {flags} --ignore twice")["notices"] == []
+
+
+def test_inspect_with_a_target_shows_the_roles_that_train_would_use(run_json):
+    printed = run_json("inspect march.csv --formula 'dear=[y]>100' --target dear")
+    roles = {column["name"]: column["role"] for column in printed["columns"]}
+    assert [roles["a"], roles["y"], roles["dear"]] == ["input", "ignored", "target"]
+    assert "'dear' is made from 'y' alone" in printed["notices"][0]

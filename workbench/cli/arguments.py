@@ -83,6 +83,9 @@ def command_parser() -> argparse.ArgumentParser:
 
     inspect = add_command("inspect", "Show how a file is understood.")
     _add_data(inspect, with_column_flags=True)
+    inspect.add_argument(
+        "--target", metavar="COL", help="also show what train would say about this target"
+    )
     inspect.add_argument("--out", metavar="CLEAN.csv", help="write the table as it was understood")
 
     add_command("blocks", "List the blocks, their parameters and the templates.")

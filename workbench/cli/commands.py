@@ -19,7 +19,7 @@ from workbench.cli import printing
 from workbench.cli.choices import chosen_options, chosen_roles, chosen_setup, chosen_steps
 from workbench.cli.console import print_message, print_result
 from workbench.cli.outputs import check_outputs, write_outputs
-from workbench.data.preparation import apply_steps, standing_notices
+from workbench.data.preparation import PreparedTable, apply_steps, standing_notices
 from workbench.data.reading.tables import read_table
 from workbench.data.table import ReadOptions, Table
 from workbench.data.writing.safe_writing import check_destination
@@ -56,16 +56,28 @@ def inspect(args: Namespace) -> None:
     raw = read_table(args.data, chosen_options(args, usual=ReadOptions()))
     steps = chosen_steps(args, raw, usual=())
     prepared = apply_steps(raw, steps)
+    setup = Setup(steps=steps, roles=chosen_roles(args, prepared.table))
+    later_notices = prepared.notices
+    if args.target is not None:
+        setup = replace(setup, target=prepared.table.column(args.target).name)
+        later_notices = _notices_with_target(raw, setup, prepared)
     kept_rows = np.flatnonzero(prepared.is_kept)
     table = replace(
         prepared.table,
         columns=tuple(select_rows(column, kept_rows) for column in prepared.table.columns),
-        notices=(*standing_notices(raw, steps), *prepared.notices),
+        notices=(*standing_notices(raw, steps), *later_notices),
     )
-    setup = Setup(roles=chosen_roles(args, table))
     if args.out:
         write_rows(args.out, table)
     _print(args, record=printing.table_record(table, setup), text=printing.table_text(table, setup))
+
+
+def _notices_with_target(raw: Table, setup: Setup, prepared: PreparedTable) -> tuple[str, ...]:
+    """A refusal is a notice here, since the list of columns is what helps to mend it."""
+    try:
+        return build_problem(raw, setup, prepared=prepared).notices
+    except UserError as error:
+        return (*prepared.notices, f"Training would be refused. {error}")
 
 
 def blocks(args: Namespace) -> None:

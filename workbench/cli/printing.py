@@ -17,6 +17,7 @@ from workbench.model.design.blocks.spec import BlockSpec, Param
 from workbench.model.design.design_json import design_record, templates
 from workbench.model.export.export import plain_scores
 from workbench.model.insight.results.scores import undefined_notices
+from workbench.model.problem.column_choices import role_of
 from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import NUMBERS
 from workbench.model.training.run import Run
@@ -65,15 +66,11 @@ def _aligned(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(lines)
 
 
-def _role(column: Column, setup: Setup) -> str:
-    return "input" if setup.is_input(column) else "ignored"
-
-
 def _column_record(column: Column, setup: Setup) -> dict[str, Any]:
     record = {
         "name": column.name,
         "type": column.type,
-        "role": _role(column, setup),
+        "role": role_of(column, setup),
         "missing": column.missing,
     }
     if column.unit:
@@ -90,7 +87,7 @@ def table_text(table: Table, setup: Setup) -> str:
     rows = [["Column", "Type", "Role", "Gaps"]]
     for column in table.columns:
         kind = f"{column.type} ({column.unit})" if column.unit else column.type
-        rows.append([column.name, kind, _role(column, setup), str(column.missing)])
+        rows.append([column.name, kind, role_of(column, setup), str(column.missing)])
     opening = f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns"
     paragraphs = [opening, _aligned(rows)]
     if table.notices:
