@@ -1,6 +1,7 @@
 """Steps on the command line, and training again on a newer file."""
 
 import json
+import pickle
 import re
 import shlex
 from html import unescape
@@ -149,3 +150,21 @@ def test_inspect_with_a_target_shows_the_roles_that_train_would_use(run_json):
     roles = {column["name"]: column["role"] for column in printed["columns"]}
     assert [roles["a"], roles["y"], roles["dear"]] == ["input", "ignored", "target"]
     assert "'dear' is made from 'y' alone" in printed["notices"][0]
+
+
+@pytest.mark.parametrize("kind", ["text", "category"])
+def test_steps_see_one_kind_of_space_and_line_break(run_json, kind):
+    notes = [f"{'x' * (row % 7 + 1)}\xa0of\r\nrow {row}" for row in range(60)]
+    lengths = [len(note) - 1 for note in notes]
+    pd.DataFrame({"note": notes, "y": lengths}).to_csv("notes.csv", index=False)
+    steps = "--formula 'n=LEN([note])' --formula 'first=LEN(TEXTBEFORE([note],\" \"))'"
+    flags = f"notes.csv --type note={kind} --ignore note {steps}"
+    run_json(f"inspect {flags} --out clean.csv")
+    clean = pd.read_csv("clean.csv")
+    assert clean["n"].tolist() == lengths
+    assert clean["first"].tolist() == [row % 7 + 1 for row in range(60)]
+
+    run_json(f"train {flags} --target y --task regression --design linear --export m.pkl")
+    model = pickle.loads(Path("m.pkl").read_bytes())
+    for frame in (pd.read_csv("notes.csv"), model.read_csv("notes.csv")):
+        np.testing.assert_allclose(model.predict(frame), lengths, atol=0.3)

@@ -11,7 +11,7 @@ import pandas as pd
 from workbench.data.reading.column_types.words import category_or_text
 from workbench.data.table import Column, Table
 from workbench.runtime.answer import Array
-from workbench.runtime.reading.cells import distinct_texts, text_key
+from workbench.runtime.reading.cells import distinct_texts, text_key, with_plain_spacing
 from workbench.runtime.reading.dates import from_datetimes, to_datetimes
 
 EVERY_ROW = slice(None)
@@ -28,7 +28,7 @@ def frame_for_steps(
 def _cells_for_steps(column: Column, rows: Array | slice) -> pd.Series:
     values = column.values[rows]
     if column.is_coded:
-        return pd.Series(np.array([*column.levels, ""], dtype=object)[values], dtype=object)
+        return pd.Series(with_plain_spacing([*column.levels, ""])[values], dtype=object)
     return pd.Series(to_datetimes(values) if column.type == "date" else values)
 
 

@@ -9,9 +9,9 @@ import pandas as pd
 
 from ..answer import Array
 from ..errors import counted, listed
-from ..reading.cells import ERROR_CELLS, distinct_texts, read_numbers, text_key
+from ..reading.cells import ERROR_CELLS, distinct_texts, read_numbers, text_key, with_plain_spacing
 from ..reading.levels import NO_LEVEL, level_positions
-from .encoder import CellRules, Encoder, Feature, Sweep, new_gap_notices, read_labels
+from .encoder import CellRules, Encoder, Feature, Sweep, new_gap_notices
 
 RARE_CODE = 254  # a tree tells 255 categories apart, so the rarest share the last code
 UNSEEN_LEVEL = -2  # a gap to the model, but not to the user
@@ -104,11 +104,11 @@ class CategoryEncoder(Encoder):
 
     def read_for_steps(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
         """A known category is spelt as in training, so LEFT sees 007 where pandas left 7."""
-        labels = read_labels(cells, rules)
+        labels = super().read_for_steps(cells, rules, notices)
         if not self.levels:
             return labels
         positions = self._positions(cells, rules, notices)
-        spellings = np.array(self.levels, dtype=object)[np.maximum(positions, 0)]
+        spellings = with_plain_spacing(self.levels)[np.maximum(positions, 0)]
         return np.where(positions < 0, labels, spellings)
 
     def _has_levels_equal_as_numbers(self) -> bool:

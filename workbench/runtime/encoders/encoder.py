@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..answer import Array
 from ..errors import listed_rows
-from ..reading.cells import ERROR_CELLS, distinct_texts, text_key
+from ..reading.cells import ERROR_CELLS, distinct_texts, text_key, with_plain_spacing
 from ..records import fields_from_record, fields_to_record
 
 
@@ -91,7 +91,7 @@ class Encoder(ABC):
 
     def read_for_steps(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
         """The cells in the form that steps take: see `Step`."""
-        return read_labels(cells, rules)
+        return with_plain_spacing(read_labels(cells, rules))
 
     def to_record(self) -> dict[str, Any]:
         """The fields by name, so renaming one needs a `from_record` that knows the old name."""

@@ -99,6 +99,12 @@ def text_key(text: str) -> str:
     return " ".join(text.split()).casefold()
 
 
+def with_plain_spacing(texts: Iterable[str]) -> Array:
+    """Line breaks and no-break spaces vary with how a file was saved, and look no different."""
+    plain = [text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ") for text in texts]
+    return np.array(plain, dtype=object)
+
+
 def name_key(name: object) -> str:
     """As `text_key`, but spaces and underscores do not count at all."""
     return re.sub(r"[\s_]+", "", text_key(str(name)))

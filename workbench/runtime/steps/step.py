@@ -22,8 +22,8 @@ class Step(ABC):
     """A step sees the same frame in training and in scoring, however the file wrote its cells.
 
     Numbers are floats with NaN gaps, dates are datetimes with NaT gaps, and all else is text with
-    "" for a gap. The frame holds at least the columns that the step `reads`. Each kind is a
-    frozen dataclass.
+    "" for a gap, as `with_plain_spacing` leaves it. The frame holds at least the columns that the
+    step `reads`. Each kind is a frozen dataclass.
     """
 
     kind: ClassVar[str]  # its name in stored records
