@@ -168,3 +168,11 @@ def test_steps_see_one_kind_of_space_and_line_break(run_json, kind):
     model = pickle.loads(Path("m.pkl").read_bytes())
     for frame in (pd.read_csv("notes.csv"), model.read_csv("notes.csv")):
         np.testing.assert_allclose(model.predict(frame), lengths, atol=0.3)
+
+
+def test_a_notice_rounds_the_values_of_a_formula(run_json):
+    pd.DataFrame({"a": [1, 2, 4, 5] * 10, "y": np.arange(40) ** 0.5}).to_csv("t.csv", index=False)
+    pd.DataFrame({"a": [100]}).to_csv("new.csv", index=False)
+    run_json("train t.csv --formula 'c=[a]/3' --ignore a --target y --design tree --export m.pkl")
+    (notice,) = run_json("predict m.pkl new.csv --out scored.csv")["notices"]
+    assert "range of 0.333333 to 1.66667 (such as 33.3333)" in notice

@@ -33,6 +33,9 @@ from ..reading.units import split_unit, units_in_words, without_unit
 from .encoder import CellRules
 from .measure import MeasureEncoder, blank_gap_words
 
+LONGEST_SHOWN = 14  # characters. A longer number was computed, not written
+SHOWN_DIGITS = 6
+
 
 @dataclass(frozen=True)
 class NumberEncoder(MeasureEncoder):
@@ -53,7 +56,8 @@ class NumberEncoder(MeasureEncoder):
         return {self.low, self.high} <= {0, 1}
 
     def show(self, value: float) -> str:
-        return number_text(value)
+        is_long = len(number_text(value)) > LONGEST_SHOWN and abs(value) < 10**SHOWN_DIGITS
+        return f"{value:.{SHOWN_DIGITS}g}" if is_long else number_text(value)
 
     def encode(self, values: Array) -> list[Array]:
         return [values]
