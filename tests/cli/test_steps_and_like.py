@@ -176,3 +176,15 @@ def test_a_notice_rounds_the_values_of_a_formula(run_json):
     run_json("train t.csv --formula 'c=[a]/3' --ignore a --target y --design tree --export m.pkl")
     (notice,) = run_json("predict m.pkl new.csv --out scored.csv")["notices"]
     assert "range of 0.333333 to 1.66667 (such as 33.3333)" in notice
+
+
+def test_like_keeps_the_choices_about_a_column_whose_formula_is_mended(run_json):
+    steps = "--formula 'up=[a]*2' --formula 'spare=[b]*2' --ignore a --ignore spare --rising up"
+    run_json(f"train march.csv --target y --design tree {steps} --project march.ewb")
+    april = pd.read_csv("april.csv").rename(columns={"a": "a2", "b": "b2"})
+    april.to_csv("april.csv", index=False)
+    mended = "--formula 'up=[a2]*2' --formula 'spare=[b2]*2'"
+    run_json(f"train april.csv --like march.ewb {mended} --project april.ewb")
+    problem = open_project("april.ewb").run.problem
+    assert problem.setup.rising == ("up",)
+    assert problem.input_names == ["colour", "day", "up"]

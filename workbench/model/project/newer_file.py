@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from workbench.data.lineage import made_names
 from workbench.data.reading.newer import MOST_NAMES, options_like, read_newer
 from workbench.data.reading.progress import Progress, no_progress
 from workbench.data.table import Column, ReadOptions, Table
@@ -107,11 +108,14 @@ class EarlierWork:
         setup = self.setup
         before = Preparation(self.table).with_steps(setup.steps).table
         after = Preparation(table).with_steps(setup.steps).table
+        # A step that fails on this file has to be mended, and then its column is back.
+        names = {*after.by_name, *made_names(setup.steps)}
+        roles = {name: role for name, role in setup.roles.items() if name in names}
         setup = replace(
             setup,
-            roles=_roles_as_before(setup, before=before, after=after),
-            rising=tuple(name for name in setup.rising if name in after.by_name),
-            falling=tuple(name for name in setup.falling if name in after.by_name),
+            roles=roles | _roles_as_before(setup, before=before, after=after),
+            rising=tuple(name for name in setup.rising if name in names),
+            falling=tuple(name for name in setup.falling if name in names),
         )
         if self._loses_row_edits(table):
             setup = replace(setup, excluded=(), corrections=())
@@ -127,7 +131,8 @@ def _only_in(table: Table, *, other: Table) -> list[str]:
 
 
 def _roles_as_before(setup: Setup, *, before: Table, after: Table) -> dict[str, str]:
-    roles = {name: role for name, role in setup.roles.items() if name in after.by_name}
+    """For the columns whose role would otherwise change."""
+    roles = {}
     for column in after.columns:
         earlier = before.by_name.get(column.name)
         was_input = earlier is not None and setup.is_input(earlier)
