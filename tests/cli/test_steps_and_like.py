@@ -4,6 +4,7 @@ import json
 import pickle
 import re
 import shlex
+from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
@@ -13,7 +14,8 @@ import pytest
 
 from tests.making import mixed_frame
 from workbench.cli.main import main
-from workbench.model.project.project import open_project
+from workbench.model.project.project import open_project, save_project
+from workbench.runtime.steps import DropRepeats
 
 MARCH = (
     "train march.csv --target y --design tree --folds 3 --seed 4 --ignore day --metric mae "
@@ -188,3 +190,24 @@ def test_like_keeps_the_choices_about_a_column_whose_formula_is_mended(run_json)
     problem = open_project("april.ewb").run.problem
     assert problem.setup.rising == ("up",)
     assert problem.input_names == ["colour", "day", "up"]
+
+
+def test_a_formula_that_replaces_a_step_may_read_an_earlier_formula(run_json):
+    run_json(MARCH)
+    formulas = "--formula 'c=[b]+1' --formula 'TWICE=[c]*2' --formula 'd=[twice]+1'"
+    run_json(f"train april.csv --like march.ewb {formulas} --project april.ewb")
+    problem = open_project("april.ewb").run.problem
+    assert problem.input_names == ["a", "b", "colour", "c", "twice", "d"]
+    expected = 2 * (pd.read_csv("april.csv").b + 1) + 1
+    np.testing.assert_allclose(problem.prepared_table.column("d").values, expected)
+
+
+def test_where_chooses_rows_before_the_project_drops_repeats(run_json):
+    run_json(MARCH)
+    project = open_project("march.ewb")
+    setup = replace(project.document.setup, steps=(DropRepeats(columns=("day",)),))
+    save_project(replace(project, document=replace(project.document, setup=setup)), "days.ewb")
+    april = pd.read_csv("april.csv").drop_duplicates("day")
+    pd.concat([april.assign(a=-1 - april.a.abs()), april]).to_csv("april.csv", index=False)
+    printed = run_json("train april.csv --like days.ewb --where '[a]>0'")
+    assert printed["rows"] == (april.a > 0).sum()

@@ -14,6 +14,7 @@ from workbench.data.table import TYPES, ReadOptions, Table
 from workbench.model.problem.column_choices import with_target
 from workbench.model.problem.setup import Setup
 from workbench.runtime.errors import UserError
+from workbench.runtime.reading.cells import name_key
 from workbench.runtime.steps import ColumnStep, DropRepeats, RowStep, Step
 
 
@@ -45,21 +46,56 @@ def chosen_options(args: Namespace, usual: ReadOptions) -> ReadOptions:
 
 def chosen_steps(args: Namespace, table: Table, usual: Sequence[Step]) -> tuple[Step, ...]:
     """Formulas come first, so that --where may read them, and repeats are dropped last."""
-    steps = list(usual)
-    if args.where:
-        steps = [step for step in steps if not _is_filter(step)]
-    replaceable = set(made_names(steps))
-    for typed in args.formula:
-        name, text = name_and_formula(typed)
-        position = _last_making(name, steps) if name in replaceable else len(steps)
-        replaceable.discard(name)
-        so_far = apply_steps(table, steps[:position]).table
-        steps[position : position + 1] = [formula_step(name, text, so_far)]
+    steps = _with_formulas(args.formula, table, usual, drops_filters=bool(args.where))
     for text in args.where:
-        steps.append(filter_step(text, apply_steps(table, steps).table))
+        step = filter_step(text, apply_steps(table, steps).table)
+        steps.insert(_place_of_filter(step, steps), step)
     if args.drop_repeats and DropRepeats() not in steps:
         steps.append(DropRepeats())
     return tuple(steps)
+
+
+def _with_formulas(
+    formulas: Sequence[str], table: Table, usual: Sequence[Step], *, drops_filters: bool
+) -> list[Step]:
+    steps = [step for step in usual if not (drops_filters and _is_filter(step))]
+    replaceable = made_names(steps)
+    added: list[ColumnStep] = []
+    for typed in formulas:
+        name, text = name_and_formula(typed)
+        name = _spelt_as_in(replaceable, name)
+        if name not in replaceable:
+            added.append(formula_step(name, text, apply_steps(table, steps).table))
+            steps.append(added[-1])
+            continue
+        replaceable = [other for other in replaceable if other != name]
+        for step in added:  # this formula may read them
+            _move_up(step, steps, above=_last_making(name, steps))
+        position = _last_making(name, steps)
+        steps[position] = formula_step(name, text, apply_steps(table, steps[:position]).table)
+    return steps
+
+
+def _spelt_as_in(names: Sequence[str], name: str) -> str:
+    if name in names:
+        return name
+    return next((other for other in names if name_key(other) == name_key(name)), name)
+
+
+def _move_up(step: ColumnStep, steps: list[Step], *, above: int) -> None:
+    """In place, unless it would pass a step that makes what it reads."""
+    position = steps.index(step)
+    if position > above and set(step.reads).isdisjoint(made_names(steps[above:position])):
+        steps.insert(above, steps.pop(position))
+
+
+def _place_of_filter(step: Step, steps: Sequence[Step]) -> int:
+    """Before repeats are dropped, or a row that passes could be lost to a twin that does not."""
+    for position, other in enumerate(steps):
+        made_later = made_names(steps[position:])
+        if isinstance(other, DropRepeats) and set(step.reads).isdisjoint(made_later):
+            return position
+    return len(steps)
 
 
 def _is_filter(step: Step) -> bool:
