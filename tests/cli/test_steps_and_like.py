@@ -211,3 +211,34 @@ def test_where_chooses_rows_before_the_project_drops_repeats(run_json):
     pd.concat([april.assign(a=-1 - april.a.abs()), april]).to_csv("april.csv", index=False)
     printed = run_json("train april.csv --like days.ewb --where '[a]>0'")
     assert printed["rows"] == (april.a > 0).sum()
+
+
+@pytest.mark.parametrize(
+    ("chosen", "taken_back", "direct"),
+    [
+        ("--where '[a]>0'", "--where ''", ""),
+        ("--metric mae", "--metric ''", ""),
+        ("--log-target", "--no-log-target", ""),
+        ("--falling a", "--falling ''", ""),
+        ("--rising a", "--rising '' --rising b", "--rising b"),
+        ("--rising a", "--ignore a", "--ignore a"),
+        ("--metric mae", "--target a", "--target a --ignore y"),
+        (
+            "--formula 'dear=[y]>100' --target dear",
+            "--target a",
+            "--target a --ignore y",
+        ),
+    ],
+)
+def test_flags_take_back_what_like_brings(run_json, chosen, taken_back, direct):
+    plain = "train march.csv --target y --design tree --folds 2"
+    run_json(f"{plain} {chosen} --project march.ewb")
+    like = run_json(f"train march.csv --like march.ewb {taken_back}")
+    expected = run_json(f"{plain} {direct}")
+    assert like["scores"] == expected["scores"]
+    assert like["metric"] == expected["metric"]
+
+
+@pytest.mark.parametrize("flag", ["--where", "--rising", "--falling", "--metric"])
+def test_an_empty_value_is_a_mistake_without_like(refusal, flag):
+    assert refusal(f"train march.csv --target y {flag} ''")

@@ -211,7 +211,7 @@ def _add_target_options(train: argparse.ArgumentParser) -> None:
     )
     add(
         "--log-target",
-        action="store_true",
+        action=argparse.BooleanOptionalAction,
         help="fit on the logarithm; predictions and scores stay in the target's own units",
     )
     add_repeated = partial(add, action="append", default=[], metavar="COL")

@@ -22,6 +22,12 @@ def _given(**choices: Any) -> dict[str, Any]:
     return {name: value for name, value in choices.items() if value is not None}
 
 
+def _without_empty(values: Sequence[str], args: Namespace) -> list[str]:
+    """With --like, an empty value takes a choice back. Without, it is a mistake to be named."""
+    follows_project = getattr(args, "like", None)  # inspect has no --like
+    return [value for value in values if value or not follows_project]
+
+
 def chosen_options(args: Namespace, usual: ReadOptions) -> ReadOptions:
     types = dict(getattr(args, "type", ()))  # predict has no --type
     if wrong := [kind for kind in types.values() if kind not in TYPES]:
@@ -47,7 +53,7 @@ def chosen_options(args: Namespace, usual: ReadOptions) -> ReadOptions:
 def chosen_steps(args: Namespace, table: Table, usual: Sequence[Step]) -> tuple[Step, ...]:
     """Formulas come first, so that --where may read them, and repeats are dropped last."""
     steps = _with_formulas(args.formula, table, usual, drops_filters=bool(args.where))
-    for text in args.where:
+    for text in _without_empty(args.where, args):
         step = filter_step(text, apply_steps(table, steps).table)
         steps.insert(_place_of_filter(step, steps), step)
     if args.drop_repeats and DropRepeats() not in steps:
@@ -135,12 +141,14 @@ def chosen_setup(args: Namespace, table: Table, usual: Setup) -> Setup:
         seed=args.seed,
         positive=args.positive,
         sample_rows=args.sample,
+        log_target=args.log_target,
     )
+    if args.metric == "":
+        setup = replace(setup, metric=None)
     return replace(
         setup,
         roles=setup.roles | chosen_roles(args, table),
         hide_test=setup.hide_test or args.final_test,
-        log_target=setup.log_target or args.log_target,
         **given | exact_names,
     )
 
@@ -150,15 +158,21 @@ def _with_target(args: Namespace, table: Table, usual: Setup) -> Setup:
     if not usual.target or target == usual.target:
         return replace(usual, target=target)
     # The earlier target was no input, and is seldom known when another is predicted.
-    roles = usual.roles | {usual.target: "ignored"}
-    return replace(with_target(usual, target), roles=roles)
+    giving_it_away = dict.fromkeys(sorted(usual.giving_target_away - {target}), "ignored")
+    roles = giving_it_away | usual.roles | {usual.target: "ignored"}
+    return replace(with_target(usual, target), roles=roles, metric=None)
 
 
 def _with_directions(args: Namespace, table: Table, usual: Setup) -> Setup:
-    rising = [table.column(name).name for name in args.rising]
-    falling = [table.column(name).name for name in args.falling]
-    rising_before = [name for name in usual.rising if name not in falling]
-    falling_before = [name for name in usual.falling if name not in rising]
+    rising = [table.column(name).name for name in _without_empty(args.rising, args)]
+    falling = [table.column(name).name for name in _without_empty(args.falling, args)]
+    overridden = {*rising, *falling, *(table.column(name).name for name in args.ignore)}
+    rising_before = [name for name in usual.rising if name not in overridden]
+    falling_before = [name for name in usual.falling if name not in overridden]
+    if "" in args.rising:
+        rising_before = []
+    if "" in args.falling:
+        falling_before = []
     return replace(
         usual,
         rising=tuple(dict.fromkeys([*rising_before, *rising])),

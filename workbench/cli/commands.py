@@ -131,7 +131,8 @@ def train(args: Namespace) -> None:
     check_outputs(args, design, earlier_files=project.data_files() if project else [])
     table, setup = _table_and_setup(args, like)
     problem = build_problem(table, setup)
-    if args.metric is not None:
+    takes_metric_back = like is not None and args.metric == ""
+    if args.metric is not None and not takes_metric_back:
         metric = check_metric(args.metric, problem, design)
         problem = problem.with_metric(metric)
     early_notices = [*standing_notices(table, setup.steps), *problem.notices]
