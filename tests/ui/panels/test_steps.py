@@ -146,3 +146,24 @@ def test_a_columns_menu_starts_a_step_from_that_column(window):
     menu.findChild(QMenu).actions()[0].trigger()
     form = editor(window).form
     assert (form.first.column.value, form.operation.value) == ("day", "DAYS")
+
+
+@pytest.mark.parametrize("kind", [StepKind.FORMULA, StepKind.FILTER])
+def test_a_long_formula_is_discarded_only_after_a_question(window, answers, qtbot, kind):
+    shown = add(window, kind)
+    shown.form.way.choose("formula")
+    shown.form.formula.edit.set_formula("AND([a] > 0, [b] > 0, [a] < [b])")
+    answers.append("Keep editing")
+    qtbot.keyClick(shown, Qt.Key.Key_Escape)
+    assert shown.isVisible()
+    answers.append("Discard")
+    shown.reject()
+    assert not shown.isVisible()
+
+
+def test_an_unchanged_formula_closes_without_a_question(window, answers):
+    set_formulas(window, c="IF([a] > 0, [a] * 2, [b] * 3)")
+    panel(window, "steps").step_requested.emit(EditStep(0))
+    shown = editor(window)
+    shown.reject()
+    assert not shown.isVisible()

@@ -57,15 +57,18 @@ def show_error(parent: QWidget, error: BaseException) -> None:
     box.open()
 
 
-def ask(parent: QWidget, question: str, answers: Sequence[str]) -> str:
-    """The first answer is the default, and the last is what Escape gives."""
+def ask(
+    parent: QWidget, question: str, answers: Sequence[str], *, is_cautious: bool = False
+) -> str:
+    """Escape gives the last answer. Enter gives the first, or the last if it `is_cautious`."""
     default, *others, refusal = answers
     box = _box(parent, Icon.Question, question)
     buttons = {default: box.addButton(default, Role.AcceptRole)}
     for answer in others:
         buttons[answer] = box.addButton(answer, Role.DestructiveRole)
-    box.setDefaultButton(buttons[default])
-    box.setEscapeButton(box.addButton(refusal, Role.RejectRole))
+    refuse = box.addButton(refusal, Role.RejectRole)
+    box.setDefaultButton(refuse if is_cautious else buttons[default])
+    box.setEscapeButton(refuse)
     box.exec()
     box.deleteLater()
     for answer, button in buttons.items():

@@ -16,13 +16,14 @@ from workbench.data.lineage import made_names
 from workbench.model.insight.data.steps.draft import StepDraft, draft_step
 from workbench.model.insight.data.steps.listing import WORKING
 from workbench.model.problem.step_edits import StepEdit
-from workbench.ui.dialogs.messages import Dialog
+from workbench.ui.dialogs.messages import Dialog, ask
 from workbench.ui.dialogs.steps.form import Form, FormContext
 from workbench.ui.views.steps.preview_table import PreviewTable
 from workbench.ui.widgets import button, column, label, row
 
 TYPING_PAUSE_MS = 200
 FORM_WIDTH = 410
+LONG_FORMULA = 20  # characters; a shorter one is typed again sooner than a question is read
 
 Result = TypeVar("Result")
 
@@ -71,6 +72,7 @@ class StepDialog(Dialog):
 
         self.form = make_form(self._form_context())
         self.form.setFixedWidth(FORM_WIDTH)
+        self._first_formula = self.form.typed_formula()
         self.preview = PreviewTable()
         self.words = label("", "muted", wrap=True)
         self.fault = label("", "error", wrap=True)
@@ -93,6 +95,16 @@ class StepDialog(Dialog):
             self._is_submitted = True
         else:
             self._use(self.draft.edit)
+
+    def reject(self) -> None:
+        formula = self.form.typed_formula()
+        if formula != self._first_formula and len(formula) >= LONG_FORMULA:
+            # Enter and a second Escape both keep it.
+            question = "Discard the formula that you typed?"
+            answers = ["Discard", "Keep editing"]
+            if ask(self, question, answers, is_cautious=True) != "Discard":
+                return
+        super().reject()
 
     def _form_context(self) -> FormContext:
         preparation = self.session.preparation

@@ -70,6 +70,9 @@ class FilterForm(Form):
         self.formula.edit.set_formula(step.text)
         self.way.choose(FORMULA)
 
+    def typed_formula(self) -> str:
+        return self.formula.text
+
     def still_needed(self) -> str:
         if self.way.value == FORMULA:
             return "" if self.formula.text.strip() else "Type a test that the rows must pass."

@@ -52,6 +52,10 @@ class Form(QFrame):
         """What to fill in next. Empty once there is a step to try."""
         return ""
 
+    def typed_formula(self) -> str:
+        """What the user would have to type again."""
+        return ""
+
     def step_maker(self) -> StepMaker:
         """It runs in the background, and so holds what was typed, never a widget."""
         raise NotImplementedError

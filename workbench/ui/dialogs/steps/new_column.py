@@ -112,6 +112,9 @@ class NewColumnForm(Form):
         self.second.show_operand(combination.second)
         self.way.choose(PLAIN)
 
+    def typed_formula(self) -> str:
+        return "" if self.formula.text == self._carried_over else self.formula.text
+
     def still_needed(self) -> str:
         if self.way.value == FORMULA:
             return "" if self.formula.text.strip() else "Type a formula."
