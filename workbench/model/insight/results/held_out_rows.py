@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from workbench.data.lineage import made_names
 from workbench.data.table import Table
 from workbench.data.writing.tables import write_rows
 from workbench.evaluation.diagnostics import disagreement
@@ -33,6 +34,7 @@ class HeldOutRows:
     """An item is a position in `rows`."""
 
     table: Table
+    made_names: frozenset[str]  # of the columns that steps made
     target: Target
     rows: Array  # table rows
     actual: Figures
@@ -108,6 +110,7 @@ def held_out_rows(run: Run) -> HeldOutRows:
     ]
     return HeldOutRows(
         table=run.problem.prepared_table,
+        made_names=frozenset(made_names(run.problem.setup.steps)),
         target=target,
         rows=run.problem.rows[run.rows],
         actual=_answers("Actual", run.y, target),

@@ -7,6 +7,7 @@ from enum import Enum
 
 import numpy as np
 
+from workbench.data.lineage import made_names
 from workbench.data.table import Table
 from workbench.evaluation.suspects import Suspects
 from workbench.model.insight.target import Target
@@ -35,6 +36,7 @@ class WeightedRows:
 
     frame: Frame
     table: Table
+    made_names: frozenset[str]  # of the columns that steps made
     target: Target
     input_names: frozenset[str]
     rows: Array  # table rows
@@ -87,6 +89,7 @@ def weighted_rows(
     return WeightedRows(
         frame=frame,
         table=problem.prepared_table,
+        made_names=frozenset(made_names(problem.setup.steps)),
         target=Target.of(problem),
         input_names=frozenset(problem.input_names),
         rows=problem.rows,

@@ -14,7 +14,8 @@ from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
-from workbench.ui.views.tables.fields import Field, cell_fields, edit_fields, row_number_field
+from workbench.ui.views.tables.fields import Field, edit_fields, row_number_field
+from workbench.ui.views.tables.prepared_rows import input_cell_fields
 from workbench.ui.views.tables.rows_view import RowsView
 from workbench.ui.widgets import Choice, button, section
 from workbench.ui.widgets.files import TABLES
@@ -55,7 +56,9 @@ def _fields(held_out: HeldOutRows, edits: RowEdits) -> list[Field]:
         *edit_fields(edits, rows),
         *(_figures_field(figures) for figures in held_out.further),
         *(_answers_field(held_out, answers) for answers in held_out.members),
-        *cell_fields(held_out.table, rows, without=held_out.target.name),
+        *input_cell_fields(
+            held_out.table, rows, made=held_out.made_names, without=held_out.target.name
+        ),
     ]
 
 

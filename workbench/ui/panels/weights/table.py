@@ -20,7 +20,8 @@ from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.panels.weights.row_editor import RowEditor, Selection
 from workbench.ui.panels.weights.view import Prepare, Subject
-from workbench.ui.views.tables.fields import Field, cell_fields, row_number_field
+from workbench.ui.views.tables.fields import Field, row_number_field
+from workbench.ui.views.tables.prepared_rows import input_cell_fields
 from workbench.ui.views.tables.rows_view import RowsView
 from workbench.ui.widgets import Caption, Choice, boxed, button, column, label, row
 from workbench.ui.widgets.files import TABLES
@@ -81,7 +82,9 @@ def _judgement_field(listing: WeightedRows, edits: RowEdits) -> Field:
 
 
 def _fields(listing: WeightedRows, edits: RowEdits) -> list[Field]:
-    cells = cell_fields(listing.table, listing.rows, without=listing.target.name)
+    cells = input_cell_fields(
+        listing.table, listing.rows, made=listing.made_names, without=listing.target.name
+    )
     inputs_first = sorted(cells, key=lambda field: field.title not in listing.input_names)
     return [
         row_number_field(listing.rows),

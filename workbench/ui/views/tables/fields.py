@@ -96,9 +96,9 @@ def cell_field(column: Column, rows: Array | None) -> Field:
     )
 
 
-def cell_fields(table: Table, rows: Array | None = None, *, without: str = "") -> list[Field]:
-    """The table's own columns. `rows` gives each item's table row."""
-    return [cell_field(column, rows) for column in table.columns if column.name != without]
+def cell_fields(table: Table) -> list[Field]:
+    """The table's own columns."""
+    return [cell_field(column, None) for column in table.columns]
 
 
 def edit_fields(edits: RowEdits, rows: Array) -> list[Field]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from workbench.data.table import Column, Table
 from workbench.model.problem.preparation import Preparation
 from workbench.runtime.answer import Array
@@ -52,6 +54,17 @@ def made_cell_field(column: Column, rows: Array | None) -> Field:
         return show_cell(value).replace(",", "") if "." in whole else whole
 
     return field._replace(text=text)
+
+
+def input_cell_fields(
+    table: Table, rows: Array, *, made: Collection[str], without: str
+) -> list[Field]:
+    """For a list of some rows of a prepared table. `made` names the columns that steps made."""
+    return [
+        made_cell_field(column, rows) if column.name in made else cell_field(column, rows)
+        for column in table.columns
+        if column.name != without
+    ]
 
 
 def prepared_cell_fields(table: Table, preparation: Preparation) -> list[Field]:
