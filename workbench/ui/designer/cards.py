@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from workbench.controller.trainer import Trainer
 from workbench.model.design.design import Block, Place
 from workbench.model.design.findings import Finding
+from workbench.model.design.losses import loss_for
 from workbench.ui import theme
 from workbench.ui.designer.layout import Card, CardLayout, Slider, Socket, is_one_of_many
 from workbench.ui.designer.lettering import title_font
@@ -26,6 +27,14 @@ BADGE_SIZE = 12
 BAR_HEIGHT = 3
 KNOB_RADIUS = 4.5
 ARROW_REACH = 3.5
+# Squared error goes without saying, and a quantile is among the settings that a card shows.
+LOSS_NAMES: dict[str | None, str] = {
+    "absolute_error": "absolute loss",
+    "huber": "Huber loss",
+    "poisson": "Poisson loss",
+    "gamma": "gamma loss",
+    "tweedie": "Tweedie loss",
+}
 SHORTEST_SUMMARY = 45  # in less room, it would be a few letters that tell nothing
 OUTLINE_REACH = 2  # how far outlines and marks may stick out of the layout
 SWITCHED_OFF_OPACITY = 0.45
@@ -219,6 +228,8 @@ class Cards(QGraphicsItem):
         block = card.block
         decision = self.session.design.decision
         parts = [block.summary(self.session.task)]
+        if problem := self.session.problem:
+            parts.append(LOSS_NAMES.get(loss_for(block, problem), ""))
         if block.children and not card.open:
             parts.insert(0, f"{len(block.children)} inside")
         if card.parent is None and decision.applies:

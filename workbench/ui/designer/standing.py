@@ -60,4 +60,4 @@ def footnote(trainer: Trainer) -> str:
         return "Scores in brackets are old"
     kind = "weighted" if trainer.run.problem.setup.weight else "held-out"
     metric = METRICS[trainer.metric]
-    return f"Scores are {kind} {metric.abbreviation or metric.title_in_sentence}"
+    return f"Scores are {kind} {metric.title_in_sentence}"

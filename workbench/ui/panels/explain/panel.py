@@ -123,7 +123,7 @@ class ExplainPanel(Panel):
         has_new_columns = set(names) != set(self._ranked_names)
         self._ranked_names = names
         self.importance_words.setText(_ranking_in_words(ranking))
-        self.importance.begin(f"{ranking.scores_title} lost if shuffled")
+        self.importance.begin(f"{ranking.scores_title}: how much worse if shuffled")
         bars = [
             Bar(name, loss, interval=(loss - spread, loss + spread))
             for name, loss, spread in ranking.columns[:MOST_BARS]

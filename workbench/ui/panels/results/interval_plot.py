@@ -53,7 +53,7 @@ class IntervalPlot(BarPlot):
         metric = chart.metric
         better = "higher" if metric.higher_is_better else "lower"
         self.begin(
-            f"{metric.short_title} ({better} is better), with 95% intervals",
+            f"{metric.title} ({better} is better), with 95% intervals",
             title=f"{metric.title} on held-out rows",
         )
         self.show_bars([_bar(line) for line in chart.lines], show=metric.show, as_dots=True)
@@ -107,6 +107,10 @@ class IntervalPlot(BarPlot):
         area.setRight(self._overlay.frame.left() - MARGIN)
         write(painter, area, line.title, LEFT)
 
+    def _reaches_into_view(self, line: ChartLine) -> bool:
+        left, right = self.box.viewRange()[0]
+        return bool(line.interval.low < right and line.interval.high > left)
+
     def _paint_place(self, painter: QPainter, line: ChartLine, band: QRectF, score: str) -> None:
         """Which way a score lies that is out of view, or a rule down from the design's own."""
         frame = self._overlay.frame
@@ -115,6 +119,10 @@ class IntervalPlot(BarPlot):
             write(painter, inside, line.why_unscored, LEFT)
             return
         x = self._overlay.pixel(line.interval.mean, 0).x()
+        if self._reaches_into_view(line):  # the words go above the bar, which would cross them out
+            middle = inside.center().y()
+            inside.setTop(max(inside.top(), middle - 2 * painter.fontMetrics().height()))
+            inside.setBottom(middle)
         if x < frame.left():
             write(painter, inside, f"◀ {score}, off this scale", LEFT)
         elif x > frame.right():
