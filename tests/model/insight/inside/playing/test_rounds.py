@@ -10,6 +10,7 @@ from workbench.model.insight.inside.playing.error_curve import Errors, error_cur
 from workbench.model.insight.inside.playing.rounds import RoundPlay
 from workbench.model.insight.inside.playing.stopping import stopping_in_words
 from workbench.model.insight.inside.subject import subject_of
+from workbench.model.problem.tasks import NUMBERS
 
 PLAIN = {"early_stopping": False, "subsample": 1.0, "l2_regularization": 0.0}
 
@@ -41,6 +42,15 @@ def test_residuals_give_the_engines_own_training_curve(one_column):
     curve = error_curve(subject_of(one_column), one_column.curves[one_column.root.uid])
     sizes = [np.sqrt(np.mean(play.residuals(number) ** 2)) for number in range(1, 7)]
     np.testing.assert_allclose(sizes, curve.training.values)
+
+
+def test_the_words_give_the_curves_figure_for_many_rows_with_an_exposure():
+    frame = mixed_frame(4500, classes=0)[["a", "y"]]
+    frame = frame.assign(years=0.1 + frame.index % 7, y=frame.y.abs().round())
+    run = train(frame, boosting(), folds=2, task=NUMBERS, exposure="years")
+    curve = error_curve(subject_of(run), run.curves[run.root.uid])
+    words = played(run, up=None).step(6).words
+    assert words.endswith(f" {curve.show(curve.training.values[-1])}.")
 
 
 def test_the_start_has_no_tree_and_answers_the_mean(one_column):

@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from workbench.engine.core.curve import CURVE_ROWS
 from workbench.model.insight.inside.dot_means import DotMeans
 from workbench.model.insight.inside.plane import MARGIN, Plane
 from workbench.model.insight.inside.playing.stages import RoundStages, answer_after
@@ -67,7 +68,9 @@ class RoundPlay:
         node = subject.node
         assert isinstance(node, TreesNode)
         data = plane.problem.data
-        shown = rows_to_draw(training_rows(plane))
+        rows = training_rows(plane)
+        shown = rows_to_draw(rows)
+        measured = rows[:: 1 + len(rows) // CURVE_ROWS]  # as for the curve beside the words
         self.plane = plane
         self.step_plane = plane
         if plane.is_curve:
@@ -80,7 +83,9 @@ class RoundPlay:
         self._on_plane = RoundStages(node, subject.inputs(plane.X))
         self._on_rows = RoundStages(node, subject.inputs(data.X[shown]))
         self._y = data.fit_y[shown]
-        self._weights = data.sample(shown, with_inputs=False).weights
+        self._on_measured = RoundStages(node, subject.inputs(data.X[measured]))
+        self._measured = data.sample(measured, with_inputs=False)
+        self._is_sampled = len(measured) < len(rows)
         self._map = map_of_rows(self.step_plane, shown)
         self._means = DotMeans(plane, shown) if plane.is_curve and plane.held else None
         self._full_dot = np.quantile(np.abs(self.residuals(0)), FULL_DOT_QUANTILE) or 1.0
@@ -108,7 +113,7 @@ class RoundPlay:
             alone=None,
             so_far_title="The starting guess",
             so_far=subject.decided(subject.widened(self._on_plane.so_far(number))),
-            words=self._row_in_words(number, selected) + self._in_words(number, met),
+            words=self._row_in_words(number, selected) + self._in_words(number),
             so_far_at_dots=self._at_dots(self._on_rows.so_far, number),
         )
         if not number:
@@ -144,19 +149,24 @@ class RoundPlay:
             return Answer(added / self._learning_rate)
         return self._subject.widened(_as_push(added))
 
-    def _size_in_words(self, residuals: Array) -> str:
+    def _size_in_words(self, number: int) -> str:
+        answer = self._subject.widened(self._on_measured.so_far(number))
+        residuals = residuals_of(answer, self._measured.y)
+        weights = self._measured.weights
         if self._has_classes:
-            return f"{1 - np.average(residuals, weights=self._weights):.1%}"
-        return show_number(np.sqrt(np.average(residuals**2, weights=self._weights)))
+            return f"{1 - np.average(residuals, weights=weights):.1%}"
+        return show_number(np.sqrt(np.average(residuals**2, weights=weights)))
 
-    def _in_words(self, number: int, met: Array) -> str:
+    def _in_words(self, number: int) -> str:
         measure = "the training rows' typical residual (RMSE)"
         if self._has_classes:
             measure = "the mean chance of a training row's true class"
-        before = self._size_in_words(met)
+        if self._is_sampled:
+            measure += " in a sample"
+        before = self._size_in_words(max(0, number - 1))
         if not number:
             return f"It starts with one answer for every row: {measure} is {before}."
-        after = self._size_in_words(self.residuals(number))
+        after = self._size_in_words(number)
         share = show_number(100 * self._learning_rate)
         if after == before:
             return f"Adding {share}% of this round hardly moves {measure}: it stays at {after}."
