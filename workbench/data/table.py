@@ -161,14 +161,18 @@ class Table:
         """Equal where a column holds the same values in the same rows."""
         return self.by_name[name].digest if name in self.by_name else ""
 
-    def column(self, name: str) -> Column:
-        """By its name, or by the only name that differs from it just in case or spacing."""
+    def column(self, name: str, *, role: str = "") -> Column:
+        """By its name, or by the only name that differs from it just in case or spacing.
+
+        `role` is what it is wanted as, for the message if it is missing.
+        """
         if name in self.by_name:
             return self.by_name[name]
         alike = [column for column in self.columns if name_key(column.name) == name_key(name)]
         if len(alike) != 1:
+            wanted_as = f", which is chosen as the {role}" if role else ""
             raise UserError(
-                f"{self.name} has no column '{name}'. "
+                f"{self.name} has no column '{name}'{wanted_as}. "
                 f"Its columns are {listed(self.by_name, most=30)}."
             )
         return alike[0]

@@ -162,7 +162,7 @@ def _usable_rows(
 ) -> Array:
     gaps_by_column = {setup.target: ~has_target}
     if setup.time:
-        gaps_by_column[setup.time] = prepared.table.column(setup.time).gaps()
+        gaps_by_column[setup.time] = prepared.table.column(setup.time, role="time order").gaps()
     is_usable = prepared.is_kept.copy()
     for name, gaps in gaps_by_column.items():
         blank_rows = np.flatnonzero(gaps & prepared.is_kept)

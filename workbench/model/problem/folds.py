@@ -33,7 +33,7 @@ def choose_folds(
         raise UserError(
             f"The number of folds must be from 2 to {MOST_FOLDS}, or 1 for a single hold-out."
         )
-    groups = _groups(table.column(setup.group), rows) if setup.group else None
+    groups = _groups(table.column(setup.group, role="group"), rows) if setup.group else None
     times = _times(table.column(setup.time), rows) if setup.time else None
     # Under time order, the first block has no past to learn from, and so is never scored.
     first_scored = 0 if times is None else 1

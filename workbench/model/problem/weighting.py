@@ -57,8 +57,8 @@ def find_weighting(
     table: Table, *, target: str, weight: str | None, exposure: str | None
 ) -> WeightColumns:
     weighting = WeightColumns(
-        weight=table.column(weight) if weight else None,
-        exposure=table.column(exposure) if exposure else None,
+        weight=table.column(weight, role=WEIGHT) if weight else None,
+        exposure=table.column(exposure, role=EXPOSURE) if exposure else None,
     )
     for role, column in weighting.by_role():
         if column is table.column(target):
