@@ -46,3 +46,12 @@ def test_an_unticked_column_stays_so_when_a_newer_file_is_just_opened(window, tm
     window.findChild(ImportPreview).use.click()
     settle(window)
     assert window.session.problem.input_names == ["a", "b", "colour"]
+
+
+def test_it_names_what_went_and_stays_centred_as_it_grows(window, answers, tmp_path):
+    dialog = offer(window, answers, mixed_frame().drop(columns="b"), tmp_path / "new.csv")
+    assert dialog.summary.text().endswith("The newer file lacks 'b'.")
+    dialog.more.click()
+    off_centre = dialog.frameGeometry().center() - dialog.screen().availableGeometry().center()
+    assert off_centre.manhattanLength() <= 4
+    dialog.reject()

@@ -13,7 +13,7 @@ from workbench.controller.session import Session
 from workbench.data.table import ReadOptions
 from workbench.model.project.document import Document
 from workbench.model.project.newer_file import EarlierWork, NewerTable
-from workbench.runtime.errors import UserError, counted
+from workbench.runtime.errors import UserError, counted, listed
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.dialogs.reading_controls import ReadingControls
 from workbench.ui.dialogs.table_readers import Progress, reading_job
@@ -74,6 +74,13 @@ class NewerFile(Dialog):
         if layout := self.layout():
             layout.activate()
             self.resize(width, layout.totalHeightForWidth(width))
+        if self.isVisible():  # it grows from its corner, which would push Train off the screen
+            self._centre()
+
+    def _centre(self) -> None:
+        frame = self.frameGeometry()
+        frame.moveCenter(self.screen().availableGeometry().center())
+        self.move(frame.topLeft())
 
     def _read(self) -> None:
         def read(options: ReadOptions, progress: Progress) -> NewerTable:
@@ -119,7 +126,7 @@ class NewerFile(Dialog):
         if not newer.came and not newer.went:
             sentences.append("No column came or went.")
         if newer.went:
-            sentences.append(f"{counted(len(newer.went), 'column has', 'columns have')} gone.")
+            sentences.append(f"The newer file lacks {listed(newer.went)}.")
         return " ".join(sentences)
 
     def _show(self, newer: NewerTable | None, summary: str, obstacle: str = "") -> None:
