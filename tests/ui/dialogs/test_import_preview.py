@@ -102,3 +102,12 @@ def test_a_file_that_skips_the_preview_says_that_its_target_is_a_guess(make_wind
     window.session.announced.connect(said.append)
     open_csv(window, mixed_frame(30), tmp_path / "t.csv")
     assert "Opened t.csv. “y” is a guess: check it beside Predict." in said
+
+
+def test_several_columns_are_given_a_type_at_once(make_window, tmp_path):
+    window = make_window()
+    preview = drop_file(window, tmp_path / "t.csv", AMBIGUOUS)
+    preview.columns.selectAll()
+    assert preview.type.currentText() == "mixed"
+    choose(window, preview.type, "category")
+    assert {column.type for column in preview.table.columns} == {"category"}

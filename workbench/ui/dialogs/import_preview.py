@@ -50,7 +50,8 @@ class ImportPreview(Dialog):
         self.controls = ReadingControls(options, changed=self._read)
         self.question = TargetQuestion(session, changed=lambda: self._show(self.table))
         self.columns = FieldView("Columns", stretch=1)
-        self.type = Choice("Type of the selected column", self._retype)
+        self.columns.setSelectionMode(FieldView.SelectionMode.ExtendedSelection)
+        self.type = Choice("Type of the selected columns", self._retype)
         self.rows = FieldView("First rows")
         self.notices = Notices(lines=5)
         self.status = ElidedLabel()
@@ -68,7 +69,8 @@ class ImportPreview(Dialog):
             self._read()
 
     def _arrange(self) -> QVBoxLayout:
-        type_row = row(label("The selected column holds", "muted"), self.type, None)
+        how = label("Shift or Ctrl selects several", "muted")
+        type_row = row(label("Type of the selected columns", "muted"), self.type, None, how)
         columns = section("Columns", (self.columns, 1), type_row)
         first_rows = section("First rows", (self.rows, 1))
         tables = row((columns, 5), (first_rows, 6), spacing=12)
@@ -85,15 +87,16 @@ class ImportPreview(Dialog):
         if self.table:
             self._adopt(self.table, self.roles, self.question.target)
 
-    def _selected_column(self) -> Column | None:
-        position = self.columns.current
-        if self.table is None or position is None:
-            return None
-        return self.table.columns[position]
+    def _selected_columns(self) -> list[Column]:
+        if self.table is None:
+            return []
+        lines = self.columns.selectionModel().selectedRows()
+        return [self.table.columns[line.row()] for line in lines]
 
-    def _retype(self, kind: str) -> None:
-        if selected := self._selected_column():
-            types = self.controls.options.types | {selected.name: kind}
+    def _retype(self, kind: str | None) -> None:
+        selected = self._selected_columns()
+        if selected and kind is not None:
+            types = self.controls.options.types | {each.name: kind for each in selected}
             self.controls.set_option("types", types)
 
     def _set_role(self, name: str, role: str) -> None:
@@ -157,6 +160,9 @@ class ImportPreview(Dialog):
         self.controls.show(self.table.reading if self.table else None)
 
     def _show_type(self) -> None:
-        selected = self._selected_column()
-        self.type.setEnabled(selected is not None)
-        self.type.offer([(kind, kind) for kind in TYPES], selected.type if selected else None)
+        types = {each.type for each in self._selected_columns()}
+        options: list[tuple[str | None, str]] = [(kind, kind) for kind in TYPES]
+        if len(types) > 1:
+            options.insert(0, (None, "mixed"))
+        self.type.setEnabled(bool(types))
+        self.type.offer(options, types.pop() if len(types) == 1 else None)
