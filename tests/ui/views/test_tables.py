@@ -14,6 +14,7 @@ from tests.ui.views.mouse import click_header
 from workbench.data.writing.clipboard import KEEP_AS_TEXT
 from workbench.runtime.errors import UserError
 from workbench.ui.views.tables.contents import Contents
+from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import Field, number_field, row_number_field, text_field
 from workbench.ui.views.tables.rows_view import RowsView
 
@@ -122,3 +123,12 @@ app.clipboard().setMimeData(_empty_content())
 
 def test_the_program_ends_cleanly_with_a_copy_on_the_clipboard():
     assert subprocess.run([sys.executable, "-c", COPY_AND_QUIT]).returncode == 0
+
+
+def test_a_long_text_takes_the_room_that_is_spare(qtbot):
+    view = FieldView("Rows")
+    qtbot.addWidget(view)
+    view.show_items([Field("Text", lambda _: "many words " * 20), Field("Label", str)], 3)
+    view.resize(450, 200)
+    view.show()
+    qtbot.waitUntil(lambda: view.horizontalHeader().length() == view.viewport().width())

@@ -46,6 +46,7 @@ class FieldView(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.items = FieldModel(self)
         self._stretch = stretch
+        self._wanted_widths: dict[int, int] = {}  # of the columns whose texts are cut
         self.setModel(self.items)
         self.setItemDelegate(FieldPainter(self, self.items))
         self.setAccessibleName(name)
@@ -93,6 +94,7 @@ class FieldView(QTableView):
             model.fields = fields
             model.order = order
             self._repaint()
+            self.horizontalHeader().viewport().update()  # a title is aligned as its cells are
         else:
             model.beginResetModel()
             model.fields = fields
@@ -189,6 +191,8 @@ class FieldView(QTableView):
         super().resizeEvent(event)
         if self._stretch is not None:
             self.fit_columns()
+        elif event.size().width() != event.oldSize().width():
+            self._widen_cut_columns()
 
     def _repaint(self) -> None:
         self.viewport().update()
@@ -201,10 +205,27 @@ class FieldView(QTableView):
             for column, field in enumerate(self.items.fields)
             if column < MEASURED_COLUMNS or field.width
         ]
+        self._wanted_widths = {
+            column: width
+            for column, width in enumerate(widths)
+            if width > WIDEST and not self.items.fields[column].width
+        }
+        for column in self._wanted_widths:
+            widths[column] = WIDEST
         if self._stretch is not None and widths:
             widths = self._stretched(widths, self._stretch)
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
+        if self._stretch is None:
+            self._widen_cut_columns()
+
+    def _widen_cut_columns(self) -> None:
+        """They share the room that the others leave."""
+        cut = self._wanted_widths
+        others = self.horizontalHeader().length() - sum(map(self.columnWidth, cut))
+        room = self.viewport().width() - others
+        for column, wanted in cut.items():
+            self.setColumnWidth(column, max(WIDEST, min(wanted, room // len(cut))))
 
     def _measured_width(self, field: Field, sample: list[int]) -> int:
         width_of = self.fontMetrics().horizontalAdvance
@@ -212,7 +233,7 @@ class FieldView(QTableView):
         if field.key is not None:
             title_width += SORT_MARK_WIDTH
         cell_widths = [width_of(field.text(item)[:MEASURED_CHARACTERS]) for item in sample]
-        return min(WIDEST, int(max([title_width, *cell_widths])) + CELL_MARGIN)
+        return int(max([title_width, *cell_widths])) + CELL_MARGIN
 
     def _stretched(self, widths: list[int], stretch: int) -> list[int]:
         spare = self.viewport().width() - sum(widths)
