@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -25,11 +25,15 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def listed(items: Iterable[object], most: int = 3, quote: str = "'") -> str:
     """Such as "'a', 'b', 'c' and 2 more"."""
-    texts = [str(item) for item in items]
-    shown = ", ".join(f"{quote}{_shortened(text)}{quote}" for text in texts[:most])
-    if len(texts) <= most:
+    return listed_phrases([f"{quote}{_shortened(str(item))}{quote}" for item in items], most)
+
+
+def listed_phrases(phrases: Sequence[str], most: int = 3) -> str:
+    """As `listed`, for phrases that would lose their sense if they were cut."""
+    shown = ", ".join(phrases[:most])
+    if len(phrases) <= most:
         return shown
-    return f"{shown} and {len(texts) - most:,} more"
+    return f"{shown} and {len(phrases) - most:,} more"
 
 
 def listed_rows(rows: ndarray) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from workbench.data.reading.progress import Progress, no_progress
 from workbench.data.reading.tables import read_table
 from workbench.data.table import ReadOptions, Table
-from workbench.runtime.errors import listed
+from workbench.runtime.errors import listed_phrases
 from workbench.runtime.reading.cells import name_key
 
 MOST_NAMES = 30
@@ -81,5 +81,5 @@ def _renamed(table: Table, earlier_names: dict[str, str]) -> Table:
         replace(column, name=earlier_names.get(column.name, column.name))
         for column in table.columns
     )
-    notice = f"Columns keep their earlier names: {listed(changes, most=MOST_NAMES, quote='')}."
+    notice = f"Columns keep their earlier names: {listed_phrases(changes, most=MOST_NAMES)}."
     return replace(table, columns=columns, notices=(notice, *table.notices))

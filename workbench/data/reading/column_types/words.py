@@ -10,7 +10,7 @@ import numpy as np
 from workbench.data.free_text import holds_names, holds_words, mean_words
 from workbench.data.reading.column_types.untyped import PROBED_TEXTS, UntypedColumn
 from workbench.data.table import Column
-from workbench.runtime.errors import listed
+from workbench.runtime.errors import listed, listed_phrases
 from workbench.runtime.reading.cells import ERROR_CELLS
 
 ALWAYS_CATEGORIES = 15  # so few levels are categories even if none repeats
@@ -35,7 +35,7 @@ def as_words(column: UntypedColumn, chosen_type: str | None = None) -> Column:
         text = unicodedata.normalize("NFC", column.texts[code])
         spelling = spellings.setdefault(key, text)
         if spelling != text:
-            merged.append(f"'{text}' as '{spelling}'")
+            merged.append(f"{listed([text])} as {listed([spelling])}")
         rows_of[key] = rows_of.get(key, 0) + int(column.counts[code])
 
     level_keys = sorted(rows_of, key=lambda key: (-rows_of[key], key))
@@ -46,7 +46,7 @@ def as_words(column: UntypedColumn, chosen_type: str | None = None) -> Column:
     if merged and column_type == "category":
         column.note(
             f"In '{column.name}', spellings that differ only in case or form are one category: "
-            f"{listed(merged, quote='')}."
+            f"{listed_phrases(merged)}."
         )
     return Column(column.name, column_type, level_by_code[column.codes], levels=levels)
 
