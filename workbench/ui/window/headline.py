@@ -111,5 +111,5 @@ def _next_step(session: Session) -> str:
         if not table.path and table.name == sample.title:
             return sample.idea
     if session.design.root is None:
-        return "Choose what to predict above, then design the ensemble."
+        return "Drag a model into the design, take a template, or press “Build it for me”."
     return "Press Train to score this design on held-out rows."
