@@ -27,7 +27,7 @@ class OrdinaryFeatures:
             is_ordinary[per_split.span] = False
         self._X = X
         self._positions = np.flatnonzero(is_ordinary)
-        self._features = [features[position] for position in self._positions]
+        self._features = [features[position] for position in self._positions.tolist()]
         self.key = digest_of(self._features, X[:, self._positions])
 
     def residuals(self, rows: Array, *, y: Array, weights: Array) -> Array:
