@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from numpy import ndarray
 
 LONGEST_ITEM = 40  # characters
-NAMED_ROWS = 3
+ROWS_IN_A_LIST = 3
 
 
 class UserError(ValueError):
@@ -38,10 +38,10 @@ def listed_phrases(phrases: Sequence[str], most: int = 3) -> str:
 
 def listed_rows(rows: ndarray) -> str:
     """Such as "row 3, 8, 9 and 2 more". `rows` count from 0, and users count from 1."""
-    first = listed(rows[:NAMED_ROWS] + 1, most=NAMED_ROWS, quote="")
-    if len(rows) <= NAMED_ROWS:
+    first = listed(rows[:ROWS_IN_A_LIST] + 1, most=ROWS_IN_A_LIST, quote="")
+    if len(rows) <= ROWS_IN_A_LIST:
         return f"row {first}"
-    return f"row {first} and {len(rows) - NAMED_ROWS:,} more"
+    return f"row {first} and {len(rows) - ROWS_IN_A_LIST:,} more"
 
 
 def _shortened(text: str) -> str:
