@@ -105,7 +105,7 @@ def _categories(frame):
 def _counts(frame):
     training, test = _split(frame[frame.duration > 0].astype({"kon": "category"}))
     inputs = list(frame.columns.drop(["duration", "antskad"]))
-    # LightGBM's defaults overfit so few claims, and it does not stop early by itself.
+    # Small trees, since claims are few and LightGBM does not stop early by itself.
     peer = lightgbm.LGBMRegressor(objective="poisson", num_leaves=7, verbose=-1)
     rates = training.antskad / training.duration
     peer.fit(training[inputs], rates, sample_weight=training.duration)
