@@ -18,6 +18,7 @@ from workbench import engine
 from workbench.data.reading.tables import read_table
 from workbench.engine.core.scope import scoped
 from workbench.evaluation.fits import Cache
+from workbench.model.design.design import new_block
 from workbench.model.design.design_json import design_from_record
 from workbench.model.problem.building import build_problem
 from workbench.model.problem.setup import Setup
@@ -212,10 +213,17 @@ def vote():
         seconds, run = timed(partial(_train, problem, design, cache))
         peer = ensemble.VotingClassifier(peer_members, voting=voting)
         peer_seconds, scores = timed(partial(cross_val_score, peer, X, y, cv=5, n_jobs=-1))
-        rows.append([rule, peer_seconds, seconds, scores.mean(), run.result.scores["accuracy"]])
+        accuracy = run.result.scores["accuracy"]
+        rows.append([f"{rule}, equal weights", peer_seconds, seconds, scores.mean(), accuracy])
         our_total += seconds
         peer_total += peer_seconds
     rows.append([f"Both: {peer_total / our_total:.1f}×", peer_total, our_total, "", ""])
+
+    # As the palette gives it, from an empty cache. scikit-learn has no such weights.
+    new_vote = block("voting", ADABOOST, FOREST, BOOSTER, **new_block("voting").params)
+    seconds, run = timed(partial(_train, problem, design_from_record(new_vote), Cache()))
+    accuracy = run.result.scores["accuracy"]
+    rows.append(["soft, automatic weights", NO_FIGURE, seconds, NO_FIGURE, accuracy])
     titles = ["5-fold vote at 20,000 rows", "scikit-learn, s", "Ours, s", "Its accuracy", "Ours"]
     print_table(titles, rows)
 

@@ -29,6 +29,7 @@ DESIGNS = {
     "stacking": block("stacking", *MEMORISERS),
     "stacking a constant": block("stacking", CONSTANT, *MEMORISERS, final=FOREST),
     "greedy weights": block("voting", *MEMORISERS, weights="greedy"),
+    "automatic weights": block("voting", *MEMORISERS, weights="auto"),
     "experts": block("experts", *MEMORISERS),
     "specialised experts": block("experts", TREE, TREE, specialise=True, max_iter=2),
     "a tuned threshold": FOREST | {"decision": {"tuned": True}},
@@ -56,7 +57,7 @@ def test_coin_flips_score_chance(name, cache):
     assert np.mean(accuracies) == pytest.approx(0.5, abs=0.04)
 
 
-@pytest.mark.parametrize("name", ["stacking", "experts", "a tuned threshold"])
+@pytest.mark.parametrize("name", ["stacking", "automatic weights", "experts", "a tuned threshold"])
 def test_a_folds_own_labels_cannot_change_its_answers(name, cache):
     problem = problem_of(mixed_frame())
     data = problem.data

@@ -12,6 +12,7 @@ from workbench.engine.core.divergence import probed_rows, require_converged
 from workbench.engine.core.scope import current
 from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.dataset import Dataset, Split
+from workbench.evaluation.enough_folds import InnerFold
 from workbench.evaluation.events import Listener, Reported
 from workbench.evaluation.fits import Fit, MemberPath, Recorder, fitting
 from workbench.evaluation.recipe import CombinerRecipe, Recipe
@@ -113,8 +114,8 @@ class Assembly:
     ) -> tuple[Array, Evidence | None]:
         """The dataset rows that the combiner learns from, and what it needs to know of them."""
         combiner = recipe.combiner
-        if combiner.needs is Needs.HELD_OUT_ANSWERS:
-            rows, answers = self._held_out_answers(recipe.members, split)
+        if inner_folds := recipe.inner_folds(self.data, split):
+            rows, answers = self._held_out_answers(recipe.members, inner_folds)
             return rows, Evidence(data.sample(rows, combiner.reads_inputs), answers)
         if combiner.needs is Needs.TRAINING_ANSWERS:
             rows = data.training_rows(split)
@@ -125,13 +126,12 @@ class Assembly:
         return np.arange(0), None
 
     def _held_out_answers(
-        self, members: Sequence[Recipe], split: Split
+        self, members: Sequence[Recipe], inner_folds: Sequence[InnerFold]
     ) -> tuple[Array, list[Answer]]:
-        """Out-of-fold answers within the training rows of `split`, in the rows' original order."""
-        inner_folds = self.data.inner(split)
+        """Out-of-fold answers within a split's training rows, in the rows' original order."""
         rows = np.concatenate([held_out for _, held_out in inner_folds])
         order = np.argsort(rows)
-        # An inner fit also answers the fold that `split` leaves out, which must stay unseen.
+        # An inner fit also answers the fold that the split leaves out, which must stay unseen.
         positions = {
             inner: np.searchsorted(self.data.answered_rows(inner), held_out)
             for inner, held_out in inner_folds

@@ -49,8 +49,11 @@ class Request:
 
     @property
     def wave(self) -> tuple[int, bool]:
-        """Fits of one wave can run side by side, once the earlier waves are done."""
-        return self.recipe.stage, self.follows_folds
+        """Fits of one wave can run side by side, once the earlier waves are done.
+
+        Inner fits join the later wave, so that no fit that is shown has to wait for them.
+        """
+        return self.recipe.stage, self.follows_folds or not self.watched
 
 
 class Executor(Protocol):
@@ -195,7 +198,7 @@ class Plan:
     ) -> list[Request]:
         needs = recipe.combiner.needs
         keep_model = keep_model or needs is Needs.TRAINING_ANSWERS
-        inner_folds = self.data.inner(split) if needs is Needs.HELD_OUT_ANSWERS else []
+        inner_folds = recipe.inner_folds(self.data, split)
         requests = []
         for member in recipe.members:
             requests += self._missing_for(member, split, keep_model=keep_model)

@@ -9,10 +9,11 @@ from typing import Self
 
 from sklearn.base import BaseEstimator
 
-from workbench.engine.combining.combiners.protocol import Combiner
+from workbench.engine.combining.combiners.protocol import Combiner, Needs
 from workbench.engine.core.early_stopping import with_fixed_rounds
 from workbench.engine.core.scope import FINAL
 from workbench.evaluation.dataset import Dataset, Split
+from workbench.evaluation.enough_folds import InnerFold, enough_inner_folds
 from workbench.evaluation.fits import MemberPath
 from workbench.runtime.errors import UserError
 
@@ -86,6 +87,7 @@ class CombinerRecipe(Recipe):
     """A block that only combines the answers of its `members`."""
 
     combiner: Combiner
+    spares_folds: bool = False  # whether its combiner makes do with some inner folds, or with none
 
     @property
     def fitted_block(self) -> str:
@@ -103,6 +105,12 @@ class CombinerRecipe(Recipe):
     def dataset(self, data: Dataset, split: Split) -> Dataset:
         """As its combiner sees it."""
         return data.for_split(split)
+
+    def inner_folds(self, data: Dataset, split: Split) -> list[InnerFold]:
+        """Those whose held-out answers its combiner learns from."""
+        if self.combiner.needs is not Needs.HELD_OUT_ANSWERS:
+            return []
+        return enough_inner_folds(data, split) if self.spares_folds else data.inner(split)
 
     def with_rounds(self, rounds: Mapping[MemberPath, int]) -> Self:
         # Only a stack has rounds. Their paths begin with FINAL, the step to `final_estimator`.

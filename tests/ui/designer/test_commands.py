@@ -1,3 +1,5 @@
+import pytest
+
 from tests.making import TREE, VOTE, block, mixed_frame
 from tests.ui.driving import act, design, kinds, settle
 
@@ -20,6 +22,29 @@ def test_an_ensemble_changes_kind_and_keeps_its_members(window):
     experts.trigger()
     assert window.session.design.root.kind == "experts"
     assert window.session.design.root.members == members
+
+
+@pytest.mark.parametrize(
+    ("before", "command", "arguments"),
+    [
+        (TREE, "add", ["voting"]),
+        (TREE, "add", ["linear"]),
+        (TREE, "wrap", ["voting"]),
+        (TREE, "duplicate", []),
+        (block("stacking", TREE), "change_to", ["voting"]),
+    ],
+)
+def test_a_new_vote_has_automatic_weights(window, before, command, arguments):
+    design(window, before)
+    getattr(window.designer.commands, command)(*arguments)
+    assert window.session.design.root.params == {"weights": "auto"}
+
+
+def test_reset_gives_a_vote_the_settings_of_a_new_one(window):
+    design(window, block("voting", TREE, rule="majority"))
+    window.inspector.reset.click()
+    assert window.session.design.root.params == {"weights": "auto"}
+    assert not window.inspector.reset.isEnabled()
 
 
 def test_names_stand_through_undo_save_and_reopen(window, make_window, answers, tmp_path):

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from workbench.engine.core.limits import MOST_COPIES, most_rows_per_bag
+from workbench.model.design.blocks.combining import AUTOMATIC_WEIGHTS
 from workbench.model.design.design import Block
 from workbench.model.design.findings import Finding, Level
 from workbench.model.design.losses import unfit_target_in_words
@@ -204,7 +205,7 @@ def _manual_weights_are_usable(subject: Subject) -> Findings:
 
 def _rule_uses_the_weights(subject: Subject) -> Findings:
     rule = subject.rule
-    has_weights = subject.settings.get("weights", "equal") != "equal"
+    has_weights = subject.settings.get("weights", "equal") not in ("equal", AUTOMATIC_WEIGHTS)
     if rule is not None and has_weights and not rule.weighted:
         yield subject.finding(
             Level.WARNING, f"has weights, but under '{rule.title}' they only decide who takes part."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from workbench.evaluation.dataset import FRESH_FOLDS, Dataset
+from workbench.evaluation.enough_folds import ENOUGH_ROWS
 from workbench.model.design.blocks.spec import Size
 from workbench.model.design.design import Block
 from workbench.model.problem.tasks import CLASSES
@@ -12,6 +13,8 @@ from workbench.model.problem.tasks import CLASSES
 # How often a member is fitted, for each fit of a block that learns from held-out answers.
 MEMBER_FITS_IN_OWN_FOLDS = 5
 MEMBER_FITS_IN_SHARED_FOLDS = 2.2
+MEMBER_FITS_WITH_ONE_INNER_FOLD = 1.4
+ROWS_FOR_ONE_INNER_FOLD = 5 * ENOUGH_ROWS
 BYTES_PER_CELL = 8.0
 BYTES_PER_LEAF = 30
 LEAVES_PER_ROW_FOR_CLASSES = 0.15  # in a full tree
@@ -27,7 +30,12 @@ def fit_seconds(block: Block, task: str, size: Size, *, shares_folds: bool = Tru
         for member in block.active_members
         if task in member.spec.tasks
     )
-    if _learns_from_held_out_answers(block, task):
+    if block.has_automatic_weights and shares_folds:
+        is_large = size.rows >= ROWS_FOR_ONE_INNER_FOLD
+        member_seconds *= (
+            MEMBER_FITS_WITH_ONE_INNER_FOLD if is_large else MEMBER_FITS_IN_SHARED_FOLDS
+        )
+    elif _learns_from_held_out_answers(block, task):
         member_seconds *= MEMBER_FITS_IN_SHARED_FOLDS if shares_folds else MEMBER_FITS_IN_OWN_FOLDS
     return block.spec.cost(block.settings(task), size, member_seconds)
 

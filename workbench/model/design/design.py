@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from workbench.model.design.blocks import CATALOGUE
-from workbench.model.design.blocks.combining import SEARCHED_WEIGHTS
+from workbench.model.design.blocks.combining import AUTOMATIC_WEIGHTS, SEARCHED_WEIGHTS
 from workbench.model.design.blocks.spec import BOTH, BlockSpec
 from workbench.runtime.figures import show_number
 
@@ -61,6 +61,15 @@ class Block:
     @property
     def has_manual_weights(self) -> bool:
         return self.params.get("weights") == "manual"
+
+    @property
+    def has_automatic_weights(self) -> bool:
+        return self.params.get("weights") == AUTOMATIC_WEIGHTS
+
+    @property
+    def averages(self) -> bool:
+        """Whether it is a vote by the mean of probabilities or of numbers."""
+        return self.kind == "voting" and self.params.get("rule", "soft") in ("soft", "mean")
 
     @property
     def voters(self) -> list[Block]:
@@ -144,6 +153,25 @@ class Block:
         number = self.number if self.name else 0
         return replace(self, kind=kind, params={}, final=None, number=number)
 
+    def as_one_piece(self) -> Block:
+        """As it is fitted in a bag, a boost or a final model, where automatic weights are equal.
+
+        Learning them there would take six times the fits, on rows that a bag has repeated.
+        """
+
+        def settled(block: Block) -> Block:
+            return block.with_params(weights="equal") if block.has_automatic_weights else block
+
+        return self.mapped(settled)
+
+    def as_trained(self) -> Block:
+        """With `as_one_piece` applied to all that is fitted so."""
+        if not self.fits_members_apart:
+            return self.as_one_piece()
+        members = tuple(member.as_trained() for member in self.members)
+        final = None if self.final is None else self.final.as_one_piece()
+        return replace(self, members=members, final=final)
+
     def renewed(self) -> Block:
         """A copy that can stand beside the original."""
         return self.mapped(lambda block: replace(block, uid=_new_uid(), number=0))
@@ -156,6 +184,11 @@ class Block:
         members = tuple(member.mapped(change) for member in self.members)
         final = None if self.final is None else self.final.mapped(change)
         return change(replace(self, members=members, final=final))
+
+
+def new_block(kind: str) -> Block:
+    """As the palette gives it. What differs from the defaults is set, so design files say it."""
+    return Block(kind, params={"weights": AUTOMATIC_WEIGHTS} if kind == "voting" else {})
 
 
 @dataclass(frozen=True)
@@ -260,7 +293,7 @@ class Design:
             return self.insert(block, Place(parent=self.root.uid))
         if block.takes_many and not block.members:
             return self.wrap(self.root.uid, block)
-        return replace(self, root=Block("voting", members=(self.root, block)))
+        return replace(self, root=replace(new_block("voting"), members=(self.root, block)))
 
     def move(self, uid: str, place: Place) -> Design:
         block = self.find(uid)

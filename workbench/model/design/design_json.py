@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from workbench.data.writing.safe_writing import atomic_write
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.blocks.spec import BlockSpec, is_number
-from workbench.model.design.design import DEEPEST, MOST_BLOCKS, Block, Decision, Design
+from workbench.model.design.design import DEEPEST, MOST_BLOCKS, Block, Decision, Design, new_block
 from workbench.model.resources import resource
 from workbench.runtime.errors import UserError
 
@@ -329,9 +329,9 @@ def templates() -> dict[str, Template]:
 
 
 def named_design(name: str) -> Design:
-    """A block with its defaults, a template, or a JSON file."""
+    """A block as the palette gives it, a template, or a JSON file."""
     if name in CATALOGUE:
-        return design_from_record({"block": name})
+        return design_from_record({"block": name, "params": new_block(name).params})
     if name in templates():
         return design_from_record(templates()[name].design)
     if os.path.exists(name):

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.engine.combining.combiners.threshold import THRESHOLD_METRICS
+from workbench.evaluation.enough_folds import FEWEST_ROWS
 from workbench.evaluation.metric_listing import metric_choices
 from workbench.evaluation.metric_spec import Task
 from workbench.evaluation.metrics import METRICS, pinball_name, quantile_of, scored_metrics
@@ -60,9 +62,18 @@ def mixing_metric(problem: Problem, vote: Block | None = None) -> str | None:
 
 def vote_metric(block: Block, problem: Problem) -> str | None:
     """None for any block but a vote whose weights are learned for a metric."""
-    if block.kind != "voting" or block.params.get("weights") not in WEIGHTS_THAT_FOLLOW:
-        return None
-    return mixing_metric(problem, block)
+    if block.has_automatic_weights:
+        follows = block.averages
+    else:
+        follows = block.kind == "voting" and block.params.get("weights") in WEIGHTS_THAT_FOLLOW
+    return mixing_metric(problem, block) if follows else None
+
+
+def _vote_metrics(design: Design, problem: Problem) -> list[str | None]:
+    if design.root is None:
+        return []
+    blocks = design.root.as_trained().walk(active_only=True)
+    return [vote_metric(block, problem) for block in blocks]
 
 
 def threshold_metric(decision: Decision, problem: Problem) -> str | None:
@@ -78,9 +89,8 @@ def trains_alike(design: Design, first: Problem, second: Problem) -> bool:
     """Whether the design gives the same run for two problems that differ only in their metric."""
 
     def followed(problem: Problem) -> list[object]:
-        votes = [vote_metric(block, problem) for block in design.blocks(active_only=True)]
         return [
-            *votes,
+            *_vote_metrics(design, problem),
             threshold_metric(design.decision, problem),
             scored_quantile(problem, design),
         ]
@@ -89,7 +99,10 @@ def trains_alike(design: Design, first: Problem, second: Problem) -> bool:
 
 
 def learned_for_notices(design: Design, problem: Problem) -> list[str]:
-    votes = [vote_metric(block, problem) for block in design.blocks(active_only=True)]
+    is_too_small = len(problem.rows) < FEWEST_ROWS
+    if is_too_small and design.root is not None:  # so its automatic weights are equal
+        design = replace(design, root=design.root.as_one_piece())
+    votes = _vote_metrics(design, problem)
     notices = [
         f"The vote's weights were learned for {METRICS[name].title_in_sentence}."
         for name in dict.fromkeys(votes)

@@ -65,6 +65,7 @@ def recipe_for(block: Block, problem: Problem, titles: Mapping[str, str] | None 
         blocks=_ids_by_path(block),
         members=tuple(recipe_for(member, problem, titles) for member in block.active_members),
         combiner=COMBINERS[block.kind](block, problem),
+        spares_folds=block.has_automatic_weights,
         stops_early=final is not None and stops_early(estimator_for(final, problem)),
     )
 
@@ -99,6 +100,8 @@ def estimator_for(block: Block, problem: Problem, directions: Signs | None = Non
 
     `directions` are those of the columns that it sees, if these are not the problem's.
     """
+    if block.has_automatic_weights:
+        block = block.as_one_piece()
     estimator = estimator_class(block.spec, classifies=bool(problem.data.n_classes))
     arguments = _settings(block, problem, directions)
     arguments |= _inner_estimators(block, problem, directions)
@@ -146,10 +149,16 @@ def _final_estimator(
 def _vote(block: Block, problem: Problem) -> Combiner:
     options = _settings(block, problem)
     weights = options.pop("weights")
+    options.pop("is_automatic", None)
     name = options.pop("rule")
     positive = options.pop("pos_label", problem.positive)
     rule = VotingRule(name=name, n_classes=problem.data.n_classes, positive=positive, **options)
-    return VoteCombiner(rule=rule, n_members=len(block.active_members), weights=weights)
+    return VoteCombiner(
+        rule=rule,
+        n_members=len(block.active_members),
+        weights=weights,
+        is_automatic=block.has_automatic_weights,
+    )
 
 
 def _gate(block: Block, problem: Problem) -> Combiner:
@@ -187,6 +196,9 @@ def _settings(block: Block, problem: Problem, directions: Signs | None = None) -
         settings["pos_label"] = problem.positive
     if block.kind == "voting" and settings["weights"] == "manual":
         settings["weights"] = _manual_weights(block)
+    if block.has_automatic_weights:
+        # Under every rule, so that the inner fits are there and a change of rule refits nothing.
+        settings |= {"weights": "greedy", "is_automatic": True}
     if metric := vote_metric(block, problem):
         metric_loss = MetricLoss(
             metric=metric,

@@ -1,4 +1,4 @@
-"""Where a target's shape calls for a log scale, an exposure or another loss."""
+"""Where a run calls for a log scale, an exposure, another loss or other weights in its vote."""
 
 from __future__ import annotations
 
@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.evaluation import enough_folds
+from workbench.model.design.blocks.combining import AUTOMATIC_WEIGHTS
 from workbench.model.design.design import Block, Design
 from workbench.model.design.losses import TARGET_BY_LOSS, loss_for
 from workbench.model.problem.problem import Problem
 from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import NUMBERS
 from workbench.model.training.run import Run
+from workbench.model.training.verdict import Standing, judge
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import counted
 
@@ -36,8 +39,11 @@ class Suggestion:
     log_target: bool = False
     exposure: str | None = None
     loss: str | None = None  # for every gradient boosting block
+    vote: str | None = None  # the uid of one that is to get automatic weights
 
     def changed_setup(self, setup: Setup) -> Setup:
+        if self.vote is not None:
+            return setup
         changed = replace(setup, task=NUMBERS, log_target=self.log_target, exposure=self.exposure)
         return replace(
             changed,
@@ -50,18 +56,45 @@ class Suggestion:
             return f"{self.text} The flag is --log-target."
         if self.exposure:
             return f"{self.text} The flag is --exposure."
+        if self.vote is not None:
+            return f'{self.text} In its params, that is "weights": "{AUTOMATIC_WEIGHTS}".'
         return self.text
 
     def changed_design(self, design: Design) -> Design:
         if self.loss is not None:
             for block in _boosters(design):
                 design = design.change(block.uid, lambda old: old.with_params(loss=self.loss))
+        if self.vote is not None:
+            design = design.change(
+                self.vote, lambda old: old.with_params(weights=AUTOMATIC_WEIGHTS)
+            )
         return design
 
 
 def suggestion_for(run: Run) -> Suggestion | None:
-    """What its predictions call for, or else its target."""
-    return _for_negative_predictions(run) or suggest(run.problem, run.design)
+    """What its predictions call for, or else its target, or else its score."""
+    for_target = _for_negative_predictions(run) or suggest(run.problem, run.design)
+    return for_target or _for_equal_vote(run)
+
+
+def _for_equal_vote(run: Run) -> Suggestion | None:
+    vote = run.root
+    if not vote.averages or vote.params.get("weights", "equal") != "equal":
+        return None
+    # A threshold is the vote's alone, and may be why it trails.
+    if run.design.decision.applies or len(run.problem.rows) < enough_folds.FEWEST_ROWS:
+        return None
+    best = judge(run, run.metric).against_best_member
+    if best is None or best.standing is not Standing.WORSE:
+        return None
+    return Suggestion(
+        text=(
+            f"With equal weights, this vote is worse than {best.rival} alone. "
+            "Automatic weights give weaker members less say."
+        ),
+        action="Use automatic weights",
+        vote=vote.uid,
+    )
 
 
 def suggest(problem: Problem, design: Design) -> Suggestion | None:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication
 
 from workbench.controller.session import Session
 from workbench.model.design.check import new_fault, refusal
-from workbench.model.design.design import Block, Design, Place
+from workbench.model.design.design import Block, Design, Place, new_block
 from workbench.model.design.design_json import block_record, design_from_text, named_design
 from workbench.runtime.errors import UserError
 
@@ -71,7 +71,7 @@ class Commands(QObject):
         return Place()
 
     def add(self, kind: str, place: Place | None = None) -> None:
-        self.put(Block(kind), place or self.natural_place())
+        self.put(new_block(kind), place or self.natural_place())
 
     def use_template(self, name: str) -> None:
         self._apply("Use a template", named_design(name))
@@ -108,20 +108,22 @@ class Commands(QObject):
         if place := design.place_after(block.uid):
             self.put(copy, place)
         else:  # a slot for one, or the top: the pair needs a vote around it
-            vote = Block("voting")
+            vote = new_block("voting")
             paired = design.wrap(block.uid, vote).add(copy, Place(vote.uid))
             self._apply("Duplicate", paired, select=copy.uid)
 
     def wrap(self, kind: str) -> None:
         if block := self.session.block:
-            wrapper = Block(kind)
+            wrapper = new_block(kind)
             wrapped = self.session.design.wrap(block.uid, wrapper)
             self._apply(f"Wrap in {wrapper.spec.name}", wrapped, select=wrapper.uid)
 
     def change_to(self, kind: str) -> None:
         block = self.session.block
         if block and block.takes_many:
-            changed = self.session.design.change(block.uid, lambda old: old.changed_to(kind))
+            params = {} if kind == block.kind else new_block(kind).params
+            ensemble = block.changed_to(kind).with_params(**params)
+            changed = self.session.design.change(block.uid, lambda _: ensemble)
             self._apply("Change the ensemble", changed)
 
     def move_up(self) -> None:

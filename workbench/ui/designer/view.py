@@ -25,7 +25,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QStyl
 
 from workbench.controller.trainer import Trainer
 from workbench.model.design.blocks import CATALOGUE
-from workbench.model.design.design import Block
+from workbench.model.design.design import Block, new_block
 from workbench.ui import theme
 from workbench.ui.designer.arranging import arrange
 from workbench.ui.designer.cards import OUTLINE_REACH, Cards, DropMark
@@ -307,7 +307,7 @@ class DesignView(QGraphicsView):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         name = dragged(event.mimeData())
-        block = Block(name) if name in CATALOGUE else self.session.design.find(name)
+        block = new_block(name) if name in CATALOGUE else self.session.design.find(name)
         self._carried = block
         event.setAccepted(block is not None)
         if block is None:

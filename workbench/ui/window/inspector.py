@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.controller.session import Session
+from workbench.model.design.design import new_block
 from workbench.ui.widgets import ElidedLabel, boxed, button, column, label, row, scrolling
 from workbench.ui.window.settings_form import ADVANCED, SettingsForm, form_shape
 
@@ -27,7 +28,7 @@ class Inspector(QFrame):
 
         self.title = ElidedLabel("", "heading")
         self.reset = button(
-            "Reset", self._reset, "link", hint="Put this block's settings back to their defaults"
+            "Reset", self._reset, "link", hint="Give this block the settings of a new one"
         )
         self.help = label("", "help", wrap=True)
         self.help.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -51,7 +52,7 @@ class Inspector(QFrame):
         block = self.session.block
         titles = self.session.design.titles(self.session.task)
         self.title.setText(titles[block.uid] if block else "Settings")
-        self.reset.setEnabled(block is not None and bool(block.params))
+        self.reset.setEnabled(block is not None and block.params != new_block(block.kind).params)
 
         # A form is kept while it can be, so that typing and stepping are not interrupted.
         shape = form_shape(self.session, show_advanced=self._show_advanced)
@@ -78,8 +79,9 @@ class Inspector(QFrame):
 
     def _reset(self) -> None:
         if selected := self.session.block:
+            params = new_block(selected.kind).params
             self.session.edit_block(
-                "Reset settings", selected.uid, lambda block: replace(block, params={})
+                "Reset settings", selected.uid, lambda block: replace(block, params=params)
             )
 
     def _toggle_advanced(self) -> None:

@@ -1,4 +1,4 @@
-"""A line under the verdict, only while the target's shape calls for another way to learn it."""
+"""A line under the verdict, only while the target or the run calls for another way to learn."""
 
 from __future__ import annotations
 

@@ -48,6 +48,8 @@ class VoteCombiner:
     n_members: int
     # Or a key of LEARNED_WEIGHTS, or the numbers themselves.
     weights: ArrayLike | WeightsForLoss = "equal"
+    # Then only a mean learns them, and only if there is evidence. Otherwise they are equal.
+    is_automatic: bool = False
 
     reads_inputs = False
     trains_model = False
@@ -66,7 +68,8 @@ class VoteCombiner:
 
     def learn(self, evidence: Evidence | None) -> LearnedVote:
         self.require_valid()
-        if self._weighting is None:
+        stays_equal = self.is_automatic and (evidence is None or not self.rule.is_mean)
+        if self._weighting is None or stays_equal:
             weights = self._given_weights()
         else:
             assert evidence is not None

@@ -5,7 +5,9 @@ from workbench.model.design.blocks.shared_params import RULE_PARAMS
 from workbench.model.design.blocks.spec import BlockSpec, Condition, Param, Slot
 
 MEMBERS = Slot(title="members", many=True)
+AUTOMATIC_WEIGHTS = "auto"
 WEIGHTS = {
+    AUTOMATIC_WEIGHTS: "Automatic",
     "equal": "Equal",
     "manual": "Set by hand",
     "held_out": "By held-out score",
@@ -29,11 +31,13 @@ BLOCKS = (
                 name="weights",
                 title="Weights",
                 help=(
-                    "How much say each member has. Held-out and greedy weights are learned on rows "
-                    "that the members did not see. Training accuracy rewards overfitting."
+                    "How much say each member has. Automatic, held-out and greedy weights are "
+                    "learned on rows that the members did not see. A new vote starts with "
+                    "automatic ones, which are equal unless the rule is soft or mean. "
+                    "Training accuracy rewards overfitting."
                 ),
                 kind="choice",
-                default="equal",
+                default="equal",  # what a design file means if it does not say; see `new_block`
                 choices=WEIGHTS,
                 refit=False,
                 search=("equal", "held_out", "greedy"),

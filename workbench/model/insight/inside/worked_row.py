@@ -171,6 +171,8 @@ class _Row:
             k=min(k, len(self._answers)) if k else None,
             fallback=params.get("fallback", False),
         )
+        if self._vote.block.has_automatic_weights and not rule.is_mean:
+            return rule.to_node(np.ones(len(node.weights)))
         return rule.to_node(node.weights)
 
     def _rule_answer(self, name: str) -> RuleAnswer:
