@@ -13,7 +13,8 @@ from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current
 from workbench.evaluation.unexplained import OrdinaryFeatures
 from workbench.features.per_split import PerSplitInput
-from workbench.features.split_learner import SplitEncoding, TrainingRows
+from workbench.features.split_learner import SplitEncoding
+from workbench.features.training_rows import TrainingRows
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder, Feature
 from workbench.runtime.errors import UserError

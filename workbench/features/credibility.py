@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.features.split_learner import TrainingRows
+from workbench.features.training_rows import TrainingRows
 from workbench.runtime.answer import Array
 
 STANDARD_ERRORS = 2  # by which categories must differ beyond chance, or they all get one mean

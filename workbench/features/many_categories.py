@@ -9,12 +9,8 @@ import numpy as np
 
 from workbench.data.table import Column
 from workbench.features.credibility import Outcomes, category_means, outcomes_of
-from workbench.features.split_learner import (
-    SplitEncoding,
-    SplitLearner,
-    TargetOutline,
-    TrainingRows,
-)
+from workbench.features.split_learner import SplitEncoding, SplitLearner, TargetOutline
+from workbench.features.training_rows import TrainingRows
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.category import RARE_CODE
 from workbench.runtime.encoders.many_categories import ManyCategoriesEncoder, keys_of

@@ -14,8 +14,9 @@ import numpy as np
 from workbench.data.table import Column
 from workbench.features.many_categories import ManyCategoriesLearner
 from workbench.features.memo import Memo, digest_of
-from workbench.features.split_learner import SplitEncoding, SplitLearner, TrainingRows
+from workbench.features.split_learner import SplitEncoding, SplitLearner
 from workbench.features.text.learner import TextLearner
+from workbench.features.training_rows import TrainingRows
 from workbench.runtime.encoders.encoder import Encoder, SplitEncoder
 from workbench.runtime.encoders.many_categories import ManyCategoriesEncoder
 from workbench.runtime.encoders.text import TextEncoder

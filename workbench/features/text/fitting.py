@@ -5,9 +5,10 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from workbench.features.split_learner import SplitEncoding, TrainingRows
+from workbench.features.split_learner import SplitEncoding
 from workbench.features.text.term_matrix import FEWEST_TEXTS, ROWS_OF_A_STOCK_PHRASE, TermMatrix
 from workbench.features.text.word_model import fit_term_weights, times
+from workbench.features.training_rows import TrainingRows
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.text import TextEncoder, term_share
 

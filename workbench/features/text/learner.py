@@ -10,12 +10,8 @@ import numpy as np
 from workbench.data.free_text import holds_words
 from workbench.data.table import Column
 from workbench.features.memo import Memo
-from workbench.features.split_learner import (
-    SplitEncoding,
-    SplitLearner,
-    TargetOutline,
-    TrainingRows,
-)
+from workbench.features.split_learner import SplitEncoding, SplitLearner, TargetOutline
+from workbench.features.training_rows import TrainingRows
 from workbench.runtime.encoders.encoder import SplitEncoder
 from workbench.runtime.encoders.text import TextEncoder
 from workbench.runtime.encoders.vocabulary import read_lengths

@@ -7,8 +7,9 @@ import numpy as np
 from workbench.data.table import Column
 from workbench.engine.core.scope import current
 from workbench.features.learning import select_rows
-from workbench.features.split_learner import TargetOutline, TrainingRows
+from workbench.features.split_learner import TargetOutline
 from workbench.features.text.learner import TextLearner
+from workbench.features.training_rows import TrainingRows
 from workbench.model.insight.data.explore.scope import ExploredTarget
 from workbench.model.insight.data.explore.telling import MOST_CLASSES, Telling, size_groups
 from workbench.runtime.answer import Array
