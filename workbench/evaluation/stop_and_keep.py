@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 
 from workbench.engine.core.pool import map_parallel
-from workbench.engine.core.scope import Stop, current, scoped
+from workbench.engine.core.scope import current, deaf_to_keep, scoped
 from workbench.evaluation.dataset import ALL_ROWS, Split
 from workbench.evaluation.plan import Goal, Plan, Request
 from workbench.evaluation.recipe import Recipe
@@ -90,10 +90,3 @@ def _make_briefly(plan: Plan, request: Request) -> None:
     # Rounds from fewer folds, or answers from shortened members, also make it unlike a whole fit.
     rests_on_short_fits = request.follows_folds or bool(request.recipe.members)
     plan.accept(request, replace(fit, cut_short=limit is not None or rests_on_short_fits))
-
-
-def deaf_to_keep(stop: Stop) -> Stop:
-    """A Stop that is cancelled along with `stop`, but does not end rounds early."""
-    finishing = Stop()
-    finishing.flag = stop.flag
-    return finishing

@@ -47,6 +47,13 @@ class Stop:
             raise Cancelled
 
 
+def deaf_to_keep(stop: Stop) -> Stop:
+    """A Stop that is cancelled along with `stop`, but does not end rounds early."""
+    finishing = Stop()
+    finishing.flag = stop.flag
+    return finishing
+
+
 @dataclass(frozen=True)
 class Round:
     """Progress of a fit. Errors are the share of rows missed, or the RMSE."""
