@@ -39,6 +39,7 @@ from workbench.runtime.nodes import Node
 
 MOST_LEAVES = 4_096
 DEEP = 20  # from here on, the depth is not what limits the number of leaves
+DEEPEST_SYMMETRIC = 10
 FEWEST_TO_HOLD_OUT = 100
 # By default a leaf has 1% of the rows, up to this many.
 USUAL_LEAF_ROWS = 20
@@ -53,10 +54,11 @@ class GradientBoosting(Model):
     def _fit(self, sample: Sample) -> None:
         loss = self._make_loss()
         loss.check(sample)
+        directions = self._directions(sample)
+        if self.symmetric and directions is not None:
+            raise ValueError("Symmetric trees take no monotonic_cst.")
         training, held_out = self._hold_out(sample)
-        grower = NewtonGrower(
-            training.X, self._settings(training), self._categorical(), self._directions(sample)
-        )
+        grower = NewtonGrower(training.X, self._settings(training), self._categorical(), directions)
         descent = Descent(
             training, loss, grower, learning_rate=self.learning_rate, seed=self._seed()
         )
@@ -116,13 +118,17 @@ class GradientBoosting(Model):
     def _settings(self, sample: Sample) -> Settings:
         n_rows, n_columns = sample.X.shape
         max_depth = int(self.max_depth or MOST_LEAVES)
+        most_leaves = min(self.max_leaf_nodes or MOST_LEAVES, MOST_LEAVES)
+        if self.symmetric:
+            max_depth = min(max_depth, DEEPEST_SYMMETRIC)
+            most_leaves = MOST_LEAVES
         if self.min_samples_leaf is None:
             min_leaf = min(self._usual_leaf_rows(sample), 1 + n_rows // 100)
         else:
             min_leaf = count_of("min_samples_leaf", self.min_samples_leaf, n_rows)
         leaves_by_depth = 2 ** min(max_depth, DEEP)
         possible_leaves = max(2, min(leaves_by_depth, n_rows // min_leaf))
-        max_leaves = int(min(possible_leaves, self.max_leaf_nodes or MOST_LEAVES, MOST_LEAVES))
+        max_leaves = int(min(possible_leaves, most_leaves))
         return Settings(
             max_depth=max_depth,
             max_leaves=max_leaves,
@@ -133,6 +139,7 @@ class GradientBoosting(Model):
             columns_per_split=count_of("max_features", self.max_features, n_columns),
             random_cuts=self.splitter == "random",
             count_bits=n_rows.bit_length(),
+            symmetric=bool(self.symmetric),
         )
 
     def _answer(self, X: Inputs) -> Answer:
@@ -173,6 +180,10 @@ class GradientBoostingClassifier(GradientBoosting, Classifier):
         for all.
     splitter : {"best", "random"}, default="best"
         "best" tries every threshold of a column. "random" draws one, as extra trees do.
+    symmetric : bool, default=False
+        Whether all the splits of one level ask the same question, as in CatBoost. Such trees
+        resist noise. They are at most 10 levels deep, ignore `max_leaf_nodes`, and take no
+        `monotonic_cst`.
     early_stopping : bool or "auto", default=False
         Whether to hold out some rows, and keep only the rounds up to their lowest loss. "auto" does
         so from 100 rows up.
@@ -230,6 +241,7 @@ class GradientBoostingClassifier(GradientBoosting, Classifier):
     _choices: ClassVar = {
         "loss": ("log_loss",),
         "splitter": ("best", "random"),
+        "symmetric": (True, False),
         "early_stopping": ("auto", True, False),
     }
 
@@ -246,6 +258,7 @@ class GradientBoostingClassifier(GradientBoosting, Classifier):
         subsample: float = 1.0,
         max_features: float | str | None = 1.0,
         splitter: str = "best",
+        symmetric: bool = False,
         early_stopping: bool | str = False,
         validation_fraction: float = 0.1,
         n_iter_no_change: int = 30,
@@ -265,6 +278,7 @@ class GradientBoostingClassifier(GradientBoosting, Classifier):
         self.subsample = subsample
         self.max_features = max_features
         self.splitter = splitter
+        self.symmetric = symmetric
         self.early_stopping = early_stopping
         self.validation_fraction = validation_fraction
         self.n_iter_no_change = n_iter_no_change
@@ -322,6 +336,10 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
         for all.
     splitter : {"best", "random"}, default="best"
         "best" tries every threshold of a column. "random" draws one, as extra trees do.
+    symmetric : bool, default=False
+        Whether all the splits of one level ask the same question, as in CatBoost. Such trees
+        resist noise. They are at most 10 levels deep, ignore `max_leaf_nodes`, and take no
+        `monotonic_cst`.
     early_stopping : bool or "auto", default=False
         Whether to hold out some rows, and keep only the rounds up to their lowest loss. "auto" does
         so from 100 rows up.
@@ -400,6 +418,7 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
         subsample: float = 1.0,
         max_features: float | str | None = 1.0,
         splitter: str = "best",
+        symmetric: bool = False,
         early_stopping: bool | str = False,
         validation_fraction: float = 0.1,
         n_iter_no_change: int = 30,
@@ -421,6 +440,7 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
         self.subsample = subsample
         self.max_features = max_features
         self.splitter = splitter
+        self.symmetric = symmetric
         self.early_stopping = early_stopping
         self.validation_fraction = validation_fraction
         self.n_iter_no_change = n_iter_no_change

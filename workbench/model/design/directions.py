@@ -24,7 +24,10 @@ from workbench.model.problem.problem import Problem
 from workbench.runtime.errors import UserError
 
 PASS_THE_ORDER_ON = ("voting", "bagging", "stacking")
-INSTEAD_OF = {"experts": "Voting or Stacking", "adaboost": "Gradient boosting"}
+INSTEAD_OF = {
+    "experts": "Voting or Stacking",
+    "adaboost": "Gradient boosting",
+}
 USUAL_INSTEAD = "Gradient boosting, a forest or a linear model"
 
 
@@ -34,6 +37,8 @@ def takes_directions(block: Block) -> bool:
 
 def can_keep_directions(block: Block) -> bool:
     """Provided that all the blocks inside it do."""
+    if block.params.get("symmetric"):
+        return False
     return takes_directions(block) or block.kind in PASS_THE_ORDER_ON
 
 
@@ -74,7 +79,10 @@ def direction_findings(design: Design, problem: Problem) -> Iterator[Finding]:
             continue
         cannot = f"{title} cannot promise that {_short_promise(problem)}"
         settings = block.settings(problem.task)
-        if not can_keep_directions(block):
+        if settings.get("symmetric"):
+            text = f"{cannot}. Untick 'Symmetric trees' (symmetric), or drop that direction."
+            yield Finding(block=block.uid, level=Level.ERROR, text=text)
+        elif not can_keep_directions(block):
             instead = INSTEAD_OF.get(block.kind, USUAL_INSTEAD)
             text = f"{cannot}. Use {instead} in its place, or drop that direction."
             yield Finding(block=block.uid, level=Level.ERROR, text=text)

@@ -39,6 +39,16 @@ CASES = {
         ),
         0,
     ),
+    "symmetric": (
+        engine.GradientBoostingRegressor(n_estimators=3, max_depth=4, symmetric=True, **CATEGORIES),
+        0,
+    ),
+    "symmetric at random": (
+        engine.GradientBoostingClassifier(
+            n_estimators=3, max_depth=3, symmetric=True, splitter="random", max_features=0.6
+        ),
+        2,
+    ),
     "boosting in order": (engine.GradientBoostingRegressor(n_estimators=2, **IN_ORDER), 0),
     "numbers in order": (engine.DecisionTreeRegressor(max_depth=5, **IN_ORDER), 0),
     "gini in order": (engine.ExtraTreesClassifier(1, max_depth=5, **IN_ORDER), 2),

@@ -19,11 +19,11 @@ from workbench.engine.trees.kernels.newton_histogram import (
     note_peaks,
     subtract_histogram,
 )
+from workbench.engine.trees.kernels.newton_level import search_level
 from workbench.engine.trees.kernels.newton_search import Sums, bounded_step, search_node, search_of
 from workbench.engine.trees.kernels.newton_workspace import (
     GRADIENT,
     HESSIAN,
-    MAX_WAVE,
     ROOT,
     Settings,
     Worker,
@@ -123,7 +123,7 @@ def _choose_wave(work: Workspace, settings: Settings, team_size: int) -> None:
                 best_gain = gain
                 work.wave[0] = node
                 n_chosen = 1
-        elif gain > 0 and n_chosen < min(MAX_WAVE, settings.max_leaves - n_leaves):
+        elif gain > 0 and n_chosen < min(len(work.wave), settings.max_leaves - n_leaves):
             work.wave[n_chosen] = node
             n_chosen += 1
     counts.wave = n_chosen
@@ -229,6 +229,8 @@ def _search_children(
     smaller = _smaller_child(work, settings, node)
     merge_histograms(work, worker, smaller, place)
     subtract_histogram(work, worker, node, smaller)
+    if settings.symmetric:
+        return
     left = work.nodes[node].left_child
     for child in range(left, left + 2):
         search_node(work, bins, settings, worker, child)
@@ -263,11 +265,14 @@ def grow(
     if rank == 0:
         _add_root(work)
     _meet(work.barrier, team_size)
-    search_node(work, bins, settings, worker, ROOT)
+    if not settings.symmetric:
+        search_node(work, bins, settings, worker, ROOT)
 
     while True:
         _meet(work.barrier, team_size)
         if rank == 0:
+            if settings.symmetric:
+                search_level(work, bins, settings, worker)
             _choose_wave(work, settings, team_size)
             for place in range(counts.wave):
                 _add_children(work, bins, settings, work.wave[place])

@@ -111,20 +111,20 @@ def _score_of_step(search: Search, gradient: int, packed: int, step: float) -> f
 
 
 @helper
-def _score(search: Search, gradient: int, packed: int) -> float:
+def score_of(search: Search, gradient: int, packed: int) -> float:
     if search.is_bounded:
         return _score_of_step(search, gradient, packed, bounded_step(search, gradient, packed))
     return float(gradient) ** 2 / _denominator(search, packed)
 
 
 @helper
-def _leaves_enough_rows(search: Search, left_packed: int) -> bool:
+def leaves_enough_rows(search: Search, left_packed: int) -> bool:
     most_left = rows_in(search.total.packed, search.count_bits) - search.min_leaf
     return search.min_leaf <= rows_in(left_packed, search.count_bits) <= most_left
 
 
 @helper
-def _most_rows_go_right(search: Search, left: Sums) -> bool:
+def most_rows_go_right(search: Search, left: Sums) -> bool:
     n_left = rows_in(left.packed, search.count_bits)
     return 2 * n_left < rows_in(search.total.packed, search.count_bits)
 
@@ -149,7 +149,7 @@ def _scan(cells: Array, search: Search, start: Sums, floor: float, only: int) ->
         numerator = float(gradient) ** 2 * right + float(right_gradient) ** 2 * left
         if (
             numerator > best_score * left * right
-            and _leaves_enough_rows(search, packed)
+            and leaves_enough_rows(search, packed)
             and cells[code, HESSIAN]
             and (only < 0 or code >= only)
         ):
@@ -184,7 +184,7 @@ def _scan_in_order(cells: Array, search: Search, start: Sums, floor: float, rule
         score += _score_of_step(search, right.gradient, right.packed, right_step)
         # After the last bin only gaps go right, and they have no place in the order.
         is_in_order = code == last_occupied or direction * (right_step - left_step) >= 0
-        if score > best.score and is_in_order and _leaves_enough_rows(search, packed):
+        if score > best.score and is_in_order and leaves_enough_rows(search, packed):
             best = Split(score=score, cut=code, left=Sums(gradient, packed), flags=0)
         if only >= 0:
             break
@@ -230,7 +230,7 @@ def _split_numbers(cells: Array, search: Search, floor: float, rule: CutRule) ->
         else:
             split = _scan(numbers, search, start, best.score, rule.only)
         if split.cut != NO_CUT:
-            gap_right = not gaps_left if has_gaps else _most_rows_go_right(search, split.left)
+            gap_right = not gaps_left if has_gaps else most_rows_go_right(search, split.left)
             flags = GAP_RIGHT if gap_right else 0
             cut = _centred(numbers, split.cut)
             best = Split(score=split.score, cut=cut, left=split.left, flags=flags)
@@ -254,6 +254,12 @@ def _rank_categories(cells: Array, search: Search, scratch: CategoryScratch, mea
 
 
 @helper
+def handicap_of(n_categories: int) -> float:
+    """Choosing an order is itself a fit to the rows, so many categories must gain more to win."""
+    return 1 + np.log2(max(n_categories, 2) / 2) / 4
+
+
+@helper
 def _split_categories(
     cells: Array, search: Search, floor: float, scratch: CategoryScratch
 ) -> Split:
@@ -263,9 +269,8 @@ def _split_categories(
     n_occupied = _rank_categories(cells, search, scratch, mean)
     unsplit = total.gradient * mean
     if search.is_bounded:
-        unsplit = _score(search, total.gradient, total.packed)
-    # Choosing an order is itself a fit to the rows, so many categories must gain more to win.
-    handicap = 1 + np.log2(max(n_occupied, 2) / 2) / 4
+        unsplit = score_of(search, total.gradient, total.packed)
+    handicap = handicap_of(n_occupied)
 
     best = _no_split(floor)
     gradient = 0
@@ -273,15 +278,15 @@ def _split_categories(
     for position in range(n_occupied - 1):
         gradient += cells[scratch.ranking[position], GRADIENT]
         packed += cells[scratch.ranking[position], HESSIAN]
-        left_score = _score(search, gradient, packed)
-        right_score = _score(search, total.gradient - gradient, total.packed - packed)
+        left_score = score_of(search, gradient, packed)
+        right_score = score_of(search, total.gradient - gradient, total.packed - packed)
         score = unsplit + (left_score + right_score - unsplit) / handicap
-        if score > best.score and _leaves_enough_rows(search, packed):
+        if score > best.score and leaves_enough_rows(search, packed):
             best = Split(score=score, cut=position, left=Sums(gradient, packed), flags=0)
     if best.cut == NO_CUT:
         return best
 
-    unseen_go_right = _most_rows_go_right(search, best.left)
+    unseen_go_right = most_rows_go_right(search, best.left)
     for code in range(N_CODES):
         scratch.goes_right[code] = unseen_go_right
     for position in range(n_occupied):
@@ -291,7 +296,7 @@ def _split_categories(
 
 
 @helper
-def _draw_columns(is_drawn: Array, count: int, seed: int, stream: int) -> None:
+def draw_columns(is_drawn: Array, count: int, seed: int, stream: int) -> None:
     """Selection sampling: exactly `count` columns, and the same ones in every thread."""
     needed = count
     for column in range(len(is_drawn)):
@@ -317,9 +322,9 @@ def search_node(work: Workspace, bins: Bins, settings: Settings, worker: Worker,
     n_columns = len(bins.sizes)
     stream = node + 1
     is_drawn = work.is_drawn[rank]
-    _draw_columns(is_drawn, settings.columns_per_split, worker.seed, stream)
+    draw_columns(is_drawn, settings.columns_per_split, worker.seed, stream)
 
-    unsplit = _score(search, total.gradient, total.packed)
+    unsplit = score_of(search, total.gradient, total.packed)
     least_score = max(unsplit * (1 + LEAST_GAIN), unsplit * (1 - LEAST_GAIN))  # it may be below 0
     best_score = least_score
     first_column, end_column = share_of(n_columns, worker)

@@ -48,7 +48,9 @@ CANDIDATE = np.dtype(
     align=True,
 )
 SPAN = np.dtype([("start", np.int64), ("end", np.int64)], align=True)
-COUNTS = np.dtype([("nodes", np.int64), ("wave", np.int64), ("slots", np.int64)], align=True)
+COUNTS = np.dtype(
+    [("nodes", np.int64), ("wave", np.int64), ("slots", np.int64), ("ranked", np.int64)], align=True
+)
 
 
 class Settings(NamedTuple):
@@ -61,6 +63,7 @@ class Settings(NamedTuple):
     columns_per_split: int
     random_cuts: bool
     count_bits: int  # how many low bits of a packed hessian count the rows
+    symmetric: bool = False  # whether all the splits of one level are the same
 
 
 class Worker(NamedTuple):
@@ -103,6 +106,8 @@ def new_workspace(bins: Bins, settings: Settings, team_size: int, directions: Ar
     n_bins = offsets[-1]
     n_nodes = 2 * settings.max_leaves
     wave_size = 1 if settings.best_first else min(MAX_WAVE, settings.max_leaves)
+    if settings.symmetric:  # a level is one wave
+        wave_size = settings.max_leaves
     return Workspace(
         cells=np.empty((n_rows, 2), np.int64),
         order=np.empty(n_rows, np.uint32),

@@ -206,6 +206,19 @@ BLOCKS = (
                 advanced=True,
             ),
             Param(
+                name="symmetric",
+                title="Symmetric trees",
+                help=(
+                    "Every branch of a level asks the same question, as in CatBoost. Such trees "
+                    "resist noise, and need more rounds. They have at most 10 levels."
+                ),
+                kind="bool",
+                default=False,
+                in_older_designs=False,
+                advanced=True,
+                summary="symmetric",
+            ),
+            Param(
                 name="validation_fraction",
                 title="Share held out",
                 help="The share of training rows that early stopping watches.",
