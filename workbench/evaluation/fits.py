@@ -19,7 +19,7 @@ from workbench.engine.boosting.history import History
 from workbench.engine.core.divergence import probed_rows, require_converged, require_within
 from workbench.engine.core.early_stopping import KeptRounds
 from workbench.engine.core.scope import Round, current, scoped
-from workbench.evaluation.curves import curve_of
+from workbench.evaluation.curves import CurveColumn, curve_of
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes import Node
@@ -45,6 +45,11 @@ class Trace:
     kept_rounds: int | None = None  # if it was allowed to stop early
     draws: BagDraws | None = None
 
+    @property
+    def last_round(self) -> int:
+        """A curve may skip rounds."""
+        return int(self.rounds[-1, CurveColumn.NUMBER]) if len(self.rounds) else 0
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:
@@ -67,7 +72,7 @@ class Fit:
 
     @property
     def rounds(self) -> int:
-        return max((len(trace.rounds) for trace in self.outermost_traces), default=0)
+        return max((trace.last_round for trace in self.outermost_traces), default=0)
 
 
 @dataclass

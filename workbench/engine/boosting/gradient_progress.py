@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.engine.boosting.losses import Loss
-from workbench.engine.core.curve import Curve
+from workbench.engine.core.curve import Curve, is_milestone
 from workbench.engine.core.sample import Sample
 from workbench.engine.trees.kernels.tree import Tree
 from workbench.engine.trees.walk import leaves
@@ -65,6 +65,8 @@ class GradientCurve:
         if not self._curve.active:
             return
         _add_round(self._raw, self._curve.X, trees)
+        if self._curve.is_brief and not is_milestone(number) and number < self._curve.total:
+            return
         answer = apply_link(self._link, self._raw.T)
         self._curve.show(number, answer.values, residuals=self._residual_quantiles(answer))
 

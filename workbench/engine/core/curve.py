@@ -11,7 +11,16 @@ from workbench.engine.core.scope import Round, current, report
 from workbench.runtime.answer import Array, apply_link
 
 CURVE_ROWS = 2_000
+BRIEF_ROWS = 500  # of the training rows, and of the held-out ones
+MILESTONES = (10, 15, 20, 30, 50, 70)  # times any power of ten
 UNSEEN_CLASS = -1  # no answer equals it, so such a row always counts as missed
+
+
+def is_milestone(number: int) -> bool:
+    """Whether a curve that skips rounds shows this one: 1, 2, 3, 5, 7, 10, 15, 20, 30 and so on."""
+    while number > MILESTONES[-1] and number % 10 == 0:
+        number //= 10
+    return number in MILESTONES or 10 * number in MILESTONES
 
 
 def _class_positions(labels: Array, classes: Array) -> Array:
@@ -29,24 +38,27 @@ class Curve:
         scope = current()
         self.active = scope.watched and scope.listener is not None
         self.total = total
+        self.is_brief = scope.brief_curves
         # For classes only the largest score matters here, so any scores pass for probabilities.
         self._link = "probability" if sample.n_classes else "number"
         if not self.active:
             return
-        self.rows = np.arange(0, len(sample), 1 + len(sample) // CURVE_ROWS)
+        most_rows = BRIEF_ROWS if self.is_brief else CURVE_ROWS
+        self.rows = np.arange(0, len(sample), 1 + len(sample) // most_rows)
         X = take(sample.X, self.rows)
         y = sample.y[self.rows]
         held_out_X, held_out_y = scope.held_out or (X[:0], y[:0])
+        shown = slice(None, None, 1 + len(held_out_y) // BRIEF_ROWS if self.is_brief else 1)
         if sample.classes is not None:
             held_out_y = _class_positions(held_out_y, sample.classes)
-        self.X = np.concatenate([X, held_out_X])
-        self.y = np.concatenate([y, held_out_y])
+        self.X = np.concatenate([X, held_out_X[shown]])
+        self.y = np.concatenate([y, held_out_y[shown]])
         self._weights = scoring_weights(sample)
         if self._weights is not None:
             held_out_weights = scope.held_out_weights if scope.held_out else None
             if held_out_weights is None:
                 held_out_weights = np.ones(len(held_out_y))
-            self._weights = np.concatenate([self._weights[self.rows], held_out_weights])
+            self._weights = np.concatenate([self._weights[self.rows], held_out_weights[shown]])
 
     def weights_of(self, rows: Array | slice) -> Array | None:
         return None if self._weights is None else self._weights[rows]

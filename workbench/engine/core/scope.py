@@ -77,6 +77,7 @@ class Scope:
     # Receives notices, and from watched fits their rounds and any history.
     listener: MemberListener | None = None
     watched: bool = False
+    brief_curves: bool = False  # fewer rows and rounds, where nobody is watching a fit live
     keeps_history: bool = False
     path: tuple[int, ...] = ()  # member positions from the outermost estimator down to this one
     held_out: tuple[Array, Array] | None = None  # X and y to draw a curve on; never learned from

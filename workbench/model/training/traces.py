@@ -46,7 +46,8 @@ def gather_traces(
         traces.notices += _notices_of(plan.assembly.fit(recipe, ALL_ROWS), title_at)
         for path, counts in plan.kept_rounds(recipe).items():
             traces.kept_rounds[recipe.block_at(path)] = tuple(counts)
-            traces.notices.append(f"{title_at[path]}: {_kept_rounds_in_words(counts)}")
+            title = titles[recipe.block_at(path)]
+            traces.notices.append(f"{title}: {_kept_rounds_in_words(counts)}")
     return traces
 
 
@@ -56,7 +57,7 @@ def _notices_of(fit: Fit, title_at: Mapping[MemberPath, str]) -> Iterator[str]:
         for notice in trace.notices:
             yield f"{title}: {notice}"
         if fit.cut_short and trace in fit.outermost_traces:
-            reached = len(trace.rounds)
+            reached = trace.last_round
             total = trace.rounds[0, CurveColumn.TOTAL]
             if reached < total:
                 yield f"{title} was stopped at round {reached} of {total:.0f}."
