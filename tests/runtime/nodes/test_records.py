@@ -61,6 +61,14 @@ KERNEL = {
 NUMBER = {"kind": "constant", "values": np.array([2.0]), "has_classes": False}
 GATE = {"steps": STEPS, "weights": np.zeros((1, 1)), "bias": np.zeros(1)}
 STACK = {"kind": "stack", "final": KERNEL, "passthrough": False, "members": [STUMP]}
+EMBEDDED = {
+    "kind": "embedded",
+    "knots": [{"values": np.array([0.0, 2.0]), "is_category": False}],
+    "table": np.ones((5, 1)),
+    "weights": [np.ones((1, 1))],
+    "biases": [np.zeros(1)],
+    "link": "logistic",
+}
 
 # Each kind with the keys that stored files have. These must never change.
 STORED = [
@@ -70,6 +78,7 @@ STORED = [
     NEIGHBOURS,
     KERNEL,
     STACK,
+    EMBEDDED,
     {"kind": "constant", "values": np.array([0.5, 0.5]), "has_classes": True},
     {"kind": "bayes", "log_priors": np.zeros(2), "means": X, "variances": np.ones((2, 1))},
     {"kind": "prepared", "steps": STEPS, "member": LINE},
