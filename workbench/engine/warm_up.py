@@ -6,6 +6,7 @@ from workbench.engine.boosting.adaboost import AdaBoostClassifier
 from workbench.engine.boosting.gradient_boosting import GradientBoostingRegressor
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import scoped
+from workbench.engine.learners.tabular_net.network import TabularNetRegressor
 from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 
@@ -17,6 +18,7 @@ def warm_up() -> None:
         DecisionTreeRegressor(),
         AdaBoostClassifier(n_estimators=2),
         GradientBoostingRegressor(n_estimators=2, early_stopping=True),
+        TabularNetRegressor(passes=1),
     )
     with scoped(listener=lambda *_: None, threads=1):
         map_parallel(lambda model: model.fit(X, y).predict(X), models)
