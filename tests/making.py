@@ -56,6 +56,30 @@ def coin_flips(rows=200, seed=0):
     return frame_of(X, draws.permutation(rows) % 2)
 
 
+def coded_frame(rows=3000, n_codes=600, seed=0):
+    """x0 looks like a number, but each of its values has an effect of its own."""
+    draws = np.random.default_rng(seed)
+    codes = draws.integers(n_codes, size=rows)
+    signal = draws.normal(size=n_codes)[codes] + draws.normal(0, 0.5, rows)
+    X = np.column_stack([codes, draws.normal(size=(rows, 2)).round(2)])
+    return frame_of(X, (signal > 0).astype(int))
+
+
+def ratio_frame(rows=1000, seed=0):
+    """y follows debt ÷ income."""
+    draws = np.random.default_rng(seed)
+    income = draws.lognormal(8, 1, rows).round()
+    ratio = draws.uniform(0.1, 0.9, rows)
+    return pd.DataFrame(
+        {
+            "debt": (ratio * income).round(),
+            "income": income,
+            "age": draws.integers(18, 80, rows),
+            "y": (10 * ratio + draws.normal(0, 0.3, rows)).round(2),
+        }
+    )
+
+
 def planted_frame(rows=1500, classes=2, seed=0):
     """`a` decides y, but the other way round where plan is monthly and age is over 60."""
     draws = np.random.default_rng(seed)

@@ -52,6 +52,16 @@ def network(settings: Settings, size: Size, _member_seconds: float) -> float:
     return passes * size.rows * per_row
 
 
+def tabular_net(settings: Settings, size: Size, _member_seconds: float) -> float:
+    units = settings["units"]
+    weights = units * (4 * size.columns + units * (settings["layers"] - 1) + size.classes)
+    per_row = 1e-10 * weights + 3e-9 * units * settings["layers"] + 2e-8 * size.columns
+    usual_passes = min(25, max(4, 128_000 // size.rows))
+    per_pass = 1e-4 + size.rows * per_row
+    setting_up = size.columns * (1e-3 + 1e-7 * size.rows)
+    return setting_up + (settings["passes"] or usual_passes) * per_pass
+
+
 def bagging(settings: Settings, size: Size, member_seconds: float) -> float:
     per_copy = member_seconds or tree({}, size, 0)
     return settings["n_estimators"] * per_copy
@@ -75,8 +85,9 @@ def adaboost(settings: Settings, size: Size, member_seconds: float) -> float:
 def gradient_boosting(settings: Settings, size: Size, _member_seconds: float) -> float:
     trees_per_round = size.classes if size.classes > 2 else 1
     depth = min(settings["max_depth"] or 10, 12)  # deeper levels hold few rows
-    per_column = 3e-5 + 5e-10 * size.rows * depth
-    return settings["n_estimators"] * trees_per_round * (2e-4 + size.columns * per_column)
+    leaves = min(2**depth, settings.get("max_leaf_nodes") or math.inf, 2 + size.rows / 15)
+    per_column = 5e-7 * leaves + 5e-10 * size.rows * depth
+    return settings["n_estimators"] * trees_per_round * (1e-4 + size.columns * per_column)
 
 
 def library_booster(settings: Settings, size: Size, member_seconds: float) -> float:
