@@ -69,6 +69,13 @@ EMBEDDED = {
     "biases": [np.zeros(1)],
     "link": "logistic",
 }
+DERIVATION = {
+    "arithmetic": [{"operator": "*", "left": 0, "right": 0}],
+    "groupings": [
+        {"columns": [0], "keys": np.array([0]), "table": np.ones((2, 1)), "has_counts": False}
+    ],
+    "known": [{"column": 0, "values": np.array([0.0])}],
+}
 
 # Each kind with the keys that stored files have. These must never change.
 STORED = [
@@ -79,6 +86,7 @@ STORED = [
     KERNEL,
     STACK,
     EMBEDDED,
+    {"kind": "derived", "derivation": DERIVATION, "member": STUMP},
     {"kind": "constant", "values": np.array([0.5, 0.5]), "has_classes": True},
     {"kind": "bayes", "log_priors": np.zeros(2), "means": X, "variances": np.ones((2, 1))},
     {"kind": "prepared", "steps": STEPS, "member": LINE},

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from .boost import BoostNode
 from .constant import ConstantNode
+from .derived import DerivedNode
 from .embedded import EmbeddedNode
 from .experts import ExpertsNode
 from .learners import BayesNode, KernelNode, LayersNode, NeighboursNode
@@ -27,7 +28,7 @@ def register_nodes(*node_types: type[Node]) -> None:
 
 
 register_nodes(ConstantNode, TreesNode, LayersNode, BayesNode, NeighboursNode, KernelNode)
-register_nodes(EmbeddedNode)
+register_nodes(EmbeddedNode, DerivedNode)
 register_nodes(PreparedNode, ColumnsNode, WidenedNode, CalibratedNode, RescaledNode)
 register_nodes(VoteNode, BoostNode, StackNode, ExpertsNode, ThresholdNode)
 register_nodes(ExposureNode, LogTargetNode)
