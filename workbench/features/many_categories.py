@@ -97,6 +97,7 @@ class ManyCategoriesLearner(SplitLearner):
         features.append(learned[0].count_feature)
         traits = [learned[0].counts]
         if self.encoder.effect:
+            assert training.residuals is not None
             residuals = outcomes_of(training.residuals()[None, :], training.weights)
             effects = self._groupings[0].learn(training, residuals)
             features.append(effects.mean_features)

@@ -21,10 +21,11 @@ class TrainingRows:
     weights: Array  # with a mean of 1
     parts: Array  # from 0; a group, or a stretch of time, lies in one part
     n_classes: int  # 0 for numbers
-    # For a number or two classes: y less what a linear model of the ordinary columns predicts.
-    residuals: Callable[[], Array]
-    residuals_key: str  # stands for those columns
     check_stop: Callable[[], None]  # raises once the user has pressed Stop
+    # For a number or two classes: y less what a linear model of the ordinary columns predicts.
+    # Only a learner that `reads_residuals` needs them.
+    residuals: Callable[[], Array] | None = None
+    residuals_key: str = ""  # stands for those columns
 
     @cached_property
     def key(self) -> str:

@@ -1,0 +1,1 @@
+"""Finding further features within a fit: arithmetic on numbers, and groupings of rows."""
