@@ -50,7 +50,7 @@ def test_blocks(run_json):
     combiners = {"voting", "experts", "stacking"}
     ensembles = {"bagging", "random_forest", "extra_trees", "adaboost", "gradient_boosting"}
     learners = {"tree", "linear", "knn", "naive_bayes", "svm", "neural_net"}
-    learners |= {"tabular_net"}
+    learners |= {"tabular_net", "derived_features"}
     boosters = {"xgboost", "lightgbm", "catboost"}
     ids = {block["id"] for block in run_json("blocks")["blocks"]}
     assert ids == combiners | ensembles | learners | boosters

@@ -132,7 +132,8 @@ class Block:
         if summary:
             words += f" ({summary})"
         if self.active_members:
-            words += " of " + ", ".join(member.in_words(task) for member in self.active_members)
+            words += " for " if self.kind == "derived_features" else " of "
+            words += ", ".join(member.in_words(task) for member in self.active_members)
         return words
 
     def with_params(self, **changes: Any) -> Block:

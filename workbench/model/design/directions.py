@@ -27,6 +27,7 @@ PASS_THE_ORDER_ON = ("voting", "bagging", "stacking")
 INSTEAD_OF = {
     "experts": "Voting or Stacking",
     "adaboost": "Gradient boosting",
+    "derived_features": "its member alone",
 }
 USUAL_INSTEAD = "Gradient boosting, a forest or a linear model"
 

@@ -120,6 +120,8 @@ def _inner_estimators(block: Block, problem: Problem, directions: Signs | None) 
     blocks = block.active_members
     if block.kind == "bagging" and not blocks and problem.directions:
         blocks = [Block("tree")]  # its default member, which must be told them too
+    if block.kind == "derived_features" and not blocks:
+        blocks = [Block("gradient_boosting", seed=block.seed)]
     members = [estimator_for(member, problem, directions) for member in blocks]
     arguments: dict[str, Any] = {}
     if block.takes_many:

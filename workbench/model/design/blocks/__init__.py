@@ -7,10 +7,11 @@ from workbench.model.design.blocks import (
     bagging,
     boosting,
     combining,
+    deriving,
     learners,
     tabular_net,
 )
 from workbench.model.design.blocks.spec import BlockSpec
 
-MODULES = (combining, bagging, boosting, learners, tabular_net)
+MODULES = (combining, bagging, boosting, learners, tabular_net, deriving)
 CATALOGUE: dict[str, BlockSpec] = {spec.id: spec for module in MODULES for spec in module.BLOCKS}

@@ -62,6 +62,13 @@ def tabular_net(settings: Settings, size: Size, _member_seconds: float) -> float
     return setting_up + (settings["passes"] or usual_passes) * per_pass
 
 
+def derived_features(settings: Settings, size: Size, member_seconds: float) -> float:
+    """The member reads more columns. The search is left out, since blocks share it."""
+    usual_booster = {"n_estimators": 300, "max_depth": 6}
+    alone = member_seconds or gradient_boosting(usual_booster, size, 0)
+    return alone * (1 + settings["arithmetic"] / (size.columns + 5))
+
+
 def bagging(settings: Settings, size: Size, member_seconds: float) -> float:
     per_copy = member_seconds or tree({}, size, 0)
     return settings["n_estimators"] * per_copy
