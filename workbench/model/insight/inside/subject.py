@@ -13,6 +13,7 @@ from workbench.engine.trees.layout import trees_between
 from workbench.engine.trees.walk import answer_compiled, sum_trees
 from workbench.evaluation.dataset import HIDDEN
 from workbench.model.design.design import Block, Design
+from workbench.model.insight.derived import extended_features
 from workbench.model.insight.inside.plane import Plane
 from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run, root_node
@@ -20,6 +21,7 @@ from workbench.runtime.answer import Answer, Array
 from workbench.runtime.encoders.encoder import Feature
 from workbench.runtime.errors import counted
 from workbench.runtime.nodes import Combination, Node
+from workbench.runtime.nodes.derived import DerivedNode
 from workbench.runtime.nodes.stack import StackNode, stack_inputs
 from workbench.runtime.nodes.threshold import ThresholdNode, apply_threshold
 from workbench.runtime.nodes.trees import TreesNode
@@ -96,6 +98,8 @@ class Subject:
         for outer in self.around:
             if isinstance(outer, ColumnsNode):
                 X = X[:, outer.columns]
+            elif isinstance(outer, DerivedNode):
+                X = outer.derivation.extend(X)
             elif isinstance(outer, StackNode):
                 passed = X if outer.passthrough else None
                 X = stack_inputs(outer.member_answers(X, sum_trees), passed)
@@ -159,6 +163,20 @@ def _final_features(stack: Subject, node: StackNode) -> tuple[Feature, ...]:
     return (*passed, *answers)
 
 
+def _with_derived_features(subject: Subject) -> Subject:
+    """As the member of that block sees the rows."""
+    node = subject.node
+    if not isinstance(node, DerivedNode):
+        return subject
+    features = extended_features(
+        node.derivation,
+        subject.features,
+        classes=subject.class_names,
+        measure=subject.problem.learned_name,
+    )
+    return replace(subject, features=features, around=(*subject.around, node))
+
+
 def _unwrapped(subject: Subject) -> Subject:
     node = subject.node
     if not isinstance(node, ColumnsNode | WidenedNode):
@@ -207,7 +225,9 @@ class _Builder:
         block = subject.block
         node = subject.node
         inner = replace(subject, threshold=None)
-        if not block.takes_many:
+        if block.kind == "derived_features":
+            inner = _with_derived_features(inner)
+        elif not block.takes_many:
             unit = "bag" if block.spec.group == "Bagging" else "round"
             outer = f", in {subject.copy_in}" if subject.copy_in else ""
             inner = replace(inner, copy_in=f"the first {unit} of {subject.title}{outer}")
@@ -233,6 +253,8 @@ class _Builder:
             return self.assembled(subject.block.active_members[position])
         if isinstance(node, Combination):
             return node.members[position]
+        if isinstance(node, DerivedNode):
+            return node.member
         if not isinstance(node, TreesNode):  # its rows had one class, which all of it would answer
             return node
         if subject.block.spec.group == "Bagging":  # each tree holds its share of the mean
