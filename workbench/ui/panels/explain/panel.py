@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.explain.dependence import Dependence, partial_dependence
+from workbench.model.insight.explain.derived import has_derived_features
 from workbench.model.insight.explain.importance import ColumnRanking, column_ranking
 from workbench.model.insight.explain.inputs import Inputs, inputs_of
 from workbench.model.insight.explain.words import text_encoders
 from workbench.runtime.figures import show_number
 from workbench.ui import theme
+from workbench.ui.panels.explain.derived import DerivedView
 from workbench.ui.panels.explain.one_row import OneRow
 from workbench.ui.panels.explain.words import WordsView
 from workbench.ui.panels.panel import Panel, Watch
@@ -23,6 +25,7 @@ SHOWN = {
     "importance": "What matters",
     "effect": "Effect of a column",
     "words": "Words",
+    "derived": "Derived features",
     "row": "One row",
 }
 MEASURING = "Measuring which columns matter…"
@@ -60,6 +63,7 @@ class ExplainPanel(Panel):
         self.column = Choice("Column", self.invalidate, characters=18)
         self.one_row = OneRow(self)
         self.words = WordsView(self)
+        self.derived = DerivedView(self)
         self._ranked_names: list[str] = []
         self._ranking = self.background()
         self._sweeping = self.background()
@@ -71,6 +75,7 @@ class ExplainPanel(Panel):
             "importance": boxed(column(self.importance_words, (self.importance, 1))),
             "effect": boxed(column(self.dependence_words, (self.dependence, 1))),
             "words": self.words.widget,
+            "derived": self.derived.widget,
             "row": self.one_row.widget,
         }
         head = Flow(self.shown, at_right=boxed(row(self._column_choice, self.words.choices)))
@@ -81,10 +86,8 @@ class ExplainPanel(Panel):
         run = self.trainer.run
         if run is None:
             return self.untrained("which columns matter, and how each member voted on a row")
-        has_text = bool(text_encoders(run))
-        self.shown.buttons["words"].setVisible(has_text)
-        if self.shown.value == "words" and not has_text:
-            self.shown.choose("importance")
+        self._offer("words", applies=bool(text_encoders(run)))
+        self._offer("derived", applies=has_derived_features(run))
         for name, part in self._parts.items():
             part.setVisible(name == self.shown.value)
         self._column_choice.setVisible(self.shown.value == "effect")
@@ -104,7 +107,14 @@ class ExplainPanel(Panel):
         self.one_row.draw(run, inputs, names)
         if self.shown.value == "words":
             self.words.draw(run, inputs, names)
+        if self.shown.value == "derived":
+            self.derived.draw(run)
         return None
+
+    def _offer(self, name: str, *, applies: bool) -> None:
+        self.shown.buttons[name].setVisible(applies)
+        if self.shown.value == name and not applies:
+            self.shown.choose("importance")
 
     def _names_in_order(self, inputs: Inputs) -> list[str]:
         """The most important first, once that is known."""
