@@ -62,11 +62,11 @@ def pack_export(state: PlainRecord, source: str) -> dict[str, Any]:
 
     Text and raw bytes load on any Python and numpy; classes, bytecode and pickled arrays do not.
     """
-    arrays: list[bytes] = []
+    arrays: dict[bytes, int] = {}  # each once, since members may hold equal ones
 
     def set_aside(array: Array) -> tuple[str, tuple[int, ...], int]:
-        arrays.append(array.tobytes())
-        return array.dtype.str, array.shape, len(arrays) - 1
+        position = arrays.setdefault(array.tobytes(), len(arrays))
+        return array.dtype.str, array.shape, position
 
     description = pickle.dumps(replace_arrays(state, set_aside), protocol=PICKLE_PROTOCOL)
     parts = [source.encode(), description, *arrays]
