@@ -12,9 +12,15 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.combining.combiners.protocol import Evidence
-from workbench.engine.combining.combiners.vote_weights import greedy_mean
-from workbench.engine.combining.combiners.weights_for_loss import greedy_weights, in_range, thinned
+from workbench.engine.combining.combiners.vote_weights import as_shares, greedy_mean, squared_loss
+from workbench.engine.combining.combiners.weights_for_loss import (
+    VoteLoss,
+    greedy_weights,
+    in_range,
+    thinned,
+)
 from workbench.engine.core.folds import deal_folds
+from workbench.engine.core.sample import Sample
 from workbench.evaluation.dataset import Dataset
 from workbench.evaluation.metric_loss import MetricLoss
 from workbench.evaluation.metrics import METRICS, quantile_of
@@ -22,10 +28,30 @@ from workbench.evaluation.results import Result, by_folds, result_of, scored_row
 from workbench.evaluation.target_units import cross_converted
 from workbench.runtime.answer import Answer, Array, apply_link
 
-MOST_MEMBERS = 6
+MOST_MEMBERS = 12
+# With few rows, the best-looking model is mostly the luckiest. At this many, a model must lead by
+# about as much as the best ones disagree to take all the weight.
+SPREADING_ROWS = 3_000
+# A mix that gains less than both of these on a constant gives way to the first models, all alike.
+CLEAR_GAIN = 0.1
+LUCKY_ERRORS = 2.0  # standard errors
+FIRST_MODELS = 8
 # Any other metric is worked out anew for every mix that is tried, so it gets fewer of them.
 BEST_ALONE = 3
+METRIC_MEMBERS = 6
 METRIC_STEPS = 10
+
+
+def selection_loss(data: Dataset, metric: str | None, *, positive: int) -> VoteLoss:
+    """Of an answer on the scale that blocks learn. Without a metric, the squared error."""
+    if metric is None:
+        return lambda answer, sample: squared_loss(answer.values, sample)
+    return MetricLoss(
+        metric=metric,
+        positive=positive,
+        log_shift=data.log_shift,
+        is_quantile=quantile_of(metric) is not None,
+    )
 
 
 def select_weights(
@@ -38,18 +64,16 @@ def select_weights(
 ) -> Array:
     """`rows` are those of the dataset that the answers are for."""
     sample = data.sample(rows, with_inputs=False)
-    by_squared_error = greedy_mean(answers, sample, MOST_MEMBERS)
+    by_squared_error = greedy_mean(answers, sample, MOST_MEMBERS, SPREADING_ROWS / len(rows))
+    suits_squared_error = mixed_for is None or data.n_classes
+    if suits_squared_error and _may_be_luck(_mean_of(answers, by_squared_error, data), sample):
+        return as_shares((np.arange(len(answers)) < FIRST_MODELS).astype(float))
     if mixed_for is None:
         return by_squared_error
-    loss = MetricLoss(
-        metric=mixed_for,
-        positive=positive,
-        log_shift=data.log_shift,
-        is_quantile=quantile_of(mixed_for) is not None,
-    )
+    loss = selection_loss(data, mixed_for, positive=positive)
     losses = np.array([loss(answer, sample) for answer in answers])
     few = thinned(Evidence(sample, answers))
-    return greedy_weights(
+    by_metric = greedy_weights(
         lambda weights: _mean_of(few.answers, weights / weights.sum(), data),
         few.sample,
         loss,
@@ -57,6 +81,24 @@ def select_weights(
         n_members=len(answers),
         steps=METRIC_STEPS,
     )
+    if not data.n_classes:
+        return by_metric
+    # Scores of ranks and labels are noisy, and the mean of the two held out better than either.
+    weights = by_metric + by_squared_error
+    weights[np.argsort(-weights, kind="stable")[MOST_MEMBERS:]] = 0
+    return weights / weights.sum()
+
+
+def _may_be_luck(mixed: Answer, sample: Sample) -> bool:
+    """Whether the best mix is about as good as a constant, so that choosing only fits the noise.
+
+    That would flatter even a score from other rows, since their models were trained on these.
+    """
+    targets = sample.targets()
+    of_constant = ((sample.prior() - targets) ** 2).sum(axis=1) * sample.full_weights
+    gains = of_constant - ((mixed.values - targets) ** 2).sum(axis=1) * sample.full_weights
+    is_small = gains.sum() < CLEAR_GAIN * of_constant.sum()
+    return bool(is_small and gains.sum() < LUCKY_ERRORS * gains.std() * np.sqrt(len(gains)))
 
 
 def _shortlist(losses: Array, by_squared_error: Array) -> list[int]:
@@ -65,7 +107,7 @@ def _shortlist(losses: Array, by_squared_error: Array) -> list[int]:
     heaviest = np.argsort(-by_squared_error, kind="stable")[: np.count_nonzero(by_squared_error)]
     is_allowed = in_range(losses)
     positions = dict.fromkeys([*best_alone.tolist(), *heaviest.tolist()])
-    return [position for position in positions if is_allowed[position]][:MOST_MEMBERS]
+    return [position for position in positions if is_allowed[position]][:METRIC_MEMBERS]
 
 
 def _mean_of(answers: Sequence[Answer], shares: Array, data: Dataset) -> Answer:

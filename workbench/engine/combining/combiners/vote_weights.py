@@ -14,6 +14,8 @@ from workbench.runtime.answer import Answer, Array
 from workbench.runtime.rules import apply_rule
 
 GREEDY_STEPS = 40
+BEST_TO_COMPARE = 8
+NEAR_THE_BEST = 1.2  # times its loss
 # Rules other than the mean are applied anew at every step, so they get fewer steps and rows.
 SLOW_GREEDY_STEPS = 20
 SLOW_GREEDY_ROWS = 10_000
@@ -54,16 +56,18 @@ def by_accuracy(evidence: Evidence, rule: VotingRule) -> Array:
 
 
 def greedy_mean(
-    answers: Sequence[Answer], sample: Sample, most_members: int | None = None
+    answers: Sequence[Answer], sample: Sample, most_members: int | None = None, spreading: float = 0
 ) -> Array:
     """Caruana's forward selection with replacement, for the mean.
 
     The loss is a quadratic form in how often each member was chosen, so the rows are read once.
+    `spreading` penalises the squared weights, in units of how far the best members disagree.
     """
     targets = sample.targets()
     row_scale = np.sqrt(sample.full_weights)[:, None]
     residuals = np.array([((answer.values - targets) * row_scale).ravel() for answer in answers])
     gram = residuals @ residuals.T
+    gram += spreading * _disagreement(gram) * np.eye(len(answers))
 
     counts = np.zeros(len(answers))
     best_counts = counts
@@ -77,6 +81,15 @@ def greedy_mean(
             best_counts = counts.copy()
             best_loss = loss_if_added.min()
     return as_shares(best_counts)
+
+
+def _disagreement(gram: Array) -> float:
+    """The mean squared distance of the best members from their mean."""
+    losses = gram.diagonal()
+    best = np.argsort(losses)[:BEST_TO_COMPARE]
+    best = best[losses[best] <= NEAR_THE_BEST * losses.min()]
+    among_best = gram[np.ix_(best, best)]
+    return float(among_best.diagonal().mean() - among_best.mean()) if len(best) else 0.0
 
 
 def by_greedy_selection(evidence: Evidence, rule: VotingRule) -> Array:

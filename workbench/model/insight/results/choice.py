@@ -76,6 +76,12 @@ def _why_chosen(choice: SearchChoice) -> str:
     best = "highest" if loss.higher_is_better else "lowest"
     losses = [candidate.loss for candidate in choice.candidates]
     best_alone = max(losses) if loss.higher_is_better else min(losses)
+    if (choice.chosen.loss < best_alone) == loss.higher_is_better:
+        return (
+            f"One model alone has a {better} {loss.title_in_sentence} than the vote: "
+            f"{loss.show(best_alone)} against {loss.show(choice.chosen.loss)}. "
+            "On so few rows that may be luck, so the vote spreads its weight."
+        )
     return (
         f"The vote is the mix found to have the {best} {loss.title_in_sentence}: "
         f"{loss.show(choice.chosen.loss)}, against {loss.show(best_alone)} for any model alone. "
