@@ -9,6 +9,10 @@ from workbench.evaluation.fits import Cache, Fit
 from workbench.evaluation.recipe import Recipe
 
 
+def fit_key(data: Dataset, recipe: Recipe, split: Split) -> str:
+    return f"{data.key}:{recipe.key}:{split.name}"
+
+
 class FitStore:
     def __init__(
         self, data: Dataset, cache: Cache, *, folds: tuple[int, ...], known: Mapping[str, Fit]
@@ -21,7 +25,7 @@ class FitStore:
         self._set_aside: set[str] = set()
 
     def key(self, recipe: Recipe, split: Split) -> str:
-        key = f"{self.data.key}:{recipe.key}:{split.name}"
+        key = fit_key(self.data, recipe, split)
         if split == ALL_ROWS and recipe.depends_on_folds:
             return f"{key}after{self.folds}"
         return key

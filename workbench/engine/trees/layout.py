@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeGuard
@@ -105,6 +106,15 @@ def trees_between(node: TreesNode, start: int, stop: int) -> TreesNode:
         base=np.zeros(len(node.base)),
         leaf_rows=leaf_rows,
     )
+
+
+def first_trees(node: TreesNode, count: int) -> TreesNode:
+    """As if no more had been joined. It is a copy, so that the others can be freed."""
+    kept = trees_between(node, 0, count)
+    n_values = len(kept.column) + count  # a tree has one more leaf than it has splits
+    n_masks = int(np.count_nonzero(kept.flags >= BY_CATEGORY))
+    shared = replace(kept, values=node.values[:n_values], masks=node.masks[:n_masks])
+    return copy.deepcopy(replace(shared, base=node.base))
 
 
 def is_one_tree(node: Node) -> TypeGuard[TreesNode]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from workbench.model.problem.problem import Problem
 from workbench.model.training.recipes import recipe_for
 from workbench.model.training.target_units import aims_at_quantile
 from workbench.runtime.answer import join_answers
+from workbench.runtime.nodes import Node
 
 WATCH_SECONDS = 0.02
 SHORTEST_ESTIMATE = 1e-6  # seconds; it is divided by
@@ -30,8 +31,19 @@ OVERRUN_PENALTY = 2  # a kind of block that ran out of time is expected to be th
 
 class Trial(NamedTuple):
     block: Block
+    folds: tuple[int, ...]
     result: Result
-    fits: dict[str, Fit]
+    fits: dict[str, Fit]  # by their keys in the cache
+    model: Node | None  # of the last fold, which under time order has the most rows
+    seconds: float  # that one fold kept the whole machine busy
+
+
+def _families(block: Block) -> tuple[str, str]:
+    """A narrow and a wide one. Within each, times are about as far from their estimates."""
+    kinds = [part.kind for part in block.walk() if part.kind != "bagging"]
+    *_, model = block.walk()
+    settings = [model.params.get(name) for name in ("symmetric", "splitter")]
+    return repr((kinds, settings)), repr(kinds)
 
 
 class Search:
@@ -60,7 +72,10 @@ class Search:
         self.stop = current().stop
         self.size = Size(rows=len(data.y), columns=data.X.shape[1], classes=max(1, data.n_classes))
         self.folds = data.scored_folds
-        self._pace: dict[str, float] = {}  # by kind of block: measured seconds per estimated second
+        self.lanes = 1  # how many trials run side by side
+        self._threads = threads()
+        self._pace: dict[str, float] = {}  # by family: measured seconds per estimated second
+        self.usual_pace = 1.0  # for a family that has not been timed
 
     @property
     def elapsed(self) -> float:
@@ -70,18 +85,23 @@ class Search:
     def seconds_left(self) -> float:
         return 0 if self.stop.keeping else self.budget - self.elapsed
 
+    def pace_of(self, block: Block) -> float:
+        narrow, wide = _families(block)
+        return self._pace.get(narrow) or self._pace.get(wide) or self.usual_pace
+
     def seconds_for(self, block: Block) -> float:
         """The expected wait for its fits on the folds."""
-        one_fit = fit_seconds(block, self.problem.task, self.size) * self._pace.get(block.kind, 1.0)
-        return one_fit * max(1, len(self.folds) / threads())
+        return self._estimate(block, len(self.folds)) * self.pace_of(block)
 
-    def attempt(self, block: Block, *, seconds: float | None) -> Trial | None:
+    def attempt(
+        self, block: Block, *, seconds: float | None, folds: Sequence[int] = ()
+    ) -> Trial | None:
         """None if it ran past `seconds`. Without a limit, "Stop and keep" lets it finish too."""
+        folds = tuple(folds or self.folds)
         data = self.problem.data
         recipe = recipe_for(block, self.problem)
         plan = Plan(data, self.cache, executor=self.executor)
-        splits = [data.outer(fold) for fold in self.folds]
-        expected = max(self.seconds_for(block), SHORTEST_ESTIMATE)
+        splits = [data.outer(fold) for fold in folds]
         began = time.monotonic()
         try:
             with self._deadline(seconds):
@@ -89,24 +109,36 @@ class Search:
                 answers = [plan.assembly.answer(recipe, split) for split in splits]
         except Cancelled:
             self.stop.check()
-            self._adjust_pace(block, OVERRUN_PENALTY)
+            self._set_pace(block, OVERRUN_PENALTY * self.pace_of(block))
             return None
-        if plan.fits_made:  # cached fits say nothing of the pace
-            self._adjust_pace(block, (time.monotonic() - began) / expected)
+        n_fitted = min(plan.fits_made, len(folds))
+        if n_fitted:  # cached fits say nothing of the pace
+            took = time.monotonic() - began
+            self._set_pace(block, took / self._estimate(block, n_fitted))
 
-        one_fit = plan.assembly.mean_seconds(recipe, splits)
         result = quick_result(
             join_answers(answers),
             data,
-            self.folds,
+            folds,
             self.problem.positive,
             is_quantile=aims_at_quantile(block),
             quantile=self.quantile,
         )
-        return Trial(block=block, result=replace(result, seconds=one_fit), fits=plan.store.fits)
+        return Trial(
+            block=block,
+            folds=folds,
+            result=replace(result, seconds=plan.assembly.mean_seconds(recipe, splits)),
+            fits=plan.store.fits,
+            model=plan.assembly.fit(recipe, splits[-1]).model,
+            seconds=self.seconds_for(block) / len(self.folds) / self.lanes,
+        )
 
-    def _adjust_pace(self, block: Block, factor: float) -> None:
-        self._pace[block.kind] = self._pace.get(block.kind, 1.0) * factor
+    def _set_pace(self, block: Block, pace: float) -> None:
+        self._pace.update(dict.fromkeys(_families(block), pace))
+
+    def _estimate(self, block: Block, n_folds: int) -> float:
+        one_fit = fit_seconds(block, self.problem.task, self.size)
+        return max(SHORTEST_ESTIMATE, one_fit * max(1, n_folds * self.lanes / self._threads))
 
     @contextmanager
     def _deadline(self, seconds: float | None) -> Iterator[None]:
