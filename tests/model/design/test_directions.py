@@ -8,16 +8,15 @@ import pandas as pd
 import pytest
 
 from tests.making import LINEAR, block, mixed_frame, problem_of, table_of, train
+from tests.model.search.counting import AMPLE_SECONDS, stopping_after
 from workbench.data.new_steps import formula_step
 from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.fits import Cache
 from workbench.model.design.check import check
-from workbench.model.design.design import Block
 from workbench.model.design.design_json import design_from_record, named_design
 from workbench.model.export.export import pickle_bytes
 from workbench.model.report.report import report_html
-from workbench.model.search import auto_build
-from workbench.model.search.portfolio import Portfolio
+from workbench.model.search.auto_build import auto_build
 from workbench.model.training.training import Training
 from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.errors import UserError
@@ -115,16 +114,28 @@ def test_it_holds_on_a_log_target():
     assert_in_order(export_moves(run))
 
 
-def test_auto_build_tries_only_what_keeps_it(monkeypatch):
+def test_auto_build_tries_only_what_keeps_it():
     tried = []
-    monkeypatch.setattr(auto_build, "MOST_TRIALS", 4)
-    candidates = [Block("knn"), Block("extra_trees", {"n_estimators": 4})]
-    monkeypatch.setattr(Portfolio, "candidates", lambda *_, **__: candidates)
     problem = problem_of(wavy_frame(0), **PROMISE)
-    run = auto_build.auto_build(problem, budget=600, cache=Cache(), on_event=tried.append)
-    assert tried[-1].title.startswith("Extra trees")
-    assert not any("neighbours" in event.title.lower() for event in tried)
+    with stopping_after(7, tried) as on_event:
+        run = auto_build(problem, AMPLE_SECONDS, Cache(), on_event)
+    titles = " ".join(event.title for event in tried)
+    assert "Extra trees" in titles
+    assert not any(words in titles for words in ("network", "Derived", "symmetric"))
     assert_in_order(export_moves(run))
+
+
+@pytest.mark.parametrize(
+    ("record", "way_out"),
+    [
+        (block("gradient_boosting", symmetric=True), "Untick 'Symmetric trees'"),
+        (block("derived_features", LINEAR), "Use its member alone"),
+        (block("tabular_net"), "Use Gradient boosting"),
+    ],
+)
+def test_a_block_that_cannot_keep_it_is_refused_with_a_way_out(record, way_out):
+    with pytest.raises(UserError, match=way_out):
+        train(wavy_frame(0), record, **PROMISE)
 
 
 def test_the_export_and_the_report_state_it():

@@ -2,57 +2,64 @@
 
 from __future__ import annotations
 
+import itertools
+import threading
 from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.core.pool import threads
-from workbench.engine.core.scope import scoped
-from workbench.evaluation.events import Listener, Selection, Tried, ignore
+from workbench.engine.combining.combiners.vote_weights import squared_loss
+from workbench.engine.core.pool import map_parallel, threads
+from workbench.engine.core.scope import deaf_to_keep, scoped
+from workbench.evaluation.events import Listener, ignore
 from workbench.evaluation.fits import Cache
 from workbench.evaluation.plan import Executor
-from workbench.evaluation.results import Result, scored_rows
-from workbench.evaluation.selection import (
-    cross_picked,
-    cross_selected,
-    loss_metric,
-    merits_by_part,
-    select_weights,
-    weighted,
-)
-from workbench.evaluation.stop_and_keep import deaf_to_keep
+from workbench.evaluation.results import scored_rows
 from workbench.model.design.cost import correction_fits
 from workbench.model.design.design import Block, Design
-from workbench.model.design.directions import can_keep_directions
 from workbench.model.problem.problem import Problem
-from workbench.model.search import portfolio
+from workbench.model.search.demands import as_demanded
+from workbench.model.search.planner import Planner, distance_of
+from workbench.model.search.portfolio import BOOSTER, DERIVED_PILOT, PILOT, Idea
+from workbench.model.search.racing import Finisher, race
 from workbench.model.search.search import Search, Trial
-from workbench.model.training.metric_choice import mixing_metric, scored_quantile
+from workbench.model.search.shortlist import Shortlist
+from workbench.model.search.sizing import with_features
+from workbench.model.training.metric_choice import scored_quantile
 from workbench.model.training.run import Run
 from workbench.model.training.training import SEARCHED, Training
-from workbench.runtime.answer import Answer, Array
-from workbench.runtime.errors import UserError
-from workbench.runtime.nodes.trees import TreesNode
+from workbench.runtime.errors import UserError, counted
 
-MOST_TRIALS = 40
 MOST_SKIPS = 25  # in a row
+WAIT_SECONDS = 0.2
+MOST_LANES = 4
+MOST_CELLS_SIDE_BY_SIDE = 20_000_000
 
-FINAL_FIT = 1.45  # a fit on all rows against one on a fold, with a margin
+FINAL_FIT = 1.35  # a fit on all rows against one on a fold, with a margin
 INNER_FIT = 0.8  # one on a fold less, as a log target's correction needs
+LAST_FIT_ALONE = 0.4  # the share of the longest final fit during which other cores are idle
 SPARE_SHARE = 0.01  # of the budget, for putting the run together
 OVERRUN = 3  # a trial may take this many times its estimate
 GRACE_SHARE = 1 / 8  # of the budget, on top of that
-PILOT_SHARE = 0.5  # of the time that is left
-CANDIDATE_SHARE = 0.6
+PILOT_SHARE = 0.25  # of the time that is left
+DERIVED_PILOT_SHARE = 0.06
+CANDIDATE_SHARE = 0.8
+ENOUGH_TRIALS = 7  # after which no model is cut down much to fit the time
+LATE_SHARE = 0.04  # of the budget: a trial is dropped if its final fit would end later than that
 
-TYPICAL_ROUNDS = 150  # for judging whether the budget can afford every fold
-ASSUMED_PILOT_ROUNDS = 100.0  # if the pilot did not finish
-FASTEST_RATE = 0.3
-# How far a block's rounds may be cut. Once there is a good model, a stunted one only adds noise.
+TYPICAL_ROUNDS = 500  # for judging how many folds the budget can afford
+ENOUGH_HELD_OUT_ROWS = 8_000
+PILOT_ROUNDS = 150
+PILOT_RATE = 0.15
 FEWEST_PILOT_ROUNDS = 10
-FEWEST_EARLY_ROUNDS = 20
-FEWEST_LATE_ROUNDS = 200
-EARLY_TRIALS = 5
+FASTEST_PILOT_RATE = 0.3
+ASSUMED_DISTANCE = 10.0  # if the pilot did not finish
+DERIVED_PILOT_BEFORE = 0.25  # of the budget
+CLEAR_GAIN = 0.04  # as a share of the pilot's loss; with it, every model reads derived features
+
+# The first is finished whatever the budget.
+OPENERS = (Idea("tree", {"max_depth": 4, "min_samples_leaf": 10}), Idea("linear"))
+QUANTILE_OPENER = Idea(BOOSTER, {"n_estimators": 20, "learning_rate": 0.3, "early_stopping": False})
 
 
 def auto_build(
@@ -75,73 +82,107 @@ def auto_build(
         started=started,
         quantile=scored_quantile(problem),
     )
-    typical = portfolio.pilot().with_params(n_estimators=TYPICAL_ROUNDS)
-    if search.seconds_for(typical) > budget / 3:
-        search.folds = search.folds[-1:]
+    search.folds = _affordable_folds(search)
+    builder = _Builder(search, on_event)
+    with scoped(brief_curves=True):
+        builder.try_openers()
+        planner = builder.try_pilots()
+        if executor is None and problem.data.X.size <= MOST_CELLS_SIDE_BY_SIDE:
+            search.lanes = min(threads(), MOST_LANES)
+        map_parallel(builder.try_ideas, [planner] * search.lanes)
+        return builder.final_run()
 
-    builder = _Builder(search, on_event, problem.leading_metric(problem.setup.metric))
-    for block in portfolio.openers(builder.booster_loss):
-        builder.consider(block)
-    pilot_rounds = builder.try_pilot()
-    builder.try_candidates(pilot_rounds)
-    return builder.final_run()
+
+def _affordable_folds(search: Search) -> tuple[int, ...]:
+    """On a large table, time does more good in the models than in scoring them on every row."""
+    data = search.problem.data
+    folds = search.folds
+    typical = Block(BOOSTER, {"n_estimators": TYPICAL_ROUNDS})
+    share_per_fold = search.seconds_for(typical) / len(folds) / search.budget
+    if share_per_fold * len(folds) > 1:
+        return folds[-1:]
+    while len(folds) > 1 and share_per_fold * len(folds) > 1 / 20:
+        if len(scored_rows(data, folds[1:])) < ENOUGH_HELD_OUT_ROWS:
+            break
+        folds = folds[1:]
+    return folds
 
 
 class _Builder:
-    def __init__(self, search: Search, on_event: Listener, metric: str) -> None:
+    """The lanes share it. All but the trials themselves happens under its lock."""
+
+    def __init__(self, search: Search, on_event: Listener) -> None:
         self.search = search
         self.problem = search.problem
-        self.on_event = on_event
-        self.metric = metric
-        self.mixed_for = mixing_metric(self.problem)
-        self.booster_loss = portfolio.booster_loss_for(self.problem)
-        self.trials: list[Trial] = []
-        self.merits: list[Array] = []  # of the trials, on each part of the held-out rows
-        self.weights: Array = np.empty(0)  # of the trials, in the best vote so far
-        self.result: Result | None = None  # of that vote, allowing for the choice
+        metric = self.problem.leading_metric(self.problem.setup.metric)
+        self.shortlist = Shortlist(search, on_event, metric)
+        self._lock = threading.Lock()
+        self._trial_ended = threading.Condition(self._lock)
+        self._seeds = itertools.count()
+        self._under_way: dict[str, float] = {}  # by uid: its expected Trial.seconds
+        self._n_abandoned = 0
+        self._fits_made = 0
 
-    def try_pilot(self) -> float:
-        """Returns the mean number of rounds that it kept."""
-        seconds = self.search.seconds_left * PILOT_SHARE
-        trial = self.consider(self._cut_to(portfolio.pilot(), seconds, FEWEST_PILOT_ROUNDS))
-        if trial is None:
-            return ASSUMED_PILOT_ROUNDS
-        models = [fit.model for fit in trial.fits.values() if isinstance(fit.model, TreesNode)]
-        rounds = [len(model.roots) / len(model.base) for model in models]
-        return float(np.mean(rounds)) if rounds else ASSUMED_PILOT_ROUNDS
+    def try_openers(self) -> None:
+        ideas = [QUANTILE_OPENER] if scored_quantile(self.problem) else OPENERS
+        for idea in filter(None, (as_demanded(idea, self.problem) for idea in ideas)):
+            block = Block(idea.kind, idea.params)
+            if self.shortlist.n_tried:
+                self._consider(block)
+            else:
+                trial = self.search.attempt(block, seconds=None)
+                assert trial is not None
+                self._add(trial)
 
-    def try_candidates(self, pilot_rounds: float) -> None:
+    def try_pilots(self) -> Planner:
+        """How far they gain shows how noisy the target is, which sizes all the rest."""
         search = self.search
-        choices = portfolio.Portfolio(
-            task=self.problem.task, size=search.size, pilot_rounds=pilot_rounds
-        )
-        skips = 0
-        for block in choices.candidates(seed=self.problem.setup.seed, best_depth=self._best_depth):
-            is_early = len(self.trials) < EARLY_TRIALS
-            fewest_rounds = FEWEST_EARLY_ROUNDS if is_early else FEWEST_LATE_ROUNDS
-            seconds = (search.seconds_left - self._seconds_to_finish()) * CANDIDATE_SHARE
-            trial = self.consider(self._cut_to(block, seconds, fewest_rounds))
-            skips = skips + 1 if trial is None else 0
-            if skips >= MOST_SKIPS or len(self.trials) >= MOST_TRIALS or search.seconds_left <= 0:
-                return
+        plain = self._try_pilot(PILOT, PILOT_SHARE)
+        if plain is None:
+            return Planner(search, distance=ASSUMED_DISTANCE)
+        search.usual_pace = search.pace_of(plain.trial.block)
+        derived = None
+        if not self.problem.directions and search.elapsed < DERIVED_PILOT_BEFORE * search.budget:
+            derived = self._try_pilot(DERIVED_PILOT, DERIVED_PILOT_SHARE)
+        best = plain
+        bar = (1 - CLEAR_GAIN) * self._squared_loss(plain.trial)
+        if derived is not None and self._squared_loss(derived.trial) < bar:
+            best = derived
+        distance = distance_of(best.trial, was_cut_back=best.was_cut_back)
+        return Planner(search, distance=distance, always_derives=best is derived)
 
-    def consider(self, block: Block) -> Trial | None:
-        """None if it was skipped, failed or ran out of time. The very first must succeed."""
-        with_loss = self.booster_loss.applied_to(block)
-        if with_loss is None or (self.problem.directions and not can_keep_directions(with_loss)):
-            return None
-        seeded = replace(with_loss, seed=len(self.trials))
-        if self.trials:
-            trial = self._attempt_in_time(seeded)
-        else:
-            trial = self.search.attempt(seeded, seconds=None)
-        if trial is not None:
-            self._add(trial)
-        return trial
+    def _try_pilot(self, pilot: Idea, share_of_time: float) -> Finisher | None:
+        search = self.search
+        idea = as_demanded(pilot, self.problem)
+        assert idea is not None
+        whole = Block(
+            BOOSTER, {"n_estimators": PILOT_ROUNDS, "early_stopping": False} | idea.params
+        )
+        share = min(1, share_of_time * search.seconds_left / search.seconds_for(whole))
+        rounds = max(FEWEST_PILOT_ROUNDS, int(share * PILOT_ROUNDS))
+        rate = min(FASTEST_PILOT_RATE, round(PILOT_RATE * PILOT_ROUNDS / rounds, 2))
+        booster = whole.with_params(n_estimators=rounds, learning_rate=rate)
+        return self._consider(with_features(booster, idea))
+
+    def try_ideas(self, planner: Planner) -> None:
+        """One lane's work. It ends when nothing fits the time, and no other lane is busy."""
+        skips = 0
+        while self.search.seconds_left > 0:
+            self.search.stop.check()
+            skips = 0 if self._try_next(planner) else skips + 1
+            if skips < MOST_SKIPS:
+                continue
+            with self._lock:
+                if not self._under_way:
+                    return
+                self._trial_ended.wait(WAIT_SECONDS)
+                planner.resume_postponed()
+            skips = 0
 
     def final_run(self) -> Run:
         search = self.search
-        known = {key: fit for trial in self.trials for key, fit in trial.fits.items()}
+        self.shortlist.choose()
+        known = {key: fit for trial, _ in self.shortlist.chosen for key, fit in trial.fits.items()}
         training = Training(
             self.problem,
             self._design(),
@@ -149,124 +190,136 @@ class _Builder:
             executor=search.executor,
             known=known,
             folds=search.folds,
+            scores_lone_member=False,  # the budget has no time for it
         )
         with scoped(stop=deaf_to_keep(search.stop)):  # "Stop and keep" ends only the search
             run = training.run()
 
-        assert self.result is not None
-        honest_result = replace(self.result, seconds=run.result.seconds)
+        assert self.shortlist.result is not None
+        honest_result = replace(self.shortlist.result, seconds=run.result.seconds)
         other_notices = [notice for notice in run.notices if notice != SEARCHED]
         return replace(
             run,
             results=run.results | {run.root.uid: honest_result},
             notices=(*self._notices(), *other_notices),
-            fits_made=run.fits_made + len(known),
+            fits_made=run.fits_made + self._fits_made,
             seconds=search.elapsed,
         )
 
-    def _attempt_in_time(self, block: Block) -> Trial | None:
+    def _try_next(self, planner: Planner) -> bool:
+        """Whether there was an idea that fitted the time."""
+        with self._lock:
+            idea = as_demanded(planner.next_idea(self.shortlist.chosen), self.problem)
+            if idea is None:
+                return False
+            block = planner.sizing.block_for(
+                idea,
+                most_seconds=CANDIDATE_SHARE * self._room(),
+                is_optional=self.shortlist.n_tried >= ENOUGH_TRIALS,
+            )
+            if block is None:
+                planner.postpone_latest()
+                return False
+        n_abandoned = self._n_abandoned
+        finisher = self._consider(block)
+        if finisher is None:
+            return self._n_abandoned > n_abandoned
+        loss = self._squared_loss(finisher.trial)
+        with self._lock:
+            planner.resume_postponed()
+            planner.learn(idea, finisher.trial, loss=loss, was_cut_back=finisher.was_cut_back)
+        return True
+
+    def _consider(self, block: Block) -> Finisher | None:
+        """None if it was skipped, failed, was abandoned or ran out of time."""
         search = self.search
-        expected = search.seconds_for(block)
-        room = search.seconds_left - self._seconds_to_finish(expected / len(search.folds))
-        # A kernel machine cannot be interrupted, so it needs room to overrun its estimate.
-        needed = OVERRUN * expected if block.kind == "svm" else expected
-        if needed > room:
-            return None
+        with self._lock:
+            seed = next(self._seeds)
+            block = block.mapped(lambda part: replace(part, seed=seed))
+            expected = search.seconds_for(block)
+            per_fold = expected / len(search.folds) / search.lanes
+            room = search.seconds_left - self._seconds_to_finish(per_fold)
+            if expected > room:
+                return None
+            self._under_way[block.uid] = per_fold
+            vote = self.shortlist.vote
         limit = min(room, OVERRUN * expected + GRACE_SHARE * search.budget)
         try:
-            return search.attempt(block, seconds=limit)
+            finisher = race(block, search, vote=vote, seconds=limit)
         except UserError:
-            return None
+            finisher = None
+        except BaseException:
+            with self._lock:  # or the other lanes would wait for it
+                del self._under_way[block.uid]
+            raise
+        with self._lock:
+            del self._under_way[block.uid]
+            self._trial_ended.notify_all()
+            if finisher is None or search.stop.keeping:
+                return None
+            if finisher.is_abandoned:
+                self._n_abandoned += 1
+                self._fits_made += 1
+                return None
+            lateness = self._seconds_to_finish(finisher.trial.seconds) - search.seconds_left
+            if lateness > LATE_SHARE * search.budget:
+                return None
+            self._add(finisher.trial)
+        return finisher
 
     def _add(self, trial: Trial) -> None:
+        self._fits_made += len(trial.folds)
+        self.shortlist.add(trial)
+
+    def _squared_loss(self, trial: Trial) -> float:
         data = self.problem.data
-        folds = self.search.folds
-        self.trials.append(trial)
-        answers = [tried.result.as_learned for tried in self.trials]
-        positive = self.problem.positive
-        self.merits.append(merits_by_part(trial.result.answer, self.metric, data, folds, positive))
-        self.weights = select_weights(
-            answers, data, scored_rows(data, folds), positive=positive, mixed_for=self.mixed_for
-        )
-        self.result = cross_selected(answers, data, folds, positive, mixed_for=self.mixed_for)
-        event = Tried(
-            title=trial.block.in_words(self.problem.task),
-            metric=self.metric,
-            score=trial.result.scores[self.metric],
-            best=self.result.scores[self.metric],
-            elapsed=self.search.elapsed,
-            params=trial.block.params,
-            selection=self._selection(answers),
-        )
-        self.on_event(event)
+        sample = data.sample(scored_rows(data, trial.folds), with_inputs=False)
+        return squared_loss(trial.result.as_learned.values, sample)
 
-    def _selection(self, answers: list[Answer]) -> Selection:
-        data = self.problem.data
-        folds = self.search.folds
-        positive = self.problem.positive
-        loss = loss_metric(data, self.mixed_for)
-        vote = weighted(answers, self.weights, data, folds, positive, mixed_for=self.mixed_for)
-        single = cross_picked(answers, self.merits, data, folds, positive, mixed_for=self.mixed_for)
-        return Selection(
-            weights=tuple(self.weights.tolist()),
-            loss_metric=loss,
-            losses=tuple(trial.result.scores[loss] for trial in self.trials),
-            vote_loss=vote.scores[loss],
-            vote_score=vote.scores[self.metric],
-            single_honest=single.scores[self.metric],
-        )
+    def _room(self) -> float:
+        """The longest that a new trial may take, with time left for its own final fit."""
+        search = self.search
+        own_final_fit = self._fits_each() / len(search.folds)
+        return (search.seconds_left - self._seconds_to_finish()) / (1 + own_final_fit)
 
-    def _chosen(self) -> list[tuple[Trial, float]]:
-        """The trials that have a weight, heaviest first."""
-        pairs = zip(self.trials, self.weights.tolist(), strict=True)
-        chosen = [(trial, weight) for trial, weight in pairs if weight]
-        return sorted(chosen, key=lambda pair: -pair[1])
+    def _fits_each(self) -> float:
+        """What each member of the final vote still needs, in fits on a fold."""
+        return FINAL_FIT + INNER_FIT * correction_fits(self.problem.data, len(self.search.folds))
 
-    def _seconds_to_finish(self, extra_fit: float = 0) -> float:
-        """For the final fits of the chosen blocks, and of one more that takes `extra_fit`."""
-        side_by_side = min(threads(), len(self.search.folds))
-        chosen_fits = sum(trial.result.seconds for trial, _ in self._chosen()) / side_by_side
-        inner_fits = correction_fits(self.problem.data, len(self.search.folds))
-        fits_each = FINAL_FIT + INNER_FIT * inner_fits
-        return fits_each * (chosen_fits + extra_fit) + SPARE_SHARE * self.search.budget
-
-    def _cut_to(self, block: Block, seconds: float, fewest_rounds: int) -> Block:
-        """Fewer, larger steps where the full number would not fit."""
-        share = seconds / self.search.seconds_for(block)
-        rounds = share * block.params.get("n_estimators", 0)
-        if share >= 1 or rounds < fewest_rounds:
-            return block
-        block = block.with_params(n_estimators=int(rounds))
-        if "learning_rate" not in block.params:
-            return block
-        rate = min(FASTEST_RATE, block.params["learning_rate"] / share)
-        return block.with_params(learning_rate=round(rate, 3))
-
-    def _best_depth(self) -> int:
-        boosted = [trial for trial in self.trials if trial.block.kind == "gradient_boosting"]
-        if not boosted:
-            return portfolio.PILOT_DEPTH
-        best = max(boosted, key=lambda trial: trial.result.merit(self.metric))
-        return best.block.params.get("max_depth", portfolio.PILOT_DEPTH)
+    def _seconds_to_finish(self, one_more: float = 0) -> float:
+        """For the final fits of all that may be in the vote, and of one more such trial."""
+        search = self.search
+        seconds = [trial.seconds for trial in self.shortlist.possible_members]
+        seconds += [*self._under_way.values(), one_more]
+        idle = LAST_FIT_ALONE * (search.lanes - 1) * np.max(seconds)
+        spare = SPARE_SHARE * search.budget + self.shortlist.seconds_to_choose
+        return self._fits_each() * sum(seconds) + FINAL_FIT * idle + spare
 
     def _design(self) -> Design:
-        heaviest = float(self.weights.max())
+        chosen = self.shortlist.chosen
+        _, heaviest = chosen[0]
         members = tuple(
-            replace(trial.block, weight=(round(weight / heaviest, 3),))
-            for trial, weight in self._chosen()
+            replace(trial.block, weight=(round(weight / heaviest, 3),)) for trial, weight in chosen
         )
         root = Block("voting", {"weights": "manual"}, members) if len(members) > 1 else members[0]
         return Design(root, searched=True)
 
     def _notices(self) -> list[str]:
+        tried = counted(self.shortlist.n_tried, "model")
+        if self._n_abandoned:
+            tried += f", and gave up {self._n_abandoned} more after one fold"
         notices = [
-            f"Auto-build tried {len(self.trials)} models. The ensemble's score allows for that "
-            "choice: each part of the held-out rows is scored with members and weights chosen "
-            "without it. The members' own scores do not."
+            f"Auto-build tried {tried}. The ensemble's score allows for that choice: each part of "
+            "the held-out rows is scored with members and weights chosen without it. "
+            "The members' own scores do not."
         ]
-        if len(self.search.folds) < len(self.problem.data.scored_folds):
+        n_folds = len(self.search.folds)
+        n_wanted = len(self.problem.data.scored_folds)
+        if n_folds < n_wanted:
+            source = f"{n_folds} of the {n_wanted} folds"
+            if n_folds == 1:
+                source = "one hold-out in place of all folds"
             notices.append(
-                "To fit the time, scores come from one hold-out in place of all folds: "
-                "a cheaper, rougher estimate."
+                f"To fit the time, scores come from {source}: a cheaper, rougher estimate."
             )
         return notices

@@ -54,6 +54,7 @@ class Training:
         known: Mapping[str, Fit] | None = None,
         folds: Sequence[int] = (),
         quantile: float | None = None,
+        scores_lone_member: bool = True,
     ) -> None:
         self.findings = require_sound(design, problem)
         assert design.root is not None
@@ -69,7 +70,8 @@ class Training:
         self.root = recipe_for(design.root, problem, self.titles)
         self.top = self._in_target_units(with_decision(self.root, design, problem))
         # The member of a bag or a boost is also scored alone, to show what the ensemble adds.
-        lone_blocks = [] if self.root.members else design.root.active_members
+        has_lone_member = scores_lone_member and not self.root.members
+        lone_blocks = design.root.active_members if has_lone_member else []
         self.lone_members = [recipe_for(block, problem, self.titles) for block in lone_blocks]
 
     def fits_needed(self) -> int:
