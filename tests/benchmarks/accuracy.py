@@ -1,7 +1,4 @@
-"""Default blocks beside their peers' defaults, and auto-build beside AutoGluon's scores."""
-
-from dataclasses import replace
-from functools import partial
+"""Default blocks beside their peers' defaults."""
 
 import lightgbm
 import numpy as np
@@ -9,30 +6,16 @@ import pandas as pd
 from sklearn import datasets, ensemble
 
 from tests.benchmarks.shared_data import SIX, path_of
-from tests.benchmarks.tables import print_table, timed
+from tests.benchmarks.tables import print_table
 from tests.making import frame_of, problem_of
 from workbench.data.reading.tables import read_table
-from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.fits import Cache
-from workbench.evaluation.metrics import score
 from workbench.evaluation.results import result_of
 from workbench.model.design.design_json import named_design
 from workbench.model.problem.building import build_problem
 from workbench.model.problem.setup import Setup
-from workbench.model.search.auto_build import auto_build
 from workbench.model.training.training import Training
 from workbench.runtime.answer import apply_link
-
-# Recorded from AutoGluon 1.6.3 without neural networks and XGBoost, given 30 s on 2 cores: the
-# better of its medium and best presets.
-AUTOGLUON = {
-    "titanic_train": 0.868,
-    "telco_churn": 0.842,
-    "bank_additional": 0.766,
-    "house_prices_train": 0.903,
-    "california_housing": 0.856,
-    "winequality_white": 0.511,
-}
 
 
 def public_problems():
@@ -105,24 +88,3 @@ def _beside_peers(title, problems):
 def defaults():
     _beside_peers("Public files", public_problems())
     _beside_peers("Other data", other_problems())
-
-
-def auto(budgets=(30, 10)):
-    """Every fourth row is kept from the search, and scored."""
-    rows = []
-    for name, whole in public_problems():
-        metric = whole.leading_metric(None)
-        is_test = whole.rows % 4 == 0
-        setup = replace(whole.setup, excluded=tuple(whole.rows[is_test].tolist()))
-        problem = build_problem(whole.table, setup)
-        row = [name, AUTOGLUON[name]]
-        for budget in budgets:
-            seconds, run = timed(partial(auto_build, problem, budget, Cache()))
-            answer = answer_compiled(run.model, whole.data.X[is_test])
-            scores = score(answer, whole.data.y[is_test], whole.positive)
-            row += [scores[metric], seconds]
-        rows.append(row)
-    titles = ["File", "AutoGluon, 30 s"]
-    for budget in budgets:
-        titles += [f"Ours, {budget} s", "Seconds taken"]
-    _print_with_mean(titles, rows)
