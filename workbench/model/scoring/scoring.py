@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,17 +18,16 @@ from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.metric_listing import scores_in_words
 from workbench.evaluation.metric_spec import is_undefined
 from workbench.evaluation.metrics import Scores, why_undefined
+from workbench.model.scoring.added_columns import PREDICTION, names_apart_from, prediction_columns
 from workbench.model.scoring.file_target import made_target, score_against_target
 from workbench.model.scoring.file_weights import read_weights
 from workbench.model.scoring.stored_cells import Grids, cells_as_learned
-from workbench.runtime.answer import ABSTAIN, Answer, Array, in_parts
+from workbench.runtime.answer import Answer, Array, in_parts
 from workbench.runtime.encoders.encoder import CellRules
-from workbench.runtime.errors import UserError, counted, listed
+from workbench.runtime.errors import UserError, listed
 from workbench.runtime.reading.cells import name_key
 from workbench.runtime.reading.raw_table import Texts
-from workbench.runtime.state import ModelState, TargetColumn
-
-PREDICTION = "prediction"
+from workbench.runtime.state import ModelState
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +90,8 @@ def score_file(
     if scores:
         grid.notices += _undefined_notices(scores, state.metadata.get("metric"))
 
-    added = _added_columns(state.target, answer, grid.notices)
-    own_names = _names_apart_from(added, grid.names, grid.notices)
+    added = prediction_columns(state.target, answer, grid.notices)
+    own_names = names_apart_from(added, grid.names, grid.notices)
     return Scored(
         path=path,
         names=[*own_names, *added],
@@ -161,37 +160,6 @@ def _cell_rules(state: ModelState, options: ReadOptions) -> CellRules:
         chosen_decimal=options.decimal,
         chosen_day_first=options.day_first,
     )
-
-
-def _added_columns(target: TargetColumn, answer: Answer, notices: list[str]) -> dict[str, Array]:
-    if answer.labels is None:
-        if target.is_percent:
-            notices.append("The predictions are percentages: 28 means 28%.")
-        if target.unit:
-            notices.append(f"The predictions are in {target.unit}.")
-        return {PREDICTION: answer.predictions}
-    n_abstained = int((answer.labels == ABSTAIN).sum())
-    if n_abstained:
-        notices.append(
-            f"The members disagreed on {counted(n_abstained, 'row')}, whose prediction is empty."
-        )
-    columns = {PREDICTION: np.array([*target.class_names, ""], dtype=object)[answer.labels]}
-    for position, name in enumerate(target.class_names):
-        columns[f"probability_{name}"] = answer.values[:, position]
-    return columns
-
-
-def _names_apart_from(added: Collection[str], names: list[str], notices: list[str]) -> list[str]:
-    """The file's own names, changed where an added column takes one."""
-    kept = list(names)
-    for position, name in enumerate(names):
-        while kept[position] in added or kept.count(kept[position]) > 1:
-            kept[position] += "_input"
-        if kept[position] != name:
-            notices.append(
-                f"The file already had a column '{name}'; it is kept as '{kept[position]}'."
-            )
-    return kept
 
 
 def _label_columns(
