@@ -33,7 +33,7 @@ from workbench.runtime.pipeline import Pipeline
 from workbench.runtime.predictor import Predictor
 from workbench.runtime.reading.file_layout import FileLayout
 from workbench.runtime.records import fields_from_record
-from workbench.runtime.state import ModelState, TargetColumn
+from workbench.runtime.state import ModelState
 
 FORMAT = 2
 USAGE = """\
@@ -72,15 +72,7 @@ def model_state(run: Run) -> ModelState:
         model=run.model,
         pipeline=problem.pipeline,
         layout=FileLayout(**reading, keep_all_rows=problem.table.options.keep_all_rows),
-        target=TargetColumn(
-            name=problem.setup.target,
-            classes=tuple(problem.labels()),
-            class_names=tuple(problem.class_names),
-            positive=problem.positive,
-            clock=problem.target.clock,
-            is_percent=bool(problem.target.percent_signs),
-            unit=problem.target.unit,
-        ),
+        target=problem.target_column,
         metadata=_metadata(run),
         target_pipeline=target_pipeline(problem.table, problem.setup.steps, problem.target),
         weight_pipeline=_weight_pipeline(problem),

@@ -30,6 +30,7 @@ from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder
 from workbench.runtime.pipeline import Pipeline, fill_pairs, paired_names
 from workbench.runtime.reading.cells import number_text, text_key
+from workbench.runtime.state import TargetColumn
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,19 @@ class Problem:
         if set(keys) == {"true", "false"}:
             return [key == "true" for key in keys]
         return self.class_names
+
+    @property
+    def target_column(self) -> TargetColumn:
+        """As scoring and exports know it."""
+        return TargetColumn(
+            name=self.setup.target,
+            classes=tuple(self.labels()),
+            class_names=tuple(self.class_names),
+            positive=self.positive,
+            clock=self.target.clock,
+            is_percent=bool(self.target.percent_signs),
+            unit=self.target.unit,
+        )
 
     def show_targets(self, y: Array) -> Array:
         """Class positions or numbers as text. An abstention is empty."""
