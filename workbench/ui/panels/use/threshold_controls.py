@@ -6,14 +6,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy
+from PySide6.QtWidgets import QCheckBox
 
 from workbench.controller.session import Session
 from workbench.model.design.design import Decision
 from workbench.model.insight.use.threshold import UNSET_THRESHOLD, ThresholdOutcome
+from workbench.ui.panels.use.titled import titled
 from workbench.ui.widgets import (
     NumberBox,
-    boxed,
     button,
     label,
     row,
@@ -26,17 +26,10 @@ STEPS = 100
 LEARNED_DECIMALS = 4
 LOWEST_COST = 0.001
 HIGHEST_COST = 1e9
-BOX_WIDTH = 96
 
 
 def _nearest_step(threshold: float) -> float:
     return min(max(round(STEPS * threshold), 0), STEPS) / STEPS
-
-
-def _titled(title: str, box: NumberBox) -> QFrame:
-    box.setFixedWidth(BOX_WIDTH)
-    box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-    return boxed(row(label(title, "muted"), box, spacing=5))
 
 
 class ThresholdControls:
@@ -63,11 +56,11 @@ class ThresholdControls:
         self.tuned = QCheckBox("Learn the cheapest threshold")
         self.tuned.clicked.connect(self._set_tuned)
         self.threshold_row = row(
-            _titled("Threshold", self.typed), (self.slider, 1), self.state, self.clear
+            titled("Threshold", self.typed), (self.slider, 1), self.state, self.clear
         )
         self.cost_row = Flow(
-            _titled("A miss costs", self.miss),
-            _titled("A false alarm costs", self.alarm),
+            titled("A miss costs", self.miss),
+            titled("A false alarm costs", self.alarm),
             self.tuned,
             spacing=10,
         )
