@@ -6,7 +6,11 @@ from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
 from tests.making import LINEAR, TREE, block, mixed_frame, train
 from workbench.model.design.design import Decision
-from workbench.model.insight.use.threshold import threshold_curves, threshold_outcome
+from workbench.model.insight.use.threshold import (
+    learned_threshold_in_words,
+    threshold_curves,
+    threshold_outcome,
+)
 
 
 def test_each_point_is_what_that_threshold_would_give(two_classes):
@@ -38,3 +42,11 @@ def test_an_unanswered_row_is_never_flagged():
     assert len(outcome.missed) == ((run.result.answer.labels < 0) & (run.y == 1)).sum() > 0
     most_caught = threshold_curves(run, Decision()).recall.max()
     assert most_caught == pytest.approx(len(outcome.caught) / outcome.positives, abs=0.02)
+
+
+def test_a_learned_threshold_is_explained():
+    run = train(mixed_frame(), LINEAR | {"decision": {"tuned": True, "miss_cost": 4}})
+    words = learned_threshold_in_words(run)
+    assert f"It learned {run.threshold:.2f}" in words
+    assert "pays from a true chance of 0.20" in words
+    assert learned_threshold_in_words(train(mixed_frame(), LINEAR)) == ""

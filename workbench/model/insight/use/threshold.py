@@ -8,11 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.evaluation.diagnostics import sweep
+from workbench.evaluation.metrics import METRICS
 from workbench.model.design.design import Decision
 from workbench.model.insight.target import target_of
+from workbench.model.training.metric_choice import threshold_metric
 from workbench.model.training.run import Run
 from workbench.runtime.answer import ABSTAIN, Array
-from workbench.runtime.nodes.threshold import apply_threshold
+from workbench.runtime.figures import show_number
+from workbench.runtime.nodes.threshold import ThresholdNode, apply_threshold
 
 UNSET_THRESHOLD = 0.5  # where it is drawn while the design's own rule decides
 NEVER_FLAGGED = -1.0  # in place of the probability of a row that gets no answer
@@ -108,6 +111,33 @@ def threshold_outcome(run: Run, decision: Decision) -> ThresholdOutcome:
         cost_of_misses=totals.missed * decision.miss_cost,
         cost_of_false_alarms=totals.false_alarms * decision.false_alarm_cost,
     )
+
+
+def learned_threshold_in_words(run: Run) -> str:
+    """Why the threshold is where it is. Empty unless the run learned one."""
+    decision = run.design.decision
+    if not decision.tuned or run.threshold is None:
+        return ""
+    name = target_of(run).positive_name
+    if run.threshold > 1:
+        return (
+            f"It learned to flag nothing: on rows held out in training, no flags of “{name}” "
+            "saved more in misses than they cost in false alarms."
+        )
+    learned = f"It learned {run.threshold:.2f}, since on rows held out in training that"
+    if metric := threshold_metric(decision, run.problem):
+        why = f"{learned} gave the best {METRICS[metric].title_in_sentence}."
+    else:
+        miss = decision.miss_cost
+        alarm = decision.false_alarm_cost
+        why = (
+            f"{learned} cost least. With a miss at {show_number(miss)} and a false alarm at "
+            f"{show_number(alarm)}, a flag pays from a true chance of {alarm / (miss + alarm):.2f}."
+        )
+    of_folds = [model.threshold for model in run.fold_models if isinstance(model, ThresholdNode)]
+    if len(of_folds) < 2:
+        return why
+    return f"{why} The folds learned {min(of_folds):.2f} to {max(of_folds):.2f}."
 
 
 def threshold_curves(run: Run, decision: Decision) -> ThresholdCurves:

@@ -7,6 +7,7 @@ from workbench.model.insight.target import target_of
 from workbench.model.insight.use.threshold import (
     UNSET_THRESHOLD,
     ThresholdOutcome,
+    learned_threshold_in_words,
     threshold_curves,
     threshold_outcome,
 )
@@ -16,7 +17,7 @@ from workbench.ui.panels.use.threshold_controls import ThresholdControls
 from workbench.ui.panels.use.threshold_plot import ThresholdPlot
 from workbench.ui.views.tables.field_view import ROW_HEIGHT, FieldView
 from workbench.ui.views.tables.fields import Field, number_field, text_field
-from workbench.ui.widgets import Readout, column
+from workbench.ui.widgets import Readout, column, label
 
 NEEDS_TWO_CLASSES = "A threshold is for a yes/no question. Choose a target with two classes."
 AWAITS_TRAINING = "Press Train to learn the cheapest threshold."
@@ -68,6 +69,7 @@ class CutOffPanel(Panel):
             self, dragged=self.controls.drag_to, dropped=self.controls.move_to
         )
         self.words = Readout()
+        self.why_learned = label("", "muted", wrap=True)
         self.counts = FieldView("What the threshold catches. Click a count for its rows", stretch=0)
         self.counts.setFixedHeight(COUNTS_HEIGHT)
         self.counts.setSelectionBehavior(FieldView.SelectionBehavior.SelectItems)
@@ -83,6 +85,7 @@ class CutOffPanel(Panel):
             self.words,
             self.counts,
             self.controls.cost_row,
+            self.why_learned,
             spacing=4,
         )
         self.fill(layout, trainer.run_changed, trainer.began)
@@ -94,6 +97,8 @@ class CutOffPanel(Panel):
         if len(target_of(run).class_names) != 2:
             return NEEDS_TWO_CLASSES
         decision = self.controls.decision
+        self.why_learned.setText(learned_threshold_in_words(run))
+        self.why_learned.setVisible(decision.tuned and decision == run.design.decision)
         if self._drawn.changed(run, decision):
             self._counting.follow(lambda: threshold_outcome(run, decision), self._show_outcome)
         if self._curves_drawn.changed(run, decision.miss_cost, decision.false_alarm_cost):
