@@ -291,6 +291,9 @@ class Trainer(QObject):
             document = Document.of_run(record.run)
         elif document.table is not None:
             document = _document_for_design(record, document.table)
+        earlier = self.session.document.setup
+        if document.setup.target == earlier.target:  # the stakes belong to no run
+            document = replace(document, setup=replace(document.setup, stakes=earlier.stakes))
         self.session.edit(f"Restore {record.name}", document)
         self.run_changed.emit()
 

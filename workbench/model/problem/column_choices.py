@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from workbench.data.table import Column
 from workbench.model.problem.setup import Setup
+from workbench.model.problem.stakes import Stakes
 
 
 def with_choices_among(setup: Setup, names: Container[str]) -> Setup:
@@ -40,6 +41,7 @@ def with_target(setup: Setup, target: str) -> Setup:
         log_target=False,
         rising=(),
         falling=(),
+        stakes=Stakes(),
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from workbench.data.advice import infer_task
 from workbench.data.lineage import Lineage, lineage_of
 from workbench.data.table import Column
+from workbench.model.problem.stakes import Stakes
 from workbench.model.problem.target_steps import (
     given_away_by,
 )
@@ -41,6 +42,7 @@ class Setup:
     log_target: bool = False
     rising: tuple[str, ...] = ()  # inputs with which the prediction never falls
     falling: tuple[str, ...] = ()
+    stakes: Stakes = field(default_factory=Stakes)
 
     def is_input(self, column: Column) -> bool:
         if column.name in (self.target, self.group, self.weight, self.exposure):
@@ -66,8 +68,8 @@ class Setup:
         return task
 
     def for_training(self) -> Setup:
-        """Without the metric, which leaves the dataset as it is. See `Problem.with_metric`."""
-        return replace(self, metric=None)
+        """Without what leaves the dataset as it is. See `Problem.with_metric`."""
+        return replace(self, metric=None, stakes=Stakes())
 
 
 def target_lineage(setup: Setup) -> Lineage:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from workbench.data.preparation import apply_steps
 from workbench.data.table import Table
@@ -12,8 +12,10 @@ from workbench.features.learning import select_rows
 from workbench.features.per_split import per_split_inputs
 from workbench.model.problem.problem import Problem
 from workbench.model.problem.setup import Setup
+from workbench.model.problem.stakes import LARGEST_STAKE, Stakes
 from workbench.model.project.schema.checks import check_problem, check_setup
 from workbench.model.project.schema.fields import Fields, Pool, Record
+from workbench.model.soundness import require
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder, SplitEncoder
 from workbench.runtime.encoders.registry import inputs_from_records, inputs_to_records
@@ -43,6 +45,10 @@ def setup_record(setup: Setup) -> Record:
         "log_target": setup.log_target,
         "rising": setup.rising,
         "falling": setup.falling,
+        "hit_value": setup.stakes.hit_value,
+        "action_cost": setup.stakes.action_cost,
+        "budget": setup.stakes.budget,
+        "head_count": setup.stakes.head_count,
     }
 
 
@@ -69,7 +75,20 @@ def read_setup(fields: Fields) -> Setup:
         log_target=fields.get("log_target", bool, default=False),
         rising=fields.sequence("rising", str),
         falling=fields.sequence("falling", str),
+        stakes=_read_stakes(fields),
     )
+
+
+def _read_stakes(fields: Fields) -> Stakes:
+    stakes = Stakes(
+        hit_value=fields.optional("hit_value", float),
+        action_cost=fields.optional("action_cost", float),
+        budget=fields.optional("budget", float),
+        head_count=fields.optional("head_count", int),
+    )
+    for name, figure in asdict(stakes).items():
+        require(figure is None or 0 <= figure <= LARGEST_STAKE, name)
+    return stakes
 
 
 def problem_record(problem: Problem, *, tables: Pool[Table], setups: Pool[Setup]) -> Record:
