@@ -13,6 +13,10 @@ from workbench.runtime.state import TargetColumn
 PREDICTION = "prediction"
 
 
+def probability_title(class_name: str) -> str:
+    return f"probability_{class_name}"
+
+
 def prediction_columns(
     target: TargetColumn, answer: Answer, notices: list[str]
 ) -> dict[str, Array]:
@@ -29,7 +33,7 @@ def prediction_columns(
         )
     columns = {PREDICTION: np.array([*target.class_names, ""], dtype=object)[answer.labels]}
     for position, name in enumerate(target.class_names):
-        columns[f"probability_{name}"] = answer.values[:, position]
+        columns[probability_title(name)] = answer.values[:, position]
     return columns
 
 

@@ -17,7 +17,7 @@ from workbench.data.writing.tables import write_columns
 from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.metric_listing import scores_in_words
 from workbench.evaluation.metric_spec import is_undefined
-from workbench.evaluation.metrics import Scores, why_undefined
+from workbench.evaluation.metrics import SEEN_ROWS, Scores, why_undefined
 from workbench.model.scoring.added_columns import PREDICTION, names_apart_from, prediction_columns
 from workbench.model.scoring.file_target import made_target, score_against_target
 from workbench.model.scoring.file_weights import read_weights
@@ -30,27 +30,72 @@ from workbench.runtime.reading.raw_table import Texts
 from workbench.runtime.state import ModelState
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Scored:
     path: Path
-    names: list[str]
-    columns: list[Array]  # the file's own, as typed, then the added ones
-    added: int
+    state: ModelState
+    own_names: list[str]
+    own_columns: list[Array]  # as typed
+    added_columns: dict[str, Array]
     decimal: str
+    frame: pd.DataFrame  # the cells as the model read them, under the names that it knows
+    rules: CellRules
+    X: Array
+    answer: Answer
     scores: Scores | None  # if the file has the target
     notices: list[str]
     categories: frozenset[str] = frozenset()  # the columns that the model knows as labels
-    metric: str | None = None  # the one that led in training
     weight: str | None = None  # the column by which the scores are weighted
 
     @property
+    def names(self) -> list[str]:
+        return [*self.own_names, *self.added_columns]
+
+    @property
+    def columns(self) -> list[Array]:
+        return [*self.own_columns, *self.added_columns.values()]
+
+    @property
     def scores_in_words(self) -> str:
-        words = scores_in_words(self.scores, self.metric) if self.scores else ""
+        metric = self.state.metadata.get("metric")
+        words = scores_in_words(self.scores, metric) if self.scores else ""
         return f"{words}, weighted by '{self.weight}'" if self.weight else words
 
     @property
+    def scores_sentence(self) -> str:
+        if not self.scores:
+            return ""
+        return f"Against its own target: {self.scores_in_words}. {SEEN_ROWS}"
+
+    @property
     def rows(self) -> int:
-        return len(self.columns[0])
+        return len(self.X)
+
+    def only(self, rows: Array) -> Scored:
+        """Those rows, in that order. The scores and notices stay those of the whole file."""
+        return replace(
+            self,
+            own_columns=[cells[rows] for cells in self.own_columns],
+            added_columns={name: cells[rows] for name, cells in self.added_columns.items()},
+            frame=self.frame.iloc[rows],
+            X=self.X[rows],
+            answer=self.answer.take(rows),
+        )
+
+    def with_added(self, columns: dict[str, Array]) -> Scored:
+        """In place of those that were added so far."""
+        notices = list(self.notices)
+        own_names = names_apart_from(columns, self.own_names, notices)
+        pairs = zip(self.own_names, own_names, strict=True)
+        renamed_labels = {new for old, new in pairs if old in self.categories}
+        predicted_labels = {PREDICTION} if self.state.target.classes else set()
+        return replace(
+            self,
+            own_names=own_names,
+            added_columns=columns,
+            notices=notices,
+            categories=frozenset(renamed_labels | predicted_labels),
+        )
 
     def write(
         self, path: str | Path, *other_inputs: str | Path, order: Array | None = None
@@ -91,19 +136,23 @@ def score_file(
         grid.notices += _undefined_notices(scores, state.metadata.get("metric"))
 
     added = prediction_columns(state.target, answer, grid.notices)
-    own_names = names_apart_from(added, grid.names, grid.notices)
-    return Scored(
+    scored = Scored(
         path=path,
-        names=[*own_names, *added],
-        columns=[*own_columns, *added.values()],
-        added=len(added),
+        state=state,
+        own_names=grid.names,
+        own_columns=own_columns,
+        added_columns={},
         decimal=grid.reading.decimal,
+        frame=frame,
+        rules=rules,
+        X=X,
+        answer=answer,
         scores=scores,
         notices=grid.notices,
-        categories=_label_columns(state, [*own_names, *added], matches),
-        metric=state.metadata.get("metric"),
+        categories=_label_columns(state, grid.names, matches),
         weight=weight,
     )
+    return scored.with_added(added)
 
 
 def _undefined_notices(scores: Scores, metric: str | None) -> list[str]:
@@ -167,6 +216,6 @@ def _label_columns(
 ) -> frozenset[str]:
     labels = [name for name, reader in state.pipeline.readers.items() if reader.reads_labels]
     if state.target.classes:
-        labels += [state.target.name, PREDICTION]
+        labels.append(state.target.name)
     keys = {name_key(matches.get(name, name)) for name in labels}
     return frozenset(name for name in names if name_key(name) in keys)
