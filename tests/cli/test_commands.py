@@ -141,3 +141,22 @@ def test_inspect_starts_without_the_engine():
 def test_the_window_starts_without_the_engine():
     modules = modules_after("import workbench.ui.app")
     assert modules.isdisjoint({"sklearn", "numba", "pyqtgraph", "scipy"})
+
+
+def test_two_classes_get_ten_gains(run_json):
+    gains = run_json("train data.csv --target y --design linear")["gains"]
+    assert [set(gain) for gain in gains] == [{"rows", "positives", "lift"}] * 10
+    assert gains[0]["lift"] > 1.5
+    assert gains[-1] == {"rows": 1, "positives": 1, "lift": 1}
+    assert "gains" not in run_json("train data.csv --target a --design linear")
+
+
+@pytest.mark.parametrize(
+    ("target", "ranked_by"), [("y --positive no", "probability_no"), ("a", "prediction")]
+)
+def test_top_writes_the_likeliest_or_largest_rows_in_order(run_json, target, ranked_by):
+    run_json(f"train data.csv --target {target} --design linear --project p.ewb")
+    run_json("predict p.ewb data.csv --out all.csv")
+    run_json("predict p.ewb data.csv --out top.csv --top 7")
+    expected = pd.read_csv("all.csv").nlargest(7, ranked_by).reset_index(drop=True)
+    pd.testing.assert_frame_equal(pd.read_csv("top.csv"), expected)

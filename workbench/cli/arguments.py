@@ -112,6 +112,12 @@ def command_parser() -> argparse.ArgumentParser:
         metavar="INPUT=COL",
         help="read an input from another column",
     )
+    predict.add_argument(
+        "--top",
+        type=_at_least(int, 1),
+        metavar="N",
+        help="write only the N likeliest positives or largest numbers, in that order",
+    )
     return parser
 
 

@@ -35,6 +35,7 @@ from workbench.model.problem.problem import Problem
 from workbench.model.problem.setup import Setup
 from workbench.model.project.document import Document
 from workbench.model.project.newer_file import EarlierWork
+from workbench.model.scoring.order import ranked_rows
 from workbench.model.training.metric_choice import check_metric
 from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError
@@ -174,6 +175,10 @@ def predict(args: Namespace) -> None:
     state = _load_model(args)
     options = chosen_options(args, usual=ReadOptions())
     scored = score_file(state, args.data, options, dict(args.match))
-    scored.write(args.out, args.model)
-    _print_notices(scored.notices)
-    _print(args, record=printing.scored_record(scored), text=printing.scored_text(scored, args.out))
+    written = scored
+    if args.top:
+        written = scored.only(ranked_rows(scored.answer, state.target.positive)[: args.top])
+    written.write(args.out, args.model)
+    _print_notices(written.notices)
+    text = printing.scored_text(scored, args.out, n_written=written.rows)
+    _print(args, record=printing.scored_record(scored), text=text)

@@ -11,12 +11,13 @@ from workbench.data.table import Column, Table
 from workbench.evaluation.events import Ended, Planned, Tried
 from workbench.evaluation.metric_listing import scores_in_words, shown_metrics
 from workbench.evaluation.metric_spec import is_undefined
-from workbench.evaluation.metrics import METRICS, SEEN_ROWS
+from workbench.evaluation.metrics import METRICS
 from workbench.model.design.blocks import CATALOGUE
 from workbench.model.design.blocks.spec import BlockSpec, Param
 from workbench.model.design.design_json import design_record, templates
 from workbench.model.export.export import plain_scores
 from workbench.model.insight.results.scores import undefined_notices
+from workbench.model.insight.use.ranking import ranking_of
 from workbench.model.problem.column_choices import role_of
 from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import NUMBERS
@@ -170,6 +171,8 @@ def run_record(run: Run) -> dict[str, Any]:
         "verdict": verdict_in_words(verdict),
         "design": design_record(run.design),
     }
+    if run.problem.data.n_classes == 2:
+        record["gains"] = [gain._asdict() for gain in ranking_of(run).gains()]
     if test_scores := run.test_scores():
         record["test_scores"] = plain_scores(test_scores)
     return record
@@ -207,9 +210,10 @@ def scored_record(scored: Scored) -> dict[str, Any]:
     return {"rows": scored.rows, "scores": scores, "notices": scored.notices}
 
 
-def scored_text(scored: Scored, path: str) -> str:
+def scored_text(scored: Scored, path: str, *, n_written: int) -> str:
     lines = [f"Scored {scored.rows:,} rows into {path}."]
+    if n_written < scored.rows:
+        lines = [f"Scored {scored.rows:,} rows, and wrote the top {n_written:,} into {path}."]
     if scored.scores:
-        lines.append(f"Against its own target: {scored.scores_in_words}.")
-        lines.append(SEEN_ROWS)
+        lines.append(scored.scores_sentence)
     return "\n".join(lines)
