@@ -1,0 +1,62 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.making import LINEAR, mixed_frame, train
+from workbench.model.export.export import model_state
+from workbench.model.insight.use.campaign import plan_campaign
+from workbench.model.insight.use.listing import file_listing, held_out_listing, to_act_on
+from workbench.model.insight.use.ranking import ranking_of
+from workbench.model.problem.stakes import Stakes
+from workbench.model.scoring.scoring import score_file
+
+FRAME = mixed_frame().assign(id=[f"{number:04}" for number in range(200)], rank="gold")
+PRICES = Stakes(hit_value=5, action_cost=3)
+
+
+@pytest.fixture(scope="module")
+def run():
+    return train(FRAME, LINEAR, positive="yes")
+
+
+def saved(listing, folder):
+    listing.write(folder / "list.csv", np.arange(len(listing.positions)))
+    return pd.read_csv(folder / "list.csv", dtype={"id": str})
+
+
+def test_the_held_out_list_gives_each_row_its_own_answer(run, tmp_path):
+    written = saved(held_out_listing(run), tmp_path)
+    assert written.id.tolist() == FRAME.id.tolist()
+    assert (written.prediction == FRAME.y).mean() == pytest.approx(run.result.scores["accuracy"])
+
+
+def test_the_call_list_earns_what_the_campaign_says(run, tmp_path):
+    written = saved(to_act_on(held_out_listing(run), PRICES), tmp_path)
+    campaign = plan_campaign(ranking_of(run), PRICES)
+    assert 5 * (written.y == "yes").sum() - 3 * len(written) == campaign.profit.held_out
+    assert written["rank"].tolist() == list(range(1, len(written) + 1))
+    assert set(written.rank_input) == {"gold"}
+    assert written.probability_yes.is_monotonic_decreasing
+    assert written.expected_profit.tolist() == pytest.approx(5 * written.probability_yes - 3)
+    assert written.id.tolist() == FRAME.id[written.row - 1].tolist()
+
+
+def test_a_budget_applies_to_the_scored_file(run, tmp_path):
+    new = mixed_frame(400, seed=1).assign(id=[f"{number:04}" for number in range(400)], rank="gold")
+    new.to_csv(tmp_path / "new.csv", index=False)
+    scored = score_file(model_state(run), tmp_path / "new.csv")
+    listing = to_act_on(file_listing(scored, run), Stakes(hit_value=5, action_cost=3, budget=90))
+    likeliest = np.argsort(-scored.answer.values[:, run.problem.positive])[:30]
+    assert saved(listing, tmp_path).id.tolist() == new.id[likeliest].tolist()
+    assert "after spending 90" in listing.words
+
+
+def test_an_empty_list_is_saved_with_its_headings(run, tmp_path):
+    listing = to_act_on(held_out_listing(run), Stakes(hit_value=1, action_cost=3))
+    assert "expected_profit" in saved(listing, tmp_path).columns
+    assert listing.words.startswith("None of the 200 rows")
+
+
+def test_rows_that_no_fold_held_out_are_counted():
+    listing = held_out_listing(train(FRAME, LINEAR, folds=1))
+    assert "160 other rows" in listing.notices[0]

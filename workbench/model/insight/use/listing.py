@@ -1,0 +1,196 @@
+"""The list to hand over: rows with their predictions, and for a campaign only those to act on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from workbench.data.writing.tables import write_columns
+from workbench.evaluation.figures import show_amount, show_percentage
+from workbench.model.insight.use.campaign import Campaign, plan_campaign
+from workbench.model.insight.use.campaign_wording import (
+    chances_warning,
+    show_chance,
+    show_count,
+    show_money,
+)
+from workbench.model.insight.use.ranking import ranking_of
+from workbench.model.problem.stakes import Stakes
+from workbench.model.scoring.added_columns import (
+    PREDICTION,
+    names_apart_from,
+    prediction_columns,
+    probability_title,
+)
+from workbench.model.scoring.order import ranked_rows
+from workbench.model.scoring.scoring import Scored
+from workbench.model.training.run import Run
+from workbench.runtime.answer import Answer, Array
+from workbench.runtime.errors import counted
+from workbench.runtime.state import TargetColumn
+
+RANK = "rank"
+EXPECTED_PROFIT = "expected_profit"
+TABLE_ROW = "row"
+CHANCE_OF = probability_title("")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Listing:
+    """Of a scored file or, without one, of a run's held-out rows."""
+
+    run: Run | None  # None for a file that an export scored
+    scored: Scored | None
+    target: TargetColumn
+    answer: Answer  # for all the rows, listed or not
+    positions: Array  # in `answer`, of the listed rows
+    added: dict[str, Array]  # each has a cell for every listed row
+    words: str
+    notices: tuple[str, ...]
+
+    @property
+    def table_rows(self) -> Array:
+        """Of listed rows that were held out."""
+        assert self.run is not None
+        return self.run.problem.rows[self.run.rows[self.positions]]
+
+    @property
+    def file_name(self) -> str:
+        if self.scored is not None:
+            source = self.scored.path.stem
+        else:
+            assert self.run is not None
+            source = Path(self.run.problem.table.name).stem
+        return f"{source} {'list' if RANK in self.added else 'scored'}.csv"
+
+    def with_columns(self, columns: dict[str, Array]) -> Listing:
+        return replace(self, added=self.added | columns)
+
+    def write(self, path: Path, order: Array) -> None:
+        """`order` is of the listed rows."""
+        if self.scored is None:
+            self._write_held_out(path, order)
+            return
+        scored = self.scored.only(self.positions)
+        scored.with_added(self.added).write(path, order=order)
+
+    def _write_held_out(self, path: Path, order: Array) -> None:
+        assert self.run is not None
+        table = self.run.problem.prepared_table
+        rows = self.table_rows[order]
+        added = {name: cells[order] for name, cells in self.added.items()} | {TABLE_ROW: rows + 1}
+        own_names = names_apart_from(added, list(table.by_name), notices=[])
+        pairs = zip(own_names, table.columns, strict=True)
+        categories = {name for name, column in pairs if column.is_coded}
+        if self.target.classes:
+            categories.add(PREDICTION)
+        columns = [*(column.texts(rows) for column in table.columns), *added.values()]
+        write_columns(path, [*own_names, *added], columns, [table.path], categories=categories)
+
+
+def held_out_listing(run: Run) -> Listing:
+    target = run.problem.target_column
+    answer = run.result.answer
+    positions = np.argsort(run.rows)
+    notices: list[str] = []
+    added = prediction_columns(target, answer.take(positions), notices)
+    n_others = run.problem.table.rows - len(positions)
+    if n_others:
+        notices.append(
+            f"The list lacks the table's {counted(n_others, 'other row')}, "
+            "which no fold held out. Score the file itself to answer them all."
+        )
+    return Listing(
+        run=run,
+        scored=None,
+        target=target,
+        answer=answer,
+        positions=positions,
+        added=added,
+        words=f"{counted(len(positions), 'row')}, each answered by a model that had not seen it.",
+        notices=tuple(notices),
+    )
+
+
+def file_listing(scored: Scored, run: Run | None) -> Listing:
+    words = f"Scored {counted(scored.rows, 'row')}."
+    return Listing(
+        run=run,
+        scored=scored,
+        target=scored.state.target,
+        answer=scored.answer,
+        positions=np.arange(scored.rows),
+        added=scored.added_columns,
+        words=f"{words} {scored.scores_sentence}".strip(),
+        notices=tuple(scored.notices),
+    )
+
+
+def can_plan(run: Run | None, stakes: Stakes) -> bool:
+    return run is not None and run.problem.data.n_classes == 2 and stakes.decides
+
+
+def to_act_on(whole: Listing, stakes: Stakes) -> Listing:
+    """The cut-off comes from the held-out rows. A budget or head count applies to these rows."""
+    assert whole.run is not None
+    campaign = plan_campaign(ranking_of(whole.run), stakes)
+    assert campaign is not None
+    positive = whole.target.positive
+    ranked = ranked_rows(whole.answer, positive)
+    weights = whole.run.weights if whole.scored is None else None
+    sizes = np.ones(len(ranked)) if weights is None else weights[ranked]
+    least_chance = 0 if campaign.profit is None else campaign.profit.least_chance
+    is_worth_it = whole.answer.values[ranked, positive] >= least_chance
+    is_chosen = is_worth_it & (sizes.cumsum() <= stakes.most_actions)
+
+    positions = ranked[is_chosen]
+    chances = whole.answer.values[positions, positive]
+    added = {
+        RANK: np.arange(1, len(positions) + 1),
+        probability_title(whole.target.class_names[positive]): chances,
+    }
+    if stakes.hit_value is not None and stakes.action_cost is not None:
+        earnings = stakes.hit_value * chances - stakes.action_cost
+        added[EXPECTED_PROFIT] = sizes[is_chosen] * earnings
+    listing = replace(whole, positions=positions, added=added)
+    warning = chances_warning(campaign)
+    return replace(
+        listing,
+        words=_list_in_words(listing, campaign, sizes[is_chosen]),
+        notices=(warning, *whole.notices) if warning else whole.notices,
+    )
+
+
+def _list_in_words(listing: Listing, campaign: Campaign, sizes: Array) -> str:
+    of_all = counted(len(listing.answer.values), "row")
+    if not len(listing.positions):
+        return f"None of the {of_all} is worth acting on within these stakes."
+    chances = listing.answer.values[listing.positions, listing.target.positive]
+    expected = f"By their chances, expect {show_count(sizes @ chances)} hits"
+    cost = campaign.stakes.action_cost
+    if EXPECTED_PROFIT in listing.added and cost is not None:
+        profit = show_money(listing.added[EXPECTED_PROFIT].sum())
+        expected += f" and a profit of {profit}, after spending {show_money(cost * sizes.sum())}"
+    if listing.scored is None:
+        expected += f". In fact they held {show_count(campaign.hits)} hits"
+    return (
+        f"{len(chances):,} of {of_all} to act on, down to a chance of "
+        f"{show_chance(chances[-1])}. {expected}."
+    )
+
+
+def title_on_screen(added_column: str) -> str:
+    """A file keeps the names that scripts rely on."""
+    if added_column.startswith(CHANCE_OF):
+        return f"Chance of {added_column.removeprefix(CHANCE_OF)}"
+    return added_column.replace("_", " ").capitalize()
+
+
+def shown_as(added_column: str) -> Callable[[float], str]:
+    """How a number in it is written on screen."""
+    if added_column == RANK:
+        return show_count
+    return show_percentage if added_column.startswith(CHANCE_OF) else show_amount
