@@ -13,6 +13,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from workbench.controller.jobs import EventHandler, Jobs, ReportingJob
 from workbench.controller.outputs import Outputs
+from workbench.controller.scored_file import ScoredFile
 from workbench.data.table import Table
 from workbench.model.design.check import check
 from workbench.model.design.design import Block, Design
@@ -86,6 +87,7 @@ class Session(QObject):
     problem_changed = Signal()  # the problem, or the reason why there is none, has changed
     block_selected = Signal()
     rows_selected = Signal()
+    file_scored = Signal()  # `scored_file` has changed
     announced = Signal(str)  # for the status bar
     failed = Signal(object)  # the one channel for errors
 
@@ -117,6 +119,7 @@ class Session(QObject):
         self._selected_in: Table | None = None
         self.map_columns: tuple[str, str | None] | None = None  # across and up, once chosen
         self.map_follows_row = False  # whether the other columns are as in the selected row
+        self.scored_file: ScoredFile | None = None  # the latest
 
     @property
     def design(self) -> Design:
@@ -182,6 +185,11 @@ class Session(QObject):
         """Start afresh, with nothing to undo."""
         self.undo_stack.clear()
         self._show(document, problem)
+        self.show_scored(None)
+
+    def show_scored(self, scored_file: ScoredFile | None) -> None:
+        self.scored_file = scored_file
+        self.file_scored.emit()
 
     def select_block(self, uid: str | None) -> None:
         if uid != self.selected:

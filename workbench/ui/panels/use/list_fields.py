@@ -1,0 +1,34 @@
+"""The columns of the list. The added ones come first here, though last in the saved file."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from workbench.model.insight.row_order import typed_cell_keys
+from workbench.model.insight.use.listing import Listing, shown_as, title_on_screen
+from workbench.runtime.answer import Array
+from workbench.ui.views.tables.fields import Field, cell_field, number_field, row_number_field
+
+
+def _typed_field(name: str, cells: Array, rows: Array, decimal: str) -> Field:
+    keys = cache(lambda: typed_cell_keys(cells[rows], decimal))
+    return Field(name, lambda item: cells[rows[item]], key=keys)
+
+
+def _added_field(name: str, cells: Array) -> Field:
+    title = title_on_screen(name)
+    if cells.dtype.kind != "O":
+        return number_field(title, cells, shown_as(name))
+    return Field(title, cells.__getitem__, key=cache(lambda: typed_cell_keys(cells, ".")))
+
+
+def list_fields(listing: Listing) -> list[Field]:
+    fields = [_added_field(name, cells) for name, cells in listing.added.items()]
+    if scored := listing.scored:
+        pairs = zip(scored.own_names, scored.own_columns, strict=True)
+        rows = listing.positions
+        return fields + [_typed_field(name, cells, rows, scored.decimal) for name, cells in pairs]
+    assert listing.run is not None
+    rows = listing.table_rows
+    own = [cell_field(column, rows) for column in listing.run.problem.prepared_table.columns]
+    return [row_number_field(rows), *fields, *own]

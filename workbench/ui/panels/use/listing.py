@@ -1,0 +1,164 @@
+"""The list to hand over: a scored file, or the table's own rows with their held-out answers."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from workbench.controller.result_source import ResultSource
+from workbench.controller.scored_file import ScoredFile
+from workbench.controller.trainer import Trainer
+from workbench.model.insight.row_order import sorted_positions
+from workbench.model.insight.use.listing import (
+    Listing,
+    can_plan,
+    file_listing,
+    held_out_listing,
+    to_act_on,
+)
+from workbench.model.problem.stakes import Stakes
+from workbench.model.training.run import Run
+from workbench.runtime.answer import Array
+from workbench.ui.panels.panel import Panel, Watch
+from workbench.ui.panels.use.list_fields import list_fields
+from workbench.ui.views.tables.field_model import Sort
+from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.widgets import (
+    Choice,
+    ElidedLabel,
+    Notices,
+    button,
+    column,
+    files,
+    label,
+    row,
+    tick_box,
+)
+
+SORT_HINT = "Click a heading to sort. The rows are saved in the order shown."
+OF_EARLIER_RUN = "An earlier run scored this file. Score it again to use the run on show."
+NOTICE_LINES = 3
+
+
+def _listing(run: Run | None, scored_file: ScoredFile | None, stakes: Stakes | None) -> Listing:
+    if scored_file is not None:
+        whole = file_listing(scored_file.scored, run)
+    else:
+        assert run is not None
+        whole = held_out_listing(run)
+    return whole if stakes is None else to_act_on(whole, stakes)
+
+
+class ListPanel(Panel):
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__(trainer)
+        self.rows_of = Choice("Which rows", self.invalidate, characters=22)
+        self.score = button("Score a file…", self.scoring_requested.emit)
+        self.only_chosen = tick_box("Only those to act on", ticked=True, clicked=self.invalidate)
+        self.words = label("", wrap=True)
+        self.table = FieldView("Predictions")
+        self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
+        self.table.picked.connect(self._select_row)
+        self.notices = Notices(lines=NOTICE_LINES)
+        self.state = ElidedLabel(SORT_HINT, "muted")
+        self.save = button("Save the list…", self._save, "primary")
+        self.listing: Listing | None = None
+        self._listing = self.background()
+        self._sorting = self.background()
+        self._drawn = Watch()
+        self._latest_file: ScoredFile | None = None
+        layout = column(
+            row(self.rows_of, self.score, None, self.only_chosen, spacing=8),
+            self.words,
+            (self.table, 1),
+            self.notices,
+            row((self.state, 1), self.save),
+            spacing=5,
+        )
+        session = self.session
+        self.fill(layout, trainer.run_changed, trainer.began, session.edited, session.file_scored)
+
+    @property
+    def _scored_file(self) -> ScoredFile | None:
+        """The one on show."""
+        return self.session.scored_file if self.rows_of.value == "file" else None
+
+    def source(self) -> ResultSource:
+        return ResultSource(self.session) if self._scored_file else super().source()
+
+    def draw(self) -> str | None:
+        self._offer_sources()
+        if not self.rows_of.options:
+            return self.untrained("each row's prediction, as a list to save")
+        scored_file = self._scored_file
+        run = scored_file.run if scored_file else self.trainer.run
+        stakes = self.session.document.setup.stakes
+        is_same_target = run is not None and run.problem.setup.target == self._target
+        has_plan = is_same_target and can_plan(run, stakes)
+        self.only_chosen.setVisible(has_plan)
+        self.score.setVisible(self.trainer.run is not None)
+        chosen_by = stakes if has_plan and self.only_chosen.isChecked() else None
+        if self._drawn.changed(run, scored_file, chosen_by):
+            self._sorting.cancel()
+            self._show_state("Making the list…", is_ready=False)
+            self._listing.start(partial(_listing, run, scored_file, chosen_by), self._show)
+        self._show_notices()
+        return None
+
+    @property
+    def _target(self) -> str:
+        return self.session.document.setup.target
+
+    def _offer_sources(self) -> None:
+        scored_file = self.session.scored_file
+        options = []
+        if self.trainer.run is not None:
+            options.append(("table", "This table, held out"))
+        if scored_file is not None:
+            options.append(("file", scored_file.scored.path.name))
+        is_new = scored_file is not self._latest_file
+        self._latest_file = scored_file
+        self.rows_of.offer(options, "file" if is_new else None)
+
+    def _show(self, listing: Listing) -> None:
+        self.listing = listing
+        self.words.setText(listing.words)
+        self.table.items.sorted_by = Sort(column=None)
+        self.table.show_items(list_fields(listing), len(listing.positions))
+        self._show_notices()
+        self._show_state(SORT_HINT, is_ready=True)
+
+    def _show_notices(self) -> None:
+        if self.listing is None:
+            return
+        notices = list(self.listing.notices)
+        if self.listing.scored and self.listing.run not in (None, self.trainer.run):
+            notices.insert(0, OF_EARLIER_RUN)
+        self.notices.show_all(notices)
+
+    def _show_state(self, text: str, *, is_ready: bool) -> None:
+        """Saving waits for any work, so that the file is as shown."""
+        self.state.setText(text)
+        self.save.setEnabled(is_ready)
+        self.table.horizontalHeader().setSectionsClickable(is_ready)
+
+    def _sort_by(self, position: int) -> None:
+        keys = self.table.items.fields[position].key
+        assert keys is not None
+        descending = self.table.toggle_sort(position)
+        self._show_state("Sorting…", is_ready=False)
+        self._sorting.start(lambda: sorted_positions(keys(), descending=descending), self._sorted)
+
+    def _sorted(self, order: Array) -> None:
+        self.table.show_items(self.table.items.fields, order)
+        self._show_state(SORT_HINT, is_ready=True)
+
+    def _select_row(self) -> None:
+        item = self.table.current
+        if self.listing is not None and self.listing.scored is None and item is not None:
+            self.select_rows(self.listing.table_rows[[item]])
+
+    def _save(self) -> None:
+        if self.listing is None:
+            return
+        if path := self.ask_save_path("Save the list", self.listing.file_name, files.TABLES):
+            self.write_file(path, partial(self.listing.write, path, self.table.items.order))
