@@ -17,9 +17,7 @@ from tests.making import LINEAR, block, mixed_frame
 from tests.ui.driving import design, panel, settle, train, wait_until, weights_view
 from tests.ui.screen import virtual_screen
 from workbench.controller.jobs import THREAD_NAME
-from workbench.model.export.export import model_state
 from workbench.ui import app
-from workbench.ui.dialogs.scoring import ScoredFile
 
 FIRST_FRAME = """
 import os
@@ -241,9 +239,9 @@ def measure_tables():
             ["Errors", *table_stalls(window, panel(window, "errors").table.view)],
             ["Sample weights", *table_stalls(window, weights_view(window, "ROWS").table.view)],
         ]
-        window.export_dialogs.score_path(lambda: model_state(run), path, {}, path)
+        window.export_dialogs.score_path(run, path, matches={})
         settle(window)
-        rows.append(["Scored file", *table_stalls(window, window.findChild(ScoredFile).table)])
+        rows.append(["Scored file", *table_stalls(window, panel(window, "list").table)])
     print(
         f"Longest stall at {TABLE_ROWS:,} rows in ms, "
         "and in brackets in the GUI thread's CPU time\n"

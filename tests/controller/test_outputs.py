@@ -3,7 +3,6 @@
 from tests.making import ADABOOST, mixed_frame
 from tests.ui.driving import act, dismiss, panel, settle, train
 from workbench.ui.dialogs.export_dialogs import ExportSummary
-from workbench.ui.dialogs.scoring import ScoredFile
 
 
 def assert_refused(window, answers, write, path):
@@ -57,12 +56,10 @@ def test_predictions_replace_neither_their_file_nor_their_model(window, answers,
     window.findChild(ExportSummary).accept()
     answers += [tmp_path / "m.pkl", "Open it", tmp_path / "new.csv"]
     act(window, "score_export")
-    scored = window.findChild(ScoredFile)
+    scored = window.tabs.panels["list"]
     for name in ("new.csv", "m.pkl", "p.ewb", "data.csv"):
         assert_refused(window, answers, scored.save.click, tmp_path / name)
-        assert scored.isVisible()  # so that another name can be tried
     answers.append(tmp_path / "out.csv")
     scored.save.click()
     settle(window)
     assert len((tmp_path / "out.csv").read_text().splitlines()) == 201
-    assert window.findChild(ScoredFile) is None

@@ -78,7 +78,7 @@ def test_every_view_draws(open_frame, classes, top, shade):
             continue
         if name == "search":  # it is empty until something is searched
             continue
-        if name == "cut_off" and classes != 2:
+        if not view.suits(classes):
             continue
         shown = panel(window, name)
         assert shown.message.text() == ""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from workbench.controller.jobs import Job
+from workbench.controller.scored_file import ScoredFile
 from workbench.controller.trainer import Trainer
 from workbench.model.export.export import (
     export_model,
@@ -24,9 +24,8 @@ from workbench.model.export.export import (
 )
 from workbench.model.training.run import Run
 from workbench.runtime.columns import MissingColumnsError
-from workbench.runtime.state import ModelState
 from workbench.ui.dialogs.messages import Dialog, confirm
-from workbench.ui.dialogs.scoring import MatchColumns, ScoredFile
+from workbench.ui.dialogs.scoring import MatchColumns
 from workbench.ui.widgets import (
     Notices,
     button,
@@ -96,13 +95,15 @@ class ExportDialogs(QObject):
         self.window = window
         self.trainer = trainer
         self.session = trainer.session
-        self._scoring = self.session.jobs.slot()
-        self._scored_files: list[Path] = []  # the latest file to be scored, and its model's source
-        self.session.outputs.protect(self._files_being_scored)
+        self._scoring = self.session.project_jobs.slot()
+        self._being_scored: list[Path] = []  # the file, and its model's source
+        self.session.outputs.protect(self._files_of_scoring)
 
-    def _files_being_scored(self) -> list[Path]:
-        is_on_show = any(dialog.isVisible() for dialog in self.window.findChildren(ScoredFile))
-        return self._scored_files if is_on_show or self._scoring.running else []
+    def _files_of_scoring(self) -> list[Path]:
+        paths = list(self._being_scored) if self._scoring.running else []
+        if shown := self.session.scored_file:
+            paths += [shown.scored.path, shown.model_source]
+        return paths
 
     def _confirmed_run(self) -> Run | None:
         """The run on show. If that is not of the open document, only if the user agrees."""
@@ -146,7 +147,7 @@ class ExportDialogs(QObject):
 
     def score(self) -> None:
         if run := self._confirmed_run():
-            self._ask_and_score(partial(model_state, run), Path(run.problem.table.path))
+            self._ask_and_score(run)
 
     def score_with_export(self) -> None:
         export = files.ask_open_path(self.window, "Choose an exported model", EXPORT_FILES)
@@ -157,35 +158,32 @@ class ExportDialogs(QObject):
             f"Go on only if you trust where {export.name} came from."
         )
         if confirm(self.window, warning, yes="Open it"):
-            self._ask_and_score(partial(read_export, export), export)
+            self._ask_and_score(export)
 
-    def _ask_and_score(self, load_model: Callable[[], ModelState], model_source: Path) -> None:
+    def _ask_and_score(self, model: Run | Path) -> None:
         if path := files.ask_open_path(self.window, "Score a file", files.DATA):
-            self.score_path(load_model, path, {}, model_source)
+            self.score_path(model, path, matches={})
 
-    def score_path(
-        self,
-        load_model: Callable[[], ModelState],
-        path: Path,
-        matches: dict[str, str],
-        model_source: Path,
-    ) -> None:
-        """`matches` names the file's column for each of the model's that it calls otherwise.
+    def score_path(self, model: Run | Path, path: Path, *, matches: dict[str, str]) -> None:
+        """`model` is a run or an export.
 
-        The predictions may not be saved over `path`, or over `model_source`.
+        `matches` names the file's column for each of the model's that it calls otherwise.
         """
+        run = model if isinstance(model, Run) else None
+        model_source = Path(model.problem.table.path) if isinstance(model, Run) else model
 
         def score() -> Scored:
             from workbench.model.scoring.scoring import score_file  # not at start-up
 
-            return score_file(load_model(), path, matches=matches)
+            state = read_export(model_source) if run is None else model_state(run)
+            return score_file(state, path, matches=matches)
 
         def show(scored: Scored) -> None:
             self.session.announced.emit(f"Scored {path.name}.")
-            ScoredFile(self.window, scored, self.session)
+            self.session.show_scored(ScoredFile(scored=scored, run=run, model_source=model_source))
 
         def retry(more_matches: dict[str, str]) -> None:
-            self.score_path(load_model, path, matches | more_matches, model_source)
+            self.score_path(model, path, matches=matches | more_matches)
 
         def failed(error: Exception) -> None:
             if isinstance(error, MissingColumnsError) and error.spare:
@@ -193,6 +191,6 @@ class ExportDialogs(QObject):
             else:
                 self.session.failed.emit(error)
 
-        self._scored_files = [path, model_source]
+        self._being_scored = [path, model_source]
         self.session.announced.emit(f"Scoring {path.name}…")
         self._scoring.start(Job(work=score, done=show, failed=failed))

@@ -17,7 +17,7 @@ WIDEST_BLOCK_NAME = 170
 
 
 class Page(QFrame):
-    """It shows the view last chosen among those that suit the selected block, or else the first."""
+    """It shows the view last chosen of those that suit the block and target, or else the first."""
 
     view_changed = Signal()
     chosen = Signal()  # even if the view was on show already
@@ -30,6 +30,7 @@ class Page(QFrame):
         self._session = session
         self._choices: list[View] = []  # the latest first
         self._visiting: View | None = None
+        self._n_classes = 2  # the last known, so that buttons stay while a new problem is built
 
         self.block_name = ElidedLabel("", "heading")
         self.block_name.setMaximumWidth(WIDEST_BLOCK_NAME)
@@ -69,18 +70,21 @@ class Page(QFrame):
         self._refresh()
 
     def _suitable(self) -> list[View]:
+        views = [view for view in self._tab.views if view.suits(self._n_classes)]
+        if not self._tab.follows_block:
+            return views
         block = self._session.block
-        if block is None:
-            return []
-        return [view for view in self._tab.views if view.applies_to(block)]
+        return [] if block is None else [view for view in views if view.applies_to(block)]
 
     def _refresh(self) -> None:
+        if problem := self._session.problem:
+            self._n_classes = problem.data.n_classes
         suitable = self._suitable()
         preferred = [self._visiting, *self._choices, *suitable]
         self._show(next((view for view in preferred if view in suitable), self.view))
 
     def _show(self, view: View) -> None:
-        offered = {view, *self._suitable()} if self._tab.follows_block else set(self._tab.views)
+        offered = {view, *self._suitable()}
         for candidate, view_button in self.buttons.items():
             view_button.setChecked(candidate is view)
             view_button.setVisible(candidate in offered and len(self._tab.views) > 1)

@@ -25,6 +25,14 @@ def any_block(_block: Block) -> bool:
     return True
 
 
+def any_target(_n_classes: int) -> bool:
+    return True
+
+
+def two_classes(n_classes: int) -> bool:
+    return n_classes == 2
+
+
 def has_trees(block: Block) -> bool:
     """Without a member of its own, a bag or a booster grows trees."""
     if block.spec.group in ("Bagging", "Boosting"):
@@ -40,6 +48,7 @@ class View:
     needs_engine: bool = False  # its module imports numba or scikit-learn
     lifetime: Lifetime = Lifetime.RUN
     applies_to: Callable[[Block], bool] = any_block  # it is offered while such a one is selected
+    suits: Callable[[int], bool] = any_target  # and for so many classes; 0 is a number
 
 
 @dataclass(frozen=True)
@@ -153,7 +162,9 @@ TABS = {
     "use": Tab(
         "Use",
         [
-            View("cut_off", "Threshold", "use.cut_off:CutOffPanel"),
+            View("campaign", "Whom to act on", "use.campaign:CampaignPanel", suits=two_classes),
+            View("list", "List", "use.listing:ListPanel", needs_engine=True),
+            View("cut_off", "Threshold", "use.cut_off:CutOffPanel", suits=two_classes),
         ],
     ),
     "runs": Tab(

@@ -20,6 +20,7 @@ ENGINE_POLL_MS = 50
 
 class Tabs(QTabWidget):
     import_options_requested = Signal()
+    scoring_requested = Signal()
     step_requested = Signal(object)
 
     def __init__(self, trainer: Trainer) -> None:
@@ -42,6 +43,7 @@ class Tabs(QTabWidget):
         self.currentChanged.connect(self._on_view_changed)
         self.session.block_selected.connect(self._stay)
         self.session.edited.connect(self._follow_table)
+        self.session.file_scored.connect(self._show_scored_file)
         trainer.run_changed.connect(self._follow_run)
         trainer.began.connect(self._on_training_began)
         trainer.ended.connect(self._on_training_ended)
@@ -106,6 +108,7 @@ class Tabs(QTabWidget):
         panel = panel_class(self.trainer)
         panel.restart_requested.connect(self._restart_current)
         panel.import_options_requested.connect(self.import_options_requested)
+        panel.scoring_requested.connect(self.scoring_requested)
         panel.step_requested.connect(self.step_requested)
         panel.view_requested.connect(self.show_panel)
         self.panels[view.name] = panel
@@ -139,6 +142,10 @@ class Tabs(QTabWidget):
         if before is not None and before != self._run_subject:
             self._retire(self._views_lasting(Lifetime.RUN))
             self._show_current()
+
+    def _show_scored_file(self) -> None:
+        if self.session.scored_file is not None:
+            self.show_panel("list")
 
     def _on_training_began(self) -> None:
         if self.trainer.live and self.trainer.live.budget:

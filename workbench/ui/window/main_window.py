@@ -104,6 +104,8 @@ class MainWindow(QMainWindow):
         self.designer.refusal_changed.connect(self.verdict.show_refusal)
         self.tabs.import_options_requested.connect(self.opening.import_options)
         self.tabs.step_requested.connect(self.step_editors.open)
+        self.tabs.scoring_requested.connect(self.export_dialogs.score)
+        self.session.file_scored.connect(self._follow_document)
         self.opening.progressed.connect(self.status.show_progress)
         self.session.failed.connect(self.show_error)
         self.storage.changed.connect(self._follow_document)
@@ -136,7 +138,8 @@ class MainWindow(QMainWindow):
     def _follow_document(self) -> None:
         document = self.session.document
         is_empty = document.table is None and document.design.root is None
-        self.pages.setCurrentWidget(self.welcome if is_empty else self.workspace)
+        shows_nothing = is_empty and self.session.scored_file is None
+        self.pages.setCurrentWidget(self.welcome if shows_nothing else self.workspace)
         unsaved = self.storage.unsaved
         self.setWindowTitle(self._title(unsaved=unsaved))
         self.setWindowModified(unsaved)
