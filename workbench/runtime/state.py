@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .encoders.encoder import CellRules
@@ -38,6 +38,8 @@ class ModelState:
     metadata: dict[str, Any]  # public, as docs/exports.md lists it
     target_pipeline: Pipeline | None = None  # without inputs; set if steps make the target
     weight_pipeline: Pipeline | None = None  # its one input is the row weight, for scores alone
+    # By topic, what the product knows of the training rows. The runtime only carries it.
+    training_summary: dict[str, Any] = field(default_factory=dict)
 
     @property
     def cell_rules(self) -> CellRules:
@@ -62,6 +64,7 @@ class ModelState:
             "positive": self.target.positive,
             "reading": reading,
             "metadata": self.metadata,
+            "training_summary": self.training_summary,
         }
 
     @classmethod
@@ -90,6 +93,7 @@ class ModelState:
             metadata=record["metadata"],
             target_pipeline=None if made_target is None else _steps_pipeline(made_target),
             weight_pipeline=_weight_pipeline(record.get("weight")),
+            training_summary=record.get("training_summary", {}),
         )
 
 

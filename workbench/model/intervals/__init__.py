@@ -1,0 +1,1 @@
+"""Ranges for predicted numbers, learned from held-out errors."""

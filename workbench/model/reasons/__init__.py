@@ -1,0 +1,1 @@
+"""Each row's prediction, shared out among the user's columns as Shapley values."""
