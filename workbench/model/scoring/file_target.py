@@ -1,4 +1,4 @@
-"""The scores of a model on a new file that has the target too."""
+"""Reading the target of a new file that has it too."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.reading.grid import Grid
-from workbench.model.scoring.file_weights import FileScores, weighted_scores
+from workbench.model.scoring.file_truth import FileTruth
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.columns import MissingColumnsError, find_column
 from workbench.runtime.encoders.encoder import CellRules
@@ -37,16 +37,15 @@ def made_target(
     return made[state.target.name]
 
 
-def score_against_target(
+def read_truth(
     state: ModelState,
     grid: Grid,
     answer: Answer,
     source: str,
     *,
     made: pd.Series | None,
-    weights: Array | None,
-) -> FileScores:
-    """Empty if no row has a usable target. Notices go to the grid's."""
+) -> FileTruth | None:
+    """None if no row has a usable target. Notices go to the grid's."""
     target = state.target
     if made is None:
         y = _target_in_file(state, grid, answer, source)
@@ -56,13 +55,11 @@ def score_against_target(
     else:
         y = np.where(np.isnan(answer.predictions), np.nan, made.to_numpy(dtype=float))
     if y is None:
-        return FileScores()
+        return None
     is_known = y != NO_LEVEL if target.classes else ~np.isnan(y)
     if not is_known.any():
-        return FileScores()
-    return weighted_scores(
-        state, answer, y, is_known=is_known, weights=weights, notices=grid.notices
-    )
+        return None
+    return FileTruth(y=y, is_counted=is_known)
 
 
 def _target_in_file(state: ModelState, grid: Grid, answer: Answer, source: str) -> Array | None:

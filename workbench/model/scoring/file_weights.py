@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from workbench.evaluation.metrics import Scores, quantile_of, score, scored_metrics
-from workbench.runtime.answer import Answer, Array
+from workbench.model.scoring.file_truth import FileTruth
+from workbench.runtime.answer import Array
 from workbench.runtime.columns import MissingColumnsError
 from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.errors import counted, listed_rows
 from workbench.runtime.state import ModelState
-
-
-class FileScores(NamedTuple):
-    scores: Scores | None = None
-    weight: str | None = None  # the column by which they are weighted
 
 
 def read_weights(
@@ -33,39 +28,22 @@ def read_weights(
     return matrix[:, 0]
 
 
-def weighted_scores(
-    state: ModelState,
-    answer: Answer,
-    y: Array,
-    *,
-    is_known: Array,
-    weights: Array | None,
-    notices: list[str],
-) -> FileScores:
-    """`is_known` marks the rows that have a target."""
-    weight = None
-    if state.weight_pipeline is not None:
-        name = state.weight_pipeline.inputs[0].name
-        has_weight = is_known & _is_usable(weights)
-        if has_weight.any():
-            notices += _left_out_notices(name, np.flatnonzero(is_known & ~has_weight))
-            is_known = has_weight
-            weight = name
-        else:
-            notices.append(
-                f"The model was trained with the weights in '{name}'. This file has none, "
-                "so its scores are unweighted, and may differ from those in training."
-            )
-    y = y[is_known]
-    quantile = quantile_of(state.metadata.get("metric"))
-    scores = score(
-        answer.take(is_known),
-        y,
-        state.target.positive,
-        weights[is_known] if weight and weights is not None else None,
-        names=scored_metrics(len(state.target.classes), y, quantile),
-    )
-    return FileScores(scores=scores, weight=weight)
+def with_weights(
+    truth: FileTruth, state: ModelState, weights: Array | None, notices: list[str]
+) -> FileTruth:
+    """Rows without a usable weight no longer count, unless no row has one."""
+    if state.weight_pipeline is None:
+        return truth
+    name = state.weight_pipeline.inputs[0].name
+    has_weight = truth.is_counted & _is_usable(weights)
+    if not has_weight.any():
+        notices.append(
+            f"The model was trained with the weights in '{name}'. This file has none, "
+            "so its scores are unweighted, and may differ from those in training."
+        )
+        return truth
+    notices += _left_out_notices(name, np.flatnonzero(truth.is_counted & ~has_weight))
+    return replace(truth, is_counted=has_weight, weights=weights)
 
 
 def _is_usable(weights: Array | None) -> Array | bool:

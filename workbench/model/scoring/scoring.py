@@ -19,8 +19,9 @@ from workbench.evaluation.metric_listing import scores_in_words
 from workbench.evaluation.metric_spec import is_undefined
 from workbench.evaluation.metrics import SEEN_ROWS, Scores, why_undefined
 from workbench.model.scoring.added_columns import PREDICTION, names_apart_from, prediction_columns
-from workbench.model.scoring.file_target import made_target, score_against_target
-from workbench.model.scoring.file_weights import read_weights
+from workbench.model.scoring.file_target import made_target, read_truth
+from workbench.model.scoring.file_truth import FileTruth, scores_against
+from workbench.model.scoring.file_weights import read_weights, with_weights
 from workbench.model.scoring.stored_cells import Grids, cells_as_learned
 from workbench.runtime.answer import Answer, Array, in_parts
 from workbench.runtime.encoders.encoder import CellRules
@@ -45,7 +46,15 @@ class Scored:
     scores: Scores | None  # if the file has the target
     notices: list[str]
     categories: frozenset[str] = frozenset()  # the columns that the model knows as labels
-    weight: str | None = None  # the column by which the scores are weighted
+    truth: FileTruth | None = None  # if the file has the target
+
+    @property
+    def weight(self) -> str | None:
+        """The column by which the scores are weighted."""
+        pipeline = self.state.weight_pipeline
+        if pipeline is None or self.truth is None or self.truth.weights is None:
+            return None
+        return pipeline.inputs[0].name
 
     @property
     def names(self) -> list[str]:
@@ -80,6 +89,7 @@ class Scored:
             frame=self.frame.iloc[rows],
             X=self.X[rows],
             answer=self.answer.take(rows),
+            truth=self.truth.take(rows) if self.truth else None,
         )
 
     def with_added(self, columns: dict[str, Array]) -> Scored:
@@ -129,10 +139,11 @@ def score_file(
     made = made_target(state, frame, rules, path.name, grid.notices)
     scorable = _scorable(state, X, answer)
     weights = read_weights(state, frame, rules, path.name)
-    scores, weight = score_against_target(
-        state, grid_to_score, scorable, path.name, made=made, weights=weights
-    )
-    if scores:
+    truth = read_truth(state, grid_to_score, scorable, path.name, made=made)
+    scores = None
+    if truth:
+        truth = with_weights(truth, state, weights, grid.notices)
+        scores = scores_against(truth, answer, state)
         grid.notices += _undefined_notices(scores, state.metadata.get("metric"))
 
     added = prediction_columns(state.target, answer, grid.notices)
@@ -150,7 +161,7 @@ def score_file(
         scores=scores,
         notices=grid.notices,
         categories=_label_columns(state, grid.names, matches),
-        weight=weight,
+        truth=truth,
     )
     return scored.with_added(added)
 
