@@ -10,12 +10,15 @@ from string import Template
 
 from workbench import __version__
 from workbench.data.writing.safe_writing import atomic_write
-from workbench.evaluation.figures import show_amount
 from workbench.model.design.design_json import design_record
 from workbench.model.insight.explain.importance import column_ranking
-from workbench.model.insight.target import target_of
+from workbench.model.insight.use.campaign import Campaign, plan_campaign
+from workbench.model.insight.use.ranking import ranking_of
+from workbench.model.problem.stakes import Stakes
+from workbench.model.report.drivers import drivers
+from workbench.model.report.cautions import warnings_about
 from workbench.model.problem.problem import Problem
-from workbench.model.report import sections
+from workbench.model.report import first_page, sections
 from workbench.model.report.command import needs_project, repeat_command
 from workbench.model.resources import resource
 from workbench.model.training.run import Run
@@ -27,23 +30,6 @@ RANKED_COLUMNS = 10
 COLUMNS_BESIDE_HARDEST_ROWS = 5
 STEPS_IN_PROJECT = "It takes the steps from the project, saved there as project.ewb."
 MADE_BY_HAND = "This run also rests on work done in the window, which only its project file holds."
-
-
-def _in_practice(run: Run) -> str:
-    scores = run.result.scores
-    class_count = len(run.problem.class_names)
-    if class_count == 0:
-        return f"On rows it had not seen, it was off by {show_amount(scores['mae'])} on average."
-    if class_count > 2:
-        return f"On rows it had not seen, {scores['accuracy']:.0%} of its answers were right."
-    name = target_of(run).positive_name
-    sentence = (
-        f"On rows it had not seen, it caught {scores['recall']:.0%} of “{name}”, "
-        f"and was right {scores['precision']:.0%} of the times it said “{name}”."
-    )
-    if run.threshold is None:
-        return sentence
-    return f"{sentence} It says so from a probability of {run.threshold:.2f}."
 
 
 def _data_in_words(problem: Problem) -> str:
@@ -67,15 +53,18 @@ def _command_repeats(run: Run) -> bool:
     return bool(run.problem.table.files) and run.complete
 
 
-def _texts(run: Run, metric: str) -> dict[str, str]:
+def _texts(run: Run, metric: str, campaign: Campaign | None) -> dict[str, str]:
     """The template's fields that are plain text."""
+    verdict = judge(run, metric)
     problem = run.problem
     today = dt.date.today().isoformat()
     return {
         "title": f"Predicting {problem.setup.target}",
         "subtitle": f"{problem.table.name} · {today} · Ensemble Workbench {__version__}",
-        "verdict": verdict_in_words(judge(run, metric)),
-        "practice": _in_practice(run),
+        "question": first_page.question(run),
+        "how_good": first_page.how_good(run, verdict),
+        "what_to_do": first_page.what_to_do(run, verdict, campaign),
+        "verdict": verdict_in_words(verdict),
         "promise": problem.promise,
         "method": f"Every score is from rows that the model had not seen: {run.how_checked()}.",
         "data": _data_in_words(problem),
@@ -85,31 +74,39 @@ def _texts(run: Run, metric: str) -> dict[str, str]:
     }
 
 
-def _markup(run: Run, metric: str) -> dict[str, str]:
+def _markup(run: Run, metric: str, campaign: Campaign | None) -> dict[str, str]:
     """The template's fields that are HTML already."""
     ranking = column_ranking(run, metric)
     ranked = ranking.columns[:RANKED_COLUMNS]
     leading_columns = [column.name for column in ranked[:COLUMNS_BESIDE_HARDEST_ROWS]]
     return {
+        "drivers": sections.items(drivers(run, ranking)),
+        "warnings": sections.items(warnings_about(run, campaign)),
         "design": sections.design_card(run, run.root, metric),
         "scores": sections.scores(run, metric),
-        "plots": sections.plots(run),
+        "plots": sections.plots(run, campaign),
         "importance": sections.importance(ranked, ranking.metric),
         "words": sections.words(run),
         "heaviest": sections.hardest(run, leading_columns),
         "steps": sections.steps(run.problem),
-        "notices": sections.notices(run),
+        "notices": sections.items(run.all_notices),
     }
 
 
-def report_html(run: Run, metric: str | None = None) -> str:
+def report_html(run: Run, metric: str | None = None, stakes: Stakes | None = None) -> str:
+    """`metric` and `stakes` may be newer than the run's own."""
     metric = run.leading_metric(metric or run.problem.setup.metric)
-    escaped = {field: escape(text) for field, text in _texts(run, metric).items()}
+    campaign = None
+    if len(run.problem.class_names) == 2:
+        campaign = plan_campaign(ranking_of(run), stakes or run.problem.setup.stakes)
+    escaped = {field: escape(text) for field, text in _texts(run, metric, campaign).items()}
     template = Template(resource("report.html").read_text(encoding="utf-8"))
-    return template.substitute(escaped | _markup(run, metric))
+    return template.substitute(escaped | _markup(run, metric, campaign))
 
 
-def write_report(run: Run, path: str | Path, metric: str | None = None) -> None:
-    page = report_html(run, metric)
+def write_report(
+    run: Run, path: str | Path, metric: str | None = None, stakes: Stakes | None = None
+) -> None:
+    page = report_html(run, metric, stakes)
     with atomic_write(path, [run.problem.table.path]) as stream:
         stream.write(page.encode())

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import zip_longest
 
+import numpy as np
+
 from workbench.evaluation.metric_listing import scores_in_words
 from workbench.evaluation.metric_spec import Metric
 from workbench.evaluation.metrics import METRICS
@@ -16,6 +18,8 @@ from workbench.model.insight.inside.learning_curves import rmse_title
 from workbench.model.insight.results.confusion import confusion_table
 from workbench.model.insight.results.fold_errors import fold_errors
 from workbench.model.insight.results.scores import score_table
+from workbench.model.insight.use.campaign import Campaign, ProfitCurve
+from workbench.model.insight.use.ranking import ranking_of
 from workbench.model.insight.use.threshold import threshold_curves
 from workbench.model.insight.weights.hardest import HardRow, hardest_rows
 from workbench.model.problem.problem import Problem
@@ -78,9 +82,13 @@ def scores(run: Run, leading_metric: str) -> str:
     return "".join(parts)
 
 
-def plots(run: Run) -> str:
+def plots(run: Run, campaign: Campaign | None) -> str:
     class_count = len(run.problem.class_names)
     figures = []
+    if class_count == 2:
+        figures.append(_gains(run))
+    if campaign is not None and campaign.profit is not None:
+        figures.append(_profit(campaign.profit.curve))
     if class_count == 0:
         figures.append(_predicted_against_actual(run))
     elif class_count <= MOST_CLASSES:
@@ -90,6 +98,22 @@ def plots(run: Run) -> str:
     for uid in list(run.curves)[:MOST_ERROR_PLOTS]:
         figures.append(_error_as_it_grows(run, uid))
     return "".join(figures)
+
+
+def _gains(run: Run) -> str:
+    ranking = ranking_of(run)
+    everything = np.array([0.0, 100.0])
+    series = [
+        Series("this model", x=100 * ranking.row_shares, y=100 * ranking.hit_shares),
+        Series("at random", x=everything, y=everything),
+    ]
+    title = f"Finding “{ranking.hit_name}”, from the likeliest row down"
+    return plot(title, series, across="% of rows", up="% found")
+
+
+def _profit(curve: ProfitCurve) -> str:
+    series = [Series("", x=curve.rows, y=curve.profit)]
+    return plot("Profit, from the likeliest row down", series, across="Rows acted on", up="Profit")
 
 
 def _predicted_against_actual(run: Run) -> str:
@@ -197,5 +221,5 @@ def steps(problem: Problem) -> str:
     return f"<p>The table was prepared in these steps:</p><ol>{items}</ol>" if items else ""
 
 
-def notices(run: Run) -> str:
-    return "".join(f"<li>{escape(notice)}</li>" for notice in run.all_notices)
+def items(texts: Iterable[str]) -> str:
+    return "".join(f"<li>{escape(text)}</li>" for text in texts)

@@ -137,11 +137,13 @@ class ExportDialogs(QObject):
         if path is None:
             return
         metric = self.trainer.metric
+        setup = self.session.document.setup
+        stakes = setup.stakes if setup.target == run.problem.setup.target else None
 
         def write() -> None:
             from workbench.model.report.report import write_report  # not at start-up
 
-            write_report(run, path, metric)
+            write_report(run, path, metric, stakes)
 
         self.session.outputs.write(path, write)
 

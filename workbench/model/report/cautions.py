@@ -1,0 +1,70 @@
+"""What a reader of the report should beware of, the gravest first."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from workbench.model.insight.use.campaign import Campaign
+from workbench.model.training.run import Run
+from workbench.model.training.training import SEARCHED
+from workbench.runtime.errors import counted
+
+FEW_CASES = 100
+FEW_ROWS = 200
+ONLY_ROWS_LIKE_THESE = (
+    "It holds for rows like these. Check a new file for drift before you rely on its predictions."
+)
+NOT_A_CAUSE = (
+    "It shows what goes together, not what causes what. It does not say what an action would change."
+)
+CHANCES_OFF = "Its chances rank the rows, but cannot be taken at face value."
+CHOSEN_ON_THESE_ROWS = "The design was chosen on these same rows, which flatters it a little."
+STOPPED_EARLY = "Training was stopped early, so these figures are rougher than usual."
+
+
+def warnings_about(run: Run, campaign: Campaign | None) -> list[str]:
+    warnings = [
+        run.problem.leak,
+        _too_little(run),
+        "" if run.complete else STOPPED_EARLY,
+        CHOSEN_ON_THESE_ROWS if SEARCHED in run.notices else "",
+        _changed_by_hand(run),
+        CHANCES_OFF if campaign is not None and campaign.are_chances_off else "",
+        _past_and_future_mixed(run),
+        ONLY_ROWS_LIKE_THESE,
+        NOT_A_CAUSE,
+    ]
+    return [warning for warning in warnings if warning]
+
+
+def _too_little(run: Run) -> str:
+    rough = "so the figures could well differ on other rows."
+    names = run.problem.class_names
+    if not names:
+        is_few = len(run.rows) < FEW_ROWS
+        return f"It was tested on only {counted(len(run.rows), 'row')}, {rough}" if is_few else ""
+    counts = np.bincount(run.y, minlength=len(names))
+    rarest = counts.argmin()
+    if counts[rarest] >= FEW_CASES:
+        return ""
+    return f"It was tested on only {counted(counts[rarest], 'row')} of “{names[rarest]}”, {rough}"
+
+
+def _changed_by_hand(run: Run) -> str:
+    setup = run.problem.setup
+    n_changed = len({*setup.excluded, *dict(setup.corrections)})
+    if not n_changed:
+        return ""
+    return f"The scores are after leaving out or correcting {counted(n_changed, 'row')} by hand."
+
+
+def _past_and_future_mixed(run: Run) -> str:
+    problem = run.problem
+    table = problem.prepared_table
+    dates = [name for name in problem.input_names if table.column(name).type == "date"]
+    if problem.setup.time or not dates:
+        return ""
+    return (
+        f"The test mixed earlier and later values of “{dates[0]}”. "
+        "It may do worse on rows from the future."
+    )
