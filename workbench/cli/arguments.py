@@ -280,4 +280,4 @@ def _add_outputs(train: argparse.ArgumentParser) -> None:
     )
     add("--weights", metavar="W.csv", help="write each row's weight in the design's first AdaBoost")
     add("--project", metavar="P.ewb", help="write a project that the window opens")
-    add("--report", metavar="R.html", help="write a report")
+    add("--report", metavar="R.html", help="write a report, as a web page or a .pdf")

@@ -53,10 +53,19 @@ def _prepare_process() -> None:
 def _run_command(arguments: list[str]) -> None:
     parsed = parse_command(arguments)
     parsed.started = time.monotonic()  # a time budget includes the imports and the reading
+    parsed.to_pdf = _to_pdf
     from workbench.cli import commands  # slow to import, so --help and a slip do not wait for it
 
     run = getattr(commands, parsed.command)
     run(parsed)
+
+
+def _to_pdf(page: str) -> bytes:
+    try:
+        from workbench.ui.app import pdf_without_window
+    except ImportError as error:  # as on a server without Qt's system libraries
+        raise UserError(f"A PDF needs Qt, which did not load: {error}. Write .html.") from None
+    return pdf_without_window(page)
 
 
 def _open_window(arguments: list[str]) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
@@ -32,23 +33,24 @@ def _write_weights(run: Run, path: str) -> None:
     write_weights(path, run.problem, run.histories[boosted[0]])
 
 
-def _write_report(run: Run, path: str) -> None:
+def _write_report(run: Run, path: str, *, to_pdf: Callable[[str], bytes]) -> None:
     from workbench.model.report.report import write_report
 
-    write_report(run, path)
+    write_report(run, path, to_pdf=to_pdf)
 
 
-# By flag. The project comes first, since all the others can be made from it.
-WRITERS: dict[str, Callable[[Run, str], object]] = {
-    "project": _write_project,
-    "export": export_model,
-    "weights": _write_weights,
-    "report": _write_report,
-}
+def _writers(args: Namespace) -> dict[str, Callable[[Run, str], object]]:
+    """By flag. The project comes first, since all the others can be made from it."""
+    return {
+        "project": _write_project,
+        "export": export_model,
+        "weights": _write_weights,
+        "report": partial(_write_report, to_pdf=args.to_pdf),
+    }
 
 
 def _requested(args: Namespace) -> dict[str, str]:
-    return {flag: getattr(args, flag) for flag in WRITERS if getattr(args, flag)}
+    return {flag: getattr(args, flag) for flag in _writers(args) if getattr(args, flag)}
 
 
 def _has_adaboost(design: Design | None) -> bool:
@@ -90,7 +92,7 @@ def write_outputs(args: Namespace, run: Run) -> list[str]:
     failures = []
     for flag, name in _requested(args).items():
         try:
-            WRITERS[flag](run, name)
+            _writers(args)[flag](run, name)
         except UserError as error:
             failures.append(str(error))
         except MemoryError:

@@ -20,6 +20,7 @@ from workbench.controller.session import Session
 from workbench.controller.storage import home
 from workbench.model.resources import resource
 from workbench.ui.dialogs.messages import LOG_NAME
+from workbench.ui.views.pdf import pdf_bytes
 from workbench.ui.window.main_window import MainWindow
 
 EXIT_SECONDS = 2.0
@@ -129,6 +130,14 @@ def start(file: str | None = None) -> MainWindow:
         window.opening.open_path(Path(file), preview=False)
     QTimer.singleShot(RECOVERY_DELAY_MS, window, window.opening.offer_recovery)
     return window
+
+
+def pdf_without_window(page: str) -> bytes:
+    """For the command line. Linux may have no display; elsewhere, Qt finds no fonts offscreen."""
+    if QApplication.instance() is None:
+        platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+        QApplication([*sys.argv[:1], *platform])
+    return pdf_bytes(page)
 
 
 def open_window(file: str | None) -> int:

@@ -24,6 +24,7 @@ LONGEST_BAR = 190
 BAR_SPACING = 22
 
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+TEXT_STYLE = 'font-size="11" fill="#5f6b7f"'
 LINE_STYLE = 'stroke-width="1.8"'
 DOT_STYLE = 'stroke-width="4" stroke-linecap="round" stroke-opacity=".4"'
 MOST_POINTS = 1_500
@@ -84,7 +85,8 @@ def _text(x: float, y: float, text: str, *, anchor: str = "middle", upright: boo
 
 
 def _figure(title: str, shapes: list[str], *, height: float, keys: str = "") -> str:
-    opening = f'<svg viewBox="0 0 {WIDTH} {height:g}" role="img" aria-label="{escape(title)}">'
+    box = f'viewBox="0 0 {WIDTH} {height:g}"'
+    opening = f'<svg {box} {TEXT_STYLE} role="img" aria-label="{escape(title)}">'
     svg = f"{opening}{''.join(shapes)}</svg>"
     return f"<figure><figcaption>{escape(title)}</figcaption>{svg}{keys}</figure>"
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import json
+from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from string import Template
@@ -105,8 +106,15 @@ def report_html(run: Run, metric: str | None = None, stakes: Stakes | None = Non
 
 
 def write_report(
-    run: Run, path: str | Path, metric: str | None = None, stakes: Stakes | None = None
+    run: Run,
+    path: str | Path,
+    *,
+    to_pdf: Callable[[str], bytes],
+    metric: str | None = None,
+    stakes: Stakes | None = None,
 ) -> None:
+    """`to_pdf` lays the page out if the name ends in .pdf. It needs Qt, which this layer lacks."""
     page = report_html(run, metric, stakes)
+    contents = to_pdf(page) if Path(path).suffix.lower() == ".pdf" else page.encode()
     with atomic_write(path, [run.problem.table.path]) as stream:
-        stream.write(page.encode())
+        stream.write(contents)

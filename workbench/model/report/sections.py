@@ -52,7 +52,7 @@ def design_card(run: Run, block: Block, metric: str, role: str = "") -> str:
         score = METRICS[metric].show(result.scores[metric])
         facts.append(f"{METRICS[metric].title} {score}")
     details = " · ".join(fact for fact in facts if fact)
-    head = f"<b>{escape(run.titles[block.uid])}</b><small>{escape(details)}</small>"
+    head = f"<b>{escape(run.titles[block.uid])}</b> <small>{escape(details)}</small>"
 
     inner_cards = [design_card(run, member, metric) for member in block.active_members]
     if block.active_final:

@@ -26,6 +26,7 @@ from workbench.model.training.run import Run
 from workbench.runtime.columns import MissingColumnsError
 from workbench.ui.dialogs.messages import Dialog, confirm
 from workbench.ui.dialogs.scoring import MatchColumns
+from workbench.ui.views.pdf import pdf_bytes
 from workbench.ui.widgets import (
     Notices,
     button,
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
 
 MODEL_FILES = "Pickle (*.pkl);;Readable Python, with its .npz (*.py)"
 EXPORT_FILES = "Exports (*.pkl);;All files (*)"
-REPORT_FILES = "Web page (*.html)"
+REPORT_FILES = "Web page (*.html);;PDF (*.pdf)"
 HOLDS_ROWS = (
     "This file contains training rows, as nearest neighbours and support vectors need. "
     "Share it as you would the data."
@@ -143,7 +144,7 @@ class ExportDialogs(QObject):
         def write() -> None:
             from workbench.model.report.report import write_report  # not at start-up
 
-            write_report(run, path, metric, stakes)
+            write_report(run, path, to_pdf=pdf_bytes, metric=metric, stakes=stakes)
 
         self.session.outputs.write(path, write)
 

@@ -1,0 +1,44 @@
+import os
+import re
+import subprocess
+import sys
+
+from tests.making import LINEAR, mixed_frame
+from tests.making import train as train_alone
+from tests.ui.driving import act, train
+from workbench.model.report.report import report_html
+from workbench.ui.views.pdf import document_of
+
+PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"
+
+
+def count_pages(path):
+    contents = path.read_bytes()
+    assert contents.startswith(b"%PDF")
+    return len(re.findall(rb"/Type /Page\b", contents))
+
+
+def test_users_text_stays_text_and_every_chart_is_a_picture(qapp):
+    name = "<svg a></svg><figure>"
+    page = report_html(train_alone(mixed_frame(classes=3).rename(columns={"a": name}), LINEAR))
+    text = document_of(page).toPlainText()
+    assert f"{name}: the chance" in text
+    assert "mid <b>" in text
+    assert text.count(PICTURE) == page.count("<svg ") > 0
+
+
+def test_the_window_writes_a_pdf(window, answers, tmp_path):
+    train(window, LINEAR)
+    answers.append(tmp_path / "r.pdf")
+    act(window, "report")
+    assert count_pages(tmp_path / "r.pdf") >= 2
+
+
+def test_the_command_writes_one_without_a_display(tmp_path):
+    mixed_frame(60, classes=0).to_csv(tmp_path / "data.csv", index=False)
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    command = [sys.executable, "-m", "workbench", "train", tmp_path / "data.csv", "--target", "y"]
+    command += ["--design", "linear", "--report", tmp_path / "R.PDF"]
+    subprocess.run(command, env=environment, check=True, capture_output=True)
+    assert count_pages(tmp_path / "R.PDF") >= 2
