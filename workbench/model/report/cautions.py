@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from workbench.data.roles import REPEATS_OPENING
 from workbench.model.insight.use.campaign import Campaign
 from workbench.model.training.run import Run
 from workbench.model.training.training import SEARCHED
@@ -14,11 +15,10 @@ FEW_ROWS = 200
 ONLY_ROWS_LIKE_THESE = (
     "It holds for rows like these. Check a new file for drift before you rely on its predictions."
 )
-NOT_A_CAUSE = (
-    "It shows what goes together, not what causes what. It does not say what an action would change."
-)
+NOT_A_CAUSE = "It shows what goes together. It does not say what an action would change."
 CHANCES_OFF = "Its chances rank the rows, but cannot be taken at face value."
 CHOSEN_ON_THESE_ROWS = "The design was chosen on these same rows, which flatters it a little."
+REPEATS = "Some rows repeat others. If they are copies, it looks better here than it is."
 STOPPED_EARLY = "Training was stopped early, so these figures are rougher than usual."
 
 
@@ -28,6 +28,7 @@ def warnings_about(run: Run, campaign: Campaign | None) -> list[str]:
         _too_little(run),
         "" if run.complete else STOPPED_EARLY,
         CHOSEN_ON_THESE_ROWS if SEARCHED in run.notices else "",
+        _repeats(run),
         _changed_by_hand(run),
         CHANCES_OFF if campaign is not None and campaign.are_chances_off else "",
         _past_and_future_mixed(run),
@@ -48,6 +49,11 @@ def _too_little(run: Run) -> str:
     if counts[rarest] >= FEW_CASES:
         return ""
     return f"It was tested on only {counted(counts[rarest], 'row')} of “{names[rarest]}”, {rough}"
+
+
+def _repeats(run: Run) -> str:
+    has_repeats = any(notice.startswith(REPEATS_OPENING) for notice in run.all_notices)
+    return REPEATS if has_repeats else ""
 
 
 def _changed_by_hand(run: Run) -> str:

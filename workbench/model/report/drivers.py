@@ -21,19 +21,25 @@ NO_DRIVER = "No single column clearly drives it."
 def drivers(run: Run, ranking: ColumnRanking) -> list[str]:
     least_loss = LEAST_SHARE_OF_THE_FIRST * ranking.columns[0].loss
     clear = [each for each in ranking.columns if each.loss > max(each.spread, least_loss)]
-    sentences = [_effect(partial_dependence(run, each.name)) for each in clear[:MOST_DRIVERS]]
-    return sentences or [NO_DRIVER]
+    dependences = [partial_dependence(run, each.name) for each in clear[:MOST_DRIVERS]]
+    return [_effect(dependence, _outcome(run)) for dependence in dependences] or [NO_DRIVER]
 
 
-def _effect(dependence: Dependence) -> str:
+def _outcome(run: Run) -> str:
+    names = run.problem.class_names
+    if not names:
+        return "mean prediction"
+    return "chance" if len(names) == 2 else f"chance of “{names[run.problem.positive]}”"
+
+
+def _effect(dependence: Dependence, outcome: str) -> str:
     show = show_chance if dependence.is_chance else show_amount
     lowest = int(np.nanargmin(dependence.means))
     highest = int(np.nanargmax(dependence.means))
-    outcome = dependence.outcome[0].lower() + dependence.outcome[1:]
     return (
-        f"{dependence.column}: the {outcome} goes from {show(dependence.means[lowest])} at "
-        f"{_value(dependence, lowest)} to {show(dependence.means[highest])} at "
-        f"{_value(dependence, highest)}."
+        f"{dependence.column}: the {outcome} is {show(dependence.means[highest])} where this is "
+        f"{_value(dependence, highest)}, and {show(dependence.means[lowest])} where it is "
+        f"{_value(dependence, lowest)}."
     )
 
 

@@ -52,7 +52,8 @@ def question(run: Run) -> str:
 
 def how_good(run: Run, verdict: Verdict) -> str:
     baseline = verdict.against_baseline
-    standing = AGAINST_NO_MODEL[baseline.standing].format(rival=baseline.rival)
+    rival = "guessing" if verdict.metric == "auc" else baseline.rival
+    standing = AGAINST_NO_MODEL[baseline.standing].format(rival=rival)
     if len(run.problem.class_names) == 2:
         return f"{_on_two_classes(run, ranking_of(run))} {standing}"
     scores = run.result.scores

@@ -15,12 +15,12 @@ from workbench.model.design.design_json import design_record
 from workbench.model.insight.explain.importance import column_ranking
 from workbench.model.insight.use.campaign import Campaign, plan_campaign
 from workbench.model.insight.use.ranking import ranking_of
-from workbench.model.problem.stakes import Stakes
-from workbench.model.report.drivers import drivers
-from workbench.model.report.cautions import warnings_about
 from workbench.model.problem.problem import Problem
+from workbench.model.problem.stakes import Stakes
 from workbench.model.report import first_page, sections
+from workbench.model.report.cautions import warnings_about
 from workbench.model.report.command import needs_project, repeat_command
+from workbench.model.report.drivers import drivers
 from workbench.model.resources import resource
 from workbench.model.training.run import Run
 from workbench.model.training.verdict import judge
@@ -85,7 +85,8 @@ def _markup(run: Run, metric: str, campaign: Campaign | None) -> dict[str, str]:
         "warnings": sections.items(warnings_about(run, campaign)),
         "design": sections.design_card(run, run.root, metric),
         "scores": sections.scores(run, metric),
-        "plots": sections.plots(run, campaign),
+        "leading_plot": sections.leading_plot(run, campaign),
+        "plots": sections.plots(run),
         "importance": sections.importance(ranked, ranking.metric),
         "words": sections.words(run),
         "heaviest": sections.hardest(run, leading_columns),

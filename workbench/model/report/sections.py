@@ -82,16 +82,18 @@ def scores(run: Run, leading_metric: str) -> str:
     return "".join(parts)
 
 
-def plots(run: Run, campaign: Campaign | None) -> str:
+def leading_plot(run: Run, campaign: Campaign | None) -> str:
+    if campaign is not None and campaign.profit is not None:
+        return _profit(campaign.profit.curve)
+    if not run.problem.class_names:
+        return _predicted_against_actual(run)
+    return _gains(run) if len(run.problem.class_names) == 2 else ""
+
+
+def plots(run: Run) -> str:
     class_count = len(run.problem.class_names)
     figures = []
-    if class_count == 2:
-        figures.append(_gains(run))
-    if campaign is not None and campaign.profit is not None:
-        figures.append(_profit(campaign.profit.curve))
-    if class_count == 0:
-        figures.append(_predicted_against_actual(run))
-    elif class_count <= MOST_CLASSES:
+    if 0 < class_count <= MOST_CLASSES:
         figures.append(_right_and_wrong(run))
     if class_count == 2:
         figures.append(_threshold_trade(run))
