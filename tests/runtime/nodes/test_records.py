@@ -76,6 +76,14 @@ DERIVATION = {
     ],
     "known": [{"column": 0, "values": np.array([0.0])}],
 }
+CALIBRATION = {
+    "kind": "calibration",
+    "softenings": np.array([0.01]),
+    "slopes": np.ones((1, 2)),
+    "bias": np.zeros(2),
+    "keeps_labels": False,
+    "members": [STUMP],
+}
 
 # Each kind with the keys that stored files have. These must never change.
 STORED = [
@@ -86,6 +94,7 @@ STORED = [
     KERNEL,
     STACK,
     EMBEDDED,
+    CALIBRATION,
     {"kind": "derived", "derivation": DERIVATION, "member": STUMP},
     {"kind": "constant", "values": np.array([0.5, 0.5]), "has_classes": True},
     {"kind": "bayes", "log_priors": np.zeros(2), "means": X, "variances": np.ones((2, 1))},
@@ -183,6 +192,8 @@ def test_a_wrong_kind_field_or_type_is_refused_by_name(record, named):
         (STUMP | {"flags": np.array([4], dtype=np.uint8)}, "flags"),
         (STUMP | {"leaf_rows": int32([3])}, "row count"),
         (LINE | {"link": "probit"}, "link"),
+        (CALIBRATION | {"bias": np.zeros(3)}, "slopes"),
+        (CALIBRATION | {"softenings": np.zeros(1)}, "softenings"),
         (NEIGHBOURS | {"k": 3}, "neighbours"),
         (VOTE | {"rule": "loudest"}, "rule"),
         (VOTE | {"n_classes": 10**9}, "classes"),

@@ -22,14 +22,23 @@ from workbench.model.problem.problem import Problem
 from workbench.model.training.metric_choice import design_quantile
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes import Combination, Node
+from workbench.runtime.nodes.calibration import CalibrationNode
 from workbench.runtime.nodes.target_units import TargetUnitsNode
 from workbench.runtime.nodes.threshold import ThresholdNode
 from workbench.runtime.nodes.vote import VoteNode
 
 
 def root_node(model: Node) -> Node:
-    """The design's outermost block, under any decision threshold, exposure or logarithm."""
-    return model.members[0] if isinstance(model, ThresholdNode | TargetUnitsNode) else model
+    """The design's outermost block, under any threshold, calibration, exposure or logarithm."""
+    while isinstance(model, ThresholdNode | CalibrationNode | TargetUnitsNode):
+        model = model.members[0]
+    return model
+
+
+def calibration_node(model: Node) -> CalibrationNode | None:
+    if isinstance(model, ThresholdNode):
+        model = model.members[0]
+    return model if isinstance(model, CalibrationNode) else None
 
 
 class ResultRow(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .boost import BoostNode
+from .calibration import CalibrationNode
 from .constant import ConstantNode
 from .derived import DerivedNode
 from .embedded import EmbeddedNode
@@ -30,5 +31,5 @@ def register_nodes(*node_types: type[Node]) -> None:
 register_nodes(ConstantNode, TreesNode, LayersNode, BayesNode, NeighboursNode, KernelNode)
 register_nodes(EmbeddedNode, DerivedNode)
 register_nodes(PreparedNode, ColumnsNode, WidenedNode, CalibratedNode, RescaledNode)
-register_nodes(VoteNode, BoostNode, StackNode, ExpertsNode, ThresholdNode)
+register_nodes(VoteNode, BoostNode, StackNode, ExpertsNode, CalibrationNode, ThresholdNode)
 register_nodes(ExposureNode, LogTargetNode)
