@@ -21,7 +21,8 @@ class Result:
     by_fold: dict[str, Array]
     scores: dict[str, float]  # the mean over folds
     seconds: float = 0.0  # to fit once
-    learned: Answer | None = None  # as `answer`, but the rate or logarithm, if blocks learn that
+    # As `answer`, but as the block itself gave it: a rate, a logarithm, or not yet calibrated.
+    learned: Answer | None = None
 
     @property
     def as_learned(self) -> Answer:

@@ -6,8 +6,8 @@ import os
 
 from workbench.model.design.block_checks import BLOCK_CHECKS, Subject, settings_are_allowed
 from workbench.model.design.blocks.spec import Size
-from workbench.model.design.cost import correction_fits, fit_seconds, model_bytes
-from workbench.model.design.design import DEEPEST, MOST_BLOCKS, Block, Design, Place
+from workbench.model.design.cost import correction_fits, fit_seconds, inner_fits, model_bytes
+from workbench.model.design.design import DEEPEST, MOST_BLOCKS, Block, Decision, Design, Place
 from workbench.model.design.directions import direction_findings
 from workbench.model.design.findings import Finding, Level
 from workbench.model.problem.problem import Problem
@@ -39,8 +39,11 @@ def check(design: Design, problem: Problem | None) -> list[Finding]:
     if design.decision.applies and problem.data.n_classes != 2:
         text = "The decision threshold is for two classes, so it is not used here."
         findings.append(Finding(block=root.uid, level=Level.WARNING, text=text))
+    if design.decision.calibrated and not problem.data.n_classes:
+        text = "Calibration is for classes, so it is not used here. Untick it in the Design menu."
+        findings.append(Finding(block=root.uid, level=Level.WARNING, text=text))
     if not any(finding.stops_training for finding in findings):
-        findings += _check_cost(root, problem)
+        findings += _check_cost(root, design.decision, problem)
     return findings
 
 
@@ -107,12 +110,14 @@ def _check_blocks(design: Design, problem: Problem | None) -> list[Finding]:
     return findings
 
 
-def _check_cost(root: Block, problem: Problem) -> list[Finding]:
+def _check_cost(root: Block, decision: Decision, problem: Problem) -> list[Finding]:
     data = problem.data
     size = Size(rows=len(data.y), columns=data.X.shape[1], classes=max(1, data.n_classes))
     n_fits = len(data.scored_folds) + 1
     fits_at_once = min(n_fits, os.cpu_count() or 1)
     all_fits = n_fits + correction_fits(data, len(data.scored_folds))
+    if decision.calibrated and data.n_classes:
+        all_fits += inner_fits(data, len(data.scored_folds))
     seconds = fit_seconds(root, problem.task, size) * all_fits / fits_at_once
     n_bytes = model_bytes(root, problem.task, size) * n_fits
     if seconds > LONG_SECONDS:

@@ -68,8 +68,11 @@ def _own_bytes(block: Block, task: str, size: Size) -> float:
 
 def correction_fits(data: Dataset, n_scored_folds: int) -> int:
     """About how many more fits a log target takes, to learn its correction on inner folds."""
-    if data.log_shift is None:
-        return 0
+    return 0 if data.log_shift is None else inner_fits(data, n_scored_folds)
+
+
+def inner_fits(data: Dataset, n_scored_folds: int) -> int:
+    """About how many more fits it takes to learn something from a design's held-out answers."""
     if data.n_folds <= FRESH_FOLDS:  # too few to share any: each split is divided anew
         return FRESH_FOLDS * (n_scored_folds + 1)
     unscored = data.n_folds - n_scored_folds

@@ -194,18 +194,24 @@ def new_block(kind: str) -> Block:
 
 @dataclass(frozen=True)
 class Decision:
-    """When a two-class design calls a row positive. By default its own rule decides."""
+    """What becomes of a design's probabilities. By default they stand, and its own rule decides."""
 
     threshold: float | None = None
     tuned: bool = False  # learn the threshold that costs least
     false_alarm_cost: float = 1.0
     miss_cost: float = 1.0
+    calibrated: bool = False  # for any number of classes, and before the threshold
 
     @property
     def applies(self) -> bool:
+        """Whether there is a threshold, which is for two classes."""
         return self.tuned or self.threshold is not None
 
     def in_words(self) -> str:
+        parts = ["calibrated" if self.calibrated else "", self._threshold_in_words()]
+        return ", ".join(part for part in parts if part)
+
+    def _threshold_in_words(self) -> str:
         if self.tuned:
             return "learned threshold"
         if self.threshold is not None:

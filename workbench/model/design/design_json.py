@@ -24,7 +24,8 @@ from workbench.runtime.errors import UserError
 Record = dict[str, Any]
 BLOCK_KEYS = ("block", "params", "members", "final", "name", "enabled", "number")
 DESIGN_KEYS = ("decision", "searched")  # which only the outermost block may have
-DECISION_KEYS = ("threshold", "tuned", "false_alarm_cost", "miss_cost")
+THRESHOLD_KEYS = ("threshold", "tuned", "false_alarm_cost", "miss_cost")
+DECISION_KEYS = (*THRESHOLD_KEYS, "calibrated")
 KEY_TYPES = {"params": dict, "members": list, "name": str, "enabled": bool}
 DEFAULT_MEMBERS = ({"block": "linear"}, {"block": "random_forest"}, {"block": "gradient_boosting"})
 DEFAULT_TEMPLATE = "starter"
@@ -186,7 +187,7 @@ def _read_decision(record: object) -> Decision:
         if _is_valid(decision):
             return decision
     raise UserError(
-        "'decision' takes a threshold from 0 to 1, "
+        "'decision' takes calibrated: true or false, and a threshold from 0 to 1, "
         "or tuned: true with a false_alarm_cost and a miss_cost above 0."
     )
 
@@ -196,7 +197,9 @@ def _is_valid(decision: Decision) -> bool:
     if threshold is not None and not (is_number(threshold) and 0 <= threshold <= 1):
         return False
     costs = (decision.false_alarm_cost, decision.miss_cost)
-    return isinstance(decision.tuned, bool) and all(is_number(cost) and cost > 0 for cost in costs)
+    if not all(is_number(cost) and cost > 0 for cost in costs):
+        return False
+    return isinstance(decision.tuned, bool) and isinstance(decision.calibrated, bool)
 
 
 def design_record(design: Design) -> Record:
@@ -204,7 +207,8 @@ def design_record(design: Design) -> Record:
         raise UserError("The design is empty. Drag a model from the palette first.")
     record = block_record(design.root, with_numbers=not _is_numbered_in_order(design.root))
     if design.decision != Decision():
-        record["decision"] = {key: getattr(design.decision, key) for key in DECISION_KEYS}
+        keys = DECISION_KEYS if design.decision.calibrated else THRESHOLD_KEYS
+        record["decision"] = {key: getattr(design.decision, key) for key in keys}
     if design.searched:
         record["searched"] = True
     return record

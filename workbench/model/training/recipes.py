@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from workbench.engine.combining.combiners.calibration import CalibrationCombiner
 from workbench.engine.combining.combiners.experts import ExpertsCombiner
 from workbench.engine.combining.combiners.protocol import Combiner
 from workbench.engine.combining.combiners.stack import StackCombiner
@@ -33,6 +34,7 @@ from workbench.model.problem.directions import RISING
 from workbench.model.problem.problem import Problem
 from workbench.model.training.metric_choice import threshold_metric, vote_metric
 from workbench.model.training.target_units import aims_at_quantile
+from workbench.runtime.rules import RULES
 
 KEY_LENGTH = 20
 Signs = tuple[int, ...]  # a direction for each column of a matrix
@@ -71,7 +73,25 @@ def recipe_for(block: Block, problem: Problem, titles: Mapping[str, str] | None 
 
 
 def with_decision(recipe: Recipe, design: Design, problem: Problem) -> Recipe:
-    """The recipe under the design's decision threshold, if that applies."""
+    """The recipe under the design's calibration and then its threshold, where those apply."""
+    return _with_threshold(_with_calibration(recipe, design, problem), design, problem)
+
+
+def _with_calibration(recipe: Recipe, design: Design, problem: Problem) -> Recipe:
+    if not design.decision.calibrated or not problem.data.n_classes:
+        return recipe
+    inner = recipe.combiner if isinstance(recipe, CombinerRecipe) else None
+    counts_votes = isinstance(inner, VoteCombiner) and RULES[inner.rule.name].reads == "labels"
+    return CombinerRecipe(
+        key=f"{recipe.key}@calibrated",
+        name=design.titles(problem.task)[recipe.block],
+        blocks={(): recipe.block},
+        members=(recipe,),
+        combiner=CalibrationCombiner(keeps_labels=counts_votes),
+    )
+
+
+def _with_threshold(recipe: Recipe, design: Design, problem: Problem) -> Recipe:
     decision = design.decision
     if not decision.applies or problem.data.n_classes != 2:
         return recipe

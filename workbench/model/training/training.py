@@ -167,9 +167,13 @@ class Training:
         result = result_of(
             answers, self.data, folds, self.problem.positive, seconds, quantile=self.quantile
         )
-        if not isinstance(recipe, TargetUnitsRecipe):
+        if isinstance(recipe, TargetUnitsRecipe):
+            learner = recipe.members[0]
+        elif recipe is self.top and self.design.decision.calibrated and self.data.n_classes:
+            learner = self.root
+        else:
             return result
-        learned = [assembly.answer(recipe.members[0], split) for split in splits]
+        learned = [assembly.answer(learner, split) for split in splits]
         return replace(result, learned=join_answers(learned))
 
     def _fold_models(self, folds: Sequence[int]) -> tuple[Node, ...]:

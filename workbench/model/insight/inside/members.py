@@ -50,7 +50,8 @@ def _is_as_searched(run: Run) -> bool:
     root = run.root
     is_mean = root.settings(run.problem.task).get("rule") in ("soft", "mean")
     has_searched_weights = bool(root.weights_searched) and root.params.get("weights") == "manual"
-    return is_mean and has_searched_weights and not run.design.decision.applies
+    decision = run.design.decision
+    return is_mean and has_searched_weights and not decision.applies and not decision.calibrated
 
 
 def _reselected(run: Run, members: Sequence[Block]) -> Result | None:

@@ -16,11 +16,12 @@ from workbench.model.design.design import Block, Design
 from workbench.model.insight.derived import extended_features
 from workbench.model.insight.inside.plane import Plane
 from workbench.model.problem.problem import Problem
-from workbench.model.training.run import Run, root_node
+from workbench.model.training.run import Run, calibration_node, root_node
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.encoders.encoder import Feature
 from workbench.runtime.errors import counted
 from workbench.runtime.nodes import Combination, Node
+from workbench.runtime.nodes.calibration import CalibrationNode
 from workbench.runtime.nodes.derived import DerivedNode
 from workbench.runtime.nodes.stack import StackNode, stack_inputs
 from workbench.runtime.nodes.threshold import ThresholdNode, apply_threshold
@@ -61,6 +62,7 @@ class Subject:
     # The nodes around it that change what it reads or which classes it names, outermost first.
     around: tuple[Node, ...] = ()
     threshold: ThresholdNode | None = None  # the design's, on the outermost block
+    calibration: CalibrationNode | None = None  # likewise
 
     @property
     def n_classes(self) -> int:
@@ -117,10 +119,17 @@ class Subject:
         return answer
 
     def decided(self, answer: Answer) -> Answer:
-        """Under the design's threshold, if that applies to this block."""
-        if self.threshold is None:
-            return answer
-        return apply_threshold(answer, self.threshold.positive, self.threshold.threshold)
+        """With the labels that the design's calibration and threshold give, on this block.
+
+        The probabilities stay its own, since the views work them out from its members'.
+        """
+        decided = self.calibrated(answer)
+        if self.threshold is not None:
+            decided = apply_threshold(decided, self.threshold.positive, self.threshold.threshold)
+        return answer._replace(labels=decided.labels)
+
+    def calibrated(self, answer: Answer) -> Answer:
+        return answer if self.calibration is None else self.calibration.calibrate(answer)
 
     def answer(self, X: Array) -> Answer:
         assert self.node is not None
@@ -143,6 +152,8 @@ class Subject:
             return f"Its copy in {self.copy_in}."
         data = self.problem.data
         rows = counted(len(data.y) - len(data.rows_of(HIDDEN)), "training row")
+        if self.calibration is not None:
+            return f"Fitted on all {rows}. Chances are shown before calibration."
         return f"Fitted on all {rows}."
 
 
@@ -206,6 +217,7 @@ class _Builder:
             node=None if root is None else root_node(root),
             features=self.problem.data.features,
             threshold=root if isinstance(root, ThresholdNode) else None,
+            calibration=None if root is None else calibration_node(root),
         )
         subjects = self._filled(outermost, titles).walk()
         return next((subject for subject in subjects if uid in (None, subject.block.uid)), None)
@@ -224,7 +236,7 @@ class _Builder:
         subject = _unwrapped(subject)
         block = subject.block
         node = subject.node
-        inner = replace(subject, threshold=None)
+        inner = replace(subject, threshold=None, calibration=None)
         if block.kind == "derived_features":
             inner = _with_derived_features(inner)
         elif not block.takes_many:

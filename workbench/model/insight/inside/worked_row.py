@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -182,14 +182,28 @@ class _Row:
         if len(self._names) == 2:
             classes = [self._positive, 1 - self._positive]
         working = Working(ballot, self._names, classes).written()
-        threshold = self._vote.threshold
+        vote = self._vote
+        is_in_use = name == self._node.rule
+        if not is_in_use:  # the calibration was learned for the rule in use
+            vote = replace(vote, calibration=None)
         # Choosing a rule that reads labels drops the threshold.
-        if threshold is not None and (name == self._node.rule or RULES[name].reads != "labels"):
-            answer = self._vote.decided(answer)
-            share = answer.values[0, threshold.positive]
-            positive = self._names[threshold.positive]
-            working = working.noting(f"threshold {threshold.threshold:.2f}, {positive} {share:.2f}")
+        if is_in_use or RULES[name].reads != "labels":
+            answer = vote.decided(answer)
+            if note := self._decision_note(vote, answer):
+                working = working.noting(note)
         return RuleAnswer(rule=name, verdict=self._verdict(answer), working=working)
+
+    def _decision_note(self, vote: Subject, answer: Answer) -> str:
+        steps = []
+        if vote.calibration is not None:
+            steps.append("calibrated")
+        if vote.threshold is not None:
+            steps.append(f"threshold {vote.threshold.threshold:.2f}")
+        if not steps:
+            return ""
+        chances = vote.calibrated(answer).values[0]
+        shown = self._positive if len(self._names) == 2 else chances.argmax()
+        return ", ".join([*steps, f"{self._names[shown]} {chances[shown]:.2f}"])
 
     def _sentence(self, members: Sequence[MemberAnswer], rules: Sequence[RuleAnswer]) -> str:
         row = f"Row {self._row + 1:,}"

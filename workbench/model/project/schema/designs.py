@@ -39,6 +39,7 @@ def _decision_record(decision: Decision) -> Record:
         "tuned": decision.tuned,
         "false_alarm_cost": decision.false_alarm_cost,
         "miss_cost": decision.miss_cost,
+        "calibrated": decision.calibrated,
     }
 
 
@@ -48,6 +49,7 @@ def _read_decision(fields: Fields) -> Decision:
         tuned=fields.get("tuned", bool, default=False),
         false_alarm_cost=fields.get("false_alarm_cost", float, default=1.0),
         miss_cost=fields.get("miss_cost", float, default=1.0),
+        calibrated=fields.get("calibrated", bool, default=False),
     )
 
 

@@ -46,7 +46,8 @@ class MapPanel(PlanePanel):
         self.fill(column(self.sentence, (self.map, 1), self.row_words, self.note, spacing=4))
 
     def draw_stage(self, subject: Subject, stage: Stage) -> str | None:
-        if self._map_drawn.changed(subject.node, subject.threshold, subject.title, stage):
+        decision = (subject.calibration, subject.threshold)
+        if self._map_drawn.changed(subject.node, decision, subject.title, stage):
             self.sentence.setText(f"Working out what {subject.title} answers…")
             self.map.show_stage(stage)
             self.map.show_shade(None)
