@@ -161,6 +161,11 @@ class Session(QObject):
     ) -> None:
         self.edit_design(text, self.design.change(uid, change), gesture)
 
+    def calibrate(self, calibrated: bool) -> None:
+        decision = replace(self.design.decision, calibrated=calibrated)
+        text = "Calibrate" if calibrated else "Stop calibrating"
+        self.edit_design(text, replace(self.design, decision=decision))
+
     def edit_setup(self, text: str, **changes: Any) -> None:
         setup = replace(self.document.setup, **changes)
         self.edit(text, replace(self.document, setup=setup))

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.model.design.blocks import CATALOGUE
+from workbench.model.problem.tasks import CLASSES
 from workbench.ui import theme
 from workbench.ui.designer.commands import Commands
 from workbench.ui.widgets import menu_text
@@ -52,7 +53,9 @@ class BlockMenu(QMenu):
         self._list_ensembles()
         fold = self._add_on_canvas("Collapse or e&xpand", commands.collapse, "Ctrl+Return")
         tune = self._add("Tune this &block", self.tuning_requested.emit, "Ctrl+U")
-        # Use offers this too, but only for two classes, and a design outlives its table.
+        # Use offers these too, but only for classes, and a design outlives its table.
+        self.calibrate = self._add("Calibrat&e probabilities", commands.switch_calibration)
+        self.calibrate.setCheckable(True)
         self.clear_threshold = self._add("C&lear the threshold", commands.clear_threshold)
         self._for_any_block += [self.wrap_in.menuAction(), tune]
         self._for_ensembles = [choose_inner, fold]
@@ -67,7 +70,11 @@ class BlockMenu(QMenu):
         for action in self._for_ensembles:
             action.setEnabled(block is not None and block.spec.members is not None)
         self.change_to.menuAction().setEnabled(block is not None and block.takes_many)
-        self.clear_threshold.setEnabled(session.design.decision.applies)
+        decision = session.design.decision
+        can_calibrate = session.task == CLASSES and session.design.root is not None
+        self.calibrate.setEnabled(can_calibrate or decision.calibrated)
+        self.calibrate.setChecked(decision.calibrated)
+        self.clear_threshold.setEnabled(decision.applies)
 
     def _add(self, text: str, command: Callable[[], object], *keys: Key | str) -> QAction:
         action = self.addAction(text)

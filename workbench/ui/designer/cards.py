@@ -232,7 +232,7 @@ class Cards(QGraphicsItem):
             parts.append(LOSS_NAMES.get(loss_for(block, problem), ""))
         if block.children and not card.open:
             parts.insert(0, f"{len(block.children)} inside")
-        if card.parent is None and decision.applies:
+        if card.parent is None:
             parts.append(decision.in_words())
         return " · ".join(part for part in parts if part)
 

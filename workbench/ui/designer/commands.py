@@ -81,6 +81,9 @@ class Commands(QObject):
         decision = replace(design.decision, threshold=None, tuned=False)
         self.session.edit_design("Clear the threshold", replace(design, decision=decision))
 
+    def switch_calibration(self) -> None:
+        self.session.calibrate(not self.session.design.decision.calibrated)
+
     def _edit(self, text: str, change: Callable[[Block], Block | None]) -> None:
         if block := self.session.block:
             self.session.edit_block(
