@@ -4,10 +4,20 @@ import numpy as np
 
 from workbench.engine.boosting.adaboost import AdaBoostClassifier
 from workbench.engine.boosting.gradient_boosting import GradientBoostingRegressor
+from workbench.engine.core.members import to_node
 from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import scoped
 from workbench.engine.learners.tabular_net.network import TabularNetRegressor
 from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor
+from workbench.engine.trees.shapley.values import TreeShapley
+from workbench.runtime.answer import Array
+from workbench.runtime.nodes.trees import TreesNode
+
+
+def _explain_a_tree(X: Array, y: Array) -> None:
+    tree = to_node(DecisionTreeRegressor().fit(X, y), classes=None)
+    assert isinstance(tree, TreesNode)
+    TreeShapley(tree, player_of=np.arange(X.shape[1]), n_players=X.shape[1]).values(X)
 
 
 def warm_up() -> None:
@@ -22,6 +32,7 @@ def warm_up() -> None:
     )
     with scoped(listener=lambda *_: None, threads=1):
         map_parallel(lambda model: model.fit(X, y).predict(X), models)
+        _explain_a_tree(X, y)
 
 
 if __name__ == "__main__":
