@@ -25,6 +25,7 @@ from workbench.runtime.nodes.vote import VoteNode
 from workbench.runtime.rules import borda_points
 
 MOST_BORDA_CLASSES = 6
+SEEN_ROW = "This model was trained on this row too."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -42,7 +43,7 @@ class RowAccount:
     made: dict[str, str]  # the cells that steps make, after the edits
 
 
-class _Judge(NamedTuple):
+class Judge(NamedTuple):
     """The model that answers for a row."""
 
     model: Node
@@ -58,13 +59,13 @@ def _fold_of(problem: Problem, row: int) -> int:
     return int(problem.data.fold[position])
 
 
-def _judge_for(run: Run, row: int) -> _Judge:
+def judge_for(run: Run, row: int) -> Judge:
     """The model of the row's own fold, where the run has kept it. Else the final model."""
     fold = _fold_of(run.problem, row)
     fold_models = dict(zip(run.folds, run.fold_models, strict=False))
     if fold in fold_models:
-        return _Judge(fold_models[fold], run.problem.data.outer(fold), has_seen_row=False)
-    return _Judge(run.model, ALL_ROWS, has_seen_row=fold != HIDDEN)
+        return Judge(fold_models[fold], run.problem.data.outer(fold), has_seen_row=False)
+    return Judge(run.model, ALL_ROWS, has_seen_row=fold != HIDDEN)
 
 
 def _member_weights(node: Node, X: Array) -> Array | None:
@@ -99,7 +100,7 @@ def _chance(answer: Answer, target: Target) -> float:
     return float(answer.values[0, shown])
 
 
-def _how_decided(judge: _Judge, *, has_members: bool) -> list[str]:
+def _how_decided(judge: Judge, *, has_members: bool) -> list[str]:
     model = judge.model
     sentences = []
     if isinstance(model, ThresholdNode):
@@ -109,7 +110,7 @@ def _how_decided(judge: _Judge, *, has_members: bool) -> list[str]:
     if isinstance(model, TargetUnitsNode):
         sentences.append(model.describe())
     if judge.has_seen_row:
-        sentences.append("This model was trained on this row too.")
+        sentences.append(SEEN_ROW)
     return sentences
 
 
@@ -131,7 +132,7 @@ def _rate_in_words(problem: Problem, model: Node, X: Array) -> str:
 def account_for(run: Run, row: int, edits: Mapping[str, str]) -> RowAccount:
     """`row` is a table row, and `edits` are cells typed in place of its own."""
     target = target_of(run)
-    judge = _judge_for(run, row)
+    judge = judge_for(run, row)
     X, notices, made = encoded_row(run.problem, judge.split, row, edits)
     node = root_node(judge.model)
     blocks = [run.root]

@@ -1,4 +1,4 @@
-"""One row's cells, which can be edited to ask "what if", above each member's answer."""
+"""One row's cells, which can be edited to ask "what if", with the members' answers or why."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from workbench.model.insight.explain.inputs import Inputs
 from workbench.model.training.run import Run
 from workbench.runtime.figures import show_number
 from workbench.ui import theme
+from workbench.ui.panels.explain.why import WhyView
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import INDENT, Field, text_field
@@ -21,6 +22,7 @@ from workbench.ui.widgets import ElidedLabel, NumberBox, boxed, button, column, 
 OFFERED_LEVELS = 200
 VALUE_WIDTH = 170
 TEXT_WIDTH = 480
+NARROW_WIDTH = 130
 
 Trigger = QAbstractItemView.EditTrigger
 
@@ -58,6 +60,7 @@ class OneRow:
         self.cells.setEditTriggers(Trigger.AllEditTriggers ^ Trigger.CurrentChanged)
         self.votes = FieldView("Members' answers", stretch=0)
         self.words = label("", "muted", wrap=True)
+        self.why = WhyView(panel)
         self.reset = button("Reset cells", self._reset, style="link")
         self.edits: dict[str, str] = {}  # replaced and never changed, since a job may hold it
         self._made: dict[str, str] = {}  # the cells that steps make, after the edits
@@ -66,11 +69,15 @@ class OneRow:
         self._account_drawn = Watch()
         how_to = ElidedLabel("Edit a cell to ask “what if”", "muted")
         picker = row(label("Row", "muted"), self.number, (how_to, 1), self.reset)
-        self.widget = boxed(column(picker, (self.cells, 1), (self.votes, 1), self.words, spacing=4))
+        beside = row((self.cells, 1), (self.why.widget, 2))
+        self.widget = boxed(column(picker, (beside, 1), (self.votes, 1), self.words, spacing=4))
         self.widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
-    def draw(self, run: Run, inputs: Inputs, names: list[str]) -> None:
+    def draw(self, run: Run, inputs: Inputs, names: list[str], *, asks_why: bool) -> None:
         """`names` gives the order of the cells."""
+        self.votes.setVisible(not asks_why)
+        self.words.setVisible(not asks_why)
+        self.why.widget.setVisible(asks_why)
         source = self._panel.source()
         selected = source.selected_rows()
         table_row = int(selected[0]) if len(selected) else inputs.first_trained_row
@@ -79,7 +86,10 @@ class OneRow:
         self.number.setMaximum(inputs.row_count)
         self.number.show_value(table_row + 1)
         self.reset.setVisible(bool(self.edits))
-        self._show_cells([*(inputs.columns[name] for name in names), *inputs.sources], table_row)
+        columns = [*(inputs.columns[name] for name in names), *inputs.sources]
+        self._show_cells(columns, table_row, is_narrow=asks_why)
+        if asks_why:
+            self.why.draw(run, table_row, self.edits)
         setup = self._panel.session.document.setup
         if self._account_drawn.changed(run, table_row, self.edits, setup):
             self._made = {}
@@ -88,6 +98,7 @@ class OneRow:
 
     def clear(self) -> None:
         self.votes.show_items([], 0)
+        self.why.clear()
 
     def edit(self, name: str, text: str) -> None:
         self.edits = self.edits | {name: text}
@@ -100,8 +111,9 @@ class OneRow:
     def _select_row(self, number: int) -> None:
         self._panel.source().select_rows([number - 1])
 
-    def _show_cells(self, columns: list[Column], table_row: int) -> None:
+    def _show_cells(self, columns: list[Column], table_row: int, *, is_narrow: bool) -> None:
         edits = self.edits
+        width = TEXT_WIDTH if any(shown.type == "text" for shown in columns) else VALUE_WIDTH
         names = [input_column.name for input_column in columns]
 
         def text(item: int) -> str:
@@ -117,7 +129,7 @@ class OneRow:
             colour=colour,
             edit=lambda item, text: self.edit(names[item], text),
             options=lambda item: _offered(columns[item]),
-            width=TEXT_WIDTH if any(shown.type == "text" for shown in columns) else VALUE_WIDTH,
+            width=NARROW_WIDTH if is_narrow else width,
         )
         self.cells.show_items([text_field("Column", names), values], len(names))
 

@@ -27,6 +27,7 @@ SHOWN = {
     "words": "Words",
     "derived": "Derived features",
     "row": "One row",
+    "why": "Why",
 }
 MEASURING = "Measuring which columns matter…"
 
@@ -88,8 +89,9 @@ class ExplainPanel(Panel):
             return self.untrained("which columns matter, and how each member voted on a row")
         self._offer("words", applies=bool(text_encoders(run)))
         self._offer("derived", applies=has_derived_features(run))
+        asks_why = self.shown.value == "why"  # of the same row, with the same edits
         for name, part in self._parts.items():
-            part.setVisible(name == self.shown.value)
+            part.setVisible(name == ("row" if asks_why else self.shown.value))
         self._column_choice.setVisible(self.shown.value == "effect")
         self.words.choices.setVisible(self.shown.value == "words")
         inputs = inputs_of(run)
@@ -104,7 +106,7 @@ class ExplainPanel(Panel):
         chosen = self.column.value
         if self._dependence_drawn.changed(run, chosen):
             self._sweeping.start(lambda: partial_dependence(run, chosen), self._show_dependence)
-        self.one_row.draw(run, inputs, names)
+        self.one_row.draw(run, inputs, names, asks_why=asks_why)
         if self.shown.value == "words":
             self.words.draw(run, inputs, names)
         if self.shown.value == "derived":
