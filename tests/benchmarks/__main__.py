@@ -29,6 +29,7 @@ BENCHMARKS = {
     "reviews": "preparation",
     "published": "published",
     "wrong_labels": "wrong_labels",
+    "reasons": "reasons",
     "soak": "soak",
 }
 
