@@ -44,6 +44,8 @@ DESIGNS = {
     "vote": (VOTE, 2, False),
     "vote of three classes": (block("voting", VOTE, BOOSTER), 3, False),
     "threshold": (BOOSTER | {"decision": {"threshold": 0.3}}, 2, False),
+    "calibrated": (FOREST | {"decision": {"calibrated": True, "threshold": 0.3}}, 2, False),
+    "calibrated, of three classes": (BOOSTER | {"decision": {"calibrated": True}}, 3, False),
     "bag": (block("bagging", LINEAR, n_estimators=3, max_features=0.6), 0, False),
     "poisson": (block("gradient_boosting", n_estimators=10, loss="poisson"), 0, False),
     "median": (ADABOOST, 0, True),
