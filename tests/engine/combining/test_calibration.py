@@ -103,11 +103,12 @@ def test_an_abstention_stays_one():
     assert np.flatnonzero(labels == ABSTAIN).tolist() == list(range(50))
 
 
-@pytest.mark.parametrize("n_classes", [2, 3])
-def test_the_gradient_is_that_of_the_loss(n_classes):
+@pytest.mark.parametrize("shares_slopes", [True, False])
+def test_the_gradient_is_that_of_the_loss(shares_slopes):
     draws = np.random.default_rng(0)
-    answer = from_probabilities(draws.dirichlet(np.ones(n_classes), 60))
-    likelihood = _Likelihood(evidence_of(answer, np.arange(60) % n_classes, draws.random(60)))
+    answer = from_probabilities(draws.dirichlet(np.ones(3), 60))
+    evidence = evidence_of(answer, np.arange(60) % 3, draws.random(60))
+    likelihood = _Likelihood(evidence, shares_slopes=shares_slopes)
     point = draws.random(len(likelihood.unchanged))
     expected = approx_fprime(point, lambda near: likelihood.loss_and_gradient(near)[0])
     assert likelihood.loss_and_gradient(point)[1] == pytest.approx(expected, abs=1e-3)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -22,7 +23,7 @@ from workbench.runtime.nodes.calibration import CalibrationNode, softened_log
 SOFTENINGS = np.array([1e-300, 1e-6, 1e-3, 3e-2, 1.0])
 LEAST_SLOPES = np.array([1e-5, 0, 0, 0, 0])  # so that no two probabilities become one
 UNCHANGED_SLOPES = np.array([1e-5, 1 - 1e-5, 0, 0, 0])
-MOST_CELLS = 200_000  # rows × classes; more would not move a dozen numbers
+MOST_CELLS = 100_000  # rows × classes; more would hardly move so few parameters
 MOST_STEPS = 200
 PULL = 0.01  # of each parameter towards no change; it only settles what the rows leave open
 GAIN_BY_CHANCE = 1.5  # for each free parameter, in deviance: 1 on average, and a margin
@@ -46,13 +47,19 @@ def _softened_targets(sample: Sample, weights: Array) -> Array:
     return np.where(sample.targets().T, 1 - doubt, doubt / (sample.n_classes - 1))
 
 
-class _Likelihood:
-    """Of the slopes and then the biases, in one vector. Beyond two classes, slopes are shared."""
+class _Fitted(NamedTuple):
+    slopes: Array
+    bias: Array
+    merit: float  # by Akaike's criterion
 
-    def __init__(self, evidence: Evidence) -> None:
+
+class _Likelihood:
+    """Of the slopes and then the biases, in one vector."""
+
+    def __init__(self, evidence: Evidence, *, shares_slopes: bool) -> None:
         sample = evidence.sample
         self.n_classes = sample.n_classes
-        self.n_sets = 2 if self.n_classes == 2 else 1
+        self.n_sets = 1 if shares_slopes else self.n_classes
         weights = sample.full_weights
         self.weights = weights * weights.sum() / (weights @ weights)  # sum to the effective rows
         self.targets = _softened_targets(sample, self.weights)
@@ -83,7 +90,7 @@ class _Likelihood:
         loss = PULL * change @ change / 2 - (self.weights * self.targets * logs).sum()
         return loss, np.append(by_slope, errors.sum(axis=1)) + PULL * change / self.units
 
-    def best(self) -> Array:
+    def _best(self) -> Array:
         def in_units(steps: Array) -> tuple[float, Array]:
             loss, gradient = self.loss_and_gradient(steps * self.units)
             return loss, gradient * self.units
@@ -98,16 +105,17 @@ class _Likelihood:
         )
         return np.maximum(found.x * self.units, self.least)
 
-    def shrunk(self, best: Array) -> Array:
-        """James and Stein's way: of the change, keep the share that chance does not account for."""
+    def fit(self) -> _Fitted:
+        """James and Stein's way: of the best change, keep the share that is not due to chance."""
+        best = self._best()
         before, _ = self.loss_and_gradient(self.unchanged)
         after, _ = self.loss_and_gradient(best)
         gain = 2 * (before - after)
         n_free = np.count_nonzero(best > self.least) - 1  # adding to every bias changes nothing
         by_chance = GAIN_BY_CHANCE * n_free
-        if gain <= by_chance:
-            return self.unchanged
-        return best + (self.unchanged - best) * by_chance / gain
+        kept = 1 - by_chance / gain if gain > by_chance else 0
+        slopes, bias = self.slopes_and_bias(kept * best + (1 - kept) * self.unchanged)
+        return _Fitted(slopes=slopes, bias=bias, merit=gain - 2 * n_free)
 
 
 def _thinned(evidence: Evidence) -> Evidence:
@@ -131,8 +139,9 @@ class CalibrationCombiner:
 
     def learn(self, evidence: Evidence | None) -> LearnedCalibration:
         assert evidence is not None
-        likelihood = _Likelihood(_thinned(evidence))
-        slopes, bias = likelihood.slopes_and_bias(likelihood.shrunk(likelihood.best()))
+        evidence = _thinned(evidence)
+        fits = [_Likelihood(evidence, shares_slopes=shares).fit() for shares in (True, False)]
+        slopes, bias, _ = max(fits, key=lambda fit: fit.merit)
         node = CalibrationNode(
             softenings=SOFTENINGS, slopes=slopes, bias=bias, keeps_labels=self.keeps_labels
         )
