@@ -57,8 +57,25 @@ def sweep(probability: Array, is_positive: Array, weights: Array | None = None) 
     )
 
 
+def even_groups(values: Array, weights: Array | None, n_groups: int) -> Array:
+    """Each row's group, from the lowest values up. The groups have about equal weight.
+
+    Equal values stay together, so there may be fewer groups.
+    """
+    _, level_of_row = np.unique(values, return_inverse=True)
+    level_weights = np.bincount(level_of_row, weights)
+    middles = (level_weights.cumsum() - level_weights / 2) / level_weights.sum()
+    _, group_of_level = np.unique((middles * n_groups).astype(int), return_inverse=True)
+    return group_of_level[level_of_row]
+
+
+def group_means(values: Array, groups: Array, weights: Array | None) -> Array:
+    totals = np.bincount(groups, values if weights is None else values * weights)
+    return totals / np.bincount(groups, weights)
+
+
 class Calibration(NamedTuple):
-    """For groups of equal size, from the least likely rows to the most."""
+    """For groups of about equal size, from the least likely rows to the most."""
 
     mean_probability: Array
     share_positive: Array
@@ -67,26 +84,11 @@ class Calibration(NamedTuple):
 def calibration(
     probability: Array, is_positive: Array, weights: Array | None = None
 ) -> Calibration:
-    n_groups = min(CALIBRATION_BINS, len(probability))
-    if weights is not None:
-        order = np.argsort(probability)
-        return Calibration(
-            mean_probability=_means_by_weight(probability[order], weights[order], n_groups),
-            share_positive=_means_by_weight(is_positive[order], weights[order], n_groups),
-        )
-    groups = np.array_split(np.argsort(probability), n_groups)
+    groups = even_groups(probability, weights, CALIBRATION_BINS)
     return Calibration(
-        mean_probability=np.array([probability[rows].mean() for rows in groups]),
-        share_positive=np.array([is_positive[rows].mean() for rows in groups]),
+        mean_probability=group_means(probability, groups, weights),
+        share_positive=group_means(is_positive, groups, weights),
     )
-
-
-def _means_by_weight(values: Array, weights: Array, n_groups: int) -> Array:
-    """Of consecutive groups of equal weight. A row on a border is shared between two."""
-    weight_so_far = np.append(0, weights.cumsum())
-    total_so_far = np.append(0, (values * weights).cumsum())
-    borders = np.linspace(0, weight_so_far[-1], n_groups + 1)
-    return np.diff(np.interp(borders, weight_so_far, total_so_far)) / np.diff(borders)
 
 
 def disagreement(answers: Sequence[Answer]) -> Array:
