@@ -13,7 +13,7 @@ import pandas as pd
 from .answer import ABSTAIN, Answer, Array, in_parts
 from .encoders.number import NumberEncoder
 from .errors import UserError
-from .nodes.trees import answer_node
+from .nodes.trees import answer_node, sum_trees
 from .packing import LOADER, pack_export
 from .reading.cells import name_key
 from .reading.csv_files import read_like_training
@@ -41,7 +41,7 @@ class Predictor:
 
     def predict(self, frame: pd.DataFrame) -> Array:
         """One label or number per row. A row on which the ensemble abstains gets None."""
-        predictions = self._answer(frame).predictions
+        predictions = self._answer(self._matrix(frame)).predictions
         if self.classes_ is None:
             return predictions
         if (predictions == ABSTAIN).any():
@@ -54,7 +54,13 @@ class Predictor:
             raise UserError(
                 "This model predicts a number, so it has no probabilities. Use predict."
             )
-        return self._answer(frame).values
+        return self._answer(self._matrix(frame)).values
+
+    def predict_interval(self, frame: pd.DataFrame, level: float = 0.9) -> Array:
+        """Rows × 2: a lower and an upper end, between which that share of true numbers lie."""
+        intervals = self._state.required_intervals()
+        X = self._matrix(frame)
+        return intervals.bounds(X, self._answer(X).predictions, level, sum_trees)
 
     def read_csv(self, path: str | os.PathLike[str]) -> pd.DataFrame:
         """Read a file that is laid out as the training file was."""
@@ -73,7 +79,7 @@ class Predictor:
         self._warn(notices)
         return frame
 
-    def _answer(self, frame: pd.DataFrame) -> Answer:
+    def _matrix(self, frame: pd.DataFrame) -> Array:
         if not isinstance(frame, pd.DataFrame):
             raise UserError("Pass a pandas DataFrame, so that its columns can be matched by name.")
         state = self._state
@@ -81,9 +87,13 @@ class Predictor:
         if state.layout.surplus_cells and frame.iloc[:, -1].isna().all():
             notices.insert(0, SHIFTED_COLUMNS)
         self._warn(notices)
+        return X
+
+    def _answer(self, X: Array) -> Answer:
+        model = self._state.model
         if not len(X):  # a model needs a row to show the shape of its answer
-            return answer_node(state.model, np.zeros((1, X.shape[1]))).take(slice(0))
-        return in_parts(lambda rows: answer_node(state.model, X[rows]), len(X), X.shape[1])
+            return answer_node(model, np.zeros((1, X.shape[1]))).take(slice(0))
+        return in_parts(lambda rows: answer_node(model, X[rows]), len(X), X.shape[1])
 
     @staticmethod
     def _warn(notices: list[str]) -> None:

@@ -9,6 +9,8 @@ from typing import Any
 from .encoders.encoder import CellRules
 from .encoders.number import NumberEncoder
 from .encoders.registry import inputs_from_records, inputs_to_records
+from .errors import UserError
+from .intervals import NO_RANGES_FOR_CLASSES, NO_RANGES_STORED, Intervals
 from .nodes.node import Node
 from .nodes.records import node_from_record, node_to_record
 from .pipeline import Pipeline
@@ -40,10 +42,18 @@ class ModelState:
     weight_pipeline: Pipeline | None = None  # its one input is the row weight, for scores alone
     # By topic, what the product knows of the training rows. The runtime only carries it.
     training_summary: dict[str, Any] = field(default_factory=dict)
+    intervals: Intervals | None = None  # for a number; older exports have none
 
     @property
     def cell_rules(self) -> CellRules:
         return CellRules(gap_words=self.layout.gap_words, as_shown=self.layout.as_shown)
+
+    def required_intervals(self) -> Intervals:
+        if self.target.classes:
+            raise UserError(NO_RANGES_FOR_CLASSES)
+        if self.intervals is None:
+            raise UserError(NO_RANGES_STORED)
+        return self.intervals
 
     def to_record(self) -> dict[str, Any]:
         reading = fields_to_record(self.layout)
@@ -65,6 +75,7 @@ class ModelState:
             "reading": reading,
             "metadata": self.metadata,
             "training_summary": self.training_summary,
+            "intervals": None if self.intervals is None else self.intervals.to_record(),
         }
 
     @classmethod
@@ -73,6 +84,7 @@ class ModelState:
         reading = record["reading"]
         made_target = record.get("made_target")
         exposure = record.get("exposure")
+        intervals = record.get("intervals")
         return cls(
             model=node_from_record(record["model"]),
             pipeline=replace(
@@ -94,6 +106,7 @@ class ModelState:
             target_pipeline=None if made_target is None else _steps_pipeline(made_target),
             weight_pipeline=_weight_pipeline(record.get("weight")),
             training_summary=record.get("training_summary", {}),
+            intervals=None if intervals is None else Intervals.from_record(intervals),
         )
 
 

@@ -20,7 +20,7 @@ from .registry import NODE_KINDS
 
 def node_to_record(node: Node) -> PlainRecord:
     """Its "kind" and its fields, but for those that are None. Arrays are shared, not copied."""
-    return {"kind": node.kind, **_fields_to_record(node)}
+    return {"kind": node.kind, **part_to_record(node)}
 
 
 def node_from_record(record: object) -> Node:
@@ -30,12 +30,12 @@ def node_from_record(record: object) -> Node:
     stored = dict(record)
     kind = stored.pop("kind", None)
     require(isinstance(kind, str) and kind in NODE_KINDS, f"an unknown kind of node: {kind!r}")
-    node = _fields_from_record(NODE_KINDS[kind], stored, where=kind)
+    node = part_from_record(NODE_KINDS[kind], stored, where=kind)
     node.check()
     return node
 
 
-def _fields_to_record(instance: Any) -> PlainRecord:
+def part_to_record(instance: Any) -> PlainRecord:
     record = {}
     for field in dataclasses.fields(instance):
         value = getattr(instance, field.name)
@@ -48,7 +48,7 @@ def _field_to_plain(value: object) -> object:
     if isinstance(value, Node):
         return node_to_record(value)
     if dataclasses.is_dataclass(value):
-        return _fields_to_record(value)
+        return part_to_record(value)
     if isinstance(value, tuple):
         return [_field_to_plain(item) for item in value]
     if isinstance(value, np.generic):
@@ -65,7 +65,7 @@ def _declared_types(declaring: type) -> dict[str, Any]:
     return {field.name: hints[field.name] for field in dataclasses.fields(declaring)}
 
 
-def _fields_from_record(declaring: type, record: PlainRecord, where: str) -> Any:
+def part_from_record(declaring: type, record: PlainRecord, where: str) -> Any:
     declared = _declared_types(declaring)
     for field in dataclasses.fields(declaring):
         has_default = field.default is not dataclasses.MISSING
@@ -94,7 +94,7 @@ def _field_from_plain(declared: Any, value: Any, where: str) -> object:
         return node_from_record(value)
     if isinstance(declared, type) and dataclasses.is_dataclass(declared):
         require(isinstance(value, dict), wrong_type)
-        return _fields_from_record(declared, value, where)
+        return part_from_record(declared, value, where)
     accepted = (float, int) if declared is float else (declared,)
     require(type(value) in accepted, wrong_type)
     return value
