@@ -28,6 +28,7 @@ from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
 
 UNDO_STEPS = 200
+RANGE_LEVEL = 0.9
 NO_ROWS = np.empty(0, dtype=np.int64)
 
 
@@ -88,6 +89,7 @@ class Session(QObject):
     block_selected = Signal()
     rows_selected = Signal()
     file_scored = Signal()  # `scored_file` has changed
+    range_level_changed = Signal()
     announced = Signal(str)  # for the status bar
     failed = Signal(object)  # the one channel for errors
 
@@ -120,6 +122,7 @@ class Session(QObject):
         self.map_columns: tuple[str, str | None] | None = None  # across and up, once chosen
         self.map_follows_row = False  # whether the other columns are as in the selected row
         self.scored_file: ScoredFile | None = None  # the latest
+        self.range_level = RANGE_LEVEL  # the share of true numbers that a range is to hold
 
     @property
     def design(self) -> Design:
@@ -195,6 +198,10 @@ class Session(QObject):
     def show_scored(self, scored_file: ScoredFile | None) -> None:
         self.scored_file = scored_file
         self.file_scored.emit()
+
+    def set_range_level(self, level: float) -> None:
+        self.range_level = level
+        self.range_level_changed.emit()
 
     def select_block(self, uid: str | None) -> None:
         if uid != self.selected:
