@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from tests.making import block, coded_frame, frame_of, ratio_frame, train
+from workbench.engine import DecisionTreeClassifier
+from workbench.engine.deriving.derived import DerivedClassifier
 from workbench.engine.trees.walk import answer_compiled
 from workbench.model.export.export import pickle_bytes
 from workbench.runtime.errors import UserError
@@ -88,3 +90,12 @@ def test_a_member_with_directions_is_refused():
     member = block("gradient_boosting", monotonic_cst={"debt": 1})
     with pytest.raises(UserError, match="would undo"):
         train(ratio_frame(200), block("derived_features", member))
+
+
+def test_two_blocks_share_their_groupings_but_deal_their_own_parts():
+    frame = coded_frame()
+    X = frame.drop(columns="y").to_numpy()
+    stump = DecisionTreeClassifier(max_depth=2, random_state=0)
+    first, second = (DerivedClassifier(stump, random_state=seed).fit(X, frame.y) for seed in (1, 2))
+    assert first.derivation_ is second.derivation_
+    assert not np.allclose(first.predict_proba(X), second.predict_proba(X))

@@ -12,11 +12,16 @@ import numpy as np
 from workbench.engine.core.base import Classifier, Model, Regressor
 from workbench.engine.core.folds import deal_folds, time_blocks
 from workbench.engine.core.members import answer_of, as_member, fit_member, to_node
-from workbench.engine.core.protocols import Columns, Member, params_named
+from workbench.engine.core.protocols import Columns, Member, Seed, params_named
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current, deaf_to_keep, scoped
 from workbench.engine.deriving.arithmetic import choose_arithmetic
-from workbench.engine.deriving.groupings import choose_groupings, learn_groupings
+from workbench.engine.deriving.groupings import (
+    LearnedGroupings,
+    choose_groupings,
+    learn_groupings,
+    of_training_rows,
+)
 from workbench.engine.deriving.leftover import find_leftover
 from workbench.features.memo import Memo, digest_of
 from workbench.runtime.answer import Answer, Array
@@ -29,22 +34,25 @@ FOUND_BYTES = 2**28
 
 class _Found(NamedTuple):
     derivation: Derivation
-    of_training_rows: Array  # the derived features alone
+    groupings: LearnedGroupings
+
+    @property
+    def n_bytes(self) -> int:
+        """Roughly. A grouping's keys and means take no more than twice its codes."""
+        return 1_000 + 3 * sum(codes.nbytes for codes in self.groupings.codes)
 
 
 # Blocks that derive from the same rows share the search, and so the tables that it made.
-_found: Memo[_Found] = Memo(
-    budget=FOUND_BYTES, size_of=lambda found: 2 * found.of_training_rows.nbytes + 1_000
-)
+_found: Memo[_Found] = Memo(budget=FOUND_BYTES, size_of=lambda found: found.n_bytes)
 
 
-def _parts_of(sample: Sample) -> Array:
+def _parts_of(sample: Sample, *, seed: int) -> Array:
     """Rows of one group or moment must not encode each other: no new row has such help."""
     scope = current()
     if scope.times is not None and np.ptp(scope.times) > 0:
         return time_blocks(scope.times, PARTS)
     strata = sample.y if sample.n_classes else np.zeros(len(sample))
-    return deal_folds(strata, scope.groups, PARTS, seed=0)
+    return deal_folds(strata, scope.groups, PARTS, seed=seed)
 
 
 def _find(
@@ -56,12 +64,8 @@ def _find(
     arithmetic = choose_arithmetic(leftover, categorical, most=n_arithmetic)
     chosen = choose_groupings(leftover, categorical, most=n_groupings)
     learned = learn_groupings(chosen, sample, parts)
-    features = [each.values(sample.X) for each in arithmetic]
-    features += learned.of_training_rows
-    return _Found(
-        derivation=Derivation(arithmetic, groupings=learned.groupings, known=learned.known),
-        of_training_rows=np.column_stack([np.empty((len(sample), 0)), *features]),
-    )
+    derivation = Derivation(arithmetic, groupings=learned.groupings, known=learned.known)
+    return _Found(derivation=derivation, groupings=learned)
 
 
 class Derived(Model):
@@ -74,11 +78,13 @@ class Derived(Model):
         arithmetic: int = 12,
         groupings: int = 45,
         categorical_features: Columns = None,
+        random_state: Seed = None,
     ) -> None:
         self.estimator = estimator
         self.arithmetic = arithmetic
         self.groupings = groupings
         self.categorical_features = categorical_features
+        self.random_state = random_state
 
     def _fit(self, sample: Sample) -> None:
         directions = params_named(self.estimator, "monotonic_cst").values()
@@ -90,14 +96,21 @@ class Derived(Model):
         if held_out is not None:
             held_out_X, held_out_y = held_out
             held_out = (found.derivation.extend(held_out_X), held_out_y)
-        extended = replace(sample, X=np.hstack([sample.X, found.of_training_rows]))
+        extended = replace(sample, X=self._extended_training_rows(found, sample))
         # A weight history would hold features that the views of it cannot name.
         with as_member(0, watched=True), scoped(held_out=held_out, keeps_history=False):
             self.estimator_ = fit_member(self.estimator, extended)
 
+    def _extended_training_rows(self, found: _Found, sample: Sample) -> Array:
+        # Each block deals its own parts, so that in a vote the noise of these means averages out.
+        parts = _parts_of(sample, seed=self._seed())
+        arithmetic = [each.values(sample.X) for each in found.derivation.arithmetic]
+        means = of_training_rows(found.groupings, sample, parts)
+        return np.column_stack([sample.X, *arithmetic, *means])
+
     def _found_in(self, sample: Sample) -> _Found:
         categorical = self._categorical()
-        parts = _parts_of(sample)
+        parts = _parts_of(sample, seed=0)
         counts = {"n_arithmetic": self.arithmetic, "n_groupings": self.groupings}
         key = digest_of(
             sample.X, sample.y, sample.weights, sample.n_classes, categorical, parts, counts

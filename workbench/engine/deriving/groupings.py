@@ -6,7 +6,8 @@ row its group's mean target, which for a training row comes from the other parts
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ import pandas as pd
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current
 from workbench.engine.deriving.leftover import Leftover, outcome_values
-from workbench.features.credibility import category_means, outcomes_of
+from workbench.features.credibility import CategoryMeans, category_means, outcomes_of
 from workbench.features.training_rows import TrainingRows
 from workbench.runtime.answer import Array
 from workbench.runtime.nodes.derived import CodedRows, ColumnValues, Grouping
@@ -38,8 +39,7 @@ LEAST_REFINEMENT = 1.01  # groups per group of a part of its columns; a town imp
 class LearnedGroupings(NamedTuple):
     groupings: tuple[Grouping, ...]
     known: tuple[ColumnValues, ...]
-    # In place of each grouping's `values`, which would give the rows' own targets away.
-    of_training_rows: list[Array]
+    codes: list[Array]  # for each grouping, the group of every training row
 
 
 def choose_groupings(
@@ -115,6 +115,38 @@ def _evidence(groups: Array, residuals: Array) -> float:
 def learn_groupings(
     chosen: Sequence[tuple[int, ...]], sample: Sample, parts: Array
 ) -> LearnedGroupings:
+    means_of = _mean_finder(sample, parts)
+    used = sorted({column for columns in chosen for column in columns})
+    known = tuple(_values_in(sample.X, column) for column in used)
+    coded = CodedRows(known, sample.X)
+
+    groupings = []
+    all_codes = []
+    for columns in chosen:
+        keys, codes = np.unique(coded.keys(columns), return_inverse=True)
+        means = means_of(codes, len(keys) + 1)
+        has_counts = len(columns) == 1
+        table = means.of_category
+        if has_counts:
+            table = np.column_stack([table, means.rows_of_category])
+        groupings.append(Grouping(columns=columns, keys=keys, table=table, has_counts=has_counts))
+        all_codes.append(codes)
+    return LearnedGroupings(tuple(groupings), known=known, codes=all_codes)
+
+
+def of_training_rows(learned: LearnedGroupings, sample: Sample, parts: Array) -> list[Array]:
+    """In place of each grouping's `values`, which would give the rows' own targets away."""
+    means_of = _mean_finder(sample, parts)
+    features = []
+    for grouping, codes in zip(learned.groupings, learned.codes, strict=True):
+        means = means_of(codes, len(grouping.table))
+        features.append(means.of_row)
+        if grouping.has_counts:
+            features.append(means.rows_of_row)
+    return features
+
+
+def _mean_finder(sample: Sample, parts: Array) -> Callable[[Array, int], CategoryMeans]:
     weights = sample.full_weights / sample.full_weights.mean()
     training = TrainingRows(
         rows=np.arange(len(sample)),
@@ -125,24 +157,7 @@ def learn_groupings(
         check_stop=current().stop.check,
     )
     outcomes = outcomes_of(outcome_values(sample).T, weights)
-    used = sorted({column for columns in chosen for column in columns})
-    known = tuple(_values_in(sample.X, column) for column in used)
-    coded = CodedRows(known, sample.X)
-
-    groupings = []
-    of_training_rows = []
-    for columns in chosen:
-        keys, codes = np.unique(coded.keys(columns), return_inverse=True)
-        means = category_means(codes, len(keys) + 1, training, outcomes)
-        has_counts = len(columns) == 1
-        table = means.of_category
-        of_rows = means.of_row
-        if has_counts:
-            table = np.column_stack([table, means.rows_of_category])
-            of_rows = np.column_stack([of_rows, means.rows_of_row])
-        groupings.append(Grouping(columns=columns, keys=keys, table=table, has_counts=has_counts))
-        of_training_rows.append(of_rows)
-    return LearnedGroupings(tuple(groupings), known=known, of_training_rows=of_training_rows)
+    return partial(category_means, training=training, outcomes=outcomes)
 
 
 def _values_in(X: Array, column: int) -> ColumnValues:
