@@ -11,11 +11,10 @@ import numpy as np
 from workbench.data.table import Column
 from workbench.engine.boosting.history import History
 from workbench.engine.core.scope import current
-from workbench.model.insight.conditions import joined
-from workbench.model.insight.weights.bands import Bands, bands_of
+from workbench.model.insight.conditions.bands import Bands, bands_of
+from workbench.model.insight.conditions.clauses import Clause, members_of, name_of
 from workbench.model.insight.weights.group_search import (
     LEAST_LIFT,
-    Clause,
     GroupSearch,
     divergence,
 )
@@ -112,8 +111,8 @@ class Breakdown:
         while len(parts) < MOST_GROUPS and (
             clauses := self._next_group(weighing.weights, is_taken)
         ):
-            is_member = _members(clauses)
-            parts.append(weighing.share(_group_name(clauses), is_member))
+            is_member = members_of(clauses)
+            parts.append(weighing.share(name_of(clauses), is_member))
             is_taken = is_taken | is_member
         if parts:
             sentence = _group_sentence(parts[0])
@@ -136,7 +135,7 @@ class Breakdown:
         clauses = self._search.best(weights, is_taken, by_chance=by_chance)
         if not clauses:
             return []
-        is_member = _members(clauses)
+        is_member = members_of(clauses)
         if is_taken[is_member].mean() > MOST_OVERLAP:
             return []
         is_new = is_member & ~is_taken
@@ -217,14 +216,6 @@ def _heaviest_rows(weighing: Weighing) -> Array:
     weights = weighing.weights
     least = np.quantile(weights, 1 - HEAVIEST_SHARE, method="higher")
     return (weights >= least * (1 - 1e-9)) & (weights > weights.min())
-
-
-def _members(clauses: Sequence[Clause]) -> Array:
-    return np.logical_and.reduce([clause.members for clause in clauses])
-
-
-def _group_name(clauses: Sequence[Clause]) -> str:
-    return joined([clause.words for clause in clauses], "and")
 
 
 def _group_sentence(group: Share) -> str:

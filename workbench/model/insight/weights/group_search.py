@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.model.insight.weights.bands import Bands, Span
+from workbench.model.insight.conditions.bands import Bands, Span
+from workbench.model.insight.conditions.clauses import Clause, Clauses
 from workbench.runtime.answer import Array
 
 SEARCH_CELLS = 200_000  # rows × inputs; a larger table is searched in a sample
@@ -24,24 +25,8 @@ LEAST_LIFT = 1.25  # share of weight ÷ share of rows
 LOG_ODDS_AGAINST_CHANCE = 2.0  # beyond what the number of groups tried calls for
 SIZE_POWER = 0.25  # merit is divided by the share of rows to this power: "most rows" says little
 BEAM = 4  # first conditions, each on another column, that are tried with every second one
-# A longer description has to earn its words.
-PER_CONDITION = 0.8
-PER_SECOND_BOUND = 0.9
-PER_OUTCOME = 0.9
+PER_OUTCOME = 0.9  # a condition on the target has to earn its words too
 TINY = 1e-12
-
-
-class Clause(NamedTuple):
-    bands: Bands
-    span: Span
-
-    @property
-    def members(self) -> Array:
-        return self.span.holds(self.bands.codes)
-
-    @property
-    def words(self) -> str:
-        return self.bands.words(self.span)
 
 
 class Candidate(NamedTuple):
@@ -58,42 +43,6 @@ def divergence(weight_share: Array, row_share: Array) -> Array:
     return np.where(weight >= LEAST_LIFT * rows, entropy, 0)
 
 
-class _Conditions:
-    """Those of several columns, whose bands are laid end to end so that all are summed at once."""
-
-    def __init__(self, columns: Sequence[Bands], sample: Array) -> None:
-        sizes = [bands.count for bands in columns]
-        offsets = np.cumsum([0, *sizes])
-        self.band_count = int(offsets[-1])
-        self._codes = np.array([bands.codes[sample] for bands in columns])
-        self.flat_codes = np.ascontiguousarray(self._codes.T + offsets[:-1])
-        self.clauses = []
-        positions = []
-        for position, bands in enumerate(columns):
-            for span in bands.spans():
-                self.clauses.append(Clause(bands, span))
-                positions.append(position)
-        self.column = np.array(positions)
-        starts, stops, negated = np.transpose([clause.span for clause in self.clauses])
-        self._starts = starts + offsets[self.column]
-        self._stops = stops + offsets[self.column]
-        self._negated = negated.astype(bool)
-        self._first_stop = sizes[0]
-        is_two_sided = [bands.is_two_sided(span) for bands, span in self.clauses]
-        self.discount = PER_CONDITION * np.where(is_two_sided, PER_SECOND_BOUND, 1)
-
-    def holds(self, position: int) -> Array:
-        return self.clauses[position].span.holds(self._codes[self.column[position]])
-
-    def sums(self, by_band: Array) -> Array:
-        """From a sum for each band, along the last axis, to one for each condition."""
-        running = np.zeros((*by_band.shape[:-1], self.band_count + 1))
-        np.cumsum(by_band, axis=-1, out=running[..., 1:])
-        inside = running[..., self._stops] - running[..., self._starts]
-        total = running[..., [self._first_stop]]
-        return np.where(self._negated, total - inside, inside)
-
-
 def _outcomes(target: Bands) -> list[Span]:
     """Any target at all; then each class, or each low or high end of a number."""
     plain = [span for span in target.spans() if not span.negated and not target.is_two_sided(span)]
@@ -108,7 +57,7 @@ class GroupSearch:
         size = min(row_count, max(FEWEST_SEARCH_ROWS, SEARCH_CELLS // len(inputs)))
         self._sample = np.sort(np.random.default_rng(0).choice(row_count, size, replace=False))
         self._smallest = max(SMALLEST_SHARE, FEWEST_ROWS / row_count)
-        self._inputs = _Conditions(inputs, self._sample)
+        self._inputs = Clauses(inputs, self._sample)
         self._target = target
         self._target_codes = target.codes[self._sample]
         self._outcomes = _outcomes(target)

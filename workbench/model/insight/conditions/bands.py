@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.table import Column
-from workbench.model.insight.conditions import ColumnWording, Condition
+from workbench.model.insight.conditions.condition import ColumnWording, Condition
 from workbench.runtime.answer import Array
 
 # The tails are cut finer, since weight gathers there.

@@ -1,7 +1,7 @@
 import numpy as np
 
 from workbench.data.table import Column
-from workbench.model.insight.weights.bands import ROWS_FOR_CUTS, bands_of
+from workbench.model.insight.conditions.bands import ROWS_FOR_CUTS, bands_of
 
 
 def test_a_rare_flag_keeps_its_band_in_a_large_table():
