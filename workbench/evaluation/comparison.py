@@ -12,10 +12,11 @@ from workbench.evaluation.dataset import Dataset
 from workbench.evaluation.metric_spec import is_undefined
 from workbench.evaluation.metrics import METRICS
 from workbench.evaluation.results import Result, by_folds, result_of, scored_rows, tally_of
-from workbench.runtime.answer import ABSTAIN, Array
+from workbench.runtime.answer import ABSTAIN, Answer, Array
 
 UPPER_QUANTILE = 0.975  # of a 95% interval
 FEWEST_FOLDS = 3  # the spread of two differences says next to nothing
+FEWEST_ROWS = 10  # for an interval within a segment
 RESAMPLES = 200
 RESAMPLED_ROWS = 2_000  # a larger hold-out is resampled in part, and the result scaled
 FEWEST_RESAMPLED_UNITS = 30
@@ -99,6 +100,38 @@ def score_interval(
     return Interval(mean=mean, low=low, high=high)
 
 
+def interval_within(
+    answer: Answer, metric: str, *, data: Dataset, rows: Array, positive: int
+) -> Interval:
+    """Of the score on some dataset rows, pooled over folds. `answer` is for those rows."""
+    spec = METRICS[metric]
+
+    def score_on(chosen: Array) -> float:
+        return spec.compute(tally_of(answer.take(chosen), data, rows[chosen], positive))
+
+    mean = float(score_on(np.arange(len(rows))))
+    if len(rows) < FEWEST_ROWS or not np.isfinite(mean):
+        return Interval(mean=mean, low=np.nan, high=np.nan)
+    variance, degrees_of_freedom = _from_rows(score_on, data, rows)
+    quantile = _t_quantile(degrees_of_freedom)
+    if spec.bounds == (0, 1) and variance > 0:
+        return _wilson(mean, trials=mean * (1 - mean) / variance, quantile=quantile)
+    if metric == "accuracy" and variance == 0:  # every answer is right, or every one is wrong
+        return _wilson(mean, trials=degrees_of_freedom + 1, quantile=quantile)
+    margin = quantile * np.sqrt(variance) if variance > 0 else np.nan
+    low, high = np.clip([mean - margin, mean + margin], *spec.bounds).tolist()
+    return Interval(mean=mean, low=low, high=high)
+
+
+def _wilson(share: float, *, trials: float, quantile: float) -> Interval:
+    """Near 0 or 1, a share is less sure on its inner side."""
+    pull = quantile**2 / max(trials, 1)
+    centre = (share + pull / 2) / (1 + pull)
+    margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    low, high = np.clip([centre - margin, centre + margin], 0, 1).tolist()
+    return Interval(mean=share, low=low, high=high)
+
+
 def _margin(
     by_fold: Array, figure_on: Callable[[Array], float], *, data: Dataset, folds: Sequence[int]
 ) -> float:
@@ -140,19 +173,19 @@ def _from_folds(figures: Array) -> _Uncertainty:
 
 
 def _from_rows(figure_on: Callable[[Array], float], data: Dataset, rows: Array) -> _Uncertainty:
-    units = _independent_units(data, rows)
+    units = independent_units(data, rows)
     if data.weights is None:
         return _by_resampling(figure_on, units)
     return _by_jackknife(figure_on, units, data.weights[rows])
 
 
-def _independent_units(data: Dataset, rows: Array) -> Array:
+def independent_units(data: Dataset, rows: Array, *, periods: int = TIME_BLOCKS) -> Array:
     """A number from 0 for each row. Rows of one group, or close in time, tend to err together."""
     if data.groups is not None:
         _, group_of_row = np.unique(data.groups[rows], return_inverse=True)
         return group_of_row
     if data.times is not None:
-        return time_blocks(data.times[rows], TIME_BLOCKS)
+        return time_blocks(data.times[rows], periods)
     return np.arange(len(rows))
 
 
