@@ -58,8 +58,8 @@ class Clauses:
         self._stops = stops + offsets[self.column]
         self._negated = negated.astype(bool)
         self._first_stop = sizes[0]
-        is_two_sided = [bands.is_two_sided(span) for bands, span in self.clauses]
-        self.discount = PER_CONDITION * np.where(is_two_sided, PER_SECOND_BOUND, 1)
+        self.is_two_sided = np.array([bands.is_two_sided(span) for bands, span in self.clauses])
+        self.discount = PER_CONDITION * np.where(self.is_two_sided, PER_SECOND_BOUND, 1)
 
     def holds(self, position: int) -> Array:
         return self.clauses[position].span.holds(self._codes[self.column[position]])
