@@ -73,6 +73,7 @@ TABS = {
             View("results", "Scores", "results.chart:ChartPanel"),
             View("scores", "All scores", "results.scores:ScoresPanel"),
             View("errors", "Mistakes", "results.mistakes:ErrorsPanel"),
+            View("segments", "Segments", "results.segments:SegmentsPanel"),
             View("search", "Search", "results.leaderboard:SearchPanel"),
         ],
     ),
@@ -170,7 +171,7 @@ TABS = {
     "runs": Tab(
         "Runs",
         [
-            View("runs", "Runs", "runs.panel:RunsPanel", lifetime=Lifetime.WINDOW),
+            View("runs", "All runs", "runs.panel:RunsPanel", lifetime=Lifetime.WINDOW),
         ],
     ),
 }
