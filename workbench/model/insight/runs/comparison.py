@@ -14,6 +14,7 @@ from workbench.model.design.design import Design
 from workbench.model.problem.setup import Setup
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.training.run import Run
+from workbench.runtime.steps import Step
 
 MOST_METRICS = 4
 
@@ -27,6 +28,8 @@ class Recorded(Protocol):
     def when(self) -> str: ...
     @property
     def table_name(self) -> str: ...
+    @property
+    def rows_digest(self) -> str: ...
     @property
     def how_checked(self) -> str: ...
     @property
@@ -60,8 +63,16 @@ class RunTable:
     lines: list[RunLine]  # the newest first
 
 
+def task_of(record: Recorded) -> str:
+    return NUMBERS if "r2" in record.scores else CLASSES
+
+
+def table_name(record: Recorded) -> str:
+    return record.run.problem.table.name if record.run else record.table_name
+
+
 def _design_in_words(record: Recorded) -> str:
-    task = NUMBERS if "r2" in record.scores else CLASSES
+    task = task_of(record)
     root = record.design.root
     parts = [root.in_words(task) if root else "", record.design.decision.in_words()]
     return ", ".join(part for part in parts if part)
@@ -74,14 +85,17 @@ def _target_in_words(setup: Setup) -> str:
     return f"{setup.target}, by its log" if setup.log_target else setup.target
 
 
-def _steps_changed(earlier: Recorded, record: Recorded) -> str:
-    before = earlier.setup.steps
-    after = record.setup.steps
+def step_changes(before: Sequence[Step], after: Sequence[Step]) -> list[str]:
     if before == after:
-        return ""
+        return []
     changes = [f"Added: {step.describe()}." for step in after if step not in before]
     changes += [f"Removed: {step.describe()}." for step in before if step not in after]
-    return f"Steps since {earlier.name}. {' '.join(changes) or 'They were reordered.'}"
+    return changes or ["They were reordered."]
+
+
+def _steps_changed(earlier: Recorded, record: Recorded) -> str:
+    changes = step_changes(earlier.setup.steps, record.setup.steps)
+    return f"Steps since {earlier.name}. {' '.join(changes)}" if changes else ""
 
 
 def _metrics_to_show(records: Sequence[Recorded], leading: str) -> list[str]:
@@ -102,7 +116,7 @@ def run_table(records: Sequence[Recorded], *, leading: str, on_show: Run | None)
             steps=[step.describe() for step in record.setup.steps],
             steps_changed=_steps_changed(records[position - 1], record) if position else "",
             scores={name: record.scores.get(name, math.nan) for name in names},
-            table=record.run.problem.table.name if record.run else record.table_name,
+            table=table_name(record),
             target=_target_in_words(record.setup),
             how_checked=record.how_checked,
             when=record.when.partition("-")[2],
@@ -111,3 +125,18 @@ def run_table(records: Sequence[Recorded], *, leading: str, on_show: Run | None)
         for position, record in enumerate(records)
     ]
     return RunTable(metrics={name: METRICS[name] for name in names}, lines=lines[::-1])
+
+
+def usual_pair(records: Sequence[Recorded], on_show: Run | None) -> tuple[int | None, int]:
+    """The positions of the run before the one on show, if there is any other, and of that one."""
+    shown = [place for place, record in enumerate(records) if on_show and record.run is on_show]
+    new = shown[-1] if shown else len(records) - 1
+    if len(records) == 1:
+        return None, new
+    return (new - 1 if new else 1), new
+
+
+def run_choices(records: Sequence[Recorded]) -> list[tuple[int, str]]:
+    """Each one's position and title, the newest first."""
+    titles = [f"{record.name}: {_design_in_words(record)}" for record in records]
+    return list(enumerate(titles))[::-1]
