@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.controller.jobs import Job, ReportingJob
 from workbench.controller.live import Live
 from workbench.controller.session import Session
+from workbench.controller.tested_file import TestedFile
 from workbench.controller.training_work import Assessment, TrainingContext, assess
 from workbench.data.table import Table
 from workbench.data.writing.safe_writing import InputFile
@@ -53,6 +54,8 @@ class Trainer(QObject):
     ended = Signal()
     assessed = Signal()  # `fits_needed` is known
     recorded = Signal()  # `records` has changed
+    file_test_requested = Signal(object, object)  # the old record, or None for an export; the new
+    file_tested = Signal()  # `tested_file` has changed
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -65,6 +68,7 @@ class Trainer(QObject):
         self.live: Live | None = None
         self.failure = ""  # why the last training gave no run
         self.fits_needed: int | None = None  # by the next Train
+        self.tested_file: TestedFile | None = None  # the latest
         self._runs_made = 0
 
         # Of the latest search.
@@ -265,6 +269,7 @@ class Trainer(QObject):
         self.failure = ""
         self.trials = []
         self.searched = None
+        self.tested_file = None
         self.run_changed.emit()
         self.recorded.emit()
 
@@ -278,6 +283,10 @@ class Trainer(QObject):
         self.run = run
         self.run_changed.emit()
         self.recorded.emit()
+
+    def show_tested(self, tested_file: TestedFile) -> None:
+        self.tested_file = tested_file
+        self.file_tested.emit()
 
     def rename(self, position: int, name: str) -> None:
         """A named record is not replaced by the next recombination."""

@@ -172,6 +172,7 @@ TABS = {
         "Runs",
         [
             View("runs", "All runs", "runs.panel:RunsPanel", lifetime=Lifetime.WINDOW),
+            View("compare", "Compare", "runs.compare:ComparePanel", lifetime=Lifetime.WINDOW),
         ],
     ),
 }

@@ -12,7 +12,7 @@ from workbench.ui.views.tables.fields import Field, number_field
 from workbench.ui.widgets import ElidedLabel, Notices, button, column, row
 
 NAME_COLUMN = 0
-ADVICE = "Compare only runs with the same table, target and folds. The one on show is blue."
+ADVICE = "The one on show is blue. Compare tells whether a difference is more than chance."
 WHEN_HINT = "Older runs keep their design and scores, but need training again"
 
 
