@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from tests.making import LINEAR, block, coin_flips, frame_of, mixed_frame, planted_frame, train
+from tests.benchmarks.segments import sound_frame
+from tests.making import LINEAR, block, coin_flips, mixed_frame, planted_frame, train
 from workbench.model.insight.results.segments.by_column import (
     HARDER,
     NO_FLAW,
@@ -16,25 +17,6 @@ from workbench.model.insight.results.segments.weak_spots import (
     segment_warnings,
     weak_spots,
 )
-
-
-def sound_frame(kind, seed, rows=1000):
-    """One that a linear model suits, with the setup that it needs."""
-    draws = np.random.default_rng(seed)
-    frame = frame_of(draws.normal(size=(rows, 3)).round(2), y=0)
-    frame["town"] = draws.choice(list("abc"), rows)
-    signal = frame.x0 + np.where(frame.town == "a", 2, 0)
-    if kind == "prices":
-        prices = np.exp(10 + signal / 2 + draws.normal(0, 0.2, rows))
-        return frame.assign(y=prices), {"log_target": True}
-    if kind == "groups":
-        shop = draws.integers(50, size=rows)
-        y = signal + draws.normal(size=50)[shop] + draws.normal(0, 0.3, rows)
-        return frame.assign(shop=shop, x1=draws.normal(size=50)[shop], y=y), {"group": "shop"}
-    frame["y"] = draws.random(rows) < 1 / (1 + np.exp(2.5 - signal))
-    if kind == "weights":
-        return frame.assign(w=draws.lognormal(0, 1.2, rows)), {"weight": "w"}
-    return frame, {}
 
 
 def by_name(table):
