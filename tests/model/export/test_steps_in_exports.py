@@ -9,6 +9,7 @@ import pytest
 
 from tests.making import LINEAR, mixed_frame, table_of, train
 from tests.model.export.every_step import frame_and_steps
+from tests.model.scoring.states import taking_rows_as_new
 from workbench.data.new_steps import formula_step, merge_step
 from workbench.engine.trees.walk import answer_compiled
 from workbench.model.export.export import export_files, model_state, read_export
@@ -65,7 +66,7 @@ def test_the_deepest_formula_comes_back_from_a_project(tmp_path):
 
 def scored(state, frame, folder):
     frame.to_csv(folder / "new.csv", index=False)
-    return score_file(state, folder / "new.csv")
+    return score_file(taking_rows_as_new(state), folder / "new.csv")
 
 
 def test_a_target_changed_by_a_formula_is_computed_for_a_files_scores(tmp_path):

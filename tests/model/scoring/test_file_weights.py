@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tests.making import LINEAR, block, mixed_frame, table_of, train
+from tests.model.scoring.states import taking_rows_as_new
 from workbench.data.new_steps import formula_step
 from workbench.model.export.export import model_state
 from workbench.model.scoring.scoring import score_file
@@ -23,7 +24,7 @@ def state():
 def scored(tmp_path):
     def score(state, frame, **dialect):
         frame.to_csv(tmp_path / "new.csv", index=False, **dialect)
-        return score_file(state, tmp_path / "new.csv")
+        return score_file(taking_rows_as_new(state), tmp_path / "new.csv")
 
     return score
 

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from tests.making import LINEAR, train
+from tests.model.scoring.states import taking_rows_as_new
 from tests.workbooks import Shown, write_book
 from workbench.data.reading.tables import read_table
 from workbench.model.export.export import model_state, pickle_bytes
@@ -55,7 +56,7 @@ def file_of(form, folder):
 def test_a_file_is_scored_on_the_scale_of_training(runs, trained_on, given, is_rescaled, tmp_path):
     state = model_state(runs[trained_on])
     expected = score_file(state, file_of(trained_on, tmp_path))
-    scored = score_file(state, file_of(given, tmp_path))
+    scored = score_file(taking_rows_as_new(state), file_of(given, tmp_path))
     assert scored.columns[-1].tolist() == expected.columns[-1].tolist()
     assert scored.scores["r2"] > 0.99
     has_notice = any("'rate'" in notice and "0.28" in notice for notice in scored.notices)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.making import LINEAR, TREE, block, mixed_frame, train
+from tests.model.scoring.states import taking_rows_as_new
 from workbench.model.export.export import model_state
 from workbench.model.scoring.scoring import score_file
 from workbench.runtime.columns import MissingColumnsError
@@ -28,7 +29,7 @@ def saved(tmp_path):
 
 @pytest.fixture
 def clean(state, saved):
-    return score_file(state, saved(FRAME))
+    return score_file(taking_rows_as_new(state), saved(FRAME))
 
 
 def probabilities(scored):

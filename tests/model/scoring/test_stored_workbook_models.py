@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.model.scoring.states import taking_rows_as_new
 from tests.workbooks import Shown, contents, write_book
 from workbench.data.reading.tables import read_table
 from workbench.model.export.export import model_state, read_export
@@ -21,7 +22,7 @@ EXPECTED = json.loads((FIXTURES / "expected.json").read_text())
 def state_of(name):
     path = FIXTURES / name
     if path.suffix == ".ewb":
-        return model_state(open_project(path).run)
+        return taking_rows_as_new(model_state(open_project(path).run))
     return read_export(path)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from tests.making import LINEAR, TREE, table_of, train
+from tests.model.scoring.states import taking_rows_as_new
 from workbench.data.reading.tables import read_table
 from workbench.data.table import ReadOptions
 from workbench.model.export.export import model_state, pickle_bytes
@@ -45,7 +46,7 @@ def test_an_export_takes_another_unit_for_a_gap(run):
 def test_scores_leave_out_a_target_in_another_unit(run, tmp_path):
     new = pd.concat([CARS[:10], pd.DataFrame({"power": ["80 bhp"], "y": ["99 mph"]})])
     new.to_csv(tmp_path / "new.csv", index=False)
-    scored = score_file(model_state(run), tmp_path / "new.csv")
+    scored = score_file(taking_rows_as_new(model_state(run)), tmp_path / "new.csv")
     assert scored.scores["mae"] < 1
     assert scored.notices == [
         "'y' is predicted in km/h, so the scores leave out mph (1 cell).",

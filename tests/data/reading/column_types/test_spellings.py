@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from tests.making import TREE, problem_of, train
+from tests.model.scoring.states import taking_rows_as_new
 from workbench.data.reading.tables import read_text
 from workbench.model.export.export import model_state, pickle_bytes
 from workbench.model.scoring.scoring import score_file
@@ -108,7 +109,7 @@ def test_flags_give_the_same_answers_on_every_route(trained, tmp_path):
     assert expected.round().tolist() == [1, 0, 0] * 10
     for words in FLAGS:
         flag_frame(words).to_csv(path := tmp_path / "new.csv", index=False)
-        scored = score_file(model_state(run), path)
+        scored = score_file(taking_rows_as_new(model_state(run)), path)
         assert scored.columns[-1] == pytest.approx(expected)
         assert (scored.scores["accuracy"], scored.notices) == (1, [])
         assert model.predict_proba(model.read_csv(path))[:, 1] == pytest.approx(expected)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from tests.making import LINEAR, TREE, train
+from tests.model.scoring.states import taking_rows_as_new
 from workbench.data.reading.tables import read_text
 from workbench.data.table import ReadOptions
 from workbench.model.export.export import model_state, pickle_bytes
@@ -57,7 +58,7 @@ def test_times_as_input_give_the_same_answers_on_every_route(tmp_path):
 def test_a_duration_as_target_is_predicted_and_scored_in_hours(tmp_path):
     frame = pd.DataFrame({"km": MINUTES / 6, "y": TIMES})
     frame.to_csv(path := tmp_path / "new.csv", index=False)
-    scored = score_file(model_state(train(frame, LINEAR, folds=2)), path)
+    scored = score_file(taking_rows_as_new(model_state(train(frame, LINEAR, folds=2))), path)
     assert scored.columns[-1] == pytest.approx(MINUTES / 60, abs=0.5)
     assert scored.scores["r2"] > 0.99
 
