@@ -18,6 +18,7 @@ from workbench import __version__
 from workbench.data.writing.safe_writing import atomic_write, check_destination
 from workbench.features.pipelines import target_pipeline, weight_pipeline
 from workbench.model.design.design_json import design_record
+from workbench.model.drift.summary import read_summary, summary_records
 from workbench.model.export.export_module import holds_other_data, module_files
 from workbench.model.export.runtime_source import runtime_source
 from workbench.model.problem.directions import FALLING, RISING, columns_going
@@ -76,6 +77,7 @@ def model_state(run: Run) -> ModelState:
         metadata=_metadata(run),
         target_pipeline=target_pipeline(problem.table, problem.setup.steps, problem.target),
         weight_pipeline=_weight_pipeline(problem),
+        training_summary=summary_records(run),
     )
 
 
@@ -224,6 +226,7 @@ def read_export(path: str | Path) -> ModelState:
             record = _stored_state(_ContentsReader(stream).load(), path.name)
         state = ModelState.from_record(record)
         check_model(state.model, state.pipeline.width, len(state.target.classes))
+        read_summary(state)
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}. Check the name.") from None
     except UserError:
