@@ -207,7 +207,14 @@ def run_text(run: Run) -> str:
 
 def scored_record(scored: Scored) -> dict[str, Any]:
     scores = None if scored.scores is None else plain_scores(scored.scores)
-    return {"rows": scored.rows, "scores": scores, "notices": scored.notices}
+    drifted = scored.drift.drifted if scored.drift else []
+    return {
+        "rows": scored.rows,
+        "scores": scores,
+        "notices": scored.notices,
+        "drift": [{"column": each.column, "says": each.finding.says} for each in drifted],
+        "seen_rows": scored.n_seen,
+    }
 
 
 def scored_text(scored: Scored, path: str, *, n_written: int) -> str:
@@ -216,4 +223,6 @@ def scored_text(scored: Scored, path: str, *, n_written: int) -> str:
         lines = [f"Scored {scored.rows:,} rows, and wrote the top {n_written:,} into {path}."]
     if scored.scores:
         lines.append(scored.scores_sentence)
+    if scored.drift and scored.drift.drifted:
+        lines.append(scored.drift.verdict)
     return "\n".join(lines)

@@ -16,7 +16,6 @@ from workbench.runtime.answer import Answer, Array
 from workbench.runtime.errors import listed
 
 Scores = dict[str, float]
-SEEN_ROWS = "If the model was trained on these rows, that flatters it."
 PINBALL = re.compile(r"pinball_([0-9]{1,2}(?:\.[0-9]+)?)")  # with its quantile, in percent
 
 

@@ -17,11 +17,21 @@ from workbench.data.writing.tables import write_columns
 from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.metric_listing import scores_in_words
 from workbench.evaluation.metric_spec import is_undefined
-from workbench.evaluation.metrics import SEEN_ROWS, Scores, why_undefined
+from workbench.evaluation.metrics import Scores, why_undefined
+from workbench.model.drift.findings import Drift
+from workbench.model.drift.seen_rows import Recognition, file_hashes
+from workbench.model.drift.summary import read_summary
+from workbench.model.drift.values import file_values
 from workbench.model.scoring.added_columns import PREDICTION, names_apart_from, prediction_columns
 from workbench.model.scoring.file_target import made_target, read_truth
 from workbench.model.scoring.file_truth import FileTruth, scores_against
 from workbench.model.scoring.file_weights import read_weights, with_weights
+from workbench.model.scoring.seen_scores import (
+    held_out_scores,
+    leaves_too_few,
+    scores_sentence,
+    seen_notices,
+)
 from workbench.model.scoring.stored_cells import Grids, cells_as_learned
 from workbench.runtime.answer import Answer, Array, in_parts
 from workbench.runtime.encoders.encoder import CellRules
@@ -47,10 +57,17 @@ class Scored:
     notices: list[str]
     categories: frozenset[str] = frozenset()  # the columns that the model knows as labels
     truth: FileTruth | None = None  # if the file has the target
+    are_scores_held_out: bool = False  # they are training's, since the file has too few new rows
+    # An older export lacks what the rest need.
+    drift: Drift | None = None
+    recognition: Recognition | None = None  # of the whole file
+    is_seen: Array | None = None  # whether the model was trained on each row
 
     @property
     def weight(self) -> str | None:
         """The column by which the scores are weighted."""
+        if self.are_scores_held_out:
+            return self.state.metadata.get("weight")
         pipeline = self.state.weight_pipeline
         if pipeline is None or self.truth is None or self.truth.weights is None:
             return None
@@ -74,14 +91,20 @@ class Scored:
     def scores_sentence(self) -> str:
         if not self.scores:
             return ""
-        return f"Against its own target: {self.scores_in_words}. {SEEN_ROWS}"
+        return scores_sentence(
+            self.scores_in_words, self.recognition, are_held_out=self.are_scores_held_out
+        )
+
+    @property
+    def n_seen(self) -> int | None:
+        return None if self.is_seen is None else int(self.is_seen.sum())
 
     @property
     def rows(self) -> int:
         return len(self.X)
 
     def only(self, rows: Array) -> Scored:
-        """Those rows, in that order. The scores and notices stay those of the whole file."""
+        """Those rows, in that order. The scores, drift and notices stay those of the whole file."""
         return replace(
             self,
             own_columns=[cells[rows] for cells in self.own_columns],
@@ -90,6 +113,7 @@ class Scored:
             X=self.X[rows],
             answer=self.answer.take(rows),
             truth=self.truth.take(rows) if self.truth else None,
+            is_seen=None if self.is_seen is None else self.is_seen[rows],
         )
 
     def with_added(self, columns: dict[str, Array]) -> Scored:
@@ -140,11 +164,8 @@ def score_file(
     scorable = _scorable(state, X, answer)
     weights = read_weights(state, frame, rules, path.name)
     truth = read_truth(state, grid_to_score, scorable, path.name, made=made)
-    scores = None
     if truth:
         truth = with_weights(truth, state, weights, grid.notices)
-        scores = scores_against(truth, answer, state)
-        grid.notices += _undefined_notices(scores, state.metadata.get("metric"))
 
     added = prediction_columns(state.target, answer, grid.notices)
     scored = Scored(
@@ -158,12 +179,52 @@ def score_file(
         rules=rules,
         X=X,
         answer=answer,
-        scores=scores,
+        scores=None,
         notices=grid.notices,
         categories=_label_columns(state, grid.names, matches),
         truth=truth,
     )
-    return scored.with_added(added)
+    return _with_scores(_compared_with_training(scored)).with_added(added)
+
+
+def _compared_with_training(scored: Scored) -> Scored:
+    pipeline = scored.state.pipeline
+    distributions, seen_rows = read_summary(scored.state)
+    if distributions is None or seen_rows is None:
+        return scored
+    values = file_values(pipeline, scored.frame, scored.rules, scored.X)
+    drift = distributions.compare(pipeline.inputs, values)
+    y = scored.truth.y if scored.truth else None
+    recognition = seen_rows.recognise(file_hashes(pipeline, values, scored.X), y)
+    return replace(
+        scored,
+        drift=drift,
+        recognition=recognition,
+        is_seen=recognition.is_seen,
+        notices=[*drift.notices, *scored.notices],
+    )
+
+
+def _with_scores(scored: Scored) -> Scored:
+    state = scored.state
+    truth = scored.truth
+    notices = list(scored.notices)
+    scores = None
+    are_held_out = False
+    if truth and scored.is_seen is not None:
+        are_held_out = leaves_too_few(truth, scored.is_seen)
+        truth = replace(truth, is_counted=truth.is_counted & ~scored.is_seen)
+    if are_held_out:
+        scores = held_out_scores(state)
+    elif truth:
+        scores = scores_against(truth, scored.answer, state)
+        notices += _undefined_notices(scores, state.metadata.get("metric"))
+    if scored.recognition:
+        seen = seen_notices(scored.recognition, has_scores=bool(scores), are_held_out=are_held_out)
+        notices = [*seen, *notices]
+    return replace(
+        scored, truth=truth, scores=scores, are_scores_held_out=are_held_out, notices=notices
+    )
 
 
 def _undefined_notices(scores: Scores, metric: str | None) -> list[str]:
