@@ -23,7 +23,7 @@ from workbench.model.search.auto_build import auto_build
 from workbench.model.training.training import Training
 
 # Rows explained, columns, rounds and leaves.
-SHAPES = ((200, 20, 300, 31), (5_000, 20, 100, 31), (2_000, 300, 100, 31), (1_000, 10, 100, 255))
+SHAPES = ((200, 20, 300, 31), (3_000, 20, 100, 31), (1_000, 300, 100, 31), (300, 10, 50, 255))
 TRAINING_ROWS = 10_000
 LISTED_ROWS = 200
 
@@ -45,6 +45,7 @@ def _beside_shap(n_rows, n_columns, rounds, leaves):
     draws = np.random.default_rng(0)
     X = draws.normal(size=(TRAINING_ROWS, n_columns))
     y = np.sin(X[:, :10]).sum(axis=1) + X[:, 0] * X[:, 1] + draws.normal(size=len(X))
+    y = (y - y.mean()) / y.std()  # as the booster inside the block learns it
     model = LightGBMRegressor(n_estimators=rounds, max_leaf_nodes=leaves, random_state=0).fit(X, y)
     trees = to_node(model, classes=None)
     our_seconds, ours = timed(partial(_our_values, trees, X[:n_rows]), repeats=2)
