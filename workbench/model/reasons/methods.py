@@ -25,6 +25,7 @@ from workbench.runtime.nodes.vote import VoteNode
 from workbench.runtime.nodes.wrappers import ColumnsNode
 
 MOST_TREE_STEPS = 4e7  # for a row: about 20 ms
+MOST_MEMBER_CELLS = 2e7  # each member of a vote keeps its shares of the background
 
 # It gives None for a node that it cannot explain after all.
 Method = Callable[[Any, Game], Explainer | None]
@@ -112,6 +113,9 @@ def _vote(node: VoteNode, game: Game) -> Explainer | None:
         return None
     weights = node.weights.astype(float) / node.weights.sum(dtype=float)
     voters = np.flatnonzero(weights).tolist()
+    cells_each = len(game.background) * max(1, node.n_classes) * game.n_players
+    if len(voters) * cells_each > MOST_MEMBER_CELLS:
+        return None
 
     def explain(position: int) -> Explainer:
         own_game = replace(game, say=game.say * weights[position], path=(*game.path, position))
