@@ -33,6 +33,8 @@ class WaterfallPlot(Plot):
         self.zoom.reset()  # another row's bars lie elsewhere
         if waterfall is None:
             self.begin()
+            for side in ("left", "bottom"):
+                self.name_ticks(side, [])
             return
         scale = Scale.PERCENT if waterfall.is_chance else Scale.PLAIN
         self.begin(waterfall.outcome, across_scale=scale, title=title)
