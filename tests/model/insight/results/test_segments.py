@@ -145,3 +145,10 @@ def test_a_quantile_is_meant_to_run_high():
     table = segment_table(run, "colour", run.metric)
     assert table.whole.predicted == pytest.approx(0.1)
     assert table.whole.actual == pytest.approx(np.mean(run.y > run.result.answer.predictions))
+
+
+def test_a_segment_that_is_never_called_positive_has_no_precision():
+    frame, _ = sound_frame("base rates", seed=0)
+    run = train(frame.assign(is_high=frame.x0 > 0), LINEAR)
+    assert by_name(segment_table(run, "is_high", "auc"))["False"].score.mean > 0.5
+    assert by_name(segment_table(run, "is_high", "precision"))["False"].reading == ONE_CLASS

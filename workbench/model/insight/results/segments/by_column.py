@@ -150,6 +150,9 @@ def _ranges(column: Column, rows: Array) -> Iterator[tuple[str, Array]]:
 def _can_score(run: Run, metric: str, is_member: Array) -> bool:
     if metric not in NEED_TWO_CLASSES:
         return True
+    if metric == "precision":
+        called = run.result.answer.predictions[is_member] == run.problem.positive
+        return bool(called.sum() >= FEWEST_OF_A_CLASS)
     counts = np.bincount(run.y[is_member])
     return len(counts[counts >= FEWEST_OF_A_CLASS]) > 1
 
