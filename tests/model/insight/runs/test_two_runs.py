@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import mean_absolute_error, roc_auc_score
 
@@ -194,3 +195,24 @@ def test_a_file_must_have_the_target_and_the_columns(blind, good, tmp_path):
         on_file(blind, good, renamed, tmp_path)
     matched = on_file(blind, good, renamed, tmp_path, matches={"a": "alpha"})
     assert matched.outcome("auc").standing is Standing.BETTER
+
+
+def test_rows_that_either_model_was_trained_on_are_left_out(good, tmp_path):
+    later = mixed_frame(100, seed=1)
+    new = train(later, LINEAR)
+    fresh = mixed_frame(150, seed=2)
+    outcome = on_file(good, new, pd.concat([FRAME, later, fresh]), tmp_path).outcome("auc")
+    assert "150 of the 650 rows" in outcome.notes[0]
+    assert outcome.changed.rows.min() >= 500
+    assert outcome.difference == on_file(good, new, fresh, tmp_path).outcome("auc").difference
+    with pytest.raises(UserError, match="Only 0 of the 100 rows"):
+        on_file(good, new, later, tmp_path)
+
+
+def test_an_older_export_is_said_not_to_know_its_rows(good, tmp_path):
+    path = tmp_path / "new.csv"
+    mixed_frame(seed=5).to_csv(path, index=False)
+    state = model_state(good)
+    old = Contender(name="Old", state=replace(state, training_summary={}))
+    _, warning = try_on_file(old, Contender(name="New", state=state), path).notes
+    assert warning.startswith("Old cannot tell its training rows")

@@ -11,6 +11,7 @@ import pandas as pd
 
 from workbench.data.table import Column, Reading, Table
 from workbench.evaluation.dataset import Dataset
+from workbench.model.drift.seen_rows import Overlap
 from workbench.model.insight.runs.pairing import (
     FEWEST_PAIRED,
     Outcome,
@@ -91,9 +92,9 @@ def try_on_file(
     )
     notes = [_rows_in_words(new_scored, len(rows))]
     notes += [
-        f"{model.name} does not remember its training rows. Any in this file will flatter it."
-        for model in (old, new)
-        if not model.state.training_summary
+        f"{model.name} cannot tell its training rows from new ones. Any here will flatter it."
+        for model, scored in ((old, old_scored), (new, new_scored))
+        if scored.recognition is None or scored.recognition.overlap is Overlap.UNCLEAR
     ]
     notes += _notices({old.name: old_scored.notices, new.name: new_scored.notices})
     return FileTest(path=path, pair=pair, notes=notes)
