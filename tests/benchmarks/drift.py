@@ -33,14 +33,15 @@ def one_try(frame, sizes, seed):
     half = len(frame) // 2
     state = model_state(train(frame[:half], TREE, folds=1))
     names = [encoder.name for encoder in state.pipeline.inputs if encoder.kind == "number"]
-    varied = [name for name in names if frame[name].dtype != object and frame[name].nunique() > 20]
+    numbers = frame.select_dtypes("number")
+    varied = [name for name in numbers if name in names and frame[name].nunique() > 20]
     name = varied[seed % len(varied)] if varied else None
     outcomes = []
     for size in sizes:
         new = frame[half : half + size]
         scored = scored_frame(state, new)
         found = [np.nan, np.nan]
-        if name and pd.api.types.is_numeric_dtype(new[name]):
+        if name:
             changed = (new.assign(**{name: new[name] * factor}) for factor in (1.6, 1.2))
             found = [name in flagged(state, each) for each in changed]
         outcomes.append([bool(scored.drift.drifted), bool(scored.n_seen), *found])
