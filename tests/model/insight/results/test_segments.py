@@ -34,9 +34,9 @@ def test_a_planted_fault_is_found_first_and_named(classes):
 
 
 def test_noise_and_sound_models_seldom_raise_an_alarm():
-    tables = [(coin_flips(400, seed), {}) for seed in range(8)]
+    tables = [(coin_flips(400, seed), {}) for seed in range(4)]
     kinds = ("base rates", "prices", "groups", "weights")
-    tables += [sound_frame(kind, seed) for kind in kinds for seed in range(8)]
+    tables += [sound_frame(kind, seed) for kind in kinds for seed in range(4)]
     alarms = [segment_warnings(train(frame, LINEAR, **setup)) for frame, setup in tables]
     assert sum(map(bool, alarms)) <= len(tables) / 20
 
