@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from workbench.controller.session import Session
+from workbench.model.insight.target import Target
 from workbench.ui.panels.panel import Panel
 from workbench.ui.panels.registry import Tab, View
 from workbench.ui.widgets import ElidedLabel, boxed, button, column, menu_text, row
@@ -77,8 +78,9 @@ class Page(QFrame):
         return [] if block is None else [view for view in views if view.applies_to(block)]
 
     def _refresh(self) -> None:
-        if problem := self._session.problem:
-            self._n_classes = problem.data.n_classes
+        session = self._session
+        if problem := session.problem:
+            self._n_classes = len(Target.of(problem).class_names)
         suitable = self._suitable()
         preferred = [self._visiting, *self._choices, *suitable]
         self._show(next((view for view in preferred if view in suitable), self.view))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from workbench.data.table import Table
 from workbench.data.writing.tables import write_columns
 from workbench.evaluation.figures import show_amount, show_percentage
 from workbench.model.insight.use.campaign import Campaign, plan_campaign
@@ -18,6 +19,7 @@ from workbench.model.insight.use.campaign_wording import (
     show_money,
 )
 from workbench.model.insight.use.ranking import ranking_of
+from workbench.model.problem.setup import Setup
 from workbench.model.problem.stakes import Stakes
 from workbench.model.scoring.added_columns import (
     PREDICTION,
@@ -52,6 +54,12 @@ class Listing:
     notices: tuple[str, ...]
 
     @property
+    def table(self) -> Table:
+        """That the held-out rows are of."""
+        assert self.run is not None
+        return self.run.problem.prepared_table
+
+    @property
     def table_rows(self) -> Array:
         """Of listed rows that were held out."""
         assert self.run is not None
@@ -59,11 +67,7 @@ class Listing:
 
     @property
     def file_name(self) -> str:
-        if self.scored is not None:
-            source = self.scored.path.stem
-        else:
-            assert self.run is not None
-            source = Path(self.run.problem.table.name).stem
+        source = Path(self.table.name if self.scored is None else self.scored.path).stem
         return f"{source} {'list' if RANK in self.added else 'scored'}.csv"
 
     def with_columns(self, columns: dict[str, Array]) -> Listing:
@@ -78,8 +82,7 @@ class Listing:
         scored.with_added(self.added).write(path, order=order)
 
     def _write_held_out(self, path: Path, order: Array) -> None:
-        assert self.run is not None
-        table = self.run.problem.prepared_table
+        table = self.table
         rows = self.table_rows[order]
         added = {name: cells[order] for name, cells in self.added.items()} | {TABLE_ROW: rows + 1}
         own_names = names_apart_from(added, list(table.by_name), notices=[])
@@ -129,8 +132,11 @@ def file_listing(scored: Scored, run: Run | None) -> Listing:
     )
 
 
-def can_plan(run: Run | None, stakes: Stakes) -> bool:
-    return run is not None and run.problem.data.n_classes == 2 and stakes.decides
+def can_plan(run: Run | None, setup: Setup) -> bool:
+    """Whether its stakes are about the run's target, and say where a list should end."""
+    if run is None or run.problem.setup.target != setup.target:
+        return False
+    return run.problem.data.n_classes == 2 and setup.stakes.decides
 
 
 def to_act_on(whole: Listing, stakes: Stakes) -> Listing:

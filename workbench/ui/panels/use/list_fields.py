@@ -28,7 +28,6 @@ def list_fields(listing: Listing) -> list[Field]:
         pairs = zip(scored.own_names, scored.own_columns, strict=True)
         rows = listing.positions
         return fields + [_typed_field(name, cells, rows, scored.decimal) for name, cells in pairs]
-    assert listing.run is not None
     rows = listing.table_rows
-    own = [cell_field(column, rows) for column in listing.run.problem.prepared_table.columns]
+    own = [cell_field(column, rows) for column in listing.table.columns]
     return [row_number_field(rows), *fields, *own]

@@ -91,22 +91,17 @@ class ListPanel(Panel):
             return self.untrained("each row's prediction, as a list to save")
         scored_file = self._scored_file
         run = scored_file.run if scored_file else self.trainer.run
-        stakes = self.session.document.setup.stakes
-        is_same_target = run is not None and run.problem.setup.target == self._target
-        has_plan = is_same_target and can_plan(run, stakes)
+        setup = self.session.document.setup
+        has_plan = can_plan(run, setup)
         self.only_chosen.setVisible(has_plan)
         self.score.setVisible(self.trainer.run is not None)
-        chosen_by = stakes if has_plan and self.only_chosen.isChecked() else None
+        chosen_by = setup.stakes if has_plan and self.only_chosen.isChecked() else None
         if self._drawn.changed(run, scored_file, chosen_by):
             self._sorting.cancel()
             self._show_state("Making the list…", is_ready=False)
             self._listing.start(partial(_listing, run, scored_file, chosen_by), self._show)
         self._show_notices()
         return None
-
-    @property
-    def _target(self) -> str:
-        return self.session.document.setup.target
 
     def _offer_sources(self) -> None:
         scored_file = self.session.scored_file
