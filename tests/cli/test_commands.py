@@ -160,3 +160,22 @@ def test_top_writes_the_likeliest_or_largest_rows_in_order(run_json, target, ran
     run_json("predict p.ewb data.csv --out top.csv --top 7")
     expected = pd.read_csv("all.csv").nlargest(7, ranked_by).reset_index(drop=True)
     pd.testing.assert_frame_equal(pd.read_csv("top.csv"), expected)
+
+
+def test_contributions_sum_to_the_probability_and_reasons_name_the_largest(run_json):
+    run_json(f"{TRAIN_VOTE} --export m.pkl")
+    run_json("predict m.pkl data.csv --out o.csv --reasons 2 --contributions c.csv --top 30")
+    scored = pd.read_csv("o.csv")
+    parts = pd.read_csv("c.csv")
+    assert list(scored.columns[-2:]) == ["reason_1", "reason_2"]
+    assert list(parts.columns) == ["base", "a", "b", "colour"]
+    assert parts.sum(axis=1).tolist() == pytest.approx(scored.probability_yes.tolist())
+    largest = parts.drop(columns="base").abs().idxmax(axis=1)
+    assert scored.reason_1.str.partition(" is ")[0].tolist() == largest.tolist()
+
+
+@pytest.mark.parametrize("name", ["o.csv", "data.csv", "m.pkl"])
+def test_contributions_replace_no_other_file(run_json, name):
+    run_json("train data.csv --target y --design linear --export m.pkl")
+    assert main(shlex.split(f"predict m.pkl data.csv --out o.csv --contributions {name}")) == 2
+    assert not Path("o.csv").exists()

@@ -23,6 +23,7 @@ SEPARATORS = {
     "space": SPACES,
     " ": SPACES,
 }
+MOST_REASONS = 100
 
 
 class _Parser(argparse.ArgumentParser):
@@ -46,6 +47,15 @@ def _at_least(kind: type, least: float) -> Callable[[str], float]:
         return value
 
     return number
+
+
+def _reason_count(text: str) -> int:
+    count = int(_at_least(int, 1)(text))
+    if count > MOST_REASONS:
+        raise argparse.ArgumentTypeError(
+            f"must be at most {MOST_REASONS}; --contributions gives every column's part"
+        )
+    return count
 
 
 def _pair(text: str) -> tuple[str, str]:
@@ -111,6 +121,17 @@ def command_parser() -> argparse.ArgumentParser:
         type=_pair,
         metavar="INPUT=COL",
         help="read an input from another column",
+    )
+    predict.add_argument(
+        "--reasons",
+        type=_reason_count,
+        metavar="N",
+        help="add each row's N strongest reasons, in words",
+    )
+    predict.add_argument(
+        "--contributions",
+        metavar="C.csv",
+        help="write each row's base and every input's part, which sum to its prediction",
     )
     predict.add_argument(
         "--top",

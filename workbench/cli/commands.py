@@ -22,7 +22,7 @@ from workbench.cli.outputs import check_outputs, write_outputs
 from workbench.data.preparation import PreparedTable, apply_steps, standing_notices
 from workbench.data.reading.tables import read_table
 from workbench.data.table import ReadOptions, Table
-from workbench.data.writing.safe_writing import check_destination
+from workbench.data.writing.safe_writing import InputFile, check_destination
 from workbench.data.writing.tables import write_rows
 from workbench.evaluation.fits import Cache
 from workbench.features.learning import select_rows
@@ -35,7 +35,6 @@ from workbench.model.problem.problem import Problem
 from workbench.model.problem.setup import Setup
 from workbench.model.project.document import Document
 from workbench.model.project.newer_file import EarlierWork
-from workbench.model.scoring.order import ranked_rows
 from workbench.model.training.metric_choice import check_metric
 from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError
@@ -152,33 +151,30 @@ def train(args: Namespace) -> None:
         raise UserError("\n".join(failures))
 
 
-def _load_model(args: Namespace) -> ModelState:
-    """The state of an export, or of a project's trained model."""
+def _load_model(path: str) -> tuple[ModelState, list[InputFile]]:
+    """The state of an export or of a project's trained model, and the files that it rests on."""
     from workbench.model.project.project import open_project
 
-    is_project = zipfile.is_zipfile(args.model) or args.model.lower().endswith(".ewb")
+    is_project = zipfile.is_zipfile(path) or path.lower().endswith(".ewb")
     if not is_project:
-        return read_export(args.model)
-    project = open_project(args.model)
-    check_destination(args.out, inputs=project.data_files())
+        return read_export(path), []
+    project = open_project(path)
     if project.run is None:
-        raise UserError(
-            f"{args.model} holds no trained model. Open it, press Train and save it again."
-        )
-    return model_state(project.run)
+        raise UserError(f"{path} holds no trained model. Open it, press Train and save it again.")
+    return model_state(project.run), list(project.data_files())
 
 
 def predict(args: Namespace) -> None:
+    from workbench.cli import predicting
     from workbench.model.scoring.scoring import score_file
 
-    check_destination(args.out, inputs=[args.data, args.model])
-    state = _load_model(args)
+    predicting.check_outputs(args, inputs=[args.data, args.model])
+    state, model_files = _load_model(args.model)
+    predicting.check_outputs(args, inputs=model_files)
     options = chosen_options(args, usual=ReadOptions())
     scored = score_file(state, args.data, options, dict(args.match))
-    written = scored
-    if args.top:
-        written = scored.only(ranked_rows(scored.answer, state.target.positive)[: args.top])
-    written.write(args.out, args.model)
-    _print_notices(written.notices)
+    written = predicting.write_outputs(args, scored)
+    scored = replace(scored, notices=written.notices)
+    _print_notices(scored.notices)
     text = printing.scored_text(scored, args.out, n_written=written.rows)
     _print(args, record=printing.scored_record(scored), text=text)
