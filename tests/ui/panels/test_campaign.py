@@ -1,9 +1,13 @@
+import time
+
 import pandas as pd
 
 from tests.making import LINEAR, mixed_frame
-from tests.ui.driving import act, cells, panel, settle, train
+from tests.ui.driving import act, cells, panel, settle, train, wait_until
+from workbench.engine.core.scope import current
 from workbench.model.problem.stakes import Stakes
 from workbench.model.project.project import open_project
+from workbench.ui.panels.use import list_reasons
 
 
 def enter(window, view, **stakes):
@@ -70,3 +74,40 @@ def test_a_number_is_offered_no_view_that_needs_two_classes(open_frame):
     assert not offered(window) & {"campaign", "cut_off"}
     window.tabs.show_tab("use")
     assert window.tabs.current == "list"
+
+
+def test_the_list_gets_reasons_and_the_selected_row_a_waterfall(window, answers, tmp_path):
+    train(window, LINEAR)
+    enter(window, panel(window, "campaign"), head_count=10)
+    listed = panel(window, "list")
+    listed.reasons.wanted.click()
+    settle(window)
+    listed.table.selectRow(2)
+    assert listed.reasons.waterfall.isVisible()
+    answers.append(tmp_path / "calls.csv")
+    listed.save.click()
+    settle(window)
+    calls = pd.read_csv(tmp_path / "calls.csv", dtype=str)
+    assert window.session.rows.tolist() == [int(calls.row[2]) - 1]
+    for _, call in calls.iterrows():
+        name, _, rest = call.reason_1.partition(" is ")
+        assert rest.startswith(f"{call[name]} (+")
+
+
+def test_stop_ends_the_reasons_and_leaves_the_list(window, monkeypatch):
+    def endless(_listing, progress):
+        progress(0.25)
+        while True:
+            current().stop.check()
+            time.sleep(0.002)
+
+    monkeypatch.setattr(list_reasons, "explain_list", endless)
+    train(window, LINEAR)
+    listed = panel(window, "list")
+    listed.reasons.wanted.click()
+    wait_until(lambda: listed.state.text().endswith("25%"))
+    assert not listed.save.isEnabled()
+    listed.reasons.stop.click()
+    settle(window)
+    assert listed.save.isEnabled()
+    assert not listed.reasons.wanted.isChecked()

@@ -137,7 +137,11 @@ class Panel(QStackedWidget):
 
     def background(self) -> Background:
         """A new lane for one kind of work, which ends when the panel is retired."""
-        return PanelWork(self, self._jobs.slot())
+        return PanelWork(self, self.job_slot())
+
+    def job_slot(self) -> JobSlot:
+        """The same, for work that reports its progress."""
+        return self._jobs.slot()
 
     def selected_rows(self) -> Array:
         return self.source().selected_rows()

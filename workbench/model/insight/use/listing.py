@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -70,8 +70,8 @@ class Listing:
         source = Path(self.table.name if self.scored is None else self.scored.path).stem
         return f"{source} {'list' if RANK in self.added else 'scored'}.csv"
 
-    def with_columns(self, columns: dict[str, Array]) -> Listing:
-        return replace(self, added=self.added | columns)
+    def with_columns(self, columns: dict[str, Array], notices: Sequence[str] = ()) -> Listing:
+        return replace(self, added=self.added | columns, notices=(*notices, *self.notices))
 
     def write(self, path: Path, order: Array) -> None:
         """`order` is of the listed rows."""

@@ -20,6 +20,7 @@ from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.panels.use.list_fields import list_fields
+from workbench.ui.panels.use.list_reasons import ListReasons
 from workbench.ui.views.tables.field_model import Sort
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.widgets import (
@@ -61,17 +62,19 @@ class ListPanel(Panel):
         self.notices = Notices(lines=NOTICE_LINES)
         self.state = ElidedLabel(SORT_HINT, "muted")
         self.save = button("Save the list…", self._save, "primary")
+        self.reasons = ListReasons(self, progressed=partial(self._show_state, is_ready=False))
         self.listing: Listing | None = None
         self._listing = self.background()
         self._sorting = self.background()
         self._drawn = Watch()
         self._latest_file: ScoredFile | None = None
         layout = column(
-            row(self.rows_of, self.score, None, self.only_chosen, spacing=8),
+            row(self.rows_of, self.score, None, self.only_chosen, self.reasons.wanted, spacing=8),
             self.words,
             (self.table, 1),
+            self.reasons.waterfall,
             self.notices,
-            row((self.state, 1), self.save),
+            row((self.state, 1), self.reasons.stop, self.save),
             spacing=5,
         )
         session = self.session
@@ -96,10 +99,11 @@ class ListPanel(Panel):
         self.only_chosen.setVisible(has_plan)
         self.score.setVisible(self.trainer.run is not None)
         chosen_by = setup.stakes if has_plan and self.only_chosen.isChecked() else None
-        if self._drawn.changed(run, scored_file, chosen_by):
+        if self._drawn.changed(run, scored_file, chosen_by, self.reasons.wanted.isChecked()):
             self._sorting.cancel()
+            self.reasons.clear()
             self._show_state("Making the list…", is_ready=False)
-            self._listing.start(partial(_listing, run, scored_file, chosen_by), self._show)
+            self._listing.start(partial(_listing, run, scored_file, chosen_by), self._listed)
         self._show_notices()
         return None
 
@@ -114,11 +118,17 @@ class ListPanel(Panel):
         self._latest_file = scored_file
         self.rows_of.offer(options, "file" if is_new else None)
 
+    def _listed(self, listing: Listing) -> None:
+        self._show(listing)
+        if self.reasons.wanted.isChecked():
+            self.reasons.start(listing, done=self._show)
+
     def _show(self, listing: Listing) -> None:
         self.listing = listing
         self.words.setText(listing.words)
         self.table.items.sorted_by = Sort(column=None)
         self.table.show_items(list_fields(listing), len(listing.positions))
+        self.reasons.show_row(self.table.current)
         self._show_notices()
         self._show_state(SORT_HINT, is_ready=True)
 
@@ -145,10 +155,12 @@ class ListPanel(Panel):
 
     def _sorted(self, order: Array) -> None:
         self.table.show_items(self.table.items.fields, order)
+        self._select_row()
         self._show_state(SORT_HINT, is_ready=True)
 
     def _select_row(self) -> None:
         item = self.table.current
+        self.reasons.show_row(item)
         if self.listing is not None and self.listing.scored is None and item is not None:
             self.select_rows(self.listing.table_rows[[item]])
 
