@@ -23,6 +23,7 @@ from workbench.model.export.export_module import holds_other_data, module_files
 from workbench.model.export.runtime_source import runtime_source
 from workbench.model.problem.directions import FALLING, RISING, columns_going
 from workbench.model.problem.problem import Problem
+from workbench.model.reasons import background
 from workbench.model.soundness import check_model
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array, PlainRecord
@@ -77,7 +78,8 @@ def model_state(run: Run) -> ModelState:
         metadata=_metadata(run),
         target_pipeline=target_pipeline(problem.table, problem.setup.steps, problem.target),
         weight_pipeline=_weight_pipeline(problem),
-        training_summary=summary_records(run),
+        training_summary=summary_records(run)
+        | {background.TOPIC: background.background_record(run)},
     )
 
 
