@@ -60,3 +60,11 @@ def test_an_empty_list_is_saved_with_its_headings(run, tmp_path):
 def test_rows_that_no_fold_held_out_are_counted():
     listing = held_out_listing(train(FRAME, LINEAR, folds=1))
     assert "160 other rows" in listing.notices[0]
+
+
+def test_no_profit_is_promised_on_rows_that_the_model_has_seen(run, tmp_path):
+    FRAME.to_csv(tmp_path / "old.csv", index=False)
+    scored = score_file(model_state(run), tmp_path / "old.csv")
+    listing = to_act_on(file_listing(scored, run), PRICES)
+    assert f"trained on {len(listing.positions)} of them" in listing.words
+    assert "profit" not in listing.words

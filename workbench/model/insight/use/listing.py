@@ -175,17 +175,32 @@ def _list_in_words(listing: Listing, campaign: Campaign, sizes: Array) -> str:
     if not len(listing.positions):
         return f"None of the {of_all} is worth acting on within these stakes."
     chances = listing.answer.values[listing.positions, listing.target.positive]
-    expected = f"By their chances, expect {show_count(sizes @ chances)} hits"
-    cost = campaign.stakes.action_cost
-    if EXPECTED_PROFIT in listing.added and cost is not None:
-        profit = show_money(listing.added[EXPECTED_PROFIT].sum())
-        expected += f" and a profit of {profit}, after spending {show_money(cost * sizes.sum())}"
-    if listing.scored is None:
-        expected += f". In fact they held {show_count(campaign.hits)} hits"
-    return (
-        f"{len(chances):,} of {of_all} to act on, down to a chance of "
-        f"{show_chance(chances[-1])}. {expected}."
+    chosen = (
+        f"{len(chances):,} of {of_all} to act on, down to a chance of {show_chance(chances[-1])}."
     )
+    if listing.scored is None:
+        expected = _expectation(chances, sizes, campaign.stakes)
+        return f"{chosen} {expected} In fact they held {show_count(campaign.hits)} hits."
+    is_new = np.ones(len(chances), dtype=bool)
+    if listing.scored.is_seen is not None:
+        is_new = ~listing.scored.is_seen[listing.positions]
+    if is_new.all():
+        return f"{chosen} {_expectation(chances, sizes, campaign.stakes)}"
+    seen = f"The model was trained on {(~is_new).sum():,} of them, which flatters their chances."
+    if not is_new.any():
+        return f"{chosen} {seen}"
+    expected = _expectation(chances[is_new], sizes[is_new], campaign.stakes, whose="the others'")
+    return f"{chosen} {seen} {expected}"
+
+
+def _expectation(chances: Array, sizes: Array, stakes: Stakes, *, whose: str = "their") -> str:
+    hits = float(sizes @ chances)
+    words = f"By {whose} chances, expect {show_count(hits)} hits"
+    if stakes.hit_value is None or stakes.action_cost is None:
+        return f"{words}."
+    spent = stakes.action_cost * float(sizes.sum())
+    profit = stakes.hit_value * hits - spent
+    return f"{words} and a profit of {show_money(profit)}, after spending {show_money(spent)}."
 
 
 def title_on_screen(added_column: str) -> str:
