@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
+from tests.evaluation.watching import Watched, at_round
 from tests.making import ADABOOST, LINEAR, TREE, block, coin_flips, mixed_frame, train
 from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.fits import Cache
@@ -85,3 +86,14 @@ def test_design_files_hold_it_only_when_it_is_ticked():
     assert "calibrated" not in design_record(plain)["decision"]
     with pytest.raises(UserError, match="calibrated: true or false"):
         design_from_record(TREE | {"decision": {"calibrated": "yes"}})
+
+
+def test_stop_and_keep_gives_a_calibrated_model_and_caches_nothing_partial():
+    training = Watched(calibrated(block("adaboost", n_estimators=40)))
+    kept = training.run(keep_when=at_round(17))
+    assert not kept.complete
+    assert kept.model.kind == "calibration"
+    assert kept.result.scores["auc"] > 0.75
+    resumed = training.run(known=kept.fits)
+    training.cache = Cache()
+    assert resumed.result.scores == training.run().result.scores
