@@ -18,6 +18,8 @@ RISK = 0.05  # that an interval misses, and that sound probabilities are called 
 LEAST_GAP = 0.03  # that matters to anyone
 LEAST_GAP_IF_RARE = 0.25  # as a share of the rarer outcome's rate in all rows
 VAGUE_WIDTH = 0.3  # of an interval that could hide almost anything
+FEWEST_HITS = 30
+FAR_ODDS = 1.5  # the ratio between those that were given and those that were found
 ADVICE = "Tick Calibrate, under Use › Probabilities, to correct them."
 
 
@@ -37,6 +39,19 @@ class ChanceBins:
     def worst_gap(self) -> float:
         """Among the bins that are off."""
         return float(np.abs(self.came_true - self.given)[self.is_off].max(initial=0))
+
+    @property
+    def is_far_off(self) -> bool:
+        odds_given = self.given * (1 - self.came_true)  # both times one factor, so as not to divide
+        odds_found = self.came_true * (1 - self.given)
+        is_far = np.maximum(odds_given, odds_found) > FAR_ODDS * np.minimum(odds_given, odds_found)
+        return bool((self.is_off & is_far).any())
+
+    @property
+    def is_vague(self) -> bool:
+        hits = self.came_true @ self.n_rows
+        is_rare = min(hits, self.n_rows.sum() - hits) < FEWEST_HITS
+        return bool(is_rare or (self.high - self.low).max() > VAGUE_WIDTH)
 
     @property
     def example(self) -> int:
@@ -155,9 +170,10 @@ def reliability_in_words(reliability: Reliability) -> str:
     is_calibrated = reliability.before is not None
     if bins.is_off.any():
         subject = "Even calibrated, the" if is_calibrated else "The"
-        return f"{subject} probabilities are off: {example}"
+        how = "off" if bins.is_far_off else "a little off"
+        return f"{subject} probabilities are {how}: {example}"
     rows = counted(len(reliability.rows), "held-out row")
-    if (bins.high - bins.low).max() > VAGUE_WIDTH:
+    if bins.is_vague:
         return f"No probabilities are clearly off, but {rows} are too few to be sure."
     subject = "Calibrated, the" if is_calibrated else "The"
     return f"{subject} probabilities mean what they say, as far as {rows} show: {example}"

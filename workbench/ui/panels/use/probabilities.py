@@ -30,7 +30,7 @@ NEEDED = "Tick it to train again with a correction, which exports keep."
 IN_USE = "Scores, scored files and exports use the calibrated probabilities."
 TRAINING = "Training… This shows the last run until that ends."
 AWAITS_TRAINING = "Press Train to apply it. This shows the last run."
-TABLE_WIDTH = 330
+TABLE_WIDTH = 350
 
 
 def _bin_fields(bins: ChanceBins) -> list[Field]:
@@ -64,6 +64,7 @@ def _draw_reliability(plot: Plot, reliability: Reliability) -> None:
     bins = reliability.bins
     plot.band(bins.given, bins.low, bins.high, theme.SERIES[0], "95% interval")
     plot.line(bins.given, bins.came_true, theme.SERIES[0], name, dots=True)
+    plot.colour_key("95% interval", theme.faded(theme.SERIES[0], 0.3), square=True)
 
 
 class ProbabilitiesPanel(Panel):
@@ -97,7 +98,7 @@ class ProbabilitiesPanel(Panel):
         if not names:
             return NEEDS_CLASSES
         self.calibrate.setChecked(self.session.design.decision.calibrated)
-        self.calibrate.setEnabled(self.session.design.root is not None and not self.trainer.live)
+        self.calibrate.setEnabled(self.session.design.root is not None)
         self.shown_class.setVisible(len(names) > 2)
         self.shown_class.offer((name, name) for name in names)
         self.state.setText(self._state_in_words())
