@@ -152,11 +152,12 @@ def test_the_export_gives_the_ranges_that_the_product_does(folds):
     assert exported.predict_interval(frame[:0]).shape == (0, 2)
 
 
-@pytest.mark.parametrize("level", [0, 1, 90, -0.5, np.nan, "0.9", None, True])
-def test_a_bad_level_is_named(level):
+def test_a_bad_level_is_named():
     frame = mixed_frame(classes=0)
-    with pytest.raises(UserError, match="above 0 and below 1"):
-        predictor_of(train(frame, TREE)).predict_interval(frame, level)
+    model = predictor_of(train(frame, TREE))
+    for level in (0, 1, 90, -0.5, np.nan, "0.9", None, True):
+        with pytest.raises(UserError, match="above 0 and below 1"):
+            model.predict_interval(frame, level)
 
 
 def test_classes_have_no_ranges():
@@ -172,3 +173,22 @@ def test_a_released_project_has_ranges_and_a_released_export_says_why_not():
     state = read_export(folder_of("numbers") / "export.pkl")
     with pytest.raises(UserError, match="export it again"):
         interval_of(state, np.zeros((1, state.pipeline.width)), Answer(np.zeros((1, 1))), 0.9)
+
+
+def test_the_words_say_when_coverage_is_not_the_level():
+    words = ranges_in_words(train(prices(1000), LINEAR, log_target=True))
+    assert words.startswith("9 in 10 true values of 'y' should lie within their range.")
+    assert "% of the prediction" in words
+    assert "falls short" not in words
+    assert "falls short" in ranges_in_words(train(mixed_frame(400, 0), LINEAR, group="colour"))
+    mostly_0 = train(claims(1000, 0.02), LINEAR, task="regression")
+    assert ranges_in_words(mostly_0).startswith("At least 9 in 10")
+
+
+def test_the_column_that_widens_errors_is_found_in_a_wide_table():
+    noise = pd.DataFrame(np.random.default_rng(0).integers(9, size=(1500, 100))).add_prefix("x")
+    frame = noise.join(prices(1500))
+    run = train(frame, LINEAR, log_target=True, folds=3)
+    widths = np.ptp(held_out_intervals(run, 0.9), axis=1)
+    is_rare = frame.make.to_numpy()[run.rows] == "rare"
+    assert widths[is_rare].mean() > 2 * widths[~is_rare].mean()

@@ -13,12 +13,23 @@ from workbench.model.intervals.ranges import held_out_intervals
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError, counted
-from workbench.runtime.figures import show_number
+from workbench.runtime.figures import show_number, show_short
 from workbench.runtime.intervals import show_level
 
 FIFTHS = 5
 EXAMPLE_ROWS = 60
 LARGEST_DENOMINATOR = 100
+MOSTLY = 0.95
+LEAST_GAP = 0.02  # between the level and the coverage, that is worth a word
+LUCK = 3  # standard errors
+FALLS_SHORT = (
+    "That falls short, as it can when groups or periods differ much, so the ranges may be too "
+    "narrow for new ones."
+)
+
+
+def _signed_short(amount: float) -> str:
+    return f"+{show_short(amount)}" if amount > 0 else show_short(amount)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -38,7 +49,7 @@ class Slice:
         if self.is_relative:
             ends = [f"{show_number(100 * end, 2, signed=True)}%" for end in self.ends]
         else:
-            ends = [show_number(end, 3, signed=True) for end in self.ends]
+            ends = [_signed_short(end) for end in self.ends]
         return " to ".join(ends)
 
     @property
@@ -70,6 +81,13 @@ class Coverage:
     fifths: list[Slice]  # of the predictions; fewer if many are equal
     examples: Examples
 
+    @property
+    def surplus(self) -> float:
+        """Of the coverage over the level; 0 if that is small, or within luck."""
+        gap = self.whole.covered - self.level
+        luck = LUCK * np.sqrt(self.level * (1 - self.level) / len(self.whole.rows))
+        return gap if abs(gap) > max(luck, LEAST_GAP) else 0.0
+
 
 def _examples(run: Run, bounds: Array, is_outside: Array) -> Examples:
     predictions = run.result.answer.predictions
@@ -99,13 +117,12 @@ def coverage_of(run: Run, level: float) -> Coverage:
     is_outside = (run.y < bounds[:, 0]) | (run.y > bounds[:, 1])
     weights = np.ones(len(bounds)) if run.weights is None else run.weights
     distances = bounds - predictions[:, None]
-    # A percentage says little of a prediction near 0.
-    is_relative = bool(run.y.min() > 0 and predictions.min() > 0)
-    if is_relative:
-        distances /= predictions[:, None]
+    is_relative = bool(run.y.min() > 0 and np.mean(predictions > 0) > MOSTLY)
+    if is_relative:  # a line may dip below zero for a few rows, which have no percentage
+        distances /= np.where(predictions > 0, predictions, np.nan)[:, None]
 
     def slice_of(is_in: Array) -> Slice:
-        below, above = np.median(distances[is_in], axis=0)
+        below, above = np.nanmedian(distances[is_in], axis=0)
         return Slice(
             rows=run.problem.rows[run.rows[is_in]],
             least=float(predictions[is_in].min()),
@@ -138,16 +155,20 @@ def level_in_words(level: float) -> str:
 def promise_in_words(coverage: Coverage) -> str:
     whole = coverage.whole
     around = "of the prediction" if whole.is_relative else "around the prediction"
+    share = level_in_words(coverage.level)
+    if coverage.surplus > 0:  # as where most rows are exactly 0
+        share = f"at least {share}"
     return (
-        f"Expect {level_in_words(coverage.level)} true values of '{coverage.target}' to lie within "
-        f"their range. A typical range is {whole.typical_range} {around}."
+        f"{share.capitalize()} true values of '{coverage.target}' should lie within their range. "
+        f"A typical range is {whole.typical_range} {around}."
     )
 
 
 def check_in_words(coverage: Coverage) -> str:
     rows = counted(len(coverage.whole.rows), "held-out row")
     weighted = f", weighted by '{coverage.weight}'" if coverage.weight else ""
-    return f"Of {rows}{weighted}, {coverage.whole.covered:.1%} did lie within theirs."
+    words = f"Of {rows}{weighted}, {coverage.whole.covered:.1%} lay within theirs."
+    return f"{words} {FALLS_SHORT}" if coverage.surplus < 0 else words
 
 
 def ranges_in_words(run: Run, level: float = 0.9) -> str:

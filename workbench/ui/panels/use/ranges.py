@@ -21,11 +21,11 @@ from workbench.ui.views.plots.cloud import Cloud
 from workbench.ui.views.plots.row_plot import RowPlot
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import Field, number_field, text_field
-from workbench.ui.widgets import Choice, boxed, button, column, label, row
+from workbench.ui.widgets import Choice, button, column, label, row
 
 NEEDS_A_NUMBER = "Ranges are for a number. Choose a target that is one."
 LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
-TABLE_WIDTH = 350
+TABLE_WIDTH = 310
 
 
 def _coverage_or_obstacle(run: Run, level: float) -> Coverage | str:
@@ -60,8 +60,9 @@ def _draw_examples(plot: RowPlot, examples: Examples, level: float) -> None:
     name = f"{show_level(level)} range"
     plot.band(places, examples.lower, examples.upper, theme.SERIES[0], name)
     plot.line(places, examples.predictions, theme.colours.muted, "predicted")
-    plot.colour_key(name, theme.faded(theme.SERIES[0], 0.3).name(), square=True)
+    plot.colour_key(name, theme.faded(theme.SERIES[0], 0.3), square=True)
     plot.show_keys()
+    plot.legend.anchor((0, 0), (0, 0), (4, 4))  # the rows rise to the right, and leave this free
 
 
 class RangesPanel(Panel):
@@ -78,13 +79,12 @@ class RangesPanel(Panel):
             "Make the list", lambda: self.view_requested.emit("list"), "primary"
         )
         self.coverage: Coverage | None = None
-        self._figures = boxed(row((self.plot, 1), self.table))
         self._working = self.background()
         self._drawn = Watch()
         layout = column(
             self.promise,
             self.check,
-            (self._figures, 1),
+            (row((self.plot, 1), self.table), 1),
             row(label("A range should hold", "muted"), self.level, None, self.make_list),
             spacing=5,
         )
