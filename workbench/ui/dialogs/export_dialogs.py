@@ -56,6 +56,17 @@ USE_OLD_MODEL = (
 )
 
 
+def ask_trusted_export(window: QWidget) -> Path | None:
+    export = files.ask_open_path(window, "Choose an exported model", EXPORT_FILES)
+    if export is None:
+        return None
+    warning = (
+        "A pickle can run code when a program opens it. "
+        f"Go on only if you trust where {export.name} came from."
+    )
+    return export if confirm(window, warning, yes="Open it") else None
+
+
 class ExportSummary(Dialog):
     def __init__(self, parent: QWidget, run: Run, path: Path, rows_compared: int) -> None:
         super().__init__(parent, "Model exported")
@@ -153,14 +164,7 @@ class ExportDialogs(QObject):
             self._ask_and_score(run)
 
     def score_with_export(self) -> None:
-        export = files.ask_open_path(self.window, "Choose an exported model", EXPORT_FILES)
-        if export is None:
-            return
-        warning = (
-            "A pickle can run code when a program opens it. "
-            f"Go on only if you trust where {export.name} came from."
-        )
-        if confirm(self.window, warning, yes="Open it"):
+        if export := ask_trusted_export(self.window):
             self._ask_and_score(export)
 
     def _ask_and_score(self, model: Run | Path) -> None:

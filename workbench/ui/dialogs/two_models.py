@@ -14,24 +14,12 @@ from workbench.controller.trainer import Trainer
 from workbench.model.export.export import model_state, read_export
 from workbench.model.project.document import RunRecord
 from workbench.runtime.columns import MissingColumnsError
-from workbench.ui.dialogs.export_dialogs import EXPORT_FILES
-from workbench.ui.dialogs.messages import confirm
+from workbench.ui.dialogs.export_dialogs import ask_trusted_export
 from workbench.ui.dialogs.scoring import MatchColumns
 from workbench.ui.widgets import files
 
 if TYPE_CHECKING:
     from workbench.model.insight.runs.on_file import Contender
-
-
-def ask_trusted_export(window: QWidget) -> Path | None:
-    export = files.ask_open_path(window, "Choose an exported model", EXPORT_FILES)
-    if export is None:
-        return None
-    warning = (
-        "A pickle can run code when a program opens it. "
-        f"Go on only if you trust where {export.name} came from."
-    )
-    return export if confirm(window, warning, yes="Open it") else None
 
 
 def _contender(model: RunRecord | Path) -> Contender:
