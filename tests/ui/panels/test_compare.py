@@ -3,7 +3,6 @@ import pytest
 from tests.making import LINEAR, block, mixed_frame
 from tests.ui.driving import cells, choose, dismiss, panel, settle, train
 from workbench.model.export.export import pickle_bytes
-from workbench.ui.dialogs.two_models import FileTestDialogs
 from workbench.ui.panels.runs.compare import ABOUT_EXPORT
 
 STUMP = block("tree", max_depth=1)
@@ -11,8 +10,6 @@ STUMP = block("tree", max_depth=1)
 
 @pytest.fixture
 def view(window):
-    if window.findChild(FileTestDialogs) is None:
-        FileTestDialogs(window, window.trainer)
     train(window, STUMP)
     return panel(window, "compare")
 

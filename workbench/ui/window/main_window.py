@@ -20,6 +20,7 @@ from workbench.ui.dialogs.messages import show_error
 from workbench.ui.dialogs.opening import Opening
 from workbench.ui.dialogs.settings import chosen_scheduler, chosen_theme, search_budget
 from workbench.ui.dialogs.steps.editors import StepEditors
+from workbench.ui.dialogs.two_models import FileTestDialogs
 from workbench.ui.panels.tabs import Tabs
 from workbench.ui.widgets import boxed, column
 from workbench.ui.window.inspector import Inspector
@@ -53,6 +54,7 @@ class MainWindow(QMainWindow):
         self.opening = Opening(self, self.storage)
         self.step_editors = StepEditors(self, self.session)
         self.export_dialogs = ExportDialogs(self, self.trainer)
+        self.file_test_dialogs = FileTestDialogs(self, self.trainer)
 
         self.block_palette = Palette(self.session)
         self.inspector = Inspector(self.session)
