@@ -30,6 +30,8 @@ BENCHMARKS = {
     "published": "published",
     "wrong_labels": "wrong_labels",
     "reasons": "reasons",
+    "drift": "drift",
+    "segments": "segments",
     "soak": "soak",
 }
 

@@ -166,6 +166,7 @@ TABS = {
             View("campaign", "Whom to act on", "use.campaign:CampaignPanel", suits=two_classes),
             View("list", "List", "use.listing:ListPanel", needs_engine=True),
             View("cut_off", "Threshold", "use.cut_off:CutOffPanel", suits=two_classes),
+            View("drift", "Drift", "use.drift:DriftPanel", needs_engine=True),
         ],
     ),
     "runs": Tab(

@@ -144,7 +144,7 @@ class Tabs(QTabWidget):
             self._show_current()
 
     def _show_scored_file(self) -> None:
-        if self.session.scored_file is not None:
+        if self.session.scored_file is not None and self.current != "drift":
             self.show_panel("list")
 
     def _on_training_began(self) -> None:
