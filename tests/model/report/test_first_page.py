@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from tests.making import LINEAR, coin_flips, mixed_frame, train
+from tests.making import LINEAR, coin_flips, mixed_frame, planted_frame, train
 from workbench.model.insight.use.campaign import plan_campaign
 from workbench.model.insight.use.ranking import ranking_of
 from workbench.model.problem.stakes import Stakes
@@ -65,3 +65,8 @@ def test_on_coin_flips_it_says_not_to_act():
     page = first_page(train(coin_flips(), LINEAR))
     assert "may be luck" in page["How good the answer is"]
     assert page["What to do"].startswith("Do not act")
+
+
+def test_it_warns_of_a_weak_spot():
+    warnings = first_page(train(planted_frame(), LINEAR))["What to beware of"]
+    assert "plan is monthly" in warnings

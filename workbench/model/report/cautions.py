@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from workbench.data.roles import REPEATS_OPENING
+from workbench.model.insight.results.segments.weak_spots import segment_warnings
 from workbench.model.insight.use.campaign import Campaign
 from workbench.model.training.run import Run
 from workbench.model.training.training import SEARCHED
@@ -31,6 +32,7 @@ def warnings_about(run: Run, campaign: Campaign | None) -> list[str]:
         _repeats(run),
         _changed_by_hand(run),
         CHANCES_OFF if campaign is not None and campaign.are_chances_off else "",
+        *segment_warnings(run),
         _past_and_future_mixed(run),
         ONLY_ROWS_LIKE_THESE,
         NOT_A_CAUSE,
