@@ -179,3 +179,20 @@ def test_contributions_replace_no_other_file(run_json, name):
     run_json("train data.csv --target y --design linear --export m.pkl")
     assert main(shlex.split(f"predict m.pkl data.csv --out o.csv --contributions {name}")) == 2
     assert not Path("o.csv").exists()
+
+
+def test_an_interval_is_the_same_from_an_export_a_project_and_python(run_json):
+    run_json("train data.csv --target a --design linear --export m.pkl --project p.ewb")
+    model = pd.read_pickle("m.pkl")
+    expected = model.predict_interval(model.read_csv("data.csv"), level=0.8)
+    for source in ("m.pkl", "p.ewb"):
+        run_json(f"predict {source} data.csv --out o.csv --interval 0.8")
+        scored = pd.read_csv("o.csv")
+        assert list(scored.columns[-3:]) == ["prediction", "lower", "upper"]
+        assert scored[["lower", "upper"]].to_numpy() == pytest.approx(expected)
+
+
+def test_an_interval_for_classes_is_refused(run_json, capsys):
+    run_json("train data.csv --target y --design linear --export m.pkl")
+    assert main(shlex.split("predict m.pkl data.csv --out o.csv --interval 0.9")) == 2
+    assert "number" in capsys.readouterr().err

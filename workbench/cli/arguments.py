@@ -49,6 +49,13 @@ def _at_least(kind: type, least: float) -> Callable[[str], float]:
     return number
 
 
+def _level(text: str) -> float:
+    level = _at_least(float, 0)(text)
+    if not 0 < level < 1:
+        raise argparse.ArgumentTypeError(f"must lie between 0 and 1, such as 0.9, not {text}")
+    return level
+
+
 def _reason_count(text: str) -> int:
     count = int(_at_least(int, 1)(text))
     if count > MOST_REASONS:
@@ -121,6 +128,12 @@ def command_parser() -> argparse.ArgumentParser:
         type=_pair,
         metavar="INPUT=COL",
         help="read an input from another column",
+    )
+    predict.add_argument(
+        "--interval",
+        type=_level,
+        metavar="LEVEL",
+        help="for a number, add a range that holds this share of true values, such as 0.9",
     )
     predict.add_argument(
         "--reasons",

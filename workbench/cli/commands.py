@@ -171,6 +171,8 @@ def predict(args: Namespace) -> None:
     predicting.check_outputs(args, inputs=[args.data, args.model])
     state, model_files = _load_model(args.model)
     predicting.check_outputs(args, inputs=model_files)
+    if args.interval:
+        state.required_intervals()  # refused before the file is read
     options = chosen_options(args, usual=ReadOptions())
     scored = score_file(state, args.data, options, dict(args.match))
     written = predicting.write_outputs(args, scored)

@@ -13,9 +13,11 @@ import numpy as np
 from workbench.cli.console import print_message
 from workbench.data.writing.safe_writing import InputFile, check_destination, is_same_destination
 from workbench.data.writing.tables import write_columns
+from workbench.model.intervals.ranges import interval_of
 from workbench.model.reasons.cells import file_cells
 from workbench.model.reasons.explaining import contributions_of
 from workbench.model.reasons.wording import reason_columns
+from workbench.model.scoring.added_columns import range_columns
 from workbench.model.scoring.order import ranked_rows
 from workbench.model.scoring.scoring import Scored
 from workbench.runtime.errors import UserError
@@ -54,6 +56,8 @@ def write_outputs(args: Namespace, scored: Scored) -> Scored:
         rows = ranked_rows(scored.answer, state.target.positive)[: args.top]
         written = scored.only(rows)
     added = dict(written.added_columns)
+    if args.interval:
+        added |= range_columns(interval_of(state, written.X, written.answer, args.interval))
     found = None
     if args.reasons or args.contributions:
         found = contributions_of(state, scored.X, _ReasonsProgress(), rows=rows)

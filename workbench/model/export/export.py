@@ -21,6 +21,7 @@ from workbench.model.design.design_json import design_record
 from workbench.model.drift.summary import read_summary, summary_records
 from workbench.model.export.export_module import holds_other_data, module_files
 from workbench.model.export.runtime_source import runtime_source
+from workbench.model.intervals.ranges import learned_intervals
 from workbench.model.problem.directions import FALLING, RISING, columns_going
 from workbench.model.problem.problem import Problem
 from workbench.model.reasons import background
@@ -76,6 +77,7 @@ def model_state(run: Run) -> ModelState:
         layout=FileLayout(**reading, keep_all_rows=problem.table.options.keep_all_rows),
         target=problem.target_column,
         metadata=_metadata(run),
+        intervals=learned_intervals(run),
         target_pipeline=target_pipeline(problem.table, problem.setup.steps, problem.target),
         weight_pipeline=_weight_pipeline(problem),
         training_summary=summary_records(run)

@@ -37,6 +37,10 @@ def prediction_columns(
     return columns
 
 
+def range_columns(bounds: Array) -> dict[str, Array]:
+    return {"lower": bounds[:, 0], "upper": bounds[:, 1]}
+
+
 def names_apart_from(added: Collection[str], names: list[str], notices: list[str]) -> list[str]:
     """The file's own names, changed where an added column takes one."""
     kept = list(names)
