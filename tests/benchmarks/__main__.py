@@ -30,6 +30,7 @@ BENCHMARKS = {
     "published": "published",
     "wrong_labels": "wrong_labels",
     "reasons": "reasons",
+    "ranges": "ranges",
     "drift": "drift",
     "segments": "segments",
     "soak": "soak",

@@ -73,7 +73,7 @@ def test_a_number_is_offered_no_view_that_needs_two_classes(open_frame):
     window = open_frame(mixed_frame(classes=0))
     assert not offered(window) & {"campaign", "cut_off"}
     window.tabs.show_tab("use")
-    assert window.tabs.current == "list"
+    assert window.tabs.current == "ranges"
 
 
 def test_the_list_gets_reasons_and_the_selected_row_a_waterfall(window, answers, tmp_path):

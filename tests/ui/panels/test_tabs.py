@@ -76,7 +76,7 @@ def test_every_view_draws(open_frame, classes, top, shade):
     for name, view in VIEWS.items():
         if not any(map(view.applies_to, window.session.design.blocks())):
             continue
-        if name == "search":  # it is empty until something is searched
+        if name in ("search", "drift"):  # they are empty until a search, or a scored file
             continue
         if not view.suits(classes):
             continue

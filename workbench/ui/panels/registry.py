@@ -33,6 +33,14 @@ def two_classes(n_classes: int) -> bool:
     return n_classes == 2
 
 
+def any_classes(n_classes: int) -> bool:
+    return n_classes > 0
+
+
+def a_number(n_classes: int) -> bool:
+    return n_classes == 0
+
+
 def has_trees(block: Block) -> bool:
     """Without a member of its own, a bag or a booster grows trees."""
     if block.spec.group in ("Bagging", "Boosting"):
@@ -164,8 +172,15 @@ TABS = {
         "Use",
         [
             View("campaign", "Whom to act on", "use.campaign:CampaignPanel", suits=two_classes),
+            View("ranges", "Ranges", "use.ranges:RangesPanel", needs_engine=True, suits=a_number),
             View("list", "List", "use.listing:ListPanel", needs_engine=True),
             View("cut_off", "Threshold", "use.cut_off:CutOffPanel", suits=two_classes),
+            View(
+                "probabilities",
+                "Probabilities",
+                "use.probabilities:ProbabilitiesPanel",
+                suits=any_classes,
+            ),
             View("drift", "Drift", "use.drift:DriftPanel", needs_engine=True),
         ],
     ),

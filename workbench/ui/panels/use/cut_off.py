@@ -98,7 +98,6 @@ class CutOffPanel(Panel):
             return NEEDS_TWO_CLASSES
         decision = self.controls.decision
         self.why_learned.setText(learned_threshold_in_words(run))
-        self.why_learned.setVisible(decision.tuned and decision == run.design.decision)
         if self._drawn.changed(run, decision):
             self._counting.follow(lambda: threshold_outcome(run, decision), self._show_outcome)
         if self._curves_drawn.changed(run, decision.miss_cost, decision.false_alarm_cost):
@@ -108,6 +107,7 @@ class CutOffPanel(Panel):
     def _show_outcome(self, outcome: ThresholdOutcome) -> None:
         self.outcome = outcome
         self.controls.show(outcome)
+        self.why_learned.setVisible(self.controls.decision.tuned and not outcome.awaits_training)
         threshold = outcome.threshold
         self.plot.in_use.setValue(UNSET_THRESHOLD if threshold is None else threshold)
         self.words.setText(_outcome_in_words(outcome))
