@@ -5,7 +5,12 @@ import pytest
 from tests.making import LINEAR, mixed_frame, train
 from workbench.model.export.export import model_state
 from workbench.model.insight.use.campaign import plan_campaign
-from workbench.model.insight.use.listing import file_listing, held_out_listing, to_act_on
+from workbench.model.insight.use.listing import (
+    file_listing,
+    held_out_listing,
+    to_act_on,
+    with_ranges,
+)
 from workbench.model.insight.use.ranking import ranking_of
 from workbench.model.problem.stakes import Stakes
 from workbench.model.scoring.scoring import score_file
@@ -68,3 +73,16 @@ def test_no_profit_is_promised_on_rows_that_the_model_has_seen(run, tmp_path):
     listing = to_act_on(file_listing(scored, run), PRICES)
     assert f"trained on {len(listing.positions)} of them" in listing.words
     assert "profit" not in listing.words
+
+
+def test_a_price_list_gives_each_row_its_own_range(tmp_path):
+    run = train(mixed_frame(400, classes=0), LINEAR)
+    written = saved(with_ranges(held_out_listing(run), 0.9), tmp_path)
+    assert written.prediction.between(written.lower, written.upper).all()
+    assert written.y.between(written.lower, written.upper).mean() == pytest.approx(0.9, abs=0.03)
+
+
+def test_a_list_too_short_for_ranges_says_so():
+    listing = with_ranges(held_out_listing(train(mixed_frame(30, classes=0), LINEAR)), 0.99)
+    assert "lower" not in listing.added
+    assert "99%" in listing.notices[0]

@@ -19,6 +19,7 @@ from workbench.model.insight.use.campaign_wording import (
     show_money,
 )
 from workbench.model.insight.use.ranking import ranking_of
+from workbench.model.intervals.ranges import held_out_intervals, interval_of
 from workbench.model.problem.setup import Setup
 from workbench.model.problem.stakes import Stakes
 from workbench.model.scoring.added_columns import (
@@ -26,12 +27,13 @@ from workbench.model.scoring.added_columns import (
     names_apart_from,
     prediction_columns,
     probability_title,
+    range_columns,
 )
 from workbench.model.scoring.order import ranked_rows
 from workbench.model.scoring.scoring import Scored
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Answer, Array
-from workbench.runtime.errors import counted
+from workbench.runtime.errors import UserError, counted
 from workbench.runtime.state import TargetColumn
 
 RANK = "rank"
@@ -130,6 +132,20 @@ def file_listing(scored: Scored, run: Run | None) -> Listing:
         words=f"{words} {scored.scores_sentence}".strip(),
         notices=tuple(scored.notices),
     )
+
+
+def with_ranges(whole: Listing, level: float) -> Listing:
+    """For a number. If there can be none, a notice says why."""
+    try:
+        if scored := whole.scored:
+            bounds = interval_of(scored.state, scored.X, scored.answer, level)
+        else:
+            assert whole.run is not None
+            bounds = held_out_intervals(whole.run, level)
+    except UserError as error:
+        return whole.with_columns({}, notices=[str(error)])
+    words = f"{whole.words} {show_chance(level)} of true values should lie from Lower to Upper."
+    return replace(whole.with_columns(range_columns(bounds[whole.positions])), words=words)
 
 
 def can_plan(run: Run | None, setup: Setup) -> bool:

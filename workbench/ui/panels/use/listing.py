@@ -14,6 +14,7 @@ from workbench.model.insight.use.listing import (
     file_listing,
     held_out_listing,
     to_act_on,
+    with_ranges,
 )
 from workbench.model.problem.stakes import Stakes
 from workbench.model.training.run import Run
@@ -40,12 +41,16 @@ OF_EARLIER_RUN = "An earlier run scored this file. Score it again to use the run
 NOTICE_LINES = 3
 
 
-def _listing(run: Run | None, scored_file: ScoredFile | None, stakes: Stakes | None) -> Listing:
+def _listing(
+    run: Run | None, scored_file: ScoredFile | None, stakes: Stakes | None, level: float
+) -> Listing:
     if scored_file is not None:
         whole = file_listing(scored_file.scored, run)
     else:
         assert run is not None
         whole = held_out_listing(run)
+    if not whole.target.classes:
+        return with_ranges(whole, level)
     return whole if stakes is None else to_act_on(whole, stakes)
 
 
@@ -78,7 +83,14 @@ class ListPanel(Panel):
             spacing=5,
         )
         session = self.session
-        self.fill(layout, trainer.run_changed, trainer.began, session.edited, session.file_scored)
+        self.fill(
+            layout,
+            trainer.run_changed,
+            trainer.began,
+            session.edited,
+            session.file_scored,
+            session.range_level_changed,
+        )
 
     @property
     def _scored_file(self) -> ScoredFile | None:
@@ -99,11 +111,12 @@ class ListPanel(Panel):
         self.only_chosen.setVisible(has_plan)
         self.score.setVisible(self.trainer.run is not None)
         chosen_by = setup.stakes if has_plan and self.only_chosen.isChecked() else None
-        if self._drawn.changed(run, scored_file, chosen_by, self.reasons.wanted.isChecked()):
+        wanted = (run, scored_file, chosen_by, self.session.range_level)
+        if self._drawn.changed(*wanted, self.reasons.wanted.isChecked()):
             self._sorting.cancel()
             self.reasons.clear()
             self._show_state("Making the list…", is_ready=False)
-            self._listing.start(partial(_listing, run, scored_file, chosen_by), self._listed)
+            self._listing.start(partial(_listing, *wanted), self._listed)
         self._show_notices()
         return None
 
