@@ -70,3 +70,7 @@ def test_on_coin_flips_it_says_not_to_act():
 def test_it_warns_of_a_weak_spot():
     warnings = first_page(train(planted_frame(), LINEAR))["What to beware of"]
     assert "plan is monthly" in warnings
+
+
+def test_a_number_is_to_be_quoted_with_its_range():
+    assert "9 in 10" in first_page(train(mixed_frame(classes=0), LINEAR))["What to do"]

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.data.roles import REPEATS_OPENING
 from workbench.model.insight.results.segments.weak_spots import segment_warnings
-from workbench.model.insight.use.campaign import Campaign
+from workbench.model.insight.use.reliability import reliability_warning
 from workbench.model.training.run import Run
 from workbench.model.training.training import SEARCHED
 from workbench.runtime.errors import counted
@@ -17,13 +17,12 @@ ONLY_ROWS_LIKE_THESE = (
     "It holds for rows like these. Check a new file for drift before you rely on its predictions."
 )
 NOT_A_CAUSE = "It shows what goes together. It does not say what an action would change."
-CHANCES_OFF = "Its chances rank the rows, but cannot be taken at face value."
 CHOSEN_ON_THESE_ROWS = "The design was chosen on these same rows, which flatters it a little."
 REPEATS = "Some rows repeat others. If they are copies, it looks better here than it is."
 STOPPED_EARLY = "Training was stopped early, so these figures are rougher than usual."
 
 
-def warnings_about(run: Run, campaign: Campaign | None) -> list[str]:
+def warnings_about(run: Run) -> list[str]:
     warnings = [
         run.problem.leak,
         _too_little(run),
@@ -31,7 +30,7 @@ def warnings_about(run: Run, campaign: Campaign | None) -> list[str]:
         CHOSEN_ON_THESE_ROWS if SEARCHED in run.notices else "",
         _repeats(run),
         _changed_by_hand(run),
-        CHANCES_OFF if campaign is not None and campaign.are_chances_off else "",
+        reliability_warning(run),
         *segment_warnings(run),
         _past_and_future_mixed(run),
         ONLY_ROWS_LIKE_THESE,

@@ -15,6 +15,7 @@ from workbench.model.insight.use.campaign_wording import (
     show_count,
     show_money,
 )
+from workbench.model.insight.use.coverage import ranges_in_words
 from workbench.model.insight.use.ranking import Ranking, ranking_of
 from workbench.model.problem.stakes import Stakes
 from workbench.model.training.run import Run
@@ -134,4 +135,7 @@ def _trust_the_surest(run: Run) -> str:
 
 
 def _allow_for_error(run: Run) -> str:
-    return "Quote each prediction with its range."
+    ranges = ranges_in_words(run)
+    if not ranges:
+        return "Take each prediction as a rough guide: there are too few rows to give it a range."
+    return f"Quote each prediction with its range. {ranges}"

@@ -82,7 +82,7 @@ def _markup(run: Run, metric: str, campaign: Campaign | None) -> dict[str, str]:
     leading_columns = [column.name for column in ranked[:COLUMNS_BESIDE_HARDEST_ROWS]]
     return {
         "drivers": sections.items(drivers(run, ranking)),
-        "warnings": sections.items(warnings_about(run, campaign)),
+        "warnings": sections.items(warnings_about(run)),
         "design": sections.design_card(run, run.root, metric),
         "scores": sections.scores(run, metric),
         "leading_plot": sections.leading_plot(run, campaign),
