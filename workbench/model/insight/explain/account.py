@@ -14,7 +14,7 @@ from workbench.evaluation.figures import show_amount
 from workbench.model.insight.explain.what_if import encoded_row
 from workbench.model.insight.target import Target, target_of
 from workbench.model.problem.problem import Problem
-from workbench.model.training.run import Run, root_node
+from workbench.model.training.run import Run, calibration_node, root_node
 from workbench.runtime.answer import ABSTAIN, Answer, Array
 from workbench.runtime.figures import show_number
 from workbench.runtime.nodes import Combination, Node
@@ -103,11 +103,11 @@ def _chance(answer: Answer, target: Target) -> float:
 def _how_decided(judge: Judge, *, has_members: bool) -> list[str]:
     model = judge.model
     sentences = []
-    if isinstance(model, ThresholdNode):
-        sentences.append(f"{root_node(model).describe()} {model.describe()}")
-    elif has_members:
+    if has_members or isinstance(model, ThresholdNode):
         sentences.append(root_node(model).describe())
-    if isinstance(model, TargetUnitsNode):
+    if calibration := calibration_node(model):
+        sentences.append(calibration.describe())
+    if isinstance(model, ThresholdNode | TargetUnitsNode):
         sentences.append(model.describe())
     if judge.has_seen_row:
         sentences.append(SEEN_ROW)
