@@ -65,13 +65,13 @@ def _compare(run: Run, metric: str, rival: Result, title: str) -> Comparison:
     if is_undefined(run.result.scores[metric]):
         standing = Standing.UNCLEAR if is_rival_undefined else Standing.WORSE
     else:
-        standing = Standing.BETTER if is_rival_undefined else _standing(difference, metric)
+        standing = Standing.BETTER if is_rival_undefined else standing_of(difference, metric)
     return Comparison(
         rival=title, difference=difference, standing=standing, is_undefined=is_rival_undefined
     )
 
 
-def _standing(difference: Difference, metric: str) -> Standing:
+def standing_of(difference: Difference, metric: str) -> Standing:
     higher_is_better = METRICS[metric].higher_is_better
     if difference.low > 0:
         return Standing.BETTER if higher_is_better else Standing.WORSE

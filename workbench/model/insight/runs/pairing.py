@@ -16,7 +16,7 @@ from workbench.evaluation.metric_spec import Metric, is_undefined
 from workbench.evaluation.metrics import METRICS, quantile_of, why_undefined
 from workbench.evaluation.results import by_folds, result_of, scored_rows
 from workbench.model.insight.runs.changed_rows import ChangedRows, changed_rows
-from workbench.model.training.verdict import Standing
+from workbench.model.training.verdict import Standing, standing_of
 from workbench.runtime.answer import ABSTAIN, Answer, Array
 from workbench.runtime.reading.levels import NO_LEVEL
 
@@ -69,7 +69,7 @@ class Pair:
         name = leading if leading in new.scores else metric_choices(new.scores)[0]
         difference = compare(new, old, name, data=data, folds=folds, positive=self.positive)
         metric = METRICS[name]
-        standing = _standing(difference, metric)
+        standing = standing_of(difference, name)
         scores = {self.old_name: old.scores[name], self.new_name: new.scores[name]}
         if undefined := [model for model, score in scores.items() if is_undefined(score)]:
             verdict = why_undefined(name, undefined)
@@ -122,13 +122,6 @@ def in_classes(answer: Answer, n_classes: int, places: Array | None = None) -> A
     for own, place in enumerate(places):
         values[:, place] += answer.values[:, own]
     return Answer(values, np.where(answer.labels == ABSTAIN, ABSTAIN, places[answer.labels]))
-
-
-def _standing(difference: Difference, metric: Metric) -> Standing:
-    if not (difference.low > 0 or difference.high < 0):
-        return Standing.UNCLEAR
-    has_risen = difference.mean > 0
-    return Standing.BETTER if has_risen == metric.higher_is_better else Standing.WORSE
 
 
 def _in_words(difference: Difference, metric: Metric) -> str:
