@@ -7,6 +7,7 @@ from tests.benchmarks.window import in_real_window
 from tests.ui.driving import drop, panel, settle, train
 from workbench.model.design.design import Place
 from workbench.model.design.reference import reference_page
+from workbench.model.problem.stakes import Stakes
 from workbench.model.project.document import Document
 from workbench.model.project.project import Project
 from workbench.ui import app
@@ -32,7 +33,8 @@ def picture_a_vote(window):
     panel(window, "member_maps")
     take_picture(window, "inside")
 
-    panel(window, "cut_off").controls.slider.setValue(25)
+    window.session.edit_setup("Stakes", stakes=Stakes(hit_value=50, action_cost=10, budget=3000))
+    panel(window, "campaign")
     take_picture(window, "use")
 
 
