@@ -195,4 +195,4 @@ def test_an_interval_is_the_same_from_an_export_a_project_and_python(run_json):
 def test_an_interval_for_classes_is_refused(run_json, capsys):
     run_json("train data.csv --target y --design linear --export m.pkl")
     assert main(shlex.split("predict m.pkl data.csv --out o.csv --interval 0.9")) == 2
-    assert "number" in capsys.readouterr().err
+    assert "predicts classes" in capsys.readouterr().err
