@@ -50,9 +50,11 @@ def make_window(qtbot):
         return window
 
     gc.disable()  # as in the program, garbage is collected on the GUI thread only
+    gc.freeze()  # so that collecting visits only what the test made
     yield make
     destroy(windows)
     collect_garbage()
+    gc.unfreeze()
     gc.enable()
 
     new_threads = set(threading.enumerate()) - threads_before
