@@ -34,8 +34,8 @@ NO_BACKGROUND = (
     "the others in this file. Export it again to compare with the training rows."
 )
 BORROWED = (
-    "This design is too large to keep every fold's model. The reasons for {} come from the first "
-    "fold's, which may have trained on them, and are stretched to add up to the held-out answers."
+    "This run did not keep every fold's model. The reasons for {} come from the first "
+    "fold's, which may have trained on them, and are stretched to add up. Train it again."
 )
 REWEIGHED = (
     "A search chose the members and weights for these answers without seeing them. The reasons "

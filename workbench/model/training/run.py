@@ -64,7 +64,7 @@ class Run:
 
     # What it made.
     model: Node  # fitted on all rows
-    fold_models: tuple[Node, ...]  # as `folds`, though large models keep only the first
+    fold_models: tuple[Node, ...]  # as `folds`, though format 1 kept only the first if large
     fits: dict[str, Fit] = field(default_factory=dict)  # so a reopened project can recombine
 
     # How it went.

@@ -11,7 +11,7 @@ from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import current
 from workbench.evaluation.dataset import ALL_ROWS
 from workbench.evaluation.events import Listener, ignore
-from workbench.evaluation.fits import Cache, Fit, bytes_in
+from workbench.evaluation.fits import Cache, Fit
 from workbench.evaluation.plan import Executor, Goal, Plan, Request
 from workbench.evaluation.recipe import Recipe, TargetUnitsRecipe
 from workbench.evaluation.results import Result, result_of
@@ -30,7 +30,6 @@ from workbench.runtime.answer import join_answers
 from workbench.runtime.errors import counted
 from workbench.runtime.nodes import Node
 
-FOLD_MODEL_BYTES = 100 * 2**20
 SEARCHED = (
     "This design was chosen by trying many on these same rows, so its scores here are a little "
     "optimistic. A final test set gives a clean figure."
@@ -177,9 +176,7 @@ class Training:
         return replace(result, learned=join_answers(learned))
 
     def _fold_models(self, folds: Sequence[int]) -> tuple[Node, ...]:
-        models = tuple(self.plan.assembly.model(self.top, self.data.outer(fold)) for fold in folds)
-        is_too_large = bytes_in(models[0]) * len(models) > FOLD_MODEL_BYTES
-        return models[:1] if is_too_large else models
+        return tuple(self.plan.assembly.model(self.top, self.data.outer(fold)) for fold in folds)
 
     def _own_notices(self, folds: Sequence[int], *, complete: bool) -> list[str]:
         notices = [finding.text for finding in self.findings]

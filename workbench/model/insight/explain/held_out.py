@@ -46,7 +46,7 @@ def _draw_rows(
 
 
 def held_out_samples(run: Run, total_rows: int) -> list[HeldOutSample]:
-    """A large run keeps only its first fold's model, which then gets all the rows."""
+    """A large run of format 1 has only its first fold's model, which then gets all the rows."""
     problem = run.problem
     data = problem.data
     draws = np.random.default_rng(0)
