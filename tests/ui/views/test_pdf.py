@@ -3,9 +3,15 @@ import re
 import subprocess
 import sys
 
+import numpy as np
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextDocument
+from scipy import ndimage
+
 from tests.making import LINEAR, mixed_frame
 from tests.making import train as train_alone
 from tests.ui.driving import act, train
+from workbench.model.report.charts import Series, plot
 from workbench.model.report.report import report_html
 from workbench.ui.views.pdf import document_of
 
@@ -42,3 +48,15 @@ def test_the_command_writes_one_without_a_display(tmp_path):
     command += ["--design", "linear", "--report", tmp_path / "R.PDF"]
     subprocess.run(command, env=environment, check=True, capture_output=True)
     assert count_pages(tmp_path / "R.PDF") >= 2
+
+
+def test_a_chart_of_dots_shows_them_all(qapp):
+    steps = np.arange(10.0)
+    page = plot("Dots", [Series("", x=steps, y=steps)], across="x", up="y", dots=True)
+    document = document_of(page)
+    name = re.search(r'src="(.*?)"', document.toHtml())[1]
+    picture = document.resource(QTextDocument.ResourceType.ImageResource, QUrl(name))
+    pixels = np.frombuffer(picture.constBits(), dtype=np.uint8).reshape(picture.height(), -1, 4)
+    is_blue = pixels[:, :, 0].astype(int) - pixels[:, :, 2] > 50
+    _, n_dots = ndimage.label(is_blue)
+    assert n_dots == 10

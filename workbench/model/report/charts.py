@@ -109,8 +109,8 @@ def _points(series: Series, x_scale: _Scale, y_scale: _Scale) -> list[str]:
 
 
 def _path(points: list[str], colour: str, *, dots: bool) -> str:
-    if dots:  # each is a line of no length, with round ends
-        moves = "".join(f"M{point}h0" for point in points)
+    if dots:  # each is a very short line with round ends; Qt would drop one of no length
+        moves = "".join(f"M{point}h.1" for point in points)
     else:
         moves = "M" + "L".join(points)
     style = DOT_STYLE if dots else LINE_STYLE
