@@ -46,7 +46,7 @@ def test_with_rare_events_it_leads_with_the_ranking():
     found = is_event[top].sum() / is_event.sum()
     assert f"10% of rows hold {found:.0%} of all" in page["How good the answer is"]
     assert "caught" not in page["How good the answer is"]
-    assert page["What drives it"].startswith("x: the chance is")
+    assert "x: the chance would be" in page["What drives it"]
     assert "noise" not in page["What drives it"]
     assert f"only {is_event.sum()} rows of “yes”" in page["What to beware of"]
 

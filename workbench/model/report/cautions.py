@@ -30,6 +30,7 @@ def warnings_about(run: Run) -> list[str]:
         CHOSEN_ON_THESE_ROWS if SEARCHED in run.notices else "",
         _repeats(run),
         _changed_by_hand(run),
+        _below_zero(run),
         reliability_warning(run),
         *segment_warnings(run),
         _past_and_future_mixed(run),
@@ -55,6 +56,13 @@ def _too_little(run: Run) -> str:
 def _repeats(run: Run) -> str:
     has_repeats = any(notice.startswith(REPEATS_OPENING) for notice in run.all_notices)
     return REPEATS if has_repeats else ""
+
+
+def _below_zero(run: Run) -> str:
+    n_negative = int((run.result.answer.values < 0).sum())
+    if not n_negative or run.y.min() < 0:
+        return ""
+    return f"It predicted less than zero for {counted(n_negative, 'row')}, which no row ever was."
 
 
 def _changed_by_hand(run: Run) -> str:

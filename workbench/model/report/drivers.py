@@ -37,8 +37,8 @@ def _effect(dependence: Dependence, outcome: str) -> str:
     lowest = int(np.nanargmin(dependence.means))
     highest = int(np.nanargmax(dependence.means))
     return (
-        f"{dependence.column}: the {outcome} is {show(dependence.means[highest])} where this is "
-        f"{_value(dependence, highest)}, and {show(dependence.means[lowest])} where it is "
+        f"{dependence.column}: the {outcome} would be {show(dependence.means[highest])} at "
+        f"{_value(dependence, highest)}, and {show(dependence.means[lowest])} at "
         f"{_value(dependence, lowest)}."
     )
 
