@@ -5,10 +5,12 @@ import numpy as np
 import pandas as pd
 
 from tests.making import LINEAR, coin_flips, mixed_frame, planted_frame, train
+from workbench.model.export.export import model_state
 from workbench.model.insight.use.campaign import plan_campaign
 from workbench.model.insight.use.ranking import ranking_of
 from workbench.model.problem.stakes import Stakes
 from workbench.model.report.report import report_html
+from workbench.model.scoring.scoring import score_file
 
 
 def first_page(run, **options):
@@ -74,3 +76,13 @@ def test_it_warns_of_a_weak_spot():
 
 def test_a_number_is_to_be_quoted_with_its_range():
     assert "9 in 10" in first_page(train(mixed_frame(classes=0), LINEAR))["What to do"]
+
+
+def test_it_warns_that_the_scored_file_has_drifted(tmp_path):
+    run = train(mixed_frame(), LINEAR)
+    new = mixed_frame(seed=1)
+    new.assign(a=new.a + 2).to_csv(tmp_path / "new.csv", index=False)
+    scored = score_file(model_state(run), tmp_path / "new.csv")
+    warnings = first_page(run, scored=scored)["What to beware of"]
+    assert "In new.csv, 'a' " in warnings
+    assert scored.drift.drifted[0].finding.says in warnings

@@ -7,10 +7,12 @@ import numpy as np
 from workbench.data.roles import REPEATS_OPENING
 from workbench.model.insight.results.segments.weak_spots import segment_warnings
 from workbench.model.insight.use.reliability import reliability_warning
+from workbench.model.scoring.scoring import Scored
 from workbench.model.training.run import Run
 from workbench.model.training.training import SEARCHED
 from workbench.runtime.errors import counted
 
+MOST_DRIFTED = 3
 FEW_CASES = 100
 FEW_ROWS = 200
 ONLY_ROWS_LIKE_THESE = (
@@ -22,9 +24,10 @@ REPEATS = "Some rows repeat others. If they are copies, it looks better here tha
 STOPPED_EARLY = "Training was stopped early, so these figures are rougher than usual."
 
 
-def warnings_about(run: Run) -> list[str]:
+def warnings_about(run: Run, scored: Scored | None) -> list[str]:
     warnings = [
         run.problem.leak,
+        *_drift_in(scored),
         _too_little(run),
         "" if run.complete else STOPPED_EARLY,
         CHOSEN_ON_THESE_ROWS if SEARCHED in run.notices else "",
@@ -38,6 +41,13 @@ def warnings_about(run: Run) -> list[str]:
         NOT_A_CAUSE,
     ]
     return [warning for warning in warnings if warning]
+
+
+def _drift_in(scored: Scored | None) -> list[str]:
+    if scored is None or scored.drift is None:
+        return []
+    drifted = scored.drift.drifted[:MOST_DRIFTED]
+    return [f"In {scored.path.name}, {each.finding.says}" for each in drifted]
 
 
 def _too_little(run: Run) -> str:

@@ -22,6 +22,7 @@ from workbench.model.report.cautions import warnings_about
 from workbench.model.report.command import needs_project, repeat_command
 from workbench.model.report.drivers import drivers
 from workbench.model.resources import resource
+from workbench.model.scoring.scoring import Scored
 from workbench.model.training.run import Run
 from workbench.model.training.verdict import judge
 from workbench.model.training.verdict_wording import verdict_in_words
@@ -75,14 +76,16 @@ def _texts(run: Run, metric: str, campaign: Campaign | None) -> dict[str, str]:
     }
 
 
-def _markup(run: Run, metric: str, campaign: Campaign | None) -> dict[str, str]:
+def _markup(
+    run: Run, metric: str, campaign: Campaign | None, scored: Scored | None
+) -> dict[str, str]:
     """The template's fields that are HTML already."""
     ranking = column_ranking(run, metric)
     ranked = ranking.columns[:RANKED_COLUMNS]
     leading_columns = [column.name for column in ranked[:COLUMNS_BESIDE_HARDEST_ROWS]]
     return {
         "drivers": sections.items(drivers(run, ranking)),
-        "warnings": sections.items(warnings_about(run)),
+        "warnings": sections.items(warnings_about(run, scored)),
         "design": sections.design_card(run, run.root, metric),
         "scores": sections.scores(run, metric),
         "leading_plot": sections.leading_plot(run, campaign),
@@ -95,15 +98,17 @@ def _markup(run: Run, metric: str, campaign: Campaign | None) -> dict[str, str]:
     }
 
 
-def report_html(run: Run, metric: str | None = None, stakes: Stakes | None = None) -> str:
-    """`metric` and `stakes` may be newer than the run's own."""
+def report_html(
+    run: Run, metric: str | None = None, stakes: Stakes | None = None, scored: Scored | None = None
+) -> str:
+    """`metric` and `stakes` may be newer than the run's own. `scored` is a file that it scored."""
     metric = run.leading_metric(metric or run.problem.setup.metric)
     campaign = None
     if len(run.problem.class_names) == 2:
         campaign = plan_campaign(ranking_of(run), stakes or run.problem.setup.stakes)
     escaped = {field: escape(text) for field, text in _texts(run, metric, campaign).items()}
     template = Template(resource("report.html").read_text(encoding="utf-8"))
-    return template.substitute(escaped | _markup(run, metric, campaign))
+    return template.substitute(escaped | _markup(run, metric, campaign, scored))
 
 
 def write_report(
@@ -113,9 +118,10 @@ def write_report(
     to_pdf: Callable[[str], bytes],
     metric: str | None = None,
     stakes: Stakes | None = None,
+    scored: Scored | None = None,
 ) -> None:
     """`to_pdf` lays the page out if the name ends in .pdf. It needs Qt, which this layer lacks."""
-    page = report_html(run, metric, stakes)
+    page = report_html(run, metric, stakes, scored)
     contents = to_pdf(page) if Path(path).suffix.lower() == ".pdf" else page.encode()
     with atomic_write(path, [run.problem.table.path]) as stream:
         stream.write(contents)

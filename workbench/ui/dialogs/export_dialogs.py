@@ -151,11 +151,13 @@ class ExportDialogs(QObject):
         metric = self.trainer.metric
         setup = self.session.document.setup
         stakes = setup.stakes if setup.target == run.problem.setup.target else None
+        shown = self.session.scored_file
+        scored = shown.scored if shown is not None and shown.run is run else None
 
         def write() -> None:
             from workbench.model.report.report import write_report  # not at start-up
 
-            write_report(run, path, to_pdf=pdf_bytes, metric=metric, stakes=stakes)
+            write_report(run, path, to_pdf=pdf_bytes, metric=metric, stakes=stakes, scored=scored)
 
         self.session.outputs.write(path, write)
 
