@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,3 +17,5 @@ class ScoredFile:
     scored: Scored
     run: Run | None  # None if an export scored it
     model_source: Path  # the export, or the run's table
+    # The file's column for each input that it calls otherwise.
+    matches: dict[str, str] = field(default_factory=dict)

@@ -226,6 +226,8 @@ class Session(QObject):
         if is_new_table:
             self.preparation = Preparation(document.table) if document.table else None
             self.select_rows(NO_ROWS)
+        if self.scored_file is not None and not document.continues(before):
+            self.show_scored(None)
         if is_new_table or document.setup.for_training() != before.setup.for_training():
             self._renew_problem(problem)
         elif self.problem is not None:

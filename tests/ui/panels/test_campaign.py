@@ -2,8 +2,8 @@ import time
 
 import pandas as pd
 
-from tests.making import LINEAR, mixed_frame
-from tests.ui.driving import act, cells, panel, settle, train, wait_until
+from tests.making import LINEAR, TREE, mixed_frame
+from tests.ui.driving import act, cells, open_csv, panel, settle, train, wait_until
 from workbench.engine.core.scope import current
 from workbench.model.problem.stakes import Stakes
 from workbench.model.project.project import open_project
@@ -111,3 +111,20 @@ def test_stop_ends_the_reasons_and_leaves_the_list(window, monkeypatch):
     settle(window)
     assert listed.save.isEnabled()
     assert not listed.reasons.wanted.isChecked()
+
+
+def test_a_scored_file_can_follow_a_new_run_and_leaves_with_its_table(window, answers, tmp_path):
+    train(window, LINEAR)
+    mixed_frame(50, seed=1).to_csv(tmp_path / "new.csv", index=False)
+    answers.append(tmp_path / "new.csv")
+    act(window, "score")
+    run = train(window, TREE)
+    listed = panel(window, "list")
+    assert listed.outdated.isVisible()
+    listed.score_again.click()
+    settle(window)
+    assert listed.listing.run is run
+    assert not listed.outdated.isVisible()
+
+    open_csv(window, mixed_frame(seed=2), tmp_path / "other.csv")
+    assert window.session.scored_file is None

@@ -165,6 +165,12 @@ class ExportDialogs(QObject):
         if run := self._confirmed_run():
             self._ask_and_score(run)
 
+    def score_again(self) -> None:
+        """The file on show, by the run on show."""
+        shown = self.session.scored_file
+        if shown is not None and self.trainer.run is not None:
+            self.score_path(self.trainer.run, shown.scored.path, matches=shown.matches)
+
     def score_with_export(self) -> None:
         if export := ask_trusted_export(self.window):
             self._ask_and_score(export)
@@ -189,7 +195,9 @@ class ExportDialogs(QObject):
 
         def show(scored: Scored) -> None:
             self.session.announced.emit(f"Scored {path.name}.")
-            self.session.show_scored(ScoredFile(scored=scored, run=run, model_source=model_source))
+            self.session.show_scored(
+                ScoredFile(scored=scored, run=run, model_source=model_source, matches=matches)
+            )
 
         def retry(more_matches: dict[str, str]) -> None:
             self.score_path(model, path, matches=matches | more_matches)

@@ -80,6 +80,7 @@ class Panel(QStackedWidget):
     restart_requested = Signal()
     import_options_requested = Signal()
     scoring_requested = Signal()
+    rescoring_requested = Signal()
     step_requested = Signal(object)  # a StepRequest, for which an editor opens
     view_requested = Signal(str)  # by its name
 

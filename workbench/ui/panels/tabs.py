@@ -21,6 +21,7 @@ ENGINE_POLL_MS = 50
 class Tabs(QTabWidget):
     import_options_requested = Signal()
     scoring_requested = Signal()
+    rescoring_requested = Signal()
     step_requested = Signal(object)
 
     def __init__(self, trainer: Trainer) -> None:
@@ -109,6 +110,7 @@ class Tabs(QTabWidget):
         panel.restart_requested.connect(self._restart_current)
         panel.import_options_requested.connect(self.import_options_requested)
         panel.scoring_requested.connect(self.scoring_requested)
+        panel.rescoring_requested.connect(self.rescoring_requested)
         panel.step_requested.connect(self.step_requested)
         panel.view_requested.connect(self.show_panel)
         self.panels[view.name] = panel

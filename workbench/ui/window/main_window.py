@@ -107,6 +107,7 @@ class MainWindow(QMainWindow):
         self.tabs.import_options_requested.connect(self.opening.import_options)
         self.tabs.step_requested.connect(self.step_editors.open)
         self.tabs.scoring_requested.connect(self.export_dialogs.score)
+        self.tabs.rescoring_requested.connect(self.export_dialogs.score_again)
         self.session.file_scored.connect(self._follow_document)
         self.opening.progressed.connect(self.status.show_progress)
         self.session.failed.connect(self.show_error)

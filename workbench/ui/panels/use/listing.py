@@ -28,6 +28,7 @@ from workbench.ui.widgets import (
     Choice,
     ElidedLabel,
     Notices,
+    boxed,
     button,
     column,
     files,
@@ -37,7 +38,7 @@ from workbench.ui.widgets import (
 )
 
 SORT_HINT = "Click a heading to sort. The rows are saved in the order shown."
-OF_EARLIER_RUN = "An earlier run scored this file. Score it again to use the run on show."
+OF_EARLIER_RUN = "These are an earlier run's predictions."
 NOTICE_LINES = 3
 
 
@@ -60,6 +61,8 @@ class ListPanel(Panel):
         self.rows_of = Choice("Which rows", self.invalidate, characters=22)
         self.score = button("Score a file…", self.scoring_requested.emit)
         self.only_chosen = tick_box("Only those to act on", ticked=True, clicked=self.invalidate)
+        self.score_again = button("Score it with the run on show", self.rescoring_requested.emit)
+        self.outdated = boxed(row(label(OF_EARLIER_RUN, "warning"), self.score_again, None))
         self.words = label("", wrap=True)
         self.table = FieldView("Predictions")
         self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
@@ -75,6 +78,7 @@ class ListPanel(Panel):
         self._latest_file: ScoredFile | None = None
         layout = column(
             row(self.rows_of, self.score, None, self.only_chosen, self.reasons.wanted, spacing=8),
+            self.outdated,
             self.words,
             (self.table, 1),
             self.reasons.waterfall,
@@ -109,6 +113,9 @@ class ListPanel(Panel):
         setup = self.session.document.setup
         has_plan = can_plan(run, setup)
         self.only_chosen.setVisible(has_plan)
+        self.outdated.setVisible(
+            self.trainer.run is not None and run not in (None, self.trainer.run)
+        )
         self.score.setVisible(self.trainer.run is not None)
         chosen_by = setup.stakes if has_plan and self.only_chosen.isChecked() else None
         wanted = (run, scored_file, chosen_by, self.session.range_level)
@@ -117,7 +124,6 @@ class ListPanel(Panel):
             self.reasons.clear()
             self._show_state("Making the list…", is_ready=False)
             self._listing.start(partial(_listing, *wanted), self._listed)
-        self._show_notices()
         return None
 
     def _offer_sources(self) -> None:
@@ -142,16 +148,8 @@ class ListPanel(Panel):
         self.table.items.sorted_by = Sort(column=None)
         self.table.show_items(list_fields(listing), len(listing.positions))
         self.reasons.show_row(self.table.current)
-        self._show_notices()
+        self.notices.show_all(listing.notices)
         self._show_state(SORT_HINT, is_ready=True)
-
-    def _show_notices(self) -> None:
-        if self.listing is None:
-            return
-        notices = list(self.listing.notices)
-        if self.listing.scored and self.listing.run not in (None, self.trainer.run):
-            notices.insert(0, OF_EARLIER_RUN)
-        self.notices.show_all(notices)
 
     def _show_state(self, text: str, *, is_ready: bool) -> None:
         """Saving waits for any work, so that the file is as shown."""
