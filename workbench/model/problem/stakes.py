@@ -23,6 +23,10 @@ class Stakes:
         return self.hit_value is not None and self.action_cost is not None
 
     @property
+    def break_even_chance(self) -> float:
+        return (self.action_cost or 0) / self.hit_value if self.hit_value else math.inf
+
+    @property
     def affordable_actions(self) -> float:
         if self.budget is None or not self.action_cost:
             return math.inf

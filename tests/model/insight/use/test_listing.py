@@ -86,3 +86,12 @@ def test_a_list_too_short_for_ranges_says_so():
     listing = with_ranges(held_out_listing(train(mixed_frame(30, classes=0), LINEAR)), 0.99)
     assert "lower" not in listing.added
     assert "99%" in listing.notices[0]
+
+
+@pytest.mark.parametrize("cost", [1, 2, 3, 4])
+def test_a_files_list_has_no_row_that_is_expected_to_lose(run, tmp_path, cost):
+    mixed_frame(400, seed=1).to_csv(tmp_path / "new.csv", index=False)
+    whole = file_listing(score_file(model_state(run), tmp_path / "new.csv"), run)
+    listing = to_act_on(whole, Stakes(hit_value=5, action_cost=cost, budget=5000))
+    assert listing.added["expected_profit"].min() >= 0
+    assert "No more would pay" in listing.words

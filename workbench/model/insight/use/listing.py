@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -164,7 +165,7 @@ def to_act_on(whole: Listing, stakes: Stakes) -> Listing:
     ranked = ranked_rows(whole.answer, positive)
     weights = whole.run.weights if whole.scored is None else None
     sizes = np.ones(len(ranked)) if weights is None else weights[ranked]
-    least_chance = 0 if campaign.profit is None else campaign.profit.least_chance
+    least_chance = _least_chance(campaign, is_for_new_rows=whole.scored is not None)
     is_worth_it = whole.answer.values[ranked, positive] >= least_chance
     is_chosen = is_worth_it & (sizes.cumsum() <= stakes.most_actions)
 
@@ -186,6 +187,15 @@ def to_act_on(whole: Listing, stakes: Stakes) -> Listing:
     )
 
 
+def _least_chance(campaign: Campaign, *, is_for_new_rows: bool) -> float:
+    """Where chances are sound, held-out rows that paid below the break-even one were lucky."""
+    if campaign.profit is None:
+        return 0
+    if is_for_new_rows and not campaign.are_chances_off:
+        return max(campaign.profit.least_chance, campaign.stakes.break_even_chance)
+    return campaign.profit.least_chance
+
+
 def _list_in_words(listing: Listing, campaign: Campaign, sizes: Array) -> str:
     of_all = counted(len(listing.answer.values), "row")
     if not len(listing.positions):
@@ -194,6 +204,9 @@ def _list_in_words(listing: Listing, campaign: Campaign, sizes: Array) -> str:
     chosen = (
         f"{len(chances):,} of {of_all} to act on, down to a chance of {show_chance(chances[-1])}."
     )
+    has_room = sizes.sum() + sizes.max() <= campaign.stakes.most_actions < math.inf
+    if has_room and campaign.profit is not None:
+        chosen += " No more would pay."
     if listing.scored is None:
         expected = _expectation(chances, sizes, campaign.stakes)
         return f"{chosen} {expected} In fact they held {show_count(campaign.hits)} hits."
