@@ -1,4 +1,4 @@
-"""The columns of the list. The added ones come first here, though last in the saved file."""
+"""The columns of the list. The added ones follow the first, which usually names the row."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from workbench.model.insight.row_order import typed_cell_keys
 from workbench.model.insight.use.listing import Listing, shown_as, title_on_screen
 from workbench.runtime.answer import Array
 from workbench.ui.views.tables.fields import Field, cell_field, number_field, row_number_field
+
+REASON_WIDTH = 330
 
 
 def _typed_field(name: str, cells: Array, rows: Array, decimal: str) -> Field:
@@ -19,15 +21,18 @@ def _added_field(name: str, cells: Array) -> Field:
     title = title_on_screen(name)
     if cells.dtype.kind != "O":
         return number_field(title, cells, shown_as(name))
-    return Field(title, cells.__getitem__, key=cache(lambda: typed_cell_keys(cells, ".")))
+    keys = cache(lambda: typed_cell_keys(cells, "."))
+    width = REASON_WIDTH if name.startswith("reason_") else 0
+    return Field(title, cells.__getitem__, key=keys, width=width)
 
 
 def list_fields(listing: Listing) -> list[Field]:
-    fields = [_added_field(name, cells) for name, cells in listing.added.items()]
+    added = [_added_field(name, cells) for name, cells in listing.added.items()]
     if scored := listing.scored:
         pairs = zip(scored.own_names, scored.own_columns, strict=True)
         rows = listing.positions
-        return fields + [_typed_field(name, cells, rows, scored.decimal) for name, cells in pairs]
+        first, *others = (_typed_field(name, cells, rows, scored.decimal) for name, cells in pairs)
+        return [first, *added, *others]
     rows = listing.table_rows
-    own = [cell_field(column, rows) for column in listing.table.columns]
-    return [row_number_field(rows), *fields, *own]
+    first, *others = (cell_field(column, rows) for column in listing.table.columns)
+    return [row_number_field(rows), first, *added, *others]
