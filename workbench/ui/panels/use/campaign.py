@@ -111,5 +111,9 @@ class CampaignPanel(Panel):
         if self.campaign is None or design.root is None:
             return
         decision = replace(design.decision, threshold=self.campaign.least_chance, tuned=False)
+        value = self.campaign.stakes.hit_value
+        cost = self.campaign.stakes.action_cost
+        if value and cost and value > cost:
+            decision = replace(decision, miss_cost=value - cost, false_alarm_cost=cost)
         self.session.edit_design("Change the threshold", replace(design, decision=decision))
         self.view_requested.emit("cut_off")
