@@ -128,3 +128,11 @@ def test_a_scored_file_can_follow_a_new_run_and_leaves_with_its_table(window, an
 
     open_csv(window, mixed_frame(seed=2), tmp_path / "other.csv")
     assert window.session.scored_file is None
+
+
+def test_what_is_being_typed_survives_a_redraw(window):
+    train(window, LINEAR)
+    view = panel(window, "campaign")
+    view.controls.boxes["budget"].lineEdit().setText("45")
+    enter(window, view, action_cost=3)
+    assert view.controls.boxes["budget"].text() == "45"

@@ -7,6 +7,7 @@ from functools import partial
 
 from workbench.controller.session import Session
 from workbench.model.problem.stakes import LARGEST_STAKE, Stakes
+from workbench.ui.panels.panel import Watch
 from workbench.ui.panels.use.titled import titled
 from workbench.ui.widgets import NumberBox, tip
 from workbench.ui.widgets.flow import Flow
@@ -24,6 +25,7 @@ class StakesControls:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.boxes: dict[str, NumberBox] = {}
+        self._shown = {name: Watch() for name in BOXES}
         parts = []
         for name, (title, hint) in BOXES.items():
             edit = partial(self._edit, name)
@@ -40,8 +42,11 @@ class StakesControls:
         return self._session.document.setup.stakes
 
     def refresh(self) -> None:
+        """Only the boxes whose figure changed, since the user may be typing in another."""
         for name, box in self.boxes.items():
-            box.show_value(getattr(self.stakes, name))
+            figure = getattr(self.stakes, name)
+            if self._shown[name].changed(figure):
+                box.show_value(figure)
 
     def _edit(self, name: str, figure: float | None) -> None:
         stakes = replace(self.stakes, **{name: figure})  # type: ignore[arg-type]
