@@ -68,6 +68,7 @@ def _picture_tag(chart: re.Match[str], document: QTextDocument) -> str:
         caption_area = QRectF(0, 0, size.width(), CAPTION_HEIGHT)
         wrapped = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
         painter.drawText(caption_area, wrapped, html.unescape(chart[1]))
+        painter.setFont(QFont())
         renderer.render(painter, QRectF(caption_area.bottomLeft(), renderer.defaultSize()))
     name = f"chart{chart.start()}"
     document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
