@@ -9,7 +9,10 @@ from workbench.model.insight.use.listing import Listing, shown_as, title_on_scre
 from workbench.runtime.answer import Array
 from workbench.ui.views.tables.fields import Field, cell_field, number_field, row_number_field
 
-REASON_WIDTH = 330
+# A reason ends in its figure, which the usual widest column would cut off.
+LONG_TEXT = 38  # characters
+LONG_TEXT_WIDTH = 360
+MEASURED_CELLS = 50
 
 
 def _typed_field(name: str, cells: Array, rows: Array, decimal: str) -> Field:
@@ -22,8 +25,8 @@ def _added_field(name: str, cells: Array) -> Field:
     if cells.dtype.kind != "O":
         return number_field(title, cells, shown_as(name))
     keys = cache(lambda: typed_cell_keys(cells, "."))
-    width = REASON_WIDTH if name.startswith("reason_") else 0
-    return Field(title, cells.__getitem__, key=keys, width=width)
+    is_long = any(len(text) > LONG_TEXT for text in cells[:MEASURED_CELLS])
+    return Field(title, cells.__getitem__, key=keys, width=LONG_TEXT_WIDTH if is_long else 0)
 
 
 def list_fields(listing: Listing) -> list[Field]:
