@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tests.benchmarks.shared_data import FOLDER, SIX
+from tests.benchmarks.shared_data import SIX, path_of
 from tests.benchmarks.tables import print_table, timed
 from tests.making import table_of
 from workbench.engine.trees.walk import answer_compiled, sum_trees
@@ -34,7 +34,7 @@ def _figures(bounds, y, predictions):
 
 
 def _lines(path, target, task, ignored):
-    frame = pd.read_csv(path, dtype=object, keep_default_na=False)
+    frame = pd.read_csv(path, sep=None, engine="python", dtype=object, keep_default_na=False)
     is_test = np.arange(len(frame)) % 4 == 0
     setup = Setup(target=target, task=task, roles=dict.fromkeys(ignored, "ignored"))
     problem = build_problem(table_of(frame[~is_test]), setup)
@@ -55,8 +55,8 @@ def _lines(path, target, task, ignored):
 def ranges():
     lines = []
     for name, roles in TABLES.items():
-        if path := next(FOLDER.parent.glob(f"*/{name}.csv"), None):  # or in a folder beside it
-            lines += _lines(path, *roles)
+        if path_of(name).exists():
+            lines += _lines(path_of(name), *roles)
     figures = ["Covered", "Worst fifth", "Mean width"]
     one_width = [f"One width: {title.lower()}" for title in figures]
     print_table(["Table", "Design", *figures, *one_width, "Seconds to learn"], lines)
