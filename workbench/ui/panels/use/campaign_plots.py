@@ -35,7 +35,8 @@ def draw_lift(plot: Plot, ranking: Ranking) -> None:
 
 def draw_profit(plot: Plot, campaign: Campaign, profit: Profit) -> None:
     curve = profit.curve
-    plot.begin("Rows acted on, likeliest first", "Profit", legend=Corner.BOTTOM_LEFT)
+    free_corner = Corner.BOTTOM_LEFT if profit.of_acting_on_all < 0 else Corner.BOTTOM_RIGHT
+    plot.begin("Rows acted on, likeliest first", "Profit", legend=free_corner)
     plot.band(curve.rows, curve.low, curve.high, theme.SERIES[2], "95% interval")
     plot.line(curve.rows, curve.profit, theme.SERIES[2], "this model")
     ends = [0, campaign.ranking.n_rows]
