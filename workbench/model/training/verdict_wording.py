@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from workbench.evaluation.comparison import Difference
 from workbench.evaluation.metric_spec import Metric
 from workbench.evaluation.metrics import METRICS, why_undefined
 from workbench.model.training.verdict import Comparison, Standing, Verdict
@@ -50,6 +51,11 @@ def _figures(comparison: Comparison, metric: Metric) -> str:
         return f"that predicts zero or less, so its {metric.title_in_sentence} is undefined"
     difference = comparison.difference
     text = f"{metric.show(difference.mean, signed=True)} {metric.title_in_sentence}"
+    return with_interval(text, difference, metric)
+
+
+def with_interval(text: str, difference: Difference, metric: Metric) -> str:
+    """`text` states the difference itself."""
     if difference.share_of_rows < 1:
         text += f" on the {difference.share_of_rows:.0%} of rows that both answer"
     if not math.isfinite(difference.low):

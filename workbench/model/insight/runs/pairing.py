@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -17,6 +16,7 @@ from workbench.evaluation.metrics import METRICS, quantile_of, why_undefined
 from workbench.evaluation.results import by_folds, result_of, scored_rows
 from workbench.model.insight.runs.changed_rows import ChangedRows, changed_rows
 from workbench.model.training.verdict import Standing, standing_of
+from workbench.model.training.verdict_wording import with_interval
 from workbench.runtime.answer import ABSTAIN, Answer, Array
 from workbench.runtime.reading.levels import NO_LEVEL
 
@@ -126,10 +126,4 @@ def in_classes(answer: Answer, n_classes: int, places: Array | None = None) -> A
 
 def _in_words(difference: Difference, metric: Metric) -> str:
     text = f"The difference is {metric.show(difference.mean, signed=True)}"
-    if difference.share_of_rows < 1:
-        text += f" on the {difference.share_of_rows:.0%} of rows that both answer"
-    if not math.isfinite(difference.low):
-        return f"{text}, on too few rows to be sure."
-    low = metric.show(difference.low, signed=True)
-    high = metric.show(difference.high, signed=True)
-    return f"{text}, 95% interval {low} to {high}."
+    return f"{with_interval(text, difference, metric)}."
