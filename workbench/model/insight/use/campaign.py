@@ -55,11 +55,6 @@ class Campaign:
     are_chances_off: bool
     profit: Profit | None  # None without prices
 
-    @property
-    def is_limited(self) -> bool:
-        """Whether the budget or the head count ends the list."""
-        return self.rows == self.stakes.most_actions
-
 
 def plan_campaign(ranking: Ranking, stakes: Stakes) -> Campaign | None:
     """None until the stakes say where a list should end."""
