@@ -135,4 +135,6 @@ def test_what_is_being_typed_survives_a_redraw(window):
     view = panel(window, "campaign")
     view.controls.boxes["budget"].lineEdit().setText("45")
     enter(window, view, action_cost=3)
-    assert view.controls.boxes["budget"].text() == "45"
+    view.controls.boxes["budget"].interpretText()
+    settle(window)
+    assert window.session.document.setup.stakes == Stakes(action_cost=3, budget=45)
