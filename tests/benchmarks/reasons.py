@@ -1,7 +1,6 @@
 """Shapley values: the very same LightGBM trees beside shap, and whole designs on real tables."""
 
 import time
-from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 
@@ -17,7 +16,6 @@ from workbench.model.design.design_json import named_design
 from workbench.model.export.export import model_state
 from workbench.model.problem.building import build_problem
 from workbench.model.problem.setup import Setup
-from workbench.model.reasons.background import TOPIC, background_record
 from workbench.model.reasons.explaining import contributions_of, held_out_contributions
 from workbench.model.search.auto_build import auto_build
 from workbench.model.training.training import Training
@@ -56,7 +54,7 @@ def _beside_shap(n_rows, n_columns, rounds, leaves):
 
 
 def _whole_design(title, run):
-    state = replace(model_state(run), training_summary={TOPIC: background_record(run)})
+    state = model_state(run)
     X = run.problem.as_new_rows(np.arange(len(run.problem.rows)))
     likeliest = np.argsort(-run.result.answer.values[:, run.problem.positive])[:LISTED_ROWS]
     of_list, _ = timed(partial(held_out_contributions, run, likeliest))

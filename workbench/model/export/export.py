@@ -80,9 +80,13 @@ def model_state(run: Run) -> ModelState:
         intervals=learned_intervals(run),
         target_pipeline=target_pipeline(problem.table, problem.setup.steps, problem.target),
         weight_pipeline=_weight_pipeline(problem),
-        training_summary=summary_records(run)
-        | {background.TOPIC: background.background_record(run)},
+        training_summary=_training_summary(run),
     )
+
+
+def _training_summary(run: Run) -> PlainRecord:
+    for_reasons = {background.TOPIC: background.background_record(run)}
+    return summary_records(run) | for_reasons
 
 
 def _weight_pipeline(problem: Problem) -> Pipeline | None:
