@@ -4,11 +4,11 @@ import pytest
 
 from tests.making import LINEAR, mixed_frame, train
 from workbench.model.export.export import model_state
+from workbench.model.insight.use.call_list import to_act_on
 from workbench.model.insight.use.campaign import plan_campaign
 from workbench.model.insight.use.listing import (
     file_listing,
     held_out_listing,
-    to_act_on,
     with_ranges,
 )
 from workbench.model.insight.use.ranking import ranking_of

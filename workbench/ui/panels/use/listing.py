@@ -8,12 +8,11 @@ from workbench.controller.result_source import ResultSource
 from workbench.controller.scored_file import ScoredFile
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.row_order import sorted_positions
+from workbench.model.insight.use.call_list import can_plan, to_act_on
 from workbench.model.insight.use.listing import (
     Listing,
-    can_plan,
     file_listing,
     held_out_listing,
-    to_act_on,
     with_ranges,
 )
 from workbench.model.problem.stakes import Stakes
