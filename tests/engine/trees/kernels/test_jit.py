@@ -1,28 +1,9 @@
-"""Where compiled kernels are cached, and when the cache is given up."""
+"""When the cache of compiled kernels is given up."""
 
 import runpy
 import shutil
-import sys
-from pathlib import Path
-
-import numba
 
 from workbench.engine.trees.kernels import jit
-
-
-def test_the_app_caches_outside_itself_and_apart_for_each_program(tmp_path, monkeypatch):
-    cache = tmp_path / "cache"
-    monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr("numba.misc.appdirs.user_cache_dir", lambda *_, **__: str(cache))
-    folders = set()
-    for program in ("ensemble-workbench.exe", "workbench.exe"):
-        (tmp_path / program).touch()
-        monkeypatch.setattr(sys, "executable", str(tmp_path / program))
-        monkeypatch.setattr(numba.config, "CACHE_DIR", "")
-        kernel = runpy.run_path(jit.__file__)["kernel"](lambda: 1)
-        folders.add(Path(kernel.stats.cache_path))
-    assert len(folders) == 2
-    assert all(folder.is_relative_to(cache) for folder in folders)
 
 
 def test_an_edit_to_a_helper_in_another_file_compiles_the_kernel_anew(tmp_path):

@@ -4,7 +4,6 @@ All are serial and free of the GIL: the pool supplies the threads, and the windo
 """
 
 import hashlib
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,8 +11,8 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba.extending import register_jitable
-from numba.misc.appdirs import user_cache_dir
 
+from workbench.engine.core import shipped_kernels
 from workbench.runtime.answer import Array
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -25,11 +24,8 @@ ZERO = unsigned(0)
 ONE = unsigned(1)
 TWO = unsigned(2)
 
-if getattr(sys, "frozen", False) and not numba.config.CACHE_DIR:
-    # numba would write beside the source, inside the stand-alone app, and break its signature.
-    # It stamps a frozen kernel with the running program, so each program needs its own folder.
-    _cache = Path(user_cache_dir("ensemble-workbench", appauthor=False))
-    numba.config.CACHE_DIR = str(_cache / "kernels" / Path(sys.executable).stem)
+if shipped_kernels.is_app():
+    shipped_kernels.use_those_of_the_app()
 
 
 def _digest_of_kernels() -> str:
@@ -43,12 +39,17 @@ _KERNELS_DIGEST = _digest_of_kernels()
 
 
 def _compiled(function: Function, **options: bool) -> Function:
-    compiled = numba.njit(nogil=True, cache=True, error_model="numpy", **options)(function)
-    if not numba.config.DISABLE_JIT:
-        # numba stamps a cached kernel with its own file alone, and would miss an edit to a helper
-        # in another. It has no public way to widen the stamp, so a test holds this one.
-        index = compiled._cache._cache_file
-        index._source_stamp = (index._source_stamp, _KERNELS_DIGEST)
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    if numba.config.DISABLE_JIT:
+        return compiled
+    if shipped_kernels.is_in_use():
+        compiled._cache = shipped_kernels.ShippedCache(function)
+        return compiled
+    compiled.enable_caching()
+    # numba stamps a cached kernel with its own file alone, and would miss an edit to a helper in
+    # another. It has no public way to widen the stamp, so a test holds this one.
+    index = compiled._cache._cache_file
+    index._source_stamp = (index._source_stamp, _KERNELS_DIGEST)
     return compiled
 
 
