@@ -5,13 +5,16 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
-from workbench.model.design.blocks.spec import BlockSpec
 from workbench.model.resources import resource
+
+if TYPE_CHECKING:
+    from workbench.model.design.blocks.spec import BlockSpec
 
 Role = QPalette.ColorRole
 

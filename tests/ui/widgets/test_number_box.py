@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QLocale
 
-from workbench.ui.widgets import NumberBox
+from workbench.ui.widgets.number_box import NumberBox
 
 
 @pytest.mark.parametrize(

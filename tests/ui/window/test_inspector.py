@@ -1,6 +1,6 @@
 from tests.making import ADABOOST, FOREST, LINEAR, block
 from tests.ui.driving import act, design, settle, train
-from workbench.ui.widgets import NumberBox
+from workbench.ui.widgets.number_box import NumberBox
 
 
 def test_an_edit_puts_the_results_out_of_date_until_it_is_undone(window, qtbot):

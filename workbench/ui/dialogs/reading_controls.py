@@ -10,7 +10,8 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
 from workbench.data.table import SPACES, Reading, ReadOptions
-from workbench.ui.widgets import Choice, NumberBox, label, tick_box
+from workbench.ui.widgets import Choice, label, tick_box
+from workbench.ui.widgets.number_box import NumberBox
 
 ENCODINGS = (
     "utf-8",

@@ -13,7 +13,8 @@ from workbench.data.table import Column
 from workbench.model.problem.folds import MOST_FOLDS
 from workbench.model.problem.setup import Setup
 from workbench.ui.dialogs.messages import Dialog
-from workbench.ui.widgets import Choice, NumberBox, button, column, label, row, tick_box
+from workbench.ui.widgets import Choice, button, column, label, row, tick_box
+from workbench.ui.widgets.number_box import NumberBox
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 DEFAULT_BUDGET_SECONDS = 30

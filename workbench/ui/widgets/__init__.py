@@ -1,4 +1,7 @@
-"""The small controls that every part uses. They know nothing of tables, designs or runs."""
+"""The small controls that every part uses. They know nothing of tables, designs or runs.
+
+Those named here need nothing but Qt, since the welcome screen waits for them.
+"""
 
 from workbench.ui.widgets.choice import Choice
 from workbench.ui.widgets.controls import HEAVIEST, button, set_quietly, slider, tick_box
@@ -12,7 +15,6 @@ from workbench.ui.widgets.layouts import (
     scrolling,
     section,
 )
-from workbench.ui.widgets.number_box import NumberBox
 from workbench.ui.widgets.text import Caption, ElidedLabel, Notices, Readout, label, menu_text, tip
 
 __all__ = [
@@ -21,7 +23,6 @@ __all__ = [
     "Choice",
     "ElidedLabel",
     "Notices",
-    "NumberBox",
     "Part",
     "Readout",
     "boxed",

@@ -14,8 +14,9 @@ from workbench.controller.session import Session
 from workbench.model.design.blocks.spec import Param
 from workbench.model.design.design import Block
 from workbench.runtime.rules import RULES
-from workbench.ui.widgets import Choice, ElidedLabel, NumberBox, button, row, tick_box, tip
+from workbench.ui.widgets import Choice, ElidedLabel, button, row, tick_box, tip
 from workbench.ui.widgets.choice import same_value
+from workbench.ui.widgets.number_box import NumberBox
 
 ADVANCED = "advanced"  # the name of the link that shows the advanced settings
 NUMBER_KINDS = ("int", "float")

@@ -8,7 +8,7 @@ from workbench.model.design.blocks.combining import SEARCHED_WEIGHTS, WEIGHTS
 from workbench.model.design.design_json import design_from_record, design_record
 from workbench.model.project.project import Project, open_project, save_project
 from workbench.model.report.report import report_html
-from workbench.ui.widgets import NumberBox
+from workbench.ui.widgets.number_box import NumberBox
 
 WEIGHTED = block("voting", LINEAR, FOREST, weights=[1.0, 0.333])
 BUILT = WEIGHTED | {"searched": True}

@@ -10,7 +10,8 @@ from workbench.data.new_steps import split_step
 from workbench.model.insight.data.steps.draft import StepMaker
 from workbench.runtime.steps import SPLIT_PARTS, SplitColumn
 from workbench.ui.dialogs.steps.form import Form, FormContext, NameBox, labelled
-from workbench.ui.widgets import Choice, NumberBox, column, row
+from workbench.ui.widgets import Choice, column, row
+from workbench.ui.widgets.number_box import NumberBox
 
 SEPARATORS = {" ": "spaces", ",": "a comma", ";": "a semicolon", "-": "a hyphen", "/": "a slash"}
 LAST_PART = 999

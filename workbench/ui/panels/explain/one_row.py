@@ -17,7 +17,8 @@ from workbench.ui.panels.explain.why import WhyView
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.views.tables.field_view import FieldView
 from workbench.ui.views.tables.fields import INDENT, Field, text_field
-from workbench.ui.widgets import ElidedLabel, NumberBox, boxed, button, column, label, row
+from workbench.ui.widgets import ElidedLabel, boxed, button, column, label, row
+from workbench.ui.widgets.number_box import NumberBox
 
 OFFERED_LEVELS = 200
 VALUE_WIDTH = 170

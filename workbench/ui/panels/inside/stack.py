@@ -22,7 +22,8 @@ from workbench.ui.views.plots.bar_plot import Bar, BarPlot
 from workbench.ui.views.plots.plot import Corner, Plot
 from workbench.ui.views.plots.ruler import Scale
 from workbench.ui.views.tables.fields import Field, number_field, text_field
-from workbench.ui.widgets import Choice, ElidedLabel, NumberBox, column, label, row
+from workbench.ui.widgets import Choice, ElidedLabel, column, label, row
+from workbench.ui.widgets.number_box import NumberBox
 
 MOST_COLUMN_BARS = 6
 NARROWEST_FOR_BARS = 640  # pixels; the table has the same figures

@@ -20,7 +20,6 @@ from workbench.ui.views.plots.tree_plot import TreePlot
 from workbench.ui.widgets import (
     Choice,
     Notices,
-    NumberBox,
     Readout,
     boxed,
     column,
@@ -29,6 +28,7 @@ from workbench.ui.widgets import (
     set_quietly,
     slider,
 )
+from workbench.ui.widgets.number_box import NumberBox
 
 HOW_TO = (
     "A row starts on the left and follows the boxes that are true of it. {ending} "

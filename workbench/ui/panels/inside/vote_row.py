@@ -10,7 +10,8 @@ from workbench.model.insight.inside.subject import Subject
 from workbench.runtime.nodes.vote import VoteNode
 from workbench.ui.panels.inside.base import InsidePanel
 from workbench.ui.panels.inside.worked_row import ONE_CLASS, WorkedRowView
-from workbench.ui.widgets import NumberBox, column, label
+from workbench.ui.widgets import column, label
+from workbench.ui.widgets.number_box import NumberBox
 
 NUMBER_WIDTH = 96
 WHAT_IS_SEEN = "Each rule turns the same members' answers into one. Wrong answers are red."

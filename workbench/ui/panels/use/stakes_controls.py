@@ -9,8 +9,9 @@ from workbench.controller.session import Session
 from workbench.model.problem.stakes import LARGEST_STAKE, Stakes
 from workbench.ui.panels.panel import Watch
 from workbench.ui.panels.use.titled import titled
-from workbench.ui.widgets import NumberBox, tip
+from workbench.ui.widgets import tip
 from workbench.ui.widgets.flow import Flow
+from workbench.ui.widgets.number_box import NumberBox
 
 # By the field of `Stakes`: its title, and its hint.
 BOXES = {

@@ -12,15 +12,9 @@ from workbench.controller.session import Session
 from workbench.model.design.design import Decision
 from workbench.model.insight.use.threshold import UNSET_THRESHOLD, ThresholdOutcome
 from workbench.ui.panels.use.titled import titled
-from workbench.ui.widgets import (
-    NumberBox,
-    button,
-    label,
-    row,
-    set_quietly,
-    slider,
-)
+from workbench.ui.widgets import button, label, row, set_quietly, slider
 from workbench.ui.widgets.flow import Flow
+from workbench.ui.widgets.number_box import NumberBox
 
 STEPS = 100
 LEARNED_DECIMALS = 4

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from workbench.ui.widgets import NumberBox, boxed, label, row
+from workbench.ui.widgets import boxed, label, row
+from workbench.ui.widgets.number_box import NumberBox
 
 BOX_WIDTH = 96
 
