@@ -2,7 +2,7 @@ import os
 
 from tests.making import FOREST, VOTE
 from tests.ui.driving import design, settle, train
-from workbench.controller.storage import home
+from workbench.controller.home import home
 from workbench.model.project.document import Document
 from workbench.model.project.project import Project
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
+from workbench.controller.home import RECENT, home, listed, open_settings, recent_files
 from workbench.controller.jobs import Job
 from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer, is_run_of
@@ -20,7 +20,6 @@ from workbench.model.project.document import Document
 from workbench.model.project.project import Project, open_project, save_project
 
 AUTOSAVE_MS = 30_000
-RECENT = "recent"
 MOST_RECENT = 8
 # Where saved projects' tables are. A project may be shared, so it does not say.
 TABLE_FILES = "table_files"
@@ -28,14 +27,6 @@ MOST_TABLE_FILES = 200
 
 # Asks about unsaved work, and then calls what it was given, or does not.
 Confirm = Callable[[Callable[[], object]], object]
-
-
-def home() -> Path:
-    """Where settings, the log and recovery files live."""
-    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    folder = Path(os.environ.get("WORKBENCH_HOME") or Path(data, "ensemble-workbench"))
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
 
 
 def _lock(path: Path) -> QLockFile:
@@ -59,7 +50,7 @@ class Storage(QObject):
         super().__init__(session)
         self.session = session
         self.trainer = trainer
-        self.settings = QSettings(str(home() / "settings.ini"), QSettings.Format.IniFormat, self)
+        self.settings = open_settings(self)
         self.file: Path | None = None  # that was last opened or saved
         self._projects_begun = 0
         self._saved = self._work()
@@ -103,16 +94,12 @@ class Storage(QObject):
 
     # Lists of files
 
-    def _listed(self, setting: str) -> list[str]:
-        lines = str(self.settings.value(setting, "")).split("\n")
-        return [line for line in lines if line]
-
     def _put_first(self, setting: str, path: str, *, most: int) -> None:
-        paths = list(dict.fromkeys([path, *self._listed(setting)]))
+        paths = list(dict.fromkeys([path, *listed(self.settings, setting)]))
         self.settings.setValue(setting, "\n".join(paths[:most]))
 
     def recent(self) -> list[Path]:
-        return [Path(path) for path in self._listed(RECENT)]
+        return recent_files(self.settings)
 
     def remember(self, path: str | Path) -> None:
         self._put_first(RECENT, str(Path(path).resolve()), most=MOST_RECENT)
@@ -188,7 +175,7 @@ class Storage(QObject):
 
     def _read(self, path: Path, use: Callable[[Project], None], confirm: Confirm) -> None:
         self.session.announced.emit(f"Opening {path.name}…")
-        read = partial(open_project, path, known_files=self._listed(TABLE_FILES))
+        read = partial(open_project, path, known_files=listed(self.settings, TABLE_FILES))
         self._opening.start(Job(work=read, done=self.guarded(use, confirm)))
 
     # Autosave and recovery

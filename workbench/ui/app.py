@@ -15,11 +15,10 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from workbench.controller.home import LOG_NAME, home
 from workbench.controller.jobs import Job
 from workbench.controller.session import Session
-from workbench.controller.storage import home
 from workbench.model.resources import resource
-from workbench.ui.dialogs.messages import LOG_NAME
 from workbench.ui.views.pdf import pdf_bytes
 from workbench.ui.window.main_window import MainWindow
 

@@ -10,12 +10,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QLayout, QMessageBox, QWidget
 
-from workbench.controller.storage import home
+from workbench.controller.home import LOG_NAME, home
 from workbench.runtime.errors import UserError
 
 Icon = QMessageBox.Icon
 Role = QMessageBox.ButtonRole
-LOG_NAME = "workbench.log"
 MOST_AT_ONCE = 3  # an error in painting would otherwise open a dialog for every frame
 
 

@@ -8,6 +8,7 @@ from typing import cast
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from workbench.controller.home import chosen_theme
 from workbench.controller.session import Session
 from workbench.data.table import Column
 from workbench.model.problem.folds import MOST_FOLDS
@@ -57,10 +58,6 @@ HOLD_OUT_HELP = {
         "Every model learns from earlier rows and is scored on later ones, as it will be in use."
     ),
 }
-
-
-def chosen_theme(settings: QSettings) -> str:
-    return str(settings.value("theme", "system"))
 
 
 def chosen_scheduler(settings: QSettings) -> str:

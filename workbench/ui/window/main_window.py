@@ -9,6 +9,7 @@ from PySide6.QtCore import QMimeData, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
+from workbench.controller.home import chosen_theme
 from workbench.controller.session import Session
 from workbench.controller.storage import Storage
 from workbench.controller.trainer import Trainer
@@ -18,7 +19,7 @@ from workbench.ui.designer.pane import Designer
 from workbench.ui.dialogs.export_dialogs import ExportDialogs
 from workbench.ui.dialogs.messages import show_error
 from workbench.ui.dialogs.opening import Opening
-from workbench.ui.dialogs.settings import chosen_scheduler, chosen_theme, search_budget
+from workbench.ui.dialogs.settings import chosen_scheduler, search_budget
 from workbench.ui.dialogs.steps.editors import StepEditors
 from workbench.ui.dialogs.two_models import FileTestDialogs
 from workbench.ui.panels.tabs import Tabs
