@@ -13,6 +13,7 @@ from workbench.model.design.design import Block, Design
 from workbench.model.design.design_json import named_design
 from workbench.model.problem.setup import Setup
 from workbench.model.project.document import Document
+from workbench.model.project.sample_cards import CARDS, SampleCard
 
 SEED = 7
 
@@ -165,74 +166,37 @@ def _unchecked_boosting() -> Design:
 
 
 class SampleTable(NamedTuple):
-    title: str
-    idea: str
+    card: SampleCard
     make: Callable[[np.random.Generator], pd.DataFrame]  # with the target as the last column
     design: Callable[[], Design]  # made anew each time, so that its blocks have new uids
 
     def document(self) -> Document:
         frame = self.make(np.random.default_rng(SEED))
-        table = read_text(self.title, frame.to_csv(index=False))
+        table = read_text(self.card.title, frame.to_csv(index=False))
         return Document(table=table, setup=Setup(target=frame.columns[-1]), design=self.design())
 
 
 SAMPLES = {
     "moons": SampleTable(
-        title="Two moons",
-        idea=(
-            "AdaBoost piles weight on eight wrong labels. "
-            "Train, then play the rounds under Sample weights."
-        ),
+        card=CARDS["moons"],
         make=_moons,
         design=lambda: Design(Block("adaboost", params={"learning_rate": 0.5})),
     ),
     "churn": SampleTable(
-        title="Customer churn",
-        idea="Gaps and categories need no cleaning. Train, then move the threshold under Use.",
+        card=CARDS["churn"],
         make=_churn,
         design=lambda: _vote_of("linear", "adaboost", "random_forest"),
     ),
     "rents": SampleTable(
-        title="Rents",
-        idea=(
-            "One wild member spoils the mean but not the median. "
-            "Train, then compare the rules under Inside."
-        ),
+        card=CARDS["rents"],
         make=_rents,
         design=lambda: _vote_of("linear", "extra_trees", "gradient_boosting"),
     ),
     "valley": SampleTable(
-        title="Heating and cooling",
-        idea=("One line for cold days and one for hot. Train, then see both under Inside."),
-        make=_valley,
-        design=lambda: named_design("two_experts"),
+        card=CARDS["valley"], make=_valley, design=lambda: named_design("two_experts")
     ),
-    "loans": SampleTable(
-        title="Loans",
-        idea=("Models that err differently vote better than any. Train, then see Results."),
-        make=_loans,
-        design=_vote_of_unlike_models,
-    ),
-    "river": SampleTable(
-        title="River in flood",
-        idea=(
-            "Three straight lines divide a curve. Train, then see where each rules under Inside."
-        ),
-        make=_river,
-        design=_three_straight_experts,
-    ),
-    "orchard": SampleTable(
-        title="Orchard",
-        idea=("One tree is jumpy; fifty are calm. Train, then step through the bags under Inside."),
-        make=_orchard,
-        design=_bagged_trees,
-    ),
-    "takings": SampleTable(
-        title="Ice cream takings",
-        idea=(
-            "Boosting learns the seasons, then the noise. Train, then play the rounds under Inside."
-        ),
-        make=_takings,
-        design=_unchecked_boosting,
-    ),
+    "loans": SampleTable(card=CARDS["loans"], make=_loans, design=_vote_of_unlike_models),
+    "river": SampleTable(card=CARDS["river"], make=_river, design=_three_straight_experts),
+    "orchard": SampleTable(card=CARDS["orchard"], make=_orchard, design=_bagged_trees),
+    "takings": SampleTable(card=CARDS["takings"], make=_takings, design=_unchecked_boosting),
 }

@@ -144,7 +144,7 @@ class Opening(QObject):
 
         def begin(project: Project) -> None:
             self.storage.begin(project, None)
-            self.session.announced.emit(sample.idea)
+            self.session.announced.emit(sample.card.idea)
 
         def load() -> None:
             arrived = self.storage.guarded(begin, confirm=self.after_saving)

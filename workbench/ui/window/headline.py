@@ -8,7 +8,7 @@ from enum import StrEnum
 from workbench.controller.session import Session
 from workbench.controller.trainer import Trainer
 from workbench.model.design.findings import Finding, Level
-from workbench.model.project.samples import SAMPLES
+from workbench.model.project.sample_cards import CARDS
 from workbench.model.training.run import Run
 from workbench.model.training.verdict import Standing, Verdict, judge
 from workbench.model.training.verdict_wording import verdict_in_words
@@ -107,7 +107,7 @@ def _next_step(session: Session) -> str:
     table = session.document.table
     if table is None:
         return "Open a table or a sample, then design an ensemble for it."
-    for sample in SAMPLES.values():
+    for sample in CARDS.values():
         if not table.path and table.name == sample.title:
             return sample.idea
     if session.design.root is None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 from workbench import __version__
 from workbench.controller.session import NO_ROWS
 from workbench.controller.trainer import Trainer
-from workbench.model.project.samples import SAMPLES
+from workbench.model.project.sample_cards import CARDS
 from workbench.ui.designer.palette import Palette
 from workbench.ui.designer.pane import Designer
 from workbench.ui.dialogs.export_dialogs import ExportDialogs
@@ -102,7 +102,7 @@ class Menus(QObject):
         opening = self._opening
         add("open", "&Open data…", opening.open_data, Key.Open)
         samples = menu.addMenu("Open a sa&mple")
-        for name, sample in SAMPLES.items():
+        for name, sample in CARDS.items():
             samples.addAction(sample.title, partial(opening.open_sample, name))
         self.recent = menu.addMenu("Open r&ecent")
         menu.aboutToShow.connect(self._list_recent)

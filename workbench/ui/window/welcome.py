@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QVBoxLayout
 
-from workbench.model.project.samples import SAMPLES
+from workbench.model.project.sample_cards import CARDS
 from workbench.ui.dialogs.opening import Opening
 from workbench.ui.widgets import boxed, button, column, label, menu_text, row
 
@@ -25,7 +25,7 @@ class Welcome(QFrame):
         self._recent_paths: list[Path] = []
 
         self.open = button("Open data…", opening.open_data, "primary")
-        self.samples = {name: self._sample_tile(name) for name in SAMPLES}
+        self.samples = {name: self._sample_tile(name) for name in CARDS}
         self.recent_title = label("Recent", "heading")
         self.recent = [
             button("", partial(self._open_recent, position), "link")
@@ -41,7 +41,7 @@ class Welcome(QFrame):
         self._list_recent()
 
     def _sample_tile(self, name: str) -> QPushButton:
-        sample = SAMPLES[name]
+        sample = CARDS[name]
         tile = button("", partial(self.opening.open_sample, name), "tile")
         tile.setAccessibleName(f"Sample: {sample.title}. {sample.idea}")
         title = label(sample.title, "heading")
