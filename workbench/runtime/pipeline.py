@@ -114,9 +114,11 @@ class Pipeline:
     def _run_steps(
         self, raw: dict[str, pd.Series], n_rows: int, rules: CellRules, notices: list[str]
     ) -> dict[str, pd.Series]:
-        frame = pd.DataFrame(index=range(n_rows))
+        # Where pyarrow is installed, pandas would copy text into it, and refuse half an emoji.
+        frame = pd.DataFrame(index=range(n_rows), columns=pd.Index([], dtype=object))
         for encoder in self.sources:
-            frame[encoder.name] = encoder.read_for_steps(raw[encoder.name], rules, notices)
+            cells = encoder.read_for_steps(raw[encoder.name], rules, notices)
+            frame[encoder.name] = pd.Series(cells, dtype=cells.dtype)
         for step in self.steps:
             frame[step.name] = compute_column(step, frame)
         return {step.name: frame[step.name] for step in self.steps}

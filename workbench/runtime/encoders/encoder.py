@@ -116,7 +116,8 @@ class SplitEncoder(Encoder):
         return read_labels(cells, rules)
 
     def sweep(self, values: Array, points: int) -> Sweep:
-        commonest = pd.Series(values[values != ""]).value_counts().index[:points]
+        filled = pd.Series(values[values != ""], dtype=object)
+        commonest = filled.value_counts().index[:points]
         return Sweep(values=commonest.to_numpy(dtype=object), labels=list(commonest))
 
 
