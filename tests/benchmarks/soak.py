@@ -105,6 +105,7 @@ class RandomUser:
 
 def run():
     window = app.start()
+    settle(window)
     errors = []
     window.session.failed.connect(errors.append)
     window.trainer.cache.budget = CACHE_BYTES

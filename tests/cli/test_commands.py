@@ -138,8 +138,8 @@ def test_inspect_starts_without_the_engine():
     assert modules_after_command("inspect data.csv").isdisjoint({"sklearn", "numba", "scipy"})
 
 
-def test_the_window_starts_without_the_engine():
-    modules = modules_after("import workbench.ui.app")
+def test_the_window_is_assembled_without_the_engine():
+    modules = modules_after("import workbench.ui.window.parts")
     assert modules.isdisjoint({"sklearn", "numba", "pyqtgraph", "scipy"})
 
 

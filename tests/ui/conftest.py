@@ -39,12 +39,14 @@ def make_window(qtbot):
     errors = []
     threads_before = set(threading.enumerate())
 
-    def make():
+    def make(while_loading=lambda _window: None):
         window = MainWindow()
-        window.errors = errors
-        window.session.failed.connect(errors.append)
         window.resize(1366, 768)
         window.show()
+        while_loading(window)
+        window.assemble()
+        window.errors = errors
+        window.session.failed.connect(errors.append)
         window.activateWindow()
         windows.append(window)
         return window

@@ -25,6 +25,7 @@ def wait_until(condition):
 
 def settle(window):
     """Wait until no job has run for a few turns of the event loop."""
+    wait_until(lambda: window.is_assembled)
     quiet_turns = 0
 
     def is_settled():

@@ -35,3 +35,7 @@ def recent_files(settings: QSettings) -> list[Path]:
 
 def chosen_theme(settings: QSettings) -> str:
     return str(settings.value("theme", "system"))
+
+
+def chosen_scheduler(settings: QSettings) -> str:
+    return str(settings.value("scheduler", ""))

@@ -7,25 +7,26 @@ import logging
 import os
 import signal
 import sys
+import traceback
+from functools import partial
 from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from workbench.controller.home import LOG_NAME, home
-from workbench.controller.jobs import Job
-from workbench.controller.session import Session
 from workbench.model.resources import resource
-from workbench.ui.views.pdf import pdf_bytes
+from workbench.ui.window.loading import Loading
 from workbench.ui.window.main_window import MainWindow
 
 EXIT_SECONDS = 2.0
 SWITCH_SECONDS = 0.001  # how long a worker may hold the interpreter while the window waits for it
 LOG_BYTES = 2**20
 # These wait for the window to be painted.
+LOADING_DELAY_MS = 300  # at most: one that starts minimised is not painted
 ENGINE_DELAY_MS = 50
 RECOVERY_DELAY_MS = 100
 
@@ -86,8 +87,11 @@ def _compile_engine() -> None:
     warm_up()
 
 
-def prepare_engine(session: Session, collector: Collector) -> None:
+def prepare_engine(window: MainWindow, collector: Collector) -> None:
     """Import and compile behind the open window."""
+    from workbench.controller.jobs import Job
+
+    session = window.session
 
     def compiled(_: None) -> None:
         collector.freeze_and_resume()
@@ -109,10 +113,38 @@ def _start_log() -> None:
     logging.getLogger("workbench").addHandler(handler)
 
 
+def _offer_recovery(window: MainWindow) -> None:
+    if QApplication.activeModalWidget():  # the user was quicker, and is choosing a file
+        QTimer.singleShot(RECOVERY_DELAY_MS, window, partial(_offer_recovery, window))
+    else:
+        window.opening.offer_recovery()
+
+
+def _complete(window: MainWindow, collector: Collector) -> None:
+    if not window.isVisible():  # closed meanwhile
+        return
+    window.assemble()
+    collector.freeze_and_resume()
+    QTimer.singleShot(ENGINE_DELAY_MS, window, partial(prepare_engine, window, collector))
+    QTimer.singleShot(RECOVERY_DELAY_MS, window, partial(_offer_recovery, window))
+
+
+def _report(window: MainWindow, error: BaseException) -> None:
+    if window.is_assembled:
+        window.session.failed.emit(error)
+        return
+    traceback.print_exception(error)
+    logging.getLogger("workbench").error("The start failed.", exc_info=error)
+    text = f"The program could not start. Install it again; {home() / LOG_NAME} has the details."
+    QMessageBox.critical(window, "Ensemble Workbench", text)
+    QApplication.exit(1)
+
+
 def start(file: str | None = None) -> MainWindow:
-    """Show the window, without entering the event loop."""
+    """Show the window, without entering the event loop. Its parts load once that runs."""
     app = QApplication.instance() or QApplication(sys.argv[:1])
     collector = Collector(app)
+    collector.pause()
     sys.setswitchinterval(SWITCH_SECONDS)
     QApplication.setApplicationName("Ensemble Workbench")
     QApplication.setDesktopFileName("ensemble-workbench")
@@ -120,19 +152,20 @@ def start(file: str | None = None) -> MainWindow:
     _start_log()
 
     window = MainWindow()
-    sys.excepthook = lambda _kind, error, _trace: window.session.failed.emit(error)
-    window.show()
-    gc.freeze()
-
-    QTimer.singleShot(ENGINE_DELAY_MS, window, lambda: prepare_engine(window.session, collector))
+    sys.excepthook = lambda _kind, error, _trace: _report(window, error)
     if file:
-        window.opening.open_path(Path(file), preview=False)
-    QTimer.singleShot(RECOVERY_DELAY_MS, window, window.opening.offer_recovery)
+        window.requests.open_path(Path(file), preview=False)
+    loading = Loading(window, done=partial(_complete, window, collector))
+    window.painted.connect(loading.start, Qt.ConnectionType.QueuedConnection)
+    QTimer.singleShot(LOADING_DELAY_MS, loading, loading.start)
+    window.show()
     return window
 
 
 def pdf_without_window(page: str) -> bytes:
     """For the command line. Linux may have no display; elsewhere, Qt finds no fonts offscreen."""
+    from workbench.ui.views.pdf import pdf_bytes
+
     if QApplication.instance() is None:
         platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
         QApplication([*sys.argv[:1], *platform])
@@ -143,7 +176,8 @@ def open_window(file: str | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = start(file)
     exit_code = QApplication.exec()
-    window.session.jobs.shut_down(EXIT_SECONDS)
+    if window.is_assembled:
+        window.session.jobs.shut_down(EXIT_SECONDS)
     logging.shutdown()
     # All is saved. A foreign fit or the compiler may still be running, and Python's own exit
     # could crash under it.

@@ -46,6 +46,8 @@ def probabilities(run):
 
 
 def write_state(window):
+    if not window.is_assembled:
+        return
     session = window.session
     live = window.trainer.live
     state = {

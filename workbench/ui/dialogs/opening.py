@@ -50,7 +50,7 @@ class Opening(QObject):
         """A project, a design or a table, by its suffix."""
         suffix = path.suffix.lower()
         if suffix == ".ewb":
-            self._open_project_at(path)
+            self.open_project_at(path)
         elif suffix == ".json":
             self._load_design_at(path)
         elif preview:
@@ -134,9 +134,9 @@ class Opening(QObject):
 
     def open_project(self) -> None:
         if path := files.ask_open_path(self.window, "Open a project", files.PROJECTS):
-            self._open_project_at(path)
+            self.open_project_at(path)
 
-    def _open_project_at(self, path: Path) -> None:
+    def open_project_at(self, path: Path) -> None:
         self.after_saving(lambda: self.storage.open(path, confirm=self.after_saving))
 
     def open_sample(self, name: str) -> None:

@@ -8,7 +8,7 @@ from typing import cast
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from workbench.controller.home import chosen_theme
+from workbench.controller.home import chosen_scheduler, chosen_theme
 from workbench.controller.session import Session
 from workbench.data.table import Column
 from workbench.model.problem.folds import MOST_FOLDS
@@ -58,10 +58,6 @@ HOLD_OUT_HELP = {
         "Every model learns from earlier rows and is scored on later ones, as it will be in use."
     ),
 }
-
-
-def chosen_scheduler(settings: QSettings) -> str:
-    return str(settings.value("scheduler", ""))
 
 
 def search_budget(settings: QSettings) -> float:

@@ -24,6 +24,7 @@ from workbench.ui.panels.registry import TABS
 from workbench.ui.panels.tabs import Tabs
 from workbench.ui.views.steps.kinds import offer_steps
 from workbench.ui.widgets import menu_text
+from workbench.ui.window.first_bars import MenuRow
 from workbench.ui.window.workspace import Workspace
 
 Key = QKeySequence.StandardKey
@@ -38,6 +39,7 @@ class Menus(QObject):
         self,
         window: QMainWindow,
         *,
+        menus: MenuRow,
         trainer: Trainer,
         opening: Opening,
         export_dialogs: ExportDialogs,
@@ -57,13 +59,12 @@ class Menus(QObject):
         self._workspace = workspace
         self.actions: dict[str, QAction] = {}
 
-        bar = window.menuBar()
-        self._fill_file_menu(bar.addMenu("&File"), export_dialogs)
-        self._fill_edit_menu(bar.addMenu("&Edit"), tabs)
-        self._fill_design_menu(bar.addMenu("&Design"))
-        self._fill_run_menu(bar.addMenu("&Run"))
-        self._fill_view_menu(bar.addMenu("&View"), tabs)
-        self._fill_help_menu(bar.addMenu("&Help"))
+        self._fill_file_menu(menus.file, export_dialogs)
+        self._fill_edit_menu(menus.edit, tabs)
+        self._fill_design_menu(menus.design)
+        self._fill_run_menu(menus.run)
+        self._fill_view_menu(menus.view, tabs)
+        self._fill_help_menu(menus.help)
 
         self._session.edited.connect(self.refresh)
         self._session.jobs.changed.connect(self.refresh)

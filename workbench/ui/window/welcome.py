@@ -5,12 +5,13 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QVBoxLayout
 
+from workbench.controller.home import recent_files
 from workbench.model.project.sample_cards import CARDS
-from workbench.ui.dialogs.opening import Opening
 from workbench.ui.widgets import boxed, button, column, label, menu_text, row
+from workbench.ui.window.requests import Requests
 
 RECENT_SHOWN = 5
 TILES_PER_ROW = 2
@@ -18,13 +19,14 @@ PURPOSE = "Open a table, drag models into an ensemble, and see honestly how well
 
 
 class Welcome(QFrame):
-    def __init__(self, opening: Opening) -> None:
+    def __init__(self, requests: Requests, settings: QSettings) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.opening = opening
+        self._requests = requests
+        self._settings = settings
         self._recent_paths: list[Path] = []
 
-        self.open = button("Open data…", opening.open_data, "primary")
+        self.open = button("Open data…", requests.open_data, "primary")
         self.samples = {name: self._sample_tile(name) for name in CARDS}
         self.recent_title = label("Recent", "heading")
         self.recent = [
@@ -36,13 +38,11 @@ class Welcome(QFrame):
         centred = row(content)
         centred.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(centred)
-
-        opening.storage.changed.connect(self._list_recent)
-        self._list_recent()
+        self.list_recent()
 
     def _sample_tile(self, name: str) -> QPushButton:
         sample = CARDS[name]
-        tile = button("", partial(self.opening.open_sample, name), "tile")
+        tile = button("", partial(self._requests.open_sample, name), "tile")
         tile.setAccessibleName(f"Sample: {sample.title}. {sample.idea}")
         title = label(sample.title, "heading")
         idea = label(sample.idea, "muted", wrap=True)
@@ -53,7 +53,7 @@ class Welcome(QFrame):
     def _arrange(self) -> QVBoxLayout:
         ways_to_open = row(
             self.open,
-            button("Open a project…", self.opening.open_project),
+            button("Open a project…", self._requests.open_project),
             label("or drop a file here, or paste from a spreadsheet", "muted"),
             None,
         )
@@ -73,10 +73,10 @@ class Welcome(QFrame):
         )
 
     def _open_recent(self, position: int) -> None:
-        self.opening.open_path(self._recent_paths[position])
+        self._requests.open_path(self._recent_paths[position])
 
-    def _list_recent(self) -> None:
-        paths = self.opening.storage.recent()
+    def list_recent(self) -> None:
+        paths = recent_files(self._settings)
         self._recent_paths = paths
         self.recent_title.setVisible(bool(paths))
         for position, link in enumerate(self.recent):
