@@ -21,6 +21,7 @@ BENCHMARKS = {
     "reading": "large",
     "workbook": "workbook",
     "history": "large",
+    "start": "start",
     "window": "window",
     "defaults": "accuracy",
     "auto": "auto_build",

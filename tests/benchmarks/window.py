@@ -1,4 +1,4 @@
-"""The real window on a virtual screen: start-up, event-loop gaps, Stop, sliders and tables."""
+"""The real window on a virtual screen: event-loop gaps, Stop, sliders and tables."""
 
 import subprocess
 import sys
@@ -19,14 +19,6 @@ from tests.ui.screen import virtual_screen
 from workbench.controller.jobs import THREAD_NAME
 from workbench.ui import app
 
-FIRST_FRAME = """
-import os
-from PySide6.QtCore import QTimer
-from workbench.ui import app
-window = app.start()
-QTimer.singleShot(0, lambda: (window.repaint(), os._exit(0)))
-app.QApplication.exec()
-"""
 TABLE_ROWS = 300_000
 SECONDS_BEFORE_STOP = 2
 SCRUBBED_ROUNDS = 150
@@ -44,8 +36,6 @@ def in_real_window(*arguments):
 def window():
     from tests.benchmarks.large import csv_of  # the measured process need not load the peers
 
-    start_up = min(in_real_window("-c", FIRST_FRAME) for _ in range(4))
-    print(f"Start to first frame: {start_up:.2f} s\n", flush=True)
     paths = [str(csv_of(rows)) for rows in (1_000_000, 100_000, 10_000)]
     in_real_window("-m", __name__, *paths)
     in_real_window("-m", __name__, "tables")
