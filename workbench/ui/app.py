@@ -12,6 +12,7 @@ from functools import partial
 from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
+from threading import Event
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QIcon
@@ -29,6 +30,7 @@ LOG_BYTES = 2**20
 LOADING_DELAY_MS = 300  # at most: one that starts minimised is not painted
 ENGINE_DELAY_MS = 50
 RECOVERY_DELAY_MS = 100
+HEAD_START_SECONDS = 1.0  # of a table that is being read, which the engine's imports would slow
 
 COLLECT_MS = 500
 NEW_OBJECTS_BEFORE_COLLECTING = 700
@@ -76,7 +78,8 @@ class Collector(QObject):
         self._timer.start()
 
 
-def _import_engine() -> None:
+def _import_engine(may_begin: Event) -> None:
+    may_begin.wait(HEAD_START_SECONDS)
     for name in BACKGROUND_IMPORTS:
         import_module(f"workbench.{name}")
 
@@ -101,8 +104,13 @@ def prepare_engine(window: MainWindow, collector: Collector) -> None:
         import_module("workbench.ui.views.plots.plot")  # pyqtgraph belongs on the GUI thread
         session.compiling_engine.start(Job(work=_compile_engine, done=compiled))
 
+    may_begin = Event()
+    if session.reading.running:
+        session.edited.connect(may_begin.set)
+    else:
+        may_begin.set()
     collector.pause()
-    session.importing_engine.start(Job(work=_import_engine, done=imported))
+    session.importing_engine.start(Job(work=partial(_import_engine, may_begin), done=imported))
 
 
 def _start_log() -> None:
