@@ -97,8 +97,7 @@ class DateEncoder(MeasureEncoder):
         if day_first is None:
             day_first = self._is_day_first(texts, notices)
         days = read_dates(texts, day_first)
-        if np.isnan(days).any():
-            self._fill_from_serials(days, texts, notices)
+        self._fill_from_serials(days, texts, notices)
         blank_gap_words(days, texts, rules)
         return days
 
@@ -117,11 +116,12 @@ class DateEncoder(MeasureEncoder):
         return day_first
 
     def _fill_from_serials(self, days: Array, texts: Sequence[str], notices: list[str]) -> None:
-        serials = read_serials(texts)
-        is_serial = np.isnan(days) & ~np.isnan(serials)
-        if is_serial.any():
-            days[is_serial] = serials[is_serial]
+        unread = [code for code in np.flatnonzero(np.isnan(days)).tolist() if texts[code]]
+        if not unread:
+            return
+        days[unread] = read_serials([texts[code] for code in unread])
+        serials = [texts[code] for code in unread if not np.isnan(days[code])]
+        if serials:
             notices.append(
-                f"In '{self.name}', numbers such as {texts[is_serial.argmax()]} were read as "
-                "spreadsheet dates."
+                f"In '{self.name}', numbers such as {serials[0]} were read as spreadsheet dates."
             )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,10 @@ CLOCK = re.compile(
     r"[t ,]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
     r" ?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$"  # the time zone
+)
+DAY_AND_CLOCK = re.compile(
+    r"([\d/.-]{6,10})([T ]\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: [AP]M|Z|[-+]\d\d:\d\d)?)?",
+    re.ASCII,
 )
 YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.년年] ?)(\d\d?)(?:[-/.월月] ?)(\d\d?)[.일日]?")
 YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/](\d\d)")
@@ -95,7 +100,27 @@ def _year_month_day(text: str, day_first: bool) -> tuple[str, int, int] | None:
 
 
 def read_dates(texts: Sequence[str], day_first: bool) -> Array:
-    return np.array([read_date(text, day_first) for text in texts], dtype=float)
+    return np.array([_read_in_parts(text, day_first) for text in texts], dtype=float)
+
+
+def _read_in_parts(text: str, day_first: bool) -> float:
+    """As `read_date`. Among many different moments, the days and the times of day recur."""
+    match = DAY_AND_CLOCK.fullmatch(text)
+    if not match:
+        return read_date(text, day_first)
+    day, clock = match.groups()
+    days = _remembered_day(day, day_first)
+    return days + _remembered_clock(clock) if clock else days
+
+
+@lru_cache(maxsize=2**15)
+def _remembered_day(text: str, day_first: bool) -> float:
+    return read_date(text, day_first)
+
+
+@lru_cache(maxsize=2**17)
+def _remembered_clock(text: str) -> float:
+    return _split_clock(text.lower())[1]
 
 
 def read_serials(texts: Sequence[str]) -> Array:
