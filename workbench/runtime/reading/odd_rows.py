@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from ..answer import Array
 from ..errors import listed
 from .cells import GAP_WORDS, read_numbers, text_key
 from .orange import orange_header
-from .raw_table import Cells, RawTable, Texts, cell_text
+from .raw_table import Cells, RawTable, Texts
 from .units import split_unit
 
 TOTAL = re.compile(
@@ -25,6 +27,7 @@ NOTE = re.compile(
     r"|^\d+ (?:rows|records)"
     r"|^[-=_`~]{3,}$"  # a rule
 )
+DIGIT_NEXT = re.compile(r"\W*\d")
 LAST_ROWS = 8  # in which totals and notes are looked for
 SAMPLE_ROWS = 200  # that show which columns hold numbers
 SUMMED_COLUMNS = 5  # that are added up to test a row of totals
@@ -59,8 +62,7 @@ def find_odd_rows(table: RawTable, decimal: str, has_header: bool) -> dict[int, 
 def odd_row_notices(table: RawTable, odd_rows: dict[int, str], way_out: str) -> list[str]:
     notices = []
     for row, reason in sorted(odd_rows.items())[:NAMED_ROWS]:
-        first_cells = [cell_text(cells, row) for cells in table.columns[:12]]
-        start = listed(text for text in first_cells if text)
+        start = listed(text for text in table.row_texts(row)[:12] if text)
         notices.append(f"Row {row + 1:,} ({start}) {reason}, so it was left out. {way_out}")
     if len(odd_rows) > NAMED_ROWS:
         notices.append(f"{len(odd_rows) - NAMED_ROWS:,} more such rows were left out.")
@@ -86,12 +88,14 @@ class _RowJudge:
     def __init__(self, table: RawTable, decimal: str) -> None:
         self.table = table
         self.decimal = decimal
-        sample = slice(1, min(SAMPLE_ROWS, table.rows - 1))
-        self.number_columns = [
-            column
-            for column in range(len(table.columns))
-            if np.isfinite(self._numbers(column, sample)).mean() > 0.5
-        ]
+        self._judged: dict[int, bool] = {}
+
+    def _holds_numbers(self, column: int) -> bool:
+        """Judged only when asked, since a few columns settle most rows of a wide table."""
+        if column not in self._judged:
+            sample = slice(1, min(SAMPLE_ROWS, self.table.rows - 1))
+            self._judged[column] = bool(np.isfinite(self._numbers(column, sample)).mean() > 0.5)
+        return self._judged[column]
 
     def _numbers(self, column: int, rows: slice) -> Array:
         cells = self.table.columns[column]
@@ -103,9 +107,12 @@ class _RowJudge:
     def first_row_gives_units(self) -> bool:
         """No numbers, a word over some number column, and nothing that the rows below hold too."""
         texts = self.table.row_texts(0)
+        starts_with_digit = (column for column, text in enumerate(texts) if DIGIT_NEXT.match(text))
+        if any(map(self._holds_numbers, starts_with_digit)):
+            return False
         filled = [column for column, text in enumerate(texts) if text_key(text) not in GAP_WORDS]
-        units = [texts[column] for column in filled if column in self.number_columns]
-        if not units or any(re.search(r"^\W*\d", unit) for unit in units):
+        units = [texts[column] for column in filled if self._holds_numbers(column)]
+        if not units:
             return False
         if any(_text_recurs(self.table.columns[column], row=0) for column in filled):
             return False
@@ -114,20 +121,23 @@ class _RowJudge:
 
     def is_total(self, row: int) -> bool:
         texts = self.table.row_texts(row)
-        words = [
-            text for column, text in enumerate(texts) if text and column not in self.number_columns
-        ]
-        labels = {word for word in words if not split_unit(word).unit}
+
+        def words() -> Iterator[str]:
+            return (text for at, text in enumerate(texts) if text and not self._holds_numbers(at))
+
         for cells, text in zip(self.table.columns, texts):
-            is_label = TOTAL.fullmatch(text_key(text)) and not _text_recurs(cells, row)
-            if is_label and (labels <= {text} or self._adds_up(row)):
+            if not TOTAL.fullmatch(text_key(text)) or _text_recurs(cells, row):
+                continue
+            labels = {word for word in words() if not split_unit(word).unit}
+            if labels <= {text} or self._adds_up(row):
                 return True
-        return not words and not all(texts) and self._adds_up(row)
+        return not all(texts) and not any(words()) and self._adds_up(row)
 
     def _adds_up(self, row: int) -> bool:
         """Whether most of the row's numbers are the sums of those above them."""
         texts = self.table.row_texts(row)
-        columns = [column for column in self.number_columns if texts[column]][:SUMMED_COLUMNS]
+        filled = (column for column, text in enumerate(texts) if text)
+        columns = list(islice(filter(self._holds_numbers, filled), SUMMED_COLUMNS))
         n_sums = sum(self._is_sum(row, column) for column in columns)
         return 2 * n_sums > len(columns)
 
@@ -144,4 +154,4 @@ class _RowJudge:
             return False
         if np.isfinite(self._numbers(0, slice(row, row + 1))[0]):
             return False
-        return 0 in self.number_columns or bool(NOTE.search(first[:NOTE_CHARACTERS]))
+        return self._holds_numbers(0) or bool(NOTE.search(first[:NOTE_CHARACTERS]))
