@@ -88,6 +88,8 @@ def _header_row_with(expected: Sequence[str], head: list[CsvRow]) -> int | None:
     def matches(row: CsvRow) -> int:
         return len(keys.intersection(map(name_key, row.cells)))
 
+    if matches(head[0]) == len(keys):  # no line can do better
+        return head[0].line + 1
     best = max(head[:HEADER_WITHIN], key=matches)
     if matches(best) > len(keys) / 2:
         return best.line + 1

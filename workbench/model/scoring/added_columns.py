@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -44,7 +45,10 @@ def range_columns(bounds: Array) -> dict[str, Array]:
 def names_apart_from(added: Collection[str], names: list[str], notices: list[str]) -> list[str]:
     """The file's own names, changed where an added column takes one."""
     kept = list(names)
+    counts = Counter(names)
     for position, name in enumerate(names):
+        if name not in added and counts[name] == 1:
+            continue
         while kept[position] in added or kept.count(kept[position]) > 1:
             kept[position] += "_input"
         if kept[position] != name:

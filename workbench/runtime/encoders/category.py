@@ -77,8 +77,9 @@ class CategoryEncoder(Encoder):
 
     def read(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
         positions = self._positions(cells, rules, notices)
-        unseen = cells[positions == UNSEEN_LEVEL]
-        if len(unseen):
+        is_unseen = positions == UNSEEN_LEVEL
+        if is_unseen.any():
+            unseen = cells[is_unseen]
             notices.append(
                 f"'{self.name}' has {counted(len(unseen), 'row')} with a category not seen in "
                 f"training ({listed(distinct_texts(unseen)[1])}); {self.fate_of_unseen}."

@@ -35,6 +35,7 @@ class CellRules:
     as_shown: bool = False  # whether the model is known to have learned 28% as 28
     chosen_decimal: str | None = None
     chosen_day_first: bool | None = None
+    trusts_numbers: bool = False  # the cells that are numbers already were not misread by pandas
 
     @property
     def gap_keys(self) -> frozenset[str]:

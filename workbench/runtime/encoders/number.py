@@ -99,17 +99,24 @@ class NumberEncoder(MeasureEncoder):
     def _read_parsed(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
         """Cells that pandas has made numbers of already."""
         values = cells.to_numpy(dtype=float, na_value=np.nan)
-        if self.decimal == "," and (values < self.low).any() and (values * 1000 <= self.high).all():
+        if not rules.trusts_numbers and self._has_lost_thousands(values):
             notices.append(
                 f"'{self.name}' seems to have lost its thousands: 1.200 meant 1200 in training. "
                 "Use read_csv."
             )
-        gap_numbers = [read_number(word, ".") for word in rules.gap_keys]
-        values = np.where(np.isfinite(values) & ~np.isin(values, gap_numbers), values, np.nan)
+        is_usable = np.isfinite(values)
+        for word in rules.gap_keys:
+            is_usable &= values != read_number(word, ".")
+        values = np.where(is_usable, values, np.nan)
         if cells.attrs.get(SCALED_MARK):
             return values
         has_sign = np.zeros(len(values), dtype=bool)
         return self._on_training_scale(values, has_sign, rules, notices)
+
+    def _has_lost_thousands(self, values: Array) -> bool:
+        if self.decimal != ",":
+            return False
+        return bool((values < self.low).any() and (values * 1000 <= self.high).all())
 
     def _decimal_mark(self, texts: Sequence[str], notices: list[str]) -> str:
         """The one that the cells prove, or else the one that puts most in the training range."""
@@ -144,6 +151,8 @@ class NumberEncoder(MeasureEncoder):
                 "so 0.28 was read as 28%. If that is wrong, write the values with a % sign."
             )
             return np.where(has_sign, values, shift_point(values, 2))
+        if not has_sign.any():
+            return values
         if not self.learned_fractions(values[has_sign], only_if_plain=not rules.as_shown):
             return values
         notices.append(fractions_notice(self.name))

@@ -54,6 +54,7 @@ GAP_WORDS = ERROR_CELLS | {
     "...",
     "\\n",
 }
+PLAIN_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "?", "#N/A", "null", "NULL"]  # the usual ones
 # As spreadsheets in several languages write them.
 FLAG_WORDS = {
     "true": 1.0,
@@ -87,6 +88,7 @@ GROUPED = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?"),
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d*)?"),
 }
+PLAIN_FRACTION = re.compile(r"-?([0-9]{1,30})([.,])([0-9]{1,30})")
 AMPLE_PROOF = 2_000  # cells that prove one decimal mark, after which no more are looked at
 AMBIGUOUS_PER_PROOF = 20  # a cell that proves a mark speaks for fewer than so many that do not
 
@@ -119,8 +121,11 @@ def number_text(value: float) -> str:
 
 def distinct_texts(cells: pd.Series) -> tuple[Array, list[str]]:
     """Codes (-1 for pandas' gaps) and their texts, so that each distinct cell is read once."""
-    codes, distinct = pd.factorize(cells)
-    return codes, [_as_text(cell) for cell in distinct]
+    if cells.dtype == object:  # spares making an index of them
+        codes, distinct = pd.factorize(cells.to_numpy())
+    else:
+        codes, distinct = pd.factorize(cells)
+    return codes, [_as_text(cell) for cell in distinct.tolist()]
 
 
 def _as_text(cell: object) -> str:
@@ -218,6 +223,10 @@ def decimal_evidence(texts: Iterable[str]) -> DecimalEvidence:
 
 def _possible_decimal_marks(text: str) -> list[str]:
     """Empty for a text that is no number, or whose digits have neither mark."""
+    if plain := PLAIN_FRACTION.fullmatch(text):  # most are, and this is several times quicker
+        whole, mark, fraction = plain.groups()
+        could_be_thousands = len(fraction) == 3 and len(whole) <= 3 and whole[0] != "0"
+        return [".", ","] if could_be_thousands else [mark]
     parts = _undress(text)
     if parts is None:
         return []

@@ -24,7 +24,7 @@ def level_positions(levels: Sequence[str], texts: Sequence[str]) -> list[int]:
     """Where each text is among `levels`, or NO_LEVEL. 7 matches 007, 8:00 08:00:00, and TRUE 1."""
     by_key = {text_key(level): position for position, level in enumerate(levels)}
     positions = [by_key.get(text_key(text), NO_LEVEL) for text in texts]
-    if NO_LEVEL not in positions:
+    if not any(text and position == NO_LEVEL for text, position in zip(texts, positions)):
         return positions
     _add_ungarbled_levels(by_key, levels)
     by_meaning = _positions_by_meaning(levels)
