@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -71,8 +72,9 @@ class CategoryProfile:
         blanks = gap_difference(gaps, judge)
         if not difference and not blanks:  # either takes rows from every category
             difference = _mix_difference(shares, names, judge)
-        bands = _bands(shares, names, gaps=gaps, unknown=np.mean(positions == UNSEEN_LEVEL))
-        return finding_of(encoder.name, [difference, blanks], bands + gap_bands(gaps))
+        unknown = np.count_nonzero(positions == UNSEEN_LEVEL) / len(positions)
+        find_bands = partial(_bands, shares, names, gaps=gaps, unknown=unknown)
+        return finding_of(encoder.name, [difference, blanks], find_bands)
 
 
 def _novelty(new: Shares, judge: Judge) -> str:
@@ -88,6 +90,8 @@ def _mix_difference(shares: Shares, names: list[str], judge: Judge) -> str:
     clearest = judge.clearest(shares)
     if clearest is not None:
         return f"is {listed([names[clearest]])} in {shares.in_words(clearest)}"
+    if shares.steps.sum() / 2 < LEAST_MOVED:
+        return ""
     real_steps = np.where(judge.are_real(shares), shares.steps, 0)
     if real_steps.sum() / 2 < LEAST_MOVED:
         return ""
@@ -106,4 +110,5 @@ def _bands(shares: Shares, names: list[str], *, gaps: Shares, unknown: float) ->
         after=1 - gaps.after[0] - unknown - shares.after[drawn].sum(),
     )
     bands += [others, Band("(new)", before=0, after=unknown)]
-    return [band for band in bands if not np.isclose(band.before + band.after, 0)]
+    filled = [band for band in bands if not np.isclose(band.before + band.after, 0)]
+    return filled + gap_bands(gaps)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
@@ -31,8 +32,12 @@ class Band(NamedTuple):
 class Finding(NamedTuple):
     change: Change
     says: str
-    bands: list[Band]
+    find_bands: Callable[[], list[Band]]  # few columns' bands are ever drawn
     measure: str = ""  # what the bands are of, if not the column's own values
+
+    @property
+    def bands(self) -> list[Band]:
+        return self.find_bands()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,12 +98,12 @@ class Drift:
 
 
 def finding_of(
-    column: str, differences: list[str], bands: list[Band], *, measure: str = ""
+    column: str, differences: list[str], find_bands: Callable[[], list[Band]], *, measure: str = ""
 ) -> Finding:
     """Each difference continues a sentence that starts with the column, or is empty."""
     found = [difference for difference in differences if difference]
     if not found:
         says = f"'{column}' does not differ from training enough to matter."
-        return Finding(change=Change.NONE, says=says, bands=bands, measure=measure)
+        return Finding(change=Change.NONE, says=says, find_bands=find_bands, measure=measure)
     says = f"'{column}' {'. It also '.join(found)}."
-    return Finding(change=Change.DRIFTED, says=says, bands=bands, measure=measure)
+    return Finding(change=Change.DRIFTED, says=says, find_bands=find_bands, measure=measure)

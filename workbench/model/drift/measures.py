@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from workbench.model.drift.findings import Change, Finding, finding_of
+from workbench.model.drift.findings import Band, Change, Finding, finding_of
 from workbench.model.drift.gaps import gap_bands, gap_difference, gap_shares
-from workbench.model.drift.shares import Judge
+from workbench.model.drift.shares import Judge, Shares
 from workbench.model.drift.spread import Spread, median_of, sorted_known
 from workbench.runtime.answer import Array, PlainRecord
 from workbench.runtime.encoders.date import DateEncoder
@@ -55,20 +55,25 @@ class MeasureProfile:
         show = partial(_show, encoder)
         gaps_before = self.rows - self.spread.rows
         gaps = gap_shares(np.isnan(values), gaps_before=gaps_before, rows_before=self.rows)
-        bands = self.spread.bands(known, show, all_before=self.rows, all_after=len(values))
+        find_bands = partial(self._bands, encoder, known, gaps)
         difference = self.spread.difference(known, judge, show)
-        if isinstance(encoder, DateEncoder):
-            bands = [band._replace(name=_of_dates(band.name)) for band in bands]
+        if difference and isinstance(encoder, DateEncoder):
             difference = _of_dates(difference)
-        bands += gap_bands(gaps)
         blanks = gap_difference(gaps, judge)
         if difference and not blanks and self._has_moved_on(encoder, known):
             says = (
                 f"'{encoder.name}' has moved on, as is usual in a newer file: it runs to "
                 f"{show(known[-1])}, and in training to {show(self.spread.last)}."
             )
-            return Finding(change=Change.MOVED_ON, says=says, bands=bands)
-        return finding_of(encoder.name, [difference, blanks], bands)
+            return Finding(change=Change.MOVED_ON, says=says, find_bands=find_bands)
+        return finding_of(encoder.name, [difference, blanks], find_bands)
+
+    def _bands(self, encoder: MeasureEncoder, known: Array, gaps: Shares) -> list[Band]:
+        show = partial(_show, encoder)
+        bands = self.spread.bands(known, show, all_before=self.rows, all_after=int(gaps.rows_after))
+        if isinstance(encoder, DateEncoder):
+            bands = [band._replace(name=_of_dates(band.name)) for band in bands]
+        return bands + gap_bands(gaps)
 
     def _has_moved_on(self, encoder: MeasureEncoder, known: Array) -> bool:
         """Later than in training, but by no more than training's own span."""

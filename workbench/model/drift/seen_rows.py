@@ -122,13 +122,13 @@ class SeenRows:
         return self._is_beyond_chance(is_equal, self.repeat_rate, least_share=PLAIN_OVERLAP)
 
     def _is_beyond_chance(self, is_match: Array, rate: float, least_share: float = 0) -> bool:
-        from scipy.stats import betabinom, binom  # slow to import, and seldom needed
-
         chance = 1 - (1 - rate) * (1 - false_match_rate(self.bloom))
         # Leaving out the coincidences biases the scores too, so the overlap must be worth it.
         least_share = max(least_share, self.repeat_rate / 2)
         if is_match.mean() <= chance + least_share * (1 - chance):
             return False
+        from scipy.stats import betabinom, binom  # slow to import, and seldom needed
+
         n_rows = len(is_match)
         fewer = is_match.sum() - 1
         n_pairs = self.rows / 2  # repeats come in pairs at least, and so tell their rate less well

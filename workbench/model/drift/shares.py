@@ -69,7 +69,11 @@ class Judge:
 
     def clearest(self, shares: Shares) -> int | None:
         """The condition that differs most, of those whose difference is both real and large."""
-        matters = self.are_real(shares) & shares.are_large
+        if shares.steps.max(initial=0) < LEAST_STEP:
+            return None
+        matters = shares.are_large
+        if matters.any():
+            matters &= self.are_real(shares)
         return int(np.argmax(np.where(matters, shares.steps, 0))) if matters.any() else None
 
 

@@ -76,10 +76,10 @@ class TextProfile:
             bands = self.familiarity.bands(
                 familiarity, show_share, all_before=self.familiarity.rows, all_after=len(filled)
             )
-            return finding_of(encoder.name, differences, bands, measure="Familiar words")
+            return finding_of(encoder.name, differences, bands.copy, measure="Familiar words")
         bands = self.lengths.bands(lengths, show_number, all_before=self.rows, all_after=len(texts))
         bands += gap_bands(gaps)
-        return finding_of(encoder.name, differences, bands, measure="Characters")
+        return finding_of(encoder.name, differences, bands.copy, measure="Characters")
 
     def _wording_difference(self, familiarity: Array, judge: Judge) -> str:
         """More familiar words are no harm, and are what the training file itself would show."""
