@@ -15,7 +15,6 @@ from workbench.data.writing.safe_writing import InputFile, check_destination, is
 from workbench.data.writing.tables import write_columns
 from workbench.model.intervals.ranges import interval_of
 from workbench.model.reasons.cells import file_cells
-from workbench.model.reasons.explaining import contributions_of
 from workbench.model.reasons.wording import reason_columns
 from workbench.model.scoring.added_columns import range_columns
 from workbench.model.scoring.order import ranked_rows
@@ -60,6 +59,8 @@ def write_outputs(args: Namespace, scored: Scored) -> Scored:
         added |= range_columns(interval_of(state, written.X, written.answer, args.interval))
     found = None
     if args.reasons or args.contributions:
+        from workbench.model.reasons.explaining import contributions_of  # slow to import
+
         found = contributions_of(state, scored.X, _ReasonsProgress(), rows=rows)
         written = replace(written, notices=[*written.notices, *found.notices])
     if found is not None and args.reasons:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from workbench.model.answering import answer_rows
 from workbench.runtime.nodes import Node
 from workbench.runtime.nodes.node import require
 
@@ -13,11 +14,10 @@ __all__ = ["check_model", "require"]
 def check_model(model: Node, width: int, n_classes: int) -> None:
     """Raises if the model cannot answer for rows of `width` columns.
 
-    This runs compiled kernels, so the model must come from `node_from_record`, which checks it.
+    This may run compiled kernels, so the model must come from `node_from_record`, which checks
+    it.
     """
-    from workbench.engine.trees.walk import answer_compiled  # numba stays out of start-up
-
-    answer = answer_compiled(model, np.zeros((1, width)))
+    answer = answer_rows(model, np.zeros((1, width)))
     require(answer.values.shape == (1, max(1, n_classes)), "the size of a model's answer")
     has_classes = answer.labels is not None
     require(has_classes == (n_classes > 0), "a model's task")
