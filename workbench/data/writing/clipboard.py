@@ -13,12 +13,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from workbench.data.writing.defusing import defused
 from workbench.data.writing.sheet_cells import Percent, sheet_cells
-from workbench.data.writing.tables import BLOCK_ROWS, SHEET_ROWS, defused
+from workbench.data.writing.tables import SHEET_ROWS
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
 from workbench.runtime.reading.cells import number_text
 
+BLOCK_ROWS = 5_000
 MOST_CELLS = 10_000_000
 MOST_HTML_CELLS = 100_000  # spreadsheets paste HTML slowly
 # Without it, Excel makes 123 of the code 00123, and a date of the size 1/2.

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import math
 import tempfile
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from workbench.data.table import Table
 from workbench.data.writing.safe_writing import atomic_write
@@ -19,59 +17,16 @@ from workbench.data.writing.sheet_cells import Percent, sheet_cells
 from workbench.data.writing.write_errors import temporary_folder_error
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
-from workbench.runtime.reading.cells import read_number
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
+
+    from workbench.data.number_cells import NumberCells
 
 # Excel's limits.
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 CELL_CHARACTERS = 32_767
-
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-BLOCK_ROWS = 5_000
-
-
-def defused(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    if not text.startswith(FORMULA_STARTS):
-        return text
-    is_only_signs = not text.strip("-+")
-    is_signed_number = any(not math.isnan(read_number(text, decimal)) for decimal in (".", ","))
-    return text if is_only_signs or is_signed_number else f"'{text}"
-
-
-def _csv_cells(cells: Array) -> list[object]:
-    if cells.dtype.kind == "f":
-        return ["" if math.isnan(value) else repr(value) for value in cells.tolist()]
-    if cells.dtype.kind != "O":
-        return cells.tolist()
-    codes, distinct = pd.factorize(cells)
-    texts = [defused(text) for text in distinct]
-    texts.append("")  # for a gap, whose code is -1
-    return np.array(texts, dtype=object)[codes].tolist()
-
-
-def _is_ascii(names: Sequence[str], columns: Sequence[Array]) -> bool:
-    if not "".join(names).isascii():
-        return False
-    text_columns = [cells for cells in columns if cells.dtype.kind == "O"]
-    return all("".join(pd.unique(cells)).isascii() for cells in text_columns)
-
-
-def _write_csv(
-    stream: BinaryIO, names: Sequence[str], columns: Sequence[Array], separator: str
-) -> None:
-    # Without the mark, Excel reads UTF-8 as a local code page.
-    encoding = "utf-8" if _is_ascii(names, columns) else "utf-8-sig"
-    text = io.TextIOWrapper(stream, encoding=encoding, newline="")
-    writer = csv.writer(text, delimiter=separator)
-    writer.writerow(map(defused, names))
-    for start in range(0, len(columns[0]), BLOCK_ROWS):
-        block = [_csv_cells(cells[start : start + BLOCK_ROWS]) for cells in columns]
-        writer.writerows(zip(*block, strict=True))
-    text.detach()
 
 
 def _fill_sheet(book: Workbook, names: Sequence[str], columns: Sequence[Array]) -> None:
@@ -119,10 +74,14 @@ def _workbook_bytes(path: Path, names: Sequence[str], columns: Sequence[Array]) 
     return packed.getvalue()
 
 
+def _as_array(cells: Array | NumberCells) -> Array:
+    return cells if isinstance(cells, np.ndarray) else cells.as_objects()
+
+
 def write_columns(
     path: str | Path,
     names: Sequence[str],
-    columns: Sequence[Array],
+    columns: Sequence[Array | NumberCells],
     inputs: Iterable[str | Path] = (),
     decimal: str = ".",
     *,
@@ -133,17 +92,19 @@ def write_columns(
     `decimal` is the mark that the text cells use. `categories` names the columns that are known
     to hold labels, in which 1.10 is not 1.1.
     """
+    from workbench.data.writing.csv_text import write_csv  # pyarrow stays out of start-up
+
     path = Path(path)
     suffix = path.suffix.lower()
     with atomic_write(path, inputs) as stream:
         if suffix == ".xlsx":
             typed = [
-                sheet_cells(cells, decimal=decimal, is_category=name in categories)
+                sheet_cells(_as_array(cells), decimal=decimal, is_category=name in categories)
                 for name, cells in zip(names, columns, strict=True)
             ]
             stream.write(_workbook_bytes(path, names, typed))
         else:
-            _write_csv(stream, names, columns, separator="\t" if suffix == ".tsv" else ",")
+            write_csv(stream, names, columns, separator="\t" if suffix == ".tsv" else ",")
 
 
 def write_rows(
