@@ -71,6 +71,13 @@ class Pipeline:
         self, frame: pd.DataFrame, rules: CellRules, source: str = "the table"
     ) -> tuple[Array, list[str]]:
         """The matrix, and notices about all that differs from the training rows."""
+        X, _, notices = self.transform_with_labels(frame, rules, source)
+        return X, notices
+
+    def transform_with_labels(
+        self, frame: pd.DataFrame, rules: CellRules, source: str
+    ) -> tuple[Array, dict[str, Array], list[str]]:
+        """As `transform`, with the values that were read for each input of labels or words."""
         raw = self._raw_columns(frame, source)
         notices: list[str] = []
         computed = self._run_steps(raw, len(frame), rules, notices)
@@ -87,6 +94,7 @@ class Pipeline:
         X = np.empty((len(frame), self.width))
         paired = paired_names(self.inputs)
         paired_values = {}
+        labels = {}
         for encoder in self.inputs:
             values = read(encoder)
             notices += encoder.differences(values)
@@ -94,11 +102,13 @@ class Pipeline:
                 X[:, position] = vector
             if encoder.name in paired:
                 paired_values[encoder.name] = values
+            if not isinstance(encoder, MeasureEncoder):
+                labels[encoder.name] = values
         fill_pairs(X, self.inputs, paired_values)
         if self.exposure is not None:
             X[:, -1] = usable_exposure(self.exposure, read(self.exposure), notices)
         # A column that is both a source and an input has been read twice.
-        return X, list(dict.fromkeys(notices))
+        return X, labels, list(dict.fromkeys(notices))
 
     def made_columns(
         self, frame: pd.DataFrame, rules: CellRules, source: str, notices: list[str]
@@ -109,7 +119,10 @@ class Pipeline:
     def _raw_columns(self, frame: pd.DataFrame, source: str) -> dict[str, pd.Series]:
         names = list(self.readers)
         positions = match_columns(names, list(frame.columns), source)
-        return {name: frame.iloc[:, position] for name, position in zip(names, positions)}
+        if 2 * len(names) < frame.shape[1]:
+            return {name: frame.iloc[:, position] for name, position in zip(names, positions)}
+        columns = [cells for _, cells in frame.items()]  # at a third of the cost for each
+        return {name: columns[position] for name, position in zip(names, positions)}
 
     def _run_steps(
         self, raw: dict[str, pd.Series], n_rows: int, rules: CellRules, notices: list[str]

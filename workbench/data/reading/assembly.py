@@ -12,7 +12,7 @@ import pandas as pd
 
 from workbench.data import limits
 from workbench.data.reading.csv_rows import CsvRow
-from workbench.data.reading.grid import EXPONENT_CODE, Grid, is_blank
+from workbench.data.reading.grid import EXPONENT_CODE, Grid
 from workbench.data.reading.layout import TableLayout, find_layout
 from workbench.data.reading.mending import (
     usual_width,
@@ -20,14 +20,14 @@ from workbench.data.reading.mending import (
     with_standard_quotes,
     with_usable_header,
 )
-from workbench.data.reading.parsing import PLAIN_GAPS, Parsed, Parser
+from workbench.data.reading.parsing import Parsed, Parser
 from workbench.data.reading.progress import Progress
 from workbench.data.reading.ragged_rows import ragged_row_notices, swallowed_row_notices
 from workbench.data.reading.separator import find_separator
 from workbench.data.reading.source import Source, from_text
 from workbench.data.table import SPACES, Reading, ReadOptions
 from workbench.runtime.errors import UserError, counted
-from workbench.runtime.reading.cells import decimal_evidence
+from workbench.runtime.reading.cells import PLAIN_GAPS, decimal_evidence
 from workbench.runtime.reading.raw_table import is_far_longer
 
 DECIMAL_EVIDENCE_ROWS = 200
@@ -42,7 +42,7 @@ def read_grid(
     expected: Sequence[str] = (),
 ) -> Grid:
     """With `verbatim`, every cell stays the text that it was."""
-    chosen_separator = source.separator or options.separator or find_separator(source)
+    chosen_separator = source.separator or options.separator or find_separator(source, expected)
     separator = chosen_separator
     if separator == SPACES:
         source = _with_tabs_for_spaces(source)
@@ -105,7 +105,9 @@ def _read_body(
     )
     needs_all_text = verbatim or bool(options.gap_words) or decimal == separator
     plain = [] if needs_all_text else _plain_columns(parser, layout, header, options)
-    parsed, layout = _parse_at_full_width(parser, layout, header, plain)
+    parsed = _parse_verbatim(parser, layout, header, decimal) if verbatim else None
+    if parsed is None:
+        parsed, layout = _parse_at_full_width(parser, layout, header, plain)
     names, name_notices = _column_names(header, width=len(parsed.columns))
 
     header_width = len(layout.header.cells) if layout.header else len(names)
@@ -136,6 +138,7 @@ def _read_body(
         reading=reading,
         decimal_is_proven=bool(proven_decimal),
         notices=notices,
+        numbers={names[position]: cells for position, cells in parsed.numbers.items()},
     )
     _drop_empty(grid, header, keep_rows=options.keep_all_rows)
     return grid
@@ -209,6 +212,16 @@ def _holds_plain_numbers(rows: list[CsvRow], column: int, parser: Parser) -> boo
     return True
 
 
+def _parse_verbatim(
+    parser: Parser, layout: TableLayout, header: list[str], decimal: str
+) -> Parsed | None:
+    from workbench.data.reading.verbatim import parse_verbatim  # pyarrow stays out of start-up
+
+    if parser.source.sheet:  # older models need a workbook's texts: see scoring/stored_cells.py
+        return None
+    return parse_verbatim(parser, max(len(header), layout.widest_row), decimal)
+
+
 def _parse_at_full_width(
     parser: Parser, layout: TableLayout, header: list[str], plain: list[int]
 ) -> tuple[Parsed, TableLayout]:
@@ -259,8 +272,8 @@ def _drop_empty(grid: Grid, header: list[str], *, keep_rows: bool) -> None:
     named = {position for position, name in enumerate(header) if name}
     is_empty_row = np.ones(grid.rows, dtype=bool)
     kept = []
-    for position, cells in enumerate(grid.columns):
-        blank = is_blank(cells)
+    for position in range(len(grid.columns)):
+        blank = grid.blanks(position)
         is_empty_row &= blank
         if position in named or not blank.all():
             kept.append(position)
@@ -269,4 +282,4 @@ def _drop_empty(grid: Grid, header: list[str], *, keep_rows: bool) -> None:
     if is_empty_row.any() and not keep_rows:
         rows = counted(int(is_empty_row.sum()), "row")
         grid.notices.append(f"Left out {rows} without a single value.")
-        grid.keep(~is_empty_row)
+        grid.keep(np.flatnonzero(~is_empty_row))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,10 @@ import pandas as pd
 from workbench.data.table import Reading
 from workbench.runtime.answer import Array
 from workbench.runtime.reading.orange import Declared
-from workbench.runtime.reading.raw_table import Cells, RawTable, Texts
+from workbench.runtime.reading.raw_table import Cells, RawTable, Texts, cell_text
+
+if TYPE_CHECKING:
+    from workbench.data.number_cells import NumberCells
 
 # Programs write 1.2E+04 or 1E5, so 12E3 may well be a code.
 EXPONENT_CODE = re.compile(r"\d{2,}E\d+")
@@ -27,8 +31,22 @@ class Grid(RawTable):
     decimal_is_proven: bool
     notices: list[str]
     declared: Declared | None = None  # what the file itself says of its columns
+    # In a file to be scored: by name, the texts of the columns that are not `Texts`.
+    numbers: dict[str, NumberCells] = field(default_factory=dict)
+
+    def row_texts(self, row: int) -> list[str]:
+        return [
+            self.numbers[name].texts[row].as_py() if name in self.numbers else cell_text(cells, row)
+            for name, cells in zip(self.names, self.columns, strict=True)
+        ]
+
+    def blanks(self, position: int) -> Array:
+        numbers = self.numbers.get(self.names[position])
+        return is_blank(self.columns[position]) if numbers is None else numbers.is_blank()
 
     def keep(self, rows: Array) -> None:
+        """`rows` are positions."""
+        self.numbers = {name: cells[rows] for name, cells in self.numbers.items()}
         for position, cells in enumerate(self.columns):
             if isinstance(cells, Texts):
                 codes, used = pd.factorize(cells.codes[rows])

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,9 +21,12 @@ from workbench.data.reading.csv_rows import CsvRow, read_rows
 from workbench.data.reading.progress import Progress
 from workbench.data.reading.source import Source
 from workbench.runtime.answer import Array
+from workbench.runtime.reading.cells import PLAIN_GAPS
 from workbench.runtime.reading.raw_table import Cells, Texts
 
-PLAIN_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "?", "#N/A", "null", "NULL"]
+if TYPE_CHECKING:
+    from workbench.data.number_cells import NumberCells
+
 PIECE_BYTES = 2**22
 BLOCK_BYTES = 2**18
 MOST_THREADS = 8
@@ -47,6 +50,7 @@ class RowWidths(NamedTuple):
 class Parsed(NamedTuple):
     columns: list[Cells]
     is_even: bool  # whether every row is known to have had all of its separators
+    numbers: dict[int, NumberCells]  # by position, where their texts were kept too
 
 
 class _Span(NamedTuple):
@@ -170,7 +174,7 @@ class Parser:
         if spoilt := [position for position, column in columns.items() if column.is_spoilt]:
             as_text, _ = self._gather(self._spans(), _Request(width, plain=(), only=spoilt))
             columns.update(as_text)
-        return Parsed([column.finish() for column in columns.values()], is_even)
+        return Parsed([column.finish() for column in columns.values()], is_even, numbers={})
 
     def widest_row(self) -> int:
         return max(len(row.cells) for row in self._rows())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import statistics
+from collections.abc import Sequence
 from itertools import islice
 
 from workbench.data.reading.cell_kinds import CellKind, kind_of
@@ -15,6 +16,7 @@ DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)  # a first line t
 LONE_NUMBER_OR_GAP = re.compile(r"-?[\d.]+(,\d+)?|")
 LONG_CELL = re.compile(r'([^,;\t|"]{80})[^,;\t|"]+')
 
+LONGEST_HEADER = 2**20  # bytes
 MOST_LINES = 200
 FEWEST_LINES = 21  # however long they are
 # A line is left out of the sample if it passes both of these.
@@ -23,7 +25,10 @@ LONG_LINE_TIMES_USUAL = 50
 FEWEST_ALIGNED_COLUMNS = 3
 
 
-def find_separator(source: Source) -> str:
+def find_separator(source: Source, expected: Sequence[str] = ()) -> str:
+    """`expected` names, when a file is scored, can spare the slow search."""
+    if plain := _separator_between(expected, source):
+        return plain
     lines = _without_long_lines(_first_lines(source))
     if lines and (declared := DECLARATION.fullmatch(lines[0])):
         return declared[1]
@@ -32,6 +37,17 @@ def find_separator(source: Source) -> str:
     if sniffed := _sniff(lines):
         return sniffed
     return SPACES if _is_aligned_by_spaces(lines) else ","
+
+
+def _separator_between(expected: Sequence[str], source: Source) -> str | None:
+    """The one that cuts the first line into those names, if it has no other."""
+    with source.open() as stream:
+        line = stream.readline(LONGEST_HEADER).decode(errors="ignore")
+    present = [separator for separator in SEPARATORS if separator in line]
+    if len(present) != 1 or len(expected) < 2:
+        return None
+    names = {name.strip().strip('"') for name in line.split(present[0])}
+    return present[0] if len(names.intersection(expected)) > len(expected) / 2 else None
 
 
 def _first_lines(source: Source) -> list[str]:

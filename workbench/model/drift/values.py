@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import numpy as np
-import pandas as pd
 
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
-from workbench.runtime.columns import match_columns
 from workbench.runtime.encoders.date import DateEncoder
-from workbench.runtime.encoders.encoder import CellRules, Encoder
+from workbench.runtime.encoders.encoder import Encoder
 from workbench.runtime.encoders.measure import MeasureEncoder
 from workbench.runtime.pipeline import Pipeline, feature_spans
 from workbench.runtime.reading.dates import SECONDS_PER_DAY
@@ -37,24 +37,10 @@ def table_values(problem: Problem, encoder: Encoder, table_rows: Array) -> Array
     return steady(encoder, problem.input_values(encoder, table_rows))
 
 
-def file_values(
-    pipeline: Pipeline, frame: pd.DataFrame, rules: CellRules, X: Array
-) -> dict[str, Array]:
-    """By input, and not yet `steady`. Labels are read again, since the matrix pools them."""
+def file_values(pipeline: Pipeline, X: Array, labels: Mapping[str, Array]) -> dict[str, Array]:
+    """By input, and not yet `steady`. `labels` are as read, since the matrix pools them."""
     spans = feature_spans(pipeline.inputs)
-    labelled = [encoder for encoder in pipeline.inputs if not isinstance(encoder, MeasureEncoder)]
-    values = {name: X[:, span.start] for name, span in spans.items()}
-    made = {}
-    if {step.name for step in pipeline.steps} & {encoder.name for encoder in labelled}:
-        made = pipeline.made_columns(frame, rules, "the file", notices=[])
-    raw = [encoder for encoder in labelled if encoder.name not in made]
-    positions = match_columns([encoder.name for encoder in raw], list(frame.columns), "the file")
-    for encoder, position in zip(raw, positions, strict=True):
-        values[encoder.name] = encoder.read(frame.iloc[:, position], rules, notices=[])
-    for encoder in labelled:
-        if encoder.name in made:
-            values[encoder.name] = encoder.read(made[encoder.name], CellRules(), notices=[])
-    return values
+    return {name: labels.get(name, X[:, span.start]) for name, span in spans.items()}
 
 
 def drawn_rows(n_rows: int, most: int) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.reading.grid import Grid
+from workbench.data.reading.verbatim import distinct_cells
 from workbench.model.scoring.file_truth import FileTruth
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.columns import MissingColumnsError, find_column
@@ -67,15 +68,22 @@ def _target_in_file(state: ModelState, grid: Grid, answer: Answer, source: str) 
     if state.target_pipeline and target.name in state.target_pipeline.readers:
         return None  # the file's column of that name is not the target until the steps change it
     position = find_column(target.name, grid.names, source)
-    cells = None if position is None else grid.columns[position]
-    if not isinstance(cells, Texts):
+    if position is None:
         return None
+    cells = grid.columns[position]
     if target.classes:
+        if not isinstance(cells, Texts):
+            cells = distinct_cells(grid.numbers[grid.names[position]].texts)
         return _read_classes(target, cells, grid.notices)
-    cells = _without_unit(target, cells, grid.notices)
-    y = _read_numbers(target, cells, grid.reading.decimal)
+    if isinstance(cells, Texts):
+        cells = _without_unit(target, cells, grid.notices)
+        y = _read_numbers(target, cells, grid.reading.decimal)
+        has_sign = percent_signs(cells.distinct)[cells.codes]
+    else:
+        y = cells
+        has_sign = np.zeros(len(y), dtype=bool)
     y = np.where(np.isnan(answer.predictions), np.nan, y)
-    return _on_predicted_scale(target, y, cells, answer.predictions, grid.notices)
+    return _on_predicted_scale(target, y, has_sign, answer.predictions, grid.notices)
 
 
 def _read_classes(target: TargetColumn, cells: Texts, notices: list[str]) -> Array:
@@ -112,12 +120,11 @@ def _read_numbers(target: TargetColumn, cells: Texts, file_decimal: str) -> Arra
 
 
 def _on_predicted_scale(
-    target: TargetColumn, y: Array, cells: Texts, predictions: Array, notices: list[str]
+    target: TargetColumn, y: Array, has_sign: Array, predictions: Array, notices: list[str]
 ) -> Array:
     """A target of percentages as 28 or as 0.28, whichever is the size of the predictions."""
     if np.isnan(y).all():
         return y
-    has_sign = percent_signs(cells.distinct)[cells.codes]
     size = np.nanmean(np.abs(y))
     predicted_size = np.nanmean(np.abs(predictions))
     if target.is_percent:

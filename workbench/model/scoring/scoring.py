@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,15 +15,22 @@ from workbench.data.reading.progress import Progress
 from workbench.data.reading.tables import read_verbatim
 from workbench.data.table import ReadOptions
 from workbench.data.writing.tables import write_columns
-from workbench.engine.trees.walk import answer_compiled
 from workbench.evaluation.metric_listing import scores_in_words
 from workbench.evaluation.metric_spec import is_undefined
 from workbench.evaluation.metrics import Scores, why_undefined
+from workbench.model.answering import answer_rows
 from workbench.model.drift.findings import Drift
 from workbench.model.drift.seen_rows import Recognition, file_hashes
 from workbench.model.drift.summary import read_summary
 from workbench.model.drift.values import file_values
 from workbench.model.scoring.added_columns import PREDICTION, names_apart_from, prediction_columns
+from workbench.model.scoring.file_cells import (
+    FileCells,
+    as_typed,
+    cells_of,
+    frame_of,
+    frame_to_score,
+)
 from workbench.model.scoring.file_target import made_target, read_truth
 from workbench.model.scoring.file_truth import FileTruth, scores_against
 from workbench.model.scoring.file_weights import read_weights, with_weights
@@ -33,11 +41,10 @@ from workbench.model.scoring.seen_scores import (
     seen_notices,
 )
 from workbench.model.scoring.stored_cells import Grids, cells_as_learned
-from workbench.runtime.answer import Answer, Array, in_parts
+from workbench.runtime.answer import Answer, Array
 from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.errors import UserError, listed
 from workbench.runtime.reading.cells import name_key
-from workbench.runtime.reading.raw_table import Texts
 from workbench.runtime.state import ModelState
 
 
@@ -46,10 +53,10 @@ class Scored:
     path: Path
     state: ModelState
     own_names: list[str]
-    own_columns: list[Array]  # as typed
+    own_cells: list[FileCells]
     added_columns: dict[str, Array]
     decimal: str
-    frame: pd.DataFrame  # the cells as the model read them, under the names that it knows
+    read_cells: dict[str, FileCells]  # that the model was given, under the names that it knows
     rules: CellRules
     X: Array
     answer: Answer
@@ -76,6 +83,16 @@ class Scored:
     @property
     def names(self) -> list[str]:
         return [*self.own_names, *self.added_columns]
+
+    @cached_property
+    def own_columns(self) -> list[Array]:
+        """The texts as typed."""
+        return [as_typed(cells) for cells in self.own_cells]
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """`read_cells` as typed."""
+        return frame_of({name: as_typed(cells) for name, cells in self.read_cells.items()})
 
     @property
     def columns(self) -> list[Array]:
@@ -105,11 +122,13 @@ class Scored:
 
     def only(self, rows: Array) -> Scored:
         """Those rows, in that order. The scores, drift and notices stay those of the whole file."""
+        if np.array_equal(rows, np.arange(self.rows)):
+            return self
         return replace(
             self,
-            own_columns=[cells[rows] for cells in self.own_columns],
+            own_cells=[cells[rows] for cells in self.own_cells],
             added_columns={name: cells[rows] for name, cells in self.added_columns.items()},
-            frame=self.frame.iloc[rows],
+            read_cells={name: cells[rows] for name, cells in self.read_cells.items()},
             X=self.X[rows],
             answer=self.answer.take(rows),
             truth=self.truth.take(rows) if self.truth else None,
@@ -134,7 +153,9 @@ class Scored:
     def write(
         self, path: str | Path, *other_inputs: str | Path, order: Array | None = None
     ) -> None:
-        columns = self.columns if order is None else [cells[order] for cells in self.columns]
+        columns = [*self.own_cells, *self.added_columns.values()]
+        if order is not None and not np.array_equal(order, np.arange(self.rows)):
+            columns = [cells[order] for cells in columns]
         inputs = [self.path, *other_inputs]
         write_columns(path, self.names, columns, inputs, self.decimal, categories=self.categories)
 
@@ -151,15 +172,16 @@ def score_file(
     options = options or ReadOptions()
     matches = matches or {}
     grid, grid_to_score = _read_grids(state, path, options, matches, progress)
-    own_columns = _row_texts(grid)
-    cells = own_columns if grid_to_score is grid else _row_texts(grid_to_score)
-    frame = pd.DataFrame(dict(zip(grid.names, cells, strict=True)), dtype=object, copy=False)
-    frame = frame.assign(**{needed: frame[present] for needed, present in matches.items()})
+    own_cells = cells_of(grid)
+    cells = own_cells if grid_to_score is grid else cells_of(grid_to_score)
+    read_cells = dict(zip(grid.names, cells, strict=True))
+    read_cells |= {needed: read_cells[present] for needed, present in matches.items()}
 
     rules = _cell_rules(state, options)
-    X, notices = state.pipeline.transform(frame, rules, path.name)
+    frame = frame_to_score(read_cells, state, rules)
+    X, labels, notices = state.pipeline.transform_with_labels(frame, rules, path.name)
     grid.notices += notices
-    answer = in_parts(lambda rows: answer_compiled(state.model, X[rows]), len(X), X.shape[1])
+    answer = answer_rows(state.model, X)
     made = made_target(state, frame, rules, path.name, grid.notices)
     scorable = _scorable(state, X, answer)
     weights = read_weights(state, frame, rules, path.name)
@@ -172,10 +194,10 @@ def score_file(
         path=path,
         state=state,
         own_names=grid.names,
-        own_columns=own_columns,
+        own_cells=own_cells,
         added_columns={},
         decimal=grid.reading.decimal,
-        frame=frame,
+        read_cells=read_cells,
         rules=rules,
         X=X,
         answer=answer,
@@ -184,15 +206,15 @@ def score_file(
         categories=_label_columns(state, grid.names, matches),
         truth=truth,
     )
-    return _with_scores(_compared_with_training(scored)).with_added(added)
+    return _with_scores(_compared_with_training(scored, labels)).with_added(added)
 
 
-def _compared_with_training(scored: Scored) -> Scored:
+def _compared_with_training(scored: Scored, labels: Mapping[str, Array]) -> Scored:
     pipeline = scored.state.pipeline
     distributions, seen_rows = read_summary(scored.state)
     if distributions is None or seen_rows is None:
         return scored
-    values = file_values(pipeline, scored.frame, scored.rules, scored.X)
+    values = file_values(pipeline, scored.X, labels)
     drift = distributions.compare(pipeline.inputs, values)
     y = scored.truth.y if scored.truth else None
     recognition = seen_rows.recognise(file_hashes(pipeline, values, scored.X), y)
@@ -266,20 +288,13 @@ def _read_grids(
     return grids
 
 
-def _row_texts(grid: Grid) -> list[Array]:
-    return [
-        np.array(cells.distinct, dtype=object)[cells.codes]
-        for cells in grid.columns
-        if isinstance(cells, Texts)
-    ]
-
-
 def _cell_rules(state: ModelState, options: ReadOptions) -> CellRules:
     return replace(
         state.cell_rules,
         gap_words=(*state.cell_rules.gap_words, *options.gap_words),
         chosen_decimal=options.decimal,
         chosen_day_first=options.day_first,
+        trusts_numbers=True,
     )
 
 

@@ -1,0 +1,98 @@
+"""Arrow's reader over the body of a file to be scored, whose every cell must be kept as typed.
+
+It makes no Python object of a number. A file that it might cut otherwise than pandas does is left
+to pandas.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from workbench.data.number_cells import TEXT, NumberCells, as_number_cells
+from workbench.data.reading.parsing import Parsed, Parser
+from workbench.data.reading.source import stretches
+from workbench.runtime.reading.raw_table import Cells, Texts
+
+PIECE_BYTES = 2**24
+CUTTING_SHARE = 0.5  # of the time
+
+
+def parse_verbatim(parser: Parser, width: int, decimal: str) -> Parsed | None:
+    """None unless the file is standard CSV with `width` cells in every row."""
+    if width == 1:  # a line of spaces would count as a row
+        return None
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    for piece in _pieces(parser):
+        table = _cut(piece, parser.separator, width)
+        if table is None:
+            return None
+        for column_chunks, column in zip(chunks, table.columns, strict=True):
+            column_chunks += column.chunks
+
+    columns: list[Cells] = []
+    numbers: dict[int, NumberCells] = {}
+    for position, column_chunks in enumerate(chunks):
+        parser.progress(CUTTING_SHARE + (1 - CUTTING_SHARE) * position / width)
+        texts = pa.concat_arrays(column_chunks)
+        column_chunks.clear()
+        cells = as_number_cells(texts, decimal)
+        if cells is None:
+            columns.append(distinct_cells(texts))
+        else:
+            columns.append(cells.values)
+            numbers[position] = cells
+    return Parsed(columns, is_even=True, numbers=numbers)
+
+
+def distinct_cells(texts: pa.Array) -> Texts:
+    """Without the spaces around them. `texts` has no nulls."""
+    encoded = texts.dictionary_encode()
+    codes = encoded.indices.to_numpy()
+    typed = encoded.dictionary.to_pylist()
+    stripped = [text.strip() for text in typed]
+    if stripped == typed:
+        return Texts(codes, typed)
+    merged_codes, distinct = pd.factorize(np.array(stripped, dtype=object))
+    return Texts(merged_codes[codes], distinct.tolist())
+
+
+def _pieces(parser: Parser) -> Iterator[bytes]:
+    """Whole rows, unless a quote stands inside a cell that is not quoted."""
+    with parser.source.open() as stream:
+        stream.seek(parser.start)
+        for stretch in stretches(stream, PIECE_BYTES):
+            lines = [stretch]
+            n_quotes = stretch.count(b'"') if b'"' in stretch else 0
+            while n_quotes % 2 and (line := stream.readline()):
+                lines.append(line)
+                n_quotes += line.count(b'"')
+            yield b"".join(lines)
+            parser.progress(CUTTING_SHARE * stream.tell() / parser.source.size)
+
+
+def _cut(piece: bytes, separator: str, width: int) -> pa.Table | None:
+    mark = re.escape(separator.encode())
+    if b'"' in piece and b' "' in piece and re.search(rb'(?m)(?:^|%s) +"' % mark, piece):
+        return None  # only pandas takes that for an opening quote
+    # A quote that is left open swallows this row.
+    last_row = f"\n{separator.join('0' * width)}\n"
+    names = [str(position) for position in range(width)]
+    content = piece + last_row.encode()
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(content),
+            pyarrow.csv.ReadOptions(use_threads=False, block_size=len(content), column_names=names),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), null_values=[]),
+        )
+    except (pa.ArrowInvalid, OverflowError):
+        return None
+    if table.column(width - 1)[-1].as_py() != "0":
+        return None
+    return table.slice(0, len(table) - 1)
