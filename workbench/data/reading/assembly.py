@@ -7,12 +7,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from workbench.data import limits
 from workbench.data.reading.csv_rows import CsvRow
-from workbench.data.reading.grid import EXPONENT_CODE, Grid
+from workbench.data.reading.grid import EXPONENT_CODE, Grid, column_names
 from workbench.data.reading.layout import TableLayout, find_layout
 from workbench.data.reading.mending import (
     usual_width,
@@ -26,7 +25,7 @@ from workbench.data.reading.ragged_rows import ragged_row_notices, swallowed_row
 from workbench.data.reading.separator import find_separator
 from workbench.data.reading.source import Source, from_text
 from workbench.data.table import SPACES, Reading, ReadOptions
-from workbench.runtime.errors import UserError, counted
+from workbench.runtime.errors import UserError
 from workbench.runtime.reading.cells import PLAIN_GAPS, decimal_evidence
 from workbench.runtime.reading.raw_table import is_far_longer
 
@@ -108,7 +107,7 @@ def _read_body(
     parsed = _parse_verbatim(parser, layout, header, decimal) if verbatim else None
     if parsed is None:
         parsed, layout = _parse_at_full_width(parser, layout, header, plain)
-    names, name_notices = _column_names(header, width=len(parsed.columns))
+    names, name_notices = column_names(header, width=len(parsed.columns))
 
     header_width = len(layout.header.cells) if layout.header else len(names)
     reading = Reading(
@@ -140,7 +139,8 @@ def _read_body(
         notices=notices,
         numbers={names[position]: cells for position, cells in parsed.numbers.items()},
     )
-    _drop_empty(grid, header, keep_rows=options.keep_all_rows)
+    named = {position for position, name in enumerate(header) if name}
+    grid.drop_empty(named, keep_rows=options.keep_all_rows)
     return grid
 
 
@@ -185,7 +185,7 @@ def _plain_columns(
     parser: Parser, layout: TableLayout, header: list[str], options: ReadOptions
 ) -> list[int]:
     """The columns that pandas may parse by itself, judged from the first rows."""
-    names, _ = _column_names(header, width=max(len(header), layout.widest_row))
+    names, _ = column_names(header, width=max(len(header), layout.widest_row))
     return [
         position
         for position, name in enumerate(names)
@@ -240,46 +240,3 @@ def _parse_at_full_width(
             f"A row of {parser.source.name} has {width:,} cells; the limit is {limits.COLUMNS:,}."
         )
     return parser.parse(width, plain), layout
-
-
-def _column_names(header: Sequence[str], width: int) -> tuple[list[str], list[str]]:
-    """A different name for each column, and a notice for each that had to be numbered."""
-    names = []
-    notices = []
-    given = set()
-    in_header = set(header)
-    last_copy: dict[str, int] = {}
-    for position in range(width):
-        typed = header[position] if position < len(header) else ""
-        stem = " ".join(typed.split()) or f"column_{position + 1}"
-        name = stem
-        copy = last_copy.get(stem, 0)
-        while name in given or (copy > 0 and name in in_header):
-            copy += 1
-            name = f"{stem}.{copy}"
-        last_copy[stem] = copy
-        if copy > 0:
-            notices.append(
-                f"The name '{stem}' is repeated; column {position + 1} is called '{name}'."
-            )
-        names.append(name)
-        given.add(name)
-    return names, notices
-
-
-def _drop_empty(grid: Grid, header: list[str], *, keep_rows: bool) -> None:
-    """Drops the rows without a value, and the columns with neither a value nor a name."""
-    named = {position for position, name in enumerate(header) if name}
-    is_empty_row = np.ones(grid.rows, dtype=bool)
-    kept = []
-    for position in range(len(grid.columns)):
-        blank = grid.blanks(position)
-        is_empty_row &= blank
-        if position in named or not blank.all():
-            kept.append(position)
-    grid.names = [grid.names[position] for position in kept]
-    grid.columns = [grid.columns[position] for position in kept]
-    if is_empty_row.any() and not keep_rows:
-        rows = counted(int(is_empty_row.sum()), "row")
-        grid.notices.append(f"Left out {rows} without a single value.")
-        grid.keep(np.flatnonzero(~is_empty_row))
