@@ -5,6 +5,8 @@ from __future__ import annotations
 import difflib
 from collections.abc import Hashable, Sequence
 
+import pandas as pd
+
 from .errors import UserError, listed
 from .reading.cells import name_key, text_key
 
@@ -34,6 +36,16 @@ def find_column(name: str, labels: Sequence[str], source: str) -> int | None:
         if matches:
             return matches[0]
     return None
+
+
+def with_index_columns(frame: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """Any of `names` that only the index has becomes a column, as a Parquet file has it."""
+    levels = [level for level in frame.index.names if level is not None]
+    if not levels:
+        return frame
+    lacking = set(map(name_key, names)) - set(map(name_key, frame.columns))
+    needed = [level for level in levels if name_key(level) in lacking]
+    return frame.reset_index(level=needed) if needed else frame
 
 
 def match_columns(names: Sequence[str], present: Sequence[Hashable], source: str) -> list[int]:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .answer import Array
-from .columns import match_columns
+from .columns import match_columns, with_index_columns
 from .date_cells import days_in_cells, holds_dates
 from .encoders.encoder import CellRules, Encoder, Feature
 from .encoders.measure import MeasureEncoder
@@ -118,6 +118,7 @@ class Pipeline:
 
     def _raw_columns(self, frame: pd.DataFrame, source: str) -> dict[str, pd.Series]:
         names = list(self.readers)
+        frame = with_index_columns(frame, names)
         positions = match_columns(names, list(frame.columns), source)
         if 2 * len(names) < frame.shape[1]:
             return {name: frame.iloc[:, position] for name, position in zip(names, positions)}

@@ -100,7 +100,7 @@ class CategoryEncoder(Encoder):
         unseen = [code for code in unmatched if text_key(texts[code]) not in blank_keys]
         positions[unseen] = UNSEEN_LEVEL
         if (codes < 0).any():
-            positions[-1] = self._level_behind_gaps(notices)
+            positions[-1] = self._level_behind_gaps(texts, notices)
         return positions[codes]
 
     def read_for_steps(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
@@ -117,12 +117,15 @@ class CategoryEncoder(Encoder):
         numbers = numbers[~np.isnan(numbers)]
         return len(np.unique(numbers)) < len(numbers)
 
-    def _level_behind_gaps(self, notices: list[str]) -> int:
-        """The level, such as "None", that pandas must have made a gap of. Else NO_LEVEL."""
+    def _level_behind_gaps(self, texts: list[str], notices: list[str]) -> int:
+        """The level, such as "None", that pandas must have made a gap of. Else NO_LEVEL.
+
+        It has not done so to one that is still among the `texts`.
+        """
         counts = {
             position: self.counts[position]
             for position, level in enumerate(self.levels)
-            if text_key(level) in PANDAS_GAP_KEYS
+            if text_key(level) in PANDAS_GAP_KEYS and level not in texts
         }
         if self.blanks:
             counts[NO_LEVEL] = self.blanks

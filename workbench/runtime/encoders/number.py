@@ -11,8 +11,10 @@ import pandas as pd
 
 from ..answer import Array
 from ..reading.cells import (
+    by_their_digits,
     decimal_evidence,
     distinct_texts,
+    is_single_precision,
     number_text,
     read_number,
     read_numbers,
@@ -35,6 +37,13 @@ from .measure import MeasureEncoder, blank_gap_words
 
 LONGEST_SHOWN = 14  # characters. A longer number was computed, not written
 SHOWN_DIGITS = 6
+
+
+def _holds_boxed_numbers(cells: pd.Series) -> bool:
+    """As pandas reads Parquet's decimals and dictionaries. As texts, 1.234 would be in doubt."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return cells.dtype.categories.dtype.kind in "iuf"
+    return cells.dtype == object and pd.api.types.infer_dtype(cells) == "decimal"
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,8 @@ class NumberEncoder(MeasureEncoder):
         return [values]
 
     def read(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
+        if _holds_boxed_numbers(cells):
+            cells = cells.astype(float)
         is_misplaced_flag = pd.api.types.is_bool_dtype(cells) and not self._takes_flags
         if pd.api.types.is_numeric_dtype(cells) and not is_misplaced_flag:
             return self._read_parsed(cells, rules, notices)
@@ -99,6 +110,8 @@ class NumberEncoder(MeasureEncoder):
     def _read_parsed(self, cells: pd.Series, rules: CellRules, notices: list[str]) -> Array:
         """Cells that pandas has made numbers of already."""
         values = cells.to_numpy(dtype=float, na_value=np.nan)
+        if is_single_precision(cells):
+            values = by_their_digits(values.astype(np.float32))
         if not rules.trusts_numbers and self._has_lost_thousands(values):
             notices.append(
                 f"'{self.name}' seems to have lost its thousands: 1.200 meant 1200 in training. "

@@ -89,6 +89,8 @@ GROUPED = {
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d*)?"),
 }
 PLAIN_FRACTION = re.compile(r"-?([0-9]{1,30})([.,])([0-9]{1,30})")
+FEWEST_SINGLE_DIGITS = 6  # that any float32 keeps; nine always tell it from the next
+POWERS_OF_TEN = np.array([float(10**power) for power in range(60)])
 AMPLE_PROOF = 2_000  # cells that prove one decimal mark, after which no more are looked at
 AMBIGUOUS_PER_PROOF = 20  # a cell that proves a mark speaks for fewer than so many that do not
 
@@ -125,13 +127,40 @@ def distinct_texts(cells: pd.Series) -> tuple[Array, list[str]]:
         codes, distinct = pd.factorize(cells.to_numpy())
     else:
         codes, distinct = pd.factorize(cells)
+        if distinct.dtype.kind == "m":  # as pandas writes them to a file: "3 days" if all are whole
+            distinct = pd.TimedeltaIndex(distinct.tolist()).astype(str)
+        elif is_single_precision(distinct):
+            distinct = by_their_digits(distinct.to_numpy(dtype=np.float32))
     return codes, [_as_text(cell) for cell in distinct.tolist()]
 
 
 def _as_text(cell: object) -> str:
     if isinstance(cell, float) and np.isfinite(cell):
         return number_text(cell)
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace").strip()
     return str(cell).strip()
+
+
+def is_single_precision(cells: pd.Series | pd.Index) -> bool:
+    return cells.dtype.kind == "f" and getattr(cells.dtype, "itemsize", None) == 4
+
+
+def by_their_digits(singles: Array) -> Array:
+    """A float32 of 0.1 as the 0.1 of a file, and not as 0.10000000149, which a split could part."""
+    values = singles.astype(float)
+    left = np.flatnonzero(np.isfinite(values) & (values != 0))
+    places = FEWEST_SINGLE_DIGITS - 1 - np.floor(np.log10(np.abs(values[left]))).astype(int)
+    while len(left):
+        up = POWERS_OF_TEN[np.maximum(places, 0)]
+        down = POWERS_OF_TEN[np.maximum(-places, 0)]
+        rounded = np.rint(values[left] * up / down) * down / up
+        with np.errstate(over="ignore"):
+            fits = rounded.astype(np.float32) == singles[left]
+        values[left[fits]] = rounded[fits]
+        left = left[~fits]
+        places = places[~fits] + 1
+    return values
 
 
 def unguarded(text: str) -> str:

@@ -20,6 +20,7 @@ DURATION = re.compile(
     r"(?:\s?(?P<half>[ap])\.?\s?m\.?|\s?(?:h|uhr))?",
     re.IGNORECASE,
 )
+WHOLE_DAYS = re.compile(r"-?\d{1,6} days?")  # as pandas writes a column without any hours
 WHOLE_HOUR = re.compile(r"(\d\d?)(\s?[ap]\.?m\.?)", re.IGNORECASE)
 
 
@@ -62,7 +63,8 @@ def with_durations(numbers: Array, texts: Sequence[str], clock: str) -> Array:
     """`numbers`, with hours for the texts that are times. Without a `clock`, none is."""
     if not clock:
         return numbers
-    return np.where(np.isnan(numbers), read_durations(texts, clock), numbers)
+    in_full = [f"{text} 0:00:00" if WHOLE_DAYS.fullmatch(text) else text for text in texts]
+    return np.where(np.isnan(numbers), read_durations(in_full, clock), numbers)
 
 
 def likely_clock(texts: Sequence[str]) -> str:
