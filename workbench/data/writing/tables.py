@@ -74,8 +74,14 @@ def _workbook_bytes(path: Path, names: Sequence[str], columns: Sequence[Array]) 
     return packed.getvalue()
 
 
-def _as_array(cells: Array | NumberCells) -> Array:
-    return cells if isinstance(cells, np.ndarray) else cells.as_objects()
+def _for_sheet(cells: Array | NumberCells, decimal: str, *, is_category: bool) -> Array:
+    if isinstance(cells, np.ndarray):
+        return sheet_cells(cells, decimal=decimal, is_category=is_category)
+    return sheet_cells(cells.as_objects(), decimal=cells.decimal, is_category=is_category)
+
+
+def is_parquet_name(path: str | Path) -> bool:
+    return Path(path).suffix.lower() in (".parquet", ".pq")
 
 
 def write_columns(
@@ -87,23 +93,27 @@ def write_columns(
     *,
     categories: Collection[str] = (),
 ) -> None:
-    """CSV, or a workbook if the name ends in .xlsx.
+    """CSV, unless the name ends in .tsv, .xlsx or .parquet. Parquet also takes Arrow's columns.
 
     `decimal` is the mark that the text cells use. `categories` names the columns that are known
     to hold labels, in which 1.10 is not 1.1.
     """
-    from workbench.data.writing.csv_text import write_csv  # pyarrow stays out of start-up
-
     path = Path(path)
     suffix = path.suffix.lower()
     with atomic_write(path, inputs) as stream:
         if suffix == ".xlsx":
             typed = [
-                sheet_cells(_as_array(cells), decimal=decimal, is_category=name in categories)
+                _for_sheet(cells, decimal, is_category=name in categories)
                 for name, cells in zip(names, columns, strict=True)
             ]
             stream.write(_workbook_bytes(path, names, typed))
+        elif is_parquet_name(path):
+            from workbench.data.writing.parquet import write_parquet  # slow to import
+
+            write_parquet(stream, names, columns, decimal=decimal, categories=categories)
         else:
+            from workbench.data.writing.csv_text import write_csv  # pyarrow stays out of start-up
+
             write_csv(stream, names, columns, separator="\t" if suffix == ".tsv" else ",")
 
 
