@@ -52,6 +52,7 @@ class Reading:
     surplus_cells: bool = False  # rows end in a separator that the header lacks
     as_shown: bool = False  # if not, a workbook's 28% was read as 0.28, as in older projects
     finds_units: bool = False  # if not, "74 bhp" was a category, as in older projects
+    is_parquet: bool = False  # the fields above then describe its table as a plain CSV file
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,18 @@ from workbench.runtime.errors import UserError, listed
 
 GZIP_MARK = b"\x1f\x8b"
 ZIP_MARK = b"PK\x03\x04"
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".data", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+TABLE_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".data",
+    ".xlsx",
+    ".xlsm",
+    ".xlsb",
+    ".xls",
+    ".ods",
+    ".parquet",
+)
 WORKBOOK_PARTS = ("[Content_Types].xml", "content.xml")
 CHUNK_BYTES = 2**22
 FORECAST_AFTER = 2**26  # unpacked bytes

@@ -17,6 +17,8 @@ from workbench.runtime.reading.orange import Declared
 from workbench.runtime.reading.raw_table import Cells, RawTable, Texts, cell_text
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from workbench.data.number_cells import NumberCells
 
 # Programs write 1.2E+04 or 1E5, so 12E3 may well be a code.
@@ -35,6 +37,7 @@ class Grid(RawTable):
     declared: Declared | None = None  # what the file itself says of its columns
     # In a file to be scored: by name, the texts of the columns that are not `Texts`.
     numbers: dict[str, NumberCells] = field(default_factory=dict)
+    stored: dict[str, pa.ChunkedArray] = field(default_factory=dict)  # and a Parquet file's columns
 
     def row_texts(self, row: int) -> list[str]:
         return [
@@ -49,6 +52,7 @@ class Grid(RawTable):
     def keep(self, rows: Array) -> None:
         """`rows` are positions."""
         self.numbers = {name: cells[rows] for name, cells in self.numbers.items()}
+        self.stored = {name: cells.take(rows) for name, cells in self.stored.items()}
         for position, cells in enumerate(self.columns):
             if isinstance(cells, Texts):
                 codes, used = pd.factorize(cells.codes[rows])

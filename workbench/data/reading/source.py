@@ -20,11 +20,11 @@ from workbench.runtime.errors import UserError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp949"]
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+PARQUET_MARK = b"PAR1"
 BINARY_MARKS = (
     b"%PDF",
     b"\x89PNG",
     b"\x1f\x8b",
-    b"PAR1",
     b"SQLite format",
     b"\xff\xd8\xff",
     b"GIF8",
@@ -49,6 +49,7 @@ class Source:
     sheets: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()  # about the encoding or the workbook
     share_done: float = 0.0  # how far the progress bar has come
+    is_parquet: bool = False  # and so it has no lines
 
     def read(self, most_bytes: int = -1) -> bytes:
         with self.open() as stream:
@@ -90,6 +91,8 @@ def from_path(
             raise UserError(f"{path.name} is empty. Choose a file with a table in it.")
         if head.startswith(WORKBOOK_MARKS):
             return _from_workbook(file, options, expected, progress)
+        if head.startswith(PARQUET_MARK):
+            return replace(file, is_parquet=True)
         return _from_text_file(file, head, options.encoding)
     except OSError as error:
         raise UserError(
@@ -98,6 +101,8 @@ def from_path(
 
 
 def _unpacked_file(path: Path, progress: Progress) -> Source:
+    if path.is_dir():  # as Spark saves Parquet
+        raise UserError(f"{path} is a folder. Open a file in it, or save the table as one file.")
     file = Source(path.name, open=lambda: path.open("rb"), size=path.stat().st_size)
     if file.size > limits.FILE_BYTES:
         raise UserError(

@@ -66,7 +66,12 @@ def _grid(
     expected: Sequence[str] = (),
 ) -> Grid:
     progress = stage(progress, start=source.share_done)
-    grid = read_grid(source, options, progress, verbatim=verbatim, expected=expected)
+    if source.is_parquet:
+        from workbench.data.reading.parquet import read_parquet_grid  # slow to import
+
+        grid = read_parquet_grid(source, options, progress, verbatim=verbatim)
+    else:
+        grid = read_grid(source, options, progress, verbatim=verbatim, expected=expected)
     if not grid.columns or not grid.rows:
         raise UserError(f"{source.name} has no values. Choose a file with a table in it.")
     if not options.keep_all_rows:
