@@ -115,6 +115,7 @@ def _reading_record(reading: Reading) -> Record:
         "surplus_cells": reading.surplus_cells,
         "as_shown": reading.as_shown,
         "finds_units": reading.finds_units,
+        "is_parquet": reading.is_parquet,
     }
 
 
@@ -132,4 +133,5 @@ def _read_reading(fields: Fields) -> Reading:
         surplus_cells=fields.get("surplus_cells", bool, default=False),
         as_shown=fields.get("as_shown", bool, default=False),
         finds_units=fields.get("finds_units", bool, default=False),
+        is_parquet=fields.get("is_parquet", bool, default=False),
     )
