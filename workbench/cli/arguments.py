@@ -119,7 +119,7 @@ def command_parser() -> argparse.ArgumentParser:
     predict.add_argument("model", metavar="MODEL", help="an export (.pkl) or a project (.ewb)")
     _add_data(predict, with_column_flags=False)
     predict.add_argument(
-        "--out", required=True, metavar="OUT.csv", help="a .csv, .tsv or .xlsx file"
+        "--out", required=True, metavar="OUT.csv", help="a .csv, .tsv, .xlsx or .parquet file"
     )
     predict.add_argument(
         "--match",
@@ -165,7 +165,9 @@ def parse_command(arguments: list[str]) -> argparse.Namespace:
 
 def _add_data(parser: argparse.ArgumentParser, *, with_column_flags: bool) -> None:
     parser.add_argument(
-        "data", metavar="DATA", help="a CSV or TSV file or a workbook, or a .gz or .zip of one"
+        "data",
+        metavar="DATA",
+        help="a CSV, TSV or Parquet file or a workbook, or a .gz or .zip of one",
     )
     reading = parser.add_argument_group("reading (each is found from the file unless given)")
     add = reading.add_argument

@@ -54,10 +54,12 @@ def frame_to_score(
             readers.setdefault(name_key(name), []).append(reader)
 
     def to_score(name: str, cells: FileCells) -> Any:
-        is_parsed = isinstance(cells, NumberCells) and all(
-            _reads_alike(reader, cells, rules) for reader in readers.get(name_key(name), ())
-        )
-        return cells.values if is_parsed else as_typed(cells)
+        own_readers = readers.get(name_key(name), ())
+        if isinstance(cells, NumberCells) and all(
+            _reads_alike(reader, cells, rules) for reader in own_readers
+        ):
+            return cells.values
+        return as_typed(cells)
 
     return frame_of({name: to_score(name, cells) for name, cells in columns.items()})
 

@@ -9,12 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from workbench.data.reading.grid import Grid
 from workbench.data.reading.progress import Progress
 from workbench.data.reading.tables import read_verbatim
 from workbench.data.table import ReadOptions
-from workbench.data.writing.tables import write_columns
+from workbench.data.writing.tables import is_parquet_name, write_columns
 from workbench.evaluation.metric_listing import scores_in_words
 from workbench.evaluation.metric_spec import is_undefined
 from workbench.evaluation.metrics import Scores, why_undefined
@@ -54,6 +55,7 @@ class Scored:
     state: ModelState
     own_names: list[str]
     own_cells: list[FileCells]
+    stored_cells: list[pa.ChunkedArray]  # the same with their types, if the file is Parquet
     added_columns: dict[str, Array]
     decimal: str
     read_cells: dict[str, FileCells]  # that the model was given, under the names that it knows
@@ -124,11 +126,15 @@ class Scored:
         """Those rows, in that order. The scores, drift and notices stay those of the whole file."""
         if np.array_equal(rows, np.arange(self.rows)):
             return self
+        # Most columns are in both.
+        distinct = {id(cells): cells for cells in (*self.own_cells, *self.read_cells.values())}
+        taken = {key: cells[rows] for key, cells in distinct.items()}
         return replace(
             self,
-            own_cells=[cells[rows] for cells in self.own_cells],
+            own_cells=[taken[id(cells)] for cells in self.own_cells],
+            stored_cells=[cells.take(rows) for cells in self.stored_cells],
             added_columns={name: cells[rows] for name, cells in self.added_columns.items()},
-            read_cells={name: cells[rows] for name, cells in self.read_cells.items()},
+            read_cells={name: taken[id(cells)] for name, cells in self.read_cells.items()},
             X=self.X[rows],
             answer=self.answer.take(rows),
             truth=self.truth.take(rows) if self.truth else None,
@@ -153,9 +159,10 @@ class Scored:
     def write(
         self, path: str | Path, *other_inputs: str | Path, order: Array | None = None
     ) -> None:
-        columns = [*self.own_cells, *self.added_columns.values()]
-        if order is not None and not np.array_equal(order, np.arange(self.rows)):
-            columns = [cells[order] for cells in columns]
+        scored = self if order is None else self.only(order)
+        keeps_types = scored.stored_cells and is_parquet_name(path)
+        own = scored.stored_cells if keeps_types else scored.own_cells
+        columns = [*own, *scored.added_columns.values()]
         inputs = [self.path, *other_inputs]
         write_columns(path, self.names, columns, inputs, self.decimal, categories=self.categories)
 
@@ -195,6 +202,7 @@ def score_file(
         state=state,
         own_names=grid.names,
         own_cells=own_cells,
+        stored_cells=list(grid.stored.values()),
         added_columns={},
         decimal=grid.reading.decimal,
         read_cells=read_cells,
