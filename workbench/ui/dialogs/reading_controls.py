@@ -118,9 +118,11 @@ class ReadingControls:
 
         has_sheets = reading is not None and bool(reading.sheets)
         is_workbook = has_sheets or self.options.sheet is not None
-        self._set_visible("sheet", is_workbook)
-        self._set_visible("encoding", not is_workbook)
-        self._set_visible("separator", not is_workbook)
+        is_parquet = reading is not None and reading.is_parquet
+        self._set_visible(self.choices["sheet"], is_workbook and not is_parquet)
+        self._set_visible(self.choices["encoding"], not is_workbook and not is_parquet)
+        self._set_visible(self.choices["separator"], not is_workbook and not is_parquet)
+        self._set_visible(self.header, not is_parquet)
         self.header.show_value(self.options.header_row)
 
     def _offers(self, reading: Reading | None) -> dict[str, dict[Any, str]]:
@@ -137,10 +139,9 @@ class ReadingControls:
             offers["sheet"] = {name: name for name in reading.sheets}
         return offers
 
-    def _set_visible(self, name: str, visible: bool) -> None:
-        choice = self.choices[name]
-        choice.setVisible(visible)
-        self._captions[choice].setVisible(visible)
+    def _set_visible(self, control: QWidget, visible: bool) -> None:
+        control.setVisible(visible)
+        self._captions[control].setVisible(visible)
 
     def _let_encodings_be_typed(self) -> None:
         """Any that Python knows will do."""

@@ -8,9 +8,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 DATA = (
-    "Tables (*.csv *.tsv *.txt *.data *.xlsx *.xlsm *.xlsb *.xls *.ods *.gz *.zip);;All files (*)"
+    "Tables (*.csv *.tsv *.txt *.data *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.pq *.gz *.zip);;"
+    "All files (*)"
 )
-TABLES = "CSV (*.csv);;Excel workbook (*.xlsx)"
+TABLES = "CSV (*.csv);;Excel workbook (*.xlsx);;Parquet (*.parquet)"
 PROJECTS = "Projects (*.ewb)"
 DESIGNS = "Designs (*.json)"
 NOT_IN_A_NAME = re.compile(r'[\x00-\x20<>:"/\\|?*]+')  # on Windows, which is the strictest

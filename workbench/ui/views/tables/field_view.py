@@ -151,7 +151,7 @@ class FieldView(QTableView):
             menu.addAction(text, partial(self.copy, chosen))
             shortcut = ""
         menu.addAction(f"Copy the table{shortcut}", partial(self.copy, self.items.order))
-        menu.addAction("Save the table (CSV or Excel)…", self._ask_to_save)
+        menu.addAction("Save the table (CSV, Excel or Parquet)…", self._ask_to_save)
         for action in menu.actions():
             action.setEnabled(bool(self.items.fields))
         self.menu_opening.emit(menu, cell)
