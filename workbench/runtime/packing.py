@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .answer import Array, PlainRecord
+from .array_forms import FORM_KEY, array_from_form, smaller_form, tree_columns_for
 
 # Unpickling runs this first. It cannot call `checksum_of`, whose source has yet to be checked.
 LOADING_CODE = """
@@ -28,12 +29,21 @@ PICKLE_PROTOCOL = 4  # fixed, so that an export does not depend on the Python th
 ARRAY_KEY = "$array"
 
 
-def replace_arrays(value: Any, store: Callable[[Array], Any]) -> Any:
-    """A copy in plain Python, with `{ARRAY_KEY: store(array)}` in the place of each array."""
+def replace_arrays(
+    value: Any, store: Callable[[Array], Any], tree_columns: Array | None = None
+) -> Any:
+    """A copy in plain Python, with `{ARRAY_KEY: store(array)}` in the place of each array.
+
+    An array that has a smaller form becomes that form first.
+    """
     if isinstance(value, np.ndarray):
-        return {ARRAY_KEY: store(value)}
+        form = smaller_form(value, tree_columns)
+        return {ARRAY_KEY: store(value)} if form is None else replace_arrays(form, store)
     if isinstance(value, dict):
-        return {key: replace_arrays(item, store) for key, item in value.items()}
+        return {
+            key: replace_arrays(item, store, tree_columns_for(value, key))
+            for key, item in value.items()
+        }
     if isinstance(value, (list, tuple)):
         return [replace_arrays(item, store) for item in value]
     if isinstance(value, np.generic):
@@ -46,7 +56,8 @@ def restore_arrays(value: Any, fetch: Callable[[Any], Array]) -> Any:
     if isinstance(value, dict):
         if ARRAY_KEY in value:
             return fetch(value[ARRAY_KEY])
-        return {key: restore_arrays(item, fetch) for key, item in value.items()}
+        restored = {key: restore_arrays(item, fetch) for key, item in value.items()}
+        return array_from_form(restored) if FORM_KEY in restored else restored
     if isinstance(value, (list, tuple)):
         return [restore_arrays(item, fetch) for item in value]
     return value
