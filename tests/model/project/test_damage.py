@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pyarrow
 import pytest
 
 from tests.model.project.editing import contents_of, with_contents, with_entries
@@ -124,9 +125,15 @@ def with_other_digits(source, target, draws):
 
 
 def with_other_indices(source, target, draws):
-    data = entry_bytes(source, "arrays/int32.bin")
+    lengths = contents_of(source).get("array_lengths")
+    name = "arrays/int32/0.zst" if lengths else "arrays/int32.bin"
+    data = entry_bytes(source, name)
+    if lengths:
+        unpacked = pyarrow.decompress(data, 4 * lengths["int32"], "zstd")
+        data = np.frombuffer(unpacked, np.uint8).copy()
     data[draws.choice(len(data), 5)] = draws.integers(0, 256, 5)
-    with_entries(source, target, {"arrays/int32.bin": data.tobytes()})
+    damaged = pyarrow.compress(data, "zstd", asbytes=True) if lengths else data.tobytes()
+    with_entries(source, target, {name: damaged})
 
 
 def cut_or_overwritten(source, target, draws):

@@ -3,41 +3,46 @@
 from __future__ import annotations
 
 import json
+import math
 import zipfile
-from functools import cache, partial
+from functools import cache
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from workbench import __version__
 from workbench.engine.core.scope import current
+from workbench.model.project.array_files import (
+    DTYPES,
+    read_array_file,
+    read_plain_array_file,
+    write_array_file,
+)
 from workbench.model.project.codec import RecordDecoder, RecordEncoder
 from workbench.model.project.migrations import FORMAT, migrate
 from workbench.model.soundness import require
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import UserError
 
-DTYPES = ("bool", "uint8", "uint16", "uint32", "int32", "int64", "float32", "float64")
 UNPACKED_BYTES = 16 * 2**30
 JSON_BYTES = 2**29
 FORMAT_NOTE_BYTES = 10_000
 LIMITS = "the limit of 16 GB, or 512 MB of text"
-COMPRESS_BELOW = 64 * 2**20  # beyond this, saving quickly matters more than saving space
-CHUNK = 2**22  # bytes between checks for a cancellation
 
 
 def write_archive(stream: BinaryIO, contents: dict[str, Any]) -> None:
     encoder = RecordEncoder()
     encoded = encoder.encode(contents)
-    text = json.dumps(encoded | {"nodes": encoder.nodes}, allow_nan=False, separators=(",", ":"))
-    array_bytes = sum(map(_total_bytes, encoder.arrays.values()))
+    encoded |= {"nodes": encoder.nodes, "forms": encoder.forms, "array_lengths": encoder.lengths}
+    text = json.dumps(encoded, allow_nan=False, separators=(",", ":"))
+    array_bytes = _unpacked_bytes(encoder.lengths, encoder.forms)
     if _is_past_limits(json_bytes=len(text), total_bytes=len(text) + array_bytes):
         raise UserError(f"The project is past {LIMITS}. Train a smaller model, or use fewer rows.")
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("format.json", json.dumps({"format": FORMAT, "written_by": __version__}))
         archive.writestr("contents.json", text)
         for dtype, arrays in encoder.arrays.items():
-            _write_array_file(archive, dtype, arrays)
+            write_array_file(archive, dtype, arrays)
     current().stop.check()
 
 
@@ -46,12 +51,21 @@ def read_archive(stream: BinaryIO, file_name: str) -> dict[str, Any]:
     with zipfile.ZipFile(stream) as archive:
         version = _read_version(archive, file_name)
         json_bytes = archive.getinfo("contents.json").file_size
-        total_bytes = sum(entry.file_size for entry in archive.infolist())
-        if _is_past_limits(json_bytes=json_bytes, total_bytes=total_bytes):
-            raise UserError(f"{file_name} unpacks to more than {LIMITS}, so it was not opened.")
+        entry_bytes = sum(entry.file_size for entry in archive.infolist())
+        _refuse_past_limits(file_name, json_bytes=json_bytes, total_bytes=entry_bytes)
         encoded = json.loads(archive.read("contents.json"))
-        array_file = cache(partial(_read_array_file, archive))
-        decoder = RecordDecoder(array_file, nodes=encoded.pop("nodes", []))
+        lengths = encoded.pop("array_lengths", {})
+        forms = encoded.pop("forms", [])
+        total_bytes = json_bytes + _unpacked_bytes(lengths, forms)
+        _refuse_past_limits(file_name, json_bytes=json_bytes, total_bytes=total_bytes)
+
+        @cache
+        def array_file(dtype: str) -> Array:
+            if version == 1:
+                return read_plain_array_file(archive, dtype)
+            return read_array_file(archive, dtype, lengths[dtype])
+
+        decoder = RecordDecoder(array_file, nodes=encoded.pop("nodes", []), forms=forms)
         return migrate(decoder.decode(encoded), version)
 
 
@@ -59,8 +73,16 @@ def _is_past_limits(*, json_bytes: int, total_bytes: int) -> bool:
     return json_bytes > JSON_BYTES or total_bytes > UNPACKED_BYTES
 
 
-def _total_bytes(arrays: list[Array]) -> int:
-    return sum(array.nbytes for array in arrays)
+def _refuse_past_limits(file_name: str, *, json_bytes: int, total_bytes: int) -> None:
+    if _is_past_limits(json_bytes=json_bytes, total_bytes=total_bytes):
+        raise UserError(f"{file_name} unpacks to more than {LIMITS}, so it was not opened.")
+
+
+def _unpacked_bytes(lengths: dict[str, int], forms: list[dict[str, Any]]) -> int:
+    """Of the arrays as they are stored, and of all those that are made from them."""
+    sizes = [*lengths.items(), *((form["dtype"], math.prod(form["shape"])) for form in forms)]
+    require(all(dtype in DTYPES and size >= 0 for dtype, size in sizes), "an array's size")
+    return sum(np.dtype(dtype).itemsize * size for dtype, size in sizes)
 
 
 def _read_version(archive: zipfile.ZipFile, file_name: str) -> int:
@@ -72,28 +94,3 @@ def _read_version(archive: zipfile.ZipFile, file_name: str) -> int:
             "Update this one to open it."
         )
     return version
-
-
-def _write_array_file(archive: zipfile.ZipFile, dtype: str, arrays: list[Array]) -> None:
-    is_small = _total_bytes(arrays) < COMPRESS_BELOW
-    archive.compression = zipfile.ZIP_DEFLATED if is_small else zipfile.ZIP_STORED
-    little_endian = np.dtype(dtype).newbyteorder("<")
-    stop = current().stop
-    with archive.open(f"arrays/{dtype}.bin", "w", force_zip64=True) as entry:
-        for array in arrays:
-            data = np.ascontiguousarray(array, little_endian).reshape(-1).view(np.uint8)
-            for start in range(0, len(data), CHUNK):
-                stop.check()
-                entry.write(data[start : start + CHUNK].data)
-
-
-def _read_array_file(archive: zipfile.ZipFile, dtype: str) -> Array:
-    require(dtype in DTYPES, "an array's type")
-    info = archive.getinfo(f"arrays/{dtype}.bin")
-    data = np.empty(info.file_size, dtype=np.uint8)
-    with archive.open(info) as entry:
-        for start in range(0, len(data), CHUNK):
-            current().stop.check()
-            data[start : start + CHUNK] = np.frombuffer(entry.read(CHUNK), dtype=np.uint8)
-    little_endian = np.dtype(dtype).newbyteorder("<")
-    return data.view(little_endian).astype(dtype, copy=False)

@@ -7,13 +7,16 @@ knows what a project is, and nothing in a file can choose what is constructed.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from workbench.engine.core.scope import current
 from workbench.model.soundness import require
 from workbench.runtime.answer import Array
+from workbench.runtime.array_forms import array_from_form, smaller_form, tree_columns_for
 
 DEEPEST = 100
 MOST_VALUES = 2**28  # as many as the largest JSON could hold if it shared no node
@@ -26,7 +29,8 @@ class RecordEncoder:
     def __init__(self) -> None:
         self.nodes: list[Any] = []
         self.arrays: dict[str, list[Array]] = {}  # by dtype, in the order of their places
-        self._lengths: dict[str, int] = {}
+        self.lengths: dict[str, int] = {}  # of all the arrays of each dtype
+        self.forms: list[Any] = []
         self._node_positions: dict[str, int] = {}
         # By id. The value is held too, or its id might pass to another.
         self._references: dict[int, tuple[object, dict[str, Any]]] = {}
@@ -52,15 +56,29 @@ class RecordEncoder:
         return self._references[id(value)][1]
 
     def _mapping(self, mapping: dict[str, Any]) -> dict[str, Any]:
-        encoded = {key: self.encode(item) for key, item in mapping.items()}
+        encoded = {key: self._entry(mapping, key) for key in mapping}
         if any(key.startswith("$") for key in encoded):
             return {"$dict": encoded}
         return encoded
 
-    def _array(self, array: Array) -> dict[str, Any]:
+    def _entry(self, mapping: dict[str, Any], key: str) -> Any:
+        value = mapping[key]
+        if not isinstance(value, np.ndarray):
+            return self.encode(value)
+        return self._once(value, partial(self._array, tree_columns=tree_columns_for(mapping, key)))
+
+    def _array(self, array: Array, tree_columns: Array | None = None) -> dict[str, Any]:
+        current().stop.check()
+        form = smaller_form(array, tree_columns)
+        if form is None:
+            return self._plain_array(array)
+        self.forms.append({key: self.encode(part) for key, part in form.items()})
+        return {"$packed": len(self.forms) - 1}
+
+    def _plain_array(self, array: Array) -> dict[str, Any]:
         dtype = array.dtype.name
-        start = self._lengths.get(dtype, 0)
-        self._lengths[dtype] = start + array.size
+        start = self.lengths.get(dtype, 0)
+        self.lengths[dtype] = start + array.size
         self.arrays.setdefault(dtype, []).append(array)
         return {"$array": [dtype, start, list(array.shape)]}
 
@@ -86,13 +104,19 @@ class RecordDecoder:
     each hold the one before twice would make a model too large to walk.
     """
 
-    def __init__(self, array_file: Callable[[str], Array], nodes: list[Any]) -> None:
+    def __init__(
+        self, array_file: Callable[[str], Array], nodes: list[Any], forms: Sequence[Any] = ()
+    ) -> None:
         self._array_file = array_file
         self._arrays: dict[tuple[str, int, tuple[int, ...]], Array] = {}
         self._nodes: list[_SharedNode] = []
         self._depth = 0
         self._n_values = 0
-        for node in nodes:  # each may use only those before it
+        self._unpacked: list[Array] = []
+        for form in forms:  # each may use only those before it, and so may each node
+            current().stop.check()
+            self._unpacked.append(array_from_form(self.decode(form)))
+        for node in nodes:
             record = self.decode(node)
             self._nodes.append(_SharedNode(record, depth=self._depth, n_values=self._n_values))
 
@@ -114,6 +138,9 @@ class RecordDecoder:
             return value
         if "$array" in value:
             return self._array(*value["$array"])
+        if "$packed" in value:
+            require(value["$packed"] >= 0, "a packed array's place")
+            return self._unpacked[value["$packed"]]
         if "$float" in value:
             return NOT_FINITE[value["$float"]]
         if "$node" in value:
