@@ -15,7 +15,7 @@ from workbench.model.project.migrations.format_1_defaults import DEFAULTS, DEFAU
 
 Record = dict[str, Any]
 Reference = dict[str, int]
-POOLS = ("tables", "setups", "designs", "problems", "runs", "weight_histories")
+POOLS = ("tables", "setups", "designs", "problems", "runs", "answers", "weight_histories")
 FINAL_TEST_FOLD = -1
 
 
@@ -127,7 +127,9 @@ class _Migration:
         }
 
     def _dataset(self, reference: Reference) -> Record:
-        return _renamed(self._old(reference), matrix="X", targets="y", fold_of_row="fold")
+        dataset = _renamed(self._old(reference), targets="y", fold_of_row="fold")
+        dataset["columns"] = list(dataset.pop("X").T)
+        return dataset
 
     def _run(self, reference: Reference) -> Record:
         run = _renamed(self._old(reference), final_test="test_answer", weight_histories="histories")
@@ -138,7 +140,7 @@ class _Migration:
             "design": self._pooled("designs", run["design"], self._design),
             "results": {uid: self._result(result) for uid, result in run["results"].items()},
             "baseline": self._baseline(run["baseline"], dataset),
-            "final_test": None if run["final_test"] is None else self._answer(run["final_test"]),
+            "final_test": self._pooled("answers", run["final_test"], self._answer),
             "weight_histories": {
                 uid: self._pooled("weight_histories", history, self._history)
                 for uid, history in run["weight_histories"].items()
@@ -151,12 +153,13 @@ class _Migration:
     def _result(self, reference: Reference) -> Record:
         """Without its scores, which are then computed: recall and F1 left out unanswered rows."""
         old = self._old(reference)
-        return {"held_out": self._answer(old["answer"]), "seconds": old["seconds"]}
+        held_out = self._pooled("answers", old["answer"], self._answer)
+        return {"held_out": held_out, "seconds": old["seconds"]}
 
     def _baseline(self, reference: Reference, dataset: Record) -> Record:
         """It answered each fold's own commonest class, though its title names a single one."""
         baseline = self._result(reference)
-        answer = baseline["held_out"]
+        answer = self._pools["answers"][baseline["held_out"]]
         if answer["labels"] is not None:
             targets = dataset["targets"][dataset["fold_of_row"] != FINAL_TEST_FOLD]
             classes, counts = np.unique(targets, return_counts=True)

@@ -12,17 +12,16 @@ from workbench.model.problem.preparation import Preparation
 from workbench.model.problem.setup import Setup, target_lineage
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.project.document import Document, RunRecord
+from workbench.model.project.schema.answers import AnswerPool, read_answer
 from workbench.model.project.schema.checks import check_run, check_setup
 from workbench.model.project.schema.designs import design_record, read_design
 from workbench.model.project.schema.fields import Fields, Pool, Record
 from workbench.model.project.schema.fit_cache import cache_record, fit_record, read_cache
 from workbench.model.project.schema.models import (
-    answer_record,
     curve_record,
     draws_record,
     history_record,
     model_record,
-    read_answer,
     read_curve,
     read_draws,
     read_history,
@@ -47,8 +46,9 @@ class ContentsWriter:
         self._setups = Pool(setup_record)
         self._designs = Pool(design_record)
         self._problems = Pool(partial(problem_record, tables=self._tables, setups=self._setups))
-        self._histories = Pool(history_record)
-        self._fits = Pool(partial(fit_record, histories=self._histories))
+        self._histories = Pool(partial(history_record, problems=self._problems))
+        self._answers = AnswerPool()
+        self._fits = Pool(partial(fit_record, histories=self._histories, answers=self._answers))
         self._runs = Pool(self._run_record)
 
     def write(
@@ -63,6 +63,7 @@ class ContentsWriter:
             "designs": self._designs.records,
             "problems": self._problems.records,
             "runs": self._runs.records,
+            "answers": self._answers.records,
             "weight_histories": self._histories.records,
             "cache": cache_record(self._fits),
         }
@@ -89,13 +90,15 @@ class ContentsWriter:
         }
 
     def _run_record(self, run: Run) -> Record:
+        fold_sizes = [len(run.problem.data.rows_of(fold)) for fold in run.folds]
+        record_of = partial(result_record, answers=self._answers, fold_sizes=fold_sizes)
         return {
             "problem": self._problems.position(run.problem),
             "design": self._designs.position(run.design),
             "folds": run.folds,
-            "results": {uid: result_record(result) for uid, result in run.results.items()},
-            "baseline": result_record(run.baseline),
-            "final_test": None if run.test_answer is None else answer_record(run.test_answer),
+            "results": {uid: record_of(result) for uid, result in run.results.items()},
+            "baseline": record_of(run.baseline),
+            "final_test": self._answers.optional_position(run.test_answer),
             "model": model_record(run.model),
             "fold_models": [model_record(model) for model in run.fold_models],
             "curves": {uid: _curves_record(curves) for uid, curves in run.curves.items()},
@@ -126,8 +129,11 @@ class ContentsReader:
             read_problem(problem, tables=self._tables, setups=self._setups)
             for problem in fields.parts("problems")
         ]
-        self._histories = [read_history(history) for history in fields.parts("weight_histories")]
-        self._fits = read_cache(fields.optional_part("cache"), self._histories)
+        self._answers = [read_answer(answer) for answer in fields.parts("answers")]
+        self._histories = [
+            read_history(history, self._problems) for history in fields.parts("weight_histories")
+        ]
+        self._fits = read_cache(fields.optional_part("cache"), self._histories, self._answers)
         self._runs = [self._read_run(run) for run in fields.parts("runs")]
 
     def document(self) -> Document:
@@ -183,10 +189,9 @@ class ContentsReader:
         problem = fields.pick("problem", self._problems)
         folds = fields.sequence("folds", int)
         results = {
-            uid: read_result(Fields(result), problem, folds)
+            uid: read_result(Fields(result), problem, folds, self._answers)
             for uid, result in fields.mapping("results", dict).items()
         }
-        final_test = fields.optional_part("final_test")
         curves = fields.mapping("curves", dict)
         draws = fields.mapping("bag_draws", dict)
         run = Run(
@@ -194,8 +199,8 @@ class ContentsReader:
             design=self._design_of(fields, problem.task),
             folds=folds,
             results=results,
-            baseline=read_result(fields.part("baseline"), problem, folds),
-            test_answer=None if final_test is None else read_answer(final_test),
+            baseline=read_result(fields.part("baseline"), problem, folds, self._answers),
+            test_answer=fields.optional_pick("final_test", self._answers),
             model=read_model(fields.get("model", dict)),
             fold_models=tuple(map(read_model, fields.sequence("fold_models", dict))),
             curves={uid: _read_curves(by_split) for uid, by_split in curves.items()},

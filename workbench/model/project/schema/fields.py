@@ -75,13 +75,13 @@ class Pool(Generic[T]):
         self.records: list[Record] = []
         self._to_record = to_record
         self._positions: dict[int, int] = {}  # by id
-        self._parts: list[T] = []  # held, or an id might pass to another
+        self.parts: list[T] = []  # as `records`; held, or an id might pass to another
 
     def position(self, part: T) -> int:
         if id(part) not in self._positions:
             self.records.append(self._to_record(part))
-            self._positions[id(part)] = len(self._parts)
-            self._parts.append(part)
+            self._positions[id(part)] = len(self.parts)
+            self.parts.append(part)
         return self._positions[id(part)]
 
     def optional_position(self, part: T | None) -> int | None:

@@ -11,44 +11,45 @@ from collections.abc import Sequence
 from workbench.engine.boosting.history import History
 from workbench.engine.core.version import ENGINE_VERSION
 from workbench.evaluation.fits import Fit, Trace
+from workbench.model.project.schema.answers import AnswerPool, read_answer_rows
 from workbench.model.project.schema.fields import Fields, Pool, Record
 from workbench.model.project.schema.models import (
-    answer_record,
     curve_record,
     draws_record,
     model_record,
-    read_answer,
     read_curve,
     read_draws,
     read_model,
 )
-from workbench.runtime.answer import Array
+from workbench.runtime.answer import Answer, Array
 
 
 def cache_record(fits: Pool[Fit]) -> Record:
     return {"engine_version": ENGINE_VERSION, "fits": fits.records}
 
 
-def read_cache(fields: Fields | None, histories: Sequence[History]) -> list[Fit]:
+def read_cache(
+    fields: Fields | None, histories: Sequence[History], answers: Sequence[Answer]
+) -> list[Fit]:
     if fields is None or fields.get("engine_version", int) != ENGINE_VERSION:
         return []
-    return [_read_fit(fit, histories) for fit in fields.parts("fits")]
+    return [_read_fit(fit, histories, answers) for fit in fields.parts("fits")]
 
 
-def fit_record(fit: Fit, histories: Pool[History]) -> Record:
+def fit_record(fit: Fit, histories: Pool[History], answers: AnswerPool) -> Record:
     return {
-        "answer": None if fit.answer is None else answer_record(fit.answer),
+        "answer": None if fit.answer is None else answers.rows_record(fit.answer),
         "model": None if fit.model is None else model_record(fit.model),
         "seconds": fit.seconds,
         "traces": [_trace_record(trace, histories) for trace in fit.traces],
     }
 
 
-def _read_fit(fields: Fields, histories: Sequence[History]) -> Fit:
+def _read_fit(fields: Fields, histories: Sequence[History], answers: Sequence[Answer]) -> Fit:
     answer = fields.optional_part("answer")
     model = fields.optional("model", dict)
     return Fit(
-        answer=None if answer is None else read_answer(answer),
+        answer=None if answer is None else read_answer_rows(answer, answers),
         model=None if model is None else read_model(model),
         seconds=fields.get("seconds", float),
         traces=tuple(_read_trace(trace, histories) for trace in fields.parts("traces")),

@@ -1,17 +1,21 @@
-"""What fitting leaves behind: models, their answers, curves, draws and weight histories."""
+"""What fitting leaves behind: models, curves, draws and weight histories."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from workbench.engine.bagging.draws import BagDraws, Draw
 from workbench.engine.boosting.history import History
+from workbench.model.problem.problem import Problem
 from workbench.model.project.schema.checks import (
-    check_answer,
     check_curve,
     check_draws,
     check_history,
 )
-from workbench.model.project.schema.fields import Fields, Record
-from workbench.runtime.answer import Answer, Array
+from workbench.model.project.schema.fields import Fields, Pool, Record
+from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Feature
 from workbench.runtime.nodes import Node, node_from_record, node_to_record
 
@@ -23,20 +27,6 @@ def model_record(model: Node) -> Record:
 
 def read_model(record: Record) -> Node:
     return node_from_record(record)
-
-
-def answer_record(answer: Answer) -> Record:
-    return {"values": answer.values, "labels": answer.labels, "raw_scores": answer.scores}
-
-
-def read_answer(fields: Fields) -> Answer:
-    answer = Answer(
-        values=fields.get("values", Array),
-        labels=fields.optional("labels", Array),
-        scores=fields.optional("raw_scores", Array),
-    )
-    check_answer(answer)
-    return answer
 
 
 def curve_record(curve: Array) -> Array:
@@ -75,10 +65,29 @@ def read_draws(fields: Fields) -> BagDraws:
     return draws
 
 
-def history_record(history: History) -> Record:
+def _rows_of(X: Array, rows: Array) -> Array:
+    """Without a copy, where they are all the rows in order."""
+    return X if np.array_equal(rows, np.arange(len(X))) else X[rows]
+
+
+def _problem_with_matrix(history: History, problems: Sequence[Problem]) -> int | None:
+    """The position of the one whose dataset has the history's matrix in the history's rows."""
+    for position, problem in enumerate(problems):
+        X = problem.data.X
+        if X.shape[1] != history.X.shape[1] or history.rows.max() >= len(X):
+            continue
+        own = _rows_of(X, history.rows)
+        if own is history.X or np.array_equal(own, history.X, equal_nan=True):
+            return position
+    return None
+
+
+def history_record(history: History, problems: Pool[Problem]) -> Record:
+    problem = _problem_with_matrix(history, problems.parts)
     return {
         "variant": history.variant,
-        "matrix": history.X,
+        "matrix": history.X if problem is None else None,
+        "problem": problem,
         "features": [_feature_record(feature) for feature in history.features],
         "targets": history.y,
         "classes": history.classes,
@@ -93,14 +102,16 @@ def history_record(history: History) -> Record:
     }
 
 
-def read_history(fields: Fields) -> History:
+def read_history(fields: Fields, problems: Sequence[Problem]) -> History:
+    rows = fields.get("dataset_rows", Array)
+    problem = fields.optional_pick("problem", problems)
     history = History(
         variant=fields.get("variant", str),
-        X=fields.get("matrix", Array),
+        X=fields.get("matrix", Array) if problem is None else _rows_of(problem.data.X, rows),
         features=tuple(_read_feature(feature) for feature in fields.parts("features")),
         y=fields.get("targets", Array),
         classes=fields.optional("classes", Array),
-        rows=fields.get("dataset_rows", Array),
+        rows=rows,
         weight_sum=fields.get("weight_sum", Array),
         log_weights=list(fields.sequence("checkpoint_log_weights", Array)),
         miss_counts=list(fields.sequence("checkpoint_miss_counts", Array)),

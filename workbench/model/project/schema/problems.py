@@ -15,6 +15,7 @@ from workbench.model.problem.setup import Setup
 from workbench.model.problem.stakes import LARGEST_STAKE, Stakes
 from workbench.model.project.schema.checks import check_problem, check_setup
 from workbench.model.project.schema.fields import Fields, Pool, Record
+from workbench.model.project.schema.matrices import matrix_record, read_matrix
 from workbench.model.soundness import require
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder, SplitEncoder
@@ -99,7 +100,7 @@ def problem_record(problem: Problem, *, tables: Pool[Table], setups: Pool[Setup]
         "class_values": problem.class_values,
         "positive": problem.positive,
         "inputs": inputs_to_records(problem.inputs),
-        "dataset": _dataset_record(problem.data),
+        "dataset": _dataset_record(problem),
         "notices": problem.notices,
         "leak": problem.leak,
     }
@@ -110,15 +111,16 @@ def read_problem(fields: Fields, *, tables: Sequence[Table], setups: Sequence[Se
     table = fields.pick("table", tables)
     setup = fields.pick("setup", setups)
     check_setup(setup, table)
+    rows = fields.get("table_rows", Array)
     problem = Problem(
         table=table,
         prepared_table=apply_steps(table, setup.steps).table,
         setup=setup,
-        rows=fields.get("table_rows", Array),
+        rows=rows,
         class_values=fields.get("class_values", Array),
         positive=fields.get("positive", int),
         inputs=inputs,
-        data=_read_dataset(fields.part("dataset"), inputs),
+        data=_read_dataset(fields.part("dataset"), inputs, table=table, rows=rows),
         notices=fields.sequence("notices", str),
         leak=fields.get("leak", str, default=""),
     )
@@ -136,9 +138,10 @@ def _with_per_split_inputs(problem: Problem) -> Problem:
     return replace(problem, data=data)
 
 
-def _dataset_record(data: Dataset) -> Record:
+def _dataset_record(problem: Problem) -> Record:
+    data = problem.data
     return {
-        "matrix": data.X,
+        "columns": matrix_record(data.X, data.features, table=problem.table, rows=problem.rows),
         "targets": data.y,
         "n_classes": data.n_classes,
         "fold_of_row": data.fold,
@@ -152,9 +155,11 @@ def _dataset_record(data: Dataset) -> Record:
     }
 
 
-def _read_dataset(fields: Fields, inputs: Sequence[Encoder]) -> Dataset:
+def _read_dataset(
+    fields: Fields, inputs: Sequence[Encoder], *, table: Table, rows: Array
+) -> Dataset:
     return Dataset(
-        X=fields.get("matrix", Array),
+        X=read_matrix(fields.get("columns", list), table=table, rows=rows),
         features=features_of(inputs),
         y=fields.get("targets", Array),
         n_classes=fields.get("n_classes", int),

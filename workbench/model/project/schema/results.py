@@ -11,32 +11,34 @@ from workbench.evaluation.metric_listing import shown_metrics
 from workbench.evaluation.metrics import Scores, is_metric, scored_metrics
 from workbench.evaluation.results import Result, by_folds, result_of
 from workbench.model.problem.problem import Problem
+from workbench.model.project.schema.answers import AnswerPool
 from workbench.model.project.schema.checks import check_held_out_answer
 from workbench.model.project.schema.fields import Fields, Record
-from workbench.model.project.schema.models import answer_record, read_answer
-from workbench.runtime.answer import Array
+from workbench.runtime.answer import Answer, Array
 
 T = TypeVar("T")
 
 
-def result_record(result: Result) -> Record:
+def result_record(result: Result, *, answers: AnswerPool, fold_sizes: Sequence[int]) -> Record:
+    learned = result.learned
     return {
-        "held_out": answer_record(result.answer),
-        "as_learned": None if result.learned is None else answer_record(result.learned),
+        "held_out": answers.position_of_folds(result.answer, fold_sizes),
+        "as_learned": None if learned is None else answers.position_of_folds(learned, fold_sizes),
         "scores": result.scores,
         "scores_by_fold": result.by_fold,
         "seconds": result.seconds,
     }
 
 
-def read_result(fields: Fields, problem: Problem, folds: Sequence[int]) -> Result:
-    learned = fields.optional_part("as_learned")
+def read_result(
+    fields: Fields, problem: Problem, folds: Sequence[int], answers: Sequence[Answer]
+) -> Result:
     stored = Result(
-        answer=read_answer(fields.part("held_out")),
+        answer=fields.pick("held_out", answers),
         scores=_of_known_metrics(fields.mapping("scores", float)),
         by_fold=_of_known_metrics(fields.mapping("scores_by_fold", Array)),
         seconds=fields.get("seconds", float, default=0.0),
-        learned=None if learned is None else read_answer(learned),
+        learned=fields.optional_pick("as_learned", answers),
     )
     data = problem.data
     check_held_out_answer(stored.answer, data, folds)
@@ -44,8 +46,7 @@ def read_result(fields: Fields, problem: Problem, folds: Sequence[int]) -> Resul
     needed = scored_metrics(data.n_classes, data.y)
     if all(name in stored.scores and name in stored.by_fold for name in needed):
         return stored
-    answers = by_folds(stored.answer, data, folds)
-    computed = result_of(answers, data, folds, problem.positive)
+    computed = result_of(by_folds(stored.answer, data, folds), data, folds, problem.positive)
     return replace(
         stored,
         scores=computed.scores | stored.scores,
