@@ -13,6 +13,12 @@ def fit_key(data: Dataset, recipe: Recipe, split: Split) -> str:
     return f"{data.key}:{recipe.key}:{split.name}"
 
 
+def is_of_all_rows(key: str) -> bool:
+    """Of a key that `FitStore` made."""
+    split_name = key.rpartition(":")[2].partition("after")[0]
+    return split_name == ALL_ROWS.name
+
+
 class FitStore:
     def __init__(
         self, data: Dataset, cache: Cache, *, folds: tuple[int, ...], known: Mapping[str, Fit]

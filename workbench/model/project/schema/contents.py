@@ -12,6 +12,7 @@ from workbench.model.problem.preparation import Preparation
 from workbench.model.problem.setup import Setup, target_lineage
 from workbench.model.problem.tasks import CLASSES, NUMBERS
 from workbench.model.project.document import Document, RunRecord
+from workbench.model.project.large_models import FitsToStore, fold_models_to_store
 from workbench.model.project.schema.answers import AnswerPool, read_answer
 from workbench.model.project.schema.checks import check_run, check_setup
 from workbench.model.project.schema.designs import design_record, read_design
@@ -49,6 +50,7 @@ class ContentsWriter:
         self._histories = Pool(partial(history_record, problems=self._problems))
         self._answers = AnswerPool()
         self._fits = Pool(partial(fit_record, histories=self._histories, answers=self._answers))
+        self._fits_to_store = FitsToStore()
         self._runs = Pool(self._run_record)
 
     def write(
@@ -90,6 +92,7 @@ class ContentsWriter:
         }
 
     def _run_record(self, run: Run) -> Record:
+        fits = self._fits_to_store.of_run(run)
         fold_sizes = [len(run.problem.data.rows_of(fold)) for fold in run.folds]
         record_of = partial(result_record, answers=self._answers, fold_sizes=fold_sizes)
         return {
@@ -100,7 +103,7 @@ class ContentsWriter:
             "baseline": record_of(run.baseline),
             "final_test": self._answers.optional_position(run.test_answer),
             "model": model_record(run.model),
-            "fold_models": [model_record(model) for model in run.fold_models],
+            "fold_models": [model_record(model) for model in fold_models_to_store(run)],
             "curves": {uid: _curves_record(curves) for uid, curves in run.curves.items()},
             "weight_histories": {
                 uid: self._histories.position(history) for uid, history in run.histories.items()
@@ -111,7 +114,7 @@ class ContentsWriter:
             "fits_made": run.fits_made,
             "seconds": run.seconds,
             "complete": run.complete,
-            "cached_fits": {key: self._fits.position(fit) for key, fit in run.fits.items()},
+            "cached_fits": {key: self._fits.position(fit) for key, fit in fits.items()},
         }
 
 
