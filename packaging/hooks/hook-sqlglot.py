@@ -1,0 +1,5 @@
+"""sqlglot imports its dialects by name."""
+
+from PyInstaller.utils.hooks import collect_submodules
+
+hiddenimports = collect_submodules("sqlglot.dialects")
