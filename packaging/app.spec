@@ -2,13 +2,15 @@
 
 import sys
 
-from build_app import ICON, LEFT_OUT, NAME, NOTICES, UNUSED_FILES
+from build_app import ICON, KERNELS, LEFT_OUT, NAME, NOTICES, UNUSED_FILES
 from launch import ROOT
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 
-data_files = [(str(ROOT / "resources"), "workbench/resources")]
+from workbench.engine.core.shipped_kernels import FOLDER_NAME
+
+data_files = [(str(ROOT / "resources"), "workbench/resources"), (str(KERNELS), FOLDER_NAME)]
 if sys.platform == "darwin":
     data_files.append((str(NOTICES), "."))  # must be inside before the app is signed
 

@@ -22,6 +22,9 @@ LEFT_OUT = [
     "xgboost",
     "distributed",
     "dask",
+    "duckdb",
+    "psycopg",
+    "psycopg_binary",
     "matplotlib",
     "plotly",
     "PIL",
@@ -32,6 +35,10 @@ LEFT_OUT = [
     "tkinter",
     "setuptools",
     "jinja2",
+    "markupsafe",
+    "graphviz",
+    "psutil",
+    "typing_extensions",
     "pygments",
     "rich",
     "yaml",
@@ -44,6 +51,13 @@ LEFT_OUT = [
     "PySide6.QtDesigner",
     "pyqtgraph.examples",
     "pyqtgraph.opengl",
+    # Arrow's ways to reach other computers, each with a large library.
+    "pyarrow._azurefs",
+    "pyarrow._flight",
+    "pyarrow._gcsfs",
+    "pyarrow._hdfs",
+    "pyarrow._s3fs",
+    "pyarrow.flight",
 ]
 UNUSED_FILES = re.compile(
     r"Qt6(Quick|Qml|Pdf|Virtual|EglFS)|qgtk3|qeglfs|qvnc"
@@ -52,6 +66,7 @@ UNUSED_FILES = re.compile(
 LICENCE_FILE = re.compile("LICEN[CS]E|COPYING|NOTICE")
 ICON = BUILD / "icon.png"
 NOTICES = BUILD / "THIRD-PARTY-NOTICES.txt"
+KERNELS = BUILD / "kernels"
 
 
 def draw_icon(path: Path) -> None:
@@ -99,6 +114,25 @@ def third_party_notices() -> str:
     return "\n\n".join([opening, *licences])
 
 
+def compile_kernels() -> None:
+    """A process for each level of processor, since numba compiles for only one."""
+    from workbench.engine.core.shipped_kernels import levels
+
+    shutil.rmtree(KERNELS, ignore_errors=True)
+    command = [sys.executable, str(launch.ROOT / "packaging" / "compile_kernels.py"), str(KERNELS)]
+    compilers = [subprocess.Popen([*command, level]) for level in levels()]
+    statuses = [compiler.wait() for compiler in compilers]
+    if any(statuses):
+        sys.exit("The kernels could not be compiled.")
+
+
+def command_program() -> Path:
+    """The built program that runs the commands."""
+    if sys.platform == "darwin":
+        return DIST / f"{NAME}.app" / "Contents" / "MacOS" / NAME
+    return DIST / NAME / ("workbench.exe" if sys.platform == "win32" else NAME)
+
+
 def build() -> None:
     import PyInstaller.__main__
 
@@ -122,7 +156,12 @@ def build() -> None:
 def main() -> int:
     """Prepares the project's environment, and runs this script again inside it."""
     if Path(sys.prefix) == launch.ENVIRONMENT and "--prepared" in sys.argv:
+        from check_app import check_app
+
+        compile_kernels()
         build()
+        check_app(command_program())
+        print("It trains, predicts and explains with the kernels that it carries.")
         return 0
     if sys.platform == "linux":
         launch.install_system_packages(testing=False)

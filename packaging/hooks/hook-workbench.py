@@ -6,5 +6,5 @@ hiddenimports = [
     *collect_submodules("workbench", filter=lambda name: ".boosters." not in name),
     *collect_submodules("chardet"),
 ]
-# As source files: numba keys its cache on them, and exports carry the runtime's text.
-module_collection_mode = "py"
+# Compiled, for a quick start, and as source too, since exports carry the runtime's text.
+module_collection_mode = "pyz+py"

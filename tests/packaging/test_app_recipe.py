@@ -8,6 +8,8 @@ from unittest.mock import MagicMock
 
 import pytest
 
+from workbench.engine.core.shipped_kernels import FOLDER_NAME, NOT_SHIPPED
+
 KEPT = ("PySide6/Qt/lib/libQt6Core.so.6", "", "BINARY")
 UNUSED = [("PySide6/Qt/translations/qt_de.qm", "", "DATA"), ("PySide6\\Qt6Quick.dll", "", "BINARY")]
 
@@ -60,3 +62,15 @@ def test_nothing_is_written_into_the_signed_app(pyinstaller, tmp_path, monkeypat
     build_app.build()
     assert list(resources.iterdir()) == []
     assert (tmp_path / "ensemble-workbench" / "notices.txt").read_text() == "Licences"
+
+
+def test_the_app_carries_the_kernels_where_it_looks_for_them(pyinstaller, monkeypatch):
+    follow_recipe("linux", monkeypatch)
+    added = pyinstaller.Analysis.call_args.kwargs["datas"]
+    assert (str(import_module("build_app").KERNELS), FOLDER_NAME) in added
+
+
+def test_a_command_that_works_but_has_to_compile_fails_the_build(tmp_path):
+    (tmp_path / "app.py").write_text(f"import logging; logging.warning({NOT_SHIPPED!r})")
+    with pytest.raises(SystemExit, match="warm_up"):
+        import_module("check_app").run(sys.executable, "app.py", tmp_path)

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import sys
+
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from workbench.controller.trainer import Trainer
 from workbench.ui.widgets import ElidedLabel, label
 
 BAR_STEPS = 1000
-COMPILING = "Preparing the engine. The first time, this takes about a minute."
+if getattr(sys, "frozen", False):  # the stand-alone app only loads its kernels
+    COMPILING = "Preparing the engine."
+else:
+    COMPILING = "Preparing the engine. The first time, this takes about a minute."
 WAITING = "Preparing the columns. Training starts next."
 
 
