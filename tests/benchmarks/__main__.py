@@ -23,6 +23,7 @@ BENCHMARKS = {
     "history": "large",
     "start": "start",
     "window": "window",
+    "app": "app",
     "defaults": "accuracy",
     "auto": "auto_build",
     "auto_longer": "auto_build",

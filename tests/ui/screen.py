@@ -35,13 +35,13 @@ class Hands:
         command = ["xdotool", *map(str, words)]
         return subprocess.run(command, env=self.environment, capture_output=True, text=True).stdout
 
-    def _windows_called(self, title):
+    def windows_called(self, title):
         return self.do("search", "--onlyvisible", "--name", title).split()
 
     def focus(self, title, seconds=120):
         """There is no window manager to do it."""
         deadline = time.monotonic() + seconds
-        while not (windows := self._windows_called(title)):
+        while not (windows := self.windows_called(title)):
             assert time.monotonic() < deadline, f"no window called {title} appeared"
             time.sleep(0.1)
         self.do("windowfocus", "--sync", windows[-1], "sleep", 0.3)
