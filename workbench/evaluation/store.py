@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from workbench.evaluation.dataset import ALL_ROWS, Dataset, Split
 from workbench.evaluation.fits import Cache, Fit
-from workbench.evaluation.recipe import Recipe
+
+if TYPE_CHECKING:  # it imports scikit-learn, which opening a project does not need
+    from workbench.evaluation.recipe import Recipe
 
 
 def fit_key(data: Dataset, recipe: Recipe, split: Split) -> str:
