@@ -1,13 +1,16 @@
 import numpy as np
 import pytest
 from sklearn import ensemble
+from sklearn.base import clone
 from sklearn.datasets import make_blobs, make_classification, make_friedman1
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from tests.benchmarks.published import nested_spheres
+from tests.engine.trees.awkward import as_classes, awkward_rows
 from workbench import engine
+from workbench.engine.boosting import row_weights
 from workbench.engine.boosting.history import History
 from workbench.engine.core.scope import TrainingNotice, scoped
 from workbench.engine.trees.cart_grower import CartGrower
@@ -55,7 +58,7 @@ def test_replayed_weights_are_those_that_the_learners_were_given(variant, monkey
     monkeypatch.setattr(
         CartGrower,
         "grow_and_place",
-        lambda self, w, *rest: given.append(w.copy()) or grow(self, w, *rest),
+        lambda self, w, *rest, **named: given.append(w.copy()) or grow(self, w, *rest, **named),
     )
     X, y = make_friedman1(300, noise=1, random_state=0)
     if variant in ("discrete", "real"):
@@ -68,13 +71,28 @@ def test_replayed_weights_are_those_that_the_learners_were_given(variant, monkey
     history, _ = fit_with_history(model, X, y)
     assert (len(history), len(history.log_weights)) == (130, 3)
     for at, (weights, replayed) in enumerate(zip(given, history.replay(129), strict=True)):
-        assert weights.mean() == pytest.approx(1)
-        np.testing.assert_allclose([history.weights(at), replayed], [weights / 300] * 2, rtol=1e-9)
+        assert weights.sum() == pytest.approx(1)
+        np.testing.assert_allclose([history.weights(at), replayed], [weights] * 2, rtol=1e-9)
         assert np.array_equal(
             history.times_missed(at),
             sum((history.missed(i).astype(int) for i in range(at)), np.zeros(300)),
         )
-    np.testing.assert_allclose(history.mean_weights(), np.mean(given, axis=0) / 300)
+    np.testing.assert_allclose(history.mean_weights(), np.mean(given, axis=0))
+
+
+@pytest.mark.parametrize(("n_classes", "rate"), [(2, 1.0), (2, 1.9), (12, 1.0)])
+def test_stumps_from_updated_bins_are_those_from_weighing_every_row(n_classes, rate, monkeypatch):
+    X, signal, weights = awkward_rows(0, rows=600)
+    X = np.hstack([X, X[::-1]])
+    y = as_classes(signal, n_classes)
+    stump = engine.DecisionTreeClassifier(max_depth=1)
+    model = engine.AdaBoostClassifier(stump, n_estimators=60, learning_rate=rate, random_state=0)
+    updated = clone(model).fit(X, y, weights)
+    monkeypatch.setattr(row_weights, "MOST_DRIFT", -1)
+    afresh = model.fit(X, y, weights)
+    assert len(afresh.estimators_) == 60
+    assert updated.estimator_weights_ == pytest.approx(afresh.estimator_weights_, abs=1e-9)
+    assert updated.predict_proba(X) == pytest.approx(afresh.predict_proba(X))
 
 
 def test_nested_spheres():

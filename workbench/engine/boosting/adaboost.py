@@ -17,14 +17,14 @@ from workbench.engine.boosting.reweighting import (
     Quality,
     RoundOutcome,
     judge,
-    normalised,
-    starting_log_weights,
 )
+from workbench.engine.boosting.row_weights import RowWeights
 from workbench.engine.boosting.weak_learners import (
     CopyFitter,
     LearnerFitter,
     TreeFitter,
     default_learner,
+    leaf_votes,
     what_is_read,
 )
 from workbench.engine.core.base import SEED_LIMIT, Classifier, Model, Regressor
@@ -58,25 +58,24 @@ class AdaBoost(Model):
     def _fit(self, sample: Sample) -> None:
         seeds = np.random.default_rng(self._seed())
         fitter = self._fitter(sample)
-        log_weights = starting_log_weights(sample)
-        progress = Progress(sample, self._variant(), self.n_estimators, log_weights)
+        weights = RowWeights(sample)
+        progress = Progress(sample, self._variant(), self.n_estimators, weights.logs)
         learners = []
         alphas = []
         errors = []
 
         for number in rounds(self.n_estimators):
-            weights = normalised(log_weights)
             with as_member(0, watched=number == 0):
                 learner, outcome = self._fit_learner(fitter, sample, weights, seeds)
             if outcome.quality is Quality.USELESS and not self._keeps_useless_learner(number):
                 notify_worn_out(number)
                 break
 
-            log_weights += outcome.alpha * outcome.penalty
+            weights.update(outcome)
             learners.append(learner)
             alphas.append(outcome.alpha)
             errors.append(outcome.error)
-            progress.add(learner, outcome, given=weights, log_weights=log_weights)
+            progress.add(learner, outcome, given=weights.previous_shares, log_weights=weights.logs)
 
             if outcome.quality is Quality.PERFECT:
                 notify_perfect(number)
@@ -105,12 +104,11 @@ class AdaBoost(Model):
         )
 
     def _fit_learner(
-        self, fitter: LearnerFitter, sample: Sample, weights: Array, seeds: np.random.Generator
+        self, fitter: LearnerFitter, sample: Sample, weights: RowWeights, seeds: np.random.Generator
     ) -> tuple[Member, RoundOutcome]:
         for _ in range(RESAMPLE_TRIES if self.resample else 1):
             seed = int(seeds.integers(SEED_LIMIT))
-            # On weights that sum to 1 and not to the rows, a regularised learner would underfit.
-            learner, answer = fitter.fit(weights * len(sample), seed)
+            learner, answer = fitter.fit(weights, seed)
             outcome = judge(self._variant(), answer, sample, weights, self.learning_rate)
             if outcome.quality is not Quality.USELESS:
                 break
@@ -127,7 +125,7 @@ class AdaBoost(Model):
         trees = [learner.tree_ for learner in self.estimators_ if shares_bins(learner)]
         voting_trees = []
         for alpha, tree in zip(self.estimator_weights_, trees, strict=True):
-            votes = boost_term(self._variant(), apply_link("probability", tree.values))
+            votes = leaf_votes(self._variant(), tree)
             voting_trees.append(tree._replace(values=alpha * votes))
         return join_trees(voting_trees, "softmax")
 

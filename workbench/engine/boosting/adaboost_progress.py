@@ -6,11 +6,14 @@ import numpy as np
 
 from workbench.engine.boosting.history import History
 from workbench.engine.boosting.reweighting import RoundOutcome
+from workbench.engine.boosting.weak_learners import leaf_votes
 from workbench.engine.core.curve import Curve
 from workbench.engine.core.members import answer_of, to_node
 from workbench.engine.core.protocols import Member
 from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current, notify, report
+from workbench.engine.trees.decision_tree import shares_bins
+from workbench.engine.trees.walk import leaves
 from workbench.runtime.answer import Array
 from workbench.runtime.nodes.boost import boost_term
 from workbench.runtime.rules import weighted_median
@@ -49,14 +52,21 @@ class Progress:
 
         self._alphas.append(outcome.alpha)
         number = len(self._alphas)
-        answer = answer_of(learner, self._curve.X, self._classes)
         if self._classes is not None:
-            self._scores += outcome.alpha * boost_term(self._variant, answer)
+            self._scores += self._votes(learner, outcome.alpha)
         else:
-            self._numbers.append(answer.values)
+            self._numbers.append(answer_of(learner, self._curve.X, None).values)
             if self._is_median_due(number):
                 self._scores = self._median()
         self._curve.show(number, self._scores, alpha=outcome.alpha, weighted_error=outcome.error)
+
+    def _votes(self, learner: Member, alpha: float) -> Array:
+        """On the curve's rows. Our own trees' are worked out once a leaf, not once a row."""
+        X = self._curve.X
+        if shares_bins(learner):
+            by_leaf = alpha * leaf_votes(self._variant, learner.tree_)
+            return by_leaf.take(leaves(learner.tree_, X), axis=0)
+        return alpha * boost_term(self._variant, answer_of(learner, X, self._classes))
 
     def _is_median_due(self, number: int) -> bool:
         total = self._curve.total

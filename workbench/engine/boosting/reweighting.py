@@ -7,13 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from workbench.engine.core.sample import Sample
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes.boost import boost_term
+
+if TYPE_CHECKING:
+    from workbench.engine.boosting.row_weights import RowWeights
 
 # Keeps α finite after a perfect round, or once a large rate has starved the missed rows.
 LEAST_ERROR = 1e-12
@@ -86,15 +89,15 @@ def _quality(error: float, missed: Array, sample: Sample) -> Quality:
 
 
 def judge(
-    variant: str, answer: Answer, sample: Sample, weights: Array, learning_rate: float
+    variant: str, answer: Answer, sample: Sample, weights: RowWeights, learning_rate: float
 ) -> RoundOutcome:
-    """Judge a learner by its answer on the training rows, whose `weights` sum to 1."""
+    """Judge a learner by its answer on the training rows."""
     penalty = penalty_of(variant, answer, sample.y)
     if sample.n_classes:
         missed = penalty if variant == "discrete" else answer.predictions != sample.y
-        error = float(weights @ missed.astype(float))
+        error = weights.share_of(missed)
     else:
-        error = float(weights @ penalty)
+        error = float(weights.shares @ penalty)
         missed = penalty > error
     alpha = 1.0 if variant == "real" else _alpha(error, sample.n_classes)
     return RoundOutcome(

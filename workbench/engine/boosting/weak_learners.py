@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
+from workbench.engine.boosting.row_weights import RowWeights
 from workbench.engine.core.calibration import with_probabilities
 from workbench.engine.core.members import answer_of, fit_member, reseeded, weighted_resample
 from workbench.engine.core.protocols import Columns, Member
@@ -16,8 +17,11 @@ from workbench.engine.trees.decision_tree import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
 )
+from workbench.engine.trees.kernels.row_weights import look_up
+from workbench.engine.trees.kernels.tree import Tree
 from workbench.engine.trees.layout import plain_link
 from workbench.runtime.answer import Answer, Array, apply_link
+from workbench.runtime.nodes.boost import boost_term
 
 
 def default_learner(n_classes: int, categorical_features: Columns) -> DecisionTree:
@@ -38,9 +42,14 @@ def what_is_read(variant: str) -> str:
     return "labels" if variant == "discrete" else "values"
 
 
+def leaf_votes(variant: str, tree: Tree) -> Array:
+    """What each leaf of a classification tree adds to the classes' scores, before its α."""
+    return boost_term(variant, apply_link("probability", tree.values))
+
+
 class LearnerFitter(Protocol):
-    def fit(self, weights: Array, seed: int) -> tuple[Member, Answer]:
-        """A learner fitted on weights with mean 1, and its answer on the training rows."""
+    def fit(self, weights: RowWeights, seed: int) -> tuple[Member, Answer]:
+        """A learner fitted on the weights, and its answer on the training rows."""
 
 
 class TreeFitter:
@@ -61,16 +70,19 @@ class TreeFitter:
         self._reads = what_is_read(variant)
         self._resample = resample
 
-    def fit(self, weights: Array, seed: int) -> tuple[Member, Answer]:
-        draws = None
+    def fit(self, weights: RowWeights, seed: int) -> tuple[Member, Answer]:
         if self._resample:
-            draws = np.bincount(weighted_resample(weights, seed), minlength=len(weights))
-            weights = draws
-        grown, leaf_of_row = self._grower.grow_and_place(weights, seed, draws)
+            rows = weighted_resample(weights.shares, seed)
+            draws = np.bincount(rows, minlength=len(rows))
+            grown, leaf_of_row = self._grower.grow_and_place(draws, seed, draws=draws)
+        else:
+            grown, leaf_of_row = self._grower.grow_and_place(
+                weights.shares, seed, scaling=weights.scaling
+            )
         learner = self._tree._holding(grown, self._sample)
         by_leaf = apply_link(plain_link(self._sample.n_classes), grown.values)
         if self._reads == "labels":  # which spares rows × classes of probabilities
-            return learner, by_leaf._replace(labels=by_leaf.predictions.take(leaf_of_row))
+            return learner, by_leaf._replace(labels=look_up(by_leaf.predictions, leaf_of_row))
         return learner, by_leaf.take(leaf_of_row)
 
 
@@ -83,12 +95,14 @@ class CopyFitter:
         self._reads = what_is_read(variant)
         self._resample = resample
 
-    def fit(self, weights: Array, seed: int) -> tuple[Member, Answer]:
+    def fit(self, weights: RowWeights, seed: int) -> tuple[Member, Answer]:
         sample = self._sample
         copy = reseeded(self._learner, seed)
         if self._resample:
-            rows = weighted_resample(weights, seed)
+            rows = weighted_resample(weights.shares, seed)
             learner = fit_member(copy, replace(sample, weights=None), rows)
         else:
-            learner = fit_member(copy, replace(sample, weights=weights), seed=seed)
+            # On weights that sum to 1 and not to the rows, a regularised learner would underfit.
+            weighted = replace(sample, weights=weights.shares * len(sample))
+            learner = fit_member(copy, weighted, seed=seed)
         return learner, answer_of(learner, sample.X, sample.classes, self._reads)

@@ -22,6 +22,11 @@ class Bins(NamedTuple):
     high: Array  # nor above this; halfway from one bin's high to another's low is a raw threshold
 
 
+def bin_offsets(bins: Bins) -> Array:
+    """Where each column starts if all bins, gaps included, lie in one row; and where they end."""
+    return np.append(0, np.cumsum(bins.sizes + 1))
+
+
 @helper
 def _edges_below(edges: Array, value: float) -> int:
     """A binary search without branches, among N_CODES edges."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.trees.kernels.bins import N_CODES, Bins
+from workbench.engine.trees.kernels.bins import N_CODES, Bins, bin_offsets
 from workbench.engine.trees.kernels.jit import helper
 from workbench.runtime.answer import Array
 
@@ -102,7 +102,7 @@ class Workspace(NamedTuple):
 
 def new_workspace(bins: Bins, settings: Settings, team_size: int, directions: Array) -> Workspace:
     n_rows, n_columns = bins.by_row.shape
-    offsets = np.append(0, np.cumsum(bins.sizes + 1))
+    offsets = bin_offsets(bins)
     n_bins = offsets[-1]
     n_nodes = 2 * settings.max_leaves
     wave_size = 1 if settings.best_first else min(MAX_WAVE, settings.max_leaves)
