@@ -28,3 +28,11 @@ def test_bins_agree_with_raw_thresholds():
 def test_a_category_that_is_no_code_is_refused(code):
     with pytest.raises(ValueError, match=r"column 1\b.*254"):
         bin_columns(np.array([[0.0, 0.0], [0.0, code]]), categorical=[1])
+
+
+@pytest.mark.parametrize("common", [1.0, np.nan])
+def test_every_rare_value_gets_a_bin_whichever_rows_are_sampled(common):
+    X = np.full((120_000, 8), common)
+    X[np.arange(8), np.arange(8)] = 0.0
+    bins = bin_columns(X)
+    assert (bins.by_column == 0).sum(axis=1).tolist() == [1] * 8

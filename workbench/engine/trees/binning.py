@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.core.pool import map_parallel, slices
-from workbench.engine.trees.kernels.bins import N_CODES, Bins, assign_codes
+from workbench.engine.trees.kernels.bins import N_CODES, Bins, Span, assign_codes
 from workbench.engine.trees.kernels.jit import as_kernel_input
 from workbench.runtime.answer import Array
 
@@ -29,14 +29,9 @@ def _one_bin_each(distinct: Array) -> ColumnBins:
     return ColumnBins(edges=distinct[:-1], low=distinct, high=distinct)
 
 
-def _sorted_without_gaps(values: Array) -> Array:
-    values = np.sort(values)
-    return values[: np.searchsorted(values, np.nan)]
-
-
-def _quantile_bins(values: Array, distinct: Array) -> ColumnBins:
+def _quantile_bins(distinct: Array, share_of_rows: Array) -> ColumnBins:
+    """`share_of_rows` counts those at or below each distinct value."""
     # Rows and distinct values count half each, so that one common value cannot use up the bins.
-    share_of_rows = np.searchsorted(values, distinct, side="right") / len(values)
     share_of_distinct = np.arange(1, len(distinct) + 1) / len(distinct)
     share = (share_of_rows + share_of_distinct) / 2
     last_in_bin = np.searchsorted(share, np.arange(1, MAX_BINS) / MAX_BINS)
@@ -47,16 +42,15 @@ def _quantile_bins(values: Array, distinct: Array) -> ColumnBins:
     return ColumnBins(edges=edges, low=low, high=high)
 
 
-def _number_bins(column: Array, sampled: Array) -> ColumnBins:
-    values = _sorted_without_gaps(sampled)
-    distinct = np.unique(values)
-    if len(distinct) <= MAX_BINS and len(sampled) < len(column):
-        # The sample may have missed a rare value.
-        values = _sorted_without_gaps(column)
-        distinct = np.unique(values)
-    if len(distinct) <= MAX_BINS:
-        return _one_bin_each(distinct)
-    return _quantile_bins(values, distinct)
+def _number_bins(column: Array) -> ColumnBins:
+    values = np.sort(column)
+    values = values[: np.searchsorted(values, np.nan)]
+    is_last_of_its_value = np.ones(len(values), dtype=bool)
+    is_last_of_its_value[:-1] = values[:-1] != values[1:]
+    lasts = np.flatnonzero(is_last_of_its_value)
+    if len(lasts) <= MAX_BINS:
+        return _one_bin_each(values[lasts])
+    return _quantile_bins(values[lasts], share_of_rows=(lasts + 1) / len(values))
 
 
 def _category_bins(column: Array, position: int) -> ColumnBins:
@@ -75,11 +69,36 @@ def _rows_for_quantiles(X: Array) -> Array:
     return X[np.sort(rows)]
 
 
+def _choose_bins(X: Array, sampled: Array, column: int, bins: Bins, edges: Array) -> None:
+    if bins.is_category[column]:
+        chosen = _category_bins(X[:, column], column)
+    else:
+        chosen = _number_bins(sampled[:, column])
+    size = len(chosen.low)
+    bins.sizes[column] = size
+    bins.low[column, :size] = chosen.low
+    bins.high[column, :size] = chosen.high
+    edges[column, : len(chosen.edges)] = chosen.edges
+
+
+def _fill_in(bins: Bins, X: Array, *, sampled: Array, columns: Array) -> Array:
+    """Bin those columns. Returns whether each of X's has a value that is not the top of its bin."""
+    edges = np.full((X.shape[1], N_CODES), np.inf)
+
+    def choose(some: slice) -> None:
+        for column in columns[some]:
+            _choose_bins(X, sampled, column, bins, edges)
+
+    def assign(rows: slice) -> Array:
+        return assign_codes(X, edges, bins, Span(rows.start, rows.stop), columns)
+
+    map_parallel(choose, slices(len(columns), CELLS_TO_SORT // len(X)))
+    return np.any(map_parallel(assign, slices(len(X), ROWS_TO_ASSIGN)), axis=0)
+
+
 def bin_columns(X: Array, categorical: Sequence[int] = ()) -> Bins:
     X = as_kernel_input(X)
     n_rows, n_columns = X.shape
-    sampled = _rows_for_quantiles(X)
-    edges = np.full((n_columns, N_CODES), np.inf)
     bins = Bins(
         by_column=np.empty((n_columns, n_rows), dtype=np.uint8),
         by_row=np.empty((n_rows, n_columns), dtype=np.uint8),
@@ -89,22 +108,10 @@ def bin_columns(X: Array, categorical: Sequence[int] = ()) -> Bins:
         high=np.zeros((n_columns, N_CODES)),
     )
     bins.is_category[list(categorical)] = True
+    is_inexact = _fill_in(bins, X, sampled=_rows_for_quantiles(X), columns=np.arange(n_columns))
 
-    def choose_bins(columns: slice) -> None:
-        for column in range(columns.start, columns.stop):
-            if bins.is_category[column]:
-                chosen = _category_bins(X[:, column], column)
-            else:
-                chosen = _number_bins(X[:, column], sampled[:, column])
-            size = len(chosen.low)
-            bins.sizes[column] = size
-            bins.low[column, :size] = chosen.low
-            bins.high[column, :size] = chosen.high
-            edges[column, : len(chosen.edges)] = chosen.edges
-
-    def assign(rows: slice) -> None:
-        assign_codes(X, edges, bins, rows.start, rows.stop)
-
-    map_parallel(choose_bins, slices(n_columns, CELLS_TO_SORT // n_rows))
-    map_parallel(assign, slices(n_rows, ROWS_TO_ASSIGN))
+    has_a_bin_a_value = (bins.low == bins.high).all(axis=1)
+    with_rare_values = np.flatnonzero(has_a_bin_a_value & is_inexact)  # which the sample missed
+    if len(with_rare_values):
+        _fill_in(bins, X, sampled=X, columns=with_rare_values)
     return bins
