@@ -15,6 +15,7 @@ import numpy as np
 
 from workbench.engine.trees.kernels.bins import N_CODES, Bins
 from workbench.engine.trees.kernels.chance import uniform_at
+from workbench.engine.trees.kernels.float_bits import from_bits, magnitude_bits
 from workbench.engine.trees.kernels.jit import helper
 from workbench.engine.trees.kernels.newton_workspace import (
     GRADIENT,
@@ -34,9 +35,6 @@ from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
 CATEGORY_SMOOTHING = 10.0
 LEAST_L2 = 1e-9  # so that a side without rows does not divide by zero
 LEAST_GAIN = 1e-9  # as a share of the unsplit score; anything less is rounding
-# A column's search starts this share below the best score so far, so that rounding cannot make
-# its cut depend on which columns the same thread searched before.
-HEAD_START = 1e-6
 
 
 class Sums(NamedTuple):
@@ -68,6 +66,14 @@ class CutRule(NamedTuple):
 
     only: int  # the bin from which just the first occupied one is tried, or ANY_CUT
     direction: int
+
+
+class RunningSums(NamedTuple):
+    """Per bin, for the cut after it."""
+
+    gradients: Array
+    packed: Array
+    scores: Array  # as their bits
 
 
 class CategoryScratch(NamedTuple):
@@ -120,7 +126,8 @@ def score_of(search: Search, gradient: int, packed: int) -> float:
 @helper
 def leaves_enough_rows(search: Search, left_packed: int) -> bool:
     most_left = rows_in(search.total.packed, search.count_bits) - search.min_leaf
-    return search.min_leaf <= rows_in(left_packed, search.count_bits) <= most_left
+    n_left = rows_in(left_packed, search.count_bits)
+    return (search.min_leaf <= n_left) & (n_left <= most_left)
 
 
 @helper
@@ -130,40 +137,43 @@ def most_rows_go_right(search: Search, left: Sums) -> bool:
 
 
 @helper
-def _scan(cells: Array, search: Search, start: Sums, floor: float, only: int) -> Split:
+def _scan(cells: Array, search: Search, start: Sums, floor: float, running: RunningSums) -> Split:
     """The best cut that scores above `floor`, with `start` on the left from the outset.
 
-    Unless `only` is ANY_CUT, just the first occupied bin from there on is tried.
+    With the running sums in a loop of their own, the cuts are scored several at a time.
     """
-    best_score = floor
-    best_cut = NO_CUT
-    best_left = Sums(0, 0)
     gradient, packed = start
     for code in range(len(cells)):
         gradient += cells[code, GRADIENT]
         packed += cells[code, HESSIAN]
+        running.gradients[code] = gradient
+        running.packed[code] = packed
+
+    top = 0
+    for code in range(len(cells)):
+        gradient = running.gradients[code]
+        packed = running.packed[code]
         left = _denominator(search, packed)
         right = _denominator(search, search.total.packed - packed)
-        # Over a common denominator, so that only a new best costs a division.
         right_gradient = search.total.gradient - gradient
         numerator = float(gradient) ** 2 * right + float(right_gradient) ** 2 * left
-        if (
-            numerator > best_score * left * right
-            and leaves_enough_rows(search, packed)
-            and cells[code, HESSIAN]
-            and (only < 0 or code >= only)
-        ):
-            best_score = numerator / (left * right)
-            best_cut = code
-            best_left = Sums(gradient, packed)
-        if only >= 0 and code >= only and cells[code, HESSIAN]:
-            break
-    return Split(score=best_score, cut=best_cut, left=best_left, flags=0)
+        is_allowed = leaves_enough_rows(search, packed) & (packed != start.packed)
+        score = magnitude_bits(numerator / (left * right)) * is_allowed
+        running.scores[code] = score
+        top = max(top, score)
+    if from_bits(top) <= floor:
+        return _no_split(floor)
+
+    cut = 0
+    while running.scores[cut] != top:
+        cut += 1
+    left_sums = Sums(running.gradients[cut], running.packed[cut])
+    return Split(score=from_bits(top), cut=cut, left=left_sums, flags=0)
 
 
 @helper
 def _scan_in_order(cells: Array, search: Search, start: Sums, floor: float, rule: CutRule) -> Split:
-    """As `_scan`, with steps that keep to the node's bounds and to the column's direction."""
+    """As `_scan`, keeping to the rule and to the node's bounds."""
     only, direction = rule
     total = search.total
     last_occupied = len(cells) - 1
@@ -215,7 +225,9 @@ def _centred(cells: Array, cut: int) -> int:
 
 
 @helper
-def _split_numbers(cells: Array, search: Search, floor: float, rule: CutRule) -> Split:
+def _split_numbers(
+    cells: Array, search: Search, floor: float, rule: CutRule, running: RunningSums
+) -> Split:
     """Gaps, which are in the last cell, are tried on the right and then on the left."""
     gap = len(cells) - 1
     has_gaps = cells[gap, HESSIAN] != 0
@@ -225,10 +237,10 @@ def _split_numbers(cells: Array, search: Search, floor: float, rule: CutRule) ->
     for gaps_left in range(2 if has_gaps else 1):
         if gaps_left:
             start = Sums(cells[gap, GRADIENT], cells[gap, HESSIAN])
-        if rule.direction or search.is_bounded:
+        if rule.direction or search.is_bounded or rule.only != ANY_CUT:
             split = _scan_in_order(numbers, search, start, best.score, rule)
         else:
-            split = _scan(numbers, search, start, best.score, rule.only)
+            split = _scan(numbers, search, start, best.score, running)
         if split.cut != NO_CUT:
             gap_right = not gaps_left if has_gaps else most_rows_go_right(search, split.left)
             flags = GAP_RIGHT if gap_right else 0
@@ -318,6 +330,7 @@ def search_node(work: Workspace, bins: Bins, settings: Settings, worker: Worker,
 
     search = search_of(work, settings, node)
     scratch = CategoryScratch(work.ranking[rank], work.keys[rank], work.goes_right[rank, node])
+    running = RunningSums(work.running[rank, 0], work.running[rank, 1], work.running[rank, 2])
     histogram = work.histograms[work.nodes[node].slot]
     n_columns = len(bins.sizes)
     stream = node + 1
@@ -325,8 +338,7 @@ def search_node(work: Workspace, bins: Bins, settings: Settings, worker: Worker,
     draw_columns(is_drawn, settings.columns_per_split, worker.seed, stream)
 
     unsplit = score_of(search, total.gradient, total.packed)
-    least_score = max(unsplit * (1 + LEAST_GAIN), unsplit * (1 - LEAST_GAIN))  # it may be below 0
-    best_score = least_score
+    best_score = max(unsplit * (1 + LEAST_GAIN), unsplit * (1 - LEAST_GAIN))  # it may be below 0
     first_column, end_column = share_of(n_columns, worker)
     for column in range(first_column, end_column):
         if not is_drawn[column]:
@@ -338,9 +350,8 @@ def search_node(work: Workspace, bins: Bins, settings: Settings, worker: Worker,
             only = ANY_CUT
             if settings.random_cuts:
                 only = _draw_cut(cells[:-1], uniform_at(worker.seed, stream, n_columns + column))
-            floor = max(least_score, best_score - abs(best_score) * HEAD_START)
             rule = CutRule(only=only, direction=work.directions[column])
-            split = _split_numbers(cells, search, floor, rule)
+            split = _split_numbers(cells, search, best_score, rule, running)
         if split.score > best_score:
             best_score = split.score
             candidate.gain = split.score - unsplit

@@ -96,6 +96,7 @@ class Workspace(NamedTuple):
     candidates: Array  # × node, of CANDIDATE: the best split among its columns
     goes_right: Array  # × node × code, for that candidate
     is_drawn: Array  # × column
+    running: Array  # × 3 × code, for scanning a column of numbers
     ranking: Array  # for sorting categories
     keys: Array
 
@@ -127,6 +128,7 @@ def new_workspace(bins: Bins, settings: Settings, team_size: int, directions: Ar
         candidates=_records((team_size, n_nodes), CANDIDATE),
         goes_right=np.zeros((team_size, n_nodes, N_CODES), np.uint8),
         is_drawn=np.zeros((team_size, n_columns), np.int64),
+        running=np.zeros((team_size, 3, N_CODES), np.int64),
         ranking=np.zeros((team_size, N_CODES), np.int64),
         keys=np.zeros((team_size, N_CODES)),
     )
