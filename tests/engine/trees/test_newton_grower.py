@@ -5,6 +5,9 @@ import pytest
 
 from tests.engine.trees.awkward import awkward_rows, every_split
 from workbench import engine
+from workbench.engine.core import pool
+from workbench.engine.core.scope import scoped
+from workbench.engine.trees import newton_grower
 from workbench.engine.trees.kernels.newton_workspace import Settings
 from workbench.engine.trees.newton_grower import NewtonGrower
 from workbench.engine.trees.walk import leaves
@@ -59,7 +62,9 @@ def test_the_tree_is_the_naive_one(seed):
     "params",
     [{}, {"max_leaf_nodes": 9, "subsample": 0.6, "max_features": 0.5}, {"splitter": "random"}],
 )
-def test_a_team_grows_the_same_trees_as_one_thread(params):
+@pytest.mark.parametrize("shares_rows", [False, True])
+def test_a_team_grows_the_same_trees_as_one_thread(params, shares_rows, monkeypatch):
+    monkeypatch.setattr(newton_grower, "BINS_PER_ROW", 1e9 if shares_rows else 0)
     X, y, _ = awkward_rows(2, rows=25_000)
     X = np.hstack([X, X])  # equal columns tie across threads
 
@@ -73,3 +78,17 @@ def test_a_team_grows_the_same_trees_as_one_thread(params):
     team = fitted(n_jobs=None)
     assert np.array_equal(alone.predict(X), team.predict(X))
     assert np.array_equal(alone._to_node().column, team._to_node().column)
+
+
+def test_a_fit_that_fails_between_trees_gives_its_cores_back(monkeypatch):
+    monkeypatch.setattr(newton_grower, "CELLS_PER_THREAD", 1)
+    monkeypatch.setattr(newton_grower, "TEAM_SECONDS", 100)
+    X, y, _ = awkward_rows(0)
+
+    def fail(_path, _event):
+        raise RuntimeError("between trees")
+
+    with pytest.raises(RuntimeError, match="between"), scoped(listener=fail, watched=True):
+        engine.GradientBoostingRegressor().fit(X, y)
+    with pool.borrowed_cores() as cores:
+        assert cores == pool.CORES

@@ -67,7 +67,8 @@ class GradientBoosting(Model):
         if held_out is not None:
             stopping = EarlyStopping(held_out, loss, descent.start, patience=self.n_iter_no_change)
 
-        by_round = self._boost(descent, curve, stopping)
+        with grower.keeping_team():
+            by_round = self._boost(descent, curve, stopping)
         if self.early_stopping:
             report(KeptRounds(len(by_round)))
 

@@ -161,12 +161,17 @@ def map_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
     return batch.results
 
 
-def together(work: Callable[[int, int], None], most: int) -> None:
-    """Run `work(rank, team_size)` on up to `most` threads, all sure to be running at once."""
-    team_size = 1 + _pool.claim(min(most, threads()) - 1)
-    helpers = [_pool.start(partial(work, rank, team_size)) for rank in range(1, team_size)]
-    work(0, team_size)
-    _wait_for(helpers)
+class Team:
+    """The caller as rank 0, and helpers that run `work(rank, size)`, all sure to be running."""
+
+    def __init__(self, work: Callable[[int, int], None], most: int) -> None:
+        self.size = 1 + _pool.claim(min(most, threads()) - 1)
+        self._helpers = [
+            _pool.start(partial(work, rank, self.size)) for rank in range(1, self.size)
+        ]
+
+    def wait(self) -> None:
+        _wait_for(self._helpers)
 
 
 @contextmanager

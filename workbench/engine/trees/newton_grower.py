@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
-from workbench.engine.core.pool import threads, together
+from workbench.engine.core.pool import Team, threads
 from workbench.engine.trees.binning import bin_columns
 from workbench.engine.trees.kernels import newton
+from workbench.engine.trees.kernels.newton_cells import make_cells
 from workbench.engine.trees.kernels.newton_harvest import add_leaf_values, harvest
-from workbench.engine.trees.kernels.newton_histogram import Derivatives
-from workbench.engine.trees.kernels.newton_workspace import Settings, Worker, new_workspace
+from workbench.engine.trees.kernels.newton_workspace import (
+    Settings,
+    Worker,
+    new_workspace,
+    with_rows_of_its_own,
+)
 from workbench.engine.trees.kernels.tree import Tree
 from workbench.runtime.answer import Array
 
-CELLS_PER_THREAD = 60_000  # below this, meeting at barriers costs more than a second thread saves
+CELLS_PER_THREAD = 40_000  # below this, meeting at barriers costs more than a second thread saves
+# Threads that share rows must merge a histogram for each leaf, which takes as long as sorting a
+# row for every so many bins.
+BINS_PER_ROW = 4
+# Waking a thread takes as long as a small tree does. So a team stays, spinning between trees, for
+# this many seconds. Then the pool may share its cores anew.
+TEAM_SECONDS = 0.02
 
 
 class NewtonGrower:
@@ -30,21 +43,63 @@ class NewtonGrower:
         self._bins = bin_columns(X, categorical)
         self._settings = settings
         self._most_threads = max(1, min(threads(), X.size // CELLS_PER_THREAD, X.shape[1]))
-        by_column = np.zeros(X.shape[1], np.int64) if directions is None else directions
-        self._work = new_workspace(self._bins, settings, self._most_threads, by_column)
+        merged_bins = settings.max_leaves * self._bins.sizes.sum()
+        self._shares_rows = bool(len(X) * BINS_PER_ROW > merged_bins)
+        self._make_room()
+        self._team: Team | None = None
+        self._keeps_team = False
+        self._team_leaves_at = 0.0
+
+    def _make_room(self) -> None:
+        by_column = self.directions
+        if by_column is None:
+            by_column = np.zeros(len(self._bins.sizes), np.int64)
+        work = new_workspace(self._bins, self._settings, self._most_threads, by_column)
+        self._work = work
+        self._work_by_rank = [work]
+        for _ in range(1, self._most_threads):
+            self._work_by_rank.append(work if self._shares_rows else with_rows_of_its_own(work))
+
+    @contextmanager
+    def keeping_team(self) -> Iterator[None]:
+        """For trees that follow each other closely."""
+        self._keeps_team = True
+        try:
+            yield
+        finally:
+            self._keeps_team = False
+            self._dismiss_team()
 
     def grow(self, gradients: Array, hessians: Array, seed: int) -> Tree:
         """A tree whose values are Newton steps."""
-        derivatives = Derivatives(gradients=gradients, hessians=hessians)
-
-        def take_part(rank: int, team_size: int) -> None:
-            worker = Worker(rank=rank, team_size=team_size, seed=seed)
-            newton.grow(self._work, self._bins, self._settings, derivatives, worker)
-
-        self._work.barrier[0] = 0
-        together(take_part, self._most_threads)
+        make_cells(self._work, self._settings, gradients, hessians, seed)
+        team = self._team or self._call_team()
+        self._take_part(rank=0, team_size=team.size)
+        if not self._keeps_team or team.size == 1 or time.perf_counter() > self._team_leaves_at:
+            self._dismiss_team()
         tree, self._leaf_of_node = harvest(self._work, self._bins, self._settings)
         return tree
+
+    def _take_part(self, rank: int, team_size: int) -> None:
+        work = self._work_by_rank[rank]
+        worker = Worker(rank=rank, team_size=team_size, shares_rows=self._shares_rows)
+        newton.grow(work, self._bins, self._settings, worker)
+
+    def _call_team(self) -> Team:
+        self._work.barrier[0] = 0
+        self._team_leaves_at = time.perf_counter() + TEAM_SECONDS
+        self._team = Team(self._take_part, self._most_threads)
+        return self._team
+
+    def _dismiss_team(self) -> None:
+        team = self._team
+        self._team = None
+        if team is None or team.size == 1:
+            return
+        self._work.counts.is_dismissed = True
+        self._take_part(rank=0, team_size=team.size)
+        team.wait()
+        self._work.counts.is_dismissed = False
 
     def leaves(self) -> Array:
         """The leaf of the latest tree that each training row is in."""

@@ -1,22 +1,20 @@
-"""Growing one gradient-boosting tree, on a team of threads that meet at barriers.
+"""Growing gradient-boosting trees, on a team of threads that meet at barriers.
 
-Leaves are split in waves. Each thread owns a share of the rows while histograms are built, and a
-share of the columns while they are searched. The first thread alone adds nodes.
+Leaves are split in waves. Each thread searches a share of the columns. Where rows are many, it
+builds histograms from a share of them; where they are few, for its own columns, which then never
+leave its core. The first thread alone adds nodes.
 """
 
 from __future__ import annotations
 
 import numpy as np
 
-from workbench.engine.trees.kernels.bins import N_CODES, Bins
+from workbench.engine.trees.kernels.bins import N_CODES, Bins, Span
 from workbench.engine.trees.kernels.intrinsics import atomic_add, give_way
 from workbench.engine.trees.kernels.jit import helper, lean_kernel
 from workbench.engine.trees.kernels.newton_histogram import (
-    Derivatives,
     fill_histogram,
-    make_cells,
     merge_histograms,
-    note_peaks,
     subtract_histogram,
 )
 from workbench.engine.trees.kernels.newton_level import search_level
@@ -73,7 +71,8 @@ def _add_leaf(work: Workspace, sums: Sums, depth: int, slot: int) -> None:
 
 @helper
 def _put_rows_in_root(work: Workspace, worker: Worker) -> None:
-    start, end = share_of(len(work.order), worker)
+    n_rows = len(work.order)
+    start, end = share_of(n_rows, worker) if worker.shares_rows else Span(0, n_rows)
     order = work.order[start:end]
     for row in range(len(order)):
         order[row] = start + row
@@ -195,8 +194,11 @@ def _add_children(work: Workspace, bins: Bins, settings: Settings, node: int) ->
 
 
 @helper
-def _divide_rows(work: Workspace, bins: Bins, settings: Settings, rank: int, place: int) -> None:
+def _divide_rows(
+    work: Workspace, bins: Bins, settings: Settings, worker: Worker, place: int
+) -> None:
     """Send this thread's rows of a node in the wave to its children, and sum the smaller one's."""
+    rank = worker.rank
     node = work.wave[place]
     finder = work.nodes[node].finder
     left = work.nodes[node].left_child
@@ -216,7 +218,7 @@ def _divide_rows(work: Workspace, bins: Bins, settings: Settings, rank: int, pla
     middle = start + partition(rows, work.spare[start:end], codes, goes_right)
     _set_span(work, rank, left, start, middle)
     _set_span(work, rank, left + 1, middle, end)
-    fill_histogram(work, bins, rank, _smaller_child(work, settings, node), place)
+    fill_histogram(work, bins, worker, _smaller_child(work, settings, node), place)
 
 
 @helper
@@ -245,20 +247,14 @@ def _note_leaf_of_each_row(work: Workspace, rank: int) -> None:
                 work.node_of_row[row] = node
 
 
-@lean_kernel
-def grow(
-    work: Workspace, bins: Bins, settings: Settings, derivatives: Derivatives, worker: Worker
-) -> None:
-    """Grow a tree in `work`. Every thread of the team calls this, with `work.barrier` at 0."""
+@helper
+def _grow_tree(work: Workspace, bins: Bins, settings: Settings, worker: Worker) -> None:
     rank = worker.rank
     team_size = worker.team_size
     counts = work.counts[0]
 
-    note_peaks(work, worker, derivatives)
-    _meet(work.barrier, team_size)
-    make_cells(work, settings, worker, derivatives)
     _put_rows_in_root(work, worker)
-    fill_histogram(work, bins, rank, ROOT, place=0)
+    fill_histogram(work, bins, worker, ROOT, place=0)
     _meet(work.barrier, team_size)
     merge_histograms(work, worker, ROOT, place=0)
     _meet(work.barrier, team_size)
@@ -280,8 +276,24 @@ def grow(
         if not counts.wave:
             break
         for place in range(counts.wave):
-            _divide_rows(work, bins, settings, rank, place)
+            _divide_rows(work, bins, settings, worker, place)
         _meet(work.barrier, team_size)
         for place in range(counts.wave):
             _search_children(work, bins, settings, worker, place)
     _note_leaf_of_each_row(work, rank)
+    _meet(work.barrier, team_size)
+
+
+@lean_kernel
+def grow(work: Workspace, bins: Bins, settings: Settings, worker: Worker) -> None:
+    """The first thread calls this for each tree, once it has made the cells.
+
+    The others call it once, with `work.barrier` at 0, and stay until they are dismissed.
+    """
+    while True:
+        _meet(work.barrier, worker.team_size)
+        if work.counts[0].is_dismissed:
+            return
+        _grow_tree(work, bins, settings, worker)
+        if worker.rank == 0:
+            return

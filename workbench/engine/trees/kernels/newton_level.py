@@ -234,7 +234,7 @@ def search_level(work: Workspace, bins: Bins, settings: Settings, worker: Worker
                 work.candidates[rank, node].gain = 0.0
     if not work.nodes[ROOT].packed:
         return
-    cut = _best_cut(work, bins, settings, worker.seed)
+    cut = _best_cut(work, bins, settings, counts.seed)
     if cut.last == NO_CUT:
         return
     counts.ranked = _rank(work, bins, settings, cut.column, cut.gaps_first)

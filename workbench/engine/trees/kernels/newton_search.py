@@ -333,9 +333,10 @@ def search_node(work: Workspace, bins: Bins, settings: Settings, worker: Worker,
     running = RunningSums(work.running[rank, 0], work.running[rank, 1], work.running[rank, 2])
     histogram = work.histograms[work.nodes[node].slot]
     n_columns = len(bins.sizes)
+    seed = work.counts[0].seed
     stream = node + 1
     is_drawn = work.is_drawn[rank]
-    draw_columns(is_drawn, settings.columns_per_split, worker.seed, stream)
+    draw_columns(is_drawn, settings.columns_per_split, seed, stream)
 
     unsplit = score_of(search, total.gradient, total.packed)
     best_score = max(unsplit * (1 + LEAST_GAIN), unsplit * (1 - LEAST_GAIN))  # it may be below 0
@@ -349,7 +350,7 @@ def search_node(work: Workspace, bins: Bins, settings: Settings, worker: Worker,
         else:
             only = ANY_CUT
             if settings.random_cuts:
-                only = _draw_cut(cells[:-1], uniform_at(worker.seed, stream, n_columns + column))
+                only = _draw_cut(cells[:-1], uniform_at(seed, stream, n_columns + column))
             rule = CutRule(only=only, direction=work.directions[column])
             split = _split_numbers(cells, search, best_score, rule, running)
         if split.score > best_score:

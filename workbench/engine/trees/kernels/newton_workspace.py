@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.trees.kernels.bins import N_CODES, Bins, bin_offsets
+from workbench.engine.trees.kernels.bins import N_CODES, Bins, Span, bin_offsets
 from workbench.engine.trees.kernels.jit import helper
 from workbench.runtime.answer import Array
 
@@ -22,6 +22,7 @@ HESSIAN = 1
 ROOT = 0
 MAX_WAVE = 64
 
+CELL = np.dtype([("gradient", np.int64), ("packed", np.int64)], align=True)
 NODE = np.dtype(
     [
         ("gradient", np.int64),
@@ -49,7 +50,15 @@ CANDIDATE = np.dtype(
 )
 SPAN = np.dtype([("start", np.int64), ("end", np.int64)], align=True)
 COUNTS = np.dtype(
-    [("nodes", np.int64), ("wave", np.int64), ("slots", np.int64), ("ranked", np.int64)], align=True
+    [
+        ("nodes", np.int64),
+        ("wave", np.int64),
+        ("slots", np.int64),
+        ("ranked", np.int64),
+        ("seed", np.int64),
+        ("is_dismissed", np.int64),
+    ],
+    align=True,
 )
 
 
@@ -71,12 +80,12 @@ class Worker(NamedTuple):
 
     rank: int
     team_size: int
-    seed: int  # the tree's, and so the same for all
+    shares_rows: bool  # if not, it sums its own columns over all rows, in an `order` of its own
 
 
 class Workspace(NamedTuple):
     # Per row.
-    cells: Array
+    cells: Array  # of CELL
     order: Array  # within each thread's share, the rows of each node together
     spare: Array
     node_of_row: Array  # the leaf that it ends in
@@ -90,7 +99,6 @@ class Workspace(NamedTuple):
     units: Array  # what one integer step of gradient, and of hessian, is worth
     barrier: Array
     # Per thread.
-    peaks: Array  # the largest gradient and hessian among its rows
     spans: Array  # × node, of SPAN: its rows in `order`
     partial: Array  # × place in the wave: histograms of its rows. The first thread has none.
     candidates: Array  # × node, of CANDIDATE: the best split among its columns
@@ -110,7 +118,7 @@ def new_workspace(bins: Bins, settings: Settings, team_size: int, directions: Ar
     if settings.symmetric:  # a level is one wave
         wave_size = settings.max_leaves
     return Workspace(
-        cells=np.empty((n_rows, 2), np.int64),
+        cells=_records(n_rows, CELL),
         order=np.empty(n_rows, np.uint32),
         spare=np.empty(n_rows, np.uint32),
         node_of_row=np.zeros(n_rows, np.uint32),
@@ -122,7 +130,6 @@ def new_workspace(bins: Bins, settings: Settings, team_size: int, directions: Ar
         counts=_records(1, COUNTS),
         units=np.zeros(2),
         barrier=np.zeros(1, np.int64),
-        peaks=np.zeros((team_size, 2)),
         spans=_records((team_size, n_nodes), SPAN),
         partial=np.empty((team_size - 1, wave_size, n_bins, 2), np.int64),
         candidates=_records((team_size, n_nodes), CANDIDATE),
@@ -131,6 +138,15 @@ def new_workspace(bins: Bins, settings: Settings, team_size: int, directions: Ar
         running=np.zeros((team_size, 3, N_CODES), np.int64),
         ranking=np.zeros((team_size, N_CODES), np.int64),
         keys=np.zeros((team_size, N_CODES)),
+    )
+
+
+def with_rows_of_its_own(work: Workspace) -> Workspace:
+    """For a thread that sorts all rows by itself."""
+    return work._replace(
+        order=np.empty_like(work.order),
+        spare=np.empty_like(work.spare),
+        node_of_row=np.empty_like(work.node_of_row),
     )
 
 
@@ -150,8 +166,8 @@ def hessian_in(packed: int, count_bits: int) -> int:
 
 
 @helper
-def share_of(count: int, worker: Worker) -> tuple[int, int]:
-    """The start and end of this thread's share of `count` rows or columns."""
+def share_of(count: int, worker: Worker) -> Span:
+    """This thread's share of `count` rows or columns."""
     start = count * worker.rank // worker.team_size
     end = count * (worker.rank + 1) // worker.team_size
-    return start, end
+    return Span(start, end)
