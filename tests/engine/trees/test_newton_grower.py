@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.engine.trees.awkward import awkward_rows, every_split
+from tests.engine.trees.awkward import as_classes, awkward_rows, every_split
 from workbench import engine
 from workbench.engine.core import pool
 from workbench.engine.core.scope import scoped
@@ -92,3 +92,17 @@ def test_a_fit_that_fails_between_trees_gives_its_cores_back(monkeypatch):
         engine.GradientBoostingRegressor().fit(X, y)
     with pool.borrowed_cores() as cores:
         assert cores == pool.CORES
+
+
+def test_classes_grown_side_by_side_get_the_trees_of_one_thread(monkeypatch):
+    monkeypatch.setattr(newton_grower, "CELLS_PER_THREAD", 1)
+    X, signal, _ = awkward_rows(0)
+    y = as_classes(signal, 7)
+
+    def probabilities(n_jobs):
+        model = engine.GradientBoostingClassifier(
+            n_estimators=5, subsample=0.7, random_state=0, n_jobs=n_jobs
+        )
+        return model.fit(X, y).predict_proba(X)
+
+    assert np.array_equal(probabilities(n_jobs=1), probabilities(n_jobs=2))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -42,7 +43,7 @@ class NewtonGrower:
         self.directions = directions
         self._bins = bin_columns(X, categorical)
         self._settings = settings
-        self._most_threads = max(1, min(threads(), X.size // CELLS_PER_THREAD, X.shape[1]))
+        self.most_threads = max(1, min(threads(), X.size // CELLS_PER_THREAD, X.shape[1]))
         merged_bins = settings.max_leaves * self._bins.sizes.sum()
         self._shares_rows = bool(len(X) * BINS_PER_ROW > merged_bins)
         self._make_room()
@@ -54,11 +55,18 @@ class NewtonGrower:
         by_column = self.directions
         if by_column is None:
             by_column = np.zeros(len(self._bins.sizes), np.int64)
-        work = new_workspace(self._bins, self._settings, self._most_threads, by_column)
+        work = new_workspace(self._bins, self._settings, self.most_threads, by_column)
         self._work = work
         self._work_by_rank = [work]
-        for _ in range(1, self._most_threads):
+        for _ in range(1, self.most_threads):
             self._work_by_rank.append(work if self._shares_rows else with_rows_of_its_own(work))
+
+    def lone_copy(self) -> NewtonGrower:
+        """One that shares the bins, and grows other trees meanwhile on a single thread."""
+        lone = copy.copy(self)
+        lone.most_threads = 1
+        lone._make_room()
+        return lone
 
     @contextmanager
     def keeping_team(self) -> Iterator[None]:
@@ -88,7 +96,7 @@ class NewtonGrower:
     def _call_team(self) -> Team:
         self._work.barrier[0] = 0
         self._team_leaves_at = time.perf_counter() + TEAM_SECONDS
-        self._team = Team(self._take_part, self._most_threads)
+        self._team = Team(self._take_part, self.most_threads)
         return self._team
 
     def _dismiss_team(self) -> None:
