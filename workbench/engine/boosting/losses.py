@@ -173,12 +173,23 @@ class MultinomialLogLoss(Loss):
     link = "softmax"
     largest_step = LARGEST_STEP
 
+    def __init__(self) -> None:
+        self._room = np.empty(0)
+
     def start(self, sample: Sample) -> Array:
         return _log_prior(sample)
 
     def derivatives(self, raw: Array, sample: Sample) -> tuple[Array, Array]:
-        probabilities = softmax(raw.T).T
-        hessians = probabilities * (1 - probabilities) + LEAST_HESSIAN
+        """p − y and p(1 − p). They last until the next call: new memory costs more than they do."""
+        if self._room.shape[1:] != raw.shape:
+            self._room = np.empty((2, *raw.shape))
+        probabilities, hessians = self._room
+        np.subtract(raw, raw.max(axis=0), out=probabilities)
+        np.exp(probabilities, out=probabilities)
+        probabilities /= probabilities.sum(axis=0)
+        np.subtract(1, probabilities, out=hessians)
+        hessians *= probabilities
+        hessians += LEAST_HESSIAN
         gradients = probabilities
         gradients[sample.y, np.arange(len(sample))] -= 1
         return gradients, hessians
