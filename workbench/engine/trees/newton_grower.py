@@ -23,7 +23,7 @@ from workbench.engine.trees.kernels.newton_workspace import (
 from workbench.engine.trees.kernels.tree import Tree
 from workbench.runtime.answer import Array
 
-CELLS_PER_THREAD = 40_000  # below this, meeting at barriers costs more than a second thread saves
+CELLS_PER_THREAD = 150_000  # below this, meeting at barriers costs more than a second thread saves
 # Threads that share rows must merge a histogram for each leaf, which takes as long as sorting a
 # row for every so many bins.
 BINS_PER_ROW = 4

@@ -113,6 +113,20 @@ def atomic_add(counter: Array, amount: int) -> int:
     return before
 
 
+def _define_atomic_read(_typing: Any, counter: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _address(context, builder, signature.args[0], args[0], INT64(0))
+        return builder.load_atomic(address, "acquire", align=8)
+
+    return types.int64(counter), emit
+
+
+@_compiled_as(_define_atomic_read)
+def atomic_read(counter: Array) -> int:
+    """`counter[0]`, and with it all that was written before it was last added to."""
+    return counter[0]
+
+
 def _define_give_way(_typing: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
         name = "SwitchToThread" if sys.platform == "win32" else "sched_yield"

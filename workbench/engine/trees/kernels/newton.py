@@ -10,7 +10,7 @@ from __future__ import annotations
 import numpy as np
 
 from workbench.engine.trees.kernels.bins import N_CODES, Bins, Span
-from workbench.engine.trees.kernels.intrinsics import atomic_add, give_way
+from workbench.engine.trees.kernels.intrinsics import atomic_add, atomic_read, give_way
 from workbench.engine.trees.kernels.jit import helper, lean_kernel
 from workbench.engine.trees.kernels.newton_histogram import (
     fill_histogram,
@@ -44,7 +44,7 @@ def _meet(barrier: Array, team_size: int) -> None:
     meetings_held = atomic_add(barrier, 1) // team_size
     arrivals_needed = (meetings_held + 1) * team_size
     spins = 0
-    while atomic_add(barrier, 0) < arrivals_needed:
+    while atomic_read(barrier) < arrivals_needed:
         spins += 1
         if spins > SPINS_BEFORE_GIVING_WAY:
             give_way()
@@ -185,12 +185,12 @@ def _add_children(work: Workspace, bins: Bins, settings: Settings, node: int) ->
         work.nodes[_smaller_child(work, settings, node)].slot = counts.slots
         counts.slots += 1
 
-    if split.split_flags < BY_CATEGORY:  # for categories, the search has filled this in
-        goes_right = work.goes_right[parent.finder, node]
-        cut = split.cut
-        for code in range(N_CODES):
-            goes_right[code] = code > cut
-        goes_right[bins.sizes[split.column]] = split.split_flags & GAP_RIGHT
+
+@helper
+def _mark_sides(goes_right: Array, cut: int, gap: int, flags: int) -> None:
+    for code in range(N_CODES):
+        goes_right[code] = code > cut
+    goes_right[gap] = flags & GAP_RIGHT
 
 
 @helper
@@ -202,8 +202,12 @@ def _divide_rows(
     node = work.wave[place]
     finder = work.nodes[node].finder
     left = work.nodes[node].left_child
-    codes = bins.by_column[work.candidates[finder, node].column]
-    goes_right = work.goes_right[finder, node]
+    split = work.candidates[finder, node]
+    codes = bins.by_column[split.column]
+    goes_right = work.goes_right[finder, node]  # for categories, the search has filled it in
+    if split.split_flags < BY_CATEGORY:
+        goes_right = work.goes_right[rank, node]
+        _mark_sides(goes_right, split.cut, bins.sizes[split.column], split.split_flags)
     start = work.spans[rank, node].start
     end = work.spans[rank, node].end
     rows = work.order[start:end]

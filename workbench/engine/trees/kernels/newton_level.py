@@ -170,7 +170,7 @@ def _search_column(work: Workspace, bins: Bins, settings: Settings, asked: Cut, 
 def _best_cut(work: Workspace, bins: Bins, settings: Settings, seed: int) -> Cut:
     n_columns = len(bins.sizes)
     stream = work.counts[0].nodes
-    draw_columns(work.is_drawn[0], settings.columns_per_split, seed, stream)
+    draw_columns(work.is_drawn[0][:n_columns], settings.columns_per_split, seed, stream)
     best = Cut(0.0, 0, False, NO_CUT)
     for column in range(n_columns):
         if not work.is_drawn[0, column]:

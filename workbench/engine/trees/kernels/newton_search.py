@@ -335,7 +335,7 @@ def search_node(work: Workspace, bins: Bins, settings: Settings, worker: Worker,
     n_columns = len(bins.sizes)
     seed = work.counts[0].seed
     stream = node + 1
-    is_drawn = work.is_drawn[rank]
+    is_drawn = work.is_drawn[rank][:n_columns]
     draw_columns(is_drawn, settings.columns_per_split, seed, stream)
 
     unsplit = score_of(search, total.gradient, total.packed)

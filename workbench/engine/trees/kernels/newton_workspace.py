@@ -21,6 +21,7 @@ HESSIAN = 1
 
 ROOT = 0
 MAX_WAVE = 64
+APART = 16  # int64s between what different threads write, so that they share no cache line
 
 CELL = np.dtype([("gradient", np.int64), ("packed", np.int64)], align=True)
 NODE = np.dtype(
@@ -129,12 +130,12 @@ def new_workspace(bins: Bins, settings: Settings, team_size: int, directions: Ar
         wave=np.zeros(wave_size, np.int64),
         counts=_records(1, COUNTS),
         units=np.zeros(2),
-        barrier=np.zeros(1, np.int64),
+        barrier=np.zeros(2 * APART, np.int64)[APART:],
         spans=_records((team_size, n_nodes), SPAN),
         partial=np.empty((team_size - 1, wave_size, n_bins, 2), np.int64),
         candidates=_records((team_size, n_nodes), CANDIDATE),
         goes_right=np.zeros((team_size, n_nodes, N_CODES), np.uint8),
-        is_drawn=np.zeros((team_size, n_columns), np.int64),
+        is_drawn=np.zeros((team_size, n_columns + APART), np.int64),
         running=np.zeros((team_size, 3, N_CODES), np.int64),
         ranking=np.zeros((team_size, N_CODES), np.int64),
         keys=np.zeros((team_size, N_CODES)),
