@@ -22,8 +22,11 @@ def plain_link(n_classes: int) -> str:
 
 
 def _shifted_children(tree: Tree, first_split: int, first_value: int) -> Array:
-    is_split = tree.children >= 0
-    return tree.children + np.where(is_split, np.int32(first_split), np.int32(-first_value))
+    # np.where takes four times as long, since splits and leaves follow each other at random.
+    shifted = (tree.children < 0) * np.int32(-first_value - first_split)
+    shifted += first_split
+    shifted += tree.children
+    return shifted
 
 
 def _shifted_thresholds(tree: Tree, first_mask: int) -> Array:
