@@ -104,6 +104,7 @@ def bin_columns(X: Array, categorical: Sequence[int] = ()) -> Bins:
         by_row=np.empty((n_rows, n_columns), dtype=np.uint8),
         sizes=np.zeros(n_columns, dtype=np.int64),
         is_category=np.zeros(n_columns, dtype=np.bool_),
+        has_gaps=np.zeros(n_columns, dtype=np.bool_),
         low=np.zeros((n_columns, N_CODES)),
         high=np.zeros((n_columns, N_CODES)),
     )

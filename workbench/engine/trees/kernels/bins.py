@@ -18,6 +18,7 @@ class Bins(NamedTuple):
     by_row: Array  # the same, rows × columns
     sizes: Array  # bins per column; a gap has the code after them
     is_category: Array
+    has_gaps: Array
     low: Array  # columns × N_CODES: no value in a bin is below this
     high: Array  # nor above this; halfway from one bin's high to another's low is a raw threshold
 
@@ -63,6 +64,7 @@ def assign_codes(X: Array, edges: Array, bins: Bins, rows: Span, columns: Array)
             gap = bins.sizes[column]
             _count_edges_below(edges[column], gap, values, counts)
             differs = False
+            has_gaps = False
             for i in range(len(values)):
                 is_gap = np.isnan(values[i])
                 code = np.uint8(gap) if is_gap else np.uint8(counts[i])
@@ -70,5 +72,8 @@ def assign_codes(X: Array, edges: Array, bins: Bins, rows: Span, columns: Array)
                 bins.by_column[column, unsigned(start + i)] = code
                 is_top = (code < gap) & (values[i] == bins.high[column, code])
                 differs |= not (is_top | is_gap)
+                has_gaps |= is_gap
             is_inexact[column] |= differs
+            if has_gaps:
+                bins.has_gaps[column] = True
     return is_inexact
