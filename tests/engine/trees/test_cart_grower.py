@@ -55,3 +55,32 @@ def test_few_distinct_values_give_scikit_learns_tree():
     ours = engine.DecisionTreeRegressor(max_depth=5, min_samples_leaf=15).fit(X, y)
     assert ours.predict(new_rows) == pytest.approx(theirs.predict(new_rows))
     assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_)
+
+
+@pytest.mark.parametrize("rows", [2, 3, 8, 9, 31, 32, 33])
+@pytest.mark.parametrize("n_classes", [0, 2])
+def test_few_rows_are_split_as_the_naive_search_does(rows, n_classes):
+    X, signal, weights = awkward_rows(rows, rows=rows)
+    X = np.nan_to_num(X)
+    y = as_classes(signal, n_classes)
+    min_leaf = 1 + rows // 8
+    kind = engine.DecisionTreeClassifier if n_classes else engine.DecisionTreeRegressor
+    model = kind(max_depth=1, min_samples_leaf=min_leaf).fit(X, y, weights)
+
+    def impurity_after(left):
+        return sum(impurity(y[side], weights[side], model.criterion) for side in (left, ~left))
+
+    allowed = [left for left in every_split(X) if min_leaf <= left.sum() <= rows - min_leaf]
+    lowest = min(map(impurity_after, allowed))
+    leaf = leaves(model.tree_, X)
+    assert impurity_after(leaf == leaf[0]) == pytest.approx(lowest)
+    assert model.tree_.gains.sum() == pytest.approx(impurity(y, weights, model.criterion) - lowest)
+
+
+@pytest.mark.parametrize("n_classes", [0, 2, 5])
+def test_a_column_that_is_constant_in_one_branch_still_splits_the_other(n_classes):
+    random = np.random.default_rng(0)
+    X = np.unique(random.integers(0, 2, size=(400, 9)), axis=0).astype(float)
+    y = as_classes(random.normal(size=len(X)), n_classes)
+    kind = engine.DecisionTreeClassifier if n_classes else engine.DecisionTreeRegressor
+    assert np.array_equal(kind(max_features=2, random_state=0).fit(X, y).predict(X), y)

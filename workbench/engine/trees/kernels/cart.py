@@ -7,15 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.trees.kernels.cart_histogram import (
-    NUMBERS_WIDTH,
     PURE,
     NodeRows,
     gather_classes,
     gather_numbers,
+    gather_two_classes,
 )
 from workbench.engine.trees.kernels.cart_search import (
     NO_COLUMN,
     Columns,
+    Search,
     Split,
     best_split,
     no_split,
@@ -24,6 +25,7 @@ from workbench.engine.trees.kernels.cart_workspace import (
     HIGH,
     IS_BOUNDED,
     LOW,
+    PAIR,
     Gathered,
     Limits,
     Scratch,
@@ -76,6 +78,13 @@ class Branch(NamedTuple):
     parent: int
     side: int
     reach: Reach
+    n_constant: int  # as in NodeRows
+
+
+class Examined(NamedTuple):
+    split: Split
+    width: int
+    n_constant: int
 
 
 class Workspace(NamedTuple):
@@ -94,12 +103,13 @@ def _new_workspace(training: Training, seed: int, leaf_of_row: Array) -> Workspa
     for row in range(len(training.weights)):
         order[n_rows] = row
         n_rows += training.weights[row] > 0
+    n_columns = len(training.bins.sizes)
     return Workspace(
         order=order[:n_rows],
         spare=np.empty(n_rows, np.uint32),
-        columns=Columns(np.arange(len(training.bins.sizes)), training.directions),
-        gathered=new_gathered(n_rows, training.n_classes),
-        scratch=new_scratch(max(training.n_classes, NUMBERS_WIDTH), seed),
+        columns=Columns(np.arange(n_columns).astype(np.uint32), training.directions),
+        gathered=new_gathered(n_rows, n_columns, training.n_classes),
+        scratch=new_scratch(max(training.n_classes, PAIR), seed),
         leaf_of_row=leaf_of_row,
     )
 
@@ -158,6 +168,14 @@ def _add_leaf(
     if len(work.leaf_of_row):
         for i in range(len(rows)):
             work.leaf_of_row[rows[i]] = leaf
+
+
+@helper
+def _add_leaf_of_one_row(draft: Draft, work: Workspace, training: Training, branch: Branch) -> None:
+    """Most leaves of a full tree are such, and need no examining."""
+    if not training.n_classes:
+        draft.values[draft.used[VALUES], 0] = training.y[work.order[branch.start]]
+    _add_leaf(draft, work, training, branch, PURE)
 
 
 @helper
@@ -232,11 +250,13 @@ def _keep_to_bounds(work: Workspace, training: Training, branch: Branch, value: 
 @helper
 def _examine(
     draft: Draft, work: Workspace, training: Training, limits: Limits, branch: Branch
-) -> tuple[Split, int]:
-    """A branch's best split and its width. Its value goes in the first unused row of the draft."""
+) -> Examined:
+    """The branch's value goes in the first unused row of the draft."""
     rows = work.order[branch.start : branch.end]
     value = draft.values[draft.used[VALUES]]
-    if training.n_classes:
+    if training.n_classes == PAIR:
+        width = gather_two_classes(work.scratch, work.gathered, training, rows, value)
+    elif training.n_classes:
         width = gather_classes(work.scratch, work.gathered, training, rows, value)
     else:
         width = gather_numbers(work.scratch, work.gathered, training, rows, value)
@@ -245,9 +265,13 @@ def _examine(
 
     fewest_rows = max(limits.min_split, 2 * limits.min_leaf)
     if width <= PURE or branch.depth >= limits.max_depth or len(rows) < fewest_rows:
-        return no_split(), width
-    node = NodeRows(rows=rows, gathered=work.gathered, width=width)
-    return best_split(work.scratch, training.bins, limits, node, work.columns), width
+        return Examined(split=no_split(), width=width, n_constant=branch.n_constant)
+    node = NodeRows(rows=rows, gathered=work.gathered, width=width, n_constant=branch.n_constant)
+    search = Search(
+        scratch=work.scratch, bins=training.bins, limits=limits, node=node, columns=work.columns
+    )
+    split, n_constant = best_split(search)
+    return Examined(split=split, width=width, n_constant=n_constant)
 
 
 @helper
@@ -288,10 +312,17 @@ def grow(training: Training, limits: Limits, seed: int, leaf_of_row: Array, stop
     draft = _new_draft(training, min(n_rows, 1 << min(limits.max_depth, DEEP)))
 
     anywhere = Reach(-np.inf, np.inf)
-    pending = [Branch(start=0, end=n_rows, depth=0, parent=ABOVE_ROOT, side=LEFT, reach=anywhere)]
+    pending = [
+        Branch(
+            start=0, end=n_rows, depth=0, parent=ABOVE_ROOT, side=LEFT, reach=anywhere, n_constant=0
+        )
+    ]
     while pending and not stop[0]:
         branch = pending.pop()
-        split, width = _examine(draft, work, training, limits, branch)
+        if branch.end - branch.start == 1 and not _is_bounded(branch):
+            _add_leaf_of_one_row(draft, work, training, branch)
+            continue
+        split, width, n_constant = _examine(draft, work, training, limits, branch)
         if split.column == NO_COLUMN:
             _add_leaf(draft, work, training, branch, width)
             continue
@@ -301,12 +332,24 @@ def grow(training: Training, limits: Limits, seed: int, leaf_of_row: Array, stop
         depth = branch.depth + 1
         pending.append(
             Branch(
-                start=middle, end=branch.end, depth=depth, parent=parent, side=RIGHT, reach=right
+                start=middle,
+                end=branch.end,
+                depth=depth,
+                parent=parent,
+                side=RIGHT,
+                reach=right,
+                n_constant=n_constant,
             )
         )
         pending.append(
             Branch(
-                start=branch.start, end=middle, depth=depth, parent=parent, side=LEFT, reach=left
+                start=branch.start,
+                end=middle,
+                depth=depth,
+                parent=parent,
+                side=LEFT,
+                reach=left,
+                n_constant=n_constant,
             )
         )
 

@@ -9,21 +9,54 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.trees.kernels.bins import N_CODES
-from workbench.engine.trees.kernels.cart_workspace import WORD_BITS, Gathered, Scratch, Training
-from workbench.engine.trees.kernels.intrinsics import lowest_bit
-from workbench.engine.trees.kernels.jit import ONE, TWO, helper, unsigned
+from workbench.engine.trees.kernels.bins import N_CODES, Bins
+from workbench.engine.trees.kernels.cart_workspace import (
+    COLUMNS_IN_BATCH,
+    FEWEST_CELLS,
+    PAIR,
+    WORD_BITS,
+    Filled,
+    Gathered,
+    Limits,
+    Scratch,
+    Training,
+    cells_per_bin,
+)
+from workbench.engine.trees.kernels.intrinsics import add_and_count, lowest_bit
+from workbench.engine.trees.kernels.jit import ONE, TWO, ZERO, helper, unsigned
 from workbench.runtime.answer import Array
 
-SPARSE_NODE = 160  # below this many rows, noting bins as they fill beats looking through them all
+BINS_PER_ROW = 3  # from here on, noting the rows' bins beats looking through all bins
 PURE = 1  # the width of a node whose rows all have the same target
-NUMBERS_WIDTH = 2
 
 
 class NodeRows(NamedTuple):
     rows: Array
     gathered: Gathered
     width: int
+    n_constant: int  # the columns at the front of their order that are known not to vary here
+
+
+@helper
+def gather_two_classes(
+    scratch: Scratch, gathered: Gathered, training: Training, rows: Array, shares: Array
+) -> int:
+    """As `gather_classes`."""
+    of_first = 0.0
+    of_second = 0.0
+    for i in range(len(rows)):
+        weight = training.weights[rows[i]]
+        second = weight * training.y[rows[i]]
+        gathered.first[i] = weight - second
+        gathered.second[i] = second
+        of_first += weight - second
+        of_second += second
+    scratch.total[0] = of_first
+    scratch.total[1] = of_second
+    scratch.total[2] = len(rows)
+    shares[0] = of_first / (of_first + of_second)
+    shares[1] = of_second / (of_first + of_second)
+    return PAIR if of_first > 0 and of_second > 0 else PURE
 
 
 @helper
@@ -54,7 +87,11 @@ def gather_classes(
     for k in range(n_classes):
         shares[k] /= total_weight
 
-    if PURE < width < n_classes:
+    if width == PAIR:
+        for i in range(len(rows)):
+            gathered.second[i] = weights[i] * gathered.slot_of_class[slots[i]]
+            gathered.first[i] = weights[i] - gathered.second[i]
+    elif PURE < width < n_classes:
         for i in range(len(rows)):
             slots[i] = gathered.slot_of_class[slots[i]]
     return width
@@ -74,8 +111,8 @@ def gather_numbers(
         weight = training.weights[rows[i]]
         target = training.y[rows[i]]
         weighted_y = weight * (target - origin)
-        gathered.weights[i] = weight
-        gathered.weighted_y[i] = weighted_y
+        gathered.first[i] = weight
+        gathered.second[i] = weighted_y
         total_weight += weight
         total_y += weighted_y
         varies |= target != origin
@@ -83,23 +120,25 @@ def gather_numbers(
     scratch.total[1] = total_y
     scratch.total[2] = len(rows)
     mean[0] = origin + total_y / total_weight
-    return NUMBERS_WIDTH if varies else PURE
+    return PAIR if varies else PURE
 
 
 @helper
-def list_occupied(scratch: Scratch, width: int, gap: int) -> int:
+def list_occupied(scratch: Scratch, histogram: Array, width: int, gap: int) -> int:
     """Put the bins that hold rows in `scratch.order`, and return their number."""
     n_occupied = 0
     for code in range(gap + 1):
         scratch.order[unsigned(n_occupied)] = code
-        n_rows = scratch.histogram[unsigned(code * (width + 1) + width)]
+        n_rows = histogram[unsigned(code * cells_per_bin(width) + width)]
         n_occupied += n_rows > 0
     return n_occupied
 
 
 @helper
-def _list_seen(scratch: Scratch) -> int:
-    """As `list_occupied`, from the bits of `scratch.seen`, which it clears."""
+def _list_bins_of_rows(scratch: Scratch, rows: Array, codes: Array) -> int:
+    for i in range(len(rows)):
+        code = unsigned(codes[rows[i]])
+        scratch.seen[code // unsigned(WORD_BITS)] |= ONE << (code % unsigned(WORD_BITS))
     n_occupied = 0
     for word in range(N_CODES // WORD_BITS):
         bits = scratch.seen[word]
@@ -112,38 +151,81 @@ def _list_seen(scratch: Scratch) -> int:
 
 
 @helper
-def fill_histogram(scratch: Scratch, node: NodeRows, codes: Array, gap: int) -> int:
-    """Build one column's histogram and list its occupied bins. Returns their number."""
-    histogram = scratch.histogram
-    rows = node.rows
-    gathered = node.gathered
-    stride = unsigned(node.width + 1)
-    count_cell = unsigned(node.width)
-    is_sparse = len(rows) < SPARSE_NODE
-    for i in range(len(rows)):
-        code = unsigned(codes[rows[i]])
-        cell = code * stride
-        if len(gathered.weighted_y):
-            histogram[cell] += gathered.weights[i]
-            histogram[cell + ONE] += gathered.weighted_y[i]
-        else:
-            histogram[cell + gathered.slots[i]] += gathered.weights[i]
-        histogram[cell + count_cell] += 1.0
-        if is_sparse:
-            scratch.seen[code // unsigned(WORD_BITS)] |= ONE << (code % unsigned(WORD_BITS))
-    if is_sparse:
-        return _list_seen(scratch)
-    return list_occupied(scratch, node.width, gap)
+def columns_of(batch: Array) -> tuple[int, int, int, int]:
+    """Padded with the last. Unlike an array, a tuple is not read again after each write."""
+    last = len(batch) - 1
+    return batch[0], batch[min(1, last)], batch[min(2, last)], batch[last]
 
 
 @helper
-def clear_histogram(scratch: Scratch, width: int, n_occupied: int) -> None:
-    histogram = scratch.histogram
-    for i in range(n_occupied):
-        cell = scratch.order[i] * unsigned(width + 1)
-        # Every bin has these three cells, and a loop over so few would become a call to memset.
-        histogram[cell] = 0.0
-        histogram[cell + ONE] = 0.0
-        histogram[cell + TWO] = 0.0
-        for k in range(3, width + 1):
-            histogram[cell + unsigned(k)] = 0.0
+def fill_for_pair(histograms: Array, node: NodeRows, by_row: Array, batch: Array) -> None:
+    columns = columns_of(batch)
+    for i in range(len(node.rows)):
+        codes = by_row[node.rows[i]]
+        first = node.gathered.first[i]
+        second = node.gathered.second[i]
+        for place in range(COLUMNS_IN_BATCH):
+            if place < len(batch):
+                cell = unsigned(codes[columns[place]]) * unsigned(FEWEST_CELLS)
+                add_and_count(histograms[place], cell, first, second)
+
+
+@helper
+def _fill_for_many(
+    histograms: Array, node: NodeRows, by_row: Array, batch: Array, counts_rows: bool
+) -> None:
+    """Unless it `counts_rows`, a bin that has any is noted as having one, which is quicker."""
+    columns = columns_of(batch)
+    stride = unsigned(cells_per_bin(node.width))
+    for i in range(len(node.rows)):
+        codes = by_row[node.rows[i]]
+        weight = node.gathered.weights[i]
+        slot = node.gathered.slots[i]
+        for place in range(COLUMNS_IN_BATCH):
+            if place < len(batch):
+                cell = unsigned(codes[columns[place]]) * stride
+                histograms[place, cell + slot] += weight
+                last_cell = cell + unsigned(node.width)
+                earlier = histograms[place, last_cell] if counts_rows else 0.0
+                histograms[place, last_cell] = earlier + 1.0
+
+
+@helper
+def fill_histograms(
+    histograms: Array, node: NodeRows, bins: Bins, batch: Array, limits: Limits
+) -> None:
+    """One for each column of the batch.
+
+    Neighbouring rows often share a bin, and must then wait for each other. Other columns need not.
+    """
+    if node.width == PAIR:
+        fill_for_pair(histograms, node, bins.by_row, batch)
+    elif limits.min_leaf > 1:
+        _fill_for_many(histograms, node, bins.by_row, batch, True)
+    else:
+        _fill_for_many(histograms, node, bins.by_row, batch, False)
+
+
+@helper
+def list_bins(scratch: Scratch, node: NodeRows, bins: Bins, column: int, place: int) -> Filled:
+    """Of the column that has that place in the batch."""
+    histogram = scratch.histograms[place]
+    gap = bins.sizes[column]
+    if gap > BINS_PER_ROW * len(node.rows):
+        n_occupied = _list_bins_of_rows(scratch, node.rows, bins.by_column[column])
+    else:
+        n_occupied = list_occupied(scratch, histogram, node.width, gap)
+    return Filled(column=column, histogram=histogram, width=node.width, n_occupied=n_occupied)
+
+
+@helper
+def clear_histogram(scratch: Scratch, filled: Filled) -> None:
+    histogram = filled.histogram
+    stride = cells_per_bin(filled.width)
+    for i in range(filled.n_occupied):
+        cell = scratch.order[i] * unsigned(stride)
+        # Every bin has these cells, and a loop over so few would become a call to memset.
+        for k in (ZERO, ONE, TWO, unsigned(3)):
+            histogram[cell + k] = 0.0
+        for further in range(FEWEST_CELLS, stride):
+            histogram[cell + unsigned(further)] = 0.0

@@ -12,8 +12,30 @@ import numpy as np
 
 from workbench.engine.trees.kernels.bins import N_CODES, Bins
 from workbench.engine.trees.kernels.cart_cuts import NO_GAIN, TIE, Cut, best_cut, weight_in
-from workbench.engine.trees.kernels.cart_histogram import NodeRows, clear_histogram, fill_histogram
-from workbench.engine.trees.kernels.cart_workspace import DIRECTION, GAPS_ALONE, Limits, Scratch
+from workbench.engine.trees.kernels.cart_few_rows import (
+    CONSTANT,
+    find_cut,
+    gather_codes,
+    is_plain,
+    score_cuts,
+    suits_few_rows,
+)
+from workbench.engine.trees.kernels.cart_histogram import (
+    NodeRows,
+    clear_histogram,
+    fill_for_pair,
+    fill_histograms,
+    list_bins,
+)
+from workbench.engine.trees.kernels.cart_workspace import (
+    COLUMNS_IN_BATCH,
+    DIRECTION,
+    GAPS_ALONE,
+    Filled,
+    Limits,
+    Scratch,
+    cells_per_bin,
+)
 from workbench.engine.trees.kernels.chance import next_uniform
 from workbench.engine.trees.kernels.jit import helper, signed
 from workbench.engine.trees.kernels.splitting import ANY_CUT, NO_CUT, insert_by_key
@@ -21,6 +43,7 @@ from workbench.runtime.answer import Array
 from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
 
 NO_COLUMN = -1
+UNSETTLED = -1  # in place of the flags of a split of which only the gain is known yet
 CLASS_ORDERINGS = 4  # how many of many classes are tried as the key that sorts the categories
 
 
@@ -36,12 +59,12 @@ class Columns(NamedTuple):
     directions: Array  # as in Training
 
 
-class Filled(NamedTuple):
-    """The column whose histogram is in the scratch."""
-
-    column: int
-    width: int
-    n_occupied: int
+class Search(NamedTuple):
+    scratch: Scratch
+    bins: Bins
+    limits: Limits
+    node: NodeRows
+    columns: Columns
 
 
 @helper
@@ -93,7 +116,7 @@ def _try_numbers(
     scratch: Scratch, bins: Bins, limits: Limits, filled: Filled, best: Split
 ) -> Split:
     """Gaps are tried on the right, and then on the left."""
-    column, width, n_occupied = filled
+    column, _, _, n_occupied = filled
     order = scratch.order
     low = bins.low[column]
     high = bins.high[column]
@@ -112,7 +135,7 @@ def _try_numbers(
             if limits.random_cuts:
                 only += 1
         scratch.leeway[GAPS_ALONE] = n_bins - 1 if has_gaps and not gaps_left else NO_CUT
-        cut = best_cut(scratch, limits, width, n_occupied, only)
+        cut = best_cut(scratch, limits, filled, only, best.gain)
         if not _beats(cut, best):
             continue
         last_left = signed(order[cut.last_left])
@@ -139,9 +162,9 @@ def _sort_categories(scratch: Scratch, limits: Limits, filled: Filled, key_cell:
         if limits.random_cuts:
             key = next_uniform(scratch.random_state)
         else:
-            cell = signed(code) * (filled.width + 1)
-            weight = weight_in(scratch.histogram, cell, filled.width, limits.criterion)
-            key = scratch.histogram[cell + key_cell] / weight
+            cell = signed(code) * cells_per_bin(filled.width)
+            weight = weight_in(filled.histogram, cell, filled.width, limits.criterion)
+            key = filled.histogram[cell + key_cell] / weight
         insert_by_key(scratch.order, scratch.keys, position, code, key)
 
 
@@ -150,7 +173,7 @@ def _try_categories(
     scratch: Scratch, bins: Bins, limits: Limits, filled: Filled, best: Split
 ) -> Split:
     """Sorted by mean target, the best division of categories is a cut. A gap is one more."""
-    column, width, n_occupied = filled
+    column, _, width, n_occupied = filled
     first_key_cell = 1
     n_orderings = 1
     if width > 2:
@@ -163,7 +186,7 @@ def _try_categories(
         only = ANY_CUT
         if limits.random_cuts:
             only = int(next_uniform(scratch.random_state) * (n_occupied - 1))
-        cut = best_cut(scratch, limits, width, n_occupied, only)
+        cut = best_cut(scratch, limits, filled, only, best.gain)
         if not _beats(cut, best):
             continue
         for code in range(N_CODES):  # categories that this node never saw follow most rows
@@ -182,25 +205,93 @@ def try_column(scratch: Scratch, bins: Bins, limits: Limits, filled: Filled, bes
 
 
 @helper
-def best_split(
-    scratch: Scratch, bins: Bins, limits: Limits, node: NodeRows, columns: Columns
-) -> Split:
-    """Draw columns, by shuffling their order, until enough of them vary in this node."""
-    order, directions = columns
-    best = no_split()
-    n_tried = 0
-    for position in range(len(order)):
-        pick = position + int(next_uniform(scratch.random_state) * (len(order) - position))
+def _draw_batch(order: Array, start: int, end: int, random_state: Array) -> None:
+    """Those steps of a shuffle."""
+    for position in range(start, end):
+        pick = position + int(next_uniform(random_state) * (len(order) - position))
         order[position], order[pick] = order[pick], order[position]
-        column = order[position]
-        n_occupied = fill_histogram(scratch, node, bins.by_column[column], bins.sizes[column])
-        if n_occupied > 1:
-            n_tried += 1
-            if len(directions):
-                scratch.leeway[DIRECTION] = directions[column]
-            filled = Filled(column=column, width=node.width, n_occupied=n_occupied)
-            best = try_column(scratch, bins, limits, filled, best)
-        clear_histogram(scratch, node.width, n_occupied)
-        if n_tried >= limits.max_columns and best.column != NO_COLUMN:
+
+
+@helper
+def _settled(scratch: Scratch, bins: Bins, limits: Limits, node: NodeRows, best: Split) -> Split:
+    """With its threshold and its sides, which are worked out only for the winner."""
+    column = best.column
+    cut = find_cut(scratch, limits, node, column, best.gain)
+    below = bins.high[column, cut.last_left]
+    threshold = _threshold_between(below, bins.low[column, cut.first_right], 0.0, False)
+    flags = GAP_RIGHT if cut.right_is_heavier else 0
+    return Split(column=column, gain=best.gain, threshold=threshold, flags=flags)
+
+
+@helper
+def _try_plain(search: Search, column: int, best: Split) -> tuple[Split, bool]:
+    """The better split, and whether the column varies in this node."""
+    gain = score_cuts(search.scratch, search.limits, search.node, column)
+    if gain >= 0 and gain > best.gain * (1 + TIE):
+        best = Split(column=column, gain=gain, threshold=0.0, flags=UNSETTLED)
+    return best, gain != CONSTANT
+
+
+@helper
+def _try_histogram(search: Search, column: int, place: int, best: Split) -> tuple[Split, bool]:
+    """As `_try_plain`, for the histogram at that place in the batch."""
+    scratch, bins, limits, node, columns = search
+    filled = list_bins(scratch, node, bins, column, place)
+    varies = filled.n_occupied > 1
+    if varies:
+        if len(columns.directions):
+            scratch.leeway[DIRECTION] = columns.directions[column]
+        best = try_column(scratch, bins, limits, filled, best)
+    clear_histogram(scratch, filled)
+    return best, varies
+
+
+@helper
+def _try_batch(search: Search, batch: Array, n_constant: int, best: Split) -> tuple[Split, int]:
+    """`batch` is part of the columns' order. Those that do not vary join the front of that."""
+    scratch, bins, limits, node, columns = search
+    has_few_rows = suits_few_rows(limits, node) and not len(columns.directions)
+    if has_few_rows:
+        gather_codes(node, bins, batch)
+    else:
+        fill_histograms(scratch.histograms, node, bins, batch, limits)
+
+    for place in range(len(batch)):
+        column = signed(batch[place])
+        if has_few_rows and is_plain(bins, node, column):
+            best, varies = _try_plain(search, column, best)
+        else:
+            if has_few_rows:
+                alone = batch[place : place + 1]
+                fill_for_pair(scratch.histograms[place:], node, bins.by_row, alone)
+            best, varies = _try_histogram(search, column, place, best)
+        if not varies:
+            batch[place] = columns.order[n_constant]
+            columns.order[n_constant] = column
+            n_constant += 1
+    return best, n_constant
+
+
+@helper
+def best_split(search: Search) -> tuple[Split, int]:
+    """Draw columns, by shuffling their order, until enough of them vary in this node.
+
+    Also returns how many at the front of that order are now known not to vary.
+    """
+    scratch, bins, limits, node, columns = search
+    order = columns.order
+    best = no_split()
+    n_constant = node.n_constant
+    end = n_constant
+    while end < len(order):
+        n_wanted = limits.max_columns - (end - n_constant)
+        if n_wanted <= 0 and best.column != NO_COLUMN:
             break
-    return best
+        start = end
+        end = min(start + max(1, min(n_wanted, COLUMNS_IN_BATCH)), len(order))
+        _draw_batch(order, start, end, scratch.random_state)
+        best, n_constant = _try_batch(search, order[start:end], n_constant, best)
+
+    if best.flags == UNSETTLED:
+        best = _settled(scratch, bins, limits, node, best)
+    return best, n_constant

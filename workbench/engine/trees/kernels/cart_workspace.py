@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.trees.kernels.bins import N_CODES, Bins
-from workbench.engine.trees.kernels.jit import allocating_helper
+from workbench.engine.trees.kernels.jit import allocating_helper, helper
 from workbench.runtime.answer import Array
 
 GINI = 0
@@ -15,6 +15,10 @@ ENTROPY = 1
 SQUARED_ERROR = 2
 
 WORD_BITS = 64
+PAIR = 2  # the width of a node of numbers or of two classes
+FEWEST_CELLS = 4  # in a bin, so that a pair's is one vector
+COLUMNS_IN_BATCH = 4
+FEW_ROWS = 32  # a multiple of the lanes
 
 # Entries of Scratch.leeway, which are all 0 in a tree without rising or falling columns.
 IS_BOUNDED = 0
@@ -46,11 +50,11 @@ class Training(NamedTuple):
 class Scratch(NamedTuple):
     """For the search of one column in one node.
 
-    A bin has `width + 1` cells: the weight of each class that is present in the node (for numbers,
-    the weight and the weighted target), then the number of rows.
+    A bin's cells hold the weight of each class that is present in the node (for numbers, the
+    weight and the weighted target), then the number of rows.
     """
 
-    histogram: Array  # flat, bin after bin
+    histograms: Array  # for each column of a batch: flat, bin after bin
     order: Array  # the occupied bins, in the order in which they are scanned
     keys: Array  # what categories are sorted by
     total: Array  # the cells of the whole node
@@ -61,19 +65,38 @@ class Scratch(NamedTuple):
     random_state: Array
 
 
+class Filled(NamedTuple):
+    """A column whose histogram is built, and whose occupied bins are in `Scratch.order`."""
+
+    column: int
+    histogram: Array
+    width: int
+    n_occupied: int
+
+
 class Gathered(NamedTuple):
     """The targets of one node's rows, copied side by side since every column reads them."""
 
-    weights: Array
-    weighted_y: Array  # empty for classes
+    first: Array  # in a node whose width is PAIR, what each row adds to its bin's first cell
+    second: Array
+    weights: Array  # in a wider node
     slots: Array  # each row's class, numbered among those that are present in the node
     slot_of_class: Array
+    # For a node of few rows, column × row.
+    codes: Array
+    gains: Array  # of the cut after that row's code
+
+
+@helper
+def cells_per_bin(width: int) -> int:
+    return max(FEWEST_CELLS, width + 1)
 
 
 @allocating_helper
 def new_scratch(width: int, seed: int) -> Scratch:
     return Scratch(
-        histogram=np.zeros(N_CODES * (width + 1) + 2),
+        # One bin to spare, or a batch's histograms would compete for the same places in the cache.
+        histograms=np.zeros((COLUMNS_IN_BATCH, (N_CODES + 1) * cells_per_bin(width))),
         order=np.zeros(N_CODES + 1, np.uint64),
         keys=np.zeros(N_CODES),
         total=np.zeros(width + 2),
@@ -86,10 +109,14 @@ def new_scratch(width: int, seed: int) -> Scratch:
 
 
 @allocating_helper
-def new_gathered(n_rows: int, n_classes: int) -> Gathered:
+def new_gathered(n_rows: int, n_columns: int, n_classes: int) -> Gathered:
+    n_wide_rows = 0 if n_classes in (0, PAIR) else n_rows
     return Gathered(
-        weights=np.empty(n_rows),
-        weighted_y=np.empty(0 if n_classes else n_rows),
-        slots=np.empty(n_rows, np.uint32),
+        first=np.empty(n_rows),
+        second=np.empty(n_rows),
+        weights=np.empty(n_wide_rows),
+        slots=np.empty(n_wide_rows, np.uint32),
         slot_of_class=np.zeros(n_classes, np.uint32),
+        codes=np.zeros((n_columns, FEW_ROWS)),
+        gains=np.empty((n_columns, FEW_ROWS)),
     )

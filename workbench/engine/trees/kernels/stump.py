@@ -11,8 +11,14 @@ import numpy as np
 
 from workbench.engine.trees.kernels.bins import Bins
 from workbench.engine.trees.kernels.cart_histogram import list_occupied
-from workbench.engine.trees.kernels.cart_search import Filled, Split, no_split, try_column
-from workbench.engine.trees.kernels.cart_workspace import Limits, Scratch, new_scratch
+from workbench.engine.trees.kernels.cart_search import Split, no_split, try_column
+from workbench.engine.trees.kernels.cart_workspace import (
+    Filled,
+    Limits,
+    Scratch,
+    cells_per_bin,
+    new_scratch,
+)
 from workbench.engine.trees.kernels.jit import helper, kernel, lean_kernel, unsigned
 from workbench.engine.trees.kernels.splitting import pack_mask
 from workbench.runtime.answer import Array
@@ -63,14 +69,14 @@ def _load_histogram(scratch: Scratch, histogram: Array, gap: int) -> None:
     for k in range(width + 1):
         scratch.total[k] = 0.0
     for code in range(gap + 1):
-        cell = code * (width + 1)
+        cell = code * cells_per_bin(width)
         is_occupied = False
         for k in range(width):
             weight = histogram[k, code]
-            scratch.histogram[cell + k] = weight
+            scratch.histograms[0, cell + k] = weight
             scratch.total[k] += weight
             is_occupied |= weight > 0
-        scratch.histogram[cell + width] = is_occupied
+        scratch.histograms[0, cell + width] = is_occupied
         scratch.total[width] += is_occupied
 
 
@@ -81,13 +87,14 @@ def split_stump(
     """From `weigh_bins`: the best split, which of its column's codes go right, and its masks."""
     width = len(sums.histogram)
     scratch = new_scratch(width, seed)
+    histogram = scratch.histograms[0]
     best = no_split()
     for column in range(len(bins.sizes)):
         gap = bins.sizes[column]
         _load_histogram(scratch, sums.histogram[:, sums.offsets[column] :], gap)
-        n_occupied = list_occupied(scratch, width, gap)
+        n_occupied = list_occupied(scratch, histogram, width, gap)
         if n_occupied > 1:
-            filled = Filled(column=column, width=width, n_occupied=n_occupied)
+            filled = Filled(column=column, histogram=histogram, width=width, n_occupied=n_occupied)
             best = try_column(scratch, bins, limits, filled, best)
 
     n_masks = 1 if best.flags >= BY_CATEGORY else 0
