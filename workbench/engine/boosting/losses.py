@@ -174,7 +174,7 @@ class MultinomialLogLoss(Loss):
     largest_step = LARGEST_STEP
 
     def __init__(self) -> None:
-        self._room = np.empty(0)
+        self._room: Array = np.empty(0)
 
     def start(self, sample: Sample) -> Array:
         return _log_prior(sample)

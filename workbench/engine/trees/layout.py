@@ -22,11 +22,9 @@ def plain_link(n_classes: int) -> str:
 
 
 def _shifted_children(tree: Tree, first_split: int, first_value: int) -> Array:
-    # np.where takes four times as long, since splits and leaves follow each other at random.
-    shifted = (tree.children < 0) * np.int32(-first_value - first_split)
-    shifted += first_split
-    shifted += tree.children
-    return shifted
+    # np.where is slower, since splits and leaves follow each other at random.
+    shifts = np.array([first_split, -first_value], dtype=np.int32)
+    return tree.children + shifts.take(tree.children < 0)
 
 
 def _shifted_thresholds(tree: Tree, first_mask: int) -> Array:

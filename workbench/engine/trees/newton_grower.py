@@ -104,10 +104,10 @@ class NewtonGrower:
         self._team = None
         if team is None or team.size == 1:
             return
-        self._work.counts.is_dismissed = True
+        self._work.counts["is_dismissed"] = True
         self._take_part(rank=0, team_size=team.size)
         team.wait()
-        self._work.counts.is_dismissed = False
+        self._work.counts["is_dismissed"] = False
 
     def leaves(self) -> Array:
         """The leaf of the latest tree that each training row is in."""
