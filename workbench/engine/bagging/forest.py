@@ -456,7 +456,7 @@ class ExtraTreesRegressor(Forest, Regressor):
     >>> X, y = make_friedman1(1000, random_state=0)
     >>> forest = ExtraTreesRegressor(random_state=0).fit(X[:800], y[:800])
     >>> round(forest.score(X[800:], y[800:]), 2)
-    0.9
+    0.91
     """
 
     _splitter = "random"
