@@ -15,6 +15,7 @@ from workbench.engine.trees.kernels.newton_workspace import (
 from workbench.runtime.answer import Array
 
 ROWS_AHEAD = 12  # how early a row's memory is asked for
+CELLS_IN_CACHE = 500_000  # a smaller table is near enough without asking
 
 
 @helper
@@ -40,10 +41,11 @@ def _fill(histogram: Array, work: Workspace, by_row: Array, rows: Array, columns
     n_columns = by_row.shape[1]
     last = len(rows) - 1
     for i in range(len(rows)):
-        ahead = signed(rows[unsigned(min(i + ROWS_AHEAD, last))])
-        prefetch(by_row, ahead * n_columns + columns.start)
-        prefetch(by_row, ahead * n_columns + columns.end - 1)
-        prefetch(cells, ahead)
+        if by_row.size > CELLS_IN_CACHE:
+            ahead = signed(rows[unsigned(min(i + ROWS_AHEAD, last))])
+            prefetch(by_row, ahead * n_columns + columns.start)
+            prefetch(by_row, ahead * n_columns + columns.end - 1)
+            prefetch(cells, ahead)
         row = rows[i]
         gradient = cells[row].gradient
         packed = cells[row].packed
