@@ -48,6 +48,10 @@ class Assembly:
         assert answer is not None
         return answer
 
+    def has_model(self, recipe: Recipe, split: Split) -> bool:
+        """False if a project left out that of any part."""
+        return all(self.fit(part, split).model is not None for part in recipe.walk())
+
     def model(self, recipe: Recipe, split: Split) -> Node:
         node = self.fit(recipe, split).model
         assert node is not None

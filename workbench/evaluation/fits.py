@@ -58,6 +58,11 @@ class Fit:
     seconds: float
     traces: tuple[Trace, ...] = ()
     cut_short: bool = False  # by "Stop and keep", so no later run may reuse it
+    model_left_out: bool = False  # of a project, for its size
+
+    @property
+    def was_made_with_model(self) -> bool:
+        return self.model is not None or self.model_left_out
 
     @cached_property
     def nbytes(self) -> int:

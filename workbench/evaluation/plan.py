@@ -88,19 +88,22 @@ class Plan:
         self.fits_made = 0
         self._watched_splits = {ALL_ROWS, *map(data.outer, data.scored_folds)}
 
-    def missing(self, goals: Iterable[Goal]) -> list[Request]:
-        """The fits still to be made, each once, the most urgent first."""
+    def missing(self, goals: Iterable[Goal], *, with_models: bool = False) -> list[Request]:
+        """The fits still to be made, each once, the most urgent first.
+
+        One whose model a project left out is missing only `with_models`.
+        """
         by_key: dict[str, Request] = {}
         for recipe, split in goals:
-            for request in self._missing_for(recipe, split, keep_model=False):
+            for request in self._missing_for(recipe, split, keep_model=with_models):
                 key = self.store.key(request.recipe, request.split)
                 if key not in by_key or request.keep_model:
                     by_key[key] = request
         return sorted(by_key.values(), key=_urgency)
 
-    def run(self, goals: Iterable[Goal]) -> None:
+    def run(self, goals: Iterable[Goal], *, with_models: bool = False) -> None:
         """Make the missing fits. After "Stop and keep", those not yet begun are skipped."""
-        requests = self.missing(goals)
+        requests = self.missing(goals, with_models=with_models)
         self.on_event(Planned(tuple(request.recipe.fitted_block for request in requests)))
         for request in requests:
             if request.recipe.members:  # a cached final model would not match members cut short
@@ -173,11 +176,16 @@ class Plan:
     def fold_fits(self, recipe: Recipe) -> list[Fit]:
         """One for each scored fold. If "Stop and keep" has left that short, at most the first."""
         splits = [self.data.outer(fold) for fold in self.folds]
-        fits = [self.store.find(recipe, split, with_model=True) for split in splits]
+        fits = [self._watched_fit(recipe, split) for split in splits]
         whole = [fit for fit in fits if fit is not None and not fit.cut_short]
         if len(whole) == len(splits):
             return whole
         return [] if fits[0] is None else [fits[0]]
+
+    def _watched_fit(self, recipe: Recipe, split: Split) -> Fit | None:
+        """Not one that was made as an inner fit, without its model and curve."""
+        fit = self.store.find(recipe, split)
+        return fit if fit is not None and fit.was_made_with_model else None
 
     def _missing_for(self, recipe: Recipe, split: Split, *, keep_model: bool) -> list[Request]:
         requests = []
@@ -187,8 +195,12 @@ class Plan:
             return requests
 
         watched = split in self._watched_splits
-        keep_model = keep_model or watched
-        if requests or self.store.find(recipe, split, with_model=keep_model) is None:
+        if watched and not keep_model:
+            found = self._watched_fit(recipe, split)
+        else:
+            found = self.store.find(recipe, split, with_model=keep_model)
+        if requests or found is None:
+            keep_model = keep_model or watched
             own = Request(recipe=recipe, split=split, keep_model=keep_model, watched=watched)
             requests.append(own)
         return requests

@@ -97,7 +97,7 @@ def test_shared_blocks_of_format_1_cannot_make_a_huge_design(tmp_path, holds_its
         (("designs", 0, "root", "weight"), []),
         (("designs", 0, "root", "settings", "k"), "two"),
         (("runs", 0, "folds"), [0]),
-        (("runs", 0, "fold_models"), []),
+        (("runs", 0, "fold_models"), [{"$node": 0}] * 4),
         (("runs", 0, "results"), {}),
         (("weight_histories", 0, "alphas"), [1.0]),
     ],

@@ -77,7 +77,7 @@ def test_large_models_of_folds_are_left_out(tmp_path, monkeypatch):
     run = train(mixed_frame(), block("voting", FOREST, LINEAR), folds=3)
     path = saved_at(tmp_path, run)
     opened = open_project(path).run
-    assert [node["kind"] for node in contents_of(path)["nodes"]].count("trees") == 2
+    assert [node["kind"] for node in contents_of(path)["nodes"]].count("trees") == 1
     assert all_bytes(opened.model) == all_bytes(run.model)
-    assert all_bytes(opened.fold_models) == all_bytes(run.fold_models[:1])
+    assert not opened.fold_models
     assert opened.result.scores == run.result.scores

@@ -35,7 +35,7 @@ def _is_large(model: Node) -> bool:
 def fold_models_to_store(run: Run) -> tuple[Node, ...]:
     """Fits that were stopped half-way could not be made again, so theirs all stay."""
     if run.complete and any(map(_is_large, run.fold_models)):
-        return run.fold_models[:1]
+        return ()
     return run.fold_models
 
 
@@ -55,4 +55,4 @@ class FitsToStore:
 def _without_large_model(fit: Fit) -> Fit:
     if fit.model is None or not _is_large(fit.model):
         return fit
-    return replace(fit, model=None)
+    return replace(fit, model=None, model_left_out=True)

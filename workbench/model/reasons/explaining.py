@@ -20,6 +20,7 @@ from workbench.model.reasons.contributions import Contributions
 from workbench.model.reasons.game import Game
 from workbench.model.reasons.methods import explainer_for
 from workbench.model.reasons.players import Players, players_of
+from workbench.model.training.fold_models import models_by_fold
 from workbench.model.training.run import Run
 from workbench.runtime.answer import ABSTAIN, Answer, Array, in_parts
 from workbench.runtime.errors import counted
@@ -36,6 +37,10 @@ NO_BACKGROUND = (
 BORROWED = (
     "This run did not keep every fold's model. The reasons for {} come from the first "
     "fold's, which may have trained on them, and are stretched to add up. Train it again."
+)
+REFITTED = (
+    "The folds' models were too large to save, and came out a little different when fitted again. "
+    "Their reasons are stretched to add up. Train it again."
 )
 REWEIGHED = (
     "A search chose the members and weights for these answers without seeing them. The reasons "
@@ -152,7 +157,7 @@ def held_out_contributions(
     found = _nothing_yet(len(positions), players_of(run.problem.inputs), target)
     found = replace(found, classes=classes)
     rows = run.rows[positions]
-    models = dict(zip(run.folds, run.fold_models, strict=False))
+    models = models_by_fold(run, np.unique(data.fold[rows]).tolist())
     is_kept = np.isin(data.fold[rows], list(models))
     judges = np.where(is_kept, data.fold[rows], run.folds[0])
 
@@ -168,10 +173,16 @@ def held_out_contributions(
         found.values[own] = part.values
         found = replace(found, is_sampled=found.is_sampled or part.is_sampled)
         n_done += len(X)
-    return _made_to_sum(found, answer, n_borrowed=int((~is_kept).sum()))
+    return _made_to_sum(found, answer, why=_why_stretched(run, n_borrowed=int((~is_kept).sum())))
 
 
-def _made_to_sum(found: Contributions, answer: Answer, *, n_borrowed: int) -> Contributions:
+def _why_stretched(run: Run, *, n_borrowed: int) -> str:
+    if n_borrowed:
+        return BORROWED.format(counted(n_borrowed, "row"))
+    return REWEIGHED if run.fold_models or run.design.searched else REFITTED
+
+
+def _made_to_sum(found: Contributions, answer: Answer, *, why: str) -> Contributions:
     """Where the very model that answered is gone, the gap is shared out by each part's size."""
     outputs = 0 if found.classes is None else found.classes
     gaps = answer.values[np.arange(len(found.base)), outputs] - found.totals
@@ -185,5 +196,5 @@ def _made_to_sum(found: Contributions, answer: Answer, *, n_borrowed: int) -> Co
         found,
         base=found.base + np.where(whole > 0, 0, gaps),
         values=found.values + sizes * per_size[:, None],
-        notices=(BORROWED.format(counted(n_borrowed, "row")) if n_borrowed else REWEIGHED,),
+        notices=(why,),
     )

@@ -64,7 +64,8 @@ class Run:
 
     # What it made.
     model: Node  # fitted on all rows
-    fold_models: tuple[Node, ...]  # as `folds`, though format 1 kept only the first if large
+    # As `folds`, but a project leaves out large ones. `models_by_fold` fits them again.
+    fold_models: tuple[Node, ...]
     fits: dict[str, Fit] = field(default_factory=dict)  # so a reopened project can recombine
 
     # How it went.

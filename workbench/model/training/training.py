@@ -120,6 +120,12 @@ class Training:
             complete=complete,
         )
 
+    def fit_fold_models(self, folds: Sequence[int]) -> list[Node]:
+        """Of the known fits, only those that lack their models are made again."""
+        goals = [(self.top, self.data.outer(fold)) for fold in folds]
+        self.plan.run(goals, with_models=True)
+        return [self.plan.assembly.model(recipe, split) for recipe, split in goals]
+
     def _in_target_units(self, recipe: Recipe) -> Recipe:
         block = self.design.find(recipe.block)
         assert block is not None
@@ -176,7 +182,12 @@ class Training:
         return replace(result, learned=join_answers(learned))
 
     def _fold_models(self, folds: Sequence[int]) -> tuple[Node, ...]:
-        return tuple(self.plan.assembly.model(self.top, self.data.outer(fold)) for fold in folds)
+        """None at all if a project left out any."""
+        assembly = self.plan.assembly
+        splits = [self.data.outer(fold) for fold in folds]
+        if not all(assembly.has_model(self.top, split) for split in splits):
+            return ()
+        return tuple(assembly.model(self.top, split) for split in splits)
 
     def _own_notices(self, folds: Sequence[int], *, complete: bool) -> list[str]:
         notices = [finding.text for finding in self.findings]

@@ -14,6 +14,7 @@ from workbench.evaluation.figures import show_amount
 from workbench.model.insight.explain.what_if import encoded_row
 from workbench.model.insight.target import Target, target_of
 from workbench.model.problem.problem import Problem
+from workbench.model.training.fold_models import models_by_fold
 from workbench.model.training.run import Run, calibration_node, root_node
 from workbench.runtime.answer import ABSTAIN, Answer, Array
 from workbench.runtime.figures import show_number
@@ -62,7 +63,7 @@ def _fold_of(problem: Problem, row: int) -> int:
 def judge_for(run: Run, row: int) -> Judge:
     """The model of the row's own fold, where the run has kept it. Else the final model."""
     fold = _fold_of(run.problem, row)
-    fold_models = dict(zip(run.folds, run.fold_models, strict=False))
+    fold_models = models_by_fold(run, [fold]) if fold in run.folds else {}
     if fold in fold_models:
         return Judge(fold_models[fold], run.problem.data.outer(fold), has_seen_row=False)
     return Judge(run.model, ALL_ROWS, has_seen_row=fold != HIDDEN)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.evaluation.dataset import Split
+from workbench.model.training.fold_models import models_by_fold
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import Encoder
@@ -50,9 +51,10 @@ def held_out_samples(run: Run, total_rows: int) -> list[HeldOutSample]:
     problem = run.problem
     data = problem.data
     draws = np.random.default_rng(0)
-    rows_per_fold = max(FEWEST_ROWS, total_rows // len(run.fold_models))
+    models = models_by_fold(run, run.folds)
+    rows_per_fold = max(FEWEST_ROWS, total_rows // len(models))
     samples = []
-    for model, fold in zip(run.fold_models, run.folds, strict=False):
+    for fold, model in models.items():
         rows, weights = _draw_rows(data.rows_of(fold), data.weights, rows_per_fold, draws)
         split = data.outer(fold)
         X = data.with_exposure(data.for_split(split).X[rows], rows)

@@ -124,7 +124,7 @@ def check_run(run: Run) -> None:
     data = run.problem.data
     root = run.design.root
     require(root is not None and root.uid in run.results, "a run's results")
-    require(run.fold_models, "a run's fold models")
+    require(len(run.fold_models) <= len(run.folds), "a run's fold models")
     width = data.with_exposure(data.X[:1], slice(1)).shape[1]
     for model in (run.model, *run.fold_models):
         check_model(model, width, data.n_classes)

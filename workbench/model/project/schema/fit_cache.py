@@ -40,6 +40,7 @@ def fit_record(fit: Fit, histories: Pool[History], answers: AnswerPool) -> Recor
     return {
         "answer": None if fit.answer is None else answers.rows_record(fit.answer),
         "model": None if fit.model is None else model_record(fit.model),
+        "model_left_out": fit.model_left_out,
         "seconds": fit.seconds,
         "traces": [_trace_record(trace, histories) for trace in fit.traces],
     }
@@ -51,6 +52,7 @@ def _read_fit(fields: Fields, histories: Sequence[History], answers: Sequence[An
     return Fit(
         answer=None if answer is None else read_answer_rows(answer, answers),
         model=None if model is None else read_model(model),
+        model_left_out=fields.get("model_left_out", bool, default=False),
         seconds=fields.get("seconds", float),
         traces=tuple(_read_trace(trace, histories) for trace in fields.parts("traces")),
     )
