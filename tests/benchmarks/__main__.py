@@ -15,6 +15,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # Each is a function of that name in this module.
 BENCHMARKS = {
     "speed": "speed",
+    "stumps": "speed",
     "vote": "speed",
     "million": "speed",
     "scale": "large",

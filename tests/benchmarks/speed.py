@@ -29,6 +29,13 @@ TEST_ROWS = 100_000
 VOTE_ROWS = 20_000
 QUICK_FIT_SECONDS = 4  # a quicker fit is timed three times
 NO_FIGURE = "–"
+PUBLIC_TARGETS = {
+    "letter": "letter",
+    "telco_churn": "Churn",
+    "heloc": "RiskPerformance",
+    "california_housing": "median_house_value",
+    "miami_housing": "SALE_PRC",
+}
 TITLES = [
     "Data",
     "Work",
@@ -79,9 +86,10 @@ def made_data(rows, columns=28):
     return make_classification(rows, columns, n_informative=14, random_state=0)
 
 
-def _made_split(rows):
-    X, y = made_data(rows + TEST_ROWS)
-    return Split(f"{rows:,} rows", X=X[:rows], y=y[:rows], X_test=X[rows:], y_test=y[rows:])
+def _made_split(rows, columns=28, test_rows=TEST_ROWS):
+    X, y = made_data(rows + test_rows, columns)
+    name = f"{rows:,} × {columns}"
+    return Split(name, X=X[:rows], y=y[:rows], X_test=X[rows:], y_test=y[rows:])
 
 
 def _public_split(name, target):
@@ -176,13 +184,26 @@ def _race(contest, split):
 def _splits():
     yield _made_split(20_000)
     yield _made_split(200_000)
-    for name, target in (("letter", "letter"), ("california_housing", "median_house_value")):
+    yield _made_split(10_000, columns=200, test_rows=10_000)
+    for name, target in PUBLIC_TARGETS.items():
         if path_of(name).exists():
             yield _public_split(name, target)
 
 
 def speed():
     rows = [_race(contest, split) for split in _splits() for contest in _contests(split.kind)]
+    print_table(TITLES, rows)
+
+
+def stumps():
+    """On values of several kinds, since scikit-learn sorts few distinct ones faster."""
+    made = _made_split(170_000, columns=24)
+    forms = {"real numbers": np.asarray, "skewed": np.exp, "whole numbers": np.round}
+    rows = []
+    for name, form in forms.items():
+        X = form(made.X).astype(np.float32)
+        split = made._replace(name=name, X=X, X_test=form(made.X_test).astype(np.float32))
+        rows.append(_race(next(_contests(split.kind)), split))
     print_table(TITLES, rows)
 
 
