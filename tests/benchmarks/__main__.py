@@ -22,6 +22,8 @@ BENCHMARKS = {
     "reading": "large",
     "workbook": "workbook",
     "history": "large",
+    "projects": "sizes",
+    "suspects": "sizes",
     "start": "start",
     "window": "window",
     "app": "app",
