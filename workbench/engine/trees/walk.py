@@ -20,16 +20,20 @@ def _for_kernel(array: Array) -> Array:
     return as_kernel_input(array, array.dtype)
 
 
-def _forest_of(trees: TreesNode) -> Forest:
-    splits = Splits(
+def splits_of(trees: TreesNode | Tree) -> Splits:
+    """As the kernels take them."""
+    return Splits(
         column=_for_kernel(trees.column),
         threshold=_for_kernel(trees.threshold),
         children=_for_kernel(trees.children),
         flags=_for_kernel(trees.flags),
         masks=_for_kernel(trees.masks),
     )
+
+
+def _forest_of(trees: TreesNode) -> Forest:
     return Forest(
-        splits=splits,
+        splits=splits_of(trees),
         values=_for_kernel(trees.values),
         roots=_for_kernel(trees.roots),
         output=_for_kernel(trees.output),
@@ -55,14 +59,7 @@ def sum_trees(trees: TreesNode, X: Array) -> Array:
 
 def leaves(tree: Tree, X: Array) -> Array:
     """The row of `tree.values` that each row reaches."""
-    splits = Splits(
-        column=tree.column,
-        threshold=tree.threshold,
-        children=tree.children,
-        flags=tree.flags,
-        masks=tree.masks,
-    )
-    return find_leaves(as_kernel_input(X), splits)
+    return find_leaves(as_kernel_input(X), splits_of(tree))
 
 
 def answer_compiled(node: Node, X: Array) -> Answer:

@@ -44,7 +44,7 @@ class Forest(NamedTuple):
 
 
 @helper
-def _goes_right(value: float, threshold: float, flags: int, masks: Array) -> bool:
+def goes_right(value: float, threshold: float, flags: int, masks: Array) -> bool:
     if flags >= BY_CATEGORY and not np.isnan(value):
         code = unsigned(min(max(value, 0.0), N_CODES - 1.0))
         byte = masks[unsigned(threshold), code >> unsigned(3)]
@@ -65,7 +65,7 @@ def _follow_rows(X: Array, splits: Splits, root: int, reached: Array, moving: Ar
             row = moving[i]
             split = np.uint32(reached[row])
             value = X[row, np.uint32(splits.column[split])]
-            side = _goes_right(value, splits.threshold[split], splits.flags[split], splits.masks)
+            side = goes_right(value, splits.threshold[split], splits.flags[split], splits.masks)
             child = splits.children[split, np.uint8(side)]
             reached[row] = child
             moving[n_kept] = row

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from workbench.engine.trees.kernels.jit import helper, lean_kernel
 from workbench.engine.trees.kernels.tree import LEFT, RIGHT
-from workbench.engine.trees.kernels.walking import Splits, _goes_right
+from workbench.engine.trees.kernels.walking import Splits, goes_right
 from workbench.runtime.answer import Array
 from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
 
@@ -74,16 +74,16 @@ def trace_paths(children: Array, parent: Array, paths: Paths) -> None:
 
 
 @helper
-def _ask(by_column: Array, splits: Splits, split: int, goes_right: Array) -> None:
+def _ask(by_column: Array, splits: Splits, split: int, sides: Array) -> None:
     cells = by_column[splits.column[split]]
     threshold = splits.threshold[split]
     flags = splits.flags[split]
     if flags >= BY_CATEGORY:
         for lane in range(LANES):
-            goes_right[lane] = _goes_right(cells[lane], threshold, flags, splits.masks)
+            sides[lane] = goes_right(cells[lane], threshold, flags, splits.masks)
     else:  # apart, so that it is vectorised
         for lane in range(LANES):
-            goes_right[lane] = _goes_right(cells[lane], threshold, flags & GAP_RIGHT, splits.masks)
+            sides[lane] = goes_right(cells[lane], threshold, flags & GAP_RIGHT, splits.masks)
 
 
 @helper
@@ -98,9 +98,9 @@ def _descend(trail: Trail, level: int, paths: Paths, points: Array, value: float
 
     followed = trail.follows[paths.earlier[split]]
     follows = trail.follows[level + 1]
-    goes_right = trail.goes_right[level]
+    sides = trail.goes_right[level]
     for lane in range(LANES):
-        follows[lane] = followed[lane] if goes_right[lane] == side else 0.0
+        follows[lane] = followed[lane] if sides[lane] == side else 0.0
     for point in range(len(points)):
         t = points[point]
         step = t / (old_chance * (1 - t) + t)

@@ -16,7 +16,7 @@ from workbench.engine.trees.shapley.kernels import (
     add_credits,
     trace_paths,
 )
-from workbench.engine.trees.walk import _forest_of
+from workbench.engine.trees.walk import splits_of
 from workbench.runtime.answer import Array
 from workbench.runtime.nodes.trees import TreesNode
 
@@ -76,7 +76,7 @@ class TreeShapley:
         self._n_points = len(rule.points)
         self.steps_per_row = 2 * len(trees.column) * self._n_points * trees.values.shape[1]
 
-        splits = _forest_of(trees).splits
+        splits = splits_of(trees)
         self._walks: list[tuple[int, Walk]] = []
         for offset, leaf_values in enumerate(trees.values.T):
             values = as_kernel_input(leaf_values)
