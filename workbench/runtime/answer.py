@@ -69,16 +69,22 @@ def softmax(scores: Array) -> Array:
     return by_class.T
 
 
+def _likeliest(probabilities: Array) -> Array:
+    """`argmax` of each row, which numpy finds slowly among only two."""
+    if probabilities.shape[1] == 2:
+        return (probabilities[:, 1] > probabilities[:, 0]).astype(np.int32)
+    return probabilities.argmax(axis=1).astype(np.int32)
+
+
 def from_probabilities(probabilities: Array, scores: Array | None = None) -> Answer:
-    labels = probabilities.argmax(axis=1).astype(np.int32)
-    return Answer(values=probabilities, labels=labels, scores=scores)
+    return Answer(values=probabilities, labels=_likeliest(probabilities), scores=scores)
 
 
 def per_class(scores: Array) -> Array:
     """Spread a two-class margin over both classes, so that its softmax is its logistic."""
     scores = scores.reshape(len(scores), -1)
     if scores.shape[1] == 1:
-        return np.hstack([-scores, scores]) / 2
+        return (np.array([[-0.5], [0.5]]) * scores.T).T
     return scores
 
 

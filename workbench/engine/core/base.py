@@ -214,7 +214,7 @@ class Classifier(ClassifierMixin, Model):
         if (positions == ABSTAIN).any():  # ABSTAIN is -1, and so picks the last entry
             classes_then_none = np.append(self.classes_.astype(object), np.array([None]))
             return classes_then_none[positions]
-        return self.classes_[positions]
+        return self.classes_.take(positions)
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Predict the probability of each class.
