@@ -6,7 +6,9 @@ import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Optional
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,7 +17,14 @@ from ..array_types import ArrayOf
 from ..trees import BY_CATEGORY, CATEGORY_CODES, GAP_RIGHT, MASK_BYTES
 from .node import Node, TreeSummer, require
 
-ROWS_AT_ONCE = 32_768  # enough to hide the cost of a numpy call, few enough to stay in cache
+# Enough to hide the cost of a numpy call, and few enough to stay in the cache.
+ROWS_AT_ONCE = 16_384
+WALKS_AT_ONCE = 131_072  # rows × trees
+LATER_STEPS = 3  # between droppings of the walks that have arrived, which cost a step each
+STEPS_PER_THREAD = 500_000  # the least work that is worth one
+MOST_THREADS = 8  # more would only wait for each other between numpy's calls
+HALF_BITS = 32
+LOW_HALF = 2**HALF_BITS - 1
 
 # Kernels are compiled for exactly these types.
 Int32Vector = Annotated[np.ndarray, ArrayOf(("int32",), dimensions=(1,))]
@@ -98,73 +107,120 @@ class TreesNode(Node):
         require((is_later_split | is_leaf).all(), "a tree's child")
 
 
+class _Branches:
+    """The trees laid out so that a step down takes few numpy calls.
+
+    Branch 2s is the left of split s, and 2s + 1 its right. The branches into the roots come last.
+    Each array describes what a branch leads to. A leaf sends every row back to the same branch,
+    so a walk that has arrived can go on stepping with the others.
+    """
+
+    def __init__(self, trees: TreesNode) -> None:
+        target = np.append(trees.children, trees.roots)
+        self.leaf = ~target  # negative for a split
+        self.first_root = trees.children.size
+        self.masks = trees.masks
+        self.n_columns = int(trees.column.max(initial=0)) + 1
+        # The depth of a balanced tree of the average size.
+        self.first_steps = (len(trees.column) // len(trees.roots) or 1).bit_length()
+
+        split = np.where(target >= 0, target, len(trees.column)).astype(np.intp)
+        self.threshold = np.append(trees.threshold, np.inf).take(split)
+        self.flags = np.append(trees.flags, np.uint8(0)).take(split)
+        left = np.where(target >= 0, 2 * split, np.arange(len(split)))
+        # Two halves of one number, since looking up costs more than taking apart.
+        self.left_and_column = left.astype(np.int64) << HALF_BITS
+        self.left_and_column |= np.append(trees.column, np.int32(0)).take(split)
+
+
+# Nodes never change, so each is laid out once.
+_BRANCHES: WeakKeyDictionary[TreesNode, _Branches] = WeakKeyDictionary()
+
+
 class _TreeWalker:
-    """Walks some rows down one tree at a time, a level at a time."""
+    """Walks some rows down several trees at once, a level at a time.
 
-    def __init__(self, trees: TreesNode, X: Array) -> None:
-        self.trees = trees
+    No index is ever out of range: `mode="wrap"` is only numpy's quickest way to take.
+    """
+
+    def __init__(self, branches: _Branches, X: Array, most_trees: int) -> None:
+        self.branches = branches
         self.n_rows = len(X)
-        self.all_rows = np.arange(len(X), dtype=np.int32)
-        self.cells = np.ascontiguousarray(X.T).ravel()  # column after column
-        self.children = trees.children.ravel()
-        self.only_numbers = not len(trees.masks) and not np.isnan(self.cells).any()
+        self.cells = X.ravel()
+        self.row_starts = np.tile(np.arange(len(X)) * X.shape[1], (most_trees, 1))
+        self.only_numbers = not len(branches.masks) and not np.isnan(self.cells).any()
 
-    def leaves(self, root: int) -> Array:
-        """The row of `values` that each row reaches."""
-        column = self.trees.column
-        position = np.full(self.n_rows, root)
-        if root >= 0:  # all rows share the root, so its column is one slice
-            start = int(column[root]) * self.n_rows
-            x = self.cells[start : start + self.n_rows]
-            position = self.children.take(2 * root + self._goes_right(position, x))
+    def leaves(self, trees: range) -> Array:
+        """Trees × rows: the row of `values` that is reached."""
+        branches = self.branches
+        row_starts = self.row_starts[: len(trees)]
+        roots = branches.first_root + np.array(trees)[:, None]  # each is looked up for all rows
+        places = self._descend(roots, row_starts, branches.first_steps)
+        reached = branches.leaf.take(places, mode="wrap").ravel()
+        walks = np.flatnonzero(reached < 0)
+        kept = walks
+        while len(kept):
+            row_starts = row_starts.take(kept, mode="wrap")
+            places = self._descend(places.take(kept, mode="wrap"), row_starts, LATER_STEPS)
+            leaves = branches.leaf.take(places, mode="wrap")
+            reached[walks] = leaves
+            kept = np.flatnonzero(leaves < 0)
+            walks = walks.take(kept, mode="wrap")
+        return reached.reshape(len(trees), self.n_rows)
 
-        reached = np.empty(self.n_rows, dtype=np.int32)
-        walking = self.all_rows
-        while position.max() >= 0:
-            if position.min() < 0:
-                reached[walking] = position
-                unfinished = np.flatnonzero(position >= 0)
-                walking = walking.take(unfinished)
-                position = position.take(unfinished)
-            x = self.cells.take(column.take(position) * self.n_rows + walking)
-            position = self.children.take(2 * position + self._goes_right(position, x))
-        if walking is self.all_rows:
-            return ~position
-        reached[walking] = position
-        return ~reached
+    def _descend(self, places: Array, row_starts: Array, n_steps: int) -> Array:
+        for _ in range(n_steps):
+            packed = self.branches.left_and_column.take(places, mode="wrap")
+            x = self.cells.take(np.add(packed & LOW_HALF, row_starts, dtype=np.intp), mode="wrap")
+            packed >>= HALF_BITS
+            places = np.add(packed, self._goes_right(places, x), dtype=np.intp)
+        return places
 
-    def _goes_right(self, splits: Array, x: Array) -> Array:
-        threshold = self.trees.threshold.take(splits)
+    def _goes_right(self, places: Array, x: Array) -> Array:
+        threshold = self.branches.threshold.take(places, mode="wrap")
         right = x > threshold
         if self.only_numbers:
             return right
-        flags = self.trees.flags.take(splits)
+        flags = self.branches.flags.take(places, mode="wrap")
         is_gap = np.isnan(x)
-        by_category = np.flatnonzero((flags >= BY_CATEGORY) & ~is_gap)
-        if len(by_category):
-            code = np.clip(x[by_category], 0, CATEGORY_CODES - 1).astype(np.intp)
-            mask_row = threshold[by_category].astype(np.intp)
-            byte = self.trees.masks[mask_row, code >> 3]
-            right[by_category] = (byte >> (code & 7)) & 1
+        if len(self.branches.masks):
+            by_category = np.flatnonzero((flags >= BY_CATEGORY) & ~is_gap)
+            code = x.take(by_category).clip(0, CATEGORY_CODES - 1).astype(np.uint8)
+            mask_row = np.broadcast_to(threshold, x.shape).take(by_category).astype(np.intp)
+            byte = self.branches.masks.take(mask_row * MASK_BYTES + (code >> 3))
+            right.ravel()[by_category] = (byte >> (code & 7)) & 1 > 0
         return right | (is_gap & (flags & GAP_RIGHT > 0))
+
+
+def _sum_block(trees: TreesNode, branches: _Branches, X: Array) -> Array:
+    total = np.tile(trees.base, (len(X), 1))
+    width = trees.values.shape[1]
+    every_tree = range(len(trees.roots))
+    trees_at_once = min(len(every_tree), WALKS_AT_ONCE // max(1, len(X)))
+    walker = _TreeWalker(branches, X, most_trees=trees_at_once)
+    for start in every_tree[::trees_at_once]:
+        group = every_tree[start : start + trees_at_once]
+        for output, leaves in zip(trees.output[start:], walker.leaves(group)):
+            total[:, output : output + width] += trees.values.take(leaves, axis=0)
+    return total
 
 
 def sum_trees(trees: TreesNode, X: Array) -> Array:
     """Rows × outputs, before the link."""
-    width = trees.values.shape[1]
-
-    def sum_part(part: Array) -> Array:
-        walker = _TreeWalker(trees, part)
-        total = np.tile(trees.base, (len(part), 1))
-        for root, output in zip(trees.roots, trees.output):
-            total[:, output : output + width] += trees.values.take(walker.leaves(root), axis=0)
-        return total
-
-    if len(X) <= ROWS_AT_ONCE:
-        return sum_part(X)
-    parts = np.array_split(X, math.ceil(len(X) / ROWS_AT_ONCE))
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
-        return np.concatenate(list(threads.map(sum_part, parts)))
+    if trees not in _BRANCHES:
+        _BRANCHES[trees] = _Branches(trees)
+    branches = _BRANCHES[trees]
+    if branches.n_columns > X.shape[1]:
+        raise ValueError("The trees read more columns than they were given.")
+    worthwhile_threads = len(X) * len(trees.roots) * branches.first_steps // STEPS_PER_THREAD
+    n_threads = max(1, min(worthwhile_threads, os.cpu_count() or 1, MOST_THREADS))
+    blocks_per_thread = max(1, math.ceil(len(X) / (ROWS_AT_ONCE * n_threads)))
+    blocks = np.array_split(X, n_threads * blocks_per_thread)
+    sum_block = partial(_sum_block, trees, branches)
+    if n_threads == 1:
+        return np.concatenate([sum_block(block) for block in blocks])
+    with ThreadPoolExecutor(n_threads) as threads:
+        return np.concatenate(list(threads.map(sum_block, blocks)))
 
 
 def answer_node(node: Node, X: Array) -> Answer:
