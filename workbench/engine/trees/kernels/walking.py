@@ -1,6 +1,7 @@
-"""Sending rows down trees, in the layout that `TreesNode` describes.
+"""Following rows down trees of any shape, in the layout that `TreesNode` describes.
 
-Each row's place is kept in `reached`: the index of a split, or ~leaf once it has arrived.
+A row's place is the index of a split, or ~leaf once it has arrived. All the rows of a block take
+one step at a time, so that the processor overlaps their memory reads.
 """
 
 from __future__ import annotations
@@ -10,22 +11,22 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.trees.kernels.bins import N_CODES
+from workbench.engine.trees.kernels.intrinsics import prefetch
 from workbench.engine.trees.kernels.jit import (
     ONE,
     ZERO,
     allocating_helper,
     helper,
     kernel,
-    signed,
     unsigned,
 )
-from workbench.engine.trees.kernels.tree import LEFT, RIGHT
 from workbench.runtime.answer import Array
 from workbench.runtime.trees import BY_CATEGORY, GAP_RIGHT
 
-SMALL_TREE = 100  # splits up to which testing every split on a whole block beats following each row
-BLOCK = 256  # rows
-LONG_BLOCK = 16 * BLOCK  # a large tree is worth keeping in cache for more rows
+BLOCK = 256  # rows that step together
+FEW_VALUES = 4  # in a leaf: too few for a loop over them to pay
+CACHE_LINE = 64  # bytes
+SPLITS_PER_ROW = 32  # a tree with more has too much that no row visits to be worth fetching whole
 
 
 class Splits(NamedTuple):
@@ -43,6 +44,20 @@ class Forest(NamedTuple):
     output: Array
 
 
+class Starts(NamedTuple):
+    """In a tree, a row starts at `places[tree, labels[tree, row]]`."""
+
+    labels: Array
+    places: Array
+
+
+class Moving(NamedTuple):
+    """The rows of a block that have not arrived yet."""
+
+    rows: Array
+    places: Array
+
+
 @helper
 def goes_right(value: float, threshold: float, flags: int, masks: Array) -> bool:
     if flags >= BY_CATEGORY and not np.isnan(value):
@@ -53,115 +68,130 @@ def goes_right(value: float, threshold: float, flags: int, masks: Array) -> bool
 
 
 @helper
-def _follow_rows(X: Array, splits: Splits, root: int, reached: Array, moving: Array) -> None:
-    """All rows take one step at a time, so that the processor overlaps their memory reads."""
-    for row in range(len(X)):
-        reached[row] = root
-        moving[row] = row
-    n_moving = len(X) if root >= 0 else 0
+def _step(X: Array, splits: Splits, moving: Moving, n_moving: int) -> None:
+    for i in range(n_moving):
+        split = np.uint32(moving.places[i])
+        value = X[moving.rows[i], np.uint32(splits.column[split])]
+        side = goes_right(value, splits.threshold[split], splits.flags[split], splits.masks)
+        moving.places[i] = splits.children[split, np.uint8(side)]
+
+
+@helper
+def _step_by_numbers(X: Array, splits: Splits, moving: Moving, n_moving: int) -> bool:
+    """Quicker than `_step` while there are no gaps. Returns whether it met one."""
+    met_gap = False
+    for i in range(n_moving):
+        split = np.uint32(moving.places[i])
+        value = X[moving.rows[i], np.uint32(splits.column[split])]
+        side = value > splits.threshold[split]
+        if np.isnan(value):
+            side = splits.flags[split] & GAP_RIGHT != 0
+            met_gap = True
+        moving.places[i] = splits.children[split, np.uint8(side)]
+    return met_gap
+
+
+@helper
+def _drop_arrived(moving: Moving, n_moving: int, leaves: Array) -> int:
+    """Returns how many rows are left. Those overwrite their entries of `leaves` later."""
+    n_kept = ZERO
+    for i in range(n_moving):
+        row = moving.rows[i]
+        place = moving.places[i]
+        leaves[row] = ~place
+        moving.rows[n_kept] = row
+        moving.places[n_kept] = place
+        n_kept += unsigned(place >= 0)
+    return n_kept
+
+
+@helper
+def _follow_rows(X: Array, splits: Splits, moving: Moving, leaves: Array) -> None:
+    """From where `moving.places` has them."""
+    for row in range(unsigned(len(X))):
+        moving.rows[row] = row
+    n_moving = _drop_arrived(moving, unsigned(len(X)), leaves)
+    only_numbers = len(splits.masks) == 0
     while n_moving:
-        n_kept = ZERO
-        for i in range(n_moving):
-            row = moving[i]
-            split = np.uint32(reached[row])
-            value = X[row, np.uint32(splits.column[split])]
-            side = goes_right(value, splits.threshold[split], splits.flags[split], splits.masks)
-            child = splits.children[split, np.uint8(side)]
-            reached[row] = child
-            moving[n_kept] = row
-            n_kept += unsigned(child >= 0)
-        n_moving = signed(n_kept)
-
-
-@helper
-def _sweep_splits(by_column: Array, splits: Splits, root: int, end: int, reached: Array) -> None:
-    """Parents come before children, so one vectorised pass per split moves all rows that wait."""
-    for row in range(BLOCK):
-        reached[row] = root
-    for split in range(root, end):
-        values = by_column[splits.column[split]]
-        threshold = splits.threshold[split]
-        here = np.int32(split)
-        left = splits.children[split, LEFT]
-        right = splits.children[split, RIGHT]
-        # A gap fails every comparison, so the way in which it is put decides where gaps go.
-        if splits.flags[split] & GAP_RIGHT:
-            for row in range(BLOCK):
-                child = left if values[row] <= threshold else right
-                reached[row] = child if reached[row] == here else reached[row]
+        if only_numbers:
+            only_numbers = not _step_by_numbers(X, splits, moving, n_moving)
         else:
-            for row in range(BLOCK):
-                child = right if values[row] > threshold else left
-                reached[row] = child if reached[row] == here else reached[row]
-
-
-@helper
-def _sweeping_pays(X: Array, forest: Forest) -> bool:
-    """Sweeping knows no categories, and first has to turn each block of rows on its side."""
-    n_rows, n_columns = X.shape
-    if len(forest.splits.masks) or n_rows < BLOCK // 4:
-        return False
-    return n_columns <= len(forest.splits.column) <= SMALL_TREE * len(forest.roots)
+            _step(X, splits, moving, n_moving)
+        n_moving = _drop_arrived(moving, n_moving, leaves)
 
 
 @allocating_helper
-def _ends_of_trees(forest: Forest) -> Array:
-    """Where each tree's splits end."""
-    ends = np.empty(len(forest.roots), np.int64)
-    end = len(forest.splits.column)
-    for tree in range(len(forest.roots) - 1, -1, -1):
-        ends[tree] = end
-        if forest.roots[tree] >= 0:
-            end = forest.roots[tree]
-    return ends
+def _new_moving() -> Moving:
+    return Moving(rows=np.empty(BLOCK, np.uint32), places=np.empty(BLOCK, np.int32))
 
 
 @helper
-def _transpose(block: Array, by_column: Array) -> None:
-    for row in range(len(block)):
-        for column in range(block.shape[1]):
-            by_column[column, row] = block[row, column]
+def _fetch(array: Array, start: int, end: int) -> None:
+    """Bring the elements between two flat positions into the cache."""
+    for position in range(start, end, CACHE_LINE // array.itemsize):
+        prefetch(array, position)
 
 
 @helper
-def _add_values(values: Array, reached: Array, first_output: int, total: Array) -> None:
-    for k in range(values.shape[1]):
-        output = unsigned(first_output + k)
-        for row in range(len(total)):
-            total[row, output] += values[np.uint32(~reached[row]), k]
+def _fetch_tree(forest: Forest, tree: int, n_rows: int) -> None:
+    """Memory is read much faster in order than by rows that jump about in it.
+
+    A root that is a leaf is negative, and then nothing is fetched.
+    """
+    splits = forest.splits
+    start = forest.roots[tree]
+    end = forest.roots[tree + 1] if tree + 1 < len(forest.roots) else len(splits.column)
+    if start >= 0 and end - start <= SPLITS_PER_ROW * n_rows:
+        _fetch(splits.column, start, end)
+        _fetch(splits.threshold, start, end)
+        _fetch(splits.children, 2 * start, 2 * end)
+
+
+@helper
+def _add_values(values: Array, leaves: Array, first_output: int, total: Array) -> None:
+    first = unsigned(first_output)
+    width = unsigned(values.shape[1])
+    if width <= FEW_VALUES:
+        for k in range(width):
+            for row in range(unsigned(len(total))):
+                total[row, first + k] += values[np.uint32(leaves[row]), k]
+    else:
+        for row in range(unsigned(len(total))):
+            leaf = np.uint32(leaves[row])
+            for k in range(width):
+                total[row, first + k] += values[leaf, k]
 
 
 @kernel
-def add_trees(X: Array, forest: Forest, total: Array, stop: Array) -> None:
-    """Add to each row of `total` the values of the leaves that its row of X reaches."""
-    sweeps = _sweeping_pays(X, forest)
-    block_size = BLOCK if sweeps else LONG_BLOCK
-    ends = _ends_of_trees(forest)
-    reached = np.empty(block_size, np.int32)
-    moving = np.empty(block_size, np.uint32)
-    by_column = np.zeros((X.shape[1] if sweeps else 0, BLOCK))
-    for start in range(0, len(X), block_size):
+def add_trees(X: Array, forest: Forest, starts: Starts, total: Array, stop: Array) -> None:
+    """Add to each row of `total` the values of the leaves that its row of X reaches.
+
+    Every tree reads all of X, so it should be small enough to stay in the cache.
+    """
+    moving = _new_moving()
+    leaves = np.empty(BLOCK, np.int32)
+    for tree in range(len(forest.roots)):
         if stop[0]:
             return
-        block = X[start : start + block_size]
-        block_total = total[start : start + block_size]
-        if sweeps:
-            _transpose(block, by_column)
-        for tree in range(len(forest.roots)):
-            root = forest.roots[tree]
-            if sweeps and root >= 0:
-                _sweep_splits(by_column, forest.splits, root, ends[tree], reached)
-            else:
-                _follow_rows(block, forest.splits, root, reached, moving)
-            _add_values(forest.values, reached, forest.output[tree], block_total)
+        _fetch_tree(forest, tree, len(X))
+        places = starts.places[tree]
+        for start in range(0, len(X), BLOCK):
+            end = min(start + BLOCK, len(X))
+            labels = starts.labels[tree, start:end]
+            for row in range(unsigned(len(labels))):
+                moving.places[row] = places[labels[row]]
+            _follow_rows(X[start:end], forest.splits, moving, leaves)
+            _add_values(forest.values, leaves, forest.output[tree], total[start:end])
 
 
 @kernel
 def find_leaves(X: Array, splits: Splits) -> Array:
     """The leaf of a single tree that each row reaches."""
     root = 0 if len(splits.column) else ~0
-    reached = np.empty(len(X), np.int32)
-    moving = np.empty(BLOCK, np.uint32)
+    moving = _new_moving()
+    leaves = np.empty(len(X), np.int32)
     for start in range(0, len(X), BLOCK):
-        _follow_rows(X[start : start + BLOCK], splits, root, reached[start:], moving)
-    return ~reached
+        for row in range(BLOCK):
+            moving.places[row] = root
+        _follow_rows(X[start : start + BLOCK], splits, moving, leaves[start:])
+    return leaves
