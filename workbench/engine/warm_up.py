@@ -9,7 +9,9 @@ from workbench.engine.core.pool import map_parallel
 from workbench.engine.core.scope import scoped
 from workbench.engine.learners.tabular_net.network import TabularNetRegressor
 from workbench.engine.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor
+from workbench.engine.trees.kernels.walking import FEW_VALUES
 from workbench.engine.trees.shapley.values import TreeShapley
+from workbench.engine.trees.walk import FEWEST_SWEPT_WALKS
 from workbench.runtime.answer import Array
 from workbench.runtime.nodes.trees import TreesNode
 
@@ -18,6 +20,13 @@ def _explain_a_tree(X: Array, y: Array) -> None:
     tree = to_node(DecisionTreeRegressor().fit(X, y), classes=None)
     assert isinstance(tree, TreesNode)
     TreeShapley(tree, player_of=np.arange(X.shape[1]), n_players=X.shape[1]).values(X)
+
+
+def _sweep_trees(X: Array) -> None:
+    """Only large batches are swept, and leaves with many values take another kernel."""
+    many_rows = np.resize(X, (FEWEST_SWEPT_WALKS, 1))
+    for n_classes in (2, FEW_VALUES + 1):
+        DecisionTreeClassifier().fit(X[:, :1], np.arange(len(X)) % n_classes).predict(many_rows)
 
 
 def warm_up() -> None:
@@ -32,6 +41,7 @@ def warm_up() -> None:
     )
     with scoped(listener=lambda *_: None, threads=1):
         map_parallel(lambda model: model.fit(X, y).predict(X), models)
+        _sweep_trees(X)
         _explain_a_tree(X, y)
 
 
