@@ -60,10 +60,6 @@ class Opening(QObject):
 
     # Tables
 
-    def open_data(self) -> None:
-        if path := files.ask_open_path(self.window, "Open data", files.DATA):
-            self.open_path(path)
-
     def paste(self, text: str) -> None:
         if "\n" in text.strip():
             self._preview("the pasted table", partial(read_text, "Pasted table", text))
@@ -131,10 +127,6 @@ class Opening(QObject):
 
     def new_project(self) -> None:
         self.after_saving(lambda: self.storage.begin(Project(Document()), None))
-
-    def open_project(self) -> None:
-        if path := files.ask_open_path(self.window, "Open a project", files.PROJECTS):
-            self.open_project_at(path)
 
     def open_project_at(self, path: Path) -> None:
         self.after_saving(lambda: self.storage.open(path, confirm=self.after_saving))

@@ -52,6 +52,7 @@ class MainWindow(Shell):
             self,
             menus=self.first_bars.menus,
             trainer=self.trainer,
+            requests=self.requests,
             opening=self.opening,
             export_dialogs=self.export_dialogs,
             designer=self.designer,

@@ -25,6 +25,7 @@ from workbench.ui.panels.tabs import Tabs
 from workbench.ui.views.steps.kinds import offer_steps
 from workbench.ui.widgets import menu_text
 from workbench.ui.window.first_bars import MenuRow
+from workbench.ui.window.requests import Requests
 from workbench.ui.window.workspace import Workspace
 
 Key = QKeySequence.StandardKey
@@ -41,6 +42,7 @@ class Menus(QObject):
         *,
         menus: MenuRow,
         trainer: Trainer,
+        requests: Requests,
         opening: Opening,
         export_dialogs: ExportDialogs,
         designer: Designer,
@@ -53,6 +55,7 @@ class Menus(QObject):
         self._trainer = trainer
         self._session = trainer.session
         self._storage = opening.storage
+        self._requests = requests
         self._opening = opening
         self._designer = designer
         self._palette = palette
@@ -101,7 +104,7 @@ class Menus(QObject):
     def _fill_file_menu(self, menu: QMenu, export_dialogs: ExportDialogs) -> None:
         add = partial(self._add, menu)
         opening = self._opening
-        add("open", "&Open data…", opening.open_data, Key.Open)
+        add("open", "&Open data…", self._requests.open_data, Key.Open)
         samples = menu.addMenu("Open a sa&mple")
         for name, sample in CARDS.items():
             samples.addAction(sample.title, partial(opening.open_sample, name))
@@ -112,7 +115,7 @@ class Menus(QObject):
         add("again", "&Train again on a newer file…", opening.train_again)
         menu.addSeparator()
         add("new", "&New project", opening.new_project, Key.New)
-        add("project", "Open a &project…", opening.open_project, "Ctrl+Shift+O")
+        add("project", "Open a &project…", self._requests.open_project, "Ctrl+Shift+O")
         add("save", "&Save project", opening.save, Key.Save)
         add("save_as", "Save project &as…", partial(opening.save, ask_name=True), "Ctrl+Shift+S")
         menu.addSeparator()
