@@ -134,6 +134,12 @@ def test_training_needs_neither_qt_nor_dask():
     assert modules.isdisjoint({"PySide6", "distributed"})
 
 
+def test_help_needs_no_library():
+    code = "from workbench.cli.main import main; from contextlib import suppress"
+    modules = modules_after(f"{code}\nwith suppress(SystemExit): main(['--help'])\npass")
+    assert modules.isdisjoint({"numpy", "PySide6"})
+
+
 def test_inspect_starts_without_the_engine():
     assert modules_after_command("inspect data.csv").isdisjoint({"sklearn", "numba", "scipy"})
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import time
@@ -54,7 +55,11 @@ def _run_command(arguments: list[str]) -> None:
     parsed = parse_command(arguments)
     parsed.started = time.monotonic()  # a time budget includes the imports and the reading
     parsed.to_pdf = _to_pdf
-    from workbench.cli import commands  # slow to import, so --help and a slip do not wait for it
+    gc.disable()  # importing makes many objects, and next to no garbage
+    try:
+        from workbench.cli import commands  # slow, so --help and a slip do not wait for it
+    finally:
+        gc.enable()
 
     run = getattr(commands, parsed.command)
     run(parsed)
