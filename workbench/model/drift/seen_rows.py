@@ -16,6 +16,7 @@ from workbench.model.drift.row_hashes import (
     false_match_rate,
     with_column,
 )
+from workbench.model.drift.tails import beta_binomial_tail, binomial_tail
 from workbench.model.drift.values import drawn_rows, rounded, steady, table_values
 from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array, PlainRecord
@@ -127,13 +128,13 @@ class SeenRows:
         least_share = max(least_share, self.repeat_rate / 2)
         if is_match.mean() <= chance + least_share * (1 - chance):
             return False
-        from scipy.stats import betabinom, binom  # slow to import, and seldom needed
-
         n_rows = len(is_match)
-        fewer = is_match.sum() - 1
+        n_matches = int(is_match.sum())
         n_pairs = self.rows / 2  # repeats come in pairs at least, and so tell their rate less well
-        if_known = binom.sf(fewer, n_rows, chance)
-        if_estimated = betabinom.sf(fewer, n_rows, chance * n_pairs, (1 - chance) * n_pairs)
+        if_known = binomial_tail(n_matches, trials=n_rows, chance=chance)
+        if_estimated = beta_binomial_tail(
+            n_matches, trials=n_rows, hits=chance * n_pairs, misses=(1 - chance) * n_pairs
+        )
         return bool(max(if_known, if_estimated) < FALSE_ALARMS)
 
 
