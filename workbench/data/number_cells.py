@@ -16,6 +16,7 @@ from workbench.runtime.reading.cells import AMPLE_PROOF, PLAIN_GAPS
 TEXT = pa.large_string()
 NO_TEXT = pa.scalar(None, TEXT)
 GAPS = pa.array(PLAIN_GAPS, TEXT)
+FIRST_ROWS = 40_000  # which mostly hold ample proof of the decimal mark
 PROBED_CELLS = 20  # Arrow is slow to refuse a whole column of words
 LIKE_A_NUMBER = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?")
 PLAIN_CHARACTERS = b"0123456789.,eE+- "
@@ -50,16 +51,29 @@ class NumberCells:
 
         Those are counted as `decimal_evidence` counts them, but only if there is any doubt.
         """
-        pattern = rf"^[-+]?[1-9]\d?\d?[{self.decimal}]\d\d\d(?:[eE]|$)"
-        if self.is_certain or not pc.match_substring_regex(self.texts, pattern).true_count:
+        if self.is_certain or not self._may_have_three_places():
             return np.empty(0), 0
-        distinct = pc.unique(self.texts)
-        is_doubtful = _as_mask(pc.match_substring_regex(distinct, pattern))
-        is_proof = _as_mask(pc.match_substring(distinct, self.decimal)) & ~is_doubtful
-        proofs = np.cumsum(is_proof)
+        pattern = rf"^[-+]?[1-9]\d?\d?[{self.decimal}]\d\d\d(?:[eE]|$)"
+        for texts in (self.texts[:FIRST_ROWS], self.texts):
+            distinct = pc.unique(texts)
+            is_doubtful = _as_mask(pc.match_substring_regex(distinct, pattern))
+            is_proof = _as_mask(pc.match_substring(distinct, self.decimal)) & ~is_doubtful
+            proofs = np.cumsum(is_proof)
+            if proofs[-1] >= AMPLE_PROOF or len(texts) == len(self):
+                break
         doubtful = distinct.take(np.flatnonzero(is_doubtful & (proofs < AMPLE_PROOF)))
         values = pc.replace_substring(doubtful, ",", ".").cast(pa.float64()).to_numpy()
         return values, min(int(proofs[-1]), AMPLE_PROOF)
+
+    def _may_have_three_places(self) -> bool:
+        """Whether a cell ends, or an exponent starts, on the fourth character after a mark."""
+        codes = np.frombuffer(text_bytes(self.texts), dtype=np.uint8)
+        offsets = text_offsets(self.texts)
+        is_boundary = np.append((codes == ord("e")) | (codes == ord("E")), True)
+        is_boundary[offsets - offsets[0]] = True
+        is_in_one_cell = ~(is_boundary[2:-2] | is_boundary[3:-1])
+        is_mark = codes[:-3] == ord(self.decimal)
+        return bool((is_mark & is_in_one_cell & is_boundary[4:]).any())
 
 
 def _as_mask(flags: pa.Array) -> Array:

@@ -18,6 +18,13 @@ def test_a_day_and_its_clock_are_read_apart_as_together(day_first):
     np.testing.assert_array_equal(read_dates(texts, day_first), expected)
 
 
+@pytest.mark.parametrize("last", ["2024-03-05T10:07", "", "2024-02-30", "2024-03-05 24:00:00"])
+def test_iso_dates_are_read_at_once_as_one_by_one(last):
+    texts = ["1969-12-31 23:59:59", "2024-02-29", last]
+    expected = [read_date(text, day_first=True) for text in texts]
+    np.testing.assert_array_equal(read_dates(texts, day_first=True), expected)
+
+
 def test_a_plain_fraction_proves_what_it_would_with_a_currency():
     for parts in product(["0", "01", "12", "999", "1000"], ".,", ["5", "500", "5000"]):
         text = "".join(parts)

@@ -19,7 +19,7 @@ from workbench.data.reading.parsing import Parsed, Parser
 from workbench.data.reading.source import stretches
 from workbench.runtime.reading.raw_table import Cells, Texts
 
-PIECE_BYTES = 2**24
+PIECE_BYTES = 2**22
 CUTTING_SHARE = 0.5  # of the time
 
 

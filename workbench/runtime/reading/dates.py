@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ CLOCK = re.compile(
     r" ?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$"  # the time zone
 )
+ISO_OR_BLANK = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?|", re.ASCII)
 DAY_AND_CLOCK = re.compile(
     r"([\d/.-]{6,10})([T ]\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: [AP]M|Z|[-+]\d\d:\d\d)?)?",
     re.ASCII,
@@ -100,6 +102,9 @@ def _year_month_day(text: str, day_first: bool) -> tuple[str, int, int] | None:
 
 
 def read_dates(texts: Sequence[str], day_first: bool) -> Array:
+    if all(map(ISO_OR_BLANK.fullmatch, texts)):
+        with suppress(ValueError):  # such as 30 February
+            return from_datetimes(np.array(texts, dtype="datetime64[s]"))
     return np.array([_read_in_parts(text, day_first) for text in texts], dtype=float)
 
 
