@@ -151,17 +151,17 @@ def train(args: Namespace) -> None:
         raise UserError("\n".join(failures))
 
 
-def _load_model(path: str) -> tuple[ModelState, list[InputFile]]:
+def _load_model(path: str, *, with_intervals: bool) -> tuple[ModelState, list[InputFile]]:
     """The state of an export or of a project's trained model, and the files that it rests on."""
-    from workbench.model.project.project import open_project
-
     is_project = zipfile.is_zipfile(path) or path.lower().endswith(".ewb")
     if not is_project:
         return read_export(path), []
+    from workbench.model.project.project import open_project
+
     project = open_project(path)
     if project.run is None:
         raise UserError(f"{path} holds no trained model. Open it, press Train and save it again.")
-    return model_state(project.run), list(project.data_files())
+    return model_state(project.run, with_intervals=with_intervals), list(project.data_files())
 
 
 def predict(args: Namespace) -> None:
@@ -169,13 +169,14 @@ def predict(args: Namespace) -> None:
     from workbench.model.scoring.scoring import score_file
 
     predicting.check_outputs(args, inputs=[args.data, args.model])
-    state, model_files = _load_model(args.model)
-    predicting.check_outputs(args, inputs=model_files)
-    if args.interval:
-        state.required_intervals()  # refused before the file is read
-    options = chosen_options(args, usual=ReadOptions())
-    scored = score_file(state, args.data, options, dict(args.match))
-    written = predicting.write_outputs(args, scored)
+    with predicting.seldom_collecting():
+        state, model_files = _load_model(args.model, with_intervals=bool(args.interval))
+        predicting.check_outputs(args, inputs=model_files)
+        if args.interval:
+            state.required_intervals()  # refused before the file is read
+        options = chosen_options(args, usual=ReadOptions())
+        scored = score_file(state, args.data, options, dict(args.match))
+        written = predicting.write_outputs(args, scored)
     scored = replace(scored, notices=written.notices)
     _print_notices(scored.notices)
     text = printing.scored_text(scored, args.out, n_written=written.rows)

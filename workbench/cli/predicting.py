@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import time
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +25,7 @@ from workbench.model.scoring.scoring import Scored
 from workbench.runtime.errors import UserError
 
 PROGRESS_SECONDS = 5
+OBJECTS_PER_COLLECTION = 200_000
 
 
 class _ReasonsProgress:
@@ -32,6 +36,18 @@ class _ReasonsProgress:
         if time.monotonic() - self._last_said > PROGRESS_SECONDS:
             print_message(f"Reasons: {share:.0%}")
             self._last_said = time.monotonic()
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Searching the libraries' objects for garbage, now and at exit, takes a quarter of a run."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def check_outputs(args: Namespace, inputs: Sequence[InputFile]) -> None:

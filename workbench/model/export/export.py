@@ -67,8 +67,8 @@ def holds_training_words(run: Run) -> bool:
     return any(isinstance(encoder, TextEncoder) for encoder in run.problem.inputs)
 
 
-def model_state(run: Run) -> ModelState:
-    """All that scoring needs, in the product or outside it."""
+def model_state(run: Run, *, with_intervals: bool = True) -> ModelState:
+    """All that scoring needs, in the product or outside it. Intervals take a fit of their own."""
     problem = run.problem
     reading = fields_from_record(FileLayout, asdict(problem.table.reading))
     return ModelState(
@@ -77,7 +77,7 @@ def model_state(run: Run) -> ModelState:
         layout=FileLayout(**reading, keep_all_rows=problem.table.options.keep_all_rows),
         target=problem.target_column,
         metadata=_metadata(run),
-        intervals=learned_intervals(run),
+        intervals=learned_intervals(run) if with_intervals else None,
         target_pipeline=target_pipeline(problem.table, problem.setup.steps, problem.target),
         weight_pipeline=_weight_pipeline(problem),
         training_summary=_training_summary(run),
