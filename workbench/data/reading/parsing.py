@@ -20,6 +20,7 @@ import pandas as pd
 from workbench.data.reading.csv_rows import CsvRow, read_rows
 from workbench.data.reading.progress import Progress
 from workbench.data.reading.source import Source
+from workbench.data.threads import MOST_THREADS
 from workbench.runtime.answer import Array
 from workbench.runtime.reading.cells import PLAIN_GAPS
 from workbench.runtime.reading.raw_table import Cells, Texts
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 
 PIECE_BYTES = 2**22
 BLOCK_BYTES = 2**18
-MOST_THREADS = 8
 # Once glibc has freed a block this large, it keeps smaller ones for reuse (see M_MMAP_THRESHOLD in
 # mallopt(3)). Otherwise each piece's buffers are paged in anew, which takes a quarter of the time.
 KEPT_BYTES = 30 * 2**20

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -17,9 +18,11 @@ import pyarrow.csv
 from workbench.data.number_cells import TEXT, NumberCells, as_number_cells
 from workbench.data.reading.parsing import Parsed, Parser
 from workbench.data.reading.source import stretches
+from workbench.data.threads import map_ahead
 from workbench.runtime.reading.raw_table import Cells, Texts
 
 PIECE_BYTES = 2**22
+ROWS_FOR_THREADS = 20_000  # a shorter column is done before it is handed over
 CUTTING_SHARE = 0.5  # of the time
 
 
@@ -28,8 +31,7 @@ def parse_verbatim(parser: Parser, width: int, decimal: str) -> Parsed | None:
     if width == 1:  # a line of spaces would count as a row
         return None
     chunks: list[list[pa.Array]] = [[] for _ in range(width)]
-    for piece in _pieces(parser):
-        table = _cut(piece, parser.separator, width)
+    for table in map_ahead(partial(_cut, separator=parser.separator, width=width), _pieces(parser)):
         if table is None:
             return None
         for column_chunks, column in zip(chunks, table.columns, strict=True):
@@ -37,17 +39,23 @@ def parse_verbatim(parser: Parser, width: int, decimal: str) -> Parsed | None:
 
     columns: list[Cells] = []
     numbers: dict[int, NumberCells] = {}
-    for position, column_chunks in enumerate(chunks):
+    is_tall = sum(map(len, chunks[0])) >= ROWS_FOR_THREADS
+    each = map_ahead if is_tall else map
+    for position, cells in enumerate(each(partial(_column, decimal=decimal), chunks)):
         parser.progress(CUTTING_SHARE + (1 - CUTTING_SHARE) * position / width)
-        texts = pa.concat_arrays(column_chunks)
-        column_chunks.clear()
-        cells = as_number_cells(texts, decimal)
-        if cells is None:
-            columns.append(distinct_cells(texts))
-        else:
-            columns.append(cells.values)
+        if isinstance(cells, NumberCells):
             numbers[position] = cells
+            columns.append(cells.values)
+        else:
+            columns.append(cells)
     return Parsed(columns, is_even=True, numbers=numbers)
+
+
+def _column(chunks: list[pa.Array], decimal: str) -> NumberCells | Texts:
+    """Empties `chunks`, so that the table is not held twice."""
+    texts = pa.concat_arrays(chunks)
+    chunks.clear()
+    return as_number_cells(texts, decimal) or distinct_cells(texts)
 
 
 def distinct_cells(texts: pa.Array) -> Texts:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import BinaryIO
 
 import numpy as np
@@ -13,10 +14,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.data.number_cells import TEXT, NumberCells, float_texts, text_bytes
+from workbench.data.threads import map_ahead
 from workbench.data.writing.defusing import defused
 from workbench.runtime.answer import Array
 
-BLOCK_CELLS = 2**20
+BLOCK_CELLS = 2**18
+FEWEST_BLOCK_ROWS = 500
 LINE_END = "\r\n"
 
 
@@ -32,13 +35,17 @@ def write_csv(
     if not header.isascii() or not all(text_bytes(texts).isascii() for texts in words):
         stream.write(codecs.BOM_UTF8)  # or Excel reads UTF-8 as a local code page
     stream.write(f"{header}{LINE_END}".encode())
-    step = max(1, BLOCK_CELLS // len(columns))
-    for start in range(0, len(columns[0]), step):
-        block = [_as_texts(cells[start : start + step]) for cells in prepared]
-        lines = _joined(block, separator)
-        if len(block) == 1:  # an empty line would be no row
-            lines = pc.replace_substring_regex(lines, "^$", '""')
-        stream.write(text_bytes(_joined([lines, pa.scalar("", TEXT)], LINE_END)))
+    step = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // len(columns))
+    blocks = (slice(start, start + step) for start in range(0, len(columns[0]), step))
+    for lines in map_ahead(partial(_lines, prepared, separator=separator), blocks):
+        stream.write(lines)
+
+
+def _lines(prepared: Sequence[pa.Array | Array], rows: slice, *, separator: str) -> bytes:
+    lines = _joined([_as_texts(cells[rows]) for cells in prepared], separator)
+    if len(prepared) == 1:  # an empty line would be no row
+        lines = pc.replace_substring_regex(lines, "^$", '""')
+    return text_bytes(_joined([lines, pa.scalar("", TEXT)], LINE_END))
 
 
 def _joined(parts: Sequence[pa.Array | pa.Scalar], separator: str) -> pa.Array:
