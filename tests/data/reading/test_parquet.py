@@ -99,6 +99,21 @@ def test_rare_types_are_read(path):
     ]
 
 
+@pytest.mark.parametrize("as_spark", [False, True])
+def test_the_last_moment_of_the_calendar_is_kept(path, as_spark):
+    moments = [dt.datetime(9999, 12, 31, 23, 59, 59), dt.datetime(2024, 3, 5, 12)]
+    until = pa.array(moments, pa.timestamp("us", None if as_spark else "Europe/Berlin"))
+    pq.write_table(pa.table({"until": until}), path, use_deprecated_int96_timestamps=as_spark)
+    noon = "2024-03-05 12:00:00" if as_spark else "2024-03-05 13:00:00"
+    assert list(read_table(path).columns[0].texts()) == ["9999-12-31 23:59:59", noon]
+
+
+def test_an_unknown_time_zone_is_named(path):
+    pq.write_table(pa.table({"at": pa.array([1, 2], pa.timestamp("ms", "Mars/Base"))}), path)
+    with pytest.raises(UserError, match="'at', Mars/Base, is unknown"):
+        read_table(path)
+
+
 def test_numbers_are_never_in_doubt_but_can_be_gaps(path):
     pq.write_table(pa.table({"n": [1.234, -999.0, np.inf], "text": ["1,5", "2", "3"]}), path)
     table = read_table(path, ReadOptions(decimal=",", gap_words=("-999",), separator=";"))

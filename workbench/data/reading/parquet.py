@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import uuid
+from datetime import MAXYEAR, MINYEAR
 
 import numpy as np
 import pyarrow as pa
@@ -43,7 +44,8 @@ def read_parquet_grid(
             continue
         grid.names.append(name)
         if verbatim:
-            grid.stored[name] = chunks
+            is_view = str(chunks.type).endswith("_view")  # of which Arrow cannot pick rows
+            grid.stored[name] = pa.chunked_array([cells]) if is_view else chunks
             grid.columns.append(_cells_to_score(name, cells, grid))
         else:
             grid.columns.append(_cells_to_learn(name, cells, options, grid.notices))
@@ -127,22 +129,41 @@ def _number_texts(cells: pa.Array, values: Array) -> pa.Array:
     return cells.cast(TEXT).fill_null("")
 
 
-def _texts(cells: pa.Array) -> Texts:
-    """Of a column that is not of numbers. A time keeps the clock of its own zone."""
+def _texts(name: str, cells: pa.Array) -> Texts:
+    """Of a column that is not of numbers."""
     if cells.type == TEXT:
         return distinct_cells(cells.fill_null(""))
+    if pa.types.is_time(cells.type):
+        cells = cells.cast(pa.time64("us"), safe=False)
     encoded = cells.dictionary_encode()
     if pa.types.is_date(cells.type):
         distinct = encoded.dictionary.cast(pa.date32()).cast(TEXT).to_pylist()
+    elif getattr(cells.type, "tz", None):
+        distinct = _zoned_texts(name, encoded.dictionary)
     else:
         distinct = encoded.dictionary.to_pandas().astype(str).tolist()
     codes = encoded.indices.fill_null(len(distinct)).to_numpy()
     return Texts(codes, [*distinct, ""] if cells.null_count else distinct)
 
 
+def _zoned_texts(name: str, moments: pa.Array) -> list[str]:
+    """By the clock of their zone, but in UTC where that might pass the calendar's ends."""
+    in_utc = moments.cast(pa.timestamp(moments.type.unit))
+    years = in_utc.to_numpy().astype("datetime64[Y]").astype(np.int64) + 1970
+    is_ordinary = (years > MINYEAR) & (years < MAXYEAR)
+    texts = in_utc.cast(TEXT).to_numpy(zero_copy_only=False, writable=True)
+    try:
+        texts[is_ordinary] = moments.filter(is_ordinary).to_pandas().astype(str)
+    except (pa.ArrowInvalid, KeyError):
+        raise UserError(
+            f"The time zone of '{name}', {moments.type.tz}, is unknown. Save it in UTC."
+        ) from None
+    return texts.tolist()
+
+
 def _cells_to_score(name: str, cells: pa.Array, grid: Grid) -> Cells:
     if not _is_number(cells.type):
-        return _texts(cells)
+        return _texts(name, cells)
     values = _values(cells)
     texts = _number_texts(cells, values)
     if np.isinf(values).any():  # the model names such cells
@@ -153,7 +174,7 @@ def _cells_to_score(name: str, cells: pa.Array, grid: Grid) -> Cells:
 
 def _cells_to_learn(name: str, cells: pa.Array, options: ReadOptions, notices: list[str]) -> Cells:
     if not _is_number(cells.type):
-        return _texts(cells)
+        return _texts(name, cells)
     values = _values(cells)
     is_whole = pa.types.is_integer(cells.type) or getattr(cells.type, "scale", None) == 0
     has_long_codes = is_whole and (np.abs(values) >= LONG_CODE).any()
