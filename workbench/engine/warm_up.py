@@ -1,6 +1,9 @@
 """Compiles every kernel, so that no Train waits for the compiler. Cached ones are only loaded."""
 
+import multiprocessing
+
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from workbench.engine.boosting.adaboost import AdaBoostClassifier
 from workbench.engine.boosting.gradient_boosting import GradientBoostingRegressor
@@ -29,21 +32,44 @@ def _sweep_trees(X: Array) -> None:
         DecisionTreeClassifier().fit(X[:, :1], np.arange(len(X)) % n_classes).predict(many_rows)
 
 
-def warm_up() -> None:
+def _small_table() -> tuple[Array, Array]:
     X = np.random.default_rng(0).normal(size=(40, 2))
-    y = (X[:, 0] * X[:, 1] > 0).astype(int)
-    models = (
-        DecisionTreeClassifier(),
-        DecisionTreeRegressor(),
-        AdaBoostClassifier(n_estimators=2),
+    return X, (X[:, 0] * X[:, 1] > 0).astype(int)
+
+
+def _fit_and_predict(*models: BaseEstimator) -> None:
+    X, y = _small_table()
+    with scoped(listener=lambda *_: None, threads=1):
+        map_parallel(lambda model: model.fit(X, y).predict(X), models)
+
+
+def _warm_up_gradient_models() -> None:
+    _fit_and_predict(
         GradientBoostingRegressor(n_estimators=2, early_stopping=True),
         TabularNetRegressor(passes=1),
     )
+
+
+def warm_up() -> None:
+    _fit_and_predict(
+        DecisionTreeClassifier(),
+        DecisionTreeRegressor(),
+        AdaBoostClassifier(n_estimators=2),
+    )
+    X, y = _small_table()
     with scoped(listener=lambda *_: None, threads=1):
-        map_parallel(lambda model: model.fit(X, y).predict(X), models)
         _sweep_trees(X)
         _explain_a_tree(X, y)
+    _warm_up_gradient_models()
+
+
+def warm_up_on_two_cores() -> None:
+    """numba compiles on one thread, so another process caches what `warm_up` comes to last."""
+    other = multiprocessing.get_context("spawn").Process(target=_warm_up_gradient_models)
+    other.start()
+    warm_up()
+    other.join()
 
 
 if __name__ == "__main__":
-    warm_up()
+    warm_up_on_two_cores()
