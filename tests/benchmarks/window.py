@@ -48,7 +48,8 @@ def window():
 
 def started_window():
     window = app.start()
-    time.sleep(0.1)
+    settle(window)
+    time.sleep(0.1)  # the engine starts to load a moment after the parts
     settle(window)
     return window
 
