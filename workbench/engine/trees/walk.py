@@ -26,6 +26,7 @@ from workbench.runtime.nodes import Node
 from workbench.runtime.nodes.trees import TreesNode
 
 WALKS_PER_PART = 100_000  # rows × trees: the least work that is worth another thread
+SWEPT_WALKS_PER_PART = 200_000
 FOLLOWED_ROWS = 3_000  # at once, so that they and a tree stay in the cache
 MOST_LABELS = 8_000_000  # rows × trees at once
 # Less does not repay sweeping a whole block, or laying out the trees.
@@ -85,7 +86,7 @@ def _sweep_whole(X: Array, forest: Forest, sweep: Sweep, total: Array) -> None:
         rows = slice(blocks.start * SWEPT_ROWS, blocks.stop * SWEPT_ROWS)
         add_crowns(X[rows], sweep, forest, total[rows], stop)
 
-    fewest_blocks = math.ceil(WALKS_PER_PART / (SWEPT_ROWS * len(forest.roots)))
+    fewest_blocks = math.ceil(SWEPT_WALKS_PER_PART / (SWEPT_ROWS * len(forest.roots)))
     map_parallel(add, slices(math.ceil(len(X) / SWEPT_ROWS), fewest_blocks, per_thread=4))
 
 
