@@ -31,6 +31,7 @@ from workbench.engine.core.scope import current, scoped
 from workbench.engine.core.validation import (
     check_parameters,
     checked_sample_weight,
+    is_ready_matrix,
     weight_of_each_class,
 )
 from workbench.features.frames import FrameCategories
@@ -113,7 +114,8 @@ class Model(BaseEstimator):
         if not isinstance(X, pd.DataFrame):
             if reset:
                 self._categories = FrameCategories()
-            return validate_data(self, X, reset=reset, **AS_MATRIX)
+            is_ready = is_ready_matrix(X)
+            return validate_data(self, X, reset=reset, skip_check_array=is_ready, **AS_MATRIX)
         validate_data(self, X, reset=reset, skip_check_array=True)
         if reset:
             self._categories = FrameCategories.learn(X)

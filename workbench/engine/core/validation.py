@@ -78,6 +78,13 @@ def count_of(name: str, value: float | str | None, total: int, most: float | Non
     raise ValueError(f"{name} must be a count of at least 1 or a share up to 1.0, not {value!r}.")
 
 
+def is_ready_matrix(X: object) -> bool:
+    """Whether `check_array` would pass it unchanged. That takes longer than predicting a row."""
+    if type(X) is not np.ndarray or X.dtype != np.float64 or X.ndim != 2:
+        return False
+    return X.size > 0 and X.flags.c_contiguous and not np.isinf(X).any()
+
+
 def checked_sample_weight(sample_weight: ArrayLike | None, y: Array) -> Array | None:
     if sample_weight is None:
         return None
