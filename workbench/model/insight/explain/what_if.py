@@ -33,7 +33,7 @@ def encoded_row(problem: Problem, split: Split, row: int, edits: Mapping[str, st
     made_names = {step.name for step in pipeline.steps}
     typed = {name: text for name, text in edits.items() if name not in made_names}
     texts = {name: typed.get(name, table.column(name).text(row)) for name in pipeline.readers}
-    cells = pd.DataFrame(texts, index=[0])
+    cells = pd.DataFrame(texts, index=[0], dtype=object)  # Arrow refuses half an emoji
 
     notices: list[str] = []
     made = _run_steps(problem, pipeline, cells, edits, rules=rules, notices=notices)
@@ -63,7 +63,8 @@ def _run_steps(
     for step in pipeline.steps:
         if step.name in edits and last_to_make[step.name] is step:
             reader = learn_source(problem.prepared_table.column(step.name))
-            frame[step.name] = reader.read_for_steps(pd.Series([edits[step.name]]), rules, notices)
+            typed = pd.Series([edits[step.name]], dtype=object)
+            frame[step.name] = reader.read_for_steps(typed, rules, notices)
         else:
             frame[step.name] = compute_column(step, frame)
     return frame
