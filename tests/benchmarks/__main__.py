@@ -20,6 +20,7 @@ BENCHMARKS = {
     "million": "speed",
     "scale": "large",
     "reading": "large",
+    "scoring": "scoring",
     "workbook": "workbook",
     "history": "large",
     "projects": "sizes",

@@ -1,5 +1,6 @@
 """Training and predicting beside the peers: in turn, warm, on all cores, binning included."""
 
+import time
 from functools import partial
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ from workbench.runtime.nodes import answer_node
 TEST_ROWS = 100_000
 VOTE_ROWS = 20_000
 QUICK_FIT_SECONDS = 4  # a quicker fit is timed three times
+SETTLING_SECONDS = 0.1  # OpenMP's threads spin on after a call, and would slow whoever is next
 NO_FIGURE = "–"
 PUBLIC_TARGETS = {
     "letter": "letter",
@@ -132,6 +134,7 @@ def _scikit_learn_booster(kind):
 
 def _fit_seconds(model, split):
     fit = partial(model.fit, split.X, split.y)
+    time.sleep(SETTLING_SECONDS)
     first, _ = timed(fit)
     if first >= QUICK_FIT_SECONDS:
         return first
@@ -140,7 +143,8 @@ def _fit_seconds(model, split):
 
 
 def _predict_seconds(model, split):
-    seconds, _ = timed(partial(model.predict, split.X_test), repeats=3)
+    time.sleep(SETTLING_SECONDS)
+    seconds, _ = timed(partial(model.predict, split.X_test), repeats=5)
     return seconds
 
 
