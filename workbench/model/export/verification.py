@@ -26,8 +26,8 @@ FROZEN_FLAG = "--check-export"  # the stand-alone app has no python to call, so 
 def verify(run: Run, files: dict[Path, bytes]) -> int:
     """Raises unless `files` predict as the run does. Returns the number of rows compared."""
     problem = run.problem
-    rows = np.arange(0, len(problem.rows), 1 + len(problem.rows) // ROWS_TO_COMPARE)
-    exported = _score_elsewhere(files, _cells_of(problem, rows))
+    rows = rows_to_compare(problem)
+    exported = _score_elsewhere(files, cells_of(problem, rows))
     X = problem.data.with_exposure(problem.as_new_rows(rows), rows)
     expected = answer_compiled(run.model, X)
     if not _agrees(exported, expected, problem):
@@ -38,7 +38,11 @@ def verify(run: Run, files: dict[Path, bytes]) -> int:
     return len(rows)
 
 
-def _cells_of(problem: Problem, rows: Array) -> dict[str, list[float | str]]:
+def rows_to_compare(problem: Problem) -> Array:
+    return np.arange(0, len(problem.rows), 1 + len(problem.rows) // ROWS_TO_COMPARE)
+
+
+def cells_of(problem: Problem, rows: Array) -> dict[str, list[float | str]]:
     """What a user would pass to the export for those rows of the dataset."""
     table_rows = problem.rows[rows]
     cells = {}
