@@ -1,0 +1,1 @@
+"""Internal. A trained model as one SELECT."""
