@@ -12,6 +12,12 @@ from typing import NoReturn
 
 from workbench import __version__
 from workbench.cli.console import print_result
+from workbench.model.export.sql.dialects import (
+    DEFAULT_DIALECT,
+    DEFAULT_TABLE,
+    DIALECTS,
+    is_sql_path,
+)
 
 COMMANDS = ("inspect", "blocks", "train", "predict")
 SPACES = r"\s+"  # as in data/table.py, which --help need not wait for
@@ -23,6 +29,7 @@ SEPARATORS = {
     "space": SPACES,
     " ": SPACES,
 }
+DIALECT_NAMES = {"postgresql": "postgres", "sqlserver": "tsql", "mssql": "tsql"}
 MOST_REASONS = 100
 
 
@@ -76,6 +83,13 @@ def _separator(text: str) -> str:
     return SEPARATORS.get(text, text)
 
 
+def _dialect(text: str) -> str:
+    dialect = DIALECT_NAMES.get(text.lower(), text.lower())
+    if dialect not in DIALECTS:
+        raise argparse.ArgumentTypeError(f"must be one of {', '.join(DIALECTS)}, not '{text}'")
+    return dialect
+
+
 def window_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="workbench", epilog=f"The commands are {', '.join(COMMANDS)}.")
     parser.add_argument("file", nargs="?", metavar="FILE", help="a table or a project to open")
@@ -114,6 +128,7 @@ def command_parser() -> argparse.ArgumentParser:
     _add_validation(train)
     _add_running(train)
     _add_outputs(train)
+    _add_sql(train)
 
     predict = add_command("predict", "Score a file with an export or a project.")
     predict.add_argument("model", metavar="MODEL", help="an export (.pkl) or a project (.ewb)")
@@ -160,6 +175,10 @@ def parse_command(arguments: list[str]) -> argparse.Namespace:
     parsed = parser.parse_args(arguments)
     if parsed.command == "train" and parsed.target is None and not parsed.like:
         parser.error("train needs --target, or --like to take the target from a project")
+    if parsed.command == "train" and not is_sql_path(parsed.export):
+        for flag in ("dialect", "table", "imitate"):
+            if getattr(parsed, flag):
+                parser.error(f"--{flag} needs an --export whose name ends in .sql")
     return parsed
 
 
@@ -312,8 +331,31 @@ def _add_outputs(train: argparse.ArgumentParser) -> None:
     add(
         "--export",
         metavar="M.pkl",
-        help="write the model as a pickle, or as .py and .npz if the name ends in .py",
+        help="write the model as a pickle; a name in .py gives Python and an .npz, "
+        "and one in .sql a SELECT",
     )
     add("--weights", metavar="W.csv", help="write each row's weight in the design's first AdaBoost")
     add("--project", metavar="P.ewb", help="write a project that the window opens")
     add("--report", metavar="R.html", help="write a report, as a web page or a .pdf")
+
+
+def _add_sql(train: argparse.ArgumentParser) -> None:
+    add = train.add_argument_group("with --export M.sql").add_argument
+    tested = ", ".join(name for name, each in DIALECTS.items() if each.is_tested)
+    untried = ", ".join(name for name, each in DIALECTS.items() if not each.is_tested)
+    add(
+        "--dialect",
+        type=_dialect,
+        metavar="D",
+        help=f"the database: {tested}; or, untried, {untried} (default: {DEFAULT_DIALECT})",
+    )
+    add(
+        "--table",
+        metavar="NAME",
+        help=f"the table to score, such as sales.customers (default: {DEFAULT_TABLE})",
+    )
+    add(
+        "--imitate",
+        action="store_true",
+        help="if SQL cannot carry the design, write a small model that imitates it",
+    )

@@ -18,7 +18,7 @@ import numpy as np
 from workbench.cli import printing
 from workbench.cli.choices import chosen_options, chosen_roles, chosen_setup, chosen_steps
 from workbench.cli.console import print_message, print_result
-from workbench.cli.outputs import check_outputs, write_outputs
+from workbench.cli.outputs import check_outputs, check_outputs_suit, write_outputs
 from workbench.data.preparation import PreparedTable, apply_steps, standing_notices
 from workbench.data.reading.tables import read_table
 from workbench.data.table import ReadOptions, Table
@@ -138,6 +138,7 @@ def train(args: Namespace) -> None:
     early_notices = [*standing_notices(table, setup.steps), *problem.notices]
     if design is not None:
         early_notices += [finding.text for finding in require_sound(design, problem)]
+    check_outputs_suit(args, design, problem)
     _print_notices(early_notices)
     run = _run(args, problem, design)
     late_notices = [*run.notices, *printing.suggestions(run)]

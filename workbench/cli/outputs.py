@@ -11,6 +11,8 @@ from pathlib import Path
 from workbench.data.writing.safe_writing import InputFile, check_destination, is_same_destination
 from workbench.model.design.design import Design
 from workbench.model.export.export import check_export_destination, export_model, export_paths
+from workbench.model.export.sql.dialects import is_sql_path
+from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run
 from workbench.runtime.errors import UserError
 
@@ -19,6 +21,15 @@ def _write_project(run: Run, path: str) -> None:
     from workbench.model.project.project import Project, save_project
 
     save_project(Project.of_run(run), path)
+
+
+def _write_export(run: Run, path: str, *, args: Namespace) -> None:
+    if not is_sql_path(path):
+        export_model(run, path)
+        return
+    from workbench.cli.sql import write_sql
+
+    write_sql(args, run)
 
 
 def _write_weights(run: Run, path: str) -> None:
@@ -43,7 +54,7 @@ def _writers(args: Namespace) -> dict[str, Callable[[Run, str], object]]:
     """By flag. The project comes first, since all the others can be made from it."""
     return {
         "project": _write_project,
-        "export": export_model,
+        "export": partial(_write_export, args=args),
         "weights": _write_weights,
         "report": partial(_write_report, to_pdf=args.to_pdf),
     }
@@ -85,6 +96,14 @@ def check_outputs(
         raise UserError(
             "--weights needs an AdaBoost block in the design. Add one, or use --design adaboost."
         )
+
+
+def check_outputs_suit(args: Namespace, design: Design | None, problem: Problem) -> None:
+    """What can be refused only once the table has been read."""
+    if is_sql_path(args.export):
+        from workbench.cli.sql import check_sql
+
+        check_sql(args, design, problem)
 
 
 def write_outputs(args: Namespace, run: Run) -> list[str]:
