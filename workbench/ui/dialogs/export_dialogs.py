@@ -22,10 +22,12 @@ from workbench.model.export.export import (
     read_export,
     usage,
 )
+from workbench.model.export.sql.dialects import is_sql_path
 from workbench.model.training.run import Run
 from workbench.runtime.columns import MissingColumnsError
 from workbench.ui.dialogs.messages import Dialog, confirm
 from workbench.ui.dialogs.scoring import MatchColumns
+from workbench.ui.dialogs.sql_export import SqlChoices, SqlQuestions
 from workbench.ui.views.pdf import pdf_bytes
 from workbench.ui.widgets import (
     Notices,
@@ -39,7 +41,7 @@ from workbench.ui.widgets import (
 if TYPE_CHECKING:
     from workbench.model.scoring.scoring import Scored
 
-MODEL_FILES = "Pickle (*.pkl);;Readable Python, with its .npz (*.py)"
+MODEL_FILES = "Pickle (*.pkl);;Readable Python, with its .npz (*.py);;SQL query (*.sql)"
 EXPORT_FILES = "Exports (*.pkl);;All files (*)"
 REPORT_FILES = "Web page (*.html);;PDF (*.pdf)"
 HOLDS_ROWS = (
@@ -109,6 +111,7 @@ class ExportDialogs(QObject):
         self.session = trainer.session
         self._scoring = self.session.project_jobs.slot()
         self._being_scored: list[Path] = []  # the file, and its model's source
+        self._sql_choices = SqlChoices()  # as last made
         self.session.outputs.protect(self._files_of_scoring)
 
     def _files_of_scoring(self) -> list[Path]:
@@ -133,6 +136,9 @@ class ExportDialogs(QObject):
             return
         path = files.ask_save_path(self.window, "Export the model", "model.pkl", MODEL_FILES)
         if path is None:
+            return
+        if is_sql_path(path):
+            SqlQuestions(self.window, self.session, run=run, path=path, choices=self._sql_choices)
             return
         self.session.outputs.write(
             path,
