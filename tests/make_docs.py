@@ -66,5 +66,5 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["pictures"]:  # this file again, on a screen of its own
         take_pictures()
     else:
-        (DOCS / "blocks.md").write_text(reference_page(), encoding="utf-8")
+        (DOCS / "reference/blocks.md").write_text(reference_page(), encoding="utf-8")
         in_real_window("-m", "tests.make_docs", "pictures")

@@ -1,4 +1,4 @@
-"""The largest inputs that are accepted. docs/files.md states them."""
+"""The largest inputs that are accepted. docs/reference/files.md states them."""
 
 FILE_BYTES = 4 * 2**30
 WORKBOOK_BYTES = 2**30  # unpacked

@@ -37,7 +37,7 @@ class ModelState:
     pipeline: Pipeline
     layout: FileLayout
     target: TargetColumn
-    metadata: dict[str, Any]  # public, as docs/exports.md lists it
+    metadata: dict[str, Any]  # public, as docs/reference/exports.md lists it
     target_pipeline: Pipeline | None = None  # without inputs; set if steps make the target
     weight_pipeline: Pipeline | None = None  # its one input is the row weight, for scores alone
     # By topic, what the product knows of the training rows. The runtime only carries it.

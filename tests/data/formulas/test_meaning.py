@@ -132,5 +132,5 @@ def test_a_number_with_a_unit_works_as_a_number_and_as_the_text_in_the_file():
 
 
 def test_the_manual_lists_every_function():
-    manual = (Path(__file__).parents[3] / "docs" / "preparing.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/reference/steps.md").read_text(encoding="utf-8")
     assert [name for name, each in FUNCTIONS.items() if each.signature not in manual] == []

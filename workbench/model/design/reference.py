@@ -1,4 +1,4 @@
-"""The catalogue as a Markdown page, for docs/blocks.md and the window's guide."""
+"""The catalogue as a Markdown page, for docs/reference/blocks.md and the window's guide."""
 
 from __future__ import annotations
 

@@ -19,7 +19,7 @@ from workbench.cli.main import main
 from workbench.model.design.reference import reference_page
 from workbench.model.project.samples import SAMPLES
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 LOCAL_LINK = re.compile(r"\]\(([^)#:\"]+)[)#]")
 
 
@@ -32,11 +32,11 @@ def fenced(page, language):
 
 
 def test_the_reference_page_is_current():
-    assert page_text("blocks.md") == reference_page()
+    assert page_text("reference/blocks.md") == reference_page()
 
 
 def test_links_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+    for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")):
         for target in LOCAL_LINK.findall(page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
 
@@ -45,12 +45,12 @@ def test_the_commands_and_the_python_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     churn = SAMPLES["churn"].make(np.random.default_rng(0))
     churn[:300].to_csv("churn.csv", index=False)
-    (design,) = fenced("command-line.md", "json")
+    (design,) = fenced("reference/command-line.md", "json")
     Path("design.json").write_text(design)
-    for line in "".join(fenced("command-line.md", "sh")).splitlines():
+    for line in "".join(fenced("reference/command-line.md", "sh")).splitlines():
         _program, *arguments = shlex.split(line)
         assert main(arguments) == 0, line
-    for page in ("exports.md", "algorithms.md"):
+    for page in ("reference/exports.md", "reference/models.md"):
         for code in fenced(page, "python"):
             exec(code, {})
 
