@@ -31,6 +31,7 @@ LEFT_OUT = [
     "pytest",
     "hypothesis",
     "mypy",
+    "mypy_extensions",
     "IPython",
     "tkinter",
     "setuptools",
