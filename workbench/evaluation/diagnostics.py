@@ -20,7 +20,7 @@ PROJECTED_AT_ONCE = 20_000  # rows; a standardised copy of them all might not fi
 FURTHEST_SIGMAS = 5  # so that a few wild rows do not flatten the map
 
 
-class Sweep(NamedTuple):
+class ThresholdSweep(NamedTuple):
     """What happens as the decision threshold falls."""
 
     threshold: Array
@@ -31,7 +31,7 @@ class Sweep(NamedTuple):
     false_alarms: Array
 
 
-def sweep(probability: Array, is_positive: Array, weights: Array | None = None) -> Sweep:
+def sweep(probability: Array, is_positive: Array, weights: Array | None = None) -> ThresholdSweep:
     order = np.argsort(-probability)
     falling = probability[order]
     # A threshold cannot part equal probabilities, so each point is at the last of a run of them.
@@ -47,7 +47,7 @@ def sweep(probability: Array, is_positive: Array, weights: Array | None = None) 
         false_alarms = np.where(is_positive, 0, weights)[order].cumsum()[points]
     positives = caught[-1]  # the last threshold calls every row
     negatives = false_alarms[-1]
-    return Sweep(
+    return ThresholdSweep(
         threshold=falling[points],
         recall=caught / (positives or 1),
         precision=caught / (caught + false_alarms),

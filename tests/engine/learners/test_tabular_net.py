@@ -7,7 +7,7 @@ from workbench.engine.core.scope import Round, Stop, scoped
 from workbench.engine.learners.tabular_net import network
 from workbench.engine.learners.tabular_net.embedding import learn_knots, start_embedding
 from workbench.engine.learners.tabular_net.network import TabularNetClassifier, TabularNetRegressor
-from workbench.engine.learners.tabular_net.training import Settings, Training
+from workbench.engine.learners.tabular_net.training import NetworkTraining, Settings
 from workbench.runtime.nodes import answer_node, node_from_record, node_to_record
 
 CATEGORY = 2
@@ -42,7 +42,7 @@ def test_the_kernels_gradient_is_that_of_the_exported_networks_loss(task):
         model = TabularNetClassifier()
     knots = learn_knots(X, [CATEGORY], pieces=5)
     settings = Settings(units=6, layers=3, passes=1, learning_rate=0, weight_decay=0, dropout=0)
-    training = Training(
+    training = NetworkTraining(
         model._rows(sample, knots, target),
         start_embedding(X, knots, draws),
         settings,

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from workbench.engine.boosting.adaboost_progress import (
-    Progress,
+    AdaBoostProgress,
     notify_perfect,
     notify_too_weak,
     notify_worn_out,
@@ -59,7 +59,7 @@ class AdaBoost(Model):
         seeds = np.random.default_rng(self._seed())
         fitter = self._fitter(sample)
         weights = RowWeights(sample)
-        progress = Progress(sample, self._variant(), self.n_estimators, weights.logs)
+        progress = AdaBoostProgress(sample, self._variant(), self.n_estimators, weights.logs)
         learners = []
         alphas = []
         errors = []

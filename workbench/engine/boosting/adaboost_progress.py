@@ -24,7 +24,7 @@ EARLY_ROUNDS = 10
 MEDIAN_CURVE_POINTS = 40
 
 
-class Progress:
+class AdaBoostProgress:
     """Idle unless the fit is watched."""
 
     def __init__(self, sample: Sample, variant: str, total: int, log_weights: Array) -> None:

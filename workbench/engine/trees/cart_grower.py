@@ -10,7 +10,7 @@ from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import current
 from workbench.engine.trees.binning import bin_columns
 from workbench.engine.trees.kernels import cart
-from workbench.engine.trees.kernels.cart_workspace import Limits, Training
+from workbench.engine.trees.kernels.cart_workspace import BinnedRows, Limits
 from workbench.engine.trees.kernels.jit import as_kernel_input
 from workbench.engine.trees.kernels.row_weights import Scaling
 from workbench.engine.trees.kernels.tree import Tree
@@ -70,7 +70,7 @@ class CartGrower:
 
     def _grow(self, weights: Array, seed: int, draws: Array | None, leaf_of_row: Array) -> Tree:
         weights = as_kernel_input(weights)
-        training = Training(
+        training = BinnedRows(
             bins=self._bins,
             y=self._y,
             n_classes=self._n_classes,

@@ -14,9 +14,9 @@ from workbench.engine.trees.kernels.tree import Tree
 from workbench.engine.trees.kernels.walking import (
     BLOCK,
     FEW_VALUES,
-    Forest,
     Splits,
     Starts,
+    TreeArrays,
     add_trees,
     find_leaves,
 )
@@ -49,8 +49,8 @@ def splits_of(trees: TreesNode | Tree) -> Splits:
     )
 
 
-def _forest_of(trees: TreesNode) -> Forest:
-    return Forest(
+def _arrays_of(trees: TreesNode) -> TreeArrays:
+    return TreeArrays(
         splits=splits_of(trees),
         values=_for_kernel(trees.values),
         roots=_for_kernel(trees.roots),
@@ -58,51 +58,51 @@ def _forest_of(trees: TreesNode) -> Forest:
     )
 
 
-def _starts(X: Array, forest: Forest, sweep: Sweep | None) -> Starts:
+def _starts(X: Array, arrays: TreeArrays, sweep: Sweep | None) -> Starts:
     if sweep is not None:
         return Starts(labels=find_labels(X, sweep), places=sweep.places)
-    labels = np.zeros((len(forest.roots), len(X)), dtype=np.uint8)
-    return Starts(labels=labels, places=forest.roots.reshape(-1, 1))
+    labels = np.zeros((len(arrays.roots), len(X)), dtype=np.uint8)
+    return Starts(labels=labels, places=arrays.roots.reshape(-1, 1))
 
 
-def _follow(X: Array, forest: Forest, sweep: Sweep | None, total: Array) -> None:
+def _follow(X: Array, arrays: TreeArrays, sweep: Sweep | None, total: Array) -> None:
     """From below the crowns, or without a sweep from the roots."""
     stop = current().stop.flag
 
     def add(rows: slice) -> None:
-        add_trees(X[rows], forest, _starts(X[rows], forest, sweep), total[rows], stop)
+        add_trees(X[rows], arrays, _starts(X[rows], arrays, sweep), total[rows], stop)
 
     # Every part reads every tree from memory, so the parts are as large as they may be.
-    most_rows = min(FOLLOWED_ROWS, MOST_LABELS / len(forest.roots))
-    fewest_rows = max(BLOCK, WALKS_PER_PART // len(forest.roots))
+    most_rows = min(FOLLOWED_ROWS, MOST_LABELS / len(arrays.roots))
+    fewest_rows = max(BLOCK, WALKS_PER_PART // len(arrays.roots))
     per_thread = math.ceil(len(X) / (most_rows * threads()))
     map_parallel(add, slices(len(X), fewest_rows, per_thread=per_thread))
 
 
-def _sweep_whole(X: Array, forest: Forest, sweep: Sweep, total: Array) -> None:
+def _sweep_whole(X: Array, arrays: TreeArrays, sweep: Sweep, total: Array) -> None:
     stop = current().stop.flag
 
     def add(blocks: slice) -> None:
         rows = slice(blocks.start * SWEPT_ROWS, blocks.stop * SWEPT_ROWS)
-        add_crowns(X[rows], sweep, forest, total[rows], stop)
+        add_crowns(X[rows], sweep, arrays, total[rows], stop)
 
-    fewest_blocks = math.ceil(SWEPT_WALKS_PER_PART / (SWEPT_ROWS * len(forest.roots)))
+    fewest_blocks = math.ceil(SWEPT_WALKS_PER_PART / (SWEPT_ROWS * len(arrays.roots)))
     map_parallel(add, slices(math.ceil(len(X) / SWEPT_ROWS), fewest_blocks, per_thread=4))
 
 
 def sum_trees(trees: TreesNode, X: Array) -> Array:
     """Rows × outputs, before the link. Every kernel adds a row's leaves in the trees' order."""
     X = as_kernel_input(X)
-    forest = _forest_of(trees)
-    if forest.splits.column.max(initial=0) >= X.shape[1]:
+    arrays = _arrays_of(trees)
+    if arrays.splits.column.max(initial=0) >= X.shape[1]:
         raise ValueError("The trees read more columns than they were given.")
     total = np.tile(trees.base, (len(X), 1))
     is_large_batch = len(X) >= FEWEST_SWEPT_ROWS and len(X) * len(trees.roots) >= FEWEST_SWEPT_WALKS
     sweep = sweep_of(trees) if is_large_batch else None
     if sweep is not None and sweep.places.max() < 0 and trees.values.shape[1] <= FEW_VALUES:
-        _sweep_whole(X, forest, sweep, total)
+        _sweep_whole(X, arrays, sweep, total)
     else:
-        _follow(X, forest, sweep, total)
+        _follow(X, arrays, sweep, total)
     current().stop.check()
     return total
 

@@ -19,7 +19,11 @@ from workbench.engine.core.sample import Sample
 from workbench.engine.core.scope import rounds
 from workbench.engine.learners.tabular_net import kernels
 from workbench.engine.learners.tabular_net.embedding import learn_knots, start_embedding
-from workbench.engine.learners.tabular_net.training import Settings, Training, batches_per_pass
+from workbench.engine.learners.tabular_net.training import (
+    NetworkTraining,
+    Settings,
+    batches_per_pass,
+)
 from workbench.runtime.answer import Answer, Array
 from workbench.runtime.nodes import Node, answer_node
 from workbench.runtime.nodes.embedded import EmbeddedNode, Knots, slots_of
@@ -69,7 +73,7 @@ def _number_target(sample: Sample, loss: str) -> _Target:
     return _Target(values=values, link="number", start=np.zeros(1), scale=spread, shift=mean)
 
 
-def _node_of(training: Training, knots: tuple[Knots, ...], target: _Target) -> EmbeddedNode:
+def _node_of(training: NetworkTraining, knots: tuple[Knots, ...], target: _Target) -> EmbeddedNode:
     """A copy, since the next pass changes the parameters in place."""
     parameters = training.parameters
     inner_weights = [weights.copy() for weights in (parameters.first, *parameters.hidden)]
@@ -119,7 +123,7 @@ class TabularNet(Model):
         settings = self._settings(len(sample))
         target = _class_target(sample) if sample.n_classes else _number_target(sample, self.loss)
         knots = learn_knots(sample.X, self._categorical(), self.pieces)
-        training = Training(
+        training = NetworkTraining(
             self._rows(sample, knots, target),
             start_embedding(sample.X, knots, random),
             settings,

@@ -45,7 +45,7 @@ def batches_per_pass(n_rows: int) -> int:
     return math.ceil(n_rows / BATCH_ROWS)
 
 
-class Training:
+class NetworkTraining:
     """`last_bias` is the output that the network starts from."""
 
     def __init__(

@@ -26,10 +26,10 @@ from workbench.engine.trees.kernels.cart_workspace import (
     IS_BOUNDED,
     LOW,
     PAIR,
+    BinnedRows,
     Gathered,
     Limits,
     Scratch,
-    Training,
     new_gathered,
     new_scratch,
 )
@@ -97,7 +97,7 @@ class Workspace(NamedTuple):
 
 
 @allocating_helper
-def _new_workspace(training: Training, seed: int, leaf_of_row: Array) -> Workspace:
+def _new_workspace(training: BinnedRows, seed: int, leaf_of_row: Array) -> Workspace:
     order = np.empty(len(training.weights) + 1, np.uint32)
     n_rows = 0
     for row in range(len(training.weights)):
@@ -115,7 +115,7 @@ def _new_workspace(training: Training, seed: int, leaf_of_row: Array) -> Workspa
 
 
 @allocating_helper
-def _new_draft(training: Training, most_leaves: int) -> Draft:
+def _new_draft(training: BinnedRows, most_leaves: int) -> Draft:
     n_classes = training.n_classes
     most_masks = most_leaves if training.bins.is_category.any() else 0
     values = np.empty((n_classes + most_leaves + 1, max(n_classes, 1)))
@@ -154,7 +154,7 @@ def _is_bounded(branch: Branch) -> bool:
 
 @helper
 def _add_leaf(
-    draft: Draft, work: Workspace, training: Training, branch: Branch, width: int
+    draft: Draft, work: Workspace, training: BinnedRows, branch: Branch, width: int
 ) -> None:
     """The leaf's value is waiting in the first unused row of `draft.values`."""
     rows = work.order[branch.start : branch.end]
@@ -171,7 +171,9 @@ def _add_leaf(
 
 
 @helper
-def _add_leaf_of_one_row(draft: Draft, work: Workspace, training: Training, branch: Branch) -> None:
+def _add_leaf_of_one_row(
+    draft: Draft, work: Workspace, training: BinnedRows, branch: Branch
+) -> None:
     """Most leaves of a full tree are such, and need no examining."""
     if not training.n_classes:
         draft.values[draft.used[VALUES], 0] = training.y[work.order[branch.start]]
@@ -180,7 +182,7 @@ def _add_leaf_of_one_row(draft: Draft, work: Workspace, training: Training, bran
 
 @helper
 def _add_split(
-    draft: Draft, work: Workspace, training: Training, branch: Branch, split: Split
+    draft: Draft, work: Workspace, training: BinnedRows, branch: Branch, split: Split
 ) -> int:
     """Record the split, and divide the rows. Returns where those that go right start."""
     index = draft.used[SPLITS]
@@ -204,7 +206,7 @@ def _add_split(
 
 
 @helper
-def _bounded_mean(training: Training, rows: Array, reach: Reach) -> float:
+def _bounded_mean(training: BinnedRows, rows: Array, reach: Reach) -> float:
     weight = 0.0
     weighted_y = 0.0
     for i in range(len(rows)):
@@ -215,7 +217,7 @@ def _bounded_mean(training: Training, rows: Array, reach: Reach) -> float:
 
 @helper
 def _reaches_of_children(
-    work: Workspace, training: Training, branch: Branch, split: Split, middle: int
+    work: Workspace, training: BinnedRows, branch: Branch, split: Split, middle: int
 ) -> tuple[Reach, Reach]:
     """Across a split on a rising or falling column, neither side may pass their border."""
     reach = branch.reach
@@ -231,7 +233,7 @@ def _reaches_of_children(
 
 
 @helper
-def _keep_to_bounds(work: Workspace, training: Training, branch: Branch, value: Array) -> None:
+def _keep_to_bounds(work: Workspace, training: BinnedRows, branch: Branch, value: Array) -> None:
     """Clip the branch's value, and tell the search its bounds."""
     low, high = branch.reach
     last = len(value) - 1
@@ -249,7 +251,7 @@ def _keep_to_bounds(work: Workspace, training: Training, branch: Branch, value: 
 
 @helper
 def _examine(
-    draft: Draft, work: Workspace, training: Training, limits: Limits, branch: Branch
+    draft: Draft, work: Workspace, training: BinnedRows, limits: Limits, branch: Branch
 ) -> Examined:
     """The branch's value goes in the first unused row of the draft."""
     rows = work.order[branch.start : branch.end]
@@ -302,7 +304,7 @@ def _finish(draft: Draft) -> Tree:
 
 
 @kernel
-def grow(training: Training, limits: Limits, seed: int, leaf_of_row: Array, stop: Array) -> Tree:
+def grow(training: BinnedRows, limits: Limits, seed: int, leaf_of_row: Array, stop: Array) -> Tree:
     """Grow a tree, which is left unfinished if `stop[0]` is set meanwhile.
 
     Unless `leaf_of_row` is empty, it receives the leaf of each row that has weight.

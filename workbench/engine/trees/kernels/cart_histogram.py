@@ -15,11 +15,11 @@ from workbench.engine.trees.kernels.cart_workspace import (
     FEWEST_CELLS,
     PAIR,
     WORD_BITS,
+    BinnedRows,
     Filled,
     Gathered,
     Limits,
     Scratch,
-    Training,
     cells_per_bin,
 )
 from workbench.engine.trees.kernels.intrinsics import add_and_count, lowest_bit
@@ -39,7 +39,7 @@ class NodeRows(NamedTuple):
 
 @helper
 def gather_two_classes(
-    scratch: Scratch, gathered: Gathered, training: Training, rows: Array, shares: Array
+    scratch: Scratch, gathered: Gathered, training: BinnedRows, rows: Array, shares: Array
 ) -> int:
     """As `gather_classes`."""
     of_first = 0.0
@@ -61,7 +61,7 @@ def gather_two_classes(
 
 @helper
 def gather_classes(
-    scratch: Scratch, gathered: Gathered, training: Training, rows: Array, shares: Array
+    scratch: Scratch, gathered: Gathered, training: BinnedRows, rows: Array, shares: Array
 ) -> int:
     """Fill `gathered`, the node's total and its class `shares`. Returns the node's width."""
     weights = gathered.weights
@@ -99,7 +99,7 @@ def gather_classes(
 
 @helper
 def gather_numbers(
-    scratch: Scratch, gathered: Gathered, training: Training, rows: Array, mean: Array
+    scratch: Scratch, gathered: Gathered, training: BinnedRows, rows: Array, mean: Array
 ) -> int:
     """Fill `gathered`, the node's total and `mean[0]`. Returns the node's width."""
     # Targets are measured from the node's first, so that a large offset costs no precision.

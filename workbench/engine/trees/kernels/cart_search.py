@@ -56,7 +56,7 @@ class Split(NamedTuple):
 
 class Columns(NamedTuple):
     order: Array
-    directions: Array  # as in Training
+    directions: Array  # as in BinnedRows
 
 
 class Search(NamedTuple):

@@ -38,7 +38,7 @@ class Limits(NamedTuple):
     min_weight: float  # of a leaf
 
 
-class Training(NamedTuple):
+class BinnedRows(NamedTuple):
     bins: Bins
     y: Array  # class positions, or numbers
     n_classes: int  # 0 for numbers

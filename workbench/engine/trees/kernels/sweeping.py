@@ -20,7 +20,7 @@ import numpy as np
 
 from workbench.engine.trees.kernels.jit import ONE, allocating_helper, helper, kernel, unsigned
 from workbench.engine.trees.kernels.tree import LEFT, RIGHT
-from workbench.engine.trees.kernels.walking import CACHE_LINE, Forest, goes_right
+from workbench.engine.trees.kernels.walking import CACHE_LINE, TreeArrays, goes_right
 from workbench.runtime.answer import Array
 from workbench.runtime.trees import BY_CATEGORY
 
@@ -209,7 +209,7 @@ def find_labels(X: Array, sweep: Sweep) -> Array:
 
 
 @kernel
-def add_crowns(X: Array, sweep: Sweep, forest: Forest, total: Array, stop: Array) -> None:
+def add_crowns(X: Array, sweep: Sweep, arrays: TreeArrays, total: Array, stop: Array) -> None:
     """As `add_trees`, for trees that are all crown."""
     work = _new_workspace(len(sweep.scales.column))
     n_outputs = total.shape[1]
@@ -220,8 +220,8 @@ def add_crowns(X: Array, sweep: Sweep, forest: Forest, total: Array, stop: Array
         block = X[start : start + SWEPT_ROWS]
         _rank_block(block, sweep.scales, work.cells, work.ranks)
         _transpose(total[start:], len(block), n_outputs, by_output)
-        for tree in range(len(forest.roots)):
+        for tree in range(len(arrays.roots)):
             _sweep_crown(work.ranks, sweep, tree, work.labels)
             places = sweep.places[tree, : sweep.bounds[tree + 1] - sweep.bounds[tree] + 1]
-            _add_leaves(forest.values, places, work, len(block), by_output[forest.output[tree] :])
+            _add_leaves(arrays.values, places, work, len(block), by_output[arrays.output[tree] :])
         _transpose(by_output, n_outputs, len(block), total[start:])

@@ -37,7 +37,7 @@ class Splits(NamedTuple):
     masks: Array
 
 
-class Forest(NamedTuple):
+class TreeArrays(NamedTuple):
     splits: Splits
     values: Array
     roots: Array
@@ -133,14 +133,14 @@ def _fetch(array: Array, start: int, end: int) -> None:
 
 
 @helper
-def _fetch_tree(forest: Forest, tree: int, n_rows: int) -> None:
+def _fetch_tree(arrays: TreeArrays, tree: int, n_rows: int) -> None:
     """Memory is read much faster in order than by rows that jump about in it.
 
     A root that is a leaf is negative, and then nothing is fetched.
     """
-    splits = forest.splits
-    start = forest.roots[tree]
-    end = forest.roots[tree + 1] if tree + 1 < len(forest.roots) else len(splits.column)
+    splits = arrays.splits
+    start = arrays.roots[tree]
+    end = arrays.roots[tree + 1] if tree + 1 < len(arrays.roots) else len(splits.column)
     if start >= 0 and end - start <= SPLITS_PER_ROW * n_rows:
         _fetch(splits.column, start, end)
         _fetch(splits.threshold, start, end)
@@ -163,25 +163,25 @@ def _add_values(values: Array, leaves: Array, first_output: int, total: Array) -
 
 
 @kernel
-def add_trees(X: Array, forest: Forest, starts: Starts, total: Array, stop: Array) -> None:
+def add_trees(X: Array, arrays: TreeArrays, starts: Starts, total: Array, stop: Array) -> None:
     """Add to each row of `total` the values of the leaves that its row of X reaches.
 
     Every tree reads all of X, so it should be small enough to stay in the cache.
     """
     moving = _new_moving()
     leaves = np.empty(BLOCK, np.int32)
-    for tree in range(len(forest.roots)):
+    for tree in range(len(arrays.roots)):
         if stop[0]:
             return
-        _fetch_tree(forest, tree, len(X))
+        _fetch_tree(arrays, tree, len(X))
         places = starts.places[tree]
         for start in range(0, len(X), BLOCK):
             end = min(start + BLOCK, len(X))
             labels = starts.labels[tree, start:end]
             for row in range(unsigned(len(labels))):
                 moving.places[row] = places[labels[row]]
-            _follow_rows(X[start:end], forest.splits, moving, leaves)
-            _add_values(forest.values, leaves, forest.output[tree], total[start:end])
+            _follow_rows(X[start:end], arrays.splits, moving, leaves)
+            _add_values(arrays.values, leaves, arrays.output[tree], total[start:end])
 
 
 @kernel
