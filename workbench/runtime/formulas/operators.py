@@ -58,7 +58,8 @@ def _arithmetic_types(symbol: str, left: Values, right: Values) -> tuple[str, st
 def compare_values(symbol: str, left: Values, right: Values, term: Term) -> Values:
     if symbol in ("=", "<>") and (left.is_empty_quotes or right.is_empty_quotes):
         are_blank = left.blanks & right.blanks
-        return Values("truth", COMPARISONS[symbol](are_blank, True).astype(float), term)
+        holds = are_blank if symbol == "=" else ~are_blank
+        return Values("truth", holds.astype(float), term)
     shared = _compared_type(left, right, term)
     first = as_type(left, shared, f"'{symbol}'")
     second = as_type(right, shared, f"'{symbol}'")

@@ -201,9 +201,9 @@ def fill_histograms(
     if node.width == PAIR:
         fill_for_pair(histograms, node, bins.by_row, batch)
     elif limits.min_leaf > 1:
-        _fill_for_many(histograms, node, bins.by_row, batch, True)
+        _fill_for_many(histograms, node, bins.by_row, batch, counts_rows=True)
     else:
-        _fill_for_many(histograms, node, bins.by_row, batch, False)
+        _fill_for_many(histograms, node, bins.by_row, batch, counts_rows=False)
 
 
 @helper

@@ -218,7 +218,8 @@ def _settled(scratch: Scratch, bins: Bins, limits: Limits, node: NodeRows, best:
     column = best.column
     cut = find_cut(scratch, limits, node, column, best.gain)
     below = bins.high[column, cut.last_left]
-    threshold = _threshold_between(below, bins.low[column, cut.first_right], 0.0, False)
+    above = bins.low[column, cut.first_right]
+    threshold = _threshold_between(below, above, drawn=0.0, is_random=False)
     flags = GAP_RIGHT if cut.right_is_heavier else 0
     return Split(column=column, gain=best.gain, threshold=threshold, flags=flags)
 

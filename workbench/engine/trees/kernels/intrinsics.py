@@ -40,7 +40,8 @@ def address_of(context: Any, builder: Any, array_type: Any, array: Any, position
 
 def _define_lowest_bit(_typing: Any, _word: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], context.get_constant(types.boolean, False))
+        zero_is_undefined = cgutils.false_bit
+        return builder.cttz(args[0], zero_is_undefined)
 
     return types.int64(types.uint64), emit
 

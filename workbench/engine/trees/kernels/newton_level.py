@@ -159,11 +159,12 @@ def _search_column(work: Workspace, bins: Bins, settings: Settings, asked: Cut, 
 
     last = _best_position(gains, first)
     if bins.is_category[column]:
-        return Cut(gains[last] / handicap_of(n_ranked), column, False, last)
+        gain = gains[last] / handicap_of(n_ranked)
+        return Cut(gain=gain, column=column, gaps_first=False, last=last)
     if settings.random_cuts:
         n_cuts = max(1, bins.sizes[column] - 1)
         last = first + min(int(draw * n_cuts), len(gains) - first - 1)
-    return Cut(gains[last], column, asked.gaps_first, last)
+    return Cut(gain=gains[last], column=column, gaps_first=asked.gaps_first, last=last)
 
 
 @helper
@@ -171,14 +172,15 @@ def _best_cut(work: Workspace, bins: Bins, settings: Settings, seed: int) -> Cut
     n_columns = len(bins.sizes)
     stream = work.counts[0].nodes
     draw_columns(work.is_drawn[0][:n_columns], settings.columns_per_split, seed, stream)
-    best = Cut(0.0, 0, False, NO_CUT)
+    best = Cut(gain=0.0, column=0, gaps_first=False, last=NO_CUT)
     for column in range(n_columns):
         if not work.is_drawn[0, column]:
             continue
         draw = uniform_at(seed, stream, n_columns + column)
         has_two_orders = not bins.is_category[column] and _has_gaps(work, settings, column)
         for order in range(2 if has_two_orders else 1):
-            cut = _search_column(work, bins, settings, Cut(0.0, column, order == 1, NO_CUT), draw)
+            asked = Cut(gain=0.0, column=column, gaps_first=order == 1, last=NO_CUT)
+            cut = _search_column(work, bins, settings, asked, draw)
             if cut.gain > best.gain:
                 best = cut
     return best
