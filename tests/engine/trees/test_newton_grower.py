@@ -1,20 +1,17 @@
 """Gradient boosting's trees against naive ones."""
 
+import threading
+
 import numpy as np
 import pytest
 
 from tests.engine.trees.awkward import as_classes, awkward_rows, every_split
+from tests.engine.trees.plain_grower import DEPTH, L2, MIN_LEAF, plain_grower
 from workbench import engine
 from workbench.engine.core import pool
 from workbench.engine.core.scope import scoped
 from workbench.engine.trees import newton_grower
-from workbench.engine.trees.kernels.newton_workspace import Settings
-from workbench.engine.trees.newton_grower import NewtonGrower
 from workbench.engine.trees.walk import leaves
-
-DEPTH = 3
-MIN_LEAF = 5
-L2 = 2.0
 
 
 def naive_steps(X, gradients, hessians, depth):
@@ -40,18 +37,7 @@ def naive_steps(X, gradients, hessians, depth):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_tree_is_the_naive_one(seed):
     X, gradients, hessians = awkward_rows(seed)
-    settings = Settings(
-        max_depth=DEPTH,
-        max_leaves=2**DEPTH,
-        best_first=False,
-        min_leaf=MIN_LEAF,
-        l2=L2,
-        subsample=1.0,
-        columns_per_split=X.shape[1],
-        random_cuts=False,
-        count_bits=len(X).bit_length(),
-    )
-    grower = NewtonGrower(X, settings, categorical=[])
+    grower = plain_grower(X)
     tree = grower.grow(gradients, hessians, seed=0)
     assert np.array_equal(grower.leaves(), leaves(tree, X))
     expected = naive_steps(X, gradients, hessians, DEPTH)
@@ -106,3 +92,23 @@ def test_classes_grown_side_by_side_get_the_trees_of_one_thread(monkeypatch):
         return model.fit(X, y).predict_proba(X)
 
     assert np.array_equal(probabilities(n_jobs=1), probabilities(n_jobs=2))
+
+
+def test_a_thread_that_cannot_start_leaves_no_other_waiting(monkeypatch):
+    monkeypatch.setattr(newton_grower, "CELLS_PER_THREAD", 1)
+    monkeypatch.setattr(pool, "CORES", 3)
+    monkeypatch.setattr(pool, "_pool", pool._Pool())
+    starts = [threading.Thread.start]
+
+    def start_only_one(thread):
+        if not starts:
+            raise RuntimeError("can't start new thread")
+        starts.pop()(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_only_one)
+    X, y, _ = awkward_rows(0)
+    model = engine.GradientBoostingRegressor(n_estimators=3, random_state=0)
+    found = model.fit(X, y).predict(X)
+    assert np.array_equal(found, model.set_params(n_jobs=1).fit(X, y).predict(X))
+    with pool.borrowed_cores() as cores:
+        assert cores == 3

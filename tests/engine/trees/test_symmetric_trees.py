@@ -4,14 +4,9 @@ import numpy as np
 import pytest
 
 from tests.engine.trees.awkward import CATEGORY_COLUMN, awkward_rows
+from tests.engine.trees.plain_grower import DEPTH, L2, MIN_LEAF, plain_grower
 from workbench import engine
-from workbench.engine.trees.kernels.newton_workspace import Settings
-from workbench.engine.trees.newton_grower import NewtonGrower
 from workbench.engine.trees.walk import leaves
-
-DEPTH = 3
-MIN_LEAF = 5
-L2 = 2.0
 
 
 def every_question(X):
@@ -44,19 +39,7 @@ def naive_steps(X, gradients, hessians):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_tree_is_the_naive_one(seed):
     X, gradients, hessians = awkward_rows(seed)
-    settings = Settings(
-        max_depth=DEPTH,
-        max_leaves=2**DEPTH,
-        best_first=False,
-        min_leaf=MIN_LEAF,
-        l2=L2,
-        subsample=1.0,
-        columns_per_split=X.shape[1],
-        random_cuts=False,
-        count_bits=len(X).bit_length(),
-        symmetric=True,
-    )
-    grower = NewtonGrower(X, settings, categorical=[])
+    grower = plain_grower(X, symmetric=True)
     tree = grower.grow(gradients, hessians, seed=0)
     assert np.array_equal(leaves(tree, X), grower.leaves())
     steps = tree.values[leaves(tree, X), 0]

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import Context, copy_context
 from functools import partial
 from queue import SimpleQueue
@@ -67,10 +67,17 @@ class _Pool:
         finally:
             self.release(-1)
 
-    def start(self, work: Callable[[], None]) -> threading.Lock:
-        """Run `work` at once on a claimed core. The lock that comes back is held until it ends."""
-        running = threading.Lock()
-        running.acquire()
+    def hire(self, most: int) -> list[SimpleQueue[_Task]]:
+        """The inboxes of up to that many threads, each with a core. All must be given work."""
+        n_cores = self.claim(most)
+        inboxes = []
+        with suppress(RuntimeError):  # the system allows no more threads, and fewer will do
+            for _ in range(n_cores):
+                inboxes.append(self._idle_thread())
+        self.release(n_cores - len(inboxes))
+        return inboxes
+
+    def _idle_thread(self) -> SimpleQueue[_Task]:
         with self._lock:
             inbox = self._resting.pop() if self._resting else None
         if inbox is None:
@@ -80,8 +87,7 @@ class _Pool:
                 target=self._serve, args=(inbox,), name=THREAD_NAME, daemon=True
             )
             thread.start()
-        inbox.put(_Task(work=work, context=copy_context(), running=running))
-        return running
+        return inbox
 
     def _serve(self, inbox: SimpleQueue[_Task]) -> None:
         while True:
@@ -94,6 +100,14 @@ class _Pool:
                     self._idle_cores += 1
                     self._resting.append(inbox)
                 running.release()
+
+
+def _start(work: Callable[[], None], inbox: SimpleQueue[_Task]) -> threading.Lock:
+    """Run `work` at once on a hired thread. The lock that comes back is held until it ends."""
+    running = threading.Lock()
+    running.acquire()
+    inbox.put(_Task(work=work, context=copy_context(), running=running))
+    return running
 
 
 _pool = _Pool()
@@ -140,8 +154,8 @@ class _Batch(Generic[Item, Result]):
     def _recruit(self) -> None:
         n_busy = sum(helper.locked() for helper in self.helpers)
         n_useful = min(len(self._waiting), self._most_helpers - n_busy)
-        for _ in range(_pool.claim(n_useful)):
-            self.helpers.append(_pool.start(self.drain))
+        for inbox in _pool.hire(n_useful):
+            self.helpers.append(_start(self.drain, inbox))
 
 
 def _wait_for(helpers: Iterable[threading.Lock]) -> None:
@@ -165,9 +179,11 @@ class Team:
     """The caller as rank 0, and helpers that run `work(rank, size)`, all sure to be running."""
 
     def __init__(self, work: Callable[[int, int], None], most: int) -> None:
-        self.size = 1 + _pool.claim(min(most, threads()) - 1)
+        inboxes = _pool.hire(min(most, threads()) - 1)
+        self.size = 1 + len(inboxes)
         self._helpers = [
-            _pool.start(partial(work, rank, self.size)) for rank in range(1, self.size)
+            _start(partial(work, rank, self.size), inbox)
+            for rank, inbox in enumerate(inboxes, start=1)
         ]
 
     def wait(self) -> None:
