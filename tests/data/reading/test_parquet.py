@@ -151,6 +151,28 @@ def test_a_damaged_file_is_refused(path, spoil):
         read_table(path)
 
 
+def test_a_number_that_fails_its_checksum_is_refused(path):
+    numbers = np.random.default_rng(0).normal(size=50)
+    pq.write_table(pa.table({"x": numbers}), path, write_page_checksum=True)
+    path.write_bytes(path.read_bytes().replace(numbers[7].tobytes(), np.float64(9).tobytes(), 1))
+    with pytest.raises(UserError, match="damaged or cut short"):
+        read_table(path)
+
+
+@pytest.mark.parametrize("kind", [pa.timestamp("ns"), pa.timestamp("us", "UTC"), pa.duration("ns")])
+def test_the_number_that_pandas_keeps_for_no_time_is_a_gap(path, kind):
+    pq.write_table(pa.table({"n": [1, 2, 3], "at": pa.array([0, pd.NaT.value, 10**9], kind)}), path)
+    assert read_table(path).column("at").gaps().tolist() == [False, True, False]
+
+
+def test_the_last_moment_that_pandas_knows_is_read_in_an_eastern_zone(path):
+    moments = pa.array([0, pd.Timestamp.max.value], pa.timestamp("ns", "Asia/Tokyo"))
+    pq.write_table(pa.table({"until": moments}), path)
+    first, last = read_table(path).column("until").texts()
+    assert first.startswith("1970-01-01 09:00")
+    assert last.startswith("2262-04-11")
+
+
 def test_a_file_without_rows_is_refused(path):
     typed_frame()[:0].to_parquet(path)
     with pytest.raises(UserError, match="has no rows"):

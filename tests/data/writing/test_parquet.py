@@ -25,3 +25,12 @@ def test_texts_get_a_type_only_where_nothing_is_lost(tmp_path, texts, is_categor
     write_columns(path, ["v", "v"], columns, decimal=",", categories=["v"] if is_category else [])
     found = pq.read_table(path).to_pydict()
     assert repr(found) == repr({"v": expected, "v.1": [None] * len(texts)})
+
+
+def test_a_written_file_shows_when_it_is_damaged(tmp_path):
+    path = tmp_path / "out.parquet"
+    numbers = np.random.default_rng(0).normal(size=50)
+    write_columns(path, ["x"], [numbers])
+    path.write_bytes(path.read_bytes().replace(numbers[7].tobytes(), np.float64(9).tobytes(), 1))
+    with pytest.raises(OSError, match="checksum"):
+        pq.read_table(path, page_checksum_verification=True)

@@ -6,6 +6,7 @@ import uuid
 from datetime import MAXYEAR, MINYEAR
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -23,6 +24,7 @@ from workbench.runtime.reading.cells import read_number
 from workbench.runtime.reading.raw_table import Cells, Texts
 
 UNPACKING_SHARE = 0.5  # of the time
+NOT_A_TIME = pd.NaT.value  # which some writers store as it is, and not as a null
 
 
 def read_parquet_grid(
@@ -135,6 +137,9 @@ def _texts(name: str, cells: pa.Array) -> Texts:
         return distinct_cells(cells.fill_null(""))
     if pa.types.is_time(cells.type):
         cells = cells.cast(pa.time64("us"), safe=False)
+    if pa.types.is_timestamp(cells.type) or pa.types.is_duration(cells.type):
+        is_gap = pc.equal(cells.view(pa.int64()), NOT_A_TIME)
+        cells = pc.if_else(is_gap, pa.scalar(None, cells.type), cells)
     encoded = cells.dictionary_encode()
     if pa.types.is_date(cells.type):
         distinct = encoded.dictionary.cast(pa.date32()).cast(TEXT).to_pylist()
@@ -150,7 +155,10 @@ def _zoned_texts(name: str, moments: pa.Array) -> list[str]:
     """By the clock of their zone, but in UTC where that might pass the calendar's ends."""
     in_utc = moments.cast(pa.timestamp(moments.type.unit))
     years = in_utc.to_numpy().astype("datetime64[Y]").astype(np.int64) + 1970
-    is_ordinary = (years > MINYEAR) & (years < MAXYEAR)
+    if moments.type.unit == "ns":
+        is_ordinary = (years > pd.Timestamp.min.year) & (years < pd.Timestamp.max.year)
+    else:
+        is_ordinary = (years > MINYEAR) & (years < MAXYEAR)
     texts = in_utc.cast(TEXT).to_numpy(zero_copy_only=False, writable=True)
     try:
         texts[is_ordinary] = moments.filter(is_ordinary).to_pandas().astype(str)

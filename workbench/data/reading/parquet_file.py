@@ -28,8 +28,12 @@ def read_stored_columns(source: Source, progress: Progress) -> list[StoredColumn
     pa.array(pd.array([], dtype="period[M]"))
     with source.open() as stream:
         try:
-            # In nanoseconds, Spark's 9999-12-31 would wrap round to 1816.
-            file = pq.ParquetFile(stream, pre_buffer=False, coerce_int96_timestamp_unit="us")
+            file = pq.ParquetFile(
+                stream,
+                pre_buffer=False,
+                coerce_int96_timestamp_unit="us",  # in nanoseconds, 9999 would wrap round to 1816
+                page_checksum_verification=True,
+            )
             _check_size(source.name, file)
             return _index_first(_whole_table(file, progress))
         except (MemoryError, UserError):

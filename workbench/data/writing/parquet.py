@@ -32,7 +32,8 @@ def write_parquet(
         _typed(cells, decimal, is_category=name in categories)
         for name, cells in zip(names, columns, strict=True)
     ]
-    pq.write_table(pa.table(typed, names=_all_different(names)), stream)
+    table = pa.table(typed, names=_all_different(names))
+    pq.write_table(table, stream, write_page_checksum=True)
 
 
 def _all_different(names: Sequence[str]) -> list[str]:
