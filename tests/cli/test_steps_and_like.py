@@ -104,6 +104,17 @@ def test_like_lists_the_columns_that_came_or_went(run_json):
     assert open_project("april.ewb").run.problem.input_names == ["a", "colour", "twice"]
 
 
+@pytest.mark.parametrize(
+    ("flags", "is_told"),
+    [("--weight ''", True), ("--weight '' --ignore w", False), ("--weight '' --input w", False)],
+)
+def test_like_says_when_the_earlier_weight_becomes_an_input(run_json, flags, is_told):
+    pd.read_csv("march.csv").assign(w=[1, 2, 4] * 40).to_csv("march.csv", index=False)
+    run_json("train march.csv --target y --design tree --folds 2 --weight w --project march.ewb")
+    notices = run_json(f"train march.csv --like march.ewb {flags}")["notices"]
+    assert any("'w' was the row weight" in notice for notice in notices) == is_told
+
+
 @pytest.mark.parametrize(("gone", "cause"), [("a", "Step 1"), ("y", "no column 'y'")])
 def test_like_refuses_a_file_without_a_column_that_it_rests_on(run_json, refusal, gone, cause):
     run_json(MARCH)

@@ -11,7 +11,7 @@ from workbench.data.lineage import made_names
 from workbench.data.new_steps import filter_step, formula_step, name_and_formula
 from workbench.data.preparation import apply_steps
 from workbench.data.table import TYPES, ReadOptions, Table
-from workbench.model.problem.column_choices import with_target
+from workbench.model.problem.column_choices import uses_of, with_target
 from workbench.model.problem.setup import Setup
 from workbench.runtime.errors import UserError
 from workbench.runtime.reading.cells import name_key
@@ -151,6 +151,20 @@ def chosen_setup(args: Namespace, table: Table, usual: Setup) -> Setup:
         hide_test=setup.hide_test or args.final_test,
         **given | exact_names,
     )
+
+
+def new_input_notices(args: Namespace, table: Table, *, usual: Setup, chosen: Setup) -> list[str]:
+    """Of the columns that became inputs only because a flag took their earlier use away."""
+    named = chosen_roles(args, table)
+    notices = []
+    for column in table.columns:
+        was_set_aside = column.name in (usual.group, usual.weight, usual.exposure)
+        if was_set_aside and column.name not in named and chosen.is_input(column):
+            use = uses_of(column.name, usual)[0]
+            notices.append(
+                f"'{column.name}' was {use}, and is now an input. To leave it out, use --ignore."
+            )
+    return notices
 
 
 def _with_target(args: Namespace, table: Table, usual: Setup) -> Setup:

@@ -16,7 +16,13 @@ from typing import Any
 import numpy as np
 
 from workbench.cli import printing
-from workbench.cli.choices import chosen_options, chosen_roles, chosen_setup, chosen_steps
+from workbench.cli.choices import (
+    chosen_options,
+    chosen_roles,
+    chosen_setup,
+    chosen_steps,
+    new_input_notices,
+)
 from workbench.cli.console import print_message, print_result
 from workbench.cli.outputs import check_outputs, check_outputs_suit, write_outputs
 from workbench.data.preparation import PreparedTable, apply_steps, standing_notices
@@ -119,7 +125,9 @@ def _table_and_setup(args: Namespace, like: Document | None) -> tuple[Table, Set
         usual = earlier_work.setup_for(table)
     steps = chosen_steps(args, table, usual=usual.steps)
     prepared = apply_steps(table, steps).table
-    return table, chosen_setup(args, prepared, usual=replace(usual, steps=steps))
+    setup = chosen_setup(args, prepared, usual=replace(usual, steps=steps))
+    notices = new_input_notices(args, prepared, usual=usual, chosen=setup)
+    return replace(table, notices=(*table.notices, *notices)), setup
 
 
 def train(args: Namespace) -> None:

@@ -78,8 +78,9 @@ class EarlierWork:
         notices = []
         if came:
             notices.append(
-                f"New since {self.table.name}: {listed(came, most=MOST_NAMES)}. A new column may "
-                "give the answer away, so it is no input until you tick it (--input)."
+                f"New since {self.table.name}: {listed(came, most=MOST_NAMES)}. The model leaves "
+                "out a new column, which might give the answer away, unless you tick it as an "
+                "input (--input NAME)."
             )
         if went:
             names = [self._with_role(name) for name in went]
