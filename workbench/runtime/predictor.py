@@ -64,7 +64,8 @@ class Predictor:
 
     def read_csv(self, path: str | os.PathLike[str]) -> pd.DataFrame:
         """Read a file that is laid out as the training file was."""
-        frame, notices = read_like_training(path, self._state.layout)
+        n_needed = len(self.feature_names_in_)
+        frame, notices = read_like_training(path, self._state.layout, n_needed=n_needed)
         numbers = {
             name_key(name): encoder
             for name, encoder in self._state.pipeline.readers.items()

@@ -17,20 +17,51 @@ from .raw_table import Cells, RawTable, Texts, is_far_longer
 
 QUOTED_CELL = re.compile(r'"[^"]*"')
 FIRST_LINES = 20  # that are measured for the usual number of cells
+SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", r"\s+": "spaces"}
 
 
 def read_like_training(
-    path: str | os.PathLike[str], layout: FileLayout
+    path: str | os.PathLike[str], layout: FileLayout, *, n_needed: int
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The cells of a file that is laid out as the training file was, and notices about them."""
+    """The cells of a file that is laid out as the training file was, and notices about them.
+
+    `n_needed` is the number of columns that the model reads.
+    """
     name = os.path.basename(path)
     notices: list[str] = []
-    with open(path, encoding=layout.encoding) as file:
-        text = file.read()
+    try:
+        with open(path, encoding=layout.encoding) as file:
+            text = file.read()
+    except UnicodeError:
+        raise UserError(
+            f"{name} is not {layout.encoding} text, as the training file was. "
+            "Save it so, or read it with pandas."
+        ) from None
+    if n_needed > 1:
+        _check_separator(text, name, layout)
     if len(layout.separator) == 1 and has_doubtful_quotes(text.encode()):
         text, notices = mend_quotes(text, layout.separator, name)
     frame = _text_frame(text, name, layout)
     return _data_rows(frame, layout, notices), notices
+
+
+def _separator_name(separator: str) -> str:
+    return SEPARATOR_NAMES.get(separator, repr(separator))
+
+
+def _check_separator(text: str, name: str, layout: FileLayout) -> None:
+    """pandas would make one column of a file that has another."""
+    lines = text.split("\n", layout.skip_lines + 1)
+    if len(layout.separator) > 1 or len(lines) <= layout.skip_lines:
+        return
+    first_line = QUOTED_CELL.sub("", lines[layout.skip_lines])
+    commonest = max(SEPARATOR_NAMES, key=first_line.count)
+    if layout.separator not in first_line and commonest in first_line:
+        raise UserError(
+            f"The cells of {name} are separated by {_separator_name(commonest)}, but those of the "
+            f"training file by {_separator_name(layout.separator)}. "
+            "Save it so, or read it with pandas."
+        )
 
 
 def _text_frame(text: str, name: str, layout: FileLayout) -> pd.DataFrame:
@@ -49,7 +80,8 @@ def _text_frame(text: str, name: str, layout: FileLayout) -> pd.DataFrame:
         )
     except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
         raise UserError(
-            f"{name} is not laid out as the training file was ({str(error).strip()}). "
+            f"{name} is not laid out as the training file was, with cells separated by "
+            f"{_separator_name(layout.separator)} ({str(error).strip()}). "
             "Mend that line, or read the file with pandas."
         ) from None
     if layout.has_row_names:
