@@ -161,7 +161,7 @@ def _fit_jury(data: Dataset, rows: Array, fold: tuple[Array, Array]) -> _Jury:
     return _Jury(models=models, sample=sample, parts=parts)
 
 
-def _hear(jury: _Jury, rows: Array) -> list[Answer]:
+def _answers_of(jury: _Jury, rows: Array) -> list[Answer]:
     X = jury.sample.X[rows]
     return [answer_of(model, X, jury.sample.classes) for model in jury.models]
 
@@ -171,16 +171,16 @@ def _held_out_verdicts(data: Dataset, rows: Array) -> list[_Verdict]:
     juries = map_parallel(partial(_fit_jury, data, rows), judging_folds(data, rows))
 
     # Each jury's first part is spread over its whole fold, which is enough to weigh the judges.
-    first_answers = map_parallel(lambda jury: _hear(jury, jury.parts[0]), juries)
+    first_answers = map_parallel(lambda jury: _answers_of(jury, jury.parts[0]), juries)
     first_rows = np.concatenate([jury.parts[0] for jury in juries])
     order = np.argsort(first_rows)
     by_judge = [join_answers(parts).take(order) for parts in zip(*first_answers, strict=True)]
     best_weights = greedy_mean(by_judge, data.sample(first_rows[order], with_inputs=False))
     trust = (best_weights + 1 / len(by_judge)) / 2
 
-    def verdict_on(hearing: tuple[_Jury, Array]) -> _Verdict:
-        jury, part = hearing
-        return _verdict(data, part, _hear(jury, part), trust)
+    def verdict_on(jury_and_part: tuple[_Jury, Array]) -> _Verdict:
+        jury, part = jury_and_part
+        return _verdict(data, part, _answers_of(jury, part), trust)
 
     others = [(jury, part) for jury in juries for part in jury.parts[1:]]
     return [_verdict(data, first_rows[order], by_judge, trust), *map_parallel(verdict_on, others)]

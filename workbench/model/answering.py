@@ -15,11 +15,17 @@ FEWEST_ROWS = 1_000  # numpy takes little less time over fewer
 
 def answer_rows(model: Node, X: Array) -> Answer:
     n_trees = sum(len(node.roots) for node in model.walk() if isinstance(node, TreesNode))
-    if "numba" not in sys.modules and n_trees * max(len(X), FEWEST_ROWS) <= FEW_WALKS:
+    is_little_work = n_trees * max(len(X), FEWEST_ROWS) <= FEW_WALKS
+    if is_little_work and not _is_numba_loaded():
         return in_parts(lambda rows: model.answer(X[rows], _sum_by_numpy), len(X), X.shape[1])
     from workbench.engine.trees.walk import answer_compiled
 
     return in_parts(lambda rows: answer_compiled(model, X[rows]), len(X), X.shape[1])
+
+
+def _is_numba_loaded() -> bool:
+    """Only loading it is slow. Both ways give the same sums, so this decides nothing but time."""
+    return "numba" in sys.modules
 
 
 def _sum_by_numpy(trees: TreesNode, X: Array) -> Array:

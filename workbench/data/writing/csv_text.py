@@ -72,9 +72,8 @@ def _prepared(cells: Array | NumberCells, separator: str) -> pa.Array | Array:
         return cells
     codes, distinct = pd.factorize(cells)
     fields = [*_fields(list(map(str, distinct.tolist())), separator), ""]
-    return pa.DictionaryArray.from_arrays(
-        codes % len(fields), pa.array(fields, TEXT)
-    )  # a gap is -1
+    codes[codes < 0] = len(distinct)  # the gaps
+    return pa.DictionaryArray.from_arrays(codes, pa.array(fields, TEXT))
 
 
 def _as_texts(cells: pa.Array | Array) -> pa.Array:

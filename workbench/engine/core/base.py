@@ -47,12 +47,6 @@ class Model(BaseEstimator):
 
     _choices: ClassVar[dict[str, tuple[Any, ...]]] = {}  # the values that a parameter may take
 
-    def _store(self, arguments: dict[str, Any]) -> None:
-        """A constructor's whole job: keep each argument under its own name."""
-        for name, value in arguments.items():
-            if name != "self":
-                setattr(self, name, value)
-
     def _fit(self, sample: Sample) -> None:
         raise NotImplementedError
 
