@@ -63,12 +63,25 @@ def test_the_quick_way_gives_what_the_texts_give(amounts, tmp_path, monkeypatch)
     assert quick == [outcome(*case) for case in cases]
 
 
-def test_plain_numbers_are_never_read_one_by_one(tmp_path, monkeypatch):
+@pytest.mark.parametrize("last_cell", ['"a;""b"""', '"a\nb"', '5"'])
+def test_short_rows_are_read_the_quick_way_as_pandas_reads_them(last_cell, tmp_path, monkeypatch):
+    path = tmp_path / "new.csv"
+    lines = ["n;amount;y", *["1;1500.5;3"] * 4, "2;2500", " ", f"0;;{last_cell}", "", "Source: us"]
+    path.write_bytes("\r\n".join(lines).encode())
+    case = (state_of("."), path, ReadOptions())
+    *quick, _frame = outcome(*case)
+    monkeypatch.setattr(verbatim, "parse_verbatim", lambda *_: None)
+    *slow, _frame = outcome(*case)
+    assert quick == slow
+
+
+@pytest.mark.parametrize("short_row", ["", "2,1500\n"])
+def test_plain_numbers_are_never_read_one_by_one(short_row, tmp_path, monkeypatch):
     state = state_of(".")
     path = tmp_path / "new.csv"
-    path.write_text("n,amount,y\n1,1500.25,3\n2,NA,4\n")
+    path.write_text("n,amount,y\n1,1500.25,3\n2,NA,4\n" + short_row)
     monkeypatch.delattr("workbench.runtime.encoders.number.NumberEncoder.read_texts")
-    np.testing.assert_array_equal(score_file(state, path).X, [[1, 1500.25], [2, np.nan]])
+    np.testing.assert_array_equal(score_file(state, path).X[:2], [[1, 1500.25], [2, np.nan]])
 
 
 def test_a_small_file_is_scored_alike_without_the_compiled_code(tmp_path):

@@ -27,13 +27,16 @@ CUTTING_SHARE = 0.5  # of the time
 
 
 def parse_verbatim(parser: Parser, width: int, decimal: str) -> Parsed | None:
-    """None unless the file is standard CSV with `width` cells in every row."""
+    """None unless the file is standard CSV with at most `width` cells in every row."""
     if width == 1:  # a line of spaces would count as a row
         return None
     chunks: list[list[pa.Array]] = [[] for _ in range(width)]
-    for table in map_ahead(partial(_cut, separator=parser.separator, width=width), _pieces(parser)):
+    is_even = True
+    cut_piece = partial(_cut_piece, separator=parser.separator, width=width)
+    for table, was_padded in map_ahead(cut_piece, _pieces(parser)):
         if table is None:
             return None
+        is_even &= not was_padded
         for column_chunks, column in zip(chunks, table.columns, strict=True):
             column_chunks += column.chunks
 
@@ -48,7 +51,7 @@ def parse_verbatim(parser: Parser, width: int, decimal: str) -> Parsed | None:
             columns.append(cells.values)
         else:
             columns.append(cells)
-    return Parsed(columns, is_even=True, numbers=numbers)
+    return Parsed(columns, is_even=is_even, numbers=numbers)
 
 
 def _column(chunks: list[pa.Array], decimal: str) -> NumberCells | Texts:
@@ -82,6 +85,30 @@ def _pieces(parser: Parser) -> Iterator[bytes]:
                 n_quotes += line.count(b'"')
             yield b"".join(lines)
             parser.progress(CUTTING_SHARE * stream.tell() / parser.source.size)
+
+
+def _cut_piece(piece: bytes, separator: str, width: int) -> tuple[pa.Table | None, bool]:
+    """Its cells, and whether any row had to be padded, as a note under the table has."""
+    table = _cut(piece, separator, width)
+    if table is not None:
+        return table, False
+    padded = _with_full_rows(piece, separator.encode(), width)
+    return (None if padded is None else _cut(padded, separator, width)), True
+
+
+def _with_full_rows(piece: bytes, separator: bytes, width: int) -> bytes | None:
+    """None unless every quote belongs to a cell of one line, so that lines are rows."""
+    mark = re.escape(separator)
+    quoted_cell = rb'(?m)(^|%s)(?:"[^"\r\n]*")+(?=%s|\r?$)' % (mark, mark)
+    bare = re.sub(quoted_cell, rb"\1x", piece) if b'"' in piece else piece
+    if b'"' in bare:
+        return None
+    blanks = b" \t".replace(separator, b"")
+    return b"\n".join(
+        line + separator * (width - 1 - bare_line.count(separator))
+        for line, bare_line in zip(piece.splitlines(), bare.splitlines(), strict=True)
+        if line.strip(blanks)  # as pandas skips a line of spaces
+    )
 
 
 def _cut(piece: bytes, separator: str, width: int) -> pa.Table | None:
