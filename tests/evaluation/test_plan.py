@@ -18,6 +18,8 @@ RECOMBINED = {
     "order and weights": block("voting", FOREST, LINEAR, ADABOOST, weights=[3, 1, 0.5]),
     "fewer members": block("voting", LINEAR, FOREST, rule="majority", weights="training_accuracy"),
     "nesting": block("voting", LINEAR, block("voting", ADABOOST, FOREST, rule="or")),
+    "K": block("voting", LINEAR, ADABOOST, FOREST, rule="k_of_n", k=1),
+    "switched off": block("voting", LINEAR, ADABOOST | {"enabled": False}, FOREST),
     "threshold": VOTE | {"decision": {"threshold": 0.3}},
 }
 
