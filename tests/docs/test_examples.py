@@ -1,112 +1,98 @@
-"""The manual's commands and code run, and its generated page is current."""
+"""Every example runs. A page's examples run in order, in a folder of their own."""
 
-import json
-import pickle
 import re
 import shlex
-import shutil
-import subprocess
-import sys
+import tomllib
+from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 
-from tests.features.examples import documented_code
-from tests.making import block, mixed_frame
+from tests.docs.pages import PAGES, ROOT, examples_in, prose_of, text_of
 from workbench.cli.main import main
-from workbench.model.design.reference import reference_page
+from workbench.data.new_steps import formula_step
+from workbench.data.preparation import apply_steps
+from workbench.data.reading.tables import read_text
 from workbench.model.project.samples import SAMPLES
 
-ROOT = Path(__file__).parents[2]
-LOCAL_LINK = re.compile(r"\]\(([^)#:\"]+)[)#]")
+ROWS = 150
+# test_extending.py accounts for the first. The second gives only the benchmarks' command.
+RUN_ELSEWHERE = ("docs/extending.md", "docs/performance.md")
+FOR_FORMULAS = read_text(
+    "table.csv",
+    "price,area,opened,closed,name,fuel,mileage,Support calls,Monthly bill\n"
+    "9000,45,2024-01-05,2024-03-01,Honda City,Petrol,17.5 kmpl,3,80.5\n"
+    "7500,30,2024-02-20,,Maruti Swift,CNG,26 km/kg,0,42\n",
+)
 
 
-def page_text(name):
-    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+def run_commands(code):
+    for line in code.splitlines():
+        match shlex.split(line, comments=True):
+            case ["workbench", *arguments]:
+                assert main(arguments) == 0, line
+            case ["python3", "packaging/launch.py", *arguments]:
+                launch_without_installing(arguments)
+            case _:
+                pytest.fail(f"No test runs this command: {line}")
 
 
-def fenced(page, language):
-    return re.findall(f"```{language}\n(.*?)```", page_text(page), re.DOTALL)
+def launch_without_installing(arguments):
+    extras = set()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(ROOT / "packaging")
+        launch = import_module("launch")
+        patch.setattr(launch, "install_system_packages", lambda testing: None)
+        patch.setattr(launch, "prepare", extras.update)
+        patch.setattr(launch, "run_tests", len)
+        patch.setattr(launch, "run_workbench", len)
+        assert launch.main(arguments) == 0, "The launcher did not take all of these arguments"
+    project = tomllib.loads(text_of("pyproject.toml"))["project"]
+    assert extras <= set(project["optional-dependencies"])
 
 
-def test_the_reference_page_is_current():
-    assert page_text("reference/blocks.md") == reference_page()
+def run_formulas(code):
+    for text in code.splitlines():
+        step = formula_step("made", text, FOR_FORMULAS)
+        made = apply_steps(FOR_FORMULAS, [step]).table.column("made")
+        assert len(set(made.texts()) - {""}) == 2, text
 
 
-def test_links_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")):
-        for target in LOCAL_LINK.findall(page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+RUNNERS = {
+    "sh": run_commands,
+    "python": lambda code: exec(code, {}),
+    "formula": run_formulas,
+    "json": Path("design.json").write_text,
+    "mermaid": lambda diagram: None,
+}
 
 
-def test_the_commands_and_the_python_run(tmp_path, monkeypatch):
+@pytest.fixture
+def with_tables(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    churn = SAMPLES["churn"].make(np.random.default_rng(0))
-    churn[:300].to_csv("churn.csv", index=False)
-    (design,) = fenced("reference/command-line.md", "json")
-    Path("design.json").write_text(design)
-    for line in "".join(fenced("reference/command-line.md", "sh")).splitlines():
-        _program, *arguments = shlex.split(line)
-        assert main(arguments) == 0, line
-    for page in ("reference/exports.md", "reference/models.md"):
-        for code in fenced(page, "python"):
-            exec(code, {})
+    draws = np.random.default_rng(0)
+    for name, sample in {"churn": "churn", "newer": "churn", "rents": "rents"}.items():
+        SAMPLES[sample].make(draws)[:ROWS].to_csv(f"{name}.csv", index=False)
 
 
-def copy_with_examples(folder, headings):
-    """A copy of the program, with the code under those headings of docs/extending.md added."""
-    for name in ("workbench", "resources"):
-        shutil.copytree(ROOT / name, folder / name)
-    for heading in headings:
-        for name, code in documented_code(heading).items():
-            with (folder / name).open("a", encoding="utf-8") as file:
-                file.write(code)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples_in(page) and page not in RUN_ELSEWHERE]
+)
+def test_the_examples_run(page, with_tables):
+    for language, code in examples_in(page):
+        assert language in RUNNERS, f"No test runs an example marked '{language}'"
+        RUNNERS[language](code)
 
 
-def test_a_learner_a_rule_and_a_metric_can_be_added_as_described(tmp_path):
-    copy_with_examples(tmp_path, ["Adding a learner", "Adding a voting rule", "Adding a metric"])
-    mixed_frame(80, classes=0).to_csv(tmp_path / "data.csv", index=False)
-    design = block("voting", block("lasso"), block("linear"), rule="midrange")
-    (tmp_path / "design.json").write_text(json.dumps(design))
-    train = "train data.csv --target y --design design.json --export m.pkl --json"
-    command = [sys.executable, "-m", "workbench", *train.split()]
-    printed = json.loads(subprocess.check_output(command, cwd=tmp_path))
-    assert printed["members"][0]["name"] == "Lasso"
-    assert printed["scores"]["r2"] > 0.6
-    assert 0 < printed["scores"]["median_error"] < printed["baseline"]["median_error"]
+@pytest.mark.parametrize("page", PAGES)
+def test_a_design_is_followed_by_a_command_that_trains_it(page):
+    examples = examples_in(page)
+    for (language, _), (_, following) in pairwise([*examples, ("", "")]):
+        assert language != "json" or "--design design.json" in following
 
 
-CLIPPED_LINEAR = """
-from workbench.runtime.nodes.clipped import ClippedNode
-
-class LinearRegressor(LinearRegressor):
-    def _fit_prepared(self, sample):
-        return ClippedNode(low=100.0, high=110.0, member=super()._fit_prepared(sample))
-"""
-TRAIN_AND_PREDICT = """
-from workbench.cli.main import main
-
-train = "train data.csv --target y --design design.json --export m.pkl --project p.ewb"
-assert main(train.split()) == 0
-assert main("predict m.pkl data.csv --out by_export.csv".split()) == 0
-assert main("predict p.ewb data.csv --out by_project.csv".split()) == 0
-"""
-
-
-def test_a_node_kind_can_be_added_as_described(tmp_path):
-    copy_with_examples(tmp_path, ["Adding a node kind"])
-    with (tmp_path / "workbench/engine/learners/linear.py").open("a", encoding="utf-8") as file:
-        file.write(CLIPPED_LINEAR)
-    frame = mixed_frame(80, classes=0)
-    frame.to_csv(tmp_path / "data.csv", index=False)
-    (tmp_path / "design.json").write_text(json.dumps(block("linear")))
-    subprocess.run([sys.executable, "-c", TRAIN_AND_PREDICT], cwd=tmp_path, check=True)
-
-    # This process has no such kind, so the pickle must have brought its source.
-    predictions = pickle.loads((tmp_path / "m.pkl").read_bytes()).predict(frame)
-    assert predictions.min() == 100
-    assert predictions.max() == 110
-    for name in ("by_export.csv", "by_project.csv"):
-        assert pd.read_csv(tmp_path / name).prediction.to_numpy() == pytest.approx(predictions)
+@pytest.mark.parametrize("page", PAGES)
+def test_no_command_hides_in_the_prose(page):
+    assert re.findall(r"`workbench \w+ [^`]*`", prose_of(page)) == []
