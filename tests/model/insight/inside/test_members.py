@@ -47,4 +47,5 @@ def test_a_slow_final_model_is_replaced_by_the_default(monkeypatch, seconds_allo
     without = train(frame, block("stacking", *learners[:2], final=final), folds=3)
     expected = without.result.scores["rmse"] - whole.result.scores["rmse"]
     assert table.is_estimate == is_estimate
+    assert table.show_change(0.5).startswith("≈") == is_estimate
     assert table.lines[2].change_if_dropped == pytest.approx(expected)
