@@ -199,7 +199,10 @@ def _doubt_of_classes(probabilities: Array, y: Array) -> Array:
     is_own = np.arange(probabilities.shape[1]) == y[:, None]
     own = probabilities[is_own]
     rival = np.where(is_own, -1, probabilities).max(axis=1)
-    return (1 + rival - own) / 2
+    by_lead = (1 + rival - own) / 2
+    # Among many classes, a wrong label may have almost no chance though no one rival leads by much.
+    by_ratio = rival / (rival + own)
+    return (by_lead + by_ratio) / 2
 
 
 def _in_target_units(learned: Array, data: Dataset, rows: Array) -> Array:
