@@ -23,7 +23,7 @@ from workbench.data.reading.parsing import Parsed, Parser
 from workbench.data.reading.progress import Progress
 from workbench.data.reading.ragged_rows import ragged_row_notices, swallowed_row_notices
 from workbench.data.reading.separator import find_separator
-from workbench.data.reading.source import Source, from_text
+from workbench.data.reading.source import Source, from_text, with_standard_line_ends
 from workbench.data.table import SPACES, Reading, ReadOptions
 from workbench.runtime.errors import UserError
 from workbench.runtime.reading.cells import PLAIN_GAPS, decimal_evidence
@@ -41,6 +41,7 @@ def read_grid(
     expected: Sequence[str] = (),
 ) -> Grid:
     """With `verbatim`, every cell stays the text that it was."""
+    as_given = source
     chosen_separator = source.separator or options.separator or find_separator(source, expected)
     separator = chosen_separator
     if separator == SPACES:
@@ -63,7 +64,11 @@ def read_grid(
             f"{source.name} is not {source.encoding} text. Choose another encoding."
         ) from None
     except (csv.Error, pd.errors.ParserError) as error:
-        raise _broken_lines_error(source, error) from None
+        # Only a file's head is searched for carriage returns, unless it fails like this.
+        mended = with_standard_line_ends(as_given)
+        if mended is None:
+            raise _broken_lines_error(source, error) from None
+        return read_grid(mended, options, progress, verbatim=verbatim, expected=expected)
     grid.reading = replace(grid.reading, separator=chosen_separator)
     return grid
 

@@ -17,6 +17,7 @@ from workbench.data.reading.archives import is_archive, unpack
 from workbench.data.reading.progress import Progress, no_progress, stage
 from workbench.data.table import ReadOptions
 from workbench.runtime.errors import UserError
+from workbench.runtime.reading.line_ends import standard_line_ends
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp949"]
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -66,15 +67,29 @@ def stretches(stream: BinaryIO, size: int) -> Iterator[bytes]:
 
 
 def from_text(name: str, text: str, encoding: str = "utf-8") -> Source:
-    if "\r" in text:
-        text = re.sub(r"\r+\n|\r", "\n", text)
+    text, notices = standard_line_ends(text)
     if "\0" in text.rstrip("\0"):  # pandas would end a cell there
         raise UserError(
             f"{name} has binary data (a zero byte) among its text. "
             "Remove it, or save the table as CSV again."
         )
     content = text.lstrip("\ufeff").rstrip("\x1a\0").encode()
-    return Source(name, open=lambda: io.BytesIO(content), size=len(content), encoding=encoding)
+    return Source(
+        name,
+        open=lambda: io.BytesIO(content),
+        size=len(content),
+        encoding=encoding,
+        notices=tuple(notices),
+    )
+
+
+def with_standard_line_ends(source: Source) -> Source | None:
+    """For a file that was read straight from the disk. None if there is nothing to mend."""
+    content = source.read()
+    if not OLD_MAC_LINE_END.search(content):
+        return None
+    mended = from_text(source.name, content.decode(errors="replace"), source.encoding)
+    return replace(mended, notices=(*source.notices, *mended.notices))
 
 
 def from_path(
@@ -208,4 +223,4 @@ def _decoded(file: Source, encoding: str, *, is_guess: bool) -> Source:
         f"The encoding was taken to be {encoding}, giving '{word[0]}'. "
         "If that looks wrong, choose another."
     )
-    return replace(source, notices=(notice,))
+    return replace(source, notices=(notice, *source.notices))

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import io
 import os
-import re
 
 import numpy as np
 import pandas as pd
 
 from ..errors import UserError
 from .file_layout import FileLayout
+from .line_ends import standard_line_ends
 from .odd_rows import find_odd_rows, odd_row_notices
-from .quotes import has_doubtful_quotes, mend_quotes
+from .quotes import QUOTED_CELL, has_doubtful_quotes, mend_quotes
 from .raw_table import Cells, RawTable, Texts, is_far_longer
 
-QUOTED_CELL = re.compile(r'"[^"]*"')
 FIRST_LINES = 20  # that are measured for the usual number of cells
 SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", r"\s+": "spaces"}
 
@@ -28,10 +27,9 @@ def read_like_training(
     `n_needed` is the number of columns that the model reads.
     """
     name = os.path.basename(path)
-    notices: list[str] = []
     try:
-        with open(path, encoding=layout.encoding) as file:
-            text = file.read()
+        with open(path, encoding=layout.encoding, newline="") as file:
+            text, notices = standard_line_ends(file.read())
     except UnicodeError:
         raise UserError(
             f"{name} is not {layout.encoding} text, as the training file was. "
@@ -40,7 +38,8 @@ def read_like_training(
     if n_needed > 1:
         _check_separator(text, name, layout)
     if len(layout.separator) == 1 and has_doubtful_quotes(text.encode()):
-        text, notices = mend_quotes(text, layout.separator, name)
+        text, quote_notices = mend_quotes(text, layout.separator, name)
+        notices += quote_notices
     frame = _text_frame(text, name, layout)
     return _data_rows(frame, layout, notices), notices
 

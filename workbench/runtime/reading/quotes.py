@@ -10,6 +10,7 @@ from ..errors import UserError, counted, listed
 
 QUOTED_TEXT = r'[^"]*(?:""[^"]*)*"(?!")'  # from after an opening mark to the closing one
 BACKSLASHED_TEXT = r'[^"\\]*(?:\\.[^"\\]*)*"'
+QUOTED_CELL = re.compile(r'"[^"]*"')
 CLOSING = re.compile(QUOTED_TEXT)
 DIGIT_FIRST = re.compile(r"\W{0,3}\d")
 ALL_BUT_QUOTES_AND_LINE_ENDS = bytes(code for code in range(256) if code not in b'"\n')
