@@ -3,11 +3,13 @@ import pytest
 
 from tests.making import LINEAR, block, coin_flips, mixed_frame, train
 from workbench.evaluation.comparison import Difference
+from workbench.evaluation.metrics import METRICS
 from workbench.model.training.verdict import Comparison, Standing, Verdict, judge
 from workbench.model.training.verdict_wording import (
     AGAINST_BASELINE,
     AGAINST_MEMBER,
     verdict_in_words,
+    with_interval,
 )
 
 SPOILED_VOTE = block("voting", LINEAR, block("linear", alpha=1e6))
@@ -64,3 +66,16 @@ def test_the_sentence_gives_no_interval_where_there_is_none():
     verdict = Verdict(metric="rmse", against_baseline=unsure, against_best_member=None, n_members=0)
     assert "−2.500 RMSE" in verdict_in_words(verdict)
     assert "95%" not in verdict_in_words(verdict)
+
+
+@pytest.mark.parametrize(
+    ("metric", "high", "ends"),
+    [
+        ("auc", -0.00003, "−0.001 to −0.00003"),
+        ("mape", -0.00003, "−0.1% to −0.003%"),
+        ("auc", 0.00003, "−0.001 to +0.000"),
+    ],
+)
+def test_no_end_of_a_clear_difference_rounds_to_zero(metric, high, ends):
+    difference = Difference(mean=-0.0006, low=-0.0012, high=high)
+    assert with_interval("", difference, METRICS[metric]).endswith(ends)

@@ -8,6 +8,7 @@ from workbench.evaluation.comparison import Difference
 from workbench.evaluation.metric_spec import Metric
 from workbench.evaluation.metrics import METRICS, why_undefined
 from workbench.model.training.verdict import Comparison, Standing, Verdict
+from workbench.runtime.figures import show_number
 
 AGAINST_BASELINE = {
     Standing.BETTER: "Clearly ahead of",
@@ -50,7 +51,7 @@ def _figures(comparison: Comparison, metric: Metric) -> str:
     if comparison.is_undefined:
         return f"that predicts zero or less, so its {metric.title_in_sentence} is undefined"
     difference = comparison.difference
-    text = f"{metric.show(difference.mean, signed=True)} {metric.title_in_sentence}"
+    text = f"{_show(difference.mean, difference, metric)} {metric.title_in_sentence}"
     return with_interval(text, difference, metric)
 
 
@@ -60,6 +61,17 @@ def with_interval(text: str, difference: Difference, metric: Metric) -> str:
         text += f" on the {difference.share_of_rows:.0%} of rows that both answer"
     if not math.isfinite(difference.low):
         return f"{text}, on too few rows to be sure"
-    low = metric.show(difference.low, signed=True)
-    high = metric.show(difference.high, signed=True)
+    low = _show(difference.low, difference, metric)
+    high = _show(difference.high, difference, metric)
     return f"{text}, 95% interval {low} to {high}"
+
+
+def _show(value: float, difference: Difference, metric: Metric) -> str:
+    """No figure of a clear difference may round to zero, or it would belie the verdict."""
+    text = metric.show(value, signed=True)
+    is_clear = difference.low > 0 or difference.high < 0
+    if not is_clear or text != metric.show(0.0, signed=True):
+        return text
+    if metric.is_percentage:
+        return f"{show_number(100 * value, digits=1, signed=True)}%"
+    return show_number(value, digits=1, signed=True)
