@@ -57,3 +57,8 @@ def test_a_final_fit_is_not_reused_after_other_folds():
     hold_out = train(NUMBERS, BOOST, cache, folds=1)
     assert hold_out.fits_made == 1
     assert len(hold_out.model.roots) == len(hold_out.fold_models[0].roots)
+
+
+def test_early_stopping_is_not_credited_with_rounds_that_it_never_cut():
+    run = train(NUMBERS, block("gradient_boosting", n_estimators=3), folds=2)
+    assert any("No fold stopped early" in notice for notice in run.notices)

@@ -46,8 +46,10 @@ def gather_traces(
         traces.notices += _notices_of(plan.assembly.fit(recipe, ALL_ROWS), title_at)
         for path, counts in plan.kept_rounds(recipe).items():
             traces.kept_rounds[recipe.block_at(path)] = tuple(counts)
+            curves = traces.curves.get(recipe.block_at(path), {}).values()
+            allowed = max((int(curve[0, CurveColumn.TOTAL]) for curve in curves), default=0)
             title = titles[recipe.block_at(path)]
-            traces.notices.append(f"{title}: {_kept_rounds_in_words(counts)}")
+            traces.notices.append(f"{title}: {_kept_rounds_in_words(counts, allowed=allowed)}")
     return traces
 
 
@@ -63,8 +65,10 @@ def _notices_of(fit: Fit, title_at: Mapping[MemberPath, str]) -> Iterator[str]:
                 yield f"{title} was stopped at round {reached} of {total:.0f}."
 
 
-def _kept_rounds_in_words(counts: Sequence[int]) -> str:
+def _kept_rounds_in_words(counts: Sequence[int], *, allowed: int) -> str:
     most = counted(max(counts), "round")
+    if min(counts) == allowed:  # as on a table that is too small to hold rows out of
+        return f"No fold stopped early, so the final model has the full {most}."
     if min(counts) == max(counts):
         return (
             f"Early stopping kept {most}. The final model has as many, and learns from every row."
