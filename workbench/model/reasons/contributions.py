@@ -41,6 +41,10 @@ class Contributions:
         classes = None if self.classes is None else self.classes[rows]
         return replace(self, base=self.base[rows], values=self.values[rows], classes=classes)
 
+    def only_raising(self) -> Contributions:
+        """They no longer sum to the prediction."""
+        return replace(self, values=np.maximum(self.values, 0))
+
     def largest(self, count: int, rows: slice = slice(None)) -> Array:
         """Rows × at most `count` positions of inputs, by size whichever their sign."""
         return np.argsort(-np.abs(self.values[rows]), axis=1, kind="stable")[:, :count].copy()

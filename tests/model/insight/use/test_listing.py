@@ -6,6 +6,7 @@ from tests.making import LINEAR, mixed_frame, train
 from workbench.model.export.export import model_state
 from workbench.model.insight.use.call_list import to_act_on
 from workbench.model.insight.use.campaign import plan_campaign
+from workbench.model.insight.use.list_reasons import explain_list
 from workbench.model.insight.use.listing import (
     file_listing,
     held_out_listing,
@@ -95,3 +96,13 @@ def test_a_files_list_has_no_row_that_is_expected_to_lose(run, tmp_path, cost):
     listing = to_act_on(whole, Stakes(hit_value=5, action_cost=cost, budget=5000))
     assert listing.added["expected_profit"].min() >= 0
     assert "No more would pay" in listing.words
+
+
+def test_the_reasons_to_act_all_speak_for_it(run):
+    listing = to_act_on(held_out_listing(run), Stakes(head_count=150))
+    explained = explain_list(listing, lambda share: None)
+    values = explained.contributions.values
+    assert (-values.min(axis=1) > values.max(axis=1)).any()
+    for name in ("reason_1", "reason_2", "reason_3"):
+        assert all("(+" in reason for reason in explained.listing.added[name] if reason)
+    assert explained.contributions.totals == pytest.approx(listing.added["probability_yes"])

@@ -35,6 +35,8 @@ def explain_list(listing: Listing, progress: Progress) -> ExplainedList:
         assert listing.run is not None
         found = held_out_contributions(listing.run, listing.positions, progress)
         cells = table_cells(listing.table, listing.table_rows)
-    columns = reason_columns(found, cells, min(LISTED_REASONS, len(found.names)))
+    # Beside a row to act on, what speaks against it would read as why it was chosen.
+    reasons = found.only_raising() if listing.is_to_act_on else found
+    columns = reason_columns(reasons, cells, min(LISTED_REASONS, len(found.names)))
     explained = listing.with_columns(columns, notices=found.notices)
     return ExplainedList(listing=explained, contributions=found, cells=cells)

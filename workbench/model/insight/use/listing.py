@@ -60,9 +60,13 @@ class Listing:
         return self.run.problem.rows[self.run.rows[self.positions]]
 
     @property
+    def is_to_act_on(self) -> bool:
+        return RANK in self.added
+
+    @property
     def file_name(self) -> str:
         source = Path(self.table.name if self.scored is None else self.scored.path).stem
-        return f"{source} {'list' if RANK in self.added else 'scored'}.csv"
+        return f"{source} {'list' if self.is_to_act_on else 'scored'}.csv"
 
     def with_columns(self, columns: dict[str, Array], notices: Sequence[str] = ()) -> Listing:
         return replace(self, added=self.added | columns, notices=(*notices, *self.notices))
