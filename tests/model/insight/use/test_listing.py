@@ -37,8 +37,10 @@ def test_the_held_out_list_gives_each_row_its_own_answer(run, tmp_path):
 
 
 def test_the_call_list_earns_what_the_campaign_says(run, tmp_path):
-    written = saved(to_act_on(held_out_listing(run), PRICES), tmp_path)
+    listing = to_act_on(held_out_listing(run), PRICES)
+    written = saved(listing, tmp_path)
     campaign = plan_campaign(ranking_of(run), PRICES)
+    assert listing.words.endswith(f"for a profit of {campaign.profit.held_out:.0f}.")
     assert 5 * (written.y == "yes").sum() - 3 * len(written) == campaign.profit.held_out
     assert written["rank"].tolist() == list(range(1, len(written) + 1))
     assert set(written.rank_input) == {"gold"}

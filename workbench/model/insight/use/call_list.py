@@ -88,8 +88,7 @@ def _list_in_words(listing: Listing, campaign: Campaign, sizes: Array) -> str:
     if has_room and campaign.profit is not None:
         chosen += " No more would pay."
     if listing.scored is None:
-        expected = _expectation(chances, sizes, campaign.stakes)
-        return f"{chosen} {expected} In fact they held {show_count(campaign.hits)} hits."
+        return f"{chosen} {_what_came_true(campaign)}"
     is_new = np.ones(len(chances), dtype=bool)
     if listing.scored.is_seen is not None:
         is_new = ~listing.scored.is_seen[listing.positions]
@@ -100,6 +99,13 @@ def _list_in_words(listing: Listing, campaign: Campaign, sizes: Array) -> str:
         return f"{chosen} {seen}"
     expected = _expectation(chances[is_new], sizes[is_new], campaign.stakes, whose="the others'")
     return f"{chosen} {seen} {expected}"
+
+
+def _what_came_true(campaign: Campaign) -> str:
+    words = f"They held {show_count(campaign.hits)} hits"
+    if campaign.profit is None:
+        return f"{words}."
+    return f"{words}, for a profit of {show_money(campaign.profit.held_out)}."
 
 
 def _expectation(chances: Array, sizes: Array, stakes: Stakes, *, whose: str = "their") -> str:
