@@ -10,8 +10,8 @@ import numpy as np
 from workbench.model.insight.use.campaign import Campaign, plan_campaign
 from workbench.model.insight.use.campaign_wording import (
     chances_warning,
-    show_chance,
     show_count,
+    show_cut_off,
     show_money,
 )
 from workbench.model.insight.use.listing import RANK, Listing
@@ -82,7 +82,7 @@ def _list_in_words(listing: Listing, campaign: Campaign, sizes: Array) -> str:
         return f"None of the {of_all} is worth acting on within these stakes."
     chances = listing.answer.values[listing.positions, listing.target.positive]
     chosen = (
-        f"{len(chances):,} of {of_all} to act on, down to a chance of {show_chance(chances[-1])}."
+        f"{len(chances):,} of {of_all} to act on, down to a chance of {show_cut_off(chances[-1])}."
     )
     has_room = sizes.sum() + sizes.max() <= campaign.stakes.most_actions < math.inf
     if has_room and campaign.profit is not None:

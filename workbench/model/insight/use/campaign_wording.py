@@ -23,6 +23,11 @@ def show_chance(chance: float) -> str:
     return f"{show_number(100 * chance, digits=2)}%"
 
 
+def show_cut_off(chance: float) -> str:
+    """Finer than other chances, since people filter a list by it."""
+    return f"{show_number(100 * chance, digits=3)}%"
+
+
 def ranking_in_words(ranking: Ranking) -> str:
     top = ranking.gain_at(TOP_SHARE)
     return (
@@ -44,7 +49,7 @@ def advice_in_words(campaign: Campaign) -> str:
         return f"Act on all {of_all}."
     return (
         f"Act on the likeliest {show_count(campaign.rows)} of the {of_all}: "
-        f"those with a chance of {show_chance(campaign.least_chance)} or more."
+        f"those with a chance of {show_cut_off(campaign.least_chance)} or more."
     )
 
 
