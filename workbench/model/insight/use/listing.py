@@ -60,6 +60,13 @@ class Listing:
         return self.run.problem.rows[self.run.rows[self.positions]]
 
     @property
+    def input_names(self) -> list[str]:
+        if self.scored is not None:
+            return [encoder.name for encoder in self.scored.state.pipeline.inputs]
+        assert self.run is not None
+        return list(self.run.problem.input_names)
+
+    @property
     def is_to_act_on(self) -> bool:
         return RANK in self.added
 

@@ -1,4 +1,4 @@
-"""The columns of the list. The added ones follow the first, which usually names the row."""
+"""The columns of the list: what names the row, the added ones, and then the rest."""
 
 from __future__ import annotations
 
@@ -34,8 +34,9 @@ def list_fields(listing: Listing) -> list[Field]:
     if scored := listing.scored:
         pairs = zip(scored.own_names, scored.own_columns, strict=True)
         rows = listing.positions
-        first, *others = (_typed_field(name, cells, rows, scored.decimal) for name, cells in pairs)
-        return [first, *added, *others]
-    rows = listing.table_rows
-    first, *others = (cell_field(column, rows) for column in listing.table.columns)
-    return [row_number_field(rows), first, *added, *others]
+        own = [_typed_field(name, cells, rows, scored.decimal) for name, cells in pairs]
+    else:
+        rows = listing.table_rows
+        own = [cell_field(column, rows) for column in listing.table.columns]
+    n_leading = 0 if own[0].title in listing.input_names else 1
+    return [row_number_field(rows), *own[:n_leading], *added, *own[n_leading:]]
