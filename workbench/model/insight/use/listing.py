@@ -162,4 +162,9 @@ def shown_as(added_column: str) -> Callable[[float], str]:
     """How a number in it is written on screen."""
     if added_column == RANK:
         return show_count
-    return show_percentage if added_column.startswith(CHANCE_OF) else show_amount
+    return show_percentage if added_column.startswith(CHANCE_OF) else _show_amount_or_zero
+
+
+def _show_amount_or_zero(amount: float) -> str:
+    """A range often ends at 0, whose decimals would stand out among large amounts."""
+    return show_amount(amount) if amount else "0"
