@@ -40,7 +40,6 @@ class DriftPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
         self.compared = ElidedLabel("", "muted")
-        self.score = button("Score a file…", self.scoring_requested.emit)
         self.score_first = button("Score a file…", self.scoring_requested.emit, "primary")
         self.verdict = label("", "heading", wrap=True)
         self.table = FieldView("Inputs", stretch=0)
@@ -51,7 +50,7 @@ class DriftPanel(Panel):
         self.drift: Drift | None = None
         self._drawn = Watch()
         layout = column(
-            row((self.compared, 1), self.score),
+            self.compared,
             self.verdict,
             (boxed(row(self.table, (boxed(column(self.says, (self.plot, 1))), 1))), 1),
             spacing=5,
@@ -88,7 +87,6 @@ class DriftPanel(Panel):
         self.compared.setText(
             f"{scored.path.name}, beside the training rows{OF_EARLIER_RUN if is_earlier else ''}"
         )
-        self.score.setVisible(self.trainer.run is not None)
         if self._drawn.changed(scored_file):
             self._show(scored.drift)
         return None

@@ -58,7 +58,6 @@ class ListPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
         self.rows_of = Choice("Which rows", self.invalidate, characters=22)
-        self.score = button("Score a file…", self.scoring_requested.emit)
         self.only_chosen = tick_box("Only those to act on", ticked=True, clicked=self.invalidate)
         self.score_again = button("Score it with the run on show", self.rescoring_requested.emit)
         self.outdated = boxed(row(label(OF_EARLIER_RUN, "warning"), self.score_again, None))
@@ -76,7 +75,7 @@ class ListPanel(Panel):
         self._drawn = Watch()
         self._latest_file: ScoredFile | None = None
         layout = column(
-            row(self.rows_of, self.score, None, self.only_chosen, self.reasons.wanted, spacing=8),
+            row(self.rows_of, None, self.only_chosen, self.reasons.wanted, spacing=8),
             self.outdated,
             self.words,
             (self.table, 1),
@@ -115,7 +114,6 @@ class ListPanel(Panel):
         self.outdated.setVisible(
             self.trainer.run is not None and run not in (None, self.trainer.run)
         )
-        self.score.setVisible(self.trainer.run is not None)
         chosen_by = setup.stakes if has_plan and self.only_chosen.isChecked() else None
         wanted = (run, scored_file, chosen_by, self.session.range_level)
         if self._drawn.changed(*wanted, self.reasons.wanted.isChecked()):
