@@ -18,8 +18,7 @@ OLDER_EXPORT = (
     "be compared with them. Export the model again from its project."
 )
 OF_EARLIER_RUN = " of an earlier run"
-INFLUENCE_HINT = "Its share of how far the predictions move when one input at a time is shuffled"
-TABLE_WIDTH = 320
+TABLE_WIDTH = 280
 
 
 def _fields(columns: list[ColumnDrift]) -> list[Field]:
@@ -28,11 +27,9 @@ def _fields(columns: list[ColumnDrift]) -> list[Field]:
         return theme.colours.warning if has_drifted else theme.colours.muted
 
     changes = text_field("Here", [each.finding.change.value for each in columns])
-    influences = [f"{each.influence:.0%}" for each in columns]
     return [
         text_field("Input", [each.column for each in columns]),
         changes._replace(colour=colour),
-        text_field("Influence", influences, right=True, hint=INFLUENCE_HINT),
     ]
 
 
