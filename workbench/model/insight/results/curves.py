@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.evaluation.diagnostics import calibration, sweep
+from workbench.evaluation.diagnostics import sweep
 from workbench.model.design.design import Block
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
@@ -24,8 +24,7 @@ class CurveKind:
     up: str
     # From the probabilities, the truth and the rows' weights.
     points: Callable[[Array, Array, Array | None], tuple[Array, Array]]
-    has_diagonal: bool = False  # which stands for guessing, or for perfect calibration
-    has_few_points: bool = False
+    has_diagonal: bool = False  # which stands for guessing
 
 
 class Curve(NamedTuple):
@@ -70,16 +69,6 @@ CURVE_KINDS = {
         across="Recall",
         up="Precision",
         points=_precision_by_recall,
-    ),
-    "calibration": CurveKind(
-        title="Calibration",
-        reading="On the dashed line, probabilities mean what they say: of the rows given 30%, "
-        "three in ten are of the class.",
-        across="Predicted probability",
-        up="Share that was positive",
-        points=calibration,
-        has_diagonal=True,
-        has_few_points=True,
     ),
 }
 

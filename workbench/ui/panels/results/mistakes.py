@@ -57,9 +57,8 @@ class ErrorsPanel(Panel):
         self.reading = ElidedLabel("", "muted")
         self.matrix = Matrix(self, self._select_cell)
         self.counts = CountsView()
-        self.curve = RowPlot(
-            "Mistakes", self
-        )  # one for every curve and scatter: each is slow to build
+        # One for every curve and scatter, since a plot is slow to build.
+        self.curve = RowPlot("Mistakes", self)
         self.table = HeldOutTable(self)
         self._n_classes = 0
         self._weight: str | None = None
@@ -131,7 +130,7 @@ class ErrorsPanel(Panel):
         if kind.has_diagonal:
             self.curve.line([0, 1], [0, 1], theme.colours.faint, dashed=True)
         whole = curves.whole
-        self.curve.line(whole.x, whole.y, theme.SERIES[0], whole.name, dots=kind.has_few_points)
+        self.curve.line(whole.x, whole.y, theme.SERIES[0], whole.name)
         for member, colour in zip(curves.members, theme.SERIES[1:], strict=False):
             self.curve.line(member.x, member.y, theme.faded(colour, 0.6), member.name)
 
