@@ -138,5 +138,12 @@ def usual_pair(records: Sequence[Recorded], on_show: Run | None) -> tuple[int | 
 
 def run_choices(records: Sequence[Recorded]) -> list[tuple[int, str]]:
     """Each one's position and title, the newest first."""
-    titles = [f"{record.name}: {_design_in_words(record)}" for record in records]
-    return list(enumerate(titles))[::-1]
+    return [(position, _title(record)) for position, record in enumerate(records)][::-1]
+
+
+def _title(record: Recorded) -> str:
+    """Short, since Compare lists what differs."""
+    root = record.design.root
+    if root is None:
+        return record.name
+    return f"{record.name}: {root.title(task_of(record))} on {table_name(record)}"
