@@ -205,7 +205,7 @@ def test_rows_that_either_model_was_trained_on_are_left_out(good, tmp_path):
     assert "150 of the 650 rows" in outcome.notes[0]
     assert outcome.changed.rows.min() >= 500
     assert outcome.difference == on_file(good, new, fresh, tmp_path).outcome("auc").difference
-    with pytest.raises(UserError, match="Only 0 of the 100 rows"):
+    with pytest.raises(UserError, match="None of the 100 rows"):
         on_file(good, new, later, tmp_path)
 
 

@@ -56,9 +56,11 @@ def try_on_file(
     new_scored, new_truth = _scored(new, path, matches or {})
     rows = np.flatnonzero(old_truth.is_counted & new_truth.is_counted)
     if len(rows) < FEWEST_PAIRED:
+        how_many = f"Only {len(rows):,}" if len(rows) else "None"
         raise UserError(
-            f"Only {len(rows):,} of the {counted(new_scored.rows, 'row')} in {path.name} have an "
-            f"actual value and are new to both models. Choose a file with at least {FEWEST_PAIRED}."
+            f"{how_many} of the {counted(new_scored.rows, 'row')} in {path.name} have an "
+            "actual value and are new to both models. Choose a file with at least "
+            f"{FEWEST_PAIRED} rows that neither was trained on."
         )
     truth = new_truth.take(rows)
     old_y = old_truth.y[rows]
