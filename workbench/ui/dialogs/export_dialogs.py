@@ -24,9 +24,8 @@ from workbench.model.export.export import (
 )
 from workbench.model.export.sql.dialects import is_sql_path
 from workbench.model.training.run import Run
-from workbench.runtime.columns import MissingColumnsError
 from workbench.ui.dialogs.messages import Dialog, confirm
-from workbench.ui.dialogs.scoring import MatchColumns
+from workbench.ui.dialogs.scoring import match_or_fail
 from workbench.ui.dialogs.sql_export import SqlChoices, SqlQuestions
 from workbench.ui.views.pdf import pdf_bytes
 from workbench.ui.widgets import (
@@ -208,12 +207,7 @@ class ExportDialogs(QObject):
         def retry(more_matches: dict[str, str]) -> None:
             self.score_path(model, path, matches=matches | more_matches)
 
-        def failed(error: Exception) -> None:
-            if isinstance(error, MissingColumnsError) and error.spare:
-                MatchColumns(self.window, error, retry)
-            else:
-                self.session.failed.emit(error)
-
+        failed = partial(match_or_fail, self.window, self.session, retry)
         self._being_scored = [path, model_source]
         self.session.announced.emit(f"Scoring {path.name}…")
         self._scoring.start(Job(work=score, done=show, failed=failed))

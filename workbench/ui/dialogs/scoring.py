@@ -6,17 +6,27 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from workbench.controller.session import Session
 from workbench.runtime.columns import MissingColumnsError
 from workbench.ui.dialogs.messages import Dialog
 from workbench.ui.widgets import Choice, ElidedLabel, boxed, button, column, label, row, scrolling
+
+Retry = Callable[[dict[str, str]], object]
+
+
+def match_or_fail(window: QWidget, session: Session, retry: Retry, error: Exception) -> None:
+    """For a file that could not be scored. It may only call some columns otherwise."""
+    session.announced.emit("")
+    if isinstance(error, MissingColumnsError) and error.spare:
+        MatchColumns(window, error, retry)
+    else:
+        session.failed.emit(error)
 
 
 class MatchColumns(Dialog):
     """Asks which of a file's spare columns stands for each one that the model misses."""
 
-    def __init__(
-        self, parent: QWidget, error: MissingColumnsError, retry: Callable[[dict[str, str]], object]
-    ) -> None:
+    def __init__(self, parent: QWidget, error: MissingColumnsError, retry: Retry) -> None:
         super().__init__(parent, "Match columns")
         self.choices: dict[str, Choice] = {}
         options = [(None, "Choose a column…"), *((spare, spare) for spare in error.spare)]

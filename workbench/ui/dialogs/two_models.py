@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,8 @@ from workbench.controller.tested_file import TestedFile
 from workbench.controller.trainer import Trainer
 from workbench.model.export.export import model_state, read_export
 from workbench.model.project.document import RunRecord
-from workbench.runtime.columns import MissingColumnsError
 from workbench.ui.dialogs.export_dialogs import ask_trusted_export
-from workbench.ui.dialogs.scoring import MatchColumns
+from workbench.ui.dialogs.scoring import match_or_fail
 from workbench.ui.widgets import files
 
 if TYPE_CHECKING:
@@ -75,13 +75,7 @@ class FileTestDialogs(QObject):
         def retry(more_matches: dict[str, str]) -> None:
             self._test(old, new, path, matches=matches | more_matches)
 
-        def failed(error: Exception) -> None:
-            self.session.announced.emit("")
-            if isinstance(error, MissingColumnsError) and error.spare:
-                MatchColumns(self.window, error, retry)
-            else:
-                self.session.failed.emit(error)
-
+        failed = partial(match_or_fail, self.window, self.session, retry)
         self.session.announced.emit(f"Testing both on {path.name}…")
         job = Job(work=lambda: _tested(old, new, path, matches), done=show, failed=failed)
         self._testing.start(job)
