@@ -80,3 +80,10 @@ def test_terms_are_shown_as_people_write_them():
     (lists,) = word_lists(train(frame, LINEAR, folds=1, positive="good"), "review")
     assert {word.text for word in lists.raising} == {"call", "(7 digits)", "call (7 digits)"}
     assert "很差" in [word.text for word in lists.lowering[:3]]
+
+
+def test_digits_within_a_word_are_named_too():
+    frame = reviews()
+    frame["review"] = frame.review.str.replace("lovely", "50p")
+    (lists,) = word_lists(train(frame, LINEAR, folds=1, positive="good"), "review")
+    assert lists.raising[0].text == "(2 digits)p"

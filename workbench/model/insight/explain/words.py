@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from workbench.runtime.reading.words import (
 )
 
 MOST_WORDS = 40  # that raise, and as many that lower
+DIGITS = re.compile(f"{re.escape(DIGIT_MARK)}+")
 
 
 class WordScore(NamedTuple):
@@ -85,7 +87,7 @@ def word_scores(run: Run) -> list[WordScore]:
 
 
 def word_lists(run: Run, column: str) -> list[WordLists]:
-    """One for each of `outcomes_of`."""
+    """One for each of `word_scores`."""
     problem = run.problem
     encoder = text_encoders(run)[column]
     holders = _Holders(problem, encoder)
@@ -123,10 +125,7 @@ def _with_families(encoder: TextEncoder) -> Array:
 
 
 def _as_written(term: str) -> str:
-    words = [
-        f"({counted(len(word), 'digit')})" if set(word) == {DIGIT_MARK} else word
-        for word in term.split(" ")
-    ]
+    words = DIGITS.sub(lambda marks: f"({counted(len(marks[0]), 'digit')})", term).split(" ")
     is_unspaced = all(UNSPACED_CHARACTER.match(word) for word in words)
     return "".join(words) if is_unspaced else " ".join(words)
 
