@@ -19,7 +19,7 @@ class ChartPanel(Panel):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__(trainer)
         self.judging = Judging(trainer)
-        self.help = ElidedLabel("", "muted")
+        self.help = label("", "muted", wrap=True)
         self.plot = IntervalPlot("Scores", self, self.session.select_block)
         self.method = label("", "muted", wrap=True)
         self.shows_all = tick_box(
