@@ -55,12 +55,14 @@ def _fields(table: SegmentTable) -> list[Field]:
         return QColor(theme.colours.window) if lines[item] is table.whole else None
 
     scores = [line.score.mean for line in lines]
+    # The whole has its interval in Scores, which allows for the folds' overlap and so is wider.
+    intervals = ["", *map(table.show_interval, table.segments)]
     readings = text_field("Reading", [line.reading for line in lines])
     fields = [
         text_field(table.column, [line.name for line in lines]),
         number_field("Rows", [len(line.table_rows) for line in lines]),
         number_field(metric.short_title, scores, metric.show, hint=POOLED_HINT),
-        text_field("95% interval", [table.show_interval(line) for line in lines], right=True),
+        text_field("95% interval", intervals, right=True),
         number_field(predicted_title, [line.predicted for line in lines], table.show_level),
         number_field(actual_title, [line.actual for line in lines], table.show_level),
         readings._replace(colour=reading_colour),
@@ -75,7 +77,7 @@ def _bar(table: SegmentTable, segment: Segment) -> Bar:
         segment.name,
         mean,
         theme.colours.muted if segment is table.whole else colour,
-        interval=None if math.isnan(low) else (low, high),
+        interval=None if segment is table.whole or math.isnan(low) else (low, high),
         hint=f"{counted(len(segment.table_rows), 'row')}. {segment.reading}",
     )
 
