@@ -108,3 +108,13 @@ def test_the_reasons_to_act_all_speak_for_it(run):
     for name in ("reason_1", "reason_2", "reason_3"):
         assert all("(+" in reason for reason in explained.listing.added[name] if reason)
     assert explained.contributions.totals == pytest.approx(listing.added["probability_yes"])
+
+
+def test_a_range_goes_below_zero_only_with_its_prediction_and_a_notice():
+    frame = mixed_frame(300, classes=0)
+    listing = with_ranges(
+        held_out_listing(train(frame.assign(y=np.exp(frame.y / 10)), LINEAR)), 0.9
+    )
+    is_below = listing.added["prediction"] < 0
+    assert np.array_equal(listing.added["lower"] < 0, is_below)
+    assert f"below zero in {is_below.sum()} rows" in listing.notices[0]

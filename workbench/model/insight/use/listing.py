@@ -15,7 +15,7 @@ from workbench.model.insight.use.campaign_wording import (
     show_chance,
     show_count,
 )
-from workbench.model.intervals.ranges import held_out_intervals, interval_of
+from workbench.model.intervals.ranges import held_out_intervals, interval_of, learned_intervals
 from workbench.model.scoring.added_columns import (
     PREDICTION,
     names_apart_from,
@@ -142,13 +142,27 @@ def with_ranges(whole: Listing, level: float) -> Listing:
     try:
         if scored := whole.scored:
             bounds = interval_of(scored.state, scored.X, scored.answer, level)
+            intervals = scored.state.intervals
         else:
             assert whole.run is not None
             bounds = held_out_intervals(whole.run, level)
+            intervals = learned_intervals(whole.run)
     except UserError as error:
         return whole.with_columns({}, notices=[str(error)])
     words = f"{whole.words} {show_chance(level)} of true values should lie from Lower to Upper."
-    return replace(whole.with_columns(range_columns(bounds[whole.positions])), words=words)
+    notices = _below_zero(whole) if intervals and intervals.reach.has_no_negatives else []
+    return replace(whole.with_columns(range_columns(bounds[whole.positions]), notices), words=words)
+
+
+def _below_zero(whole: Listing) -> list[str]:
+    """Only such a prediction takes its range below zero too."""
+    n_below = int(np.sum(whole.answer.predictions < 0))
+    if not n_below:
+        return []
+    return [
+        f"The prediction is below zero in {counted(n_below, 'row')}, which '{whole.target.name}' "
+        "never was in training. A log target prevents that."
+    ]
 
 
 def title_on_screen(added_column: str) -> str:
