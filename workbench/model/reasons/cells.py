@@ -26,7 +26,7 @@ def _figure(value: float) -> str:
     return text if len(text) <= LONGEST_FIGURE or value % 1 == 0 else show_cell(value)
 
 
-def _quoted(column: Column, value: float) -> str:
+def quoted_cell(column: Column, value: float) -> str:
     text = column.as_written(value)
     if column.type != "number" or column.unit or not text:
         return text
@@ -38,7 +38,7 @@ def table_cells(table: Table, rows: Array) -> Cells:
 
     def cells(name: str, positions: Array) -> list[str]:
         column = table.column(name)
-        return [_quoted(column, value) for value in column.values[rows[positions]].tolist()]
+        return [quoted_cell(column, value) for value in column.values[rows[positions]].tolist()]
 
     return cells
 

@@ -31,3 +31,7 @@ def test_an_edit_flows_through_a_step_unless_its_result_is_typed_over(edits, twi
 def test_made_dates_and_categories_are_shown_as_text():
     made = encoded_row(PROBLEM, ALL_ROWS, 3, {"day": "2022-02-28", "colour": "dark"}).made
     assert (made["later"], made["colour"]) == ("2022-03-01", "dark")
+
+
+def test_a_made_number_is_shown_rounded():
+    assert encoded_row(PROBLEM, ALL_ROWS, 3, {"a": "0.123456789012"}).made["twice"] == "0.246914"

@@ -11,11 +11,10 @@ import pandas as pd
 from workbench.evaluation.dataset import Split
 from workbench.features.learning import learn_source
 from workbench.model.problem.problem import Problem
+from workbench.model.reasons.cells import cell_texts
 from workbench.runtime.answer import Array
 from workbench.runtime.encoders.encoder import CellRules
 from workbench.runtime.pipeline import Pipeline
-from workbench.runtime.reading.cells import number_text
-from workbench.runtime.reading.dates import date_text, from_datetimes
 from workbench.runtime.steps import compute_column
 
 
@@ -43,7 +42,7 @@ def encoded_row(problem: Problem, split: Split, row: int, edits: Mapping[str, st
     return EncodedRow(
         X=X,
         notices=list(dict.fromkeys([*notices, *further])),
-        made={name: _as_text(made[name]) for name in made_names},
+        made={name: cell_texts(made[name])[0] for name in made_names},
     )
 
 
@@ -68,12 +67,3 @@ def _run_steps(
         else:
             frame[step.name] = compute_column(step, frame)
     return frame
-
-
-def _as_text(cell: pd.Series) -> str:
-    if cell.isna().all():
-        return ""
-    if pd.api.types.is_datetime64_dtype(cell):
-        return date_text(from_datetimes(cell.to_numpy())[0])
-    value = cell.iloc[0]
-    return value if isinstance(value, str) else number_text(float(value))

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtWidgets import QAbstractItemView, QSizePolicy
 
 from workbench.controller.result_source import ResultSource
+from workbench.data.lineage import made_names
 from workbench.data.table import Column
 from workbench.model.insight.explain.account import RowAccount, account_for
 from workbench.model.insight.explain.inputs import Inputs
+from workbench.model.reasons.cells import quoted_cell
 from workbench.model.training.run import Run
 from workbench.runtime.figures import show_number
 from workbench.ui import theme
@@ -88,7 +91,8 @@ class OneRow:
         self.number.show_value(table_row + 1)
         self.reset.setVisible(bool(self.edits))
         columns = [*(inputs.columns[name] for name in names), *inputs.sources]
-        self._show_cells(columns, table_row, is_narrow=asks_why)
+        made = made_names(run.problem.setup.steps)
+        self._show_cells(columns, table_row, made=made, is_narrow=asks_why)
         if asks_why:
             self.why.draw(run, table_row, self.edits)
         setup = self._panel.session.document.setup
@@ -112,16 +116,24 @@ class OneRow:
     def _select_row(self, number: int) -> None:
         self._panel.source().select_rows([number - 1])
 
-    def _show_cells(self, columns: list[Column], table_row: int, *, is_narrow: bool) -> None:
+    def _show_cells(
+        self, columns: list[Column], table_row: int, *, made: Collection[str], is_narrow: bool
+    ) -> None:
         edits = self.edits
         width = TEXT_WIDTH if any(shown.type == "text" for shown in columns) else VALUE_WIDTH
         names = [input_column.name for input_column in columns]
 
+        def unedited(item: int) -> str:
+            shown = columns[item]
+            if shown.type == "number" and shown.name in made:
+                return quoted_cell(shown, float(shown.values[table_row]))
+            return shown.text(table_row)
+
         def text(item: int) -> str:
-            return (self._made | edits).get(names[item], columns[item].text(table_row))
+            return (self._made | edits).get(names[item], unedited(item))
 
         def colour(item: int) -> str | None:
-            is_changed = names[item] in edits or text(item) != columns[item].text(table_row)
+            is_changed = names[item] in edits or text(item) != unedited(item)
             return theme.colours.accent if is_changed else None
 
         values = Field(
