@@ -29,7 +29,8 @@ def test_an_export_scores_a_file_with_a_renamed_column(window, answers, tmp_path
     scored = window.tabs.panels[window.tabs.current]
     click_header(scored.table, "Chance of yes")
     settle(window)
-    shown = [float(line[3].rstrip("%")) for line in cells(scored.table)]
+    place = [field.title for field in scored.table.items.fields].index("Chance of yes")
+    shown = [float(line[place].rstrip("%")) for line in cells(scored.table)]
     assert shown == sorted(shown, reverse=True)
     assert shown[0] > shown[-1]
 
@@ -58,7 +59,7 @@ def test_a_scored_file_is_saved_in_the_order_shown(window, answers, tmp_path, ti
     scored = window.tabs.panels[window.tabs.current]
     click_header(scored.table, title)
     settle(window)
-    shown_ids = [int(line[0]) for line in cells(scored.table)]
+    shown_ids = [int(line[1]) for line in cells(scored.table)]
     scored.save.click()
     settle(window)
     saved = pd.read_csv(tmp_path / "out.csv")

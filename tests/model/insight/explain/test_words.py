@@ -84,6 +84,9 @@ def test_terms_are_shown_as_people_write_them():
 
 def test_digits_within_a_word_are_named_too():
     frame = reviews()
-    frame["review"] = frame.review.str.replace("lovely", "50p")
+    prices = (10 + frame.index % 90).astype(str) + "p"
+    frame["review"] = [
+        text.replace("lovely", price) for text, price in zip(frame.review, prices, strict=True)
+    ]
     (lists,) = word_lists(train(frame, LINEAR, folds=1, positive="good"), "review")
     assert lists.raising[0].text == "(2 digits)p"
