@@ -61,7 +61,7 @@ TEXT_COLUMNS = {
     "percentages": (["28%", "5%", "71.5%"], ["28%", "30", "4.5 %"]),
     "units": (["74 bhp", "90.5 bhp", "120 bhp"], ["74 bhp", "80BHP", "55 kW", "60", "bhp", None]),
     "areas": (["74 m²", "90 m²", "120 m²"], ["74 m²", "80 sq. m", "81 m2", "700 sqft"]),
-    "flags": (["0", "1"], ["TRUE", "false", "1", ""]),
+    "flags": (["0", "1"], ["TRUE", "false", "WAHR", "Faux", "ЛОЖЬ", "1", ""]),
     "dates": (
         ["2020-02-29 10:30", "1999-12-31 08:00", "2024-07-04 23:59"],
         [
@@ -108,6 +108,12 @@ TYPED_COLUMNS = [
 def test_typed_columns_are_read_as_their_text_would_be(database, seen, sql_type, values, texts):
     problem = problem_with(seen)
     assert_same_features(database, problem, column(values), as_file=column(texts), x=sql_type)
+
+
+def test_a_formula_reads_a_typeset_minus_and_yen(database):
+    frame = pd.DataFrame({"x": ["a|5", "b|7", "c|9"] * 12, "y": np.arange(36.0)})
+    step = formula_step("amount", 'VALUE(TEXTAFTER([x], "|"))', table_of(frame))
+    assert_same_features(database, problem_of(frame, steps=(step,)), column(["a|−5", "b|¥7"]))
 
 
 def test_the_users_gap_words_are_gaps(database):

@@ -20,12 +20,18 @@ from workbench.runtime.reading.cells import FLAG_WORDS, read_number
 from workbench.runtime.reading.units import CASE_MATTERS, SPELLINGS, unit_key
 
 DRESSING = {**dict.fromkeys("$€£) \xa0", ""), "(": "-"}
+# In a column these give no prediction. In a formula they would pass for a gap.
+RARER_DRESSING = {"%": "", "¥": "", "−": "-"}
+# LOWER may know only A to Z, and Excel writes its flags in capitals.
+FLAG_SPELLINGS = FLAG_WORDS | {
+    word.upper(): flag for word, flag in FLAG_WORDS.items() if not word.isascii()
+}
 DIGITS = "0123456789.,+-"
 
 
 def number_in_text(query: Query, text: str, decimal: str) -> str:
     """As a formula's VALUE: NULL for a text that spells none."""
-    bare = replaced(query, text, DRESSING | {"%": ""})
+    bare = replaced(query, text, DRESSING | RARER_DRESSING)
     digits = _ungrouped(query, bare, decimal)
     plain = query.phrase("number", digits)
     if decimal == ",":  # then a point can only group thousands
@@ -51,7 +57,7 @@ def read_numbers(query: Query, encoder: NumberEncoder, rules: CellRules) -> str:
     digits = _ungrouped(query, bare, encoder.decimal)
     readings = [plain, query.phrase("number", digits)]
     if {encoder.low, encoder.high} <= {0, 1}:
-        flags = [(query.text(word), number(FLAG_WORDS[word])) for word in ("true", "false")]
+        flags = [(query.text(word), number(flag)) for word, flag in FLAG_SPELLINGS.items()]
         readings.append(switch(f"LOWER({digits})", flags))
     value = query.let(f"COALESCE({', '.join(readings)})")
     note_misreading(query, value, text=digits)
