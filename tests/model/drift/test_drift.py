@@ -11,6 +11,7 @@ from workbench.cli.main import main
 from workbench.data.new_steps import formula_step
 from workbench.model.drift.findings import Change
 from workbench.model.drift.shares import Judge, Shares
+from workbench.model.drift.spread import Spread
 from workbench.model.export import export
 from workbench.model.export.export import model_state, pickle_bytes, read_export
 from workbench.runtime.errors import UserError
@@ -184,3 +185,10 @@ def test_a_damaged_summary_is_refused(run, tmp_path, monkeypatch):
     (tmp_path / "m.pkl").write_bytes(pickle_bytes(run))
     with pytest.raises(UserError, match="damaged"):
         read_export(tmp_path / "m.pkl")
+
+
+def test_a_longer_tail_is_worded_by_the_side_that_grew():
+    before = np.repeat([0.0, 1, 2, 5], [600, 300, 2, 98])
+    after = np.repeat([0.0, 1, 1.5, 5], [600, 100, 1, 299])
+    words = Spread.of(before).difference(after, Judge(level=0.01), "{:g}".format)
+    assert words == "is 5 or more in 30% of rows, against 9.8% in training"

@@ -27,6 +27,8 @@ WORDS_FOR_DATES = {
     "is lower": "is earlier",
     "is above": "is after",
     "is below": "is before",
+    "or more": "or later",
+    "or less": "or earlier",
     "Under": "Before",
     "to under": "up to",
     "and over": "and later",

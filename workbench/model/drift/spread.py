@@ -88,9 +88,16 @@ class Spread:
             way = "higher" if median_of(known) > self.median else "lower"
             medians = f"its median is {show(median_of(known))}, against {show(self.median)} before"
             return f"is {way} than in training: {medians}"
-        side, position = divmod(clearest, len(self.points))
-        relation = "above" if side else "below"
-        return f"is {relation} {show(self.points[position])} in {shares.in_words(clearest)}"
+        return self._tail_difference(shares, clearest, show)
+
+    def _tail_difference(self, shares: Shares, clearest: int, show: Show) -> str:
+        """It names the side that has grown, so that the words point the way the values went."""
+        is_upper, position = divmod(clearest, len(self.points))
+        point = show(self.points[position])
+        if shares.after[clearest] > shares.before[clearest]:
+            return f"is {'above' if is_upper else 'below'} {point} in {shares.in_words(clearest)}"
+        rest = shares._replace(before=1 - shares.before, after=1 - shares.after)
+        return f"is {point} or {'less' if is_upper else 'more'} in {rest.in_words(clearest)}"
 
     def _value_difference(self, known: Array, show: Show) -> str:
         after = _counts_between(known, np.array(self.edges))
