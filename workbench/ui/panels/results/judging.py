@@ -11,7 +11,7 @@ class Judging:
     def __init__(self, trainer: Trainer) -> None:
         self._trainer = trainer
         self.leading = Choice("Leading metric", self._set_metric)
-        self.positive = Choice("Positive class", self._set_positive, characters=8)
+        self.positive = Choice("Positive class", self._set_positive, characters=14)
         self._classes = boxed(row(label("Positive class", "muted"), self.positive))
         self.widget = boxed(row(label("Judge by", "muted"), self.leading, self._classes))
 
