@@ -8,7 +8,7 @@ import pytest
 
 from tests.making import LINEAR, TREE, block, frame_of, mixed_frame, train
 from workbench.evaluation.dataset import HIDDEN
-from workbench.evaluation.diagnostics import calibration
+from workbench.evaluation.diagnostics import even_groups, group_means
 from workbench.evaluation.results import by_folds, result_of
 from workbench.model.design.design import Decision
 from workbench.model.insight.explain import importance
@@ -82,14 +82,16 @@ def test_the_curves(weighted, repeated, kind):
     assert curve.y == pytest.approx(expected.y)
 
 
-def test_calibration():
+def test_the_groups_of_a_reliability_diagram():
     random = np.random.default_rng(0)
     probability = random.random(50)
     is_positive = random.random(50) < probability
     copies = np.tile([1, 7], 25)
-    expected = calibration(probability.repeat(copies), is_positive.repeat(copies))
-    found = calibration(probability, is_positive, copies.astype(float))
-    assert np.array(found) == pytest.approx(np.array(expected))
+    weights = copies.astype(float)
+    repeated = even_groups(probability.repeat(copies), None, 10)
+    expected = group_means(is_positive.repeat(copies), repeated, None)
+    found = group_means(is_positive, even_groups(probability, weights, 10), weights)
+    assert found == pytest.approx(expected)
 
 
 def test_what_a_threshold_catches_and_costs(weighted, repeated):

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binomtest
 
 from tests.making import LINEAR, block, coin_flips, mixed_frame, train
-from workbench.evaluation.diagnostics import calibration
+from workbench.evaluation.diagnostics import even_groups
 from workbench.model.insight.use.reliability import (
     reliability_in_words,
     reliability_of,
@@ -64,8 +64,8 @@ def test_a_bin_has_its_rows_their_rate_and_the_exact_interval(two_classes):
 
 
 def test_equal_probabilities_are_never_parted():
-    found = calibration(np.repeat([0.0, 1.0], [70, 30]), np.arange(100) % 10 < 4)
-    assert np.array(found).tolist() == [[0, 1], [0.4, 0.4]]
+    groups = even_groups(np.repeat([0.0, 1.0], [70, 30]), None, 10)
+    assert groups.tolist() == [0] * 70 + [1] * 30
 
 
 @pytest.mark.parametrize("classes", [2, 3])
