@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from workbench.model.drift.findings import Band, Finding, finding_of
+from workbench.model.drift.findings import Band, DriftFinding, finding_of
 from workbench.model.drift.gaps import gap_bands, gap_difference, gap_shares
 from workbench.model.drift.shares import Judge, Shares, show_share
 from workbench.runtime.answer import Array, PlainRecord
@@ -56,7 +56,7 @@ class CategoryProfile:
         require(max(sum(profile.counts), profile.lone_rows) <= filled, "a category's counts")
         return profile
 
-    def compare(self, encoder: CategoryEncoder, positions: Array, judge: Judge) -> Finding:
+    def compare(self, encoder: CategoryEncoder, positions: Array, judge: Judge) -> DriftFinding:
         gaps = gap_shares(positions == NO_LEVEL, gaps_before=self.gaps, rows_before=self.rows)
         before = np.array(self.counts, dtype=int)
         after = np.bincount(positions[positions >= 0], minlength=len(before))[: len(before)]

@@ -29,7 +29,7 @@ class Band(NamedTuple):
     after: float
 
 
-class Finding(NamedTuple):
+class DriftFinding(NamedTuple):
     change: Change
     says: str
     find_bands: Callable[[], list[Band]]  # few columns' bands are ever drawn
@@ -44,7 +44,7 @@ class Finding(NamedTuple):
 class ColumnDrift:
     column: str
     influence: float  # its share of what all inputs do to the predictions
-    finding: Finding
+    finding: DriftFinding
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,11 +99,11 @@ class Drift:
 
 def finding_of(
     column: str, differences: list[str], find_bands: Callable[[], list[Band]], *, measure: str = ""
-) -> Finding:
+) -> DriftFinding:
     """Each difference continues a sentence that starts with the column, or is empty."""
     found = [difference for difference in differences if difference]
     if not found:
         says = f"'{column}' does not differ from training enough to matter."
-        return Finding(change=Change.NONE, says=says, find_bands=find_bands, measure=measure)
+        return DriftFinding(change=Change.NONE, says=says, find_bands=find_bands, measure=measure)
     says = f"'{column}' {'. It also '.join(found)}."
-    return Finding(change=Change.DRIFTED, says=says, find_bands=find_bands, measure=measure)
+    return DriftFinding(change=Change.DRIFTED, says=says, find_bands=find_bands, measure=measure)

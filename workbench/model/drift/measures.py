@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from workbench.model.drift.findings import Band, Change, Finding, finding_of
+from workbench.model.drift.findings import Band, Change, DriftFinding, finding_of
 from workbench.model.drift.gaps import gap_bands, gap_difference, gap_shares
 from workbench.model.drift.shares import Judge, Shares
 from workbench.model.drift.spread import Spread, median_of, sorted_known
@@ -52,7 +52,7 @@ class MeasureProfile:
         require(profile.rows >= max(1, profile.spread.rows), "a column's rows")
         return profile
 
-    def compare(self, encoder: MeasureEncoder, values: Array, judge: Judge) -> Finding:
+    def compare(self, encoder: MeasureEncoder, values: Array, judge: Judge) -> DriftFinding:
         known = sorted_known(values)
         show = partial(_show, encoder)
         gaps_before = self.rows - self.spread.rows
@@ -67,7 +67,7 @@ class MeasureProfile:
                 f"'{encoder.name}' has moved on, as is usual in a newer file: it runs to "
                 f"{show(known[-1])}, and in training to {show(self.spread.last)}."
             )
-            return Finding(change=Change.MOVED_ON, says=says, find_bands=find_bands)
+            return DriftFinding(change=Change.MOVED_ON, says=says, find_bands=find_bands)
         return finding_of(encoder.name, [difference, blanks], find_bands)
 
     def _bands(self, encoder: MeasureEncoder, known: Array, gaps: Shares) -> list[Band]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.model.drift.findings import Finding, finding_of
+from workbench.model.drift.findings import DriftFinding, finding_of
 from workbench.model.drift.gaps import gap_bands, gap_difference, gap_shares
 from workbench.model.drift.shares import Judge, show_share
 from workbench.model.drift.spread import Spread, median_of
@@ -60,7 +60,7 @@ class TextProfile:
         require(all(isinstance(word, int) for word in profile.common_words), "a text's words")
         return profile
 
-    def compare(self, encoder: Encoder, texts: Array, judge: Judge) -> Finding:
+    def compare(self, encoder: Encoder, texts: Array, judge: Judge) -> DriftFinding:
         texts = texts[drawn_rows(len(texts), MOST_TEXTS)]
         filled = texts[texts != ""]
         gaps_before = self.rows - self.lengths.rows

@@ -15,7 +15,7 @@ from workbench.model.reasons.wording import fact, show_effect
 MOST_STEPS = 9
 
 
-class Step(NamedTuple):
+class WaterfallStep(NamedTuple):
     name: str
     start: float
     end: float
@@ -26,9 +26,9 @@ class Step(NamedTuple):
 class Waterfall:
     outcome: str  # such as "Chance of Yes"
     is_chance: bool
-    base: Step  # it ends where it starts, as does the next
-    prediction: Step
-    steps: tuple[Step, ...]
+    base: WaterfallStep  # it ends where it starts, as does the next
+    prediction: WaterfallStep
+    steps: tuple[WaterfallStep, ...]
 
 
 def waterfall_of(
@@ -55,7 +55,7 @@ def waterfall_of(
     reached = base
     for name, value in parts:
         figure = show_effect(value, is_chance=is_chance)
-        steps.append(Step(name=name, start=reached, end=reached + value, figure=figure))
+        steps.append(WaterfallStep(name=name, start=reached, end=reached + value, figure=figure))
         reached += value
     outcome = f"Predicted {target.name}"
     if contributions.classes is not None:
@@ -64,7 +64,7 @@ def waterfall_of(
     return Waterfall(
         outcome=outcome,
         is_chance=is_chance,
-        base=Step(name="A typical row", start=base, end=base, figure=show(base)),
-        prediction=Step(name="This row", start=reached, end=reached, figure=show(reached)),
+        base=WaterfallStep(name="A typical row", start=base, end=base, figure=show(base)),
+        prediction=WaterfallStep(name="This row", start=reached, end=reached, figure=show(reached)),
         steps=tuple(steps),
     )

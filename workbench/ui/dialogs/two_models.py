@@ -19,16 +19,16 @@ from workbench.ui.dialogs.scoring import match_or_fail
 from workbench.ui.widgets import files
 
 if TYPE_CHECKING:
-    from workbench.model.insight.runs.on_file import Contender
+    from workbench.model.insight.runs.on_file import ComparedModel
 
 
-def _contender(model: RunRecord | Path) -> Contender:
-    from workbench.model.insight.runs.on_file import Contender  # not at start-up
+def _compared_model(model: RunRecord | Path) -> ComparedModel:
+    from workbench.model.insight.runs.on_file import ComparedModel  # not at start-up
 
     if isinstance(model, Path):
-        return Contender(name=model.name, state=read_export(model))
+        return ComparedModel(name=model.name, state=read_export(model))
     assert model.run is not None
-    return Contender(name=model.name, state=model_state(model.run), group=model.setup.group)
+    return ComparedModel(name=model.name, state=model_state(model.run), group=model.setup.group)
 
 
 def _tested(
@@ -36,7 +36,7 @@ def _tested(
 ) -> TestedFile:
     from workbench.model.insight.runs.on_file import try_on_file  # not at start-up
 
-    test = try_on_file(_contender(old), _contender(new), path, matches)
+    test = try_on_file(_compared_model(old), _compared_model(new), path, matches)
     old_model = old if isinstance(old, Path) else old.run
     assert old_model is not None
     assert new.run is not None

@@ -11,7 +11,7 @@ from workbench.model.design.design import Decision
 from workbench.model.export.export import model_state
 from workbench.model.insight.runs.changes import changes_between
 from workbench.model.insight.runs.comparison import usual_pair
-from workbench.model.insight.runs.on_file import Contender, try_on_file
+from workbench.model.insight.runs.on_file import ComparedModel, try_on_file
 from workbench.model.insight.runs.two_runs import OTHER_FOLDS, compare_runs
 from workbench.model.project.document import RunRecord
 from workbench.model.scoring.scoring import score_file
@@ -34,8 +34,8 @@ def by_row(run):
 def on_file(old, new, frame, folder, matches=None):
     path = folder / "new.csv"
     frame.to_csv(path, index=False)
-    old = Contender(name="Old", state=model_state(old))
-    return try_on_file(old, Contender(name="New", state=model_state(new)), path, matches)
+    old = ComparedModel(name="Old", state=model_state(old))
+    return try_on_file(old, ComparedModel(name="New", state=model_state(new)), path, matches)
 
 
 @pytest.fixture(scope="module")
@@ -178,12 +178,14 @@ def test_classes_are_matched_whatever_their_order_and_names(good, tmp_path):
     frame = mixed_frame(seed=5)
     path = tmp_path / "new.csv"
     frame.assign(status=frame.y.map({"yes": "gone", "no": "kept"})).to_csv(path, index=False)
-    old = Contender(name="Old", state=state)
-    outcome = try_on_file(old, Contender(name="New", state=model_state(good)), path).outcome("auc")
+    old = ComparedModel(name="Old", state=state)
+    outcome = try_on_file(old, ComparedModel(name="New", state=model_state(good)), path).outcome(
+        "auc"
+    )
     assert outcome.old_score == pytest.approx(outcome.new_score, abs=0.01)
     frame.assign(status=["gone", "kept"] * 100).to_csv(path, index=False)
     with pytest.raises(UserError, match="not the same thing"):
-        try_on_file(old, Contender(name="New", state=model_state(good)), path)
+        try_on_file(old, ComparedModel(name="New", state=model_state(good)), path)
 
 
 def test_a_file_must_have_the_target_and_the_columns(blind, good, tmp_path):
@@ -213,6 +215,6 @@ def test_an_older_export_is_said_not_to_know_its_rows(good, tmp_path):
     path = tmp_path / "new.csv"
     mixed_frame(seed=5).to_csv(path, index=False)
     state = model_state(good)
-    old = Contender(name="Old", state=replace(state, training_summary={}))
-    _, warning = try_on_file(old, Contender(name="New", state=state), path).notes
+    old = ComparedModel(name="Old", state=replace(state, training_summary={}))
+    _, warning = try_on_file(old, ComparedModel(name="New", state=state), path).notes
     assert warning.startswith("Old cannot tell its training rows")

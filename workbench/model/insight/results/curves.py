@@ -27,7 +27,7 @@ class CurveKind:
     has_diagonal: bool = False  # which stands for guessing
 
 
-class Curve(NamedTuple):
+class NamedCurve(NamedTuple):
     name: str
     x: Array
     y: Array
@@ -36,8 +36,8 @@ class Curve(NamedTuple):
 @dataclass(frozen=True)
 class ClassCurves:
     kind: CurveKind
-    whole: Curve
-    members: list[Curve]
+    whole: NamedCurve
+    members: list[NamedCurve]
 
 
 def _roc(probability: Array, is_positive: Array, weights: Array | None) -> tuple[Array, Array]:
@@ -78,10 +78,10 @@ def class_curves(run: Run, kind_name: str, positive: int) -> ClassCurves:
     is_positive = run.y == positive
     weights = run.weights
 
-    def curve_of(block: Block) -> Curve:
+    def curve_of(block: Block) -> NamedCurve:
         probability = run.results[block.uid].answer.values[:, positive]
         x, y = kind.points(probability, is_positive, weights)
-        return Curve(run.titles[block.uid], x, y)
+        return NamedCurve(run.titles[block.uid], x, y)
 
     members = [curve_of(member) for member in run.members[:MOST_MEMBERS]]
     return ClassCurves(kind=kind, whole=curve_of(run.root), members=members)

@@ -30,7 +30,7 @@ from workbench.runtime.state import ModelState
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Contender:
+class ComparedModel:
     name: str
     state: ModelState
     group: str | None = None  # the column whose rows err together
@@ -47,7 +47,7 @@ class FileTest:
 
 
 def try_on_file(
-    old: Contender, new: Contender, path: Path, matches: Mapping[str, str] | None = None
+    old: ComparedModel, new: ComparedModel, path: Path, matches: Mapping[str, str] | None = None
 ) -> FileTest:
     """`matches` names the file's column for any that a model calls otherwise."""
     if bool(old.state.target.classes) != bool(new.state.target.classes):
@@ -102,7 +102,9 @@ def try_on_file(
     return FileTest(path=path, pair=pair, notes=notes)
 
 
-def _scored(model: Contender, path: Path, matches: Mapping[str, str]) -> tuple[Scored, FileTruth]:
+def _scored(
+    model: ComparedModel, path: Path, matches: Mapping[str, str]
+) -> tuple[Scored, FileTruth]:
     needed = model.state.pipeline.readers
     own_matches = {name: other for name, other in matches.items() if name in needed}
     try:
@@ -118,7 +120,7 @@ def _scored(model: Contender, path: Path, matches: Mapping[str, str]) -> tuple[S
     return scored, scored.truth
 
 
-def _different_targets(old: Contender, new: Contender, path: Path) -> UserError:
+def _different_targets(old: ComparedModel, new: ComparedModel, path: Path) -> UserError:
     return UserError(
         f"{old.name} predicts '{old.state.target.name}' and {new.name} predicts "
         f"'{new.state.target.name}', which are not the same thing in {path.name}. "

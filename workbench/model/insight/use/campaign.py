@@ -17,7 +17,7 @@ OFF_STANDARD_ERRORS = 3
 OFF_SHARE = 0.1
 
 
-class Range(NamedTuple):
+class IntervalEnds(NamedTuple):
     """A 95% interval."""
 
     low: float
@@ -35,10 +35,10 @@ class ProfitCurve(NamedTuple):
 class Profit:
     held_out: float
     expected: float  # less the luck of choosing the cut-off on these same rows
-    interval: Range
+    interval: IntervalEnds
     of_acting_on_all: float
     best_rows: float  # without the budget or head count
-    best_rows_interval: Range
+    best_rows_interval: IntervalEnds
     least_chance: float  # of those rows
     curve: ProfitCurve
 
@@ -50,7 +50,7 @@ class Campaign:
     rows: float  # to act on
     least_chance: float
     hits: float
-    hits_interval: Range
+    hits_interval: IntervalEnds
     promised_hits: float
     are_chances_off: bool
     profit: Profit | None  # None without prices
@@ -72,7 +72,7 @@ def plan_campaign(ranking: Ranking, stakes: Stakes) -> Campaign | None:
         rows=rows,
         least_chance=float(ranking.least_chance[np.searchsorted(ranking.rows, rows)]),
         hits=hits,
-        hits_interval=_range_of(np.clip(hits - luck, 0, rows)),
+        hits_interval=_interval_of(np.clip(hits - luck, 0, rows)),
         promised_hits=promised,
         are_chances_off=bool(abs(promised - hits) > leeway),
         profit=profit,
@@ -98,10 +98,10 @@ def _profit(ranking: Ranking, stakes: Stakes) -> Profit | None:
     return Profit(
         held_out=held_out,
         expected=held_out - float(flattery.mean()),
-        interval=_range_of(held_out - flattery),
+        interval=_interval_of(held_out - flattery),
         of_acting_on_all=float(profits[-1]),
         best_rows=float(ranking.rows[best]),
-        best_rows_interval=_range_of(drawn_best),
+        best_rows_interval=_interval_of(drawn_best),
         least_chance=float(ranking.least_chance[best]),
         curve=ProfitCurve(rows=ranking.rows, profit=profits, low=low, high=high),
     )
@@ -112,5 +112,5 @@ def _luck_at(ranking: Ranking, rows_by_draw: Array) -> Array:
     return np.array([np.interp(rows, ranking.rows, luck) for rows, luck in pairs])
 
 
-def _range_of(draws: Array) -> Range:
-    return Range(*np.quantile(draws, TAILS).tolist())
+def _interval_of(draws: Array) -> IntervalEnds:
+    return IntervalEnds(*np.quantile(draws, TAILS).tolist())

@@ -8,7 +8,7 @@ from workbench.model.insight.results.scores import score_table
 from workbench.ui.panels.panel import Panel, Watch
 from workbench.ui.panels.results.interval_plot import IntervalPlot
 from workbench.ui.panels.results.judging import Judging
-from workbench.ui.widgets import ElidedLabel, Notices, column, label, row, tick_box
+from workbench.ui.widgets import Notices, column, label, row, tick_box
 
 OVERLAP = (
     "Bars may overlap and the verdict still be clear: it compares two models on the same rows."

@@ -46,7 +46,7 @@ POOLED_HINT = "Of the held-out rows of all folds together, so it may differ a li
 def _fields(table: SegmentTable) -> list[Field]:
     lines = table.lines
     metric = table.metric
-    predicted_title, actual_title = table.level_titles
+    predicted_title, actual_title = table.gauge_titles
 
     def reading_colour(item: int) -> str:
         return theme.colours.error if lines[item].is_flawed else theme.colours.muted
@@ -63,8 +63,8 @@ def _fields(table: SegmentTable) -> list[Field]:
         number_field("Rows", [len(line.table_rows) for line in lines]),
         number_field(metric.short_title, scores, metric.show, hint=POOLED_HINT),
         text_field("95% interval", intervals, right=True),
-        number_field(predicted_title, [line.predicted for line in lines], table.show_level),
-        number_field(actual_title, [line.actual for line in lines], table.show_level),
+        number_field(predicted_title, [line.predicted for line in lines], table.show_gauge),
+        number_field(actual_title, [line.actual for line in lines], table.show_gauge),
         readings._replace(colour=reading_colour),
     ]
     return [field._replace(key=None, fill=fill) for field in fields]

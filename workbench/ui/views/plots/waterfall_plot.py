@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
-from workbench.model.reasons.waterfall import Step, Waterfall
+from workbench.model.reasons.waterfall import Waterfall, WaterfallStep
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.views.host import Saver
@@ -26,7 +26,7 @@ class WaterfallPlot(Plot):
 
     def __init__(self, name: str, saver: Saver) -> None:
         super().__init__(name, saver)
-        self.shown: list[Step] = []
+        self.shown: list[WaterfallStep] = []
 
     def show_waterfall(self, waterfall: Waterfall | None, *, title: str = "") -> None:
         self.shown = []
@@ -59,7 +59,7 @@ class WaterfallPlot(Plot):
         y = np.column_stack([places[:-1], places[1:]]).ravel()
         self.addItem(pg.PlotCurveItem(x, y, pen=pg.mkPen(theme.colours.faint), connect="pairs"))
 
-    def _add_bars(self, steps: tuple[Step, ...], places: Array) -> None:
+    def _add_bars(self, steps: tuple[WaterfallStep, ...], places: Array) -> None:
         for place, step in zip(places, steps, strict=True):
             bar = pg.BarGraphItem(
                 x0=[min(step.start, step.end)],

@@ -15,7 +15,7 @@ from workbench.evaluation.figures import show_amount, show_percentage
 from workbench.evaluation.metric_spec import Metric, is_undefined
 from workbench.evaluation.metrics import METRICS
 from workbench.model.insight.conditions.bands import BLANK, bands_of
-from workbench.model.insight.results.segments.flaws import Flaw, Flaws, Level
+from workbench.model.insight.results.segments.flaws import Flaw, Flaws, Gauge
 from workbench.model.insight.target import target_of
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
@@ -54,8 +54,8 @@ class Segment:
 class SegmentTable:
     column: str
     metric: Metric
-    level: Level
-    level_titles: tuple[str, str]  # of the predicted and the actual
+    gauge: Gauge
+    gauge_titles: tuple[str, str]  # of the predicted and the actual
     whole: Segment
     segments: list[Segment]
     note: str
@@ -64,8 +64,8 @@ class SegmentTable:
     def lines(self) -> list[Segment]:
         return [self.whole, *self.segments]
 
-    def show_level(self, value: float) -> str:
-        return show_amount(value) if self.level is Level.NUMBER else show_percentage(value)
+    def show_gauge(self, value: float) -> str:
+        return show_amount(value) if self.gauge is Gauge.NUMBER else show_percentage(value)
 
     def show_interval(self, segment: Segment) -> str:
         _, low, high = segment.score
@@ -101,7 +101,7 @@ def segment_table(run: Run, name: str, leading: str) -> SegmentTable:
         reading = ""
         if whole is not None and not is_target:
             flaw = _flaw_of(flaws, is_member, among=len(parts))
-            reading = _reading(flaw, flaws.level, METRICS[metric], score, whole.score)
+            reading = _reading(flaw, flaws.gauge, METRICS[metric], score, whole.score)
         return Segment(
             name=title,
             table_rows=np.sort(table_rows[is_member]),
@@ -119,8 +119,8 @@ def segment_table(run: Run, name: str, leading: str) -> SegmentTable:
     return SegmentTable(
         column=name,
         metric=METRICS[metric],
-        level=flaws.level,
-        level_titles=_level_titles(run, flaws.level),
+        gauge=flaws.gauge,
+        gauge_titles=_gauge_titles(run, flaws.gauge),
         whole=whole,
         segments=segments,
         note=" ".join(note for note in notes if note),
@@ -190,10 +190,10 @@ def _flaw_of(flaws: Flaws, is_member: Array, *, among: int) -> Flaw | None:
 
 
 def _reading(
-    flaw: Flaw | None, level: Level, metric: Metric, score: Interval, overall: Interval
+    flaw: Flaw | None, gauge: Gauge, metric: Metric, score: Interval, overall: Interval
 ) -> str:
     if flaw is not None:
-        return TOO_SURE if level is Level.CONFIDENCE else FLAW_WORDS[flaw]
+        return TOO_SURE if gauge is Gauge.CONFIDENCE else FLAW_WORDS[flaw]
     if score is NO_SCORE:
         return ONE_CLASS
     is_worse = score.high < overall.low if metric.higher_is_better else score.low > overall.high
@@ -207,10 +207,10 @@ def _keys(segments: list[Segment]) -> Iterator[str]:
         yield ABOUT_HARDER
 
 
-def _level_titles(run: Run, level: Level) -> tuple[str, str]:
+def _gauge_titles(run: Run, gauge: Gauge) -> tuple[str, str]:
     return {
-        Level.NUMBER: ("Mean predicted", "Mean actual"),
-        Level.CHANCE: (f"Expected “{target_of(run).positive_name}”", "Actual"),
-        Level.CONFIDENCE: ("How sure", "Right"),
-        Level.QUANTILE: ("Meant above", "Above"),
-    }[level]
+        Gauge.NUMBER: ("Mean predicted", "Mean actual"),
+        Gauge.CHANCE: (f"Expected “{target_of(run).positive_name}”", "Actual"),
+        Gauge.CONFIDENCE: ("How sure", "Right"),
+        Gauge.QUANTILE: ("Meant above", "Above"),
+    }[gauge]

@@ -36,7 +36,7 @@ class Flaw(Enum):
     ERRORS = auto()  # larger or more often, in either direction
 
 
-class Level(Enum):
+class Gauge(Enum):
     """What is set beside the actual, to tell whether the model runs high or low."""
 
     NUMBER = auto()
@@ -107,7 +107,7 @@ class Flaws:
         self.weights = np.ones(n_rows) if weights is None else weights / weights.max()
         # A dozen periods, as an interval has, would be too few for any segment to stand out.
         self.units = independent_units(run.problem.data, run.rows, periods=2 * math.isqrt(n_rows))
-        self.level, self._predicted, self._actual = _levels(run)
+        self.gauge, self._predicted, self._actual = _gauged(run)
         if run.problem.data.n_classes:
             excesses = self._of_classes(run)
         else:
@@ -122,7 +122,7 @@ class Flaws:
         labels = run.result.answer.predictions
         is_answered = labels != ABSTAIN
         self._errors = is_answered & (labels != run.y)
-        if self.level is Level.CONFIDENCE:  # to be right more often than it thinks is no flaw
+        if self.gauge is Gauge.CONFIDENCE:  # to be right more often than it thinks is no flaw
             self._usual_errors = np.where(is_answered, 1 - chances, 0)
             return {Flaw.HIGH: high}
 
@@ -149,7 +149,7 @@ class Flaws:
             scaled -= np.average(scaled, weights=self.weights)
             return Excess(scaled, similar.usual_size(scaled**2), np.full(len(scaled), tolerated))
 
-        if self.level is Level.QUANTILE:
+        if self.gauge is Gauge.QUANTILE:
             overall = np.average(self._actual, weights=self.weights)
             high = _excess_chance(np.full(len(misses), overall), self._actual)
         else:
@@ -194,27 +194,27 @@ class Flaws:
         if flaw is Flaw.ERRORS:
             return means.error >= (1 + LEAST_EXTRA_ERROR) * means.usual_error
         gap = means.predicted - means.actual
-        if self.level is Level.NUMBER:
+        if self.gauge is Gauge.NUMBER:
             least = LEAST_BIAS * means.usual_error
         else:
             least = LEAST_LOG_ODDS * means.actual * (1 - means.actual) / 2
         return gap > least if flaw is Flaw.HIGH else gap < -least
 
 
-def _levels(run: Run) -> tuple[Level, Array, Array]:
+def _gauged(run: Run) -> tuple[Gauge, Array, Array]:
     """With each row's predicted and actual one."""
     values = run.result.answer.values
     y = run.y
     n_classes = run.problem.data.n_classes
     if n_classes == 2:
         positive = run.problem.positive
-        return Level.CHANCE, values[:, positive], (y == positive).astype(float)
+        return Gauge.CHANCE, values[:, positive], (y == positive).astype(float)
     if n_classes:
-        return Level.CONFIDENCE, values.max(axis=1), (y == values.argmax(axis=1)).astype(float)
+        return Gauge.CONFIDENCE, values.max(axis=1), (y == values.argmax(axis=1)).astype(float)
     if run.predicted_quantile is None:
-        return Level.NUMBER, values[:, 0], y
+        return Gauge.NUMBER, values[:, 0], y
     meant_above = np.full(len(y), 1 - run.predicted_quantile)
-    return Level.QUANTILE, meant_above, (y > values[:, 0]).astype(float)
+    return Gauge.QUANTILE, meant_above, (y > values[:, 0]).astype(float)
 
 
 def _excess_chance(chances: Array, happened: Array) -> Excess:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.evaluation.figures import show_amount, show_percentage
-from workbench.model.insight.results.segments.flaws import Flaw, Flaws, Level, Means
+from workbench.model.insight.results.segments.flaws import Flaw, Flaws, Gauge, Means
 from workbench.model.insight.results.segments.search import (
     FEWEST_TABLE_ROWS,
     Spot,
@@ -73,27 +73,27 @@ def _sentence(run: Run, flaws: Flaws, spot: Spot) -> str:
     means = flaws.means(spot.is_member)
     where = f"Where {spot.name} ({counted(int(spot.is_member.sum()), 'row')})"
     if spot.flaw is not Flaw.ERRORS:
-        return f"{where}, {_lean(run, flaws.level, spot.flaw, means)}."
+        return f"{where}, {_lean(run, flaws.gauge, spot.flaw, means)}."
     errors = f"{where}, {_errors(run, means)}."
     for flaw in (Flaw.HIGH, Flaw.LOW):
         if flaws.is_sure(flaw, spot.is_member, among=1) and flaws.matters(flaw, spot.is_member):
-            return f"{errors} There {_lean(run, flaws.level, flaw, means)}."
-    if flaws.level is Level.NUMBER and not _is_beaten_by_mean(run, flaws, spot.is_member):
+            return f"{errors} There {_lean(run, flaws.gauge, flaw, means)}."
+    if flaws.gauge is Gauge.NUMBER and not _is_beaten_by_mean(run, flaws, spot.is_member):
         return f"{errors} It does not clearly run high or low, so these rows may just vary more."
     return errors
 
 
-def _lean(run: Run, level: Level, flaw: Flaw, means: Means) -> str:
+def _lean(run: Run, gauge: Gauge, flaw: Flaw, means: Means) -> str:
     runs = f"the model runs {'high' if flaw is Flaw.HIGH else 'low'}"
-    if level is Level.NUMBER:
+    if gauge is Gauge.NUMBER:
         predicted = show_amount(means.predicted)
         actual = show_amount(means.actual)
         return f"{runs}: it predicts {predicted} on average, and the actual mean is {actual}"
     predicted = show_percentage(means.predicted)
     actual = show_percentage(means.actual)
-    if level is Level.CONFIDENCE:
+    if gauge is Gauge.CONFIDENCE:
         return f"the model is too sure: {predicted} on average, but right on {actual}"
-    if level is Level.QUANTILE:
+    if gauge is Gauge.QUANTILE:
         return f"{runs}: {actual} of values lie above their prediction, where {predicted} should"
     positive = target_of(run).positive_name
     return f"{runs}: it expects “{positive}” for {predicted}, and the actual share is {actual}"
