@@ -43,10 +43,13 @@ def _rows_with_strays(lines: list[str]) -> list[int]:
         for separator in ",;\t|"
     }
     separator, usual = max(usual_counts.items(), key=lambda item: item[1])
+    if not usual:  # in a single column, nothing tells a cell's parts from rows
+        return []
 
     def is_one_row(line: str) -> bool:
         bare = QUOTED_CELL.sub("", line)
-        return "\r" in bare.strip() and '"' not in bare and bare.count(separator) == usual > 0
+        has_stray = "\r" in bare.strip() and '"' not in bare
+        return has_stray and bare.count(separator) == usual
 
     # The first line may be a title and the header.
     return [at for at, line in enumerate(lines) if at and "\r" in line and is_one_row(line)]
