@@ -74,23 +74,6 @@ def group_means(values: Array, groups: Array, weights: Array | None) -> Array:
     return totals / np.bincount(groups, weights)
 
 
-class Calibration(NamedTuple):
-    """For groups of about equal size, from the least likely rows to the most."""
-
-    mean_probability: Array
-    share_positive: Array
-
-
-def calibration(
-    probability: Array, is_positive: Array, weights: Array | None = None
-) -> Calibration:
-    groups = even_groups(probability, weights, CALIBRATION_BINS)
-    return Calibration(
-        mean_probability=group_means(probability, groups, weights),
-        share_positive=group_means(is_positive, groups, weights),
-    )
-
-
 def disagreement(answers: Sequence[Answer]) -> Array:
     """For each row, how far the members' probabilities or numbers are from their mean."""
     values = np.array([answer.values for answer in answers])
