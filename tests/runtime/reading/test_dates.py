@@ -28,8 +28,9 @@ def test_date_spellings(text):
     assert date_text(read_date(text, day_first=True)) == "2024-03-05"
 
 
-def test_a_time_of_day_is_kept():
-    assert date_text(read_date("3/5/2024 2:30 PM", day_first=False)) == "2024-03-05 14:30:00"
+@pytest.mark.parametrize("half", ["PM", "p.m.", "p.\xa0m."])
+def test_a_time_of_day_is_kept(half):
+    assert date_text(read_date(f"3/5/2024 2:30 {half}", day_first=False)) == "2024-03-05 14:30:00"
 
 
 def test_a_day_that_does_not_exist_is_a_gap():

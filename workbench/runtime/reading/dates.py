@@ -18,7 +18,7 @@ from .months import MONTHS, WEEKDAY_NAMES, without_accents
 WEEKDAY_PREFIX = re.compile(rf"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|{WEEKDAY_NAMES})\.?,? ")
 CLOCK = re.compile(
     r"[t ,]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
-    r" ?(?P<half>[ap]m)?"
+    r" ?(?:(?P<half>[ap])(?:m|\. ?m\.))?"
     r" ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$"  # the time zone
 )
 ISO_OR_BLANK = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?|", re.ASCII)
@@ -75,7 +75,7 @@ def _split_clock(text: str) -> tuple[str, float]:
     minute = int(clock["minute"])
     second = float((clock["second"] or "0").replace(",", "."))
     if clock["half"]:
-        hour = hour_of_day(hour, is_pm=clock["half"] == "pm")
+        hour = hour_of_day(hour, is_pm=clock["half"] == "p")
     is_valid = hour <= 24 and minute < 60 and second < 61
     seconds = hour * 3600 + minute * 60 + second if is_valid else np.nan
     return text[: clock.start()], seconds / SECONDS_PER_DAY
