@@ -114,6 +114,8 @@ def build_problem(table: Table, setup: Setup, *, prepared: PreparedTable | None 
         data = data.refitted(ALL_ROWS)
 
     leaks = note_leaks(columns, target_column.name, rows, target.y, n_classes)
+    if setup.exposure and not leaks:  # a column may hold the very rate that is to be learned
+        leaks = note_leaks(columns, measure, rows, data.fit_y, n_classes)
     return Problem(
         table=table,
         prepared_table=prepared.table,
