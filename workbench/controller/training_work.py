@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 
 from workbench.evaluation.events import Listener
 from workbench.evaluation.fits import Cache
-from workbench.model.design.blocks.loading import LoadError
 from workbench.model.design.design import Block, Design
 from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run
+from workbench.runtime.errors import UserError
 
 if TYPE_CHECKING:
     from workbench.evaluation.plan import Executor
@@ -82,9 +82,9 @@ def assess(
 
     try:
         training = Training(problem, design, cache, known=last_run.fits if last_run else None)
-    except LoadError:
+        fits_needed = training.fits_needed()
+    except UserError:
         return Assessment(fits_needed=None)  # Train reports it; here it would interrupt every edit
-    fits_needed = training.fits_needed()
     if recombine and fits_needed == 0:
         return Assessment(fits_needed, recombined=training.run())
     return Assessment(fits_needed)

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from tests.ui.driving import settle
+from tests.making import LINEAR, block
+from tests.ui.driving import act, design, settle
 
 
 def test_a_column_that_holds_the_rate_is_called_a_leak(open_frame):
@@ -15,3 +16,11 @@ def test_a_column_that_holds_the_rate_is_called_a_leak(open_frame):
     settle(window)
     assert "'density'" in window.session.problem.leak
     assert "'fish per area'" in window.session.problem.leak
+
+
+def test_too_few_rows_are_reported_by_train_and_not_by_every_edit(open_frame):
+    window = open_frame(pd.DataFrame({"a": [1.5, 2.5], "y": ["no", "yes"]}))
+    design(window, block("stacking", LINEAR, block("tree")))
+    assert window.errors == []
+    act(window, "train")
+    assert "too few rows" in str(window.errors[0])
