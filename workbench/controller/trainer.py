@@ -149,7 +149,10 @@ class Trainer(QObject):
 
         def built(run: Run) -> None:
             self._trained(run)
-            self.session.edit_design("Build it for me", run.design)
+            design = run.design.calibrated_like(self.session.design)
+            self.session.edit_design("Build it for me", design)
+            if design != run.design:  # the search does not calibrate
+                QTimer.singleShot(0, self, self.train)
 
         live = self._new_search(problem, budget, tuned=None)
         self._start(live, partial(self._context(problem).auto_build, budget), done=built)

@@ -24,3 +24,18 @@ def test_too_few_rows_are_reported_by_train_and_not_by_every_edit(open_frame):
     assert window.errors == []
     act(window, "train")
     assert "too few rows" in str(window.errors[0])
+
+
+def test_a_template_and_a_search_keep_the_calibration(window):
+    design(window, LINEAR)
+    window.session.calibrate(True)
+    window.designer.offers["stack"].click()
+    settle(window)
+    assert window.session.design.root.kind == "stacking"
+    assert window.session.design.decision.calibrated
+
+    window.trainer.auto_build(budget=0.2)
+    settle(window)
+    assert window.trainer.run.design.searched
+    assert window.trainer.run.design.decision.calibrated
+    assert window.trainer.matches

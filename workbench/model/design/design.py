@@ -246,6 +246,10 @@ class Design:
             searched = self.searched and _is_weighted_as_by_auto_build(root)
             object.__setattr__(self, "root", replace(root, weights_searched=searched))
 
+    def calibrated_like(self, other: Design) -> Design:
+        """Calibration suits any model, whereas a threshold was chosen for one."""
+        return replace(self, decision=replace(self.decision, calibrated=other.decision.calibrated))
+
     def blocks(self, *, active_only: bool = False) -> list[Block]:
         if self.root is None:
             return []

@@ -74,7 +74,7 @@ class Commands(QObject):
         self.put(new_block(kind), place or self.natural_place())
 
     def use_template(self, name: str) -> None:
-        self._apply("Use a template", named_design(name))
+        self._apply("Use a template", named_design(name).calibrated_like(self.session.design))
 
     def clear_threshold(self) -> None:
         design = self.session.design
