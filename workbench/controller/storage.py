@@ -45,6 +45,7 @@ class _Work:
 
 class Storage(QObject):
     changed = Signal()  # the project's file, whether it is saved, or the recent files
+    remembered = Signal(object)  # the path of a table or project that was opened or saved
 
     def __init__(self, session: Session, trainer: Trainer) -> None:
         super().__init__(session)
@@ -102,7 +103,9 @@ class Storage(QObject):
         return recent_files(self.settings)
 
     def remember(self, path: str | Path) -> None:
-        self._put_first(RECENT, str(Path(path).resolve()), most=MOST_RECENT)
+        resolved = Path(path).resolve()
+        self._put_first(RECENT, str(resolved), most=MOST_RECENT)
+        self.remembered.emit(resolved)
         self.changed.emit()
 
     # Saving and opening

@@ -1,10 +1,16 @@
 """What a newcomer meets on the way from a file to a score."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
+from PySide6.QtCore import QMimeData, QPoint, QUrl
+from PySide6.QtWidgets import QFileDialog
 
-from tests.making import LINEAR, block
-from tests.ui.driving import act, design, settle
+from tests.making import LINEAR, block, mixed_frame
+from tests.ui.driving import act, design, panel, send_drop, settle
+from workbench.ui.dialogs.import_preview import ImportPreview
+from workbench.ui.widgets import files
 
 
 def test_a_column_that_holds_the_rate_is_called_a_leak(open_frame):
@@ -39,3 +45,31 @@ def test_a_template_and_a_search_keep_the_calibration(window):
     assert window.trainer.run.design.searched
     assert window.trainer.run.design.decision.calibrated
     assert window.trainer.matches
+
+
+def test_file_dialogs_start_beside_a_dropped_parquet_file_and_then_follow_the_user(
+    make_window, tmp_path, monkeypatch
+):
+    def save_elsewhere(dialog):
+        started_in.append(Path(dialog.directory().path()))
+        dialog.selectFile(str(elsewhere / "list.csv"))
+        dialog.accept()
+        return dialog.result()
+
+    started_in = []
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    monkeypatch.setattr(QFileDialog, "exec", save_elsewhere)
+    mixed_frame(60).to_parquet(tmp_path / "own.parquet")
+    window = make_window()
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(tmp_path / "own.parquet")])
+    send_drop(window, mime, QPoint(600, 300))
+    settle(window)
+    window.findChild(ImportPreview).use.click()
+    settle(window)
+    assert len(window.session.problem.rows) == 60
+
+    for parent in (panel(window, "data"), window):
+        files.ask_save_path(parent, "Save", "list.csv", files.TABLES)
+    assert started_in == [tmp_path, elsewhere]

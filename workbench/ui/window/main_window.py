@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent
@@ -96,6 +97,7 @@ class MainWindow(Shell):
         self.session.failed.connect(self.show_error)
         self.storage.changed.connect(self._follow_document)
         self.storage.changed.connect(self.welcome.list_recent)
+        self.storage.remembered.connect(self._keep_folder_of)
         self.menus.preferences_closed.connect(self.apply_settings)
         QApplication.styleHints().colorSchemeChanged.connect(self.apply_settings)
 
@@ -108,6 +110,9 @@ class MainWindow(Shell):
 
     def show_error(self, error: BaseException) -> None:
         show_error(self, error)
+
+    def _keep_folder_of(self, path: Path) -> None:
+        self.folder = path.parent
 
     def _follow_document(self) -> None:
         document = self.session.document

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QSize, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from workbench.controller.home import chosen_theme, open_settings
+from workbench.controller.home import chosen_theme, open_settings, recent_files
 from workbench.ui import theme
 from workbench.ui.window.first_bars import FirstBars
 from workbench.ui.window.requests import Requests
@@ -30,6 +30,8 @@ class Shell(QMainWindow):
         self.setAcceptDrops(True)
         self.settings = open_settings(self)
         theme.apply_theme(chosen_theme(self.settings))  # parts take colours when made
+        recent = recent_files(self.settings)
+        self.folder = recent[0].parent if recent else None  # where file dialogs start
 
         self.requests = Requests(self)
         self.welcome = Welcome(self.requests, self.settings)
