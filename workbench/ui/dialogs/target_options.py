@@ -23,7 +23,7 @@ DIRECTION_HELP = (
     "A model that cannot keep the promise says so before training."
 )
 NO_DIRECTIONS = "This needs a number or a date as input, and a target of numbers or two classes."
-DIRECTIONS_HEIGHT = 170
+LEAST_DIRECTIONS_HEIGHT = 100  # the list gives way when the row for an exposure appears
 DIRECTION_WIDTH = 125
 HELP_LINES = 2
 
@@ -80,7 +80,7 @@ class TargetOptions(Dialog):
         self.weight.offer([(None, "None: every row counts once"), *names], setup.weight)
         self.direction_help = label("", "muted", wrap=True)
         self.directions = FieldView("Rising and falling columns", stretch=0)
-        self.directions.setMinimumHeight(DIRECTIONS_HEIGHT)
+        self.directions.setMinimumHeight(LEAST_DIRECTIONS_HEIGHT)
         self.go = button("Use this", self.accept, "primary")
         self.go.setDefault(True)
         self.accepted.connect(self._apply)
@@ -100,7 +100,7 @@ class TargetOptions(Dialog):
             row(None, button("Cancel", self.reject), self.go),
             spacing=8,
         )
-        self.present(layout, width=520)
+        self.present(layout, width=520, height=470)
 
     def _other_columns(self) -> list[Column]:
         table = self.session.prepared_table
