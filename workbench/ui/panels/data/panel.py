@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QCheckBox, QMenu
 from workbench.controller.result_source import ResultSource
 from workbench.controller.trainer import Trainer
 from workbench.data.table import Column
-from workbench.model.insight.data.steps.listing import steps_in_brief
 from workbench.model.insight.data.table_summary import rows_as_edited, summarise_table
 from workbench.model.problem.preparation import Preparation
 from workbench.runtime.errors import counted, listed
@@ -30,7 +29,6 @@ from workbench.ui.widgets import (
     menu_text,
     one_above_other,
     section,
-    tip,
 )
 
 
@@ -50,7 +48,6 @@ class DataPanel(Panel):
             style="link",
             hint="Change a column's type, or how the file is read",
         )
-        self.steps = button("Steps", partial(self.view_requested.emit, "steps"), style="link")
         self.add_step = button(
             "Add a step ▾", lambda: None, style="link", hint="Make a column, or choose rows"
         )
@@ -60,7 +57,7 @@ class DataPanel(Panel):
         self._listed: tuple[Column, ...] = ()  # the columns on show
         self.columns.menu_opening.connect(self._offer_steps_for_line)
         self.rows.menu_opening.connect(self._offer_steps_for_cell)
-        links = [self.steps, self.add_step, options]
+        links = [self.add_step, options]
         columns = section("Columns", (self.columns, 1), self.balance, beside=links)
         rows = section("Rows", (self.rows, 1), self.notices, beside=[self.only_selected])
         self.fill(
@@ -89,9 +86,6 @@ class DataPanel(Panel):
             return
         table = preparation.table
         self._listed = table.columns
-        self.steps.setText(counted(len(preparation.stages), "step"))
-        self.steps.setToolTip(tip(steps_in_brief(preparation)))
-        self.steps.setVisible(bool(preparation.stages))
         fields = column_fields(table, setup, self._set_role, preparation.made_by)
         self.columns.show_items(fields, len(table.columns))
         summary = summarise_table(table, self.session.problem)
