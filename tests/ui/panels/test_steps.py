@@ -62,7 +62,7 @@ def test_a_formula_is_completed_and_a_fault_keeps_what_was_typed(window, qtbot):
     qtbot.keyClick(box.edit, Qt.Key.Key_Return)  # ahead of the preview
     wait_until(lambda: window.session.document.setup.steps)
     settle(window)
-    made = window.session.prepared_table.column("new column")
+    made = window.session.prepared_table.column("a * 2")
     assert made.values.tolist() == (FRAME.a * 2).tolist()
 
 
@@ -72,7 +72,7 @@ def test_a_formula_on_the_target_can_only_be_predicted_or_set_aside(window):
     assert not editor(window).go.isEnabled()
     shown.as_target.click()
     settle(window)
-    assert window.toolbar.target.value == "new column"
+    assert window.toolbar.target.value == 'y = "no"'
     assert "y" not in window.session.problem.input_names
 
 

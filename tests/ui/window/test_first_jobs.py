@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QFileDialog
 from tests.making import LINEAR, block, mixed_frame
 from tests.ui.driving import act, design, panel, send_drop, settle
 from workbench.ui.dialogs.import_preview import ImportPreview
+from workbench.ui.dialogs.steps.dialog import StepDialog
+from workbench.ui.views.steps.kinds import NewStep, StepKind
 from workbench.ui.widgets import files
 
 
@@ -73,3 +75,17 @@ def test_file_dialogs_start_beside_a_dropped_parquet_file_and_then_follow_the_us
     for parent in (panel(window, "data"), window):
         files.ask_save_path(parent, "Save", "list.csv", files.TABLES)
     assert started_in == [tmp_path, elsewhere]
+
+
+def test_a_new_column_is_named_for_its_formula_and_brought_into_sight(open_frame):
+    values = np.random.default_rng(0).normal(size=(50, 30))
+    window = open_frame(pd.DataFrame(values).add_prefix("x"))
+    columns = panel(window, "data").columns
+    window.step_editors.open(NewStep(StepKind.FORMULA))
+    dialog = window.findChild(StepDialog)
+    dialog.form.formula.edit.set_formula("[x1] / [x2]")
+    settle(window)
+    dialog.go.click()
+    settle(window)
+    assert window.session.prepared_table.columns[30].name == "x1 / x2"
+    assert columns.viewport().rect().contains(columns.visualRect(columns.items.index(30, 1)))

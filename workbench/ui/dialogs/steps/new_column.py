@@ -28,6 +28,13 @@ PLAIN = "plain"
 FORMULA = "formula"
 WAYS = {PLAIN: "Combine columns", FORMULA: "Formula"}
 TYPED_EXAMPLES = {"number": "12.5", "date": "2024-01-31"}
+LONGEST_FORMULA_AS_NAME = 30
+
+
+def _name_for(formula: str) -> str:
+    """A short formula says what its column holds, in every chart that names it."""
+    words = " ".join(formula.replace("[", "").replace("]", "").lstrip("= ").split())
+    return words if 0 < len(words) <= LONGEST_FORMULA_AS_NAME else "new column"
 
 
 class OperandBox(QFrame):
@@ -142,7 +149,10 @@ class NewColumnForm(Form):
     def _suggest_name(self) -> None:
         is_unchanged = self.way.value == PLAIN or self.formula.text == self._carried_over
         is_plain = is_unchanged and not self.still_needed()
-        self.name.suggest(self._combination().suggested_name if is_plain else "new column")
+        if is_plain:
+            self.name.suggest(self._combination().suggested_name)
+        else:
+            self.name.suggest(_name_for(self.formula.text))
 
     def _show_way(self) -> None:
         is_formula = self.way.value == FORMULA

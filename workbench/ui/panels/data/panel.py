@@ -85,9 +85,12 @@ class DataPanel(Panel):
         if not self._columns_drawn.changed(preparation, setup, self.session.problem):
             return
         table = preparation.table
+        listed_before = {each.name for each in self._listed}
         self._listed = table.columns
         fields = column_fields(table, setup, self._set_role, preparation.made_by)
         self.columns.show_items(fields, len(table.columns))
+        if listed_before and preparation.made_by.keys() - listed_before:
+            self.columns.scrollToBottom()  # where a new step's column is
         summary = summarise_table(table, self.session.problem)
         self.balance.setText(summary.balance)
         self.notices.show_all(summary.notices)
