@@ -113,7 +113,7 @@ class StepDialog(Dialog):
         others = (*setup.steps[: self._position], *setup.steps[self._position + 1 :])
         return FormContext(
             before=preparation.before(self._position),
-            target=setup.target,
+            setup=setup,
             taken_names={*preparation.raw.by_name, *made_names(others)},
             background=lambda: Lane(self._jobs.slot()),
         )

@@ -13,6 +13,7 @@ from workbench.data.preparation import PreparedTable
 from workbench.data.table import Column, Table
 from workbench.model.insight.data.steps.draft import StepMaker, free_name
 from workbench.model.insight.data.steps.value_counts import ValueCounts, value_counts
+from workbench.model.problem.setup import Setup
 from workbench.ui.views.host import Background
 from workbench.ui.widgets import Choice
 
@@ -22,7 +23,7 @@ class FormContext:
     """What a form knows of the place of its step."""
 
     before: PreparedTable
-    target: str
+    setup: Setup
     taken_names: set[str]  # of all columns but the step's own
     background: Callable[[], Background]  # gives a new lane
 
@@ -31,9 +32,12 @@ class FormContext:
         return self.before.table
 
     def names_where(self, suits: Callable[[Column], bool]) -> list[str]:
-        """The target comes last, so that no form starts on it."""
-        names = [column.name for column in self.table.columns if suits(column)]
-        return sorted(names, key=lambda name: name == self.target)
+        """Inputs come first and the target last, so that no form starts on an id or on that."""
+
+        def rank(column: Column) -> tuple[bool, bool]:
+            return column.name == self.setup.target, not self.setup.is_input(column)
+
+        return [column.name for column in sorted(filter(suits, self.table.columns), key=rank)]
 
     def counter(self, name: str, also: Iterable[str] = ()) -> Callable[[], ValueCounts]:
         return partial(value_counts, self.before, name, tuple(also))
