@@ -6,7 +6,6 @@ import pytest
 from tests.making import LINEAR, block, mixed_frame
 from tests.model.project.released import project_path
 from tests.ui.driving import cells, choose, panel, settle, train, wait_until
-from workbench.engine.trees.layout import trees_between
 from workbench.model.insight.inside.playing.bags import NOT_RECORDED
 from workbench.ui.panels.inside.playing.panel import Large
 
@@ -58,7 +57,6 @@ def test_a_bag_lists_the_columns_that_it_drew(open_frame):
     bags = panel(window, "bags")
     bags.large_choice.choose(Large.COLUMNS)
     settle(window)
-    assert bags.large_choice.buttons[Large.TREE].isHidden()
     drawn = [name for name, says in cells(bags.columns) if says == "yes"]
     assert drawn == [run.problem.input_names[run.model.members[2].columns[0]]]
 
@@ -76,20 +74,6 @@ def test_playing_runs_from_the_start_to_the_end(window, monkeypatch):
     assert rounds.frame.step.number == 2
     assert rounds.large.picture is rounds.frame.so_far
     assert rounds.small.picture is rounds.frame.own
-
-
-def test_a_round_shows_its_tree_for_the_chosen_class(open_frame):
-    window = open_frame(mixed_frame(classes=4))
-    run = train(window, BOOSTING)
-    rounds = panel(window, "rounds")
-    rounds.large_choice.choose(Large.TREE)
-    go_to(window, rounds, 2)
-    choose(window, rounds.for_class, 3)
-    assert rounds.pages.currentWidget() is rounds.tree
-    expected = trees_between(run.model, 7, 8)
-    np.testing.assert_array_equal(rounds.tree.boxes.tree.node.threshold, expected.threshold)
-    go_to(window, rounds, 0)  # which has no tree
-    assert rounds.pages.currentWidget() is rounds.large
 
 
 def test_a_project_of_format_1_plays_without_its_draws(make_window):

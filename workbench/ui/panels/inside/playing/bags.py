@@ -43,7 +43,6 @@ class BagsPanel(PlayerPanel):
     offers: ClassVar = {
         Large.OWN: "This bag",
         Large.SO_FAR: "So far",
-        Large.TREE: "Tree",
         Large.COLUMNS: "Columns",
     }
 
@@ -82,12 +81,9 @@ class BagsPanel(PlayerPanel):
     def ending_in_words(self, subject: Subject, curve: ErrorCurve) -> str:
         return out_of_bag_in_words(subject, curve)
 
-    def show_other_page(self, large: Large, number: int) -> None:
+    def show_columns(self, number: int) -> None:
         assert self._play is not None
-        if large is Large.COLUMNS:
-            self.paging.follow(partial(self._play.columns, number), self._list)
-        else:
-            super().show_other_page(large, number)
+        self.paging.follow(partial(self._play.columns, number), self._list)
 
     def _list(self, columns: BagColumns) -> None:
         fields = [text_field("Column", columns.names), text_field("Drawn", columns.drawn)]

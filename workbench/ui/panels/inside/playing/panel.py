@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from enum import StrEnum, auto
-from functools import cached_property, partial
+from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import QSignalBlocker
@@ -15,21 +15,17 @@ from workbench.controller.live import Live
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.inside.playing.error_curve import ErrorCurve, error_curve
 from workbench.model.insight.inside.subject import Subject
-from workbench.model.insight.inside.trees.tree_set import TreeSet
-from workbench.model.insight.inside.trees.worded_tree import WordedTree
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.runtime.nodes.constant import ConstantNode
 from workbench.ui.panels.inside.base import PlanePanel
 from workbench.ui.panels.inside.playing.pictures import Frame, Painter, rows_alone
 from workbench.ui.panels.panel import Watch
-from workbench.ui.panels.registry import has_trees
 from workbench.ui.views.player import RoundPlayer
 from workbench.ui.views.plots.answer_map import Stage
 from workbench.ui.views.plots.plot import Plot
 from workbench.ui.views.plots.step_map import Picture, StepMap
-from workbench.ui.views.plots.tree_plot import TreePlot
-from workbench.ui.widgets import Choice, Part, Readout, boxed, column, label, row
+from workbench.ui.widgets import Part, Readout, boxed, column, label, row
 from workbench.ui.widgets.switch import Switch
 
 NARROW = 620  # below this width the small plots stand under the large one
@@ -40,7 +36,6 @@ class Large(StrEnum):
 
     OWN = auto()
     SO_FAR = auto()
-    TREE = auto()
     COLUMNS = auto()
 
 
@@ -69,10 +64,6 @@ class PlayerPanel(PlanePanel):
         widest = self.fontMetrics().horizontalAdvance(f"{self.unit} 0,000 of 0,000")
         self.position.setMinimumWidth(widest)
         self.large_choice = Switch(self.offers, self._show_frame_again)
-        self.for_class = Choice(
-            "The class whose tree is shown", self._show_frame_again, "quiet", 12
-        )
-        self.for_class.hide()
         self.large_title = Readout("", "heading")
         self.small_title = Readout("", "heading")
         self.large = StepMap(f"{self.unit} by {self.unit.lower()}", self)
@@ -85,7 +76,6 @@ class PlayerPanel(PlanePanel):
         self.ending = label("", "muted", wrap=True)
         self.painter: Painter | None = None
         self.frame: Frame | None = None
-        self._trees: TreeSet | None = None
         self._marker = self.curve.marker(0)
         self._preparing = self.background()
         self._framing = self.background()
@@ -96,16 +86,9 @@ class PlayerPanel(PlanePanel):
         self._selection_worded = Watch()
         self._arrange()
 
-    @cached_property
-    def tree(self) -> TreePlot:
-        """Made when first shown: each plot holds up the opening of the view."""
-        tree = TreePlot("Tree", self)
-        self.pages.addWidget(tree)
-        return tree
-
     def _arrange(self) -> None:
         self.head = row(self.player.button, self.position, (self.slider, 1))
-        large_head = row((self.large_title, 1), self.for_class, self.large_choice, spacing=4)
+        large_head = row((self.large_title, 1), self.large_choice, spacing=4)
         self._side = column(
             (_headed(self.small_title, self.small), 4),
             (_headed(Readout(self.curve_title, "heading"), self.curve), 5),
@@ -145,25 +128,9 @@ class PlayerPanel(PlanePanel):
     def ending_in_words(self, subject: Subject, curve: ErrorCurve) -> str:
         raise NotImplementedError
 
-    def show_other_page(self, large: Large, number: int) -> None:
-        """Fill the large place with what is no picture."""
-        assert self._trees is not None
-        work = partial(self._trees.tree, number - 1, self.for_class.value or 0)
-        self.paging.follow(work, self._show_tree)
-
-    def _show_tree(self, tree: WordedTree) -> None:
-        self.tree.show_tree(tree)
-        self.large_title.setText(tree.size_in_words())
-        self.pages.setCurrentWidget(self.tree)
-
-    def _offer_trees(self, subject: Subject) -> None:
-        self._trees = TreeSet(subject)
-        classes = self._trees.classes_with_trees
-        self.for_class.offer((position, f"For {name}") for position, name in enumerate(classes))
-        is_offered = has_trees(subject.block)
-        self.large_choice.buttons[Large.TREE].setVisible(is_offered)
-        if not is_offered and self.large_choice.value == Large.TREE:
-            self.large_choice.choose(Large.OWN)
+    def show_columns(self, number: int) -> None:
+        """Fill the large place, if `offers` has the columns."""
+        raise NotImplementedError
 
     def draw_stage(self, subject: Subject, stage: Stage) -> str | None:
         if isinstance(subject.node, ConstantNode):
@@ -206,7 +173,6 @@ class PlayerPanel(PlanePanel):
         if subject.node is None:
             self.words.setText(f"{subject.title} is being trained, and can then be played.")
             return
-        self._offer_trees(subject)
         self.words.setText("Working out the steps…")
         is_new_fit = partial(self._fit_played.changed, subject.node)
         self._preparing.start(
@@ -242,14 +208,13 @@ class PlayerPanel(PlanePanel):
         self.words.setText(step.words)
         self._marker.setValue(step.number)
         large = Large(self.large_choice.value)
-        self.for_class.setVisible(large is Large.TREE and bool(self.for_class.options))
         if large is Large.SO_FAR:
             self._show_pictures(frame.so_far, frame.own)
         elif large is Large.OWN or step.alone is None:
             self._show_pictures(frame.own, frame.so_far)
         else:
             self._show_small(frame.own)
-            self.show_other_page(large, step.number)
+            self.show_columns(step.number)
 
     def _show_pictures(self, large: Picture, small: Picture) -> None:
         self.paging.cancel()

@@ -30,7 +30,7 @@ class RoundsPanel(PlayerPanel):
         "little of that tree to the fit."
     )
     curve_title = "Error by round"
-    offers: ClassVar = {Large.SO_FAR: "Fit", Large.OWN: "Residuals", Large.TREE: "Tree"}
+    offers: ClassVar = {Large.SO_FAR: "Fit", Large.OWN: "Residuals"}
 
     def prepare(self, subject: Subject, stage: Stage) -> partial[Painter]:
         return partial(_painter, subject, stage)
