@@ -102,7 +102,9 @@ def test_the_worked_round():
     columns = {"age": np.arange(10) * 2, "z": [0] * 9 + [0.5], "y": list("aaabbbbaaa")}
     run = train(pd.DataFrame(columns), block("adaboost", n_estimators=1))
     boosting, _ = boosting_and_history(run)
-    assert boosting.frame(1).words == "age ≤ 5 → a, else b  ·  error 0.300  ·  say α = 0.847"
+    assert (
+        boosting.frame(1).words == "age ≤ 5 → a, else b  ·  error 0.300  ·  say in the vote 0.847"
+    )
     update = boosting.update_in_words(rounds=1, row=8)
     assert update.startswith("Row 9, missed")
     assert "1 × exp(0.847) ÷ 1.400" in update

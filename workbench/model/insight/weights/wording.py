@@ -66,7 +66,7 @@ def round_in_words(problem: Problem, history: History, rounds: int) -> str:
     parts = [
         _learner_in_words(problem, history, index),
         f"error {history.errors[index]:.3f}",
-        f"say α = {history.alphas[index]:.3f}",
+        f"say in the vote {history.alphas[index]:.3f}",
     ]
     return "  ·  ".join(parts)
 

@@ -147,7 +147,9 @@ class TrainingPanel(Panel):
 
     def _show_says(self, says: LearnerSays) -> None:
         self.detail.begin("Round", "Say, error", title="Each learner's say and weighted error")
-        self.detail.line(says.rounds, says.alphas, theme.SERIES[5], "each learner's say (α)")
+        self.detail.line(
+            says.rounds, says.alphas, theme.SERIES[5], "each learner's say in the vote"
+        )
         self.detail.line(says.rounds, says.weighted_errors, theme.SERIES[2], "its weighted error")
 
     def _show_residuals(self, residuals: ResidualSpread) -> None:
