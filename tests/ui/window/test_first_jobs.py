@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtWidgets import QFileDialog
 
 from tests.making import LINEAR, block, mixed_frame
-from tests.ui.driving import act, design, panel, send_drop, settle
+from tests.ui.driving import act, design, panel, send_drop, settle, train
 from workbench.ui.dialogs.import_preview import ImportPreview
 from workbench.ui.dialogs.steps.dialog import StepDialog
 from workbench.ui.views.steps.kinds import NewStep, StepKind
@@ -89,3 +89,14 @@ def test_a_new_column_is_named_for_its_formula_and_brought_into_sight(open_frame
     settle(window)
     assert window.session.prepared_table.columns[30].name == "x1 / x2"
     assert columns.viewport().rect().contains(columns.visualRect(columns.items.index(30, 1)))
+
+
+def test_a_legend_keeps_off_the_dots(open_frame):
+    a = np.linspace(0, 1, 80) ** 2
+    b = a + np.random.default_rng(0).normal(scale=0.02, size=80)
+    window = open_frame(pd.DataFrame({"a": a, "b": b, "y": ["no", "yes"] * 40}))
+    train(window, LINEAR)
+    plot = panel(window, "map").map
+    covered = plot.box.mapSceneToView(plot.legend.sceneBoundingRect()).boundingRect()
+    assert plot.legend.isVisible()
+    assert not any(map(covered.contains, plot.dots.cloud.x, plot.dots.cloud.y))

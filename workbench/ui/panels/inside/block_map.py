@@ -63,7 +63,7 @@ class MapPanel(PlanePanel):
     def _show_shade(self, subject: Subject, stage: Stage, shade: Shade) -> None:
         self.sentence.setText(_how_to_read(subject, stage))
         self.map.title = f"What {subject.title} answers"
-        self.map.show_shade(shade, name="prediction", colour=theme.SERIES[0])
+        self.map.show_shade(shade, colour=theme.SERIES[0])
 
     def _show_row(self, answer: RowAnswer | None) -> None:
         self.row_words.setText(answer.words if answer else HOW_TO)

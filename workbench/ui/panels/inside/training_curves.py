@@ -137,7 +137,8 @@ class TrainingPanel(Panel):
         for position, (title, errors) in enumerate(blocks):
             shift = FOLD_WIDTH * ((position + 0.5) / len(blocks) - 0.5)
             places = [fold + shift for fold in folds]
-            self.errors.points(places, errors, theme.series_colour(position), title, size=11)
+            name = title if len(blocks) > 1 else ""  # a lone key would pass for one more fold
+            self.errors.points(places, errors, theme.series_colour(position), name, size=11)
         self.errors.name_ticks("bottom", [(fold, str(fold)) for fold in folds])
 
     def _show_fits(self, blocks: tuple[FitsDone, ...]) -> None:

@@ -36,6 +36,7 @@ class Corner(Enum):
     """Where the legend stands: the plot's corner, and the offset from it in pixels."""
 
     TOP_RIGHT = (1, 0), (-4, 27)  # beneath the buttons
+    TOP_LEFT = (0, 0), (4, 4)
     BOTTOM_RIGHT = (1, 1), (-4, -4)
     BOTTOM_LEFT = (0, 1), (2, -2)
 

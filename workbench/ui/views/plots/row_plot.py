@@ -14,7 +14,7 @@ from workbench.ui import theme
 from workbench.ui.views.host import RowPlotHost
 from workbench.ui.views.plots.cloud import Cloud, Look
 from workbench.ui.views.plots.dots import Dots
-from workbench.ui.views.plots.plot import Plot, dot_sample
+from workbench.ui.views.plots.plot import Corner, Plot, dot_sample
 from workbench.ui.views.plots.ruler import Scale
 from workbench.ui.views.plots.saving import Series
 from workbench.ui.views.plots.slide import Key
@@ -24,6 +24,8 @@ MOST_RINGS = 3_000
 MOST_CLICKABLE = 100_000  # of the rows in a density, a sample this large answers the mouse
 CLICK_PIXELS = 12
 FEWEST_CORNERS = 4  # a shorter drag is a click
+LEGEND_SHARE = 0.3  # of the plot's width and height, roughly
+MOST_COUNTED = 5_000  # of the dots, in finding room for it
 HOW_TO = (
     "Click a row, or draw a loop around several.\n"
     "The wheel zooms, Shift and a drag move about, and a double-click shows all."
@@ -32,6 +34,19 @@ HOW_TO = (
 
 def _scale_of(axis: Axis) -> Scale:
     return Scale.DATE if axis.is_date else Scale.PLAIN
+
+
+def _emptiest_corner(cloud: Cloud) -> Corner:
+    sample = slice(None, None, 1 + len(cloud.x) // MOST_COUNTED)
+    across = (cloud.x[sample] - cloud.bounds.left) / cloud.bounds.width
+    up = (cloud.y[sample] - cloud.bounds.bottom) / cloud.bounds.height
+
+    def dots_in(corner: Corner) -> int:
+        (from_left, from_top), _offset = corner.value
+        distance = np.maximum(abs(across - from_left), abs(1 - up - from_top))
+        return np.count_nonzero(distance < LEGEND_SHARE)
+
+    return min(Corner, key=dots_in)
 
 
 class RowPlot(Plot):
@@ -52,7 +67,13 @@ class RowPlot(Plot):
     def show_cloud(self, cloud: Cloud, look: Look | None = None) -> None:
         across = cloud.map.across
         up = cloud.map.up
-        self.begin(across.title, up.title, across_scale=_scale_of(across), up_scale=_scale_of(up))
+        self.begin(
+            across.title,
+            up.title,
+            legend=_emptiest_corner(cloud),
+            across_scale=_scale_of(across),
+            up_scale=_scale_of(up),
+        )
         for side, axis in (("bottom", across), ("left", up)):
             if axis.ticks is not None:
                 self.name_ticks(side, axis.ticks)
