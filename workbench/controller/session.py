@@ -192,6 +192,7 @@ class Session(QObject):
     def begin(self, document: Document, problem: Problem | None = None) -> None:
         """Start afresh, with nothing to undo."""
         self.undo_stack.clear()
+        self.announced.emit("")
         self._show(document, problem)
         self.show_scored(None)
 

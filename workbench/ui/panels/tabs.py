@@ -132,10 +132,13 @@ class Tabs(QTabWidget):
         table = self.session.document.table
         if table is self._table:
             return
+        is_first = self._table is None
         self._table = table
         self._retire(self._views_lasting(Lifetime.TABLE, Lifetime.RUN))
         if not self.trainer.matches:  # new data, whose notices should be seen
             self.show_panel("data")
+        elif is_first:  # a project that was saved trained
+            self.show_panel("results")
         self._show_current()
 
     def _follow_run(self) -> None:

@@ -118,7 +118,11 @@ class MainWindow(Shell):
         document = self.session.document
         is_empty = document.table is None and document.design.root is None
         shows_nothing = is_empty and self.session.scored_file is None
-        self.pages.setCurrentWidget(self.welcome if shows_nothing else self.workspace)
+        if shows_nothing:
+            self.pages.setCurrentWidget(self.welcome)
+        elif self.pages.currentWidget() is self.welcome:
+            self.pages.setCurrentWidget(self.workspace)
+            self.designer.view.setFocus()  # Qt would choose the search box, which keeps shortcuts
         unsaved = self.storage.unsaved
         self.setWindowTitle(self._title(unsaved=unsaved))
         self.setWindowModified(unsaved)
