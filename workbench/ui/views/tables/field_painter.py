@@ -9,6 +9,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QComboBox,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -68,21 +69,26 @@ class FieldPainter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         field, item = self._model.cell(index)
-        if field.checked:
-            super().paint(painter, option, index)
-            return
         cell = option.rect
+        if field.checked:
+            option.state &= ~QStyle.StateFlag.State_HasFocus  # its frame would pass for a button
+            super().paint(painter, option, index)
+            self._underline_if_current(painter, cell, index)
+            return
         fill = field.fill(item) if field.fill else None
         if fill is not None:
             painter.fillRect(cell, fill)
         elif self._is_selected(index, item):
             painter.fillRect(cell, QColor(theme.colours.tint))
-        if self._view.hasFocus() and index == self._view.currentIndex():
-            underline = QRect(cell.left(), cell.bottom() - 1, cell.width(), 2)
-            painter.fillRect(underline, QColor(theme.colours.accent))
+        self._underline_if_current(painter, cell, index)
         if field.bars:
             _paint_bars(painter, cell, field.bars(item), field.bar_colour)
         _paint_text(painter, option, field, item)
+
+    def _underline_if_current(self, painter: QPainter, cell: QRect, index: Index) -> None:
+        if self._view.hasFocus() and index == self._view.currentIndex():
+            underline = QRect(cell.left(), cell.bottom() - 1, cell.width(), 2)
+            painter.fillRect(underline, QColor(theme.colours.accent))
 
     def _is_selected(self, index: Index, item: int) -> bool:
         if self._model.marked is None:
