@@ -172,6 +172,11 @@ class Trainer(QObject):
         self._start(live, partial(self._context(problem).tune, block, budget), done=tuned)
 
     @property
+    def live_design(self) -> Live | None:
+        """As `live`, but not for a search, which has no one design."""
+        return self.live if self.live and not self.live.budget else None
+
+    @property
     def is_waiting(self) -> bool:
         """Training was asked for while the problem is being built, which much text makes slow."""
         return self._waiting is not None

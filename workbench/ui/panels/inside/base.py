@@ -44,9 +44,7 @@ class InsidePanel(Panel):
 
     @property
     def live(self) -> Live | None:
-        """A search is live too, but has no one design."""
-        live = self.trainer.live
-        return live if live and not live.budget else None
+        return self.trainer.live_design
 
     def source(self) -> ResultSource:
         return ResultSource.of(self.session, self.live or self.trainer.run)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from statistics import fmean
 
-from workbench.controller.live import Live
 from workbench.controller.result_source import ResultSource
 from workbench.controller.trainer import Trainer
 from workbench.model.insight.inside.learning_curves import (
@@ -59,16 +58,11 @@ class TrainingPanel(Panel):
             self.session.block_selected,
         )
 
-    def _live_training(self) -> Live | None:
-        """A search is live too, but has no curves."""
-        live = self.trainer.live
-        return live if live and not live.budget else None
-
     def source(self) -> ResultSource:
-        return ResultSource.of(self.session, self._live_training() or self.trainer.run)
+        return ResultSource.of(self.session, self.trainer.live_design or self.trainer.run)
 
     def draw(self) -> str | None:
-        live = self._live_training()
+        live = self.trainer.live_design
         run = self.trainer.run
         uid = self.session.selected
         self.keep.setVisible(live is not None)
