@@ -18,6 +18,10 @@ from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 
+CLEAR_RISE = 1.1  # times the lowest held-out error; a smaller rise is mostly chance
+LAST_STRETCH = 0.8  # of the rounds
+CLEAR_FALL = 1.02  # times the last error, at the start of that stretch
+
 
 class ErrorKind(Enum):
     HELD_OUT = "held out"
@@ -147,3 +151,14 @@ def curves_so_far(progress: Progress, uid: str) -> LearningCurves:
 def curves_of_run(run: Run, uid: str) -> LearningCurves:
     block = run.design.find(uid)
     return _learning_curves(block, run.curves.get(uid, {}), run.problem)
+
+
+def has_risen_again(errors: Array) -> bool:
+    """Whether a held-out curve ends clearly above its lowest point."""
+    return bool(errors[-1] > CLEAR_RISE * np.nanmin(errors))
+
+
+def is_still_falling(errors: Array) -> bool:
+    """Whether more rounds may help, by the end of a held-out curve."""
+    earlier = errors[int(LAST_STRETCH * (len(errors) - 1))]
+    return bool(earlier > CLEAR_FALL * errors[-1])

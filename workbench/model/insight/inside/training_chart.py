@@ -21,13 +21,11 @@ from workbench.model.insight.inside.learning_curves import (
     curves_of_run,
     curves_so_far,
     error_title_for,
+    has_risen_again,
+    is_still_falling,
 )
 from workbench.model.insight.inside.trained_blocks import Progress
 from workbench.model.training.run import Run
-
-CLEAR_RISE = 1.1  # times the lowest held-out error; a smaller rise is mostly chance
-LAST_STRETCH = 0.8  # of the rounds
-CLEAR_FALL = 1.02  # times the last error, at the start of that stretch
 
 
 class BlockCurve(NamedTuple):
@@ -79,7 +77,9 @@ def _scored_line(curves: LearningCurves) -> ErrorLine | None:
 def _inner_curves(
     block: Block, titles: Mapping[str, str], curves_of: Callable[[str], LearningCurves]
 ) -> tuple[BlockCurve, ...]:
-    lines = {inner.uid: _scored_line(curves_of(inner.uid)) for inner in block.walk(True)}
+    lines = {
+        inner.uid: _scored_line(curves_of(inner.uid)) for inner in block.walk(active_only=True)
+    }
     return tuple(BlockCurve(titles[uid], line) for uid, line in lines.items() if line is not None)
 
 
@@ -94,13 +94,13 @@ def _course_in_words(curves: LearningCurves, show: Callable[[float], str]) -> st
     if curves.averages:
         return f"Held-out error goes from {show(errors[0])} alone to {last} with all averaged."
     best = int(errors.argmin())
-    if errors[-1] > CLEAR_RISE * errors[best]:
+    if has_risen_again(errors):
         return (
             f"Held-out error is lowest at round {line.rounds[best]:,.0f} ({show(errors[best])}) "
             f"and rises to {last}: the later rounds do not carry over to new rows."
         )
     course = f"Held-out error goes from {show(errors[0])} to {last}"
-    if errors[int(LAST_STRETCH * (len(errors) - 1))] > CLEAR_FALL * errors[-1]:
+    if is_still_falling(errors):
         return f"{course} and is still falling: more rounds may help."
     return f"{course} and has levelled off."
 

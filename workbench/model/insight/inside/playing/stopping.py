@@ -8,15 +8,12 @@ from statistics import median_high
 import numpy as np
 
 from workbench.engine.boosting.gradient_boosting import FEWEST_TO_HOLD_OUT
+from workbench.model.insight.inside.learning_curves import has_risen_again, is_still_falling
 from workbench.model.insight.inside.playing.error_curve import ErrorCurve
 from workbench.model.insight.inside.playing.stages import count_rounds
 from workbench.model.insight.inside.subject import Subject
 from workbench.runtime.errors import counted
 from workbench.runtime.nodes.trees import TreesNode
-
-# The lowest point of a noisy curve is always a little below its end.
-REAL_RISE = 1.1
-LATE = 0.9  # of the rounds
 
 
 def _overfitting(curve: ErrorCurve) -> str:
@@ -24,20 +21,12 @@ def _overfitting(curve: ErrorCurve) -> str:
         return ""
     steps, errors = curve.held_out
     best = np.nanargmin(errors)
-    if errors[-1] <= REAL_RISE * errors[best]:
+    if not has_risen_again(errors):
         return ""
     return (
         f" Held-out error was lowest at round {steps[best]:,.0f} ({curve.show(errors[best])}) and "
         f"ends at {curve.show(errors[-1])}, a sign that later rounds learn noise."
     )
-
-
-def _ends_at_its_lowest(curve: ErrorCurve) -> bool:
-    """Whether held-out error first reached its lowest only late in the rounds."""
-    if curve.held_out is None:
-        return False
-    steps, errors = curve.held_out
-    return bool(steps[np.nanargmin(errors)] >= LATE * steps[-1])
 
 
 def _by_the_folds(kept: Sequence[int], *, share: float, patience: int) -> str:
@@ -76,7 +65,8 @@ def stopping_in_words(
             return f"{ran_all}, as it does not stop early.{_overfitting(curve)}"
         if early_stopping == "auto" and _has_too_few_rows(subject):
             return f"{ran_all}: the rows are too few to stop early.{_overfitting(curve)}"
-        advice = " More rounds may help." if _ends_at_its_lowest(curve) else ""
+        may_gain = curve.held_out is not None and is_still_falling(curve.held_out.values)
+        advice = " More rounds may help." if may_gain else ""
         return f"{ran_all}: early stopping found no better round to end on.{advice}"
     if kept and rounds == median_high(kept):
         share = settings["validation_fraction"]
