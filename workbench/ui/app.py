@@ -39,6 +39,10 @@ COLLECTIONS_BEFORE_OLDER = 5  # of one generation, before the next older one is 
 BACKGROUND_IMPORTS = (
     "model.training.training",
     "model.insight.inside.recombination",
+    "model.insight.inside.playing.bags",
+    "model.insight.inside.playing.rounds",
+    "model.insight.inside.playing.stopping",
+    "model.insight.inside.telling_columns",
     "model.insight.explain.account",
     "engine.warm_up",
     "evaluation.suspects",
