@@ -44,7 +44,7 @@ def _emptiest_corner(cloud: Cloud) -> Corner:
     def dots_in(corner: Corner) -> int:
         (from_left, from_top), _offset = corner.value
         distance = np.maximum(abs(across - from_left), abs(1 - up - from_top))
-        return np.count_nonzero(distance < LEGEND_SHARE)
+        return int(np.count_nonzero(distance < LEGEND_SHARE))
 
     return min(Corner, key=dots_in)
 
