@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtWidgets import QFileDialog
 
 from tests.making import LINEAR, block, mixed_frame
-from tests.ui.driving import act, design, panel, send_drop, settle, train
+from tests.ui.driving import act, design, panel, send_drop, settle, train, wait_until
 from workbench.ui.dialogs.import_preview import ImportPreview
 from workbench.ui.dialogs.steps.dialog import StepDialog
 from workbench.ui.views.steps.kinds import NewStep, StepKind
@@ -84,8 +84,8 @@ def test_a_new_column_is_named_for_its_formula_and_brought_into_sight(open_frame
     window.step_editors.open(NewStep(StepKind.FORMULA))
     dialog = window.findChild(StepDialog)
     dialog.form.formula.edit.set_formula("[x1] / [x2]")
-    settle(window)
     dialog.go.click()
+    wait_until(lambda: window.session.document.setup.steps)
     settle(window)
     assert window.session.prepared_table.columns[30].name == "x1 / x2"
     assert columns.viewport().rect().contains(columns.visualRect(columns.items.index(30, 1)))
