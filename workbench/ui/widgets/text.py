@@ -12,6 +12,8 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
 )
 
+NOTICES_MARGIN = 9  # with more, the top of one more line would show
+
 
 def tip(text: str) -> str:
     """For a tooltip, which Qt wraps only if it is rich text."""
@@ -102,7 +104,7 @@ class Notices(QPlainTextEdit):
     def __init__(self, lines: int, text: str = "", name: str = "Notices") -> None:
         super().__init__(text, readOnly=True, tabChangesFocus=True)
         self.setAccessibleName(name)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 14)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + NOTICES_MARGIN)
 
     def show_all(self, notices: Iterable[str], otherwise: str = "") -> None:
         text = "\n".join(f"• {notice}" for notice in notices) or otherwise
