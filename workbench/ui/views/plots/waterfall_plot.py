@@ -19,6 +19,7 @@ RAISES = theme.SERIES[1]
 LOWERS = theme.SERIES[0]
 FEWEST_PLACES = 7  # so that a few bars do not fill the plot
 ROOM_FOR_FIGURES = 0.45  # of the bars' span
+CHANCE_TICKS = [(percent / 100, f"{percent}%") for percent in range(0, 101, 10)]
 
 
 class WaterfallPlot(Plot):
@@ -52,6 +53,8 @@ class WaterfallPlot(Plot):
             self.series.append(Series(step.name, np.array([step.end]), np.array([place])))
         self.name_ticks("left", zip(places, (step.name for step in self.shown), strict=True))
         self._frame()
+        if waterfall.is_chance and self.box.viewRect().right() > 1:  # the room for the figures
+            self.name_ticks("bottom", CHANCE_TICKS)
 
     def _join(self, places: Array) -> None:
         """A thin line from where each step ends down to the next."""
