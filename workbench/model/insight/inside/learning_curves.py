@@ -12,7 +12,7 @@ from workbench.evaluation.curves import CurveColumn
 from workbench.evaluation.dataset import ALL_ROWS
 from workbench.evaluation.diagnostics import error_band
 from workbench.model.design.design import Block
-from workbench.model.insight.inside.trained_blocks import Progress
+from workbench.model.insight.inside.trained_blocks import TrainingProgress
 from workbench.model.insight.spread import Spread
 from workbench.model.problem.problem import Problem
 from workbench.model.training.run import Run
@@ -143,7 +143,7 @@ def _learning_curves(
     )
 
 
-def curves_so_far(progress: Progress, uid: str) -> LearningCurves:
+def curves_so_far(progress: TrainingProgress, uid: str) -> LearningCurves:
     block = progress.design.find(uid)
     return _learning_curves(block, progress.curves(uid), progress.problem)
 

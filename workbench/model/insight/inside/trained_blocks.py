@@ -10,7 +10,7 @@ from workbench.model.problem.problem import Problem
 from workbench.runtime.answer import Array
 
 
-class Progress(Protocol):
+class TrainingProgress(Protocol):
     """A training in progress. Blocks are named by their uid."""
 
     @property

@@ -24,7 +24,7 @@ from workbench.model.insight.inside.learning_curves import (
     has_risen_again,
     is_still_falling,
 )
-from workbench.model.insight.inside.trained_blocks import Progress
+from workbench.model.insight.inside.trained_blocks import TrainingProgress
 from workbench.model.training.run import Run
 
 
@@ -164,7 +164,7 @@ def chart_of_run(run: Run, uid: str | None) -> TrainingChart:
     )
 
 
-def chart_so_far(progress: Progress, uid: str | None) -> TrainingChart:
+def chart_so_far(progress: TrainingProgress, uid: str | None) -> TrainingChart:
     """Of the nearest block with rounds in it. Until there is one, how far each block has got."""
     titles = progress.design.titles(progress.problem.task)
     fitted = [block.uid for block in progress.design.blocks() if progress.planned.get(block.uid)]

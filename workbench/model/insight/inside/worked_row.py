@@ -26,7 +26,7 @@ CLASSES_WORKED = 2  # the winner, and its nearest rival
 
 
 @dataclass(frozen=True, kw_only=True)
-class Verdict:
+class WordedAnswer:
     """What a member or a rule answers."""
 
     text: str
@@ -37,7 +37,7 @@ class Verdict:
 @dataclass(frozen=True, kw_only=True)
 class MemberAnswer:
     title: str
-    verdict: Verdict
+    verdict: WordedAnswer
     chance: float | None  # of `WorkedRow.class_shown`
     points: str  # Borda's, for each class, the most first
 
@@ -45,7 +45,7 @@ class MemberAnswer:
 @dataclass(frozen=True, kw_only=True)
 class RuleAnswer:
     rule: str
-    verdict: Verdict
+    verdict: WordedAnswer
     working: Written
 
 
@@ -129,16 +129,18 @@ class _Row:
         total = np.sum([answer.values[0] for answer in self._answers], axis=0)
         return int(total.argmax()) if self._names else None
 
-    def _verdict(self, answer: Answer) -> Verdict:
+    def _verdict(self, answer: Answer) -> WordedAnswer:
         prediction = answer.predictions[0]
         if answer.labels is None:
             number = show_number(prediction)
-            return Verdict(text=number, full_text=number, is_wrong=False)
+            return WordedAnswer(text=number, full_text=number, is_wrong=False)
         if prediction == ABSTAIN:
-            return Verdict(text=NO_ANSWER, full_text=NO_ANSWER, is_wrong=False)
+            return WordedAnswer(text=NO_ANSWER, full_text=NO_ANSWER, is_wrong=False)
         name = self._names[prediction]
         full_name = self._vote.class_names[prediction]
-        return Verdict(text=name, full_text=full_name, is_wrong=self._truth not in (None, name))
+        return WordedAnswer(
+            text=name, full_text=full_name, is_wrong=self._truth not in (None, name)
+        )
 
     def _member_answers(self, shown: int | None) -> list[MemberAnswer]:
         points = borda_points(Ballot(self._node, self._answers, None).scores())[:, :, 0]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSplitter
 
 from workbench.model.insight.inside.subject import Subject
 from workbench.model.insight.inside.vote_answers import contested_row
-from workbench.model.insight.inside.worked_row import Verdict, WorkedRow, worked_row
+from workbench.model.insight.inside.worked_row import WordedAnswer, WorkedRow, worked_row
 from workbench.runtime.answer import Array
 from workbench.runtime.rules import RULES
 from workbench.ui import theme
@@ -27,7 +27,7 @@ POINTS_WIDTH = 380
 ONE_CLASS = "The rows of this copy had only one class, so it has nothing to vote on."
 
 
-def _verdict_field(title: str, verdicts: Sequence[Verdict]) -> Field:
+def _verdict_field(title: str, verdicts: Sequence[WordedAnswer]) -> Field:
     def colour(item: int) -> str | None:
         return theme.colours.error if verdicts[item].is_wrong else None
 

@@ -13,7 +13,7 @@ from workbench.model.insight.weights.frame import Frame
 from workbench.model.insight.weights.outline import Outline, WeightPath
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
-from workbench.ui.panels.weights.view import Prepare, Subject
+from workbench.ui.panels.weights.view import Prepare, WeightsSubject
 from workbench.ui.views.plots.plot import Corner, Plot
 from workbench.ui.views.plots.ruler import Scale
 from workbench.ui.views.plots.saving import Series
@@ -89,7 +89,7 @@ class WeightsByRound:
         self._outline_drawn = Watch()
         self._paths_drawn = Watch()
 
-    def follow(self, subject: Subject) -> Prepare:
+    def follow(self, subject: WeightsSubject) -> Prepare:
         boosting = subject.boosting
         views = list(Chart)
         if not boosting.target.has_classes:

@@ -24,7 +24,7 @@ from workbench.ui.panels.weights.by_round import WeightsByRound
 from workbench.ui.panels.weights.row_map import WeightsMap
 from workbench.ui.panels.weights.shares import ColumnView, GroupsView, TargetView
 from workbench.ui.panels.weights.table import WeightsTable
-from workbench.ui.panels.weights.view import Show, Subject, WeightsView
+from workbench.ui.panels.weights.view import Show, WeightsSubject, WeightsView
 from workbench.ui.views.player import RoundPlayer
 from workbench.ui.widgets import Choice, Readout, boxed, button, column, row, tip
 from workbench.ui.widgets.flow import Flow
@@ -168,7 +168,7 @@ class WeightsPanel(Panel):
         boosting = self._adopt(boostings[self.block.value])
         self.round.setText(f"Round {self.slider.value():,} of {self.slider.maximum():,}")
         self._follow_selection(boosting)
-        subject = Subject(
+        subject = WeightsSubject(
             boosting=boosting,
             is_finished=training is self.trainer.run,
             selected=self._selected,
@@ -236,7 +236,7 @@ class WeightsPanel(Panel):
         self._followed = heaviest_first
         self.invalidate()
 
-    def _request_round(self, subject: Subject) -> None:
+    def _request_round(self, subject: WeightsSubject) -> None:
         rounds = self.slider.value()
         prepare_view = self._views[self.shown].follow(subject)
 

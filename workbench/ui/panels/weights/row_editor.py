@@ -19,7 +19,7 @@ from workbench.ui.widgets import button, menu_text
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
+class SelectedRows:
     boosting: Boosting
     rows: Array  # dataset rows
     ranked: Array  # the same with the heaviest first, or none while they are being ranked
@@ -37,7 +37,7 @@ class RowEditor:
     def __init__(self, panel: Panel) -> None:
         self._panel = panel
         self._session = panel.session
-        self._selection: Selection | None = None
+        self._selection: SelectedRows | None = None
         self.exclude = button(
             "Exclude",
             self._exclude,
@@ -55,7 +55,7 @@ class RowEditor:
             "", self._restore, style="link", hint="Take back every exclusion and correction"
         )
 
-    def follow(self, selection: Selection) -> None:
+    def follow(self, selection: SelectedRows) -> None:
         self._selection = selection
         can_edit = len(selection.rows) > 0 and not self._panel.source().foreign_name
         self.exclude.setEnabled(can_edit)
@@ -92,18 +92,18 @@ class RowEditor:
         if not target.has_classes:
             self.labels.addAction("To a number…", partial(self._ask_number, selection))
 
-    def _probably_wrong(self, selection: Selection) -> Array:
+    def _probably_wrong(self, selection: SelectedRows) -> Array:
         if selection.suspects is None:
             return selection.rows[:0]
         edits = self._panel.source().row_edits()
         return selection.boosting.probably_wrong(selection.suspects, selection.rows, edits)
 
-    def _correct_to_likelier(self, selection: Selection) -> None:
+    def _correct_to_likelier(self, selection: SelectedRows) -> None:
         if selection.suspects is not None:
             rows = self._probably_wrong(selection)
             self._correct(selection, rows, selection.suspects.likelier[rows])
 
-    def _ask_number(self, selection: Selection) -> None:
+    def _ask_number(self, selection: SelectedRows) -> None:
         ranked = selection.ranked
         present = selection.boosting.label_of(ranked[0]) if len(ranked) else 0
         # Qt's own number dialog has a fixed count of decimals, and would round a small value to 0.
@@ -118,7 +118,7 @@ class RowEditor:
         else:
             self._correct(selection, selection.rows, value)
 
-    def _correct(self, selection: Selection, rows: Array, y: Array | float) -> None:
+    def _correct(self, selection: SelectedRows, rows: Array, y: Array | float) -> None:
         earlier = self._session.document.setup.corrections
         corrections, changed = selection.boosting.relabelled(earlier, rows, y)
         self._session.edit_setup(f"Correct {counted(changed, 'label')}", corrections=corrections)

@@ -13,7 +13,7 @@ from workbench.model.insight.weights.frame import Frame
 from workbench.model.insight.weights.regions import Regions
 from workbench.runtime.answer import Array
 from workbench.ui.panels.panel import Panel, Watch
-from workbench.ui.panels.weights.view import Prepare, Show, Subject
+from workbench.ui.panels.weights.view import Prepare, Show, WeightsSubject
 from workbench.ui.views.plots.cloud import Cloud, Look
 from workbench.ui.views.plots.row_plot import RowPlot
 from workbench.ui.widgets import Caption, Choice, boxed, column, label, row
@@ -25,13 +25,13 @@ SENTENCE = (
 )
 
 
-class Shading(Enum):
+class ShadedBy(Enum):
     ENSEMBLE = "Ensemble so far"
     LEARNER = "This round's learner"
     NONE = "No regions"
 
 
-class Shade(NamedTuple):
+class RegionPicture(NamedTuple):
     picture: Array
     area: QRectF
 
@@ -39,7 +39,7 @@ class Shade(NamedTuple):
 class Drawing(NamedTuple):
     cloud: Cloud
     look: Look
-    shade: Shade | None
+    shade: RegionPicture | None
 
 
 class WeightsMap:
@@ -51,7 +51,7 @@ class WeightsMap:
         self.across = Choice("Column across", panel.invalidate, characters=12)
         self.up = Choice("Column up", panel.invalidate, characters=12)
         self.shading = Choice("Decision regions", panel.invalidate)
-        self.shading.offer((shading, shading.value) for shading in Shading)
+        self.shading.offer((shading, shading.value) for shading in ShadedBy)
         self._axes = boxed(row(self.across, label("×", "muted"), self.up, spacing=4))
         self.controls = boxed(row(self._axes, self.shading))
         self.widget = boxed(column(Caption(SENTENCE), (self.plot, 1), spacing=0))
@@ -62,7 +62,7 @@ class WeightsMap:
         self._regions_made = Watch()
         self._cloud_drawn = Watch()
 
-    def follow(self, subject: Subject) -> Prepare:
+    def follow(self, subject: WeightsSubject) -> Prepare:
         boosting = subject.boosting
         is_planar = boosting.is_planar
         self._offer_axes(boosting)
@@ -93,15 +93,17 @@ class WeightsMap:
     def _preparer(self) -> Prepare:
         cloud = self._cloud
         shading = self.shading.value
-        regions = None if shading is Shading.NONE else self._regions
+        regions = None if shading is ShadedBy.NONE else self._regions
 
         def prepare(frame: Frame) -> Show:
             if cloud is None:
                 return lambda: None
             shade = None
             if regions is not None and frame.rounds:
-                groups = regions.groups_at(frame.rounds, whole_ensemble=shading is Shading.ENSEMBLE)
-                shade = Shade(cloud.tinted(groups, REGION_OPACITY), QRectF(*regions.area))
+                groups = regions.groups_at(
+                    frame.rounds, whole_ensemble=shading is ShadedBy.ENSEMBLE
+                )
+                shade = RegionPicture(cloud.tinted(groups, REGION_OPACITY), QRectF(*regions.area))
             look = cloud.look(frame.weight, marked=frame.missed)
             return partial(self._show, Drawing(cloud, look, shade))
 

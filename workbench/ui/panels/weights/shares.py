@@ -9,7 +9,7 @@ from workbench.model.insight.weights.frame import Frame
 from workbench.model.insight.weights.shares import Share, Shares
 from workbench.runtime.answer import Array
 from workbench.ui.panels.panel import Panel, Watch
-from workbench.ui.panels.weights.view import Prepare, Show, Subject
+from workbench.ui.panels.weights.view import Prepare, Show, WeightsSubject
 from workbench.ui.views.plots.share_plot import SharePlot
 from workbench.ui.widgets import Caption, Choice, boxed, column, label, row
 
@@ -48,7 +48,7 @@ class GroupsView(SharesView):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel, "Who gets the weight", has_long_names=True)
 
-    def follow(self, subject: Subject) -> Prepare:
+    def follow(self, subject: WeightsSubject) -> Prepare:
         breakdown = subject.boosting.breakdown
         return lambda frame: self._deferred_show(breakdown.groups(frame.rounds))
 
@@ -57,7 +57,7 @@ class TargetView(SharesView):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel, "Weight by target")
 
-    def follow(self, subject: Subject) -> Prepare:
+    def follow(self, subject: WeightsSubject) -> Prepare:
         breakdown = subject.boosting.breakdown
         name = subject.boosting.target.name
         return lambda frame: self._deferred_show(breakdown.by_column(name, frame.rounds))
@@ -74,7 +74,7 @@ class ColumnView(SharesView):
         self._current_column: str | None = None
         self._column_drawn = Watch()
 
-    def follow(self, subject: Subject) -> Prepare:
+    def follow(self, subject: WeightsSubject) -> Prepare:
         return partial(self._prepare, subject.boosting.breakdown, self._current_column)
 
     def _prepare(self, breakdown: Breakdown, requested: str | None, frame: Frame) -> Show:

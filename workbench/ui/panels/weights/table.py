@@ -18,8 +18,8 @@ from workbench.model.problem.row_edits import RowEdits
 from workbench.runtime.answer import Array
 from workbench.ui import theme
 from workbench.ui.panels.panel import Panel, Watch
-from workbench.ui.panels.weights.row_editor import RowEditor, Selection
-from workbench.ui.panels.weights.view import Prepare, Subject
+from workbench.ui.panels.weights.row_editor import RowEditor, SelectedRows
+from workbench.ui.panels.weights.view import Prepare, WeightsSubject
 from workbench.ui.views.tables.fields import Field, row_number_field
 from workbench.ui.views.tables.prepared_rows import input_cell_fields
 from workbench.ui.views.tables.rows_view import RowsView
@@ -118,7 +118,7 @@ class WeightsTable:
         self._judging = panel.background()
         self._judged = Watch()
 
-    def judge(self, subject: Subject) -> None:
+    def judge(self, subject: WeightsSubject) -> None:
         """Whichever view is on show, since rows are corrected and exported from all of them."""
         boosting = subject.boosting
         selected = subject.selected
@@ -131,7 +131,7 @@ class WeightsTable:
             if is_finished and self.suspects is None:
                 self._judging.start(boosting.suspects, partial(self._adopt_suspects, boosting))
         self._offer_filters(boosting.target.class_names)
-        selection = Selection(
+        selection = SelectedRows(
             boosting, rows=selected, ranked=subject.ranked, suspects=self.suspects
         )
         self.editor.follow(selection)
@@ -143,7 +143,7 @@ class WeightsTable:
         self._judging.cancel()
         self._judged.reset()
 
-    def follow(self, subject: Subject) -> Prepare:
+    def follow(self, subject: WeightsSubject) -> Prepare:
         list_rows = partial(
             subject.boosting.listing,
             suspects=self.suspects,

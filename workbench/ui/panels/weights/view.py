@@ -17,7 +17,7 @@ Prepare = Callable[[Frame], Show]  # runs off the GUI thread
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Subject:
+class WeightsSubject:
     """The block on show, and the rows selected in it."""
 
     boosting: Boosting
@@ -35,5 +35,5 @@ class WeightsView(Protocol):
     def controls(self) -> QWidget:
         """They stand beside the view buttons."""
 
-    def follow(self, subject: Subject) -> Prepare:
+    def follow(self, subject: WeightsSubject) -> Prepare:
         """Returns how to prepare a round of it, as the view's controls are set now."""

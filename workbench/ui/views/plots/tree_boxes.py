@@ -34,7 +34,7 @@ FAINTEST = 0.06  # the opacity of a colour behind text
 STRONGEST = 0.42
 
 
-class Grid(NamedTuple):
+class BoxGrid(NamedTuple):
     """Where levels and lines fall in the plot's pixels."""
 
     left: float  # of the root's level
@@ -85,18 +85,18 @@ class TreeBoxes(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, 100_000, 100_000)  # the view box clips it, whatever its size
 
-    def grid(self) -> Grid:
+    def grid(self) -> BoxGrid:
         seen = self._view.viewRect()
         level_width = self._view.width() / seen.width()
         line_height = self._view.height() / seen.height()
-        return Grid(
+        return BoxGrid(
             left=-seen.left() * level_width,
             top=-seen.top() * line_height,
             level_width=level_width,
             line_height=line_height,
         )
 
-    def box_of(self, place: int, grid: Grid) -> QRectF:
+    def box_of(self, place: int, grid: BoxGrid) -> QRectF:
         return grid.box(int(self.tree.shape.depth[place]), float(self.arrangement.line[place]))
 
     def place_at(self, level: float, line: float) -> tuple[int, bool] | None:
@@ -114,7 +114,7 @@ class TreeBoxes(QGraphicsItem):
             return place, True
         return (place, False) if box.adjusted(0, -1, 0, 1).contains(point) else None
 
-    def _in_sight(self, grid: Grid) -> Array:
+    def _in_sight(self, grid: BoxGrid) -> Array:
         """The places whose box, or the branch to it, may show."""
         shape = self.tree.shape
         seen = self._view.viewRect()
@@ -145,7 +145,7 @@ class TreeBoxes(QGraphicsItem):
         for place in places:
             self._paint_box(painter, grid, place)
 
-    def _paint_outline(self, painter: QPainter, grid: Grid, places: Array) -> None:
+    def _paint_outline(self, painter: QPainter, grid: BoxGrid, places: Array) -> None:
         """From afar: straight branches, and a patch of colour for each box. There are thousands."""
         shape = self.tree.shape
         first = grid.box(0, 0)
@@ -168,7 +168,7 @@ class TreeBoxes(QGraphicsItem):
             )
 
     def _paint_branches(
-        self, painter: QPainter, grid: Grid, places: list[int], colour: str
+        self, painter: QPainter, grid: BoxGrid, places: list[int], colour: str
     ) -> None:
         """Each is as thick as its share of the rows."""
         for place in places:
@@ -191,7 +191,7 @@ class TreeBoxes(QGraphicsItem):
         opacity = FAINTEST + (STRONGEST - FAINTEST) * float(shading.strength[place])
         return theme.faded(theme.series_colour(int(shading.colour[place])), opacity)
 
-    def _paint_box(self, painter: QPainter, grid: Grid, place: int) -> None:
+    def _paint_box(self, painter: QPainter, grid: BoxGrid, place: int) -> None:
         colours = theme.colours
         box = self.box_of(place, grid)
         if place in self.path:

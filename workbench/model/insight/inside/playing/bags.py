@@ -14,7 +14,7 @@ from workbench.model.insight.inside.playing.bag_columns import BagColumns, colum
 from workbench.model.insight.inside.playing.stages import AVERAGING_RULES, bag_stages
 from workbench.model.insight.inside.playing.step import (
     LARGEST_DOT,
-    Step,
+    PlayedStep,
     at_most,
     dataset_row,
     flatness_in_words,
@@ -90,7 +90,7 @@ class BagPlay:
         self._stages = bag_stages(node, subject.inputs(X))
         self.last = self._stages.count
 
-    def step(self, number: int, selected: int | None = None) -> Step:
+    def step(self, number: int, selected: int | None = None) -> PlayedStep:
         rows = self._map
         dot_areas = np.ones(len(self._shown))
         words = NOT_RECORDED
@@ -106,7 +106,7 @@ class BagPlay:
         alone, alone_at_dots = self._apart(self._stages.alone(number))
         so_far, so_far_at_dots = self._apart(self._stages.so_far(number))
         flatness = flatness_in_words(self.plane, alone)
-        return Step(
+        return PlayedStep(
             number=number,
             title=f"Bag {number:,} and its {self._member_name}{flatness}",
             rows=rows,

@@ -14,7 +14,7 @@ from workbench.model.insight.inside.plane import MARGIN, Plane
 from workbench.model.insight.inside.playing.stages import RoundStages, answer_after
 from workbench.model.insight.inside.playing.step import (
     LARGEST_DOT,
-    Step,
+    PlayedStep,
     dataset_row,
     flatness_in_words,
     map_of_rows,
@@ -95,7 +95,7 @@ class RoundPlay:
         """After that round, for each row that is drawn."""
         return residuals_of(self._subject.widened(self._on_rows.so_far(number)), self._y)
 
-    def step(self, number: int, selected: int | None = None) -> Step:
+    def step(self, number: int, selected: int | None = None) -> PlayedStep:
         subject = self._subject
         met = self.residuals(max(0, number - 1))
         dot_areas = LARGEST_DOT * np.minimum(np.abs(met) / self._full_dot, 1)
@@ -105,7 +105,7 @@ class RoundPlay:
             dot_areas = np.ones(len(met))
             residuals = "Residuals"
             tree = "this round's tree"
-        start = Step(
+        start = PlayedStep(
             number=number,
             title=f"{residuals} at the start",
             rows=self._placed(met),

@@ -17,7 +17,7 @@ LARGEST_DOT = 3  # times the usual area
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Step:
+class PlayedStep:
     """Its answers are for the rows of the plane's `X`."""
 
     number: int
@@ -41,7 +41,7 @@ class Play(Protocol):
     first: int
     last: int
 
-    def step(self, number: int, selected: int | None = None) -> Step:
+    def step(self, number: int, selected: int | None = None) -> PlayedStep:
         """`selected` is a table row to say something about."""
 
 

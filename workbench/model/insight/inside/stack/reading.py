@@ -31,7 +31,7 @@ STORED_BYTES_AT_ONCE = 100 * 2**20  # rows asked × the size of a model that sea
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Member:
+class StackMember:
     title: str
     score: float  # its own, held out; NaN if it was not scored alone
     leaning: float
@@ -47,7 +47,7 @@ class StackReading:
     target_name: str
     metric: Metric
     score: float  # the stack's own, as a member's
-    members: list[Member]
+    members: list[StackMember]
     passed: dict[str, float]  # the leaning on each column that is passed through, largest first
     formula: Formula | None
     alike: list[AlikePair]
@@ -123,7 +123,7 @@ def read_stack(
 
     shares = leaning(inputs).tolist()
     members = [
-        Member(
+        StackMember(
             title=member.title,
             score=score_of(member),
             leaning=shares[position],

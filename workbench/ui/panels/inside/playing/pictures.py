@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from workbench.model.insight.inside.playing.step import Play, Step
+from workbench.model.insight.inside.playing.step import Play, PlayedStep
 from workbench.runtime.answer import Answer, Array
 from workbench.ui import theme
 from workbench.ui.views.plots.answer_map import Stage
@@ -22,7 +22,7 @@ THIN = 1.0
 class Frame:
     """All that changes with the slider. One job prepares it, so that the parts agree."""
 
-    step: Step
+    step: PlayedStep
     own: Picture
     so_far: Picture
 
@@ -61,7 +61,7 @@ class Painter:
     def _stroke(self, name: str, answer: Answer, colour: str, width: float) -> Stroke:
         return Stroke(name, self.play.plane.along(answer.predictions), colour, width)
 
-    def _own(self, step: Step) -> Picture:
+    def _own(self, step: PlayedStep) -> Picture:
         cloud = Cloud(step.rows)
         cloud.colours = self._dot_colours
         picture = Picture(
@@ -81,7 +81,7 @@ class Painter:
         colours = None if step.alone.labels is None else self._dot_colours
         return replace(picture, shade=self._stage.shade(step.alone, colours))
 
-    def _so_far(self, step: Step) -> Picture:
+    def _so_far(self, step: PlayedStep) -> Picture:
         picture = rows_alone(self._stage, step.so_far_title)
         if not self.play.plane.is_curve:
             return replace(picture, shade=self._stage.shade(step.so_far))
