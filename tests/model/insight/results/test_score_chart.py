@@ -41,3 +41,8 @@ def test_a_distant_baseline_is_left_off_the_close_span():
 def test_a_near_baseline_stays_on_it():
     chart = score_chart(train(coin_flips(), LINEAR), "auc")
     assert chart.close_span == chart.whole_span
+
+
+def test_a_lone_model_keeps_the_baseline_beside_it():
+    chart = score_chart(train(mixed_frame(1000), LINEAR), "auc")
+    assert chart.close_span[0] == 0.5

@@ -60,7 +60,7 @@ def _span(lines: list[ChartLine]) -> tuple[float, float]:
 
 
 def _close_lines(lines: list[ChartLine], metric: Metric) -> list[ChartLine]:
-    """From the best down, as far as the first wide gap after the design itself."""
+    """From the best down, as far as the first wide gap after the design itself and another."""
     scored = [line for line in lines if math.isfinite(line.interval.mean)]
     ranked = sorted(scored, key=lambda line: line.interval.mean, reverse=metric.higher_is_better)
     close: list[ChartLine] = []
@@ -68,7 +68,7 @@ def _close_lines(lines: list[ChartLine], metric: Metric) -> list[ChartLine]:
         low, high = _span(close)
         gap = max(low - line.interval.mean, line.interval.mean - high)
         has_whole = any(kept.role is Role.WHOLE for kept in close)
-        if has_whole and gap > FAR * (high - low) > 0:
+        if has_whole and len(close) > 1 and gap > FAR * (high - low) > 0:
             break
         close.append(line)
     return close
