@@ -1,5 +1,6 @@
 import pytest
 
+from tests.making import LINEAR, coin_flips, train
 from workbench.model.insight.results.scores import score_table
 
 
@@ -29,3 +30,9 @@ def test_the_final_test_is_hidden_until_asked_for(two_classes, number):
     assert shown.lines[:-1] == hidden.lines
     assert shown.lines[-1].scores == two_classes.test_scores()
     assert not score_table(number, "r2").hides_test
+
+
+def test_a_class_that_is_never_answered_gets_a_notice(two_classes):
+    frame = coin_flips(400).assign(y=["rare", *["usual"] * 19] * 20)
+    assert "“rare” for no held-out row" in score_table(train(frame, LINEAR), "auc").notices[0]
+    assert not any("no held-out row" in each for each in score_table(two_classes, "auc").notices)

@@ -63,10 +63,21 @@ def undefined_notices(run: Run, metrics: list[str]) -> list[str]:
     return []
 
 
+def _never_positive(run: Run, target: Target) -> list[str]:
+    """As is usual for a rare class. A recall of 0 then looks like a failure."""
+    if len(target.class_names) != 2 or (run.result.answer.predictions == target.positive).any():
+        return []
+    return [
+        f"It answered “{target.positive_name}” for no held-out row, though its chances may still "
+        "rank them well. Choose where to draw the line in the Use tab."
+    ]
+
+
 def score_table(
     run: Run, leading: str, *, with_test: bool = False, with_extras: bool = False
 ) -> ScoreTable:
     problem = run.problem
+    target = target_of(run)
     extras = [name for name in run.metric_choices if METRICS[name].is_extra]
     wanted = [leading, *shown_metrics(run.result.scores), *(extras if with_extras else ())]
     names = list(dict.fromkeys(wanted))
@@ -79,9 +90,14 @@ def score_table(
         metrics={name: METRICS[name] for name in names},
         leading=leading,
         metric_choices={name: METRICS[name].title for name in run.metric_choices},
-        target=target_of(run),
+        target=target,
         how_checked=run.how_checked(),
         has_extras=bool(extras),
         hides_test=run.test_answer is not None and not with_test,
-        notices=[*undefined_notices(run, names), *problem.notices, *run.notices],
+        notices=[
+            *undefined_notices(run, names),
+            *_never_positive(run, target),
+            *problem.notices,
+            *run.notices,
+        ],
     )
