@@ -51,7 +51,7 @@ class ScoresPanel(Panel):
         self.extras = tick_box(
             "More metrics", clicked=self._toggle_extras, hint="Percentage errors and deviances"
         )
-        self.table = FieldView("Scores", stretch=0)
+        self.table = FieldView("Scores")
         self.notices = Notices(3)
         self._revealed: Run | None = None
         head = row(self.judging.widget, None, self.extras, self.reveal)
