@@ -191,7 +191,7 @@ class ComparePanel(Panel):
         self._changes_box.setVisible(compared.changes is not None)
         self.notes.show_all(outcome.notes)
         self._notes_box.setVisible(bool(outcome.notes))
-        if changed := outcome.changed:
+        if (changed := outcome.changed) and len(changed.rows):
             self.summary.setText(changed.summary)
             self.side.offer([("both", "All changes"), *changed.side_names.items()])
             self._rows_box.show()
