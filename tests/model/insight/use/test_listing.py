@@ -57,6 +57,8 @@ def test_a_budget_applies_to_the_scored_file(run, tmp_path):
     likeliest = np.argsort(-scored.answer.values[:, run.problem.positive])[:30]
     assert saved(listing, tmp_path).id.tolist() == new.id[likeliest].tolist()
     assert "after spending 90" in listing.words
+    hits = (new.y[likeliest] == "yes").sum()
+    assert listing.words.endswith(f"They held {hits} hits, for a profit of {5 * hits - 90}.")
 
 
 def test_an_empty_list_is_saved_with_its_headings(run, tmp_path):

@@ -88,10 +88,15 @@ def _list_in_words(listing: Listing, campaign: Campaign, sizes: Array) -> str:
     if has_room and campaign.profit is not None:
         chosen += " No more would pay."
     if listing.scored is None:
-        return f"{chosen} {_what_came_true(campaign)}"
+        return f"{chosen} {_what_came_true(campaign.hits, campaign.rows, campaign.stakes)}"
     is_new = np.ones(len(chances), dtype=bool)
     if listing.scored.is_seen is not None:
         is_new = ~listing.scored.is_seen[listing.positions]
+    truth = listing.scored.truth
+    if is_new.all() and truth is not None and truth.is_counted[listing.positions].all():
+        hits = int(np.sum(truth.y[listing.positions] == listing.target.positive))
+        came_true = _what_came_true(hits, len(chances), campaign.stakes)
+        return f"{chosen} {_expectation(chances, sizes, campaign.stakes)} {came_true}"
     if is_new.all():
         return f"{chosen} {_expectation(chances, sizes, campaign.stakes)}"
     seen = f"The model was trained on {(~is_new).sum():,} of them, which flatters their chances."
@@ -101,11 +106,12 @@ def _list_in_words(listing: Listing, campaign: Campaign, sizes: Array) -> str:
     return f"{chosen} {seen} {expected}"
 
 
-def _what_came_true(campaign: Campaign) -> str:
-    words = f"They held {show_count(campaign.hits)} hits"
-    if campaign.profit is None:
+def _what_came_true(hits: float, rows: float, stakes: Stakes) -> str:
+    words = f"They held {show_count(hits)} hits"
+    if stakes.hit_value is None or stakes.action_cost is None:
         return f"{words}."
-    return f"{words}, for a profit of {show_money(campaign.profit.held_out)}."
+    profit = stakes.hit_value * hits - stakes.action_cost * rows
+    return f"{words}, for a profit of {show_money(profit)}."
 
 
 def _expectation(chances: Array, sizes: Array, stakes: Stakes, *, whose: str = "their") -> str:
