@@ -14,7 +14,7 @@ from workbench.model.insight.use.campaign_wording import (
     show_cut_off,
     show_money,
 )
-from workbench.model.insight.use.listing import RANK, Listing
+from workbench.model.insight.use.listing import EXPECTED_PROFIT, RANK, Listing
 from workbench.model.insight.use.ranking import ranking_of
 from workbench.model.problem.setup import Setup
 from workbench.model.problem.stakes import Stakes
@@ -25,8 +25,6 @@ from workbench.model.scoring.order import ranked_rows
 from workbench.model.training.run import Run
 from workbench.runtime.answer import Array
 from workbench.runtime.errors import counted
-
-EXPECTED_PROFIT = "expected_profit"
 
 
 def can_plan(run: Run | None, setup: Setup) -> bool:

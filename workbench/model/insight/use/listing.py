@@ -14,6 +14,7 @@ from workbench.evaluation.figures import show_amount, show_percentage
 from workbench.model.insight.use.campaign_wording import (
     show_chance,
     show_count,
+    show_money,
 )
 from workbench.model.intervals.ranges import held_out_intervals, interval_of, learned_intervals
 from workbench.model.scoring.added_columns import (
@@ -30,6 +31,7 @@ from workbench.runtime.errors import UserError, counted
 from workbench.runtime.state import TargetColumn
 
 RANK = "rank"
+EXPECTED_PROFIT = "expected_profit"
 TABLE_ROW = "row"
 CHANCE_OF = probability_title("")
 
@@ -176,6 +178,8 @@ def shown_as(added_column: str) -> Callable[[float], str]:
     """How a number in it is written on screen."""
     if added_column == RANK:
         return show_count
+    if added_column == EXPECTED_PROFIT:
+        return show_money
     return show_percentage if added_column.startswith(CHANCE_OF) else _show_amount_or_zero
 
 
