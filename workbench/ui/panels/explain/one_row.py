@@ -18,7 +18,7 @@ from workbench.runtime.figures import show_number
 from workbench.ui import theme
 from workbench.ui.panels.explain.why import WhyView
 from workbench.ui.panels.panel import Panel, Watch
-from workbench.ui.views.tables.field_view import FieldView
+from workbench.ui.views.tables.field_view import ROW_HEIGHT, FieldView
 from workbench.ui.views.tables.fields import INDENT, Field, text_field
 from workbench.ui.widgets import ElidedLabel, boxed, button, column, label, row
 from workbench.ui.widgets.number_box import NumberBox
@@ -148,6 +148,7 @@ class OneRow:
 
     def _show_account(self, source: ResultSource, table_row: int, account: RowAccount) -> None:
         self.votes.show_items(_account_fields(account), len(account.names))
+        self.votes.setMaximumHeight((len(account.names) + 2) * ROW_HEIGHT)  # a title, a scroll bar
         self._made = account.made if self.edits else {}
         self.cells.viewport().update()
         row_edits = source.row_edits()
