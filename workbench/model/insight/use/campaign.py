@@ -12,8 +12,9 @@ from workbench.model.problem.stakes import Stakes
 from workbench.runtime.answer import Array
 
 TAILS = (0.025, 0.975)
-# The chances are off if the hits differ from their sum by both of these.
-OFF_STANDARD_ERRORS = 3
+# The chances are off if the hits differ from their sum by both of these. A needless warning costs
+# little, while a fifth fewer hits can be most of the profit.
+OFF_STANDARD_ERRORS = 2
 OFF_SHARE = 0.1
 
 
