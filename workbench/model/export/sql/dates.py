@@ -134,8 +134,9 @@ def _year_month_day(query: Query, date: str, *, day_first: bool) -> tuple[str, s
 
 def _share_of_day(query: Query, clock: str) -> str:
     def has(word: str) -> str:
-        return f"{query.phrase('position', clock, query.text(word))} > 0"
+        return f"{query.phrase('position', plain, query.text(word))} > 0"
 
+    plain = replaced(query, clock, {".": "", " ": ""})  # so that "p. m." is "pm"
     figures = cut_after_any(query, replaced(query, clock, {",": "."}), "0123456789:.").before
     hour_text, rest = cut(query, figures, ":")
     minute_text, second_text = cut(query, rest, ":")
