@@ -51,7 +51,7 @@ def _figures(comparison: Comparison, metric: Metric) -> str:
     if comparison.is_undefined:
         return f"that predicts zero or less, so its {metric.title_in_sentence} is undefined"
     difference = comparison.difference
-    text = f"{_show(difference.mean, difference, metric)} {metric.title_in_sentence}"
+    text = f"{show_difference(difference.mean, difference, metric)} {metric.title_in_sentence}"
     return with_interval(text, difference, metric)
 
 
@@ -61,12 +61,12 @@ def with_interval(text: str, difference: Difference, metric: Metric) -> str:
         text += f" on the {difference.share_of_rows:.0%} of rows that both answer"
     if not math.isfinite(difference.low):
         return f"{text}, on too few rows to be sure"
-    low = _show(difference.low, difference, metric)
-    high = _show(difference.high, difference, metric)
+    low = show_difference(difference.low, difference, metric)
+    high = show_difference(difference.high, difference, metric)
     return f"{text}, 95% interval {low} to {high}"
 
 
-def _show(value: float, difference: Difference, metric: Metric) -> str:
+def show_difference(value: float, difference: Difference, metric: Metric) -> str:
     """No figure of a clear difference may round to zero, or it would belie the verdict."""
     text = metric.show(value, signed=True)
     is_clear = difference.low > 0 or difference.high < 0

@@ -16,7 +16,7 @@ from workbench.evaluation.metrics import METRICS, quantile_of, why_undefined
 from workbench.evaluation.results import by_folds, result_of, scored_rows
 from workbench.model.insight.runs.changed_rows import ChangedRows, changed_rows
 from workbench.model.training.verdict import Standing, standing_of
-from workbench.model.training.verdict_wording import with_interval
+from workbench.model.training.verdict_wording import show_difference, with_interval
 from workbench.runtime.answer import ABSTAIN, Answer, Array
 from workbench.runtime.reading.levels import NO_LEVEL
 
@@ -125,5 +125,5 @@ def in_classes(answer: Answer, n_classes: int, places: Array | None = None) -> A
 
 
 def _in_words(difference: Difference, metric: Metric) -> str:
-    text = f"The difference is {metric.show(difference.mean, signed=True)}"
+    text = f"The difference is {show_difference(difference.mean, difference, metric)}"
     return f"{with_interval(text, difference, metric)}."
