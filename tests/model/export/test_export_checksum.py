@@ -32,7 +32,7 @@ def module(run, tmp_path):
 
 
 def load_module(path):
-    return runpy.run_path(str(path))["load"]()
+    return runpy.run_path(path)["load"]()
 
 
 def load_pickle(path):

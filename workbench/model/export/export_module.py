@@ -33,7 +33,7 @@ import warnings
 
 def _own_source():
     """This file's text with plain line ends, or "" if it was not run from a .py file."""
-    path = globals().get("__file__", "")
+    path = str(globals().get("__file__", ""))
     if not (path.lower().endswith(".py") and os.path.isfile(path)):
         return ""
     return pathlib.Path(path).read_text(encoding="utf-8-sig", errors="replace")
