@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import pickle
 import platform
 from collections.abc import Sequence
@@ -177,6 +178,8 @@ def export_model(run: Run, path: str | Path) -> int:
             stream = drafts.enter_context(atomic_write(name, inputs))
             stream.write(content)
             stream.flush()
+            if len(files) > 1:  # now, so that no wait for the disk parts the two renames
+                os.fsync(stream.fileno())
     return compared
 
 
