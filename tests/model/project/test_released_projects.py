@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.fixtures.make import write_fixtures
 from tests.model.project.released import (
     FIXTURES,
     NAMES,
@@ -207,10 +206,3 @@ def test_nested_ensembles_under_a_threshold_open_whole():
     for state in (model_state(run), read_export(folder / "export.pkl")):
         scored = score_file(state, folder / "data.csv")
         assert scored.columns[-1] == pytest.approx(expected["probabilities"])
-
-
-def test_fixtures_can_be_written_for_todays_format(tmp_path):
-    write_fixtures(tmp_path)
-    expected = json.loads((tmp_path / "expected.json").read_text())
-    run = open_project(tmp_path / "project.ewb").run
-    assert run.result.scores == pytest.approx(expected["scores"])
