@@ -100,3 +100,16 @@ def test_a_legend_keeps_off_the_dots(open_frame):
     covered = plot.box.mapSceneToView(plot.legend.sceneBoundingRect()).boundingRect()
     assert plot.legend.isVisible()
     assert not any(map(covered.contains, plot.dots.cloud.x, plot.dots.cloud.y))
+
+
+def test_a_map_of_rates_holds_other_columns_where_most_of_the_exposure_is(open_frame):
+    rng = np.random.default_rng(0)
+    holders = np.tile([5, 5, 200], 20)
+    columns = {"a": rng.normal(size=60), "age": ["young", "young", "old"] * 20}
+    columns |= {"size": [1.5, 2.5, 9.5] * 20, "holders": holders, "claims": rng.poisson(holders)}
+    window = open_frame(pd.DataFrame(columns))
+    window.session.edit_setup("Rate", target="claims", task="regression", exposure="holders")
+    window.session.map_columns = ("a", None)
+    settle(window)
+    train(window, LINEAR)
+    assert panel(window, "map").stage.plane.held == {"age": "old", "size": "9.5"}

@@ -184,17 +184,28 @@ def _target_side(problem: Problem) -> Side:
     return Side(axis=axis, low=low, high=high, values=np.zeros(1), value_of_cell=cells)
 
 
+def _median(values: Array, weights: Array) -> Array:
+    known = np.flatnonzero(~np.isnan(values))
+    if not len(known):
+        return values[:1]
+    ordered = known[np.argsort(values[known])]
+    weight_so_far = np.cumsum(weights[ordered])
+    middle = np.searchsorted(weight_so_far, weight_so_far[-1] / 2, side="right")
+    return values[ordered[[middle]]]
+
+
 def _typical(problem: Problem, encoder: Encoder) -> Array:
-    """One value, which some row really has."""
-    values = problem.input_values(
-        encoder, problem.rows[:: 1 + len(problem.rows) // ROWS_FOR_TYPICAL]
-    )
+    """One value, which some row really has. Rows count as they do in training."""
+    sample = slice(None, None, 1 + len(problem.rows) // ROWS_FOR_TYPICAL)
+    values = problem.input_values(encoder, problem.rows[sample])
     if isinstance(encoder, TextEncoder):
         return encoder.sweep(values, points=1).values
-    if not isinstance(encoder, MeasureEncoder):
-        return _commonest_first(values)[:1]
-    known = np.sort(values[~np.isnan(values)])
-    return known[[len(known) // 2]] if len(known) else values[:1]
+    fit_weights = problem.data.fit_weights
+    weights = np.ones(len(values)) if fit_weights is None else fit_weights[sample]
+    if isinstance(encoder, MeasureEncoder):
+        return _median(values, weights)
+    totals = pd.Series(weights).groupby(values, sort=False).transform("sum")
+    return values[[totals.fillna(0).argmax()]]
 
 
 class PlaneChoice(NamedTuple):
