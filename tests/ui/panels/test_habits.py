@@ -50,6 +50,7 @@ def every_view(window):
 
 def check_table(window, table, qtbot, folder):
     assert isinstance(table, FieldView)
+    table.setFocus()
     table.clearSelection()
     qtbot.keyClick(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     table.save(folder / "table.csv")
