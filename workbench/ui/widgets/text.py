@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
 )
 
-NOTICES_MARGIN = 9  # with more, the top of one more line would show
+NOTICES_MARGIN = 2  # with more, the top of one more line would show
 
 
 def tip(text: str) -> str:
@@ -104,7 +104,9 @@ class Notices(QPlainTextEdit):
     def __init__(self, lines: int, text: str = "", name: str = "Notices") -> None:
         super().__init__(text, readOnly=True, tabChangesFocus=True)
         self.setAccessibleName(name)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + NOTICES_MARGIN)
+        self.document().setDocumentMargin(NOTICES_MARGIN)
+        edges = 2 * (NOTICES_MARGIN + self.frameWidth()) + 1  # Qt scrolls without a pixel to spare
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + edges)
 
     def show_all(self, notices: Iterable[str], otherwise: str = "") -> None:
         text = "\n".join(f"• {notice}" for notice in notices) or otherwise
