@@ -57,3 +57,8 @@ def test_a_last_column_that_is_mostly_blank_is_passed_over():
 def test_classes_before_many_measurements_are_the_target(classes):
     measurements = {f"m{number}": amounts() for number in range(12)}
     assert guess({"kind": words(*classes), **measurements}) == "kind"
+
+
+def test_y_between_x_and_z_is_a_coordinate():
+    assert guess({"price": amounts(), "x": amounts(), "y": amounts(), "z": amounts()}) == "price"
+    assert guess({"price": amounts(), "x": amounts(), "y": amounts()}) == "y"

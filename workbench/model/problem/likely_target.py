@@ -45,6 +45,7 @@ DESCRIBING_WORDS = _words(
     "postcode address latitude longitude lat lon lng comment comments note notes source weight "
     "exposure fold split predicted prediction probability"
 )
+COORDINATES = ("x", "y", "z")
 
 # What each sign counts for. The last column wins unless a name says otherwise.
 NAMED_TARGET = 9.0
@@ -69,6 +70,8 @@ def suggest_target(table: Table) -> str:
     if declared or not usable:
         return (declared or table.columns)[-1].name
     points = {column.name: _name_points(column.name) + _value_points(column) for column in usable}
+    if set(COORDINATES) <= set(points):
+        points |= dict.fromkeys(COORDINATES, DESCRIBES)
     points[usable[-1].name] += IS_LAST
     points[usable[0].name] += IS_FIRST
     if _starts_with_lone_label(usable):
