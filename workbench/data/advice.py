@@ -57,7 +57,8 @@ def note_leaks(
         if _explained_alone(column.values[rows], y, n_classes) > LEAKING_SHARE
     ]
     if leaking:
-        return [f"{listed(leaking)} alone gives '{target}' away. {advice}"]
+        subject = listed(leaking) if len(leaking) == 1 else f"Each of {listed(leaking)}"
+        return [f"{subject} alone gives '{target}' away. {advice}"]
     if n_classes == 0 and y.std() > 0 and (terms := _terms_of_exact_sum(inputs, rows, y)):
         return [
             f"'{target}' can be worked out exactly from {listed(terms, most=6)}, "

@@ -18,7 +18,7 @@ CARDS = {
     ),
     "churn": SampleCard(
         title="Customer churn",
-        idea="Gaps and categories need no cleaning. Train, then move the threshold under Use.",
+        idea="Gaps and categories need no cleaning. Train, then see whom to act on under Use.",
     ),
     "rents": SampleCard(
         title="Rents",
