@@ -79,3 +79,8 @@ def test_the_sentence_gives_no_interval_where_there_is_none():
 def test_no_end_of_a_clear_difference_rounds_to_zero(metric, high, ends):
     difference = Difference(mean=-0.0006, low=-0.0012, high=high)
     assert with_interval("", difference, METRICS[metric]).endswith(ends)
+
+
+def test_a_vote_that_is_only_its_member_has_the_same_score_and_no_interval():
+    verdict = judge(train(mixed_frame(classes=0), block("voting", LINEAR)), "r2")
+    assert ": the same R². " in verdict_in_words(verdict)

@@ -51,6 +51,8 @@ def _figures(comparison: Comparison, metric: Metric) -> str:
     if comparison.is_undefined:
         return f"that predicts zero or less, so its {metric.title_in_sentence} is undefined"
     difference = comparison.difference
+    if difference.low == difference.high == 0 and difference.share_of_rows == 1:
+        return f"the same {metric.title_in_sentence}"
     text = f"{show_difference(difference.mean, difference, metric)} {metric.title_in_sentence}"
     return with_interval(text, difference, metric)
 
