@@ -5,21 +5,24 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .answer import ABSTAIN, Answer, Array, in_parts
+from .encoders.encoder import CellRules
 from .encoders.number import NumberEncoder
 from .errors import UserError
 from .nodes.trees import answer_node, sum_trees
 from .packing import LOADER, pack_export
-from .reading.cells import name_key
+from .reading.cells import decimal_evidence, name_key
 from .reading.csv_files import read_like_training
 from .reading.percents import SCALED_MARK
 from .state import ModelState
 
+PROBED_CELLS = 1_000  # of a column, for its decimal mark
 SHIFTED_COLUMNS = "pandas shifts the columns of a file whose rows end in a separator. Use read_csv."
 
 
@@ -66,25 +69,41 @@ class Predictor:
         """Read a file that is laid out as the training file was."""
         n_needed = len(self.feature_names_in_)
         frame, notices = read_like_training(path, self._state.layout, n_needed=n_needed)
-        numbers = {
-            name_key(name): encoder
-            for name, encoder in self._state.pipeline.readers.items()
-            if isinstance(encoder, NumberEncoder)
-        }
+        numbers = self._number_encoders()
+        rules = self._rules_for(frame)
         for label in frame.columns:
             encoder = numbers.get(name_key(label))
             if encoder is not None:
-                frame[label] = encoder.read(frame[label], self._state.cell_rules, notices)
+                frame[label] = encoder.read(frame[label], rules, notices)
         if any(encoder.is_percent for encoder in numbers.values()):
             frame.attrs[SCALED_MARK] = True
         self._warn(notices)
         return frame
 
+    def _number_encoders(self) -> dict[str, NumberEncoder]:
+        return {
+            name_key(name): encoder
+            for name, encoder in self._state.pipeline.readers.items()
+            if isinstance(encoder, NumberEncoder)
+        }
+
+    def _rules_for(self, frame: pd.DataFrame) -> CellRules:
+        """1.240 alone may be either number, so another column's decimal mark must settle it."""
+        rules = self._state.cell_rules
+        numbers = self._number_encoders()
+        for position, (label, dtype) in enumerate(frame.dtypes.items()):
+            if dtype.kind == "O" and name_key(label) in numbers:
+                cells = frame.iloc[:PROBED_CELLS, position]
+                mark = decimal_evidence(cell for cell in cells if isinstance(cell, str)).proven
+                if mark:
+                    return replace(rules, file_decimal=mark)
+        return rules
+
     def _matrix(self, frame: pd.DataFrame) -> Array:
         if not isinstance(frame, pd.DataFrame):
             raise UserError("Pass a pandas DataFrame, so that its columns can be matched by name.")
         state = self._state
-        X, notices = state.pipeline.transform(frame, state.cell_rules)
+        X, notices = state.pipeline.transform(frame, self._rules_for(frame))
         if state.layout.surplus_cells and frame.iloc[:, -1].isna().all():
             notices.insert(0, SHIFTED_COLUMNS)
         self._warn(notices)

@@ -184,7 +184,7 @@ def score_file(
     read_cells = dict(zip(grid.names, cells, strict=True))
     read_cells |= {needed: read_cells[present] for needed, present in matches.items()}
 
-    rules = _cell_rules(state, options)
+    rules = _cell_rules(state, options, grid_to_score)
     frame = frame_to_score(read_cells, state, rules)
     X, labels, notices = state.pipeline.transform_with_labels(frame, rules, path.name)
     grid.notices += notices
@@ -296,11 +296,12 @@ def _read_grids(
     return grids
 
 
-def _cell_rules(state: ModelState, options: ReadOptions) -> CellRules:
+def _cell_rules(state: ModelState, options: ReadOptions, grid: Grid) -> CellRules:
     return replace(
         state.cell_rules,
         gap_words=(*state.cell_rules.gap_words, *options.gap_words),
         chosen_decimal=options.decimal,
+        file_decimal=grid.reading.decimal if grid.decimal_is_proven else None,
         chosen_day_first=options.day_first,
         trusts_numbers=True,
     )

@@ -34,6 +34,7 @@ class CellRules:
     gap_words: tuple[str, ...] = ()
     as_shown: bool = False  # whether the model is known to have learned 28% as 28
     chosen_decimal: str | None = None
+    file_decimal: str | None = None  # the mark that some column of the file proves
     chosen_day_first: bool | None = None
     trusts_numbers: bool = False  # the cells that are numbers already were not misread by pandas
 

@@ -100,7 +100,7 @@ class NumberEncoder(MeasureEncoder):
         return self.read(cells, rules, notices)
 
     def read_texts(self, texts: Sequence[str], rules: CellRules, notices: list[str]) -> Array:
-        decimal = rules.chosen_decimal or self._decimal_mark(texts, notices)
+        decimal = rules.chosen_decimal or self._decimal_mark(texts, rules, notices)
         values = with_durations(read_numbers(texts, decimal), texts, self.clock)
         if self._takes_flags:
             values = with_flags(values, texts)
@@ -131,7 +131,7 @@ class NumberEncoder(MeasureEncoder):
             return False
         return bool((values < self.low).any() and (values * 1000 <= self.high).all())
 
-    def _decimal_mark(self, texts: Sequence[str], notices: list[str]) -> str:
+    def _decimal_mark(self, texts: Sequence[str], rules: CellRules, notices: list[str]) -> str:
         """The one that the cells prove, or else the one that puts most in the training range."""
         proven, ambiguous = decimal_evidence(texts)
         if not ambiguous or proven == self.decimal:
@@ -140,7 +140,7 @@ class NumberEncoder(MeasureEncoder):
         def misfit(mark: str) -> tuple[int, bool]:
             values = read_numbers(texts, mark)
             outside = (values < self.low) | (values > self.high)
-            return int(outside.sum()), mark != self.decimal
+            return int(outside.sum()), mark != (rules.file_decimal or self.decimal)
 
         mark = min(".,", key=misfit)
         if "," in ambiguous or mark != ".":
