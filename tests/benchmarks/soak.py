@@ -222,9 +222,10 @@ def run(folder):
         for _ in range(STEPS):
             user.step()
         user.tour("moons" if leg % 2 else "rents")
+        resident = psutil.Process().memory_info().rss / 1e6
         megabytes.append(_megabytes_held(window))
         print(
-            f"After {STEPS * leg} steps: {megabytes[-1]:.0f} MB, "
+            f"After {STEPS * leg} steps: {resident:.0f} MB resident, {megabytes[-1]:.0f} MB held, "
             f"{len(QApplication.allWidgets())} widgets, {threading.active_count()} threads, "
             f"{len(user.drawn_views)} of {len(VIEWS)} views drawn",
             flush=True,
