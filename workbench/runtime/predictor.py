@@ -22,7 +22,7 @@ from .reading.csv_files import read_like_training
 from .reading.percents import SCALED_MARK
 from .state import ModelState
 
-PROBED_CELLS = 1_000  # of a column, for its decimal mark
+CELLS_FOR_A_MARK = 1_000  # of a column, that are searched for its decimal mark
 SHIFTED_COLUMNS = "pandas shifts the columns of a file whose rows end in a separator. Use read_csv."
 
 
@@ -93,7 +93,7 @@ class Predictor:
         numbers = self._number_encoders()
         for position, (label, dtype) in enumerate(frame.dtypes.items()):
             if dtype.kind == "O" and name_key(label) in numbers:
-                cells = frame.iloc[:PROBED_CELLS, position]
+                cells = frame.iloc[:CELLS_FOR_A_MARK, position]
                 mark = decimal_evidence(cell for cell in cells if isinstance(cell, str)).proven
                 if mark:
                     return replace(rules, file_decimal=mark)
