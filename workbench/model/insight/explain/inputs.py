@@ -13,6 +13,7 @@ from workbench.model.training.run import Run
 class Inputs:
     columns: dict[str, Column]  # by name, in the table's order
     sources: list[Column]  # no inputs themselves, but the exposure, or what steps read
+    made: frozenset[str]  # the names of the columns that steps make
     row_count: int  # of the table: a row can be explained even if it was not trained on
     first_trained_row: int
 
@@ -24,13 +25,15 @@ def inputs_of(run: Run) -> Inputs:
     behind_inputs = {
         source for name in needed for source in lineage_of(name, problem.setup.steps).sources
     }
-    sources = behind_inputs - set(needed) - set(made_names(problem.setup.steps))
+    made = frozenset(made_names(problem.setup.steps))
+    sources = behind_inputs - set(needed) - made
     return Inputs(
         columns={name: problem.prepared_table.column(name) for name in problem.input_names},
         sources=[
             *exposure,
             *(column for column in problem.table.columns if column.name in sources),
         ],
+        made=made,
         row_count=problem.table.rows,
         first_trained_row=int(problem.rows[0]),
     )

@@ -8,7 +8,6 @@ from functools import partial
 from PySide6.QtWidgets import QAbstractItemView, QSizePolicy
 
 from workbench.controller.result_source import ResultSource
-from workbench.data.lineage import made_names
 from workbench.data.table import Column
 from workbench.model.insight.explain.account import RowAccount, account_for
 from workbench.model.insight.explain.inputs import Inputs
@@ -91,8 +90,7 @@ class OneRow:
         self.number.show_value(table_row + 1)
         self.reset.setVisible(bool(self.edits))
         columns = [*(inputs.columns[name] for name in names), *inputs.sources]
-        made = made_names(run.problem.setup.steps)
-        self._show_cells(columns, table_row, made=made, is_narrow=asks_why)
+        self._show_cells(columns, table_row, made=inputs.made, is_narrow=asks_why)
         if asks_why:
             self.why.draw(run, table_row, self.edits)
         setup = self._panel.session.document.setup
