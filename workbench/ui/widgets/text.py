@@ -104,6 +104,7 @@ class Notices(QPlainTextEdit):
     def __init__(self, lines: int, text: str = "", name: str = "Notices") -> None:
         super().__init__(text, readOnly=True, tabChangesFocus=True)
         self.setAccessibleName(name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)  # the lines wrap
         self.document().setDocumentMargin(NOTICES_MARGIN)
         edges = 2 * (NOTICES_MARGIN + self.frameWidth()) + 1  # Qt scrolls without a pixel to spare
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + edges)
