@@ -85,3 +85,9 @@ def test_only_the_commonest_categories_get_a_column():
     codes = np.concatenate([[0.0], common, common])
     steps = learn_steps(codes[:, None], categorical=[0])
     assert steps.category_codes.tolist() == common.tolist()
+
+
+def test_a_gap_in_a_column_that_had_none_is_read_as_its_median():
+    years = np.arange(2000.0, 2021.0)[:, None]
+    model = LinearRegressor().fit(years, years[:, 0] - 2000)
+    assert model.predict([[np.nan]]) == pytest.approx(model.predict([[2010.0]]))

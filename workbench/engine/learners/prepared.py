@@ -29,7 +29,7 @@ class _NumberColumn(NamedTuple):
 def _learn_number_column(values: Array) -> _NumberColumn:
     gaps = np.isnan(values)
     marks_gaps = bool(gaps.any() and not gaps.all())
-    fill = float(np.median(values[~gaps])) if marks_gaps else 0.0
+    fill = 0.0 if gaps.all() else float(np.median(values[~gaps]))
     filled = np.where(gaps, fill, values)
     centre = filled.mean()
     spread = filled.std()
