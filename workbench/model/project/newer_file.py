@@ -79,8 +79,7 @@ class EarlierWork:
         if came:
             notices.append(
                 f"New since {self.table.name}: {listed(came, most=MOST_NAMES)}. The model leaves "
-                "out a new column, which might give the answer away, unless you tick it as an "
-                "input (--input NAME)."
+                "out a new column, which might give the answer away, unless you make it an input."
             )
         if went:
             names = [self._with_role(name) for name in went]
