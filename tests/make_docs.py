@@ -8,7 +8,7 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 from PIL import Image, ImageQt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QCursor, QPainter
 
 from tests.benchmarks.window import in_real_window
 from tests.ui.driving import act, choose, panel, settle, train
@@ -135,6 +135,7 @@ def take_pictures():
     PICTURES.mkdir(exist_ok=True)
     window = app.start()
     window.resize(1366, 768)
+    QCursor.setPos(window.screen().geometry().bottomRight())  # nothing is to look hovered over
     settle(window)
     picture_churn(window)
     picture_next_month(window)
