@@ -48,15 +48,15 @@ def test_the_tree_is_the_naive_one(seed):
     "params",
     [{}, {"max_leaf_nodes": 9, "subsample": 0.6, "max_features": 0.5}, {"splitter": "random"}],
 )
-@pytest.mark.parametrize("shares_rows", [False, True])
-def test_a_team_grows_the_same_trees_as_one_thread(params, shares_rows, monkeypatch):
-    monkeypatch.setattr(newton_grower, "BINS_PER_ROW", 1e9 if shares_rows else 0)
+@pytest.mark.parametrize("sure_cells", [0, newton_grower.SURE_CELLS], ids=["one lineup", "a trial"])
+def test_a_team_grows_the_same_trees_as_one_thread(params, sure_cells, monkeypatch):
+    monkeypatch.setattr(newton_grower, "SURE_CELLS", sure_cells)
     X, y, _ = awkward_rows(2, rows=25_000)
     X = np.hstack([X, X])  # equal columns tie across threads
 
     def fitted(n_jobs):
         model = engine.GradientBoostingRegressor(
-            n_estimators=8, categorical_features=[2, 5], random_state=0, n_jobs=n_jobs, **params
+            n_estimators=10, categorical_features=[2, 5], random_state=0, n_jobs=n_jobs, **params
         )
         return model.fit(X, y)
 
@@ -69,6 +69,7 @@ def test_a_team_grows_the_same_trees_as_one_thread(params, shares_rows, monkeypa
 def test_a_fit_that_fails_between_trees_gives_its_cores_back(monkeypatch):
     monkeypatch.setattr(newton_grower, "CELLS_PER_THREAD", 1)
     monkeypatch.setattr(newton_grower, "TEAM_SECONDS", 100)
+    monkeypatch.setattr(newton_grower, "SURE_CELLS", 0)
     X, y, _ = awkward_rows(0)
 
     def fail(_path, _event):

@@ -21,9 +21,11 @@ from workbench.engine.trees.kernels.newton_workspace import (
     with_rows_of_its_own,
 )
 from workbench.engine.trees.kernels.tree import Tree
+from workbench.engine.trees.lineups import Lineup, Trial
 from workbench.runtime.answer import Array
 
-CELLS_PER_THREAD = 150_000  # below this, meeting at barriers costs more than a second thread saves
+CELLS_PER_THREAD = 40_000  # below this, meeting at barriers costs more than a second thread saves
+SURE_CELLS = 1_000_000  # from here on a team always pays, and needs no trial
 # Threads that share rows must merge a histogram for each leaf, which takes as long as sorting a
 # row for every so many bins.
 BINS_PER_ROW = 4
@@ -44,8 +46,6 @@ class NewtonGrower:
         self._bins = bin_columns(X, categorical)
         self._settings = settings
         self.most_threads = max(1, min(threads(), X.size // CELLS_PER_THREAD, X.shape[1]))
-        merged_bins = settings.max_leaves * self._bins.sizes.sum()
-        self._shares_rows = bool(len(X) * BINS_PER_ROW > merged_bins)
         self._make_room()
         self._team: Team | None = None
         self._keeps_team = False
@@ -57,9 +57,25 @@ class NewtonGrower:
             by_column = np.zeros(len(self._bins.sizes), np.int64)
         work = new_workspace(self._bins, self._settings, self.most_threads, by_column)
         self._work = work
-        self._work_by_rank = [work]
-        for _ in range(1, self.most_threads):
-            self._work_by_rank.append(work if self._shares_rows else with_rows_of_its_own(work))
+        lineups = self._lineups()
+        self._trial = Trial(lineups)
+        self._lineup = lineups[0]
+        self._works_apart = [work]  # by rank, for threads that share no rows
+        if not all(lineup.shares_rows for lineup in lineups):
+            self._works_apart += [with_rows_of_its_own(work) for _ in range(1, self.most_threads)]
+
+    def _lineups(self) -> list[Lineup]:
+        """Those worth trying."""
+        alone = Lineup(threads=1, shares_rows=True)
+        by_rows = Lineup(threads=self.most_threads, shares_rows=True)
+        by_columns = Lineup(threads=self.most_threads, shares_rows=False)
+        if self.most_threads == 1:
+            return [alone]
+        if self._bins.by_row.size < SURE_CELLS:
+            return [alone, by_columns, by_rows]
+        merged_bins = self._settings.max_leaves * self._bins.sizes.sum()
+        has_many_rows = len(self._bins.by_row) * BINS_PER_ROW > merged_bins
+        return [by_rows if has_many_rows else by_columns]
 
     def lone_copy(self) -> NewtonGrower:
         """One that shares the bins, and grows other trees meanwhile on a single thread."""
@@ -80,23 +96,29 @@ class NewtonGrower:
 
     def grow(self, gradients: Array, hessians: Array, seed: int) -> Tree:
         """A tree whose values are Newton steps."""
+        if self._trial.lineup != self._lineup:
+            self._dismiss_team()
+            self._lineup = self._trial.lineup
+        started = time.perf_counter()
         make_cells(self._work, self._settings, gradients, hessians, seed)
         team = self._team or self._call_team()
         self._take_part(rank=0, team_size=team.size)
+        self._trial.note(time.perf_counter() - started)
         if not self._keeps_team or team.size == 1 or time.perf_counter() > self._team_leaves_at:
             self._dismiss_team()
         tree, self._leaf_of_node = harvest(self._work, self._bins, self._settings)
         return tree
 
     def _take_part(self, rank: int, team_size: int) -> None:
-        work = self._work_by_rank[rank]
-        worker = Worker(rank=rank, team_size=team_size, shares_rows=self._shares_rows)
+        shares_rows = self._lineup.shares_rows
+        work = self._work if shares_rows else self._works_apart[rank]
+        worker = Worker(rank=rank, team_size=team_size, shares_rows=shares_rows)
         newton.grow(work, self._bins, self._settings, worker)
 
     def _call_team(self) -> Team:
         self._work.barrier[0] = 0
         self._team_leaves_at = time.perf_counter() + TEAM_SECONDS
-        self._team = Team(self._take_part, self.most_threads)
+        self._team = Team(self._take_part, self._lineup.threads)
         return self._team
 
     def _dismiss_team(self) -> None:

@@ -12,7 +12,7 @@ import pytest
 
 from tests.engine.trees.awkward import CATEGORY_COLUMN, as_classes, awkward_rows
 from workbench import engine
-from workbench.engine.trees import newton_grower
+from workbench.engine.trees import lineups, newton_grower
 from workbench.engine.trees.kernels.tree import Tree
 
 ROOT = Path(__file__).parents[4]
@@ -27,7 +27,7 @@ CASES = {
     "extra trees": (engine.ExtraTreesClassifier(2, min_samples_leaf=4, **CATEGORIES), 4),
     "stumps": (engine.AdaBoostClassifier(n_estimators=4, **CATEGORIES), 2),
     "deeper AdaBoost": (engine.AdaBoostClassifier(n_estimators=2), 3),
-    "boosting": (engine.GradientBoostingClassifier(n_estimators=2, max_depth=3, **CATEGORIES), 2),
+    "boosting": (engine.GradientBoostingClassifier(n_estimators=3, max_depth=3, **CATEGORIES), 2),
     "best first": (
         engine.GradientBoostingRegressor(
             n_estimators=2,
@@ -87,5 +87,6 @@ def test_python_grows_and_walks_the_same_trees(interpreted):
 if __name__ == "__main__":
     assert numba.config.DISABLE_JIT
     newton_grower.CELLS_PER_THREAD = 1  # so that even these few rows are shared among a team
+    lineups.TREES_PER_TRY = 1  # and in each way, within three rounds
     np.seterr(all="ignore")  # as in numba, hashes wrap around and 0 / 0 is NaN
     sys.stdout.buffer.write(pickle.dumps({name: fit_case(name) for name in CASES}))
