@@ -28,7 +28,9 @@ from workbench.runtime.nodes import answer_node
 
 TEST_ROWS = 100_000
 VOTE_ROWS = 20_000
-QUICK_FIT_SECONDS = 4  # a quicker fit is timed three times
+TURNS = 4
+ENOUGH_SECONDS = 3  # work that has taken this long in all gets no more turns
+BRIEF_SECONDS = 0.1
 SETTLING_SECONDS = 0.1  # OpenMP's threads spin on after a call, and would slow whoever is next
 NO_FIGURE = "–"
 PUBLIC_TARGETS = {
@@ -132,34 +134,33 @@ def _scikit_learn_booster(kind):
     return booster(max_depth=6, max_leaf_nodes=64, early_stopping=False)
 
 
-def _fit_seconds(model, split):
-    fit = partial(model.fit, split.X, split.y)
-    time.sleep(SETTLING_SECONDS)
-    first, _ = timed(fit)
-    if first >= QUICK_FIT_SECONDS:
-        return first
-    later, _ = timed(fit, repeats=2)
-    return min(first, later)
-
-
-def _predict_seconds(model, split):
-    time.sleep(SETTLING_SECONDS)
-    seconds, _ = timed(partial(model.predict, split.X_test), repeats=5)
-    return seconds
+def _shortest_times(works):
+    """By name. They take turns, so that a busy spell of the machine slows them all."""
+    times = {name: [] for name in works}
+    for _ in range(TURNS):
+        for name, work in works.items():
+            if sum(times[name]) < ENOUGH_SECONDS:
+                time.sleep(SETTLING_SECONDS)
+                seconds, _ = timed(work)
+                if seconds < BRIEF_SECONDS:  # the pause has left the caches cold
+                    seconds, _ = timed(work, repeats=2)
+                times[name].append(seconds)
+    return {name: min(seconds) for name, seconds in times.items()}
 
 
 def _prediction_speed_ups(contest, split):
     """Of the engine over the fastest peer, and of the export over scikit-learn."""
-    peer_seconds = {name: _predict_seconds(peer, split) for name, peer in contest.peers.items()}
-    in_product = min(peer_seconds.values()) / _predict_seconds(contest.ours, split)
-    if "scikit-learn" not in peer_seconds:
+    works = {name: partial(peer.predict, split.X_test) for name, peer in contest.peers.items()}
+    if "scikit-learn" not in works:
         booster = _scikit_learn_booster(split.kind).fit(split.X[:200_000], split.y[:200_000])
-        peer_seconds["scikit-learn"] = _predict_seconds(booster, split)
-    node = contest.ours._to_node()
-    export_seconds, _ = timed(partial(answer_node, node, split.X_test), repeats=2)
+        works["scikit-learn"] = partial(booster.predict, split.X_test)
+    works["ours"] = partial(contest.ours.predict, split.X_test)
+    works["export"] = partial(answer_node, contest.ours._to_node(), split.X_test)
+    seconds = _shortest_times(works)
+    in_product = min(seconds[name] for name in contest.peers) / seconds["ours"]
     return {
         "Predicting": f"{in_product:.1f}×",
-        "From the export": f"{peer_seconds['scikit-learn'] / export_seconds:.2f}×",
+        "From the export": f"{seconds['scikit-learn'] / seconds['export']:.2f}×",
     }
 
 
@@ -167,7 +168,10 @@ def _race(contest, split):
     """A row of the table."""
     # As in the window, AdaBoost keeps the history of its weights.
     with scoped(listener=lambda *_: None, watched=contest.work == "AdaBoost", keeps_history=True):
-        seconds = _fit_seconds(contest.ours, split)
+        models = {"ours": contest.ours, **contest.peers}
+        fits = {name: partial(model.fit, split.X, split.y) for name, model in models.items()}
+        peer_seconds = _shortest_times(fits)
+    seconds = peer_seconds.pop("ours")
     figures = {
         "Data": split.name,
         "Work": contest.work,
@@ -175,7 +179,6 @@ def _race(contest, split):
         "Our score": contest.ours.score(split.X_test, split.y_test),
     }
     if contest.peers:
-        peer_seconds = {name: _fit_seconds(peer, split) for name, peer in contest.peers.items()}
         fastest = min(peer_seconds, key=peer_seconds.get)
         figures["Peer"] = fastest
         figures["Peer, s"] = peer_seconds[fastest]
