@@ -84,8 +84,8 @@ def _figures(folder, make, rows, columns):
     predict = ("predict", model, data, "--out", out)
     ours, _ = timed(lambda: _command(*predict))
     theirs, _ = timed(lambda: pd.read_csv(data).to_csv(out, index=False))
-    our_process, _ = timed(lambda: _process("-m", "workbench", *predict))
-    their_process, _ = timed(lambda: _process("-c", PANDAS, data, out))
+    our_process, _ = timed(lambda: _process("-m", "workbench", *predict), repeats=2)
+    their_process, _ = timed(lambda: _process("-c", PANDAS, data, out), repeats=2)
     return their_process, our_process / their_process, theirs, ours / theirs, window / theirs
 
 
